@@ -1,0 +1,47 @@
+"""Makes the images and sounds in assets/."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import classic, files, sheets, sprites
+from .canvas import Canvas
+from .sounds import sounds
+
+ROOT = Path(__file__).resolve().parents[2]
+LOOKS = {"classic": classic.tiles}
+
+
+def images() -> dict[str, Canvas]:
+    looks = {
+        name: sheets.lay_out(ROOT / "presets" / "rules" / f"{name}.json", tiles())
+        for name, tiles in LOOKS.items()
+    }
+    return {**looks, "sprites": sprites.sheet()}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.art", description=__doc__)
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing; exit 1 if a file is out of date"
+    )
+    check: bool = parser.parse_args().check
+    pictures = {ROOT / "assets" / f"{name}.png": canvas for name, canvas in images().items()}
+    waves = {ROOT / "assets" / f"{name}.wav": samples for name, samples in sounds().items()}
+    stale = [path for path, canvas in pictures.items() if not files.image_matches(path, canvas)]
+    stale += [path for path, samples in waves.items() if not files.sound_matches(path, samples)]
+    for path in stale:
+        if check:
+            print(f"{path.relative_to(ROOT)} is out of date: run {parser.prog}", file=sys.stderr)
+            continue
+        path.parent.mkdir(exist_ok=True)
+        if path in pictures:
+            files.write_image(path, pictures[path])
+        else:
+            files.write_sound(path, waves[path])
+        print(f"wrote {path.relative_to(ROOT)}")
+    return 1 if check and stale else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
