@@ -3,7 +3,8 @@
 from . import props
 from .canvas import TILE, Canvas, Tiles
 from .dice import Dice
-from .masonry import Box, bricks, crack, creeper, paving
+from .drawings import drawing
+from .masonry import Box, bricks, crack, paving
 
 # The sides on which each wall top ends instead of running on into the next cell.
 TOP_EDGES = {
@@ -83,7 +84,7 @@ def _floor(name: str) -> Canvas:
 
 def tiles() -> Tiles:
     tops = {name: _top(name, edges) for name, edges in TOP_EDGES.items()}
-    creeper(tops["wall_top_v1"], "slime", 6, 11)
+    tops["wall_top_v1"].paste(drawing("ooze"), 1, 5)
     broken = paving("broken", [(0, 0, 9, 7), (9, 0, 7, 7), (0, 7, 16, 9)], "def", "c")
     return {
         **props.tiles(),

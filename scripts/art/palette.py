@@ -3,7 +3,8 @@
 # Each ramp runs dark to light, with cool shadows and warm highlights.
 RAMPS = {
     "012345678w": "0c0a13 191724 272538 38374f 4c4d68 656883 85889c abaab2 d8d2c6 fff8ea",
-    "abcdefgij": "291b20 402c2c 584036 6f523f 7c5d45 8a694c a27e56 c29f68 e3c890",
+    "abcdefgij": "291b20 3e2a2b 523a33 684b3b 755641 846348 a27e56 c29f68 e3c890",
+    "ABCDE": "2e2a2e 433e40 544e4c 655e58 7d7569",
     "rRsoyY": "561a2c 8e2636 cf4240 f08a34 fcc84a fff1a8",
     "mMlnN": "1c332d 315236 486e3a 639a45 a3d35e",
     "uUtvVW": "16294a 1c4468 226083 3388b5 62c9d6 c0f5ee",

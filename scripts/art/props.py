@@ -50,10 +50,11 @@ def tiles() -> Tiles:
         "grate": _hung("grate", 4),
         "shield": _hung("shield", 3),
         "cobweb": Canvas().paste(drawing("cobweb")),
+        "skull": centred("skull").outlined("b"),
         "rug": rug(16),
         **{name: centred(name) for name in ("bones", "pebbles", "coins", "puddle", "sprouts")},
         **{
             name: standing(name, "a")
-            for name in ("skull", "pots", "sack", "candles", "brazier", "rubble", "mushrooms")
+            for name in ("pots", "sack", "candles", "brazier", "rubble", "mushrooms")
         },
     }

@@ -4,7 +4,7 @@ from .canvas import TILE, Canvas
 from .drawings import centred, drawing, ground_shadow, standing
 
 # Dark, middle and light of each lock: red, blue, green, yellow, violet, orange, cyan, white.
-LOCK_COLOURS = ("rRs", "Utv", "MnN", "gyY", "pPq", "doo", "vVW", "68w")
+LOCK_COLOURS = ("rss", "Uvv", "MnN", "gyY", "pPq", "doo", "vWW", "68w")
 
 # Where each facing holds its sword when winding up and when striking, and where the slash is.
 ATTACKS = {
