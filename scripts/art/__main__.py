@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import classic, files, keep, sheets, sprites
+from . import cave, classic, files, keep, sheets, sprites
 from .canvas import Canvas
 from .sounds import sounds
 
 ROOT = Path(__file__).resolve().parents[2]
-LOOKS = {"classic": classic.tiles, "keep": keep.tiles}
+LOOKS = {"classic": classic.tiles, "keep": keep.tiles, "cave": cave.tiles}
 
 
 def images() -> dict[str, Canvas]:
