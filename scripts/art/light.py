@@ -21,7 +21,8 @@ def glow(width: int, height: int, source_y: int, key: str, strength: int) -> Can
         down = (y + 0.5 - source_y) / (source_y if y < source_y else canvas.height - source_y)
         nearness = max(0.0, 1 - math.sqrt(across * across + down * down))
         band = round(BANDS * nearness * nearness * (3 - 2 * nearness))
-        canvas.put(x, y, key, strength * band // BANDS)
+        # An even alpha can unpremultiply to an exact half, which renderers round differently.
+        canvas.put(x, y, key, strength * band // BANDS | 1 if band else 0)
     return canvas
 
 

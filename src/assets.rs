@@ -1,0 +1,27 @@
+//! The art, sound and presets built into the binary, so that it runs from any folder.
+
+macro_rules! embed {
+    ($include:ident, $folder:literal, $extension:literal, $($name:literal),+) => {
+        &[$(($name, $include!(concat!("../", $folder, "/", $name, $extension)))),+]
+    };
+}
+
+/// Projects refer to these by name, so a tile on them never moves.
+pub const IMAGES: &[(&str, &[u8])] =
+    embed!(include_bytes, "assets", ".png", "keep", "classic", "cave", "sprites");
+pub const SOUNDS: &[(&str, &[u8])] =
+    embed!(include_bytes, "assets", ".wav", "music", "swing", "bounce", "step", "win");
+/// The first is the default.
+pub const RULE_SETS: &[(&str, &str)] =
+    embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave");
+/// The first is the default.
+pub const GENERATORS: &[(&str, &str)] = embed!(include_str, "presets/generators", ".json", "rooms");
+pub const ENTITY_KINDS: &str = include_str!("../presets/entities.json");
+
+pub fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+}
+
+pub fn names<T>(table: &[(&str, T)]) -> String {
+    table.iter().map(|entry| entry.0).collect::<Vec<_>>().join(", ")
+}

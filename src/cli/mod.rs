@@ -1,0 +1,76 @@
+//! The command line. Its names and shapes are fixed: scripts depend on them.
+
+mod convert;
+mod generate;
+mod output;
+mod play;
+mod presets;
+mod rules;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::output::{Timings, note};
+
+/// Generate a dungeon, tile it by rules, play it and export it.
+#[derive(Parser)]
+#[command(name = "warren", version)]
+struct Arguments {
+    /// A project or text terrain to open in the editor; without one it opens on a generated dungeon
+    file: Option<PathBuf>,
+    /// Print how long each stage takes, on standard error
+    #[arg(long, global = true)]
+    timings: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Generate a level and write it
+    Generate(generate::Arguments),
+    /// Read a project or text terrain and write it in another format
+    Convert(convert::Arguments),
+    /// Run a level with no window
+    Play(play::Arguments),
+    /// Check rules, or make them from a sheet or an example
+    #[command(subcommand)]
+    Rules(rules::Command),
+    /// List the built-in generator presets and rule sets
+    Presets(presets::Arguments),
+}
+
+/// Runs the `warren` program with this process's arguments: 0 is done, 1 bad input, 2 bad usage.
+pub fn main() -> ExitCode {
+    let Arguments { file, timings, command } = Arguments::parse();
+    if let (Some(file), Some(_)) = (&file, &command) {
+        output::bad_usage(format!("unexpected argument '{}' before the command", file.display()));
+    }
+    let timings = Timings::new(timings);
+    let result = match command {
+        Some(Command::Generate(arguments)) => generate::run(&arguments, &timings),
+        Some(Command::Convert(arguments)) => convert::run(&arguments, &timings),
+        Some(Command::Play(arguments)) => play::run(&arguments, &timings),
+        Some(Command::Presets(arguments)) => timings.stage("read", || presets::run(&arguments)),
+        Some(Command::Rules(command)) => rules::run(&command, &timings),
+        None => edit(file),
+    };
+    timings.report();
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(feature = "editor")]
+use crate::editor::run as edit;
+
+#[cfg(not(feature = "editor"))]
+fn edit(_: Option<PathBuf>) -> crate::error::Result<()> {
+    Err(crate::error::error!("this build has no editor; `warren --help` lists the commands"))
+}

@@ -1,0 +1,110 @@
+// One quad covers a whole layer, and each fragment looks its tile up; sprites are a quad each.
+
+struct Instance {
+    // Corners in clip space.
+    @location(0) clip: vec4<f32>,
+    // The same corners in the layer's pixels, or in the sprite's.
+    @location(1) area: vec4<f32>,
+    // Grid: cell size and tile size. Sprite: its rectangle on the sheet.
+    @location(2) sizes: vec4<i32>,
+    // Grid: the sheet's number, and how many cells a tile overhangs each way. Sprite: its flips.
+    @location(3) details: vec4<i32>,
+    // Opacity, and the layer's pixels under one pixel of the screen.
+    @location(4) view: vec2<f32>,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    @location(0) pixel: vec2<f32>,
+    @location(1) @interpolate(flat) sizes: vec4<i32>,
+    @location(2) @interpolate(flat) details: vec4<i32>,
+    @location(3) @interpolate(flat) view: vec2<f32>,
+}
+
+@group(0) @binding(0) var sheet: texture_2d<f32>;
+@group(1) @binding(0) var cells: texture_2d<u32>;
+// For each cell value: the tile's corner on its sheet, its sheet's number and flips, and its mean colour.
+@group(2) @binding(0) var palette: texture_2d<u32>;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+    let far = vec2(bool(index & 1u), bool(index & 2u));
+    let position = select(instance.clip.xy, instance.clip.zw, far);
+    let pixel = select(instance.area.xy, instance.area.zw, far);
+    return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.view);
+}
+
+fn texel(corner: vec2<i32>, shown_size: vec2<i32>, flips: u32, shown: vec2<i32>) -> vec4<f32> {
+    let mirrored = select(shown, shown_size - 1 - shown, vec2(bool(flips & 1u), bool(flips & 2u)));
+    let colour = textureLoad(sheet, corner + select(mirrored, mirrored.yx, bool(flips & 4u)), 0);
+    return vec4(colour.rgb * colour.a, colour.a);
+}
+
+// A box filter that never leaves the tile: pixels stay sharp and even, and nothing bleeds or shows a seam.
+fn filtered(corner: vec2<i32>, size: vec2<i32>, flips: u32, at: vec2<f32>, footprint: f32) -> vec4<f32> {
+    let radius = select(0.49 * footprint, max(0.25 * footprint, 0.49), footprint > 1.0);
+    let low = clamp(vec2<i32>(floor(at - radius)), vec2(0), size - 1);
+    let high = clamp(vec2<i32>(floor(at + radius)), vec2(0), size - 1);
+    let first = texel(corner, size, flips, low);
+    if all(low == high) {
+        return first;
+    }
+    let exact = clamp((at + radius - vec2<f32>(high)) / (2.0 * radius), vec2(0.0), vec2(1.0));
+    let weight = select(exact, vec2(0.5), footprint > 1.0);
+    let top = mix(first, texel(corner, size, flips, vec2(high.x, low.y)), weight.x);
+    let bottom = mix(texel(corner, size, flips, vec2(low.x, high.y)), texel(corner, size, flips, high), weight.x);
+    return mix(top, bottom, weight.y);
+}
+
+fn turned(size: vec2<i32>, flips: u32) -> vec2<i32> {
+    return select(size, size.yx, bool(flips & 4u));
+}
+
+fn entry_at(cell: vec2<i32>) -> vec4<u32> {
+    if any(cell < vec2(0)) || any(cell >= vec2<i32>(textureDimensions(cells))) {
+        return vec4(0u);
+    }
+    let value = textureLoad(cells, cell, 0).x;
+    return textureLoad(palette, vec2(value & 255u, value >> 8u), 0);
+}
+
+fn cell_at(pixel: vec2<f32>, cell_size: vec2<i32>) -> vec2<i32> {
+    return vec2<i32>(floor(pixel / vec2<f32>(cell_size)));
+}
+
+@fragment
+fn sprite(in: Fragment) -> @location(0) vec4<f32> {
+    let flips = u32(in.details.x);
+    return in.view.x * filtered(in.sizes.xy, turned(in.sizes.zw, flips), flips, in.pixel, in.view.y);
+}
+
+@fragment
+fn grid(in: Fragment) -> @location(0) vec4<f32> {
+    let own = cell_at(in.pixel, in.sizes.xy);
+    var colour = vec4(0.0);
+    // A tile stands on its cell's bottom-left corner, so a large one reaches here from below and the left.
+    for (var down = 0; down <= in.details.z; down++) {
+        for (var left = in.details.y; left >= 0; left--) {
+            let cell = own + vec2(-left, down);
+            let entry = entry_at(cell);
+            let size = turned(in.sizes.zw, entry.y);
+            let at = in.pixel - vec2<f32>((cell + vec2(0, 1)) * in.sizes.xy - vec2(0, size.y));
+            if i32(entry.y >> 8u) == in.details.x && at.y >= 0.0 && at.x < f32(size.x) {
+                let tile = filtered(vec2<i32>(vec2(entry.x & 0xffffu, entry.x >> 16u)), size, entry.y, at, in.view.y);
+                colour = tile + colour * (1.0 - tile.a);
+            }
+        }
+    }
+    return in.view.x * colour;
+}
+
+// One colour a cell: for tints, and for tiles too small to make out.
+@fragment
+fn means(in: Fragment) -> @location(0) vec4<f32> {
+    var sum = vec4(0.0);
+    for (var tap = 0u; tap < 4u; tap++) {
+        let step = (vec2(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * 0.5 * in.view.y;
+        sum += unpack4x8unorm(entry_at(cell_at(in.pixel + step, in.sizes.xy)).z);
+    }
+    return in.view.x * 0.25 * sum;
+}

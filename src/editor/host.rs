@@ -1,0 +1,54 @@
+//! The seam between the editor and the desktop: file dialogs and the sound device.
+
+use std::path::PathBuf;
+
+use crate::audio::Speakers;
+use crate::error::Result;
+use crate::play::Sound;
+
+pub struct FileRequest {
+    pub title: String,
+    pub extensions: Vec<&'static str>,
+    pub folder: Option<PathBuf>,
+    /// The name to offer for saving; `None` opens.
+    pub save_as: Option<String>,
+}
+
+/// Blocks until the dialog is closed, so it is called off the UI thread.
+pub type Answer = Box<dyn FnOnce() -> Option<PathBuf> + Send>;
+pub type SoundOutput = Box<dyn FnMut(Sound)>;
+
+pub trait Host {
+    fn ask_for_file(&mut self, request: FileRequest) -> Answer;
+    fn open_speakers(&mut self) -> Result<SoundOutput>;
+}
+
+pub struct Desktop;
+
+impl Host for Desktop {
+    fn ask_for_file(&mut self, request: FileRequest) -> Answer {
+        let name = request
+            .extensions
+            .iter()
+            .map(|extension| format!("*.{extension}"))
+            .collect::<Vec<_>>()
+            .join(", ");
+        // Linux dialogs match extensions by letter case.
+        let extensions: Vec<_> =
+            request.extensions.iter().flat_map(|&it| [it.to_owned(), it.to_uppercase()]).collect();
+        let mut dialog = rfd::AsyncFileDialog::new().set_title(request.title).add_filter(name, &extensions);
+        if let Some(folder) = request.folder {
+            dialog = dialog.set_directory(folder);
+        }
+        let picked: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match request.save_as {
+            Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
+            None => Box::pin(dialog.pick_file()),
+        };
+        Box::new(|| pollster::block_on(picked).map(PathBuf::from))
+    }
+
+    fn open_speakers(&mut self) -> Result<SoundOutput> {
+        let mut speakers = Speakers::open()?;
+        Ok(Box::new(move |sound| speakers.play(sound)))
+    }
+}

@@ -1,0 +1,98 @@
+//! Learning rules from hand-painted tiles, and showing what was learned before it is used.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Ui};
+
+use crate::editor::panels::Dialog;
+use crate::editor::{Editor, View, theme, widgets};
+use crate::error::{Result, error};
+use crate::grid::{Grid, Rect};
+use crate::project::Edit;
+use crate::rules::{Lesson, learn};
+use crate::tileset::Paint;
+
+pub struct LessonDialog {
+    lesson: Lesson,
+    area: Rect,
+    /// So that the rules can be seen at work, and later painting of terrain changes those cells too.
+    clears_patch: bool,
+}
+
+pub fn start(editor: &mut Editor) -> Result<()> {
+    let level = editor.document.level();
+    let painted = level
+        .layers
+        .iter()
+        .flat_map(|layer| layer.painted.filled())
+        .filter(|(_, paint)| paint.tile().is_some());
+    let area = editor.state.selection.or_else(|| painted.map(|(cell, _)| Rect::of(cell)).reduce(Rect::union));
+    let area = area.ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;
+    let (example, size) = (editor.document.painted_example(area), level.size);
+    editor.tasks.spawn(
+        "Learning",
+        move || learn(&example),
+        move |editor, lesson| {
+            let mut unexplained = Grid::new(size);
+            lesson.unexplained.iter().flat_map(|layer| &layer.1).for_each(|&cell| unexplained.set(cell, 1));
+            (editor.state.workbench.unexplained, editor.state.selection) = (Some(unexplained), Some(area));
+            editor.state.dialog =
+                Some(Dialog::Lesson(Box::new(LessonDialog { lesson, area, clears_patch: true })));
+            Ok(())
+        },
+    );
+    Ok(())
+}
+
+impl LessonDialog {
+    /// Returns whether it stays open. It is no modal, so that the map can be looked over meanwhile.
+    pub fn show(&mut self, context: &egui::Context, view: &mut View) -> bool {
+        let window =
+            egui::Window::new("Learned rules").collapsible(false).resizable(false).default_width(300.0);
+        let shown = window
+            .default_pos(context.content_rect().min + egui::vec2(262.0, 52.0))
+            .show(context, |ui| self.content(ui, view));
+        let stays = shown.and_then(|shown| shown.inner).unwrap_or(true);
+        if !stays {
+            (view.state.workbench.unexplained, view.state.selection) = (None, None);
+        }
+        stays
+    }
+
+    fn content(&mut self, ui: &mut Ui, view: &mut View) -> bool {
+        for (list, (layer, cells)) in self.lesson.look.rules.lists.iter().zip(&self.lesson.unexplained) {
+            ui.label(format!("{layer}: {} rule(s)", list.rules.len()));
+            if cells.is_empty() {
+                ui.colored_label(theme::GOOD, "They explain every cell.");
+            } else {
+                ui.colored_label(
+                    theme::BAD,
+                    format!("{} cell(s), red on the map, are not explained.", cells.len()),
+                );
+            }
+        }
+        widgets::hint(ui, "They take the place of the rules that now write to these layers.");
+        ui.checkbox(&mut self.clears_patch, "Hand the patch over to the rules")
+            .on_hover_text("Cells that are not explained stay as painted");
+        ui.horizontal(|ui| {
+            let used = widgets::primary(ui, "Use these rules").clicked();
+            if used {
+                self.apply(view);
+            }
+            !(ui.button("Discard").clicked() || used)
+        })
+        .inner
+    }
+
+    fn apply(&self, view: &mut View) {
+        let level = view.document.level();
+        let look = view.document.project().look_with(level, &self.lesson.look);
+        (view.state.list, view.state.rule) = (look.rules.lists.len() - 1, None);
+        let clear = |(layer, unexplained): &(String, Vec<_>)| {
+            let cells = self.area.cells().filter(|cell| unexplained.binary_search(cell).is_err()).collect();
+            Some(Edit::PaintTiles { layer: level.layer_named(layer)?.id, cells, paint: Paint::UNTOUCHED })
+        };
+        let clears = self.lesson.unexplained.iter().filter(|_| self.clears_patch).filter_map(clear);
+        view.edit(Edit::Several([Edit::Adopt(Arc::new(look))].into_iter().chain(clears).collect()));
+    }
+}

@@ -1,0 +1,69 @@
+//! The one error type: a cause in plain words, and the file that it is about.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+/// What went wrong, worded for the designer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    file: Option<PathBuf>,
+    cause: String,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn new(cause: impl Display) -> Self {
+        Self { file: None, cause: cause.to_string() }
+    }
+
+    /// The file that the error is about, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.file {
+            Some(file) => write!(f, "{}: {}", file.display(), self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) trait Context<T> {
+    /// Names the file that a failure is about.
+    fn in_file(self, file: impl AsRef<Path>) -> Result<T>;
+    /// Says where in the data a failure lies.
+    fn within(self, place: impl FnOnce() -> String) -> Result<T>;
+}
+
+impl<T, E: Display> Context<T> for std::result::Result<T, E> {
+    fn in_file(self, file: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|cause| Error { file: Some(file.as_ref().to_owned()), cause: cause.to_string() })
+    }
+
+    fn within(self, place: impl FnOnce() -> String) -> Result<T> {
+        self.map_err(|cause| Error::new(format!("{}: {cause}", place())))
+    }
+}
+
+/// Returns an [`Error`] with this message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::Error::new(format!($($message)+)));
+        }
+    };
+}
+
+/// An [`Error`] with a formatted message.
+macro_rules! error {
+    ($($message:tt)+) => { $crate::error::Error::new(format!($($message)+)) };
+}
+
+pub(crate) use {ensure, error};

@@ -1,0 +1,159 @@
+//! Reading and writing files. Each format has its own types; the model knows none of them.
+
+mod csv;
+mod files;
+mod json;
+pub mod native;
+pub mod text;
+pub mod tiled;
+
+use std::path::Path;
+
+pub use files::{Bundle, absolute, file_name_from, read_text};
+use image::RgbaImage;
+
+use crate::error::{Context, Error, Result, error};
+use crate::project::{Document, Generated, Level, Project};
+use crate::rules::Look;
+use crate::scene::{Flat, compose};
+use crate::tileset::{ImageSource, Sheets, Tileset};
+use crate::{grid::Size, hash, id::Id};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Warren,
+    Tmx,
+    Tmj,
+    Png,
+    Csv,
+    Text,
+}
+
+impl Format {
+    pub const ALL: [Self; 6] = [Self::Warren, Self::Tmx, Self::Tmj, Self::Png, Self::Csv, Self::Text];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Warren => "warren",
+            Self::Tmx => "tmx",
+            Self::Tmj => "tmj",
+            Self::Png => "png",
+            Self::Csv => "csv",
+            Self::Text => "txt",
+        }
+    }
+
+    /// By the extension, in any letter case.
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let format = Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()));
+        let known = || Self::ALL.map(|format| format!(".{}", format.extension())).join(", ");
+        format.ok_or_else(|| error!("the extension must be one of {}", known())).in_file(path)
+    }
+}
+
+/// A tileset for a PNG file, with its pixels. Its id follows from them, so it is the same on every run.
+pub fn tileset_for_image(path: &Path, tile_size: Size) -> Result<(Tileset, RgbaImage)> {
+    let source = ImageSource::File(absolute(path)?);
+    let image = source.load()?;
+    let id = Id(image
+        .as_chunks()
+        .0
+        .iter()
+        .fold(0, |id, &pixel| hash::combine(id, u32::from_le_bytes(pixel).into())) as u32);
+    Ok((Tileset::new(id, path.file_stem().unwrap_or_default().to_string_lossy(), source, tile_size), image))
+}
+
+/// A project of one level, from generated or typed terrain.
+pub fn new_project(generated: &Generated, look: &Look) -> Result<Project> {
+    let (tilesets, kinds) = native::builtin_kinds()?;
+    let mut project = Project::bare(Level::new("Level 1", generated.terrain.size()), tilesets, kinds);
+    project.adopt(look)?;
+    std::sync::Arc::make_mut(&mut project.levels[0]).regenerate(generated);
+    project.validate()?;
+    Ok(project)
+}
+
+/// Opens a project or a text terrain. `look` replaces a project's own, and the default one for text.
+pub fn open(path: &Path, look: Option<&Look>) -> Result<Project> {
+    match Format::of(path)? {
+        Format::Warren => {
+            let mut project = native::read_project(path)?;
+            if let Some(look) = look {
+                project.adopt(look).and_then(|()| project.validate()).in_file(path)?;
+            }
+            Ok(project)
+        }
+        Format::Text => {
+            let generated = text::parse(&read_text(path)?).in_file(path)?;
+            match look {
+                Some(look) => new_project(&generated, look),
+                None => new_project(&generated, &native::default_look()?),
+            }
+            .in_file(path)
+        }
+        format => Err(error!("Warren opens .warren and .txt files; it only writes .{}", format.extension()))
+            .in_file(path),
+    }
+}
+
+/// Writes the document in the format that `path` names, and returns what had to be left out.
+pub fn save(document: &Document, sheets: &Sheets, path: &Path) -> Result<Vec<String>> {
+    let mut bundle = Bundle::default();
+    let warnings = prepare(document, sheets, Format::of(path)?, path, &mut bundle).in_file(path)?;
+    bundle.write()?;
+    Ok(warnings)
+}
+
+/// Adds the files of one export to `bundle`.
+pub fn prepare(
+    document: &Document,
+    sheets: &Sheets,
+    format: Format,
+    path: &Path,
+    bundle: &mut Bundle,
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let mut flatten = || {
+        let flat = Flat::of(document, sheets);
+        check_tiles(&flat, sheets, &mut warnings).map(|()| flat)
+    };
+    let bytes = match format {
+        Format::Warren => native::write_project(document.project(), path)?.into_bytes(),
+        Format::Text => text::write(document, &mut warnings).into_bytes(),
+        Format::Png => encode_png(&compose(&flatten()?, sheets)?)?,
+        Format::Csv => csv::write(document, &flatten()?, sheets, path, bundle)?,
+        Format::Tmx => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_xml()?,
+        Format::Tmj => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_json()?,
+    };
+    bundle.add(path.into(), bytes);
+    Ok(warnings)
+}
+
+/// A missing image fails the export; a tile that its sheet lacks is left out, with a warning.
+fn check_tiles(flat: &Flat, sheets: &Sheets, warnings: &mut Vec<String>) -> Result<()> {
+    let mut lost = std::collections::BTreeSet::new();
+    for tile in flat.tiles() {
+        if let Some(problem) = sheets.get(tile.tileset).and_then(|sheet| sheet.problem.clone()) {
+            return Err(problem);
+        }
+        if sheets.locate(tile).is_none() {
+            lost.insert(tile.unflipped());
+        }
+    }
+    if let Some(first) = lost.first() {
+        let sheet = sheets.get(first.tileset).map_or("a missing tileset", |sheet| &sheet.tileset.name);
+        warnings.push(format!(
+            "left out {} tile(s) that lie beyond their sheet, such as {} of {sheet}",
+            lost.len(),
+            first.at()
+        ));
+    }
+    Ok(())
+}
+
+fn encode_png(image: &RgbaImage) -> Result<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).map_err(Error::new)?;
+    Ok(bytes.into_inner())
+}

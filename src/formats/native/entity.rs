@@ -1,0 +1,154 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::tileset::{TilesetFile, parse_tile, tile_text};
+use super::{convert_all, is_default};
+use crate::assets;
+use crate::error::{Error, Result};
+use crate::id::Id;
+use crate::project::{Entity, EntityKind, Field, SpriteChoice};
+use crate::tileset::Tileset;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a field must be true, false, a number or text")]
+enum FieldFile {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(String),
+}
+
+type FieldsFile = BTreeMap<String, FieldFile>;
+
+fn fields_file(fields: &BTreeMap<String, Field>) -> FieldsFile {
+    let file = |field: Field| match field {
+        Field::Bool(value) => FieldFile::Bool(value),
+        Field::Integer(value) => FieldFile::Integer(value),
+        Field::Float(value) => FieldFile::Float(value),
+        Field::Text(value) => FieldFile::Text(value),
+    };
+    fields.iter().map(|(name, field)| (name.clone(), file(field.clone()))).collect()
+}
+
+fn fields_model(fields: FieldsFile) -> BTreeMap<String, Field> {
+    let model = |field: FieldFile| match field {
+        FieldFile::Bool(value) => Field::Bool(value),
+        FieldFile::Integer(value) => Field::Integer(value),
+        FieldFile::Float(value) => Field::Float(value),
+        FieldFile::Text(value) => Field::Text(value),
+    };
+    fields.into_iter().map(|(name, field)| (name, model(field))).collect()
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EntityFile {
+    id: String,
+    kind: String,
+    /// The top-left corner, in cells.
+    at: [f64; 2],
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fields: FieldsFile,
+    #[serde(default, skip_serializing_if = "is_default")]
+    by_hand: bool,
+}
+
+impl From<&Entity> for EntityFile {
+    fn from(entity: &Entity) -> Self {
+        let Entity { id, kind, position, fields, by_hand } = entity;
+        Self {
+            id: id.to_string(),
+            kind: kind.clone(),
+            at: *position,
+            fields: fields_file(fields),
+            by_hand: *by_hand,
+        }
+    }
+}
+
+impl From<EntityFile> for Entity {
+    fn from(EntityFile { id, kind, at, fields, by_hand }: EntityFile) -> Self {
+        Self { id: Id::named(&id), kind, position: at, fields: fields_model(fields), by_hand }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KindFile {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprite: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprite_by: Option<SpriteChoiceFile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    animations: BTreeMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    blocks: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    components: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fields: FieldsFile,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SpriteChoiceFile {
+    field: String,
+    sprites: BTreeMap<String, String>,
+}
+
+impl KindFile {
+    pub fn of(kind: &EntityKind) -> Self {
+        let choice = |choice: &SpriteChoice| SpriteChoiceFile {
+            field: choice.field.clone(),
+            sprites: choice.sprites.iter().map(|(value, &tile)| (value.clone(), tile_text(tile))).collect(),
+        };
+        let animations = kind
+            .animations
+            .iter()
+            .map(|(name, frames)| (name.clone(), frames.iter().copied().map(tile_text).collect()));
+        Self {
+            name: kind.name.clone(),
+            sprite: kind.sprite.map(tile_text),
+            sprite_by: kind.sprite_by.as_ref().map(choice),
+            animations: animations.collect(),
+            blocks: kind.blocks,
+            components: kind.components.clone(),
+            fields: fields_file(&kind.fields),
+        }
+    }
+
+    pub fn into_model(self) -> Result<EntityKind> {
+        let choice = |SpriteChoiceFile { field, sprites }| {
+            let sprites = sprites.into_iter().map(|(value, tile)| Ok((value, parse_tile(&tile)?)));
+            sprites.collect::<Result<_>>().map(|sprites| SpriteChoice { field, sprites })
+        };
+        let animation = |(name, frames): (String, Vec<String>)| {
+            Ok((name, convert_all(&frames, |tile| parse_tile(tile))?))
+        };
+        Ok(EntityKind {
+            name: self.name,
+            sprite: self.sprite.as_deref().map(parse_tile).transpose()?,
+            sprite_by: self.sprite_by.map(choice).transpose()?,
+            animations: self.animations.into_iter().map(animation).collect::<Result<_>>()?,
+            blocks: self.blocks,
+            components: self.components,
+            fields: fields_model(self.fields),
+        })
+    }
+}
+
+/// The entity kinds that a new project starts with, and their sprites.
+pub fn builtin_kinds() -> Result<(Vec<Tileset>, Vec<EntityKind>)> {
+    #[derive(Deserialize)]
+    struct KindsFile {
+        tilesets: Vec<TilesetFile>,
+        kinds: Vec<KindFile>,
+    }
+    let file: KindsFile = serde_json::from_str(assets::ENTITY_KINDS).map_err(Error::new)?;
+    let tilesets = convert_all(file.tilesets, |tileset| tileset.into_model(Path::new("")))?;
+    Ok((tilesets, convert_all(file.kinds, KindFile::into_model)?))
+}

@@ -1,0 +1,64 @@
+//! Warren's own files: projects, rule sets and generator presets.
+
+mod entity;
+mod level;
+mod look;
+mod preset;
+mod project;
+mod rows;
+mod rule;
+mod tileset;
+
+use std::path::Path;
+
+pub use entity::builtin_kinds;
+pub use look::{default_look, load_look, write_look};
+pub use preset::{Preset, default_preset, load_preset};
+pub use project::{read_project, write_project};
+
+use super::files::{folder_of, read_text};
+use crate::assets;
+use crate::error::{Context, Result, error};
+
+/// Reads the built-in of that name or else the file. `parse` gets the text, and the folder that paths start from.
+fn load<T>(
+    name: &Path,
+    kind: &str,
+    builtins: &[(&str, &str)],
+    parse: impl Fn(&str, &Path) -> Result<T>,
+) -> Result<T> {
+    if let Some(text) = name.to_str().and_then(|name| assets::find(builtins, name)) {
+        return parse(text, Path::new("")).in_file(name);
+    }
+    if !name.exists() {
+        return Err(error!("no such file, nor a built-in {kind} ({})", assets::names(builtins)))
+            .in_file(name);
+    }
+    parse(&read_text(name)?, &folder_of(name)?).in_file(name)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// `None`, and so not written, where the value is the usual one.
+fn unless<T: PartialEq>(value: T, usual: &T) -> Option<T> {
+    (value != *usual).then_some(value)
+}
+
+fn convert_all<A, B>(
+    items: impl IntoIterator<Item = A>,
+    convert: impl FnMut(A) -> Result<B>,
+) -> Result<Vec<B>> {
+    items.into_iter().map(convert).collect()
+}
+
+/// The JSON Schemas of the three formats, by the name of the file that publishes each.
+#[cfg(test)]
+pub fn schemas() -> [(&'static str, schemars::Schema); 3] {
+    [
+        ("project", schemars::schema_for!(project::ProjectFile)),
+        ("rules", schemars::schema_for!(look::LookFile)),
+        ("generator", schemars::schema_for!(preset::PresetFile)),
+    ]
+}

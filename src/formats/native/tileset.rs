@@ -1,0 +1,101 @@
+use std::fmt::Write;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use crate::error::{Result, error};
+use crate::formats::files::{reference, resolve};
+use crate::id::Id;
+use crate::tileset::{Flips, ImageSource, Tile, Tileset};
+
+const FLIP_LETTERS: [(char, Flips); 3] =
+    [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TilesetFile {
+    id: String,
+    name: String,
+    image: ImageFile,
+    tile_size: [i32; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    margin: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spacing: i32,
+    /// The top-left pixel of an RPG Maker A2 block, whose 47 tiles are assembled into the sheet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    a2_block: Option<[i32; 2]>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum ImageFile {
+    Builtin(String),
+    /// Relative to the file that names it.
+    File(String),
+}
+
+impl TilesetFile {
+    pub fn of(tileset: &Tileset, folder: &Path) -> Result<Self> {
+        let image = match &tileset.image {
+            ImageSource::Builtin(name) => ImageFile::Builtin(name.clone()),
+            ImageSource::File(path) => ImageFile::File(reference(path, folder)?),
+        };
+        let Tileset { margin, spacing, .. } = *tileset;
+        Ok(Self {
+            id: tileset.id.to_string(),
+            name: tileset.name.clone(),
+            image,
+            tile_size: tileset.tile_size.into(),
+            margin,
+            spacing,
+            a2_block: tileset.a2_block.map(Into::into),
+        })
+    }
+
+    pub fn into_model(self, folder: &Path) -> Result<Tileset> {
+        let image = match self.image {
+            ImageFile::Builtin(name) => ImageSource::Builtin(name),
+            ImageFile::File(path) => ImageSource::File(resolve(&path, folder)?),
+        };
+        let Self { margin, spacing, .. } = self;
+        let tileset = Tileset {
+            margin,
+            spacing,
+            a2_block: self.a2_block.map(Into::into),
+            ..Tileset::new(Id::named(&self.id), self.name, image, self.tile_size.into())
+        };
+        tileset.validate().map(|()| tileset)
+    }
+}
+
+/// `tileset:column,row`, and then `:` and its flips if it has any.
+pub fn tile_text(tile: Tile) -> String {
+    format!("{}:{}", tile.tileset, place_text(tile))
+}
+
+pub fn place_text(tile: Tile) -> String {
+    let mut text = format!("{},{}", tile.column, tile.row);
+    if tile.flips != Flips::NONE {
+        let letters: String =
+            FLIP_LETTERS.iter().filter(|flip| tile.flips.has(flip.1)).map(|flip| flip.0).collect();
+        _ = write!(text, ":{letters}");
+    }
+    text
+}
+
+pub fn parse_tile(text: &str) -> Result<Tile> {
+    let tile = text.split_once(':').and_then(|(tileset, place)| parse_place(place, Id::named(tileset)));
+    tile.ok_or_else(|| error!("\"{text}\" is not a tile; write tileset:column,row, such as \"classic:3,0\""))
+}
+
+pub fn parse_place(text: &str, tileset: Id) -> Option<Tile> {
+    let (place, letters) = text.split_once(':').unwrap_or((text, ""));
+    let (column, row) = place.split_once(',')?;
+    let index = |text: &str| text.trim().parse().ok().filter(|&index| index <= Tile::MAX_INDEX);
+    let bit = |letter| FLIP_LETTERS.iter().find(|flip| flip.0 == letter).map(|flip| flip.1.bits());
+    let bits = letters.chars().try_fold(0, |bits, letter| Some(bits | bit(letter)?))?;
+    Some(Tile { tileset, column: index(column)?, row: index(row)?, flips: Flips::from_bits(bits) })
+}

@@ -1,0 +1,42 @@
+//! Warren generates a dungeon, tiles it by rules, plays it and exports it. With `default-features = false`
+//! the library needs no window and no system package, so a game can make its levels at run time.
+//!
+//! ```
+//! use warren::{Preset, Rules};
+//!
+//! let map = Preset::load("rooms")?.with("rooms", 12)?.generate(7)?.tile(&Rules::load("classic")?)?;
+//! let start = map.entities().into_iter().find(|entity| entity.kind == "start").unwrap();
+//! let floor = map.tile("floor", start.x, start.y).unwrap();
+//! assert!(floor.name.unwrap().starts_with("floor"));
+//! # Ok::<(), warren::Error>(())
+//! ```
+
+#![cfg_attr(
+    not(feature = "editor"),
+    allow(dead_code, unused_imports, reason = "only the editor uses some of the core")
+)]
+
+mod assets;
+mod audio;
+mod cli;
+#[cfg(feature = "editor")]
+mod editor;
+mod error;
+mod facade;
+mod formats;
+mod generate;
+mod grid;
+mod hash;
+mod id;
+mod names;
+mod play;
+mod project;
+mod rules;
+mod scene;
+#[cfg(test)]
+mod testing;
+mod tileset;
+
+pub use cli::main;
+pub use error::Error;
+pub use facade::{Entity, Layout, Map, Preset, Rules, Tile};

@@ -1,0 +1,5 @@
+//! The `warren` program.
+
+fn main() -> std::process::ExitCode {
+    warren::main()
+}

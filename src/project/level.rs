@@ -1,0 +1,216 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Entity, Layer, Recipe, TerrainLayer};
+use crate::error::{Result, ensure, error};
+use crate::grid::{Cell, Grid, MAX_SIDE, Rect, Size, ensure_level_size};
+use crate::id::Id;
+use crate::names::{ensure_distinct, unused};
+use crate::rules::{Input, LayerSpec, MAIN_TERRAIN, Role, RuleSet, Target, TerrainId};
+use crate::tileset::{BUILTIN_TILE, ensure_tile_size};
+
+const MAX_LAYERS: usize = 1024;
+
+/// A level's generated stratum, from a generator or a text terrain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Generated {
+    pub terrain: Grid<TerrainId>,
+    pub entities: Vec<Entity>,
+    pub recipe: Option<Recipe>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub id: Id,
+    pub name: String,
+    /// In cells.
+    pub size: Size,
+    /// In pixels.
+    pub cell_size: Size,
+    /// For the rules. It is not the generator's, so what a reroll leaves in place also keeps its variants.
+    pub seed: u64,
+    /// Rule groups switched on or off here.
+    pub switches: BTreeMap<String, bool>,
+    pub recipe: Option<Recipe>,
+    pub terrains: Vec<TerrainLayer>,
+    /// Bottom to top.
+    pub layers: Vec<Layer>,
+}
+
+impl Level {
+    pub fn new(name: &str, size: Size) -> Self {
+        Self {
+            id: Id::named(name),
+            name: name.into(),
+            size,
+            cell_size: Size::square(BUILTIN_TILE),
+            seed: 0,
+            switches: BTreeMap::new(),
+            recipe: None,
+            terrains: vec![TerrainLayer::new(MAIN_TERRAIN, size)],
+            layers: Vec::new(),
+        }
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        self.validate_measures()?;
+        ensure!(
+            self.layers.len() + self.terrains.len() <= MAX_LAYERS,
+            "there are more layers than the limit of {MAX_LAYERS}"
+        );
+        ensure_distinct("layer", self.layers.iter().map(Layer::name))?;
+        ensure_distinct("layer id", self.layers.iter().map(|layer| layer.id.to_string()))?;
+        ensure_distinct("terrain layer", self.terrains.iter().map(|terrain| &terrain.name))?;
+        self.layers.iter().try_for_each(|layer| self.validate_layer(&layer.spec, layer.cell_size))?;
+        for entity in self.entities() {
+            let near = entity.position.iter().all(|at| at.abs() <= f64::from(2 * MAX_SIDE));
+            ensure!(near, "entity {} lies far outside the level", entity.id);
+        }
+        Ok(())
+    }
+
+    pub fn validate_measures(&self) -> Result<()> {
+        ensure_level_size(self.size)?;
+        ensure_tile_size("the cell size", self.cell_size)
+    }
+
+    pub fn validate_layer(&self, spec: &LayerSpec, cell_size: Option<Size>) -> Result<()> {
+        let name = &spec.name;
+        spec.validate()?;
+        ensure_tile_size(&format!("the cell size of layer \"{name}\""), cell_size.unwrap_or(self.cell_size))?;
+        ensure_level_size(self.layer_size(false, cell_size))
+    }
+
+    pub fn pixels(&self) -> Rect {
+        Rect { min: Cell::ZERO, max: self.cell_size.scale(self.size.rect().max) }
+    }
+
+    /// The columns and rows of a layer.
+    pub fn layer_size(&self, overhang: bool, cell_size: Option<Size>) -> Size {
+        let size = cell_size.unwrap_or(self.cell_size).cells_under(self.pixels()).size();
+        Size::new(size.width + i32::from(overhang), size.height + i32::from(overhang))
+    }
+
+    pub fn new_layer(&self, id: Id, spec: LayerSpec) -> Layer {
+        let painted = Grid::new(self.layer_size(spec.overhang, None));
+        Layer { id, spec, visible: true, cell_size: None, painted, entities: Arc::default() }
+    }
+
+    pub fn layer(&self, id: Id) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.id == id)
+    }
+
+    pub fn layer_named(&self, name: &str) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.name() == name)
+    }
+
+    pub fn layer_index(&self, id: Id) -> Result<usize> {
+        self.layers.iter().position(|layer| layer.id == id).ok_or_else(|| error!("that layer is gone"))
+    }
+
+    pub fn unused_layer_name(&self, wanted: &str) -> String {
+        unused(wanted, |name| self.layer_named(name).is_some())
+    }
+
+    pub fn terrain(&self, name: &str) -> Option<&TerrainLayer> {
+        self.terrains.iter().find(|terrain| terrain.name == name)
+    }
+
+    /// The main terrain layer's cells.
+    pub fn ground(&self) -> Grid<TerrainId> {
+        self.terrain(MAIN_TERRAIN).map_or_else(|| Grid::new(self.size), |terrain| terrain.cells().clone())
+    }
+
+    /// Makes the layer if the level has none of that name.
+    pub fn terrain_mut(&mut self, name: &str) -> &mut TerrainLayer {
+        let index = self.terrains.iter().position(|terrain| terrain.name == name).unwrap_or_else(|| {
+            self.terrains.push(TerrainLayer::new(name, self.size));
+            self.terrains.len() - 1
+        });
+        &mut self.terrains[index]
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.layers.iter().flat_map(|layer| layer.entities.iter())
+    }
+
+    /// The lowest entity layer's entities. Makes such a layer if there is none.
+    pub fn entities_mut(&mut self) -> &mut Vec<Entity> {
+        let index = self.layers.iter().position(Layer::holds_entities).unwrap_or_else(|| {
+            let name = self.unused_layer_name("object");
+            self.layers
+                .push(self.new_layer(self.unused_layer_id(&name), LayerSpec::new(name, Role::Entities)));
+            self.layers.len() - 1
+        });
+        Arc::make_mut(&mut self.layers[index].entities)
+    }
+
+    /// Repeatable, so that the command line writes the same file each time.
+    pub fn unused_layer_id(&self, name: &str) -> Id {
+        Id::named(&unused(name, |name| self.layer(Id::named(name)).is_some()))
+    }
+
+    pub fn retain_entities(&mut self, keep: impl Fn(&Entity) -> bool) {
+        for layer in self.layers.iter_mut().filter(|layer| !layer.entities.iter().all(&keep)) {
+            Arc::make_mut(&mut layer.entities).retain(&keep);
+        }
+    }
+
+    /// The box round all hand work, in the level's cells.
+    pub fn hand_work(&self) -> Option<Rect> {
+        let terrain =
+            self.terrains.iter().flat_map(|terrain| terrain.painted().filled()).map(|(cell, _)| cell);
+        let tiles = self.layers.iter().flat_map(|layer| layer.painted.filled()).map(|(cell, _)| cell);
+        let entities = self.entities().filter(|entity| entity.by_hand).map(Entity::cell);
+        let inside = terrain.chain(tiles).chain(entities).filter(|&cell| self.size.rect().contains(cell));
+        inside.map(Rect::of).reduce(Rect::union)
+    }
+
+    /// Replaces the generated stratum. The level takes its size, but never shrinks away from hand work.
+    pub fn regenerate(&mut self, generated: &Generated) {
+        let kept = self.hand_work().map_or_else(Size::default, |work| Size::new(work.max.x, work.max.y));
+        self.size = generated.terrain.size().max(kept);
+        let size = self.size;
+        self.terrains = self.terrains.iter().map(|terrain| terrain.resized(size)).collect();
+        let main = self.terrain_mut(MAIN_TERRAIN);
+        *main = main.with_generated(generated.terrain.resized(size, Cell::ZERO));
+        self.fit_layers();
+        self.retain_entities(|entity| entity.by_hand);
+        let by_hand: Vec<_> = self.entities().map(|entity| entity.id).collect();
+        self.entities_mut()
+            .extend(generated.entities.iter().filter(|new| !by_hand.contains(&new.id)).cloned());
+        self.recipe.clone_from(&generated.recipe);
+    }
+
+    /// Gives each layer's grid the size that its settings call for.
+    pub fn fit_layers(&mut self) {
+        for index in 0..self.layers.len() {
+            let layer = &self.layers[index];
+            let size = self.layer_size(layer.spec.overhang, layer.cell_size);
+            self.layers[index].painted = layer.painted.resized(size, Cell::ZERO);
+        }
+    }
+
+    pub fn rule_input(&self, rules: &Arc<RuleSet>) -> Input {
+        let target = |layer: &Layer| Target {
+            name: layer.name().into(),
+            role: layer.spec.role,
+            painted: layer.painted.clone(),
+        };
+        let mut targets: Vec<_> = self.layers.iter().map(target).collect();
+        // By name, so that reordering layers re-tiles nothing.
+        targets.sort_by(|a, b| a.name.cmp(&b.name));
+        Input {
+            rules: rules.clone(),
+            seed: self.seed,
+            size: self.size,
+            switches: self.switches.clone(),
+            terrains: self
+                .terrains
+                .iter()
+                .map(|terrain| (terrain.name.clone(), terrain.cells().clone()))
+                .collect(),
+            targets,
+        }
+    }
+}

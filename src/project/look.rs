@@ -1,0 +1,166 @@
+//! Moving a look into a project, and out of it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{EntityKind, HALLWAY, Layer, Level, Project, ROOM};
+use crate::error::{Result, error};
+use crate::grid::Size;
+use crate::id::Id;
+use crate::names::unused;
+use crate::rules::{Look, MAIN_TERRAIN, Role, RuleList, RuleSet, Terrain, TerrainId};
+use crate::tileset::Tileset;
+
+/// The two terrains that every project has.
+pub fn ground_terrains() -> Vec<Terrain> {
+    let ground = |id, name: &str, color| Terrain {
+        id,
+        name: name.into(),
+        color,
+        walkable: true,
+        groups: Vec::new(),
+        layer: MAIN_TERRAIN.into(),
+    };
+    vec![ground(ROOM, "room", [200, 161, 101]), ground(HALLWAY, "hallway", [127, 147, 178])]
+}
+
+impl Project {
+    /// A project of one level, with the two ground terrains and no rules.
+    pub fn bare(level: Level, tilesets: Vec<Tileset>, kinds: Vec<EntityKind>) -> Self {
+        Self {
+            rules: Arc::new(RuleSet { terrains: ground_terrains(), ..RuleSet::default() }),
+            tilesets: Arc::new(tilesets),
+            kinds: Arc::new(kinds),
+            levels: vec![Arc::new(level)],
+        }
+    }
+
+    /// Takes on a look's rules, tilesets and layers. Terrain, entities and hand work stay.
+    pub fn adopt(&mut self, look: &Look) -> Result<()> {
+        let rules = RuleSet { terrains: self.merged_terrains(&look.rules.terrains)?, ..look.rules.clone() };
+        let old_rules = std::mem::replace(&mut self.rules, Arc::new(rules));
+        let old_layers = old_rules.written_layers();
+        self.set_cell_size(look.cell_size);
+        for level in self.levels_mut() {
+            level.validate_measures()?;
+            level.adopt_layers(look, |layer| {
+                layer.has_content() || layer.holds_entities() || !old_layers.contains(layer.name())
+            });
+        }
+        let used = self.tilesets_in_use();
+        let tilesets = Arc::make_mut(&mut self.tilesets);
+        tilesets.retain(|own| look.tilesets.iter().all(|new| new.id != own.id));
+        tilesets.retain(|own| !own.is_builtin() || used.contains(&own.id));
+        tilesets.splice(0..0, look.tilesets.iter().cloned());
+        Ok(())
+    }
+
+    /// The rules with the layers of one level and the tilesets that they need, to be shared.
+    pub fn look(&self, level: &Level) -> Look {
+        let bound = |id: Id| self.rules.slots.values().flatten().any(|tile| tile.tileset == id);
+        Look {
+            description: String::new(),
+            cell_size: level.cell_size,
+            tilesets: self.tilesets.iter().filter(|tileset| bound(tileset.id)).cloned().collect(),
+            layers: level.layers.iter().map(|layer| layer.spec.clone()).collect(),
+            rules: RuleSet::clone(&self.rules),
+        }
+    }
+
+    /// The project's look with another's lists added, which take over the layers that they write.
+    pub fn look_with(&self, level: &Level, addition: &Look) -> Look {
+        let mut look =
+            Look { cell_size: addition.cell_size, tilesets: self.tilesets.to_vec(), ..self.look(level) };
+        look.tilesets.retain(|own| addition.tilesets.iter().all(|new| new.id != own.id));
+        look.tilesets.extend(addition.tilesets.iter().cloned());
+        look.tilesets
+            .iter_mut()
+            .filter(|tileset| tileset.is_builtin())
+            .for_each(|tileset| tileset.tile_size = addition.cell_size);
+        for spec in addition.layers.iter().filter(|spec| level.layer_named(&spec.name).is_none()) {
+            let under_entities = look.layers.iter().take_while(|layer| layer.role != Role::Entities).count();
+            look.layers.insert(under_entities, spec.clone());
+        }
+        addition.rules.written_layers().into_iter().for_each(|layer| look.rules.stop_writing(layer));
+        look.rules.slots.extend(addition.rules.slots.clone());
+        for list in &addition.rules.lists {
+            let name = unused(&list.name, |name| look.rules.lists.iter().any(|own| own.name == name));
+            look.rules.lists.push(RuleList { name, ..list.clone() });
+        }
+        look
+    }
+
+    /// Built-in art follows the cell size.
+    pub fn set_cell_size(&mut self, size: Size) {
+        self.levels_mut().for_each(|level| level.cell_size = size);
+        let builtin = Arc::make_mut(&mut self.tilesets).iter_mut().filter(|tileset| tileset.is_builtin());
+        builtin.for_each(|tileset| tileset.tile_size = size);
+    }
+
+    pub fn tilesets_in_use(&self) -> HashSet<Id> {
+        let slots = self.rules.slots.values().flatten().copied();
+        let sprites = self.kinds.iter().flat_map(|kind| {
+            let chosen = kind.sprite_by.iter().flat_map(|choice| choice.sprites.values());
+            kind.sprite.iter().chain(chosen).chain(kind.animations.values().flatten()).copied()
+        });
+        let layers = self.levels.iter().flat_map(|level| &level.layers);
+        let painted = layers.flat_map(|layer| layer.painted.filled()).filter_map(|(_, paint)| paint.tile());
+        slots.chain(sprites).chain(painted).map(|tile| tile.tileset).collect()
+    }
+
+    pub fn uses_terrain(&self, id: TerrainId) -> bool {
+        let mut layers = self.levels.iter().flat_map(|level| &level.terrains);
+        id == ROOM
+            || id == HALLWAY
+            || layers
+                .any(|layer| layer.cells().filled().chain(layer.generated().filled()).any(|(_, it)| it == id))
+    }
+
+    /// Terrains are matched by name, so that the ids in the levels keep their meaning.
+    fn merged_terrains(&self, incoming: &[Terrain]) -> Result<Vec<Terrain>> {
+        let mut merged = RuleSet::default();
+        merged.terrains.extend(self.rules.terrains.iter().filter(|own| self.uses_terrain(own.id)).cloned());
+        for terrain in incoming {
+            // The two ground terrains may have been renamed here.
+            let ground = [("room", ROOM), ("hallway", HALLWAY)].into_iter().find(|it| it.0 == terrain.name);
+            let known = merged.terrain_named(&terrain.name).map(|own| own.id).or(ground.map(|it| it.1));
+            let id = known.or_else(|| merged.unused_terrain_id());
+            let id =
+                id.ok_or_else(|| error!("there are more terrains than the limit of {}", TerrainId::MAX))?;
+            merged.terrains.retain(|own| own.id != id);
+            merged.terrains.push(Terrain { id, ..terrain.clone() });
+        }
+        merged.terrains.sort_by_key(|terrain| terrain.id);
+        Ok(merged.terrains)
+    }
+}
+
+impl Level {
+    fn adopt_layers(&mut self, look: &Look, keep: impl Fn(&Layer) -> bool) {
+        let mut ordered = Vec::new();
+        for spec in &look.layers {
+            let found = self.layers.iter().position(|layer| layer.name() == spec.name);
+            let index = match found {
+                Some(index) if self.layers[index].holds_entities() == (spec.role == Role::Entities) => index,
+                _ => {
+                    // A layer of the other kind gives up its name, and keeps its content.
+                    if let Some(index) = found {
+                        let taken = |name: &str| {
+                            self.layer_named(name).is_some()
+                                || look.layers.iter().any(|spec| spec.name == name)
+                        };
+                        self.layers[index].spec.name = unused(&spec.name, taken);
+                    }
+                    self.layers.push(self.new_layer(self.unused_layer_id(&spec.name), spec.clone()));
+                    self.layers.len() - 1
+                }
+            };
+            self.layers[index].spec = spec.clone();
+            ordered.push(self.layers[index].id);
+        }
+        let place = |layer: &Layer| ordered.iter().position(|&id| id == layer.id);
+        self.layers.retain(|layer| place(layer).is_some() || keep(layer));
+        self.layers.sort_by_key(|layer| place(layer).unwrap_or(usize::MAX));
+        self.fit_layers();
+    }
+}

@@ -1,0 +1,366 @@
+//! Turns named rules into indices, look-up tables and an order of work.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Input, Mark, TiledLayer};
+use crate::error::Result;
+use crate::grid::{Cell, Rect, Size};
+use crate::rules::gates::Dice;
+use crate::rules::{
+    BIOME_TERRAIN, Gates, Output, Outside, Role, Rule, RuleList, RuleSet, Source, TerrainId, Test, Value,
+};
+use crate::tileset::Flips;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SourceIndex {
+    Terrain(usize),
+    Layer(usize),
+    /// The level has no such layer, so it reads as nothing.
+    Missing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beyond {
+    Value(TerrainId),
+    Edge,
+}
+
+/// Up to eight sets of values, all told apart in one pass over a source.
+#[derive(Clone, Debug)]
+pub struct Classifier {
+    pub source: SourceIndex,
+    pub beyond: Beyond,
+    pub sets: Vec<Vec<Value>>,
+    /// For each value, one bit a set: whether its membership differs from that of nothing. Empty cells are
+    /// therefore all zero, and cost nothing.
+    pub table: Vec<u8>,
+}
+
+/// One set's bits, shifted sideways so that they line up with the anchor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Plane {
+    pub classifier: usize,
+    pub set: usize,
+    pub dx: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub plane: usize,
+    pub dy: i32,
+    pub inverted: bool,
+}
+
+/// One rule in one orientation.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// An index into the model's list.
+    pub rule: usize,
+    pub flips: Flips,
+    pub probes: Vec<Probe>,
+    /// The anchors at which it may be tried.
+    pub bounds: Rect,
+    pub gates: Gates,
+    pub dice: Dice,
+    pub stop: bool,
+    /// The cells that it reserves, its anchor among them; empty if it reserves none.
+    pub footprint: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    pub cases: Vec<Case>,
+    /// As large as the largest layer that it writes.
+    pub anchors: Rect,
+    pub pattern_reach: i32,
+    pub output_reach: i32,
+    /// How far from an anchor other anchors can decide whether it fires.
+    pub rivalry_reach: i32,
+    pub sources: Vec<SourceIndex>,
+}
+
+/// One output of one case.
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub list: usize,
+    pub case: usize,
+    pub part: u16,
+    pub at: Cell,
+    /// Marks, each with the sum of the weights up to and including its own.
+    pub choices: Vec<(u32, u16)>,
+    pub floating: bool,
+    pub offset: Cell,
+    pub jitter: Cell,
+    pub alpha: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct StageLayer {
+    pub target: usize,
+    /// Weakest first, so that on a replacing layer the last write wins.
+    pub writes: Vec<Write>,
+}
+
+/// Layers that read only layers of earlier stages.
+#[derive(Clone, Debug, Default)]
+pub struct Stage {
+    pub layers: Vec<StageLayer>,
+    pub lists: Vec<usize>,
+    pub size: Size,
+    /// Each source, with how far a change in it reaches.
+    pub reads: Vec<(SourceIndex, i32)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub classifiers: Vec<Classifier>,
+    pub planes: Vec<Plane>,
+    pub lists: Vec<List>,
+    pub stages: Vec<Stage>,
+}
+
+impl Program {
+    pub fn compile(input: &Input, layers: &mut [TiledLayer]) -> Result<Self> {
+        let mut compiler = Compiler {
+            input,
+            writes: vec![Vec::new(); layers.len()],
+            layers,
+            program: Self::default(),
+            plane_indices: HashMap::new(),
+        };
+        for list in &input.rules.lists {
+            compiler.add_list(list)?;
+        }
+        let Compiler { mut program, writes, .. } = compiler;
+        program.plan_stages(input, writes)?;
+        for classifier in &mut program.classifiers {
+            if let SourceIndex::Terrain(_) | SourceIndex::Missing = classifier.source {
+                classifier.fill(0..=TerrainId::MAX, |&id, values| input.rules.terrain_is(id, values));
+            }
+        }
+        for (index, layer) in layers.iter().enumerate() {
+            program.classify_marks(index, layer, &input.rules);
+        }
+        Ok(program)
+    }
+
+    /// Brings the tables that read a layer up to date with its marks.
+    pub fn classify_marks(&mut self, target: usize, layer: &TiledLayer, rules: &RuleSet) {
+        for classifier in self.classifiers.iter_mut().filter(|it| it.source == SourceIndex::Layer(target)) {
+            classifier.fill(layer.marks.iter(), |mark, values| mark.is(values, rules));
+        }
+    }
+
+    fn plan_stages(&mut self, input: &Input, writes: Vec<Vec<Write>>) -> Result<()> {
+        let depths = input.rules.layer_depths()?;
+        let mut stages = BTreeMap::<usize, Stage>::new();
+        for (index, (target, mut writes)) in input.targets.iter().zip(writes).enumerate() {
+            // The smaller the offset that reaches a cell, the greater the anchor.
+            writes.sort_by_key(|write| (write.list, Reverse(write.at), Reverse(write.case), write.part));
+            let stage = stages.entry(depths.get(target.name.as_str()).copied().unwrap_or(0)).or_default();
+            stage.size = stage.size.max(target.painted.size());
+            stage.lists.extend(writes.iter().map(|write| write.list));
+            stage.layers.push(StageLayer { target: index, writes });
+        }
+        for mut stage in stages.into_values() {
+            stage.lists.sort_unstable();
+            stage.lists.dedup();
+            let mut reads = BTreeMap::new();
+            for list in stage.lists.iter().map(|&index| &self.lists[index]) {
+                for &source in &list.sources {
+                    let reach: &mut i32 = reads.entry(source).or_default();
+                    *reach = (*reach).max(list.pattern_reach + list.rivalry_reach + list.output_reach);
+                }
+            }
+            stage.reads = reads.into_iter().collect();
+            self.stages.push(stage);
+        }
+        Ok(())
+    }
+}
+
+impl Classifier {
+    fn fill<T>(&mut self, values: impl Iterator<Item = T>, is: impl Fn(&T, &[Value]) -> bool) {
+        let bit = |value: &T, set: &[Value]| u8::from(is(value, set) != set.contains(&Value::Nothing));
+        let bits = |value: T| {
+            self.sets.iter().zip(0..).fold(0, |bits, (set, index)| bits | bit(&value, set) << index)
+        };
+        self.table.extend(values.skip(self.table.len()).map(bits));
+    }
+}
+
+impl Input {
+    pub(super) fn index_of(&self, source: &Source) -> SourceIndex {
+        let found = match source {
+            Source::Terrain(name) => {
+                self.terrains.iter().position(|it| it.0 == *name).map(SourceIndex::Terrain)
+            }
+            Source::Layer(name) => self.target_index(name).map(SourceIndex::Layer),
+        };
+        found.unwrap_or(SourceIndex::Missing)
+    }
+
+    fn target_index(&self, name: &str) -> Option<usize> {
+        self.targets.iter().position(|target| target.name == name)
+    }
+
+    pub(super) fn size_of(&self, source: SourceIndex) -> Size {
+        match source {
+            SourceIndex::Terrain(index) => self.terrains[index].1.size(),
+            SourceIndex::Layer(index) => self.targets[index].painted.size(),
+            SourceIndex::Missing => self.size,
+        }
+    }
+
+    pub(super) fn beyond(&self, list: &RuleList, source: SourceIndex) -> Beyond {
+        match (&list.outside, source) {
+            (Outside::Extend, _) => Beyond::Edge,
+            (Outside::Terrain(name), SourceIndex::Terrain(_)) => {
+                Beyond::Value(self.rules.terrain_named(name).map_or(0, |terrain| terrain.id))
+            }
+            _ => Beyond::Value(0),
+        }
+    }
+
+    /// The test on the biome layer that decides where a rule's group runs; `None` if it runs everywhere.
+    pub(super) fn group_test(&self, rule: &Rule) -> Option<Test> {
+        let group = self.rules.groups.iter().find(|group| Some(&group.name) == rule.group.as_ref())?;
+        let on = self.switches.get(&group.name).copied().unwrap_or(group.on);
+        let exceptions = if on { &group.off_in } else { &group.on_in };
+        let values = exceptions.iter().cloned().map(Value::Named).collect();
+        let source = Some(Source::Terrain(BIOME_TERRAIN.into()));
+        (!on || !exceptions.is_empty()).then_some(Test { at: Cell::ZERO, values, negated: on, source })
+    }
+}
+
+struct Compiler<'a> {
+    input: &'a Input,
+    layers: &'a mut [TiledLayer],
+    program: Program,
+    /// For each target.
+    writes: Vec<Vec<Write>>,
+    plane_indices: HashMap<Plane, usize>,
+}
+
+impl Compiler<'_> {
+    fn add_list(&mut self, model: &RuleList) -> Result<()> {
+        let input = self.input;
+        let outputs = model.enabled_rules().flat_map(|rule| &rule.outputs);
+        let written = outputs.filter_map(|output| input.target_index(&output.layer));
+        let size = written.map(|index| input.targets[index].painted.size()).reduce(Size::max);
+        let anchors = size.unwrap_or(input.size).rect();
+        let mut list = List { anchors, ..List::default() };
+        for (index, rule) in model.rules.iter().enumerate() {
+            let mut tests = rule.pattern(&model.on);
+            tests.extend(input.group_test(rule));
+            let impossible = tests.iter().any(|test| test.values.is_empty() && !test.negated);
+            if !rule.enabled || rule.stray_bits() != 0 || impossible {
+                continue;
+            }
+            let output_reach = rule.outputs.iter().map(|output| output.at.reach()).max().unwrap_or(0);
+            list.output_reach = list.output_reach.max(output_reach);
+            if rule.reserve {
+                // A stamp covers an anchor from one reach away, and loses to candidates two further.
+                list.rivalry_reach = list.rivalry_reach.max(3 * output_reach);
+            }
+            for flips in rule.symmetry.orientations() {
+                let mut case = self.case_of(index, rule, flips, anchors);
+                for test in &tests {
+                    self.add_probe(model, &mut list, &mut case, test, flips);
+                }
+                for (output, part) in rule.outputs.iter().zip(0..) {
+                    self.add_write(list.cases.len(), part, output, flips)?;
+                }
+                list.cases.push(case);
+            }
+        }
+        self.program.lists.push(list);
+        Ok(())
+    }
+
+    fn case_of(&self, index: usize, rule: &Rule, flips: Flips, bounds: Rect) -> Case {
+        let covered = rule.outputs.iter().map(|output| flips.turn(output.at)).chain([Cell::ZERO]);
+        Case {
+            rule: index,
+            flips,
+            probes: Vec::new(),
+            bounds,
+            gates: rule.gates,
+            dice: Dice::new(self.input.seed, rule.id),
+            stop: rule.stop,
+            footprint: if rule.reserve { covered.collect() } else { Vec::new() },
+        }
+    }
+
+    fn add_probe(&mut self, model: &RuleList, list: &mut List, case: &mut Case, test: &Test, flips: Flips) {
+        let at = flips.turn(test.at);
+        let named_source = test.source.as_ref().unwrap_or(&model.source);
+        let source = self.input.index_of(named_source);
+        let beyond = self.input.beyond(model, source);
+        if model.outside == Outside::Fail {
+            case.bounds = case.bounds.intersection(self.input.size_of(source).rect().moved(-at));
+        }
+        let (classifier, set) = self.set_index(source, beyond, &test.values);
+        let plane = Plane { classifier, set, dx: at.x };
+        let plane = *self.plane_indices.entry(plane).or_insert_with(|| {
+            self.program.planes.push(plane);
+            self.program.planes.len() - 1
+        });
+        let inverted = test.negated != test.values.contains(&Value::Nothing);
+        // Probes that need something there come first: on empty rock they end the search at once.
+        let position = if inverted { case.probes.len() } else { 0 };
+        case.probes.insert(position, Probe { plane, dy: at.y, inverted });
+        list.pattern_reach = list.pattern_reach.max(at.reach());
+        if !list.sources.contains(&source) {
+            list.sources.push(source);
+        }
+    }
+
+    fn set_index(&mut self, source: SourceIndex, beyond: Beyond, values: &[Value]) -> (usize, usize) {
+        let mut values = values.to_vec();
+        values.sort_unstable();
+        let classifiers = &mut self.program.classifiers;
+        let reads_it = |classifier: &Classifier| (classifier.source, classifier.beyond) == (source, beyond);
+        for (index, classifier) in classifiers.iter_mut().enumerate().filter(|(_, it)| reads_it(it)) {
+            if let Some(set) = classifier.sets.iter().position(|set| *set == values) {
+                return (index, set);
+            }
+            // Only the last of a source's classifiers has room, so the others were searched already.
+            if classifier.sets.len() < 8 {
+                classifier.sets.push(values);
+                return (index, classifier.sets.len() - 1);
+            }
+        }
+        classifiers.push(Classifier { source, beyond, sets: vec![values], table: Vec::new() });
+        (classifiers.len() - 1, 0)
+    }
+
+    fn add_write(&mut self, case: usize, part: u16, output: &Output, flips: Flips) -> Result<()> {
+        let Some(target) = self.input.target_index(&output.layer) else { return Ok(()) };
+        let floating = output.floats() || self.input.targets[target].role != Role::Replace;
+        let mut choices = Vec::new();
+        let mut total = 0;
+        for variant in &output.variants {
+            let placed = |slot: &str| Mark::Placed { slot: slot.into(), flips, floating };
+            total += variant.weight;
+            choices.push((
+                total,
+                self.layers[target].intern(variant.slot.as_deref().map_or(Mark::Empty, placed))?,
+            ));
+        }
+        let jitter = flips.turn(output.jitter);
+        self.writes[target].push(Write {
+            list: self.program.lists.len(),
+            case,
+            part,
+            at: flips.turn(output.at),
+            choices,
+            floating,
+            offset: flips.turn(output.offset),
+            jitter: Cell::new(jitter.x.abs(), jitter.y.abs()),
+            alpha: output.alpha,
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,22 @@
+//! Autotiling: the rule model, and the engine that turns terrain into tiles.
+
+mod census;
+mod check;
+mod engine;
+mod gates;
+mod layouts;
+mod learn;
+mod model;
+mod rename;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub use census::Census;
+pub use check::{LayerCheck, ListCheck, neighbourhoods};
+pub use engine::{Extra, Input, Mark, Seen, Target, TiledLayer, Tiler, Verdict};
+pub use gates::{Checker, Gates, Modulo, Noise};
+pub use layouts::{LAYOUTS, Layout, SheetPlan};
+pub use learn::{Example, Lesson, learn};
+pub use model::*;
+pub use validate::{MAX_OUTPUT_REACH, MAX_PATTERN_REACH, MAX_PERIOD, MAX_PIXEL_OFFSET, MAX_WEIGHT};

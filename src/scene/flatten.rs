@@ -1,0 +1,203 @@
+//! A level as plain planes, with one tile a cell and one opacity a plane: the most that map formats hold.
+
+use std::sync::Arc;
+
+use super::{LayerView, Sprite, everywhere};
+use crate::grid::{Cell, Grid, Rect, Size};
+use crate::names::unused;
+use crate::project::{Document, Entity};
+use crate::tileset::{Sheets, Tile};
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub tile: Option<Tile>,
+    /// The bottom-left corner, in pixels.
+    pub foot: Cell,
+    pub entity: Option<Entity>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Tiles {
+        grid: Grid<u16>,
+        palette: Arc<[Option<Tile>]>,
+    },
+    /// In drawing order.
+    Objects(Vec<Object>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Plane {
+    pub name: String,
+    pub visible: bool,
+    pub opacity: f64,
+    pub offset: Cell,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flat {
+    /// In cells, overhang included.
+    pub size: Size,
+    pub cell_size: Size,
+    /// Bottom to top.
+    pub planes: Vec<Plane>,
+}
+
+impl Flat {
+    pub fn of(document: &Document, sheets: &Sheets) -> Self {
+        let level = document.level();
+        let size = level.layer_size(level.layers.iter().any(|layer| layer.spec.overhang), None);
+        let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new() };
+        for view in super::layers(document) {
+            for (index, (alpha, content)) in flat.split(&view, sheets).into_iter().enumerate() {
+                let (layer, planes) = (view.layer, &flat.planes);
+                let taken =
+                    |name: &str| level.layer_named(name).is_some() || planes.iter().any(|it| it.name == name);
+                flat.planes.push(Plane {
+                    name: if index == 0 { layer.name().into() } else { unused(layer.name(), taken) },
+                    visible: layer.visible,
+                    opacity: layer.spec.opacity * (f64::from(alpha) / 255.0),
+                    offset: layer.spec.offset,
+                    content,
+                });
+            }
+        }
+        flat
+    }
+
+    /// The pixels of the picture: the map, and as much round it as any plane is shifted.
+    pub fn canvas(&self) -> Rect {
+        let map = Rect { min: Cell::ZERO, max: self.cell_size.scale(self.size.rect().max) };
+        self.planes.iter().fold(map, |canvas, plane| canvas.union(map.moved(plane.offset)))
+    }
+
+    /// Each tile that is used, perhaps more than once.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let mut tiles = Vec::new();
+        for plane in &self.planes {
+            match &plane.content {
+                Content::Tiles { grid, palette } => {
+                    let mut used = vec![false; palette.len()];
+                    grid.chunks()
+                        .iter()
+                        .flat_map(|chunk| chunk.1)
+                        .for_each(|&index| used[usize::from(index)] = true);
+                    tiles.extend(palette.iter().zip(used).filter_map(|(tile, used)| tile.filter(|_| used)));
+                }
+                Content::Objects(objects) => tiles.extend(objects.iter().filter_map(|object| object.tile)),
+            }
+        }
+        tiles
+    }
+
+    fn split(&self, view: &LayerView<'_>, sheets: &Sheets) -> Vec<(u8, Content)> {
+        if view.layer.holds_entities() {
+            let object = |entity: Entity| {
+                let [x, y] = [entity.position[0], entity.position[1] + 1.0];
+                let foot = [x * f64::from(view.cell_size.width), y * f64::from(view.cell_size.height)];
+                Object {
+                    tile: view.sprite_of(&entity),
+                    foot: foot.map(|at| at.round() as i32).into(),
+                    entity: Some(entity),
+                }
+            };
+            return vec![(
+                u8::MAX,
+                Content::Objects(view.entities(everywhere()).into_iter().map(object).collect()),
+            )];
+        }
+        let palette = view.palette();
+        let mut stack = Stack::new(self);
+        let mut sprites = view.sprites(everywhere());
+        if view.cell_size != self.cell_size {
+            let on_grid = view.grid().size().rect().cells().filter_map(|cell| {
+                let tile = palette[usize::from(view.grid().get(cell))]?;
+                Some(Sprite::in_cell(tile, [cell.x.into(), cell.y.into()], view.cell_size))
+            });
+            sprites.splice(0..0, on_grid.collect::<Vec<_>>());
+        } else if sprites.is_empty() {
+            return vec![(u8::MAX, Content::Tiles { grid: view.grid().clone(), palette })];
+        } else {
+            for (cell, index) in view.grid().filled() {
+                if let Some(tile) = palette[usize::from(index)] {
+                    stack.put_tile(0, cell, tile);
+                    stack.heights.set(cell, 1);
+                }
+            }
+        }
+        sprites.iter().for_each(|sprite| stack.add(sprite, sheets));
+        stack.finish()
+    }
+}
+
+enum Storey {
+    Tiles(Grid<u16>),
+    Objects(Vec<Object>),
+}
+
+/// Deals sprites onto as few planes as keep them above all that they overlap.
+struct Stack {
+    cell_size: Size,
+    storeys: Vec<(u8, Storey)>,
+    /// For each cell, how many storeys up the last thing drawn over it is.
+    heights: Grid<u16>,
+    palette: Vec<Option<Tile>>,
+}
+
+impl Stack {
+    fn new(flat: &Flat) -> Self {
+        let storeys = vec![(u8::MAX, Storey::Tiles(Grid::new(flat.size)))];
+        Self { cell_size: flat.cell_size, storeys, heights: Grid::new(flat.size), palette: vec![None] }
+    }
+
+    fn add(&mut self, sprite: &Sprite, sheets: &Sheets) {
+        let foot = Cell::from(sprite.foot.map(|at| at as i32));
+        let size = sheets.get(sprite.tile.tileset).map_or(self.cell_size, |sheet| sheet.tileset.tile_size);
+        let size = sprite.tile.flips.turn_size(size);
+        let cells = self.cell_size.cells_under(Rect::at(foot - Cell::new(0, size.height), size));
+        let cell = Cell::new(cells.min.x, cells.max.y - 1);
+        let on_grid =
+            self.cell_size.scale(cell + Cell::new(0, 1)) == foot && self.heights.size().rect().contains(cell);
+        let height = cells.cells().map(|cell| usize::from(self.heights.get(cell))).max().unwrap_or(0);
+        // Objects are ordered within their plane, so they can share it with what they cover.
+        let lowest = if on_grid { height } else { height.saturating_sub(1) };
+        let fits = |(alpha, storey): &(u8, Storey)| {
+            *alpha == sprite.alpha && matches!(storey, Storey::Tiles(_)) == on_grid
+        };
+        let index =
+            (lowest..self.storeys.len()).find(|&index| fits(&self.storeys[index])).unwrap_or_else(|| {
+                let storey = if on_grid {
+                    Storey::Tiles(Grid::new(self.heights.size()))
+                } else {
+                    Storey::Objects(Vec::new())
+                };
+                self.storeys.push((sprite.alpha, storey));
+                self.storeys.len() - 1
+            });
+        match &mut self.storeys[index].1 {
+            Storey::Tiles(_) => self.put_tile(index, cell, sprite.tile),
+            Storey::Objects(objects) => objects.push(Object { tile: Some(sprite.tile), foot, entity: None }),
+        }
+        cells.cells().for_each(|cell| self.heights.set(cell, index as u16 + 1));
+    }
+
+    fn put_tile(&mut self, storey: usize, cell: Cell, tile: Tile) {
+        let index = self.palette.iter().position(|known| *known == Some(tile)).unwrap_or_else(|| {
+            self.palette.push(Some(tile));
+            self.palette.len() - 1
+        });
+        if let Storey::Tiles(grid) = &mut self.storeys[storey].1 {
+            grid.set(cell, index as u16);
+        }
+    }
+
+    fn finish(self) -> Vec<(u8, Content)> {
+        let palette: Arc<[_]> = self.palette.into();
+        let content = |storey| match storey {
+            Storey::Tiles(grid) => Content::Tiles { grid, palette: palette.clone() },
+            Storey::Objects(objects) => Content::Objects(objects),
+        };
+        self.storeys.into_iter().map(|(alpha, storey)| (alpha, content(storey))).collect()
+    }
+}

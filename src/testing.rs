@@ -1,0 +1,63 @@
+//! Shared by the unit tests.
+
+use std::path::Path;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::formats::{self, native, text};
+use crate::grid::Cell;
+use crate::project::{Document, Edit};
+use crate::rules::{Look, MAIN_TERRAIN, TerrainId};
+
+pub const EXAMPLE: &str = include_str!("../tests/fixtures/classic/terrain.txt");
+
+pub fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_time: 20_000,
+        ..Config::default()
+    }
+}
+
+pub fn look(name: &str) -> Look {
+    native::load_look(Path::new(name)).unwrap()
+}
+
+pub fn document(terrain: &str, look: &Look) -> Document {
+    Document::new(formats::new_project(&text::parse(terrain).unwrap(), look).unwrap(), 0).unwrap()
+}
+
+pub fn classic(terrain: &str) -> Document {
+    document(terrain, &look("classic"))
+}
+
+pub fn paint(cells: impl IntoIterator<Item = Cell>, terrain: TerrainId) -> Edit {
+    Edit::PaintTerrain { layer: MAIN_TERRAIN.into(), cells: cells.into_iter().collect(), terrain }
+}
+
+impl Document {
+    /// Applies an edit as a gesture of its own.
+    pub fn step(&mut self, edit: &Edit) {
+        self.apply(edit).unwrap();
+        self.end_gesture();
+    }
+
+    /// The name of the topmost tile on a cell, or "".
+    pub fn name_at(&self, layer: &str, x: i32, y: i32) -> &str {
+        self.tiler().layer(layer).unwrap().mark_at(Cell::new(x, y)).name(&self.project().rules).unwrap_or("")
+    }
+
+    /// Every cell's name on every layer.
+    pub fn names(&self) -> Vec<(String, Cell, String)> {
+        let on_layer = |layer: &str| -> Vec<_> {
+            let cells = self.tiler().layer(layer).unwrap().cells.filled();
+            cells.map(|(cell, _)| (layer.into(), cell, self.name_at(layer, cell.x, cell.y).into())).collect()
+        };
+        let mut names: Vec<_> = self.level().layers.iter().flat_map(|layer| on_layer(layer.name())).collect();
+        names.sort();
+        names
+    }
+}

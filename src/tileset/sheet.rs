@@ -1,0 +1,151 @@
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use image::{ImageFormat, ImageReader, Limits, RgbaImage, imageops};
+
+use super::{BUILTIN_TILE, ImageSource, MAX_IMAGE_SIDE, Tile, Tileset, quarters};
+use crate::assets;
+use crate::error::{Context, Error, Result, ensure, error};
+use crate::grid::{Rect, Size};
+use crate::id::Id;
+
+impl ImageSource {
+    pub fn load(&self) -> Result<RgbaImage> {
+        match self {
+            Self::Builtin(name) => {
+                let bytes = assets::find(assets::IMAGES, name);
+                decode(bytes.ok_or_else(|| error!("there is no built-in image \"{name}\""))?)
+            }
+            Self::File(path) => decode(&std::fs::read(path).in_file(path)?).in_file(path),
+        }
+    }
+}
+
+fn decode(png: &[u8]) -> Result<RgbaImage> {
+    let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
+    reader.limits(limits);
+    match reader.decode() {
+        Ok(image) => Ok(image.into_rgba8()),
+        Err(image::ImageError::Limits(_)) => {
+            Err(error!("a side is over the limit of {MAX_IMAGE_SIDE} pixels"))
+        }
+        Err(cause) => Err(error!("not a readable PNG image ({cause})")),
+    }
+}
+
+/// A tileset with its pixels.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub tileset: Tileset,
+    pub image: Arc<RgbaImage>,
+    /// Why `image` is a placeholder, which then stands for every tile.
+    pub problem: Option<Error>,
+}
+
+impl Sheet {
+    /// Built-in art is resampled to the tileset's tile size, so that it suits any cell size.
+    pub fn new(tileset: &Tileset, mut image: Arc<RgbaImage>) -> Result<Self> {
+        if tileset.is_resampled() {
+            let width = image.width() / BUILTIN_TILE as u32 * tileset.tile_size.width as u32;
+            let height = image.height() / BUILTIN_TILE as u32 * tileset.tile_size.height as u32;
+            ensure!(
+                width.max(height) <= MAX_IMAGE_SIDE,
+                "tileset \"{}\" would be over the limit of {MAX_IMAGE_SIDE} pixels at this tile size",
+                tileset.name
+            );
+            image = Arc::new(imageops::resize(image.as_ref(), width, height, imageops::FilterType::Nearest));
+        }
+        if let Some(corner) = tileset.a2_block {
+            let assembled = quarters::assemble(&image, corner, tileset.tile_size);
+            image = Arc::new(assembled.within(|| format!("tileset \"{}\"", tileset.name))?);
+        }
+        Ok(Self { tileset: tileset.clone(), image, problem: None })
+    }
+
+    pub fn image_size(&self) -> Size {
+        super::size_of(&self.image)
+    }
+
+    /// Columns and rows.
+    pub fn tiles(&self) -> Size {
+        self.tileset.tiles_in(self.image_size())
+    }
+
+    /// Where a tile is on the image, unless it lies beyond it.
+    pub fn pixels_of(&self, tile: Tile) -> Option<Rect> {
+        if self.problem.is_some() {
+            return Some(self.image_size().rect());
+        }
+        self.tiles().rect().contains(tile.at()).then(|| self.tileset.pixels_of(tile.at()))
+    }
+
+    /// Premultiplied.
+    pub fn mean_colour(&self, pixels: Rect) -> [u8; 4] {
+        let mut sums = [0; 4];
+        for at in pixels.cells() {
+            let [red, green, blue, alpha] = self.image.get_pixel(at.x as u32, at.y as u32).0.map(usize::from);
+            sums.iter_mut().zip([red, green, blue, 255]).for_each(|(sum, channel)| *sum += channel * alpha);
+        }
+        sums.map(|sum| (sum / (255 * pixels.size().area())) as u8)
+    }
+
+    fn placeholder(tileset: &Tileset, problem: Error) -> Self {
+        let Size { width, height } = tileset.tile_size;
+        let stripes =
+            |x, y| image::Rgba(if (x + y) / 4 % 2 == 0 { [170, 60, 150, 255] } else { [50, 30, 60, 255] });
+        let image = Arc::new(RgbaImage::from_fn(width as u32, height as u32, stripes));
+        Self { tileset: tileset.clone(), image, problem: Some(problem) }
+    }
+}
+
+/// The sheets of a project's tilesets, in their order. Each image is read once.
+#[derive(Clone, Debug, Default)]
+pub struct Sheets {
+    sheets: Vec<Sheet>,
+    images: HashMap<ImageSource, Arc<RgbaImage>>,
+}
+
+impl Sheets {
+    pub fn load(tilesets: &[Tileset]) -> Self {
+        let mut sheets = Self::default();
+        sheets.follow(tilesets);
+        sheets
+    }
+
+    /// Brings the sheets in line with `tilesets`, and says whether anything changed.
+    pub fn follow(&mut self, tilesets: &[Tileset]) -> bool {
+        if self.sheets.iter().map(|sheet| &sheet.tileset).eq(tilesets) {
+            return false;
+        }
+        self.images.retain(|source, _| tilesets.iter().any(|tileset| tileset.image == *source));
+        self.sheets = tilesets.iter().map(|tileset| self.sheet_of(tileset)).collect();
+        true
+    }
+
+    fn sheet_of(&mut self, tileset: &Tileset) -> Sheet {
+        let known = self.images.get(&tileset.image).cloned();
+        let image = known.map_or_else(|| tileset.image.load().map(Arc::new), Ok);
+        let sheet = image.and_then(|image| {
+            self.images.insert(tileset.image.clone(), image.clone());
+            Sheet::new(tileset, image)
+        });
+        sheet.unwrap_or_else(|problem| Sheet::placeholder(tileset, problem))
+    }
+
+    pub fn get(&self, tileset: Id) -> Option<&Sheet> {
+        self.sheets.iter().find(|sheet| sheet.tileset.id == tileset)
+    }
+
+    /// A tile's sheet and its place there, if it can be drawn.
+    pub fn locate(&self, tile: Tile) -> Option<(&Sheet, Rect)> {
+        let sheet = self.get(tile.tileset)?;
+        Some((sheet, sheet.pixels_of(tile)?))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Sheet> {
+        self.sheets.iter()
+    }
+}

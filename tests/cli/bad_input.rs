@@ -1,0 +1,112 @@
+use serde_json::json;
+
+use crate::{EXAMPLE, Folder};
+
+#[test]
+fn bad_files_are_named_with_the_cause_and_the_output_is_left_alone() {
+    let folder = Folder::new();
+    folder.ok("generate -o good.warren");
+    let good = folder.text("good.warren");
+    folder.write("out.tmj", "precious");
+    let wide = ".".repeat(9000);
+    let cases: [(&str, &[u8], &str); 9] = [
+        ("typo.txt", b"...\n..x", "line 2, column 3"),
+        ("empty.txt", b"", "empty"),
+        ("binary.txt", b"\x89PNG", "UTF-8"),
+        ("wide.txt", wide.as_bytes(), "limit of 8191"),
+        ("empty.warren", b"", "empty"),
+        ("cut.warren", &good.as_bytes()[..good.len() / 2], "line"),
+        ("other.warren", b"{\"format\": \"warren-rules\"}", "warren-rules"),
+        ("newer.warren", b"{\"format\": \"warren-project\", \"version\": 99, \"new\": 1}", "version 99"),
+        ("level.docx", b"", "extension"),
+    ];
+    for (name, content, cause) in cases {
+        folder.write(name, content);
+        folder.refused(&format!("convert {name} -o out.tmj"), &[name, cause]);
+    }
+    folder.refused("convert absent.txt -o out.tmj", &["absent.txt"]);
+    folder.refused("convert good.warren --rules clasic -o out.tmj", &["clasic", "classic"]);
+    folder.refused("convert good.warren -o nowhere/out.tmj", &["nowhere/out.tmj"]);
+    assert_eq!(folder.text("out.tmj"), "precious");
+}
+
+#[test]
+fn no_extreme_number_in_a_project_causes_a_panic() {
+    let folder = Folder::new();
+    let project: serde_json::Value =
+        serde_json::from_str(include_str!("../fixtures/v1/everything.warren")).unwrap();
+    let mut pointers = Vec::new();
+    numbers_in(&project, "", &mut pointers);
+    assert!(pointers.len() > 60);
+    folder.write("art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
+    for (pointer, extreme) in
+        pointers.iter().flat_map(|pointer| [0, i32::MAX, i32::MIN].map(|extreme| (pointer, extreme)))
+    {
+        let mut changed = project.clone();
+        *changed.pointer_mut(pointer).unwrap() = json!(extreme);
+        folder.write("a.warren", changed.to_string());
+        let run = folder.run("convert a.warren -o a.png");
+        assert!(
+            run.status == 0 || run.status == 1 && run.errors.contains("a.warren"),
+            "{pointer} = {extreme}: {}",
+            run.errors
+        );
+    }
+}
+
+fn numbers_in(value: &serde_json::Value, pointer: &str, found: &mut Vec<String>) {
+    if value.is_number() {
+        found.push(pointer.into());
+    }
+    let items =
+        value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item));
+    for (key, member) in
+        items.chain(value.as_object().into_iter().flatten().map(|(key, member)| (key.clone(), member)))
+    {
+        numbers_in(member, &format!("{pointer}/{key}"), found);
+    }
+}
+
+#[test]
+fn bad_settings_are_named() {
+    let folder = Folder::new();
+    folder.refused("generate --set rooms=0 -o a.txt", &["`rooms`"]);
+    folder.refused("generate --set rooms=many -o a.txt", &["`rooms`", "many"]);
+    folder.refused("generate --set romos=3 -o a.txt", &["romos", "rooms"]);
+    folder.refused("generate --set width=5 -o a.txt", &["`width`"]);
+    folder.refused("generate --set rooms=500 --set width=30 --set height=30 -o a.txt", &["`rooms`"]);
+    assert!(!folder.path("a.txt").exists());
+}
+
+#[test]
+fn bad_usage_exits_with_two() {
+    let folder = Folder::new();
+    for arguments in [
+        "generate",
+        "generate --count 2 -o a.txt",
+        "generate --set rooms -o a.txt",
+        "play a.txt --input jump:3",
+        "play a.txt",
+    ] {
+        assert_eq!(folder.run(arguments).status, 2, "{arguments}");
+    }
+}
+
+#[test]
+fn play_needs_a_start_and_the_editor_a_display() {
+    let folder = Folder::new();
+    folder.write("a.txt", EXAMPLE);
+    folder.refused("play a.txt --input none:1", &["a.txt", "start"]);
+    if cfg!(target_os = "linux") {
+        folder.refused("a.txt", &["warren --help"]);
+    }
+}
+
+#[test]
+fn a_missing_image_fails_pictures_but_not_the_project() {
+    let folder = Folder::new();
+    folder.write("a.warren", include_str!("../fixtures/v1/everything.warren"));
+    folder.refused("convert a.warren -o a.png", &["sheet.png"]);
+    folder.ok("convert a.warren -o b.warren");
+    assert_eq!(folder.json("a.warren"), folder.json("b.warren"));
+}

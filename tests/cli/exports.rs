@@ -1,0 +1,105 @@
+use serde_json::{Value, json};
+
+use crate::{EXAMPLE, Folder, corpus};
+
+fn assert_all_draw_alike(folder: &Folder, project: &str) {
+    std::fs::create_dir_all(folder.path("out")).unwrap();
+    for extension in ["tmx", "tmj", "png"] {
+        folder.ok(&format!("convert {project} -o out/level.{extension}"));
+    }
+    // An export brings its images, so its folder can be moved.
+    let elsewhere = Folder::new();
+    std::fs::rename(folder.path("out"), elsewhere.path("moved")).unwrap();
+    elsewhere.assert_tiled_draws("moved/level.tmx", "moved/level.png");
+    elsewhere.assert_tiled_draws("moved/level.tmj", "moved/level.png");
+    tiled::Loader::new().load_tmx_map(elsewhere.path("moved/level.tmx")).unwrap();
+}
+
+#[test]
+fn tiled_draws_each_look_as_our_png() {
+    let folder = Folder::new();
+    for rules in ["classic", "keep", "cave"] {
+        folder.ok(&format!("generate --rules {rules} -o a.warren"));
+        assert_all_draw_alike(&folder, "a.warren");
+    }
+}
+
+#[test]
+fn tiled_draws_hidden_and_faded_layers_as_our_png() {
+    let folder = Folder::new();
+    folder.ok("generate -o a.warren");
+    folder.edit_json("a.warren", |project| {
+        let layers = project["levels"][0]["layers"].as_array_mut().unwrap();
+        layers
+            .iter_mut()
+            .zip([0.93, 0.5, 0.07, 0.61].iter().cycle())
+            .for_each(|(layer, opacity)| layer["settings"]["opacity"] = json!(opacity));
+        layers[1]["hidden"] = json!(true);
+    });
+    assert_all_draw_alike(&folder, "a.warren");
+}
+
+#[test]
+fn tiled_draws_flips_offsets_stacks_and_oversize_tiles_as_our_png() {
+    let folder = Folder::new();
+    folder.write("던전 지도/Été 2/a.warren", include_str!("../fixtures/v1/everything.warren"));
+    folder.write("던전 지도/Été 2/art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
+    assert_all_draw_alike(&folder, "던전~지도/Été~2/a.warren");
+}
+
+#[test]
+#[ignore = "needs WARREN_CORPUS"]
+fn tiled_draws_a_real_sheet_with_margin_and_spacing_as_our_png() {
+    let folder = Folder::new();
+    folder.write("a.txt", EXAMPLE);
+    folder.ok("convert a.txt --rules classic -o a.warren");
+    folder.edit_json("a.warren", |project| {
+        let image = json!({"file": corpus("tiled/tiled-examples/tmw_desert_spacing.png")});
+        let id = project["tilesets"][0]["id"].clone();
+        project["tilesets"][0] = json!({"id": id, "name": "desert", "image": image, "tile_size": [32, 32], "margin": 1, "spacing": 1});
+        project["levels"][0]["cell_size"] = json!([32, 32]);
+    });
+    assert_all_draw_alike(&folder, "a.warren");
+}
+
+#[test]
+fn a_map_keeps_layer_and_tile_names_and_csv_has_the_same_ids() {
+    let folder = Folder::new();
+    folder.write("a.txt", EXAMPLE);
+    folder.ok("convert a.txt --rules classic -o a.tmj");
+    folder.ok("convert a.txt --rules classic -o a.csv");
+    let map = folder.json("a.tmj");
+    let layers = map["layers"].as_array().unwrap();
+    assert_eq!(
+        layers.iter().map(|layer| &layer["name"]).collect::<Vec<_>>(),
+        ["cliff", "floor", "object", "shadow", "wall"]
+    );
+    let id = layers[4]["data"][30 + 1].as_u64().unwrap() - 1;
+    let named = map["tilesets"][0]["tiles"].as_array().unwrap().iter().find(|tile| tile["id"] == id).unwrap();
+    assert_eq!(named["type"], "wall_top_left");
+    let numbers = |name| {
+        serde_json::from_str::<Value>(&format!("[{}]", folder.text(name).trim().replace('\n', ","))).unwrap()
+    };
+    assert_eq!(numbers("a.4.csv"), layers[4]["data"]);
+    assert!(folder.text("a.csv").lines().nth(5).unwrap().starts_with("0,0,1,1,1,1,1,1,1,2,2"));
+}
+
+#[test]
+fn names_stay_text_in_both_map_formats() {
+    let folder = Folder::new();
+    let names = ["objects/doors", "a<b&\"c\"\n'", "=1+1", "던전"];
+    folder.ok("generate --rules classic -o a.warren");
+    folder.edit_json("a.warren", |project| {
+        project["tilesets"][0]["name"] = json!("../escape");
+        names.iter().enumerate().for_each(|(index, name)| {
+            project["levels"][0]["layers"][index]["settings"]["name"] = json!(name)
+        });
+    });
+    folder.write("out/.keep", "");
+    folder.ok("convert a.warren -o out/a.tmx");
+    folder.ok("convert a.warren -o out/a.tmj");
+    let map = tiled::Loader::new().load_tmx_map(folder.path("out/a.tmx")).unwrap();
+    assert_eq!(map.layers().take(4).map(|layer| layer.name.clone()).collect::<Vec<_>>(), names);
+    assert_eq!(folder.json("out/a.tmj")["layers"][1]["name"], names[1]);
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2, "nothing was written outside out/");
+}
