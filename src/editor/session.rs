@@ -88,7 +88,7 @@ impl Session {
         }
     }
 
-    fn advance(&mut self, seconds: f32) {
+    pub fn advance(&mut self, seconds: f32) {
         self.behind += f64::from(seconds) * f64::from(TICKS_PER_SECOND);
         while self.behind >= 1.0 {
             self.behind -= 1.0;

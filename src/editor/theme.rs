@@ -18,7 +18,8 @@ pub const INFO: Color32 = Color32::from_rgb(110, 180, 250);
 
 pub fn install(context: &egui::Context) {
     let fallback = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
-    let icons = egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES);
+    let icons = egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)
+        .tweak(egui::FontTweak { y_offset_factor: 0.14, ..Default::default() });
     context.add_font(FontInsert::new("icons", icons, vec![fallback]));
     context.set_theme(egui::Theme::Dark);
     context.style_mut_of(egui::Theme::Dark, |style| {

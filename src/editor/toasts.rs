@@ -20,6 +20,11 @@ struct Toast {
 pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
+    #[cfg(test)]
+    pub fn take(&mut self) -> Vec<String> {
+        self.0.drain(..).map(|toast| toast.text).collect()
+    }
+
     pub fn info(&mut self, text: String) {
         self.add(text, false);
     }

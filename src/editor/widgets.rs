@@ -113,7 +113,11 @@ pub fn number<N: egui::emath::Numeric>(
 /// A fraction, shown as a percentage.
 pub fn percent(ui: &mut Ui, name: &str, fraction: &mut f64) -> Response {
     let mut shown = (*fraction * 1000.0).round() / 10.0;
-    let field = egui::DragValue::new(&mut shown).range(0.0..=100.0).speed(0.5).max_decimals(1).suffix(" %");
+    let field = egui::DragValue::new(&mut shown)
+        .range(0.0..=100.0)
+        .speed(0.5)
+        .custom_formatter(|number, _| format!("{}", (number * 10.0).round() / 10.0))
+        .suffix(" %");
     let response = ui.add(field.update_while_editing(false)).accessible_name(name).on_hover_text(name);
     if response.changed() {
         *fraction = (shown * 10.0).round() / 1000.0;

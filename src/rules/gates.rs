@@ -24,13 +24,14 @@ impl Gates {
     }
 
     /// The first gate that is shut at `cell`.
-    #[inline]
     pub fn shut_at(&self, dice: &Dice, cell: Cell) -> Option<&'static str> {
         if self.modulo.is_some_and(|modulo| !modulo.passes(cell)) {
             Some("modulo")
-        } else if self.chance < 1.0 && !dice.passes(self.chance, cell) {
+        } else if self.chance < 1.0 && !dice.beats(Dice::odds(self.chance), cell) {
             Some("chance")
-        } else if self.noise.is_some_and(|noise| f64::from(noise.value(dice.level_seed, cell)) < noise.above)
+        } else if self
+            .noise
+            .is_some_and(|noise| f64::from(NoiseRow::new(noise, dice.level_seed).value(cell)) < noise.above)
         {
             Some("noise")
         } else {
@@ -49,30 +50,39 @@ pub struct Noise {
     pub above: f64,
 }
 
-impl Noise {
-    pub fn key(self, level_seed: u64) -> u64 {
-        hash::combine(level_seed, self.seed.into())
+/// Reads a noise field. It keeps the heights either side of the last cell, which the next mostly shares.
+pub struct NoiseRow {
+    scale: i32,
+    key: u64,
+    /// The lattice column's first cell on the last row read, and the heights there and one column on.
+    last: Option<(Cell, [f32; 2])>,
+}
+
+impl NoiseRow {
+    pub fn new(noise: Noise, level_seed: u64) -> Self {
+        Self { scale: noise.scale, key: hash::combine(level_seed, noise.seed.into()), last: None }
     }
 
-    /// The random height at a lattice point, from 0 to 1.
+    /// From 0 to 1.
     #[inline]
-    pub fn height(key: u64, x: i32, y: i32) -> f32 {
-        (hash::roll(key, x, y) >> 8) as f32 / 16_777_216.0
+    pub fn value(&mut self, cell: Cell) -> f32 {
+        let shared = self
+            .last
+            .filter(|(first, _)| first.y == cell.y && (first.x..first.x + self.scale).contains(&cell.x));
+        let (first, [left, right]) = shared.unwrap_or_else(|| {
+            let (x, y) = (cell.x / self.scale, cell.y / self.scale);
+            let height = |x, y| (hash::roll(self.key, x, y) >> 8) as f32 / 16_777_216.0;
+            let column = |x| self.blend(height(x, y), height(x, y + 1), cell.y % self.scale);
+            (Cell::new(x * self.scale, cell.y), [column(x), column(x + 1)])
+        });
+        self.last = Some((first, [left, right]));
+        self.blend(left, right, cell.x - first.x)
     }
 
     /// Only IEEE arithmetic, which is the same on every platform.
-    #[inline]
-    pub fn blend(self, from: f32, to: f32, cells_along: i32) -> f32 {
+    fn blend(&self, from: f32, to: f32, cells_along: i32) -> f32 {
         let t = cells_along as f32 / self.scale as f32;
         from + (to - from) * (t * t * (3.0 - 2.0 * t))
-    }
-
-    fn value(self, level_seed: u64, cell: Cell) -> f32 {
-        let key = self.key(level_seed);
-        let (x, y) = (cell.x / self.scale, cell.y / self.scale);
-        let column =
-            |x| self.blend(Self::height(key, x, y), Self::height(key, x, y + 1), cell.y % self.scale);
-        self.blend(column(x), column(x + 1), cell.x % self.scale)
     }
 }
 
@@ -124,9 +134,14 @@ impl Dice {
         Self { level_seed, chance, variant, jitter, rank }
     }
 
+    /// How many of the 2³² rolls pass.
+    pub fn odds(chance: f64) -> u64 {
+        (chance * 4_294_967_296.0) as u64
+    }
+
     #[inline]
-    pub fn passes(&self, chance: f64, anchor: Cell) -> bool {
-        f64::from(hash::roll(self.chance, anchor.x, anchor.y)) < chance * 4_294_967_296.0
+    pub fn beats(&self, odds: u64, anchor: Cell) -> bool {
+        u64::from(hash::roll(self.chance, anchor.x, anchor.y)) < odds
     }
 
     /// A number below `total_weight`.

@@ -4,6 +4,7 @@
 mod bad_input;
 mod commands;
 mod exports;
+mod rules;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

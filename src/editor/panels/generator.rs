@@ -6,6 +6,7 @@ use crate::project::{Recipe, Setting};
 
 pub fn show(ui: &mut Ui, view: &mut View) {
     widgets::section(ui, "Generator", |_| {});
+    let before = view.state.recipe.clone();
     let recipe = &mut view.state.recipe;
     widgets::row(ui, "Seed", "The same seed and settings always give the same level", |ui| {
         let typed = widgets::text_field(ui, "Seed", &recipe.seed.to_string(), ui.available_width() - 8.0);
@@ -15,6 +16,12 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     });
     for spec in Generator::of(recipe).map_or(&[][..], |generator| generator.settings) {
         widgets::row(ui, spec.label, spec.help, |ui| setting(ui, spec, recipe));
+    }
+    if *recipe != before {
+        view.later(|editor| {
+            editor.regenerate();
+            Ok(())
+        });
     }
 }
 

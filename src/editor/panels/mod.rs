@@ -57,7 +57,8 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
 }
 
 fn scrolling(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, content);
+    // Both ways, so that something too wide scrolls and cannot push the panel wider frame by frame.
+    ScrollArea::both().id_salt(name).auto_shrink(false).show(ui, content);
 }
 
 fn tabs(ui: &mut Ui, view: &mut View) {

@@ -25,7 +25,8 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     });
     ui.horizontal_wrapped(|ui| {
         for terrain in &view.rules().terrains {
-            let chip = (RichText::new("⏺").color(theme::rgb(terrain.color)), terrain.name.as_str());
+            let chip =
+                (RichText::new("    ").background_color(theme::rgb(terrain.color)), terrain.name.as_str());
             let button = egui::Button::new(chip).selected(view.state.ink == Ink::Terrain(terrain.id));
             if ui.add(button).accessible_name(format!("Terrain {}", terrain.name)).clicked() {
                 view.state.pick_ink(Ink::Terrain(terrain.id));

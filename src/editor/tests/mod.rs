@@ -1,1 +1,237 @@
+//! The real editor with no display, driven by clicks and keys.
 
+mod drawing;
+mod files;
+mod painting;
+mod playing;
+mod rules;
+mod workbench;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder, Node};
+
+use super::Editor;
+use super::host::{Answer, FileRequest, Host, SoundOutput};
+use crate::error::{Result, error};
+use crate::grid::{Cell, Rect};
+use crate::play::Sound;
+use crate::project::Document;
+use crate::rules::Rule;
+use crate::testing::{EXAMPLE, classic};
+
+#[derive(Default)]
+struct Desk {
+    answers: VecDeque<PathBuf>,
+    heard: Vec<Sound>,
+    has_no_speakers: bool,
+}
+
+impl Host for Arc<Mutex<Desk>> {
+    fn ask_for_file(&mut self, _: FileRequest) -> Answer {
+        let answer = self.lock().unwrap().answers.pop_front();
+        Box::new(|| answer)
+    }
+
+    fn open_speakers(&mut self) -> Result<SoundOutput> {
+        if self.lock().unwrap().has_no_speakers {
+            return Err(error!("none is plugged in"));
+        }
+        let desk = self.clone();
+        Ok(Box::new(move |sound| desk.lock().unwrap().heard.push(sound)))
+    }
+}
+
+struct Window {
+    harness: Harness<'static, Editor>,
+    desk: Arc<Mutex<Desk>>,
+    folder: tempfile::TempDir,
+}
+
+impl Window {
+    /// As the editor starts.
+    fn first() -> Self {
+        Self::build(Harness::builder())
+    }
+
+    fn build(builder: HarnessBuilder<Editor>) -> Self {
+        let desk = Arc::<Mutex<Desk>>::default();
+        let builder = builder
+            .with_size([1400.0, 1100.0])
+            .with_step_dt(1.0 / 60.0)
+            .allow_missing_glyphs()
+            .with_render_cursor(false);
+        let harness =
+            builder.build_eframe(|creation| Editor::new(creation, Box::new(desk.clone()), None).unwrap());
+        Self { harness, desk, folder: tempfile::tempdir().unwrap() }
+    }
+
+    /// On the worked example, with `classic`.
+    fn new() -> Self {
+        Self::first().showing(classic(EXAMPLE))
+    }
+
+    fn showing(mut self, document: Document) -> Self {
+        self.harness.state_mut().show_document(document, None).unwrap();
+        self.settle();
+        self
+    }
+
+    fn editor(&self) -> &Editor {
+        self.harness.state()
+    }
+
+    fn document(&self) -> &Document {
+        &self.editor().document
+    }
+
+    fn rule(&self, name: &str) -> &Rule {
+        self.document()
+            .project()
+            .rules
+            .lists
+            .iter()
+            .flat_map(|list| &list.rules)
+            .find(|rule| rule.name == name)
+            .unwrap()
+    }
+
+    fn toasts(&mut self) -> Vec<String> {
+        self.harness.state_mut().toasts.take()
+    }
+
+    /// Runs until background work is done and folding has stopped moving things.
+    fn settle(&mut self) {
+        self.harness.step();
+        while !self.editor().tasks.is_idle() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.harness.step();
+        }
+        self.harness.run_steps(14);
+    }
+
+    #[track_caller]
+    fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
+        self.harness.get_all_by_label(label).last().unwrap()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.node(label).click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn clicks(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.click(label);
+        }
+    }
+
+    #[track_caller]
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.control(Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.press(Key::Enter);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.settle();
+    }
+
+    fn control(&mut self, key: Key) {
+        self.harness.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.harness.step();
+    }
+
+    fn hover(&mut self, at: Pos2) {
+        self.harness.hover_at(at);
+        self.harness.run_steps(2);
+    }
+
+    fn drag_with(&mut self, button: PointerButton, path: &[Pos2]) {
+        self.hover(path[0]);
+        self.button(path[0], button, true);
+        path[1..].iter().for_each(|&at| self.hover(at));
+        self.button(path[path.len() - 1], button, false);
+        self.settle();
+    }
+
+    fn drag(&mut self, path: &[Pos2]) {
+        self.drag_with(PointerButton::Primary, path);
+    }
+
+    /// The middle of a cell of the map.
+    fn cell(&self, x: i32, y: i32) -> Pos2 {
+        self.editor()
+            .viewport
+            .lens()
+            .cells_to_screen(Rect::of(Cell::new(x, y)), self.document().level().cell_size)
+            .center()
+    }
+
+    fn stroke(&mut self, cells: &[[i32; 2]]) {
+        self.drag(&cells.iter().map(|&[x, y]| self.cell(x, y)).collect::<Vec<_>>());
+    }
+
+    /// Clicks a tile of the sheet that is on top, which has `columns` square tiles a row.
+    fn click_tile(&mut self, at: Cell, columns: i32) {
+        let sheet = self.node("Tile sheet").rect();
+        self.drag(&[
+            sheet.min + (super::art::cell_to_vec(at) + [0.5; 2].into()) * sheet.width() / columns as f32
+        ]);
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// What the next file dialog will return.
+    fn answer(&self, name: impl AsRef<Path>) {
+        self.desk.lock().unwrap().answers.push_back(self.path(name));
+    }
+}
+
+#[test]
+fn generating_follows_the_seed_and_the_sliders_and_is_one_undo_step() {
+    let mut window = Window::first();
+    let first = window.document().project().clone();
+    window.type_into("Seed", "42");
+    window.type_into("Rooms", "3");
+    let recipe = window.editor().state.recipe.clone();
+    assert_eq!((recipe.seed, recipe.settings["rooms"].to_string()), (42, "3".into()));
+    assert_eq!(window.document().level().ground(), crate::generate::generate(&recipe).unwrap().terrain);
+    let typed = window.document().project().clone();
+    window.click("Generate");
+    assert_ne!(window.document().level().recipe.as_ref().unwrap().seed, 42);
+    window.control(Key::Z);
+    assert_eq!((window.document().project(), &window.editor().state.recipe), (&typed, &recipe));
+    (0..2).for_each(|_| window.control(Key::Z));
+    assert_eq!(*window.document().project(), first);
+}
+
+#[test]
+fn an_idle_editor_asks_for_no_frames() {
+    let mut window = Window::first();
+    for tab in ["Rules", "Slots", "Why", "Paint"] {
+        window.click(tab);
+        window.harness.remove_cursor();
+        window.harness.run_steps(60);
+        assert_eq!(window.harness.run(), 1, "{tab}");
+    }
+}

@@ -59,6 +59,11 @@ impl Viewport {
     }
 
     #[cfg(test)]
+    pub fn look_through(&mut self, camera: Camera) {
+        self.camera = Some(camera);
+    }
+
+    #[cfg(test)]
     pub fn lens(&self) -> Lens {
         self.shown.unwrap().1
     }

@@ -53,12 +53,25 @@ fn convert_all<A, B>(
     items.into_iter().map(convert).collect()
 }
 
-/// The JSON Schemas of the three formats, by the name of the file that publishes each.
 #[cfg(test)]
-pub fn schemas() -> [(&'static str, schemars::Schema); 3] {
-    [
-        ("project", schemars::schema_for!(project::ProjectFile)),
-        ("rules", schemars::schema_for!(look::LookFile)),
-        ("generator", schemars::schema_for!(preset::PresetFile)),
-    ]
+mod tests {
+    #[test]
+    fn the_published_schemas_are_current() {
+        let schemas = [
+            ("project", schemars::schema_for!(super::project::ProjectFile)),
+            ("rules", schemars::schema_for!(super::look::LookFile)),
+            ("generator", schemars::schema_for!(super::preset::PresetFile)),
+        ];
+        for (name, schema) in schemas {
+            let (path, text) =
+                (format!("docs/schemas/{name}.schema.json"), crate::formats::json::pretty(&schema).unwrap());
+            if std::env::var_os("WARREN_WRITE_SCHEMAS").is_some() {
+                std::fs::write(&path, &text).unwrap();
+            }
+            assert!(
+                std::fs::read_to_string(&path).unwrap() == text,
+                "{path} is stale; run the tests with WARREN_WRITE_SCHEMAS=1"
+            );
+        }
+    }
 }

@@ -80,6 +80,35 @@ pub struct List {
     pub sources: Vec<SourceIndex>,
 }
 
+/// An output's marks, by weight.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    pub total: u32,
+    /// A mark for each number below `total`, where that is small.
+    pub tickets: Vec<u16>,
+    /// Each mark, with the sum of the weights up to and including its own.
+    sums: Vec<(u32, u16)>,
+}
+
+impl Choices {
+    const MOST_TICKETS: u32 = 1024;
+
+    fn add(&mut self, mark: u16, weight: u32) {
+        self.total += weight;
+        self.sums.push((self.total, mark));
+        self.tickets.resize(if self.total <= Self::MOST_TICKETS { self.total as usize } else { 0 }, mark);
+    }
+
+    /// `pick` is below the total.
+    #[inline]
+    pub fn mark(&self, pick: u32) -> u16 {
+        self.tickets
+            .get(pick as usize)
+            .copied()
+            .unwrap_or_else(|| self.sums[self.sums.partition_point(|sum| sum.0 <= pick)].1)
+    }
+}
+
 /// One output of one case.
 #[derive(Clone, Debug)]
 pub struct Write {
@@ -87,8 +116,7 @@ pub struct Write {
     pub case: usize,
     pub part: u16,
     pub at: Cell,
-    /// Marks, each with the sum of the weights up to and including its own.
-    pub choices: Vec<(u32, u16)>,
+    pub choices: Choices,
     pub floating: bool,
     pub offset: Cell,
     pub jitter: Cell,
@@ -339,15 +367,13 @@ impl Compiler<'_> {
     fn add_write(&mut self, case: usize, part: u16, output: &Output, flips: Flips) -> Result<()> {
         let Some(target) = self.input.target_index(&output.layer) else { return Ok(()) };
         let floating = output.floats() || self.input.targets[target].role != Role::Replace;
-        let mut choices = Vec::new();
-        let mut total = 0;
+        let mut choices = Choices::default();
         for variant in &output.variants {
             let placed = |slot: &str| Mark::Placed { slot: slot.into(), flips, floating };
-            total += variant.weight;
-            choices.push((
-                total,
+            choices.add(
                 self.layers[target].intern(variant.slot.as_deref().map_or(Mark::Empty, placed))?,
-            ));
+                variant.weight,
+            );
         }
         let jitter = flips.turn(output.jitter);
         self.writes[target].push(Write {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compile::{Stage, StageLayer, Write};
 use super::matcher::Matcher;
-use super::window::for_each_bit;
+use super::window::{Frame, for_each_bit_of_word};
 use super::{Extra, Mark, TiledLayer, Tiler};
 use crate::grid::{CHUNK, Cell, Chunk, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::rules::Role;
@@ -59,9 +59,10 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
         extras.dedup_by_key(|extra| extra.cell);
         extras.retain(|extra| emitted.cells()[index_in_chunk(extra.cell)] == extra.mark);
     } else {
-        extras.sort_unstable();
-        for extra in &extras {
-            emitted.cells()[index_in_chunk(extra.cell)] = extra.mark;
+        extras.sort();
+        if !extras.is_empty() {
+            let cells = emitted.cells();
+            extras.iter().for_each(|extra| cells[index_in_chunk(extra.cell)] = extra.mark);
         }
     }
     if let Some(painted) = target.painted.chunks().get(chunk) {
@@ -81,36 +82,35 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
 fn apply(tiler: &Tiler, write: &Write, role: Role, piece: Rect, matcher: &Matcher, emitted: &mut Emitted) {
     let Some(fired) = matcher.fired(write.list, write.case) else { return };
     let case = &tiler.program.lists[write.list].cases[write.case];
-    let frame = matcher.frame();
-    let anchors = piece.moved(-write.at);
-    let columns = frame.columns(anchors);
-    let total = write.choices.last().map_or(0, |choice| choice.0);
-    let choose = |anchor: Cell| {
-        let pick = case.dice.pick(total, anchor);
-        write.choices[write.choices.iter().filter(|choice| choice.0 <= pick).count()].1
-    };
-    let mut rows =
-        frame.rows(anchors).map(|row| (row, fired[row] & columns)).filter(|row| row.1 != 0).peekable();
+    let origin = chunk_area(emitted.chunk).min;
+    let columns = Frame::in_chunk(matcher.frame().columns(piece), 0);
+    // Each row of the piece, with a bit for each cell that gets a tile.
+    let rows = fired[matcher.frame().rows(piece.moved(-write.at))].iter().zip(piece.min.y..);
+    let mut rows = rows
+        .map(|(&row, y)| (y, Frame::in_chunk(row, write.at.x) & columns))
+        .filter(|row| row.1 != 0)
+        .peekable();
     if rows.peek().is_none() {
         return;
     }
+    let anchor = |column: usize, y: i32| Cell::new(origin.x + column as i32, y) - write.at;
+    let choose = |anchor: Cell| write.choices.mark(case.dice.pick(write.choices.total, anchor));
     if !write.floating {
-        let cells = emitted.cells();
-        for (row, bits) in rows {
-            let index = |column| index_in_chunk(frame.cell(column, row) + write.at);
-            if let [(_, mark)] = write.choices[..] {
-                for_each_bit(bits, |column| cells[index(column)] = mark);
-            } else {
-                for_each_bit(bits, |column| cells[index(column)] = choose(frame.cell(column, row)));
+        let (cells, _) = emitted.cells().as_chunks_mut::<{ CHUNK as usize }>();
+        for (y, bits) in rows {
+            let row = &mut cells[(y - origin.y) as usize];
+            match write.choices.tickets[..] {
+                [mark] => for_each_bit_of_word(bits, |column| row[column] = mark),
+                _ => for_each_bit_of_word(bits, |column| row[column] = choose(anchor(column, y))),
             }
         }
         return;
     }
     let cases = &tiler.program.lists[write.list].cases;
     let orientation = write.case - cases.partition_point(|other| other.rule < case.rule);
-    for (row, bits) in rows {
-        for_each_bit(bits, |column| {
-            let anchor = frame.cell(column, row);
+    for (y, bits) in rows {
+        for_each_bit_of_word(bits, |column| {
+            let anchor = anchor(column, y);
             let (cell, mark) = (anchor + write.at, choose(anchor));
             let offset = write.offset + case.dice.jitter(write.jitter, anchor);
             let mut extra = Extra { rank: 0, anchor: cell, part: 0, cell, mark, offset, alpha: write.alpha };

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Tiler;
 use super::compile::{Case, List};
-use super::window::{Frame, Row, Rows, SIDE, Window, for_each_bit, shifted};
+use super::window::{Frame, Row, Rows, SIDE, Window, for_each_bit, for_each_bit_of_word, shifted};
 use crate::grid::{Cell, Rect};
+use crate::rules::gates::{Dice, Gates, NoiseRow};
 
 /// Rule, roll, anchor and case: the lowest takes a contested cell.
 type Rank = (usize, u32, Cell, usize);
@@ -181,13 +182,33 @@ fn remove(from: &mut [Row], bits: &[Row]) {
     from.iter_mut().zip(bits).for_each(|(row, bits)| *row &= !bits);
 }
 
+/// The cheapest gate first, and each only on what the last let through.
 fn apply_gates(case: &Case, frame: Frame, rows: Range<usize>, passing: &mut Rows) {
-    for row in rows {
-        let mut shut = [0_u64; 2];
-        for_each_bit(passing[row], |column| {
-            let is_shut = case.gates.shut_at(&case.dice, frame.cell(column, row)).is_some();
-            shut[column as usize / 64] |= u64::from(is_shut) << (column % 64);
-        });
-        passing[row] &= !(Row::from(shut[0]) | Row::from(shut[1]) << 64);
+    let Gates { chance, noise, modulo } = case.gates;
+    let mut field = noise.map(|noise| (NoiseRow::new(noise, case.dice.level_seed), noise.above));
+    for (row, passing) in
+        passing.iter_mut().enumerate().take(rows.end).skip(rows.start).filter(|row| *row.1 != 0)
+    {
+        let start = frame.cell(0, row);
+        if let Some(modulo) = modulo {
+            keep(passing, |column| modulo.passes(start + Cell::new(column, 0)));
+        }
+        if chance < 1.0 {
+            let odds = Dice::odds(chance);
+            keep(passing, |column| case.dice.beats(odds, start + Cell::new(column, 0)));
+        }
+        if let Some((field, above)) = &mut field {
+            keep(passing, |column| f64::from(field.value(start + Cell::new(column, 0))) >= *above);
+        }
     }
+}
+
+#[inline]
+fn keep(row: &mut Row, mut passes: impl FnMut(i32) -> bool) {
+    let mut half = |word: u64, base: i32| {
+        let mut kept = 0;
+        for_each_bit_of_word(word, |bit| kept |= u64::from(passes(base + bit as i32)) << bit);
+        Row::from(kept) << base
+    };
+    *row = half(*row as u64, 0) | half((*row >> 64) as u64, 64);
 }

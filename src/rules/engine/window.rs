@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Tiler;
 use super::compile::{Beyond, Classifier, Plane, SourceIndex};
-use crate::grid::{CHUNK, Cell, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::grid::{CHUNK, Cell, Chunk, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
 
 const HALO: i32 = 32;
 pub const SIDE: usize = (CHUNK + 2 * HALO) as usize;
@@ -15,11 +15,15 @@ pub type Rows = [Row; SIDE];
 /// Calls `visit` with the position of each set bit.
 #[inline]
 pub fn for_each_bit(row: Row, mut visit: impl FnMut(i32)) {
-    for (mut half, base) in [(row as u64, 0), ((row >> 64) as u64, 64)] {
-        while half != 0 {
-            visit(base + half.trailing_zeros() as i32);
-            half &= half - 1;
-        }
+    for_each_bit_of_word(row as u64, |bit| visit(bit as i32));
+    for_each_bit_of_word((row >> 64) as u64, |bit| visit(64 + bit as i32));
+}
+
+#[inline]
+pub fn for_each_bit_of_word(mut word: u64, mut visit: impl FnMut(usize)) {
+    while word != 0 {
+        visit(word.trailing_zeros() as usize);
+        word &= word - 1;
     }
 }
 
@@ -43,6 +47,12 @@ impl Frame {
     /// The bits of `area`'s columns. It must not be empty.
     pub fn columns(self, area: Rect) -> Row {
         (Row::MAX >> (SIDE as i32 - area.size().width)) << (area.min.x - self.origin.x)
+    }
+
+    /// The bits of a row that line up with the window's chunk when moved `dx` cells to the right.
+    #[inline]
+    pub fn in_chunk(row: Row, dx: i32) -> u64 {
+        (row >> ((HALO - dx) & 63)) as u64
     }
 
     pub fn cell(self, column: i32, row: usize) -> Cell {
@@ -103,8 +113,12 @@ impl Window {
         *state = if present >> set & 1 == 0 { State::Blank } else { State::Ready };
         if *state == State::Ready {
             let rows = self.frame.rows(self.area);
-            for (to, &from) in plane[rows.clone()].iter_mut().zip(&sets[set][rows]) {
-                *to = shifted(from, -dx);
+            let pairs = plane[rows.clone()].iter_mut().zip(&sets[set][rows]);
+            // Masked, so that the compiler knows the shift to be short.
+            if dx >= 0 {
+                pairs.for_each(|(to, from)| *to = from >> (dx & 7));
+            } else {
+                pairs.for_each(|(to, from)| *to = from << (-dx & 7));
             }
         }
     }
@@ -119,64 +133,68 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Fills the rows of each set, and returns a bit for each set that occurs at all.
     fn classify<T: Copy + Default + PartialEq + Into<usize>>(&self, grid: &Grid<T>, sets: &mut [Rows]) -> u8 {
-        let count = self.classifier.sets.len();
-        let first = (self.area.min.x - self.frame.origin.x) as usize / 8;
-        let last = ((self.area.max.x - self.frame.origin.x) as usize).div_ceil(8);
+        let sets = &mut sets[..self.classifier.sets.len()];
+        sets.iter_mut().for_each(|rows| rows[self.frame.rows(self.area)].fill(0));
+        let inside = self.area.intersection(grid.size().rect());
         let mut present = 0;
-        for row in self.frame.rows(self.area) {
-            let mut classes = [0; SIDE];
-            self.read_row(grid, self.frame.origin.y + row as i32, &mut classes);
-            let mut packed = [[0; SIDE / 8]; 8];
-            for (index, eight) in classes.as_chunks::<8>().0.iter().enumerate().take(last).skip(first) {
-                let eight = u64::from_le_bytes(*eight);
-                present |= eight;
-                for (set, bytes) in packed.iter_mut().enumerate().take(count) {
+        for chunk in chunks_over(inside).cells() {
+            if let Some(cells) = grid.chunks().get(chunk) {
+                present |= self.read_chunk(cells, chunk_area(chunk).intersection(inside), sets);
+            }
+        }
+        if inside != self.area && self.classifier.beyond != Beyond::Value(0) {
+            present |= self.read_beyond(grid, inside, sets);
+        }
+        present
+    }
+
+    /// Reads `part` of a chunk, widened to whole eights.
+    fn read_chunk<T>(&self, cells: &Chunk<T>, part: Rect, sets: &mut [Rows]) -> u8
+    where
+        T: Copy + Default + PartialEq + Into<usize>,
+    {
+        let table = &self.classifier.table[..];
+        let first = Cell::new(part.min.x & !7, part.min.y);
+        let eights = (part.max.x - first.x + 7) as usize / 8;
+        // Cells past the map's edge are read too, but they hold zero, which is in no class.
+        let shift = first.x - self.frame.origin.x;
+        let mut present = 0;
+        for (cells, row) in cells[index_in_chunk(first)..].chunks(CHUNK as usize).zip(self.frame.rows(part)) {
+            let mut words = [0_u64; 8];
+            for (index, eight) in cells.as_chunks::<8>().0.iter().take(eights).enumerate() {
+                if *eight == [T::default(); 8] {
+                    continue;
+                }
+                let classes =
+                    eight.iter().rfold(0, |classes, &value| classes << 8 | u64::from(table[value.into()]));
+                present |= classes;
+                for (set, word) in words.iter_mut().enumerate().take(sets.len()) {
                     // The product gathers bit `set` of each of the eight bytes in its top byte.
-                    let spread = (eight >> set) & 0x0101_0101_0101_0101;
-                    bytes[index] = (spread.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+                    let spread = (classes >> set) & 0x0101_0101_0101_0101;
+                    *word |= spread.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
                 }
             }
-            for (rows, bytes) in sets.iter_mut().zip(packed).take(count) {
-                rows[row] = Row::from_le_bytes(bytes);
-            }
+            sets.iter_mut().zip(words).for_each(|(rows, word)| rows[row] |= Row::from(word) << shift);
         }
         present.to_le_bytes().into_iter().fold(0, |all, byte| all | byte)
     }
 
-    fn read_row<T>(&self, grid: &Grid<T>, y: i32, classes: &mut [u8; SIDE])
+    fn read_beyond<T>(&self, grid: &Grid<T>, inside: Rect, sets: &mut [Rows]) -> u8
     where
         T: Copy + Default + PartialEq + Into<usize>,
     {
-        let Classifier { table, beyond, .. } = self.classifier;
-        let size = grid.size();
-        let span =
-            |from: i32, to: i32| (from - self.frame.origin.x) as usize..(to - self.frame.origin.x) as usize;
-        let (left, right) = (self.area.min.x, self.area.max.x);
-        let nearest_y = y.clamp(0, size.height - 1);
-        let outside = |nearest_x: i32| match beyond {
-            Beyond::Value(value) => table[usize::from(*value)],
-            Beyond::Edge => table[grid.get(Cell::new(nearest_x, nearest_y)).into()],
-        };
-        if y != nearest_y && *beyond != Beyond::Edge {
-            classes[span(left, right)].fill(outside(0));
-            return;
+        let (last, mut present) = (grid.size().rect().max - Cell::new(1, 1), 0);
+        for cell in self.area.cells().filter(|&cell| !inside.contains(cell)) {
+            let class = self.classifier.table[match self.classifier.beyond {
+                Beyond::Value(value) => value.into(),
+                Beyond::Edge => grid.get(Cell::new(cell.x.clamp(0, last.x), cell.y.clamp(0, last.y))).into(),
+            }];
+            let at = cell - self.frame.origin;
+            sets.iter_mut()
+                .zip(0..)
+                .for_each(|(rows, set)| rows[at.y as usize] |= Row::from(class >> set & 1) << at.x);
+            present |= class;
         }
-        if left < 0 {
-            classes[span(left, 0)].fill(outside(0));
-        }
-        if right > size.width {
-            classes[span(left.max(size.width), right)].fill(outside(size.width - 1));
-        }
-        let (mut x, end) = (left.max(0), right.min(size.width));
-        while x < end {
-            let next = end.min((x / CHUNK + 1) * CHUNK);
-            if let Some(chunk) = grid.chunks().get(Cell::new(x / CHUNK, nearest_y / CHUNK)) {
-                let values = &chunk[index_in_chunk(Cell::new(x, nearest_y))..];
-                for (class, &value) in classes[span(x, next)].iter_mut().zip(values) {
-                    *class = table[value.into()];
-                }
-            }
-            x = next;
-        }
+        present
     }
 }

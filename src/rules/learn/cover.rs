@@ -6,6 +6,8 @@ use super::facts::{Bits, Facts, Literal};
 
 /// Patterns tried side by side while one is grown.
 const BEAM: usize = 6;
+/// Cells that a pattern is also grown round, one each.
+const SEEDS: u32 = 6;
 const MOST_LITERALS: usize = 14;
 const MOST_RULES: usize = 400;
 /// One place repeated says little more than a few times, and costs time.
@@ -39,7 +41,9 @@ pub fn cover(
             if best.as_ref().is_some_and(|best| best.1.worth >= f64::from(wanted.count())) {
                 break;
             }
-            match grow(&facts, &wanted, &left) {
+            let seeds = wanted.ones().step_by(wanted.count().div_ceil(SEEDS) as usize);
+            let seeded = seeds.filter_map(|seed| grow_round(&facts, seed, &wanted, &left));
+            match grow(&facts, &wanted, &left).into_iter().chain(seeded).reduce(better) {
                 Some(pattern) if best.as_ref().is_none_or(|best| pattern.worth > best.1.worth) => {
                     best = Some((class, pattern))
                 }
@@ -59,15 +63,18 @@ pub fn cover(
     found
 }
 
-/// Where cells look wholly alike but differ in class, no rule can part them: the majority speaks for all.
-fn telling_cells(facts: &Facts, classes: &[usize]) -> Vec<usize> {
+/// Where cells look wholly alike but differ in class, no rule can part them: these are each place's majority.
+fn majorities(facts: &Facts, classes: &[usize]) -> impl Iterator<Item = Vec<usize>> {
     let mut places = HashMap::<u64, BTreeMap<usize, Vec<usize>>>::new();
     for (cell, &class) in classes.iter().enumerate() {
         places.entry(facts.whole_context(cell)).or_default().entry(class).or_default().push(cell);
     }
-    let majorities =
-        places.into_values().filter_map(|classes| classes.into_values().rev().max_by_key(Vec::len));
-    let mut cells: Vec<_> = majorities.flat_map(|cells| cells.into_iter().take(MOST_REPEATS)).collect();
+    places.into_values().filter_map(|classes| classes.into_values().rev().max_by_key(Vec::len))
+}
+
+fn telling_cells(facts: &Facts, classes: &[usize]) -> Vec<usize> {
+    let mut cells: Vec<_> =
+        majorities(facts, classes).flat_map(|cells| cells.into_iter().take(MOST_REPEATS)).collect();
     cells.sort_unstable();
     cells
 }
@@ -89,6 +96,38 @@ fn cost(facts: &Facts, literals: &[Literal]) -> f64 {
     literals.iter().map(|literal| facts.cost(literal.fact)).sum()
 }
 
+fn better(a: Pattern, b: Pattern) -> Pattern {
+    if b.worth > a.worth { b } else { a }
+}
+
+/// Narrows a pattern by what is true of one wanted cell. Unlike [`grow`] it cannot wander off and fail.
+fn grow_round(facts: &Facts, seed: usize, wanted: &Bits, left: &Bits) -> Option<Pattern> {
+    let (mut literals, mut cells) = (Vec::new(), left.clone());
+    loop {
+        let hits = cells.with(wanted);
+        let (right, all) = (hits.count(), cells.count());
+        if is_clean(right, all - right) {
+            literals.sort_unstable();
+            return Some(pruned(facts, literals, wanted, left));
+        }
+        let gain = |literal: Literal| {
+            let count = |cells: &Bits, total: u32| {
+                let with = cells.count_shared(facts.cells(literal.fact));
+                if literal.holds { with } else { total - with }
+            };
+            let (right_then, all_then) = (count(&hits, right), count(&cells, all));
+            let purer = f64::from(right_then) * f64::from(all) / (f64::from(all_then) * f64::from(right));
+            let gain = f64::from(right_then) * purer.ln() / (1.0 + 0.02 * facts.cost(literal.fact));
+            (all_then - right_then < all - right).then_some((gain, literal))
+        };
+        let true_of_seed =
+            facts.indices().rev().map(|fact| Literal { fact, holds: facts.cells(fact).has(seed) });
+        let (_, literal) = true_of_seed.filter_map(gain).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        cells = facts.narrow(&cells, literal);
+        literals.push(literal);
+    }
+}
+
 /// The best pattern that, of the cells `left`, takes only `wanted` ones.
 fn grow(facts: &Facts, wanted: &Bits, left: &Bits) -> Option<Pattern> {
     let mut beam = vec![(Vec::new(), left.clone())];
@@ -100,7 +139,7 @@ fn grow(facts: &Facts, wanted: &Bits, left: &Bits) -> Option<Pattern> {
             let (right, all) = (hits.count(), cells.count());
             if is_clean(right, all - right) {
                 let pattern = pruned(facts, literals.clone(), wanted, left);
-                best = best.into_iter().chain([pattern]).reduce(|a, b| if b.worth > a.worth { b } else { a });
+                best = best.into_iter().chain([pattern]).reduce(better);
             }
             for fact in facts.indices().filter(|_| right < all) {
                 let (right_with, all_with) =
@@ -126,8 +165,7 @@ fn grow(facts: &Facts, wanted: &Bits, left: &Bits) -> Option<Pattern> {
         beam = next
             .into_iter()
             .take(BEAM)
-            .map(|(_, literals)| (facts.matching(&literals, left), literals))
-            .map(|(a, b)| (b, a))
+            .map(|(_, literals)| (literals.clone(), facts.matching(&literals, left)))
             .collect();
     }
     best

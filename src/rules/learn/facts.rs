@@ -70,12 +70,10 @@ struct Fact {
 pub struct Facts(Vec<Fact>);
 
 impl Facts {
-    pub fn of(cells: &[Cell], terrain: &Grid<TerrainId>, rules: &RuleSet) -> Self {
+    /// Whether each cell of the window is walkable and, `by_name`, which terrain it is.
+    pub fn of(cells: &[Cell], terrain: &Grid<TerrainId>, rules: &RuleSet, by_name: bool) -> Self {
         let present: BTreeSet<_> = terrain.filled().map(|(_, id)| id).collect();
-        let named = present
-            .iter()
-            .filter_map(|&id| rules.terrain(id))
-            .filter(|terrain| present.len() > 1 || !terrain.walkable);
+        let named = present.iter().filter_map(|&id| rules.terrain(id)).filter(|_| by_name);
         let mut facts = Vec::new();
         for value in
             [Value::Walkable].into_iter().chain(named.map(|terrain| Value::Named(terrain.name.clone())))

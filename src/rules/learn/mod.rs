@@ -78,18 +78,28 @@ pub fn learn(example: &Example) -> Result<Lesson> {
         "the example is over the limit of 1024×1024 cells in all; a part of it will do"
     );
     let cells: Vec<_> = example.area.cells().collect();
-    let facts = Facts::of(&cells, &example.terrain, &example.known);
+    let [general, all] =
+        [false, true].map(|by_name| Facts::of(&cells, &example.terrain, &example.known, by_name));
     let study = |(spec, grid): &(LayerSpec, Grid<Paint>)| {
         let labels = Labels::of(&cells, grid);
-        let (findings, unexplained) = study_layer(&facts, &labels);
-        (spec.name.clone(), labels, findings, unexplained)
+        // Rooms and hallways also differ in shape, so their names fit many a pattern by accident. They are
+        // used only where that makes for clearly less to say.
+        let burden = |(findings, unexplained): &(Vec<Finding>, Vec<usize>)| {
+            findings.iter().map(|finding| 1 + finding.literals.len()).sum::<usize>() + 2 * unexplained.len()
+        };
+        let (plain, named) = rayon::join(|| study_layer(&general, &labels), || study_layer(&all, &labels));
+        let (facts, (findings, unexplained)) =
+            if 3 * burden(&named) < 2 * burden(&plain) { (&all, named) } else { (&general, plain) };
+        (spec.name.clone(), labels, facts, findings, unexplained)
     };
     let studied: Vec<_> =
         example.layers.par_iter().filter(|layer| layer.0.role != Role::Entities).map(study).collect();
     let mut rules =
         RuleSet { name: "learned".into(), terrains: example.known.terrains.clone(), ..RuleSet::default() };
     let mut unexplained = Vec::new();
-    for (layer, labels, findings, missed) in studied.into_iter().filter(|studied| studied.1.tiles.len() > 1) {
+    for (layer, labels, facts, findings, missed) in
+        studied.into_iter().filter(|studied| studied.1.tiles.len() > 1)
+    {
         let mut list = RuleList::new(&layer, Source::main());
         for finding in &findings {
             let variant = |&(label, count): &(usize, u32)| Variant {
@@ -97,7 +107,7 @@ pub fn learn(example: &Example) -> Result<Lesson> {
                 weight: if finding.counts.len() == 1 { 1 } else { count.min(MAX_WEIGHT) },
             };
             let variants = finding.counts.iter().map(variant).collect();
-            list.rules.push(Arc::new(rule_for(&list, &facts, &finding.literals, variants)));
+            list.rules.push(Arc::new(rule_for(&list, facts, &finding.literals, variants)));
         }
         rules.lists.push(list);
         unexplained.push((layer, missed.into_iter().map(|index| cells[index]).collect()));

@@ -1,6 +1,7 @@
 mod behaviour;
 mod random;
 mod reference;
+mod workbench;
 
 use proptest::prelude::*;
 

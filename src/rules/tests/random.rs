@@ -176,7 +176,7 @@ impl Random {
     fn output(&mut self, writable: &[&str], reach: i32) -> Output {
         let variant = |random: &mut Self| Variant {
             slot: (!random.one_in(8)).then(|| random.pick(&SLOTS).into()),
-            weight: random.0.random_range(1..5),
+            weight: random.pick(&[1, 1, 2, 3, 4, 1, 2, 600]),
         };
         Output {
             layer: self.pick(writable).into(),

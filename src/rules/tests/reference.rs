@@ -107,10 +107,10 @@ impl<'a> Interpreter<'a> {
     fn place(&self, firing: &Firing, output: &Output, role: Role) -> Floating {
         let Firing { rule, flips, anchor, .. } = *firing;
         let dice = Dice::new(self.input.seed, rule.id);
-        let tickets: Vec<_> =
-            output.variants.iter().flat_map(|it| std::iter::repeat_n(it, it.weight as usize)).collect();
+        let mut tickets = output.variants.iter().flat_map(|it| std::iter::repeat_n(it, it.weight as usize));
+        let pick = dice.pick(output.variants.iter().map(|variant| variant.weight).sum(), anchor);
         let floating = output.floats() || role != Role::Replace;
-        let mark = match &tickets[dice.pick(tickets.len() as u32, anchor) as usize].slot {
+        let mark = match &tickets.nth(pick as usize).unwrap().slot {
             Some(slot) => Mark::Placed { slot: slot.as_str().into(), flips, floating },
             None => Mark::Empty,
         };

@@ -9,7 +9,7 @@ use crate::editor::{View, theme, widgets};
 use crate::rules::{ListCheck, Rule, RuleList, neighbourhoods};
 
 const ON: Color32 = Color32::from_rgb(110, 88, 62);
-const GAP: f32 = 5.0;
+const GAP: f32 = 7.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Choice {
@@ -37,7 +37,7 @@ pub fn window(context: &egui::Context, view: &mut View) {
         .resizable(false)
         .default_pos(screen.min + egui::vec2(262.0, 52.0))
         .show(context, |ui| {
-            let cell = (((screen.height() - 230.0).min(screen.width() - 650.0) / 16.0 - GAP) / 3.0)
+            let cell = (((screen.height() - 190.0).min(screen.width() - 650.0) / 16.0 - GAP) / 3.0)
                 .floor()
                 .clamp(6.0, 16.0);
             ui.set_width(16.0 * (3.0 * cell + GAP));
@@ -59,6 +59,7 @@ pub fn window(context: &egui::Context, view: &mut View) {
             };
             ui.colored_label(if gaps == 0 { theme::GOOD } else { theme::ACCENT }, text);
             let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), egui::Sense::hover());
+            ui.painter().rect_filled(area.translate(Vec2::splat(-GAP / 2.0)), 3, theme::CONTROL);
             for (bits, number) in neighbourhoods(centre).zip(0..) {
                 let corner = area.min + cell_to_vec([number % 16, number / 16].into()) * (3.0 * cell + GAP);
                 neighbourhood(

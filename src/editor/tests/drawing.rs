@@ -1,0 +1,84 @@
+//! What the GPU draws, through Mesa's software Vulkan where there is no card.
+
+use eframe::egui::{self, vec2};
+use image::RgbaImage;
+
+use super::*;
+use crate::editor::viewport::Camera;
+use crate::editor::{art, theme};
+use crate::formats::{self, native};
+use crate::grid::Size;
+use crate::project::Edit;
+use crate::scene::{Flat, compose};
+use crate::tileset::{Tile, Tileset};
+
+fn rendering(pixels_per_point: f32) -> Window {
+    Window::build(Harness::builder().with_pixels_per_point(pixels_per_point).wgpu())
+}
+
+/// The level's rectangle of a screenshot.
+fn picture(window: &mut Window, zoom: f32, pan: egui::Vec2) -> RgbaImage {
+    let pixels = art::rect_to_egui(window.document().level().pixels());
+    window.harness.state_mut().viewport.look_through(Camera { centre: pixels.center() + pan, zoom });
+    window.harness.remove_cursor();
+    window.settle();
+    let lens = window.editor().viewport.lens();
+    let area = lens.to_screen(pixels) * lens.pixels_per_point;
+    let [x, y, width, height] =
+        [area.left() + 0.5, area.top() + 0.5, area.width(), area.height()].map(|side| side as u32);
+    image::imageops::crop_imm(&window.harness.render().unwrap(), x, y, width, height).to_image()
+}
+
+#[track_caller]
+fn assert_shows_the_export(window: &mut Window) {
+    let shown = picture(window, 1.0, egui::Vec2::ZERO);
+    let flat = Flat::of(window.document(), &window.editor().art.sheets);
+    let (exported, corner) = (compose(&flat, &window.editor().art.sheets).unwrap(), -flat.canvas().min);
+    for (x, y, pixel) in shown.enumerate_pixels() {
+        let over = exported.get_pixel(x + corner.x as u32, y + corner.y as u32);
+        let expected = |channel: usize| {
+            egui::lerp(f32::from(theme::VOID[channel])..=over[channel].into(), f32::from(over[3]) / 255.0)
+        };
+        assert!(
+            (0..3).all(|channel| (f32::from(pixel[channel]) - expected(channel)).abs() < 4.0),
+            "({x}, {y}) is {pixel:?}, not {over:?}"
+        );
+    }
+}
+
+#[test]
+fn the_viewport_shows_what_the_png_export_does_as_it_is_edited() {
+    let everything = native::read_project(Path::new("tests/fixtures/v1/everything.warren")).unwrap();
+    let mut window = rendering(1.0).showing(Document::new(everything, 0).unwrap());
+    assert_shows_the_export(&mut window);
+    window = window.showing(crate::testing::document(EXAMPLE, &crate::testing::look("keep")));
+    assert_shows_the_export(&mut window);
+    window.click("Terrain room");
+    window.stroke(&[[14, 17], [24, 17]]);
+    assert_shows_the_export(&mut window);
+}
+
+#[test]
+fn no_neighbour_bleeds_in_and_no_seam_shows_at_any_zoom() {
+    let mut window = rendering(1.25).showing(classic(&"........\n".repeat(8)));
+    let is_middle = |at| (16..32).contains(&at);
+    let sheet = RgbaImage::from_fn(48, 48, |x, y| {
+        if is_middle(x) && is_middle(y) { [0, 255, 0, 255] } else { [255, 0, 255, 255] }.into()
+    });
+    sheet.save(window.path("sheet.png")).unwrap();
+    let (tileset, _): (Tileset, _) =
+        formats::tileset_for_image(&window.path("sheet.png"), Size::square(16)).unwrap();
+    let (paint, level) = (Tile::new(tileset.id, Cell::new(1, 1)).into(), window.document().level());
+    // On two layers by turns, where a seam would let the background through.
+    let half = |layer, odd| Edit::PaintTiles {
+        layer: level.layer_named(layer).unwrap().id,
+        cells: level.size.rect().cells().filter(|cell| (cell.x + cell.y) % 2 == odd).collect(),
+        paint,
+    };
+    let edits = vec![Edit::PutTileset(tileset), half("floor", 0), half("wall", 1)];
+    window.harness.state_mut().document.step(&Edit::Several(edits));
+    for zoom in [0.75, 1.37, 2.5] {
+        let shown = picture(&mut window, zoom, vec2(0.5, 0.5));
+        assert!(shown.pixels().all(|pixel| pixel.0 == [0, 255, 0, 255]), "zoom {zoom}");
+    }
+}
