@@ -15,7 +15,9 @@ pub const SOUNDS: &[(&str, &[u8])] =
 pub const RULE_SETS: &[(&str, &str)] =
     embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave");
 /// The first is the default.
-pub const GENERATORS: &[(&str, &str)] = embed!(include_str, "presets/generators", ".json", "rooms");
+pub const GENERATORS: &[(&str, &str)] =
+    embed!(include_str, "presets/generators", ".json", "rooms", "bsp", "caves", "keys");
+pub const TEMPLATES: &str = include_str!("../presets/templates.json");
 pub const ENTITY_KINDS: &str = include_str!("../presets/entities.json");
 
 pub fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

@@ -17,6 +17,10 @@ impl Error {
         Self { file: None, cause: cause.to_string() }
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The file that the error is about, if there is one.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

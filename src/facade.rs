@@ -1,9 +1,11 @@
 //! The library's whole public surface. What is here keeps working in every later release.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::error::{Context, Error, error};
 use crate::formats::{self, native, text};
+use crate::generate::{Stock, generate};
 use crate::grid::Cell;
 use crate::project::{Collision, Document, Edit, Generated, Recipe};
 use crate::rules::Look;
@@ -26,7 +28,7 @@ impl Rules {
 
 /// A generator with its settings.
 #[derive(Clone, Debug)]
-pub struct Preset(Recipe);
+pub struct Preset(Arc<native::Preset>, Stock);
 
 impl Preset {
     /// Loads a built-in preset, such as `rooms`, or a preset file.
@@ -34,7 +36,8 @@ impl Preset {
     /// # Errors
     /// If there is no such preset, or the file is not a valid one.
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self, Error> {
-        native::load_preset(name_or_file.as_ref()).map(|preset| Self(preset.recipe))
+        let preset = native::load_preset(name_or_file.as_ref())?;
+        preset.stock().map(|stock| Self(Arc::new(preset), stock))
     }
 
     /// Changes one setting, as `--set` does.
@@ -42,7 +45,7 @@ impl Preset {
     /// # Errors
     /// If the generator has no such setting, or the value is out of its range.
     pub fn with(mut self, key: &str, value: impl std::fmt::Display) -> Result<Self, Error> {
-        self.0.set(key, &value.to_string()).map(|()| self)
+        Arc::make_mut(&mut self.0).recipe.set(key, &value.to_string()).map(|()| self)
     }
 
     /// Lays out and populates a level. The same preset and seed always give the same one.
@@ -50,13 +53,14 @@ impl Preset {
     /// # Errors
     /// If the settings cannot be met; the message names the setting.
     pub fn generate(&self, seed: u64) -> Result<Layout, Error> {
-        crate::generate::generate(&Recipe { seed, ..self.0.clone() }).map(Layout)
+        let generated = generate(&Recipe { seed, ..self.0.recipe.clone() }, &self.1)?;
+        Ok(Layout(generated, Some(self.0.clone())))
     }
 }
 
 /// Terrain and entities, not yet tiled.
 #[derive(Clone, Debug)]
-pub struct Layout(Generated);
+pub struct Layout(Generated, Option<Arc<native::Preset>>);
 
 impl Layout {
     /// Reads text terrain: one character a cell.
@@ -64,7 +68,7 @@ impl Layout {
     /// # Errors
     /// On a character that means nothing, with its line and column.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        text::parse(text).map(Self)
+        text::parse(text).map(|generated| Self(generated, None))
     }
 
     /// Runs the rules.
@@ -72,7 +76,11 @@ impl Layout {
     /// # Errors
     /// If the level would be past one of Warren's limits.
     pub fn tile(&self, rules: &Rules) -> Result<Map, Error> {
-        Document::new(formats::new_project(&self.0, &rules.0)?, 0).map(Map)
+        let project = match &self.1 {
+            Some(preset) => formats::project_from_preset(&self.0, &rules.0, preset),
+            None => formats::new_project(&self.0, &rules.0),
+        };
+        Document::new(project?, 0).map(Map)
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Change one of the preset's settings; `warren presets` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
-    /// A built-in rule set or a rule file [default: keep]
+    /// A built-in rule set or a rule file [default: the preset's]
     #[arg(long, value_name = "R")]
     rules: Option<PathBuf>,
     /// The extension picks the format; {seed} stands for the seed
@@ -50,15 +50,18 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         bad_usage("--seed and --count go past the greatest seed")
     };
     let format = Format::of(output)?;
-    let (mut recipe, look) = timings.stage("read", || -> Result<_> {
+    let (mut preset, stock, look) = timings.stage("read", || -> Result<_> {
         let preset = arguments.preset.as_deref().map_or_else(native::default_preset, native::load_preset)?;
-        Ok((preset.recipe, arguments.rules.as_deref().map_or_else(native::default_look, native::load_look)?))
+        let look = arguments.rules.as_deref().map_or_else(|| preset.look(), native::load_look)?;
+        preset.stock().map(|stock| (preset, stock, look))
     })?;
-    arguments.set.iter().try_for_each(|(key, value)| recipe.set(key, value))?;
+    arguments.set.iter().try_for_each(|(key, value)| preset.recipe.set(key, value))?;
     let progress = if *count > 1 { ProgressBar::new(*count) } else { ProgressBar::hidden() };
     let make = |seed: u64| {
-        let generated = timings.stage("generate", || generate(&Recipe { seed, ..recipe.clone() }));
-        let project = formats::new_project(&generated.within(|| format!("seed {seed}"))?, &look)?;
+        let generated =
+            timings.stage("generate", || generate(&Recipe { seed, ..preset.recipe.clone() }, &stock));
+        let project =
+            formats::project_from_preset(&generated.within(|| format!("seed {seed}"))?, &look, &preset)?;
         let path = fill_in(output, SEED_PATTERN, &seed.to_string())?;
         let path = fill_in(&path, "{level}", &formats::file_name_from(&project.levels[0].name))?;
         let mut export = Export::new(&project, format, timings);

@@ -1,5 +1,6 @@
 //! The command line. Its names and shapes are fixed: scripts depend on them.
 
+mod check;
 mod convert;
 mod generate;
 mod output;
@@ -33,6 +34,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Read a project or text terrain and write it in another format
     Convert(convert::Arguments),
+    /// List what would stop a player; an error exits 1
+    Check(check::Arguments),
     /// Run a level with no window
     Play(play::Arguments),
     /// Check rules, or make them from a sheet or an example
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
     let result = match command {
         Some(Command::Generate(arguments)) => generate::run(&arguments, &timings),
         Some(Command::Convert(arguments)) => convert::run(&arguments, &timings),
+        Some(Command::Check(arguments)) => check::run(&arguments, &timings),
         Some(Command::Play(arguments)) => play::run(&arguments, &timings),
         Some(Command::Presets(arguments)) => timings.stage("read", || presets::run(&arguments)),
         Some(Command::Rules(command)) => rules::run(&command, &timings),

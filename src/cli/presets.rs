@@ -6,8 +6,8 @@ use super::output::say;
 use crate::assets;
 use crate::error::Result;
 use crate::formats::native;
-use crate::generate::{Generator, SettingKind, SettingSpec};
-use crate::project::{Recipe, Setting};
+use crate::generate::{Generator, SettingSpec};
+use crate::project::Recipe;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (mut generators, mut rules) = (Vec::new(), Vec::new());
     let mut lines = vec!["Generator presets (--preset), with their settings (--set):".to_owned()];
     for (name, _) in assets::GENERATORS {
-        let native::Preset { description, recipe } = native::load_preset(Path::new(name))?;
+        let native::Preset { description, recipe, .. } = native::load_preset(Path::new(name))?;
         let specs = Generator::of(&recipe)?.settings;
         lines.push(format!("  {name:10}{description}"));
         lines.extend(specs.iter().map(|spec| {
@@ -47,10 +47,5 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn setting_json(spec: &SettingSpec, recipe: &Recipe) -> serde_json::Value {
-    match (spec.value_in(recipe), spec.kind) {
-        (Setting::Whole(value), SettingKind::Whole { min, max, .. }) => {
-            json!({"value": value, "min": min, "max": max, "help": spec.help})
-        }
-        (value, _) => json!({"value": value == Setting::Flag(true), "help": spec.help}),
-    }
+    json!({"value": spec.value_in(recipe), "min": spec.min, "max": spec.max, "help": spec.help})
 }

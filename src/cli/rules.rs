@@ -36,9 +36,9 @@ pub struct FromSheet {
     /// In pixels
     #[arg(long, value_name = "N")]
     tile_size: u16,
-    /// The layout's top-left tile on the sheet
-    #[arg(long, value_name = "COLUMN,ROW", default_value = "0,0", value_parser = column_and_row)]
-    corner: Cell,
+    /// The layout's top-left tile on the sheet [default: the first at which none of its tiles is blank]
+    #[arg(long, value_name = "COLUMN,ROW", value_parser = column_and_row)]
+    corner: Option<Cell>,
     #[arg(long, value_name = "N", default_value_t = 0)]
     margin: u16,
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -113,8 +113,9 @@ fn from_sheet(arguments: &FromSheet) -> Result<Look> {
     let (tileset, image) = formats::tileset_for_image(sheet, Size::square(arguments.tile_size.into()))?;
     let tileset = Tileset { margin: arguments.margin.into(), spacing: arguments.spacing.into(), ..tileset };
     let plan = SheetPlan::new(Layout::named(&arguments.layout)?, tileset);
-    let plan =
-        SheetPlan { corner: *corner, columns: arguments.columns.into(), blank_first: *blank_first, ..plan };
+    let plan = SheetPlan { columns: arguments.columns.into(), blank_first: *blank_first, ..plan };
+    plan.tileset.validate().in_file(sheet)?;
+    let plan = SheetPlan { corner: corner.unwrap_or_else(|| plan.likely_corner(&image)), ..plan };
     let mut look = plan.look(size_of(&image)).in_file(sheet)?;
     look.rules.terrains = ground_terrains();
     look.layers.push(LayerSpec::new("object", Role::Entities));

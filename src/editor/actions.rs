@@ -2,15 +2,11 @@
 
 use super::commands::Command;
 use super::files::Question;
+use super::panels::Browser;
 use super::session::Session;
 use super::state::{Ink, Tab, Tool};
 use super::{Editor, Result};
-use crate::generate::generate;
 use crate::play::Game;
-use crate::project::Edit;
-
-/// Rolled seeds stay short enough to note down.
-const SEEDS: u64 = 1_000_000;
 
 impl Editor {
     pub(super) fn run(&mut self, command: Command) -> Result<()> {
@@ -24,14 +20,23 @@ impl Editor {
             Command::LoadTileset => self.load_tileset(),
             Command::LoadRules => self.load_rules(),
             Command::SaveRules => self.save_rules(),
+            Command::Undo | Command::Cancel if self.tasks.is_generating() => self.cancel_generating(),
             Command::Undo => self.document.undo()?,
             Command::Redo => self.document.redo()?,
-            Command::Generate => {
-                // Asked for the level that is already there, the designer wants another.
-                if self.document.level().recipe.as_ref() == Some(&self.state.recipe) {
-                    self.state.recipe.seed = rand::random_range(1..SEEDS);
-                }
-                self.regenerate();
+            Command::Generate => self.generate_another()?,
+            Command::LoadPreset => {
+                self.choose_file("Load preset", &["json"], None, |editor, path| editor.use_preset(&path))
+            }
+            Command::SavePreset => self.save_preset(),
+            Command::BrowseSeeds => {
+                self.state.browser = self.state.browser.take().xor(Some(Browser::default()))
+            }
+            Command::Stages => self.state.insight.stage = self.state.insight.stage.xor(Some(0)),
+            Command::Pin | Command::Unpin => self.set_pinned(command == Command::Pin)?,
+            Command::RegenerateSelection => self.regenerate(Some(self.selection()?))?,
+            Command::MakeTemplate => self.make_template()?,
+            Command::Overlay(overlay) => {
+                self.state.insight.overlays = &self.state.insight.overlays ^ &[overlay].into()
             }
             Command::Play | Command::Cancel if self.session.is_some() => self.session = None,
             Command::Play => self.start_playing()?,
@@ -58,19 +63,10 @@ impl Editor {
         Ok(())
     }
 
-    /// Runs the generator panel's recipe, in place of any run that is still going.
-    pub(super) fn regenerate(&mut self) {
-        let recipe = self.state.recipe.clone();
-        let apply = |editor: &mut Self, generated: crate::project::Generated| {
-            let (size, recipe) = (editor.document.level().size, generated.recipe.clone());
-            editor.document.apply(&Edit::Generate(generated))?;
-            editor.state.expect_recipe(recipe);
-            if editor.document.level().size != size {
-                editor.viewport.fit();
-            }
-            Ok(())
-        };
-        self.tasks.generate(move || generate(&recipe), apply);
+    fn cancel_generating(&mut self) {
+        self.tasks.stop_generating();
+        // The panel goes back to the recipe of the level that stays.
+        self.state.expect_recipe(None);
     }
 
     fn start_playing(&mut self) -> Result<()> {

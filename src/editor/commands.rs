@@ -3,6 +3,7 @@
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
+use super::insight::Overlay;
 use super::state::Tool;
 use crate::formats::Format;
 use crate::tileset::Flips;
@@ -21,6 +22,15 @@ pub enum Command {
     Undo,
     Redo,
     Generate,
+    LoadPreset,
+    SavePreset,
+    BrowseSeeds,
+    Stages,
+    Pin,
+    Unpin,
+    RegenerateSelection,
+    MakeTemplate,
+    Overlay(Overlay),
     Play,
     Cancel,
     Tool(Tool),
@@ -37,6 +47,7 @@ pub enum Menu {
     File,
     Export,
     Edit,
+    Level,
     Tools,
     View,
 }
@@ -89,8 +100,16 @@ pub const TABLE: &[Entry] = &[
     entry(Command::Export(Format::Text), Menu::Export, Icon::FileText, "Text terrain (.txt)…", &[]),
     entry(Command::Undo, Menu::Edit, Icon::Undo2, "Undo", &[control(Key::Z)]),
     entry(Command::Redo, Menu::Edit, Icon::Redo2, "Redo", &[shifted(Key::Z), control(Key::Y)]),
-    entry(Command::Generate, Menu::Edit, Icon::Dices, "Generate", &[control(Key::G)]),
-    entry(Command::Play, Menu::Edit, Icon::Play, "Play", &[plain(Key::F5)]),
+    entry(Command::Generate, Menu::Level, Icon::Dices, "Generate", &[control(Key::G)]),
+    entry(Command::Play, Menu::Level, Icon::Play, "Play", &[plain(Key::F5)]),
+    entry(Command::BrowseSeeds, Menu::Level, Icon::Images, "Browse seeds", &[control(Key::B)]),
+    entry(Command::Stages, Menu::Level, Icon::Footprints, "Step through stages", &[]),
+    entry(Command::Pin, Menu::Level, Icon::Pin, "Pin", &[plain(Key::P)]),
+    entry(Command::Unpin, Menu::Level, Icon::PinOff, "Unpin", &[plain(Key::U)]),
+    entry(Command::RegenerateSelection, Menu::Level, Icon::RefreshCw, "Regenerate selection", &[shifted(Key::G)]),
+    entry(Command::MakeTemplate, Menu::Level, Icon::Stamp, "Make template…", &[]),
+    entry(Command::LoadPreset, Menu::Level, Icon::FileInput, "Load preset…", &[]),
+    entry(Command::SavePreset, Menu::Level, Icon::FileOutput, "Save preset…", &[]),
     entry(Command::Cancel, Menu::Edit, Icon::X, "Stop or deselect", &[plain(Key::Escape)]),
     entry(Command::Tool(Tool::Pan), Menu::Tools, Icon::Hand, "Pan", &[plain(Key::H)]),
     entry(Command::Tool(Tool::Brush), Menu::Tools, Icon::Paintbrush, "Brush", &[plain(Key::B)]),
@@ -105,6 +124,10 @@ pub const TABLE: &[Entry] = &[
     entry(Command::ZoomOut, Menu::View, Icon::ZoomOut, "Zoom out", &[plain(Key::Minus)]),
     entry(Command::Grid, Menu::View, Icon::Grid3x3, "Grid", &[plain(Key::G)]),
     entry(Command::Terrain, Menu::View, Icon::Mountain, "Terrain colours", &[plain(Key::T)]),
+    entry(Command::Overlay(Overlay::Graph), Menu::View, Icon::Waypoints, "Room graph", &[plain(Key::Num1)]),
+    entry(Command::Overlay(Overlay::Path), Menu::View, Icon::Route, "Critical path", &[plain(Key::Num2)]),
+    entry(Command::Overlay(Overlay::Distance), Menu::View, Icon::Thermometer, "Distance from the start", &[plain(Key::Num3)]),
+    entry(Command::Overlay(Overlay::Zones), Menu::View, Icon::KeyRound, "Zones and their keys", &[plain(Key::Num4)]),
 ];
 
 impl Command {

@@ -6,9 +6,11 @@ mod commands;
 mod files;
 mod gpu;
 mod host;
+mod insight;
 mod panels;
 mod session;
 mod state;
+mod steering;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -58,12 +60,14 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
     )
 }
 
+type Action = Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>;
+
 /// What a panel can ask for.
 enum Request {
     Edit(Edit),
     Command(Command),
     /// Something that needs the whole editor, once the panels are done with it.
-    Later(Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>),
+    Later(Action),
 }
 
 /// What a panel gets.
@@ -209,8 +213,8 @@ impl Editor {
 }
 
 fn first_document() -> Result<Document> {
-    let generated = generate(&native::default_preset()?.recipe)?;
-    Document::new(formats::new_project(&generated, &native::default_look()?)?, 0)
+    let preset = native::default_preset()?;
+    Document::new(formats::new_project(&generate(&preset.recipe, &preset.stock()?)?, &preset.look()?)?, 0)
 }
 
 impl eframe::App for Editor {
@@ -223,12 +227,20 @@ impl eframe::App for Editor {
         }
         self.settle();
         let (playing, zoom) = (self.session.is_some(), self.viewport.zoom());
+        self.state.long_run = self.tasks.long_run();
         panels::status_bar(ui, &mut self.view(), playing, zoom);
         panels::show(ui, &mut self.view(), playing);
         self.ask_question();
         // Before the map is drawn, so that it follows a panel's edit in the same frame.
         self.settle();
         let rect = egui::CentralPanel::no_frame().show(ui, |ui| self.centre(ui)).inner;
+        if self.session.is_none() && !self.viewport.is_in_gesture() {
+            panels::selection_bar(ui.ctx(), &mut self.view(), rect);
+        }
+        self.refresh_insight();
+        if !self.requests.is_empty() {
+            ui.ctx().request_repaint();
+        }
         self.toasts.show(ui.ctx(), rect, self.tasks.busy_with());
         self.update_title();
     }

@@ -1,6 +1,7 @@
 //! What the window remembers that is not part of the project.
 
-use super::panels::Dialog;
+use super::insight::Insight;
+use super::panels::{Browser, Dialog, Workbench};
 use crate::error::Result;
 use crate::formats::native;
 use crate::generate::Generator;
@@ -59,16 +60,25 @@ pub struct State {
     /// As the generator panel has it, which may be ahead of the level.
     pub recipe: Recipe,
     level_recipe: Option<Recipe>,
+    /// Why the last run made no level.
+    pub refusal: Option<String>,
+    /// The percentage done of a run that is taking a while.
+    pub long_run: Option<u32>,
+    /// The look of the last preset used.
+    pub preset_rules: Option<String>,
+    pub browser: Option<Browser>,
+    pub insight: Insight,
     pub dialog: Option<Dialog>,
     pub hovered_cell: Option<Cell>,
     pub selection: Option<Rect>,
     pub show_grid: bool,
     pub show_terrain: bool,
-    pub workbench: super::panels::Workbench,
+    pub workbench: Workbench,
 }
 
 impl State {
     pub fn new(document: &Document) -> Result<Self> {
+        let preset = native::default_preset()?;
         let mut state = Self {
             tool: Tool::Pan,
             ink: Ink::Terrain(ROOM),
@@ -80,14 +90,19 @@ impl State {
             rule: None,
             scroll_to_rule: false,
             slot: None,
-            recipe: native::default_preset()?.recipe,
+            recipe: preset.recipe,
+            refusal: None,
+            long_run: None,
+            preset_rules: preset.rules,
+            browser: None,
+            insight: Insight::default(),
             level_recipe: None,
             dialog: None,
             hovered_cell: None,
             selection: None,
             show_grid: false,
             show_terrain: false,
-            workbench: super::panels::Workbench::default(),
+            workbench: Workbench::default(),
         };
         state.show_longest_list(document);
         state.follow(document);
@@ -137,13 +152,13 @@ impl State {
         if level.recipe != self.level_recipe {
             self.level_recipe.clone_from(&level.recipe);
             if let Some(recipe) = level.recipe.as_ref().filter(|recipe| Generator::of(recipe).is_ok()) {
-                self.recipe.clone_from(recipe);
+                (self.recipe, self.refusal) = (recipe.clone(), None);
             }
         }
     }
 
     /// Notes a recipe that the panel itself asked for, so that its arrival does not pull a slider back.
     pub fn expect_recipe(&mut self, recipe: Option<Recipe>) {
-        self.level_recipe = recipe;
+        (self.level_recipe, self.refusal) = (recipe, None);
     }
 }

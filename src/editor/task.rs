@@ -1,5 +1,7 @@
 //! Work off the UI thread. Each task ends in a request, which the editor takes up like a panel's.
 
+use crate::generate::Progress;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
@@ -8,6 +10,7 @@ use eframe::egui;
 use super::{Editor, Request};
 use crate::error::{Result, error};
 
+const QUIET: &str = "Background work";
 const GENERATING: &str = "Generating";
 /// Quicker work shows no sign, which would only flicker.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -21,11 +24,13 @@ struct Task {
 pub struct Tasks {
     context: egui::Context,
     running: Vec<Task>,
+    /// Of the last run of the generator.
+    progress: Arc<Progress>,
 }
 
 impl Tasks {
     pub fn new(context: &egui::Context) -> Self {
-        Self { context: context.clone(), running: Vec::new() }
+        Self { context: context.clone(), running: Vec::new(), progress: Arc::default() }
     }
 
     pub fn spawn<T: Send + 'static>(
@@ -42,21 +47,42 @@ impl Tasks {
             _ = sender.send(Request::Later(Box::new(|editor| then(editor, outcome?))));
             context.request_repaint();
         });
-        self.context.request_repaint_after(PATIENCE);
+        if label != QUIET {
+            self.context.request_repaint_after(PATIENCE);
+        }
         self.running.push(Task { label, started: Instant::now(), result });
     }
 
-    pub fn generate<T: Send + 'static>(
+    /// For work that the designer did not ask for, and need not hear of.
+    pub fn quietly<T: Send + 'static>(
         &mut self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Editor, T) -> Result<()> + Send + 'static,
     ) {
+        self.spawn(QUIET, work, then);
+    }
+
+    pub fn generate<T: Send + 'static>(
+        &mut self,
+        progress: Arc<Progress>,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Editor, T) -> Result<()> + Send + 'static,
+    ) {
         self.stop_generating();
+        self.progress = progress;
         self.spawn(GENERATING, work, then);
     }
 
     pub fn stop_generating(&mut self) {
+        self.progress.cancel();
         self.running.retain(|task| task.label != GENERATING);
+    }
+
+    /// How far generating has come, once it has taken long enough to say.
+    pub fn long_run(&self) -> Option<u32> {
+        let run = self.running.iter().find(|task| task.label == GENERATING)?;
+        self.context.request_repaint_after(PATIENCE / 4);
+        (run.started.elapsed() >= PATIENCE).then(|| self.progress.percent())
     }
 
     pub fn is_running(&self, label: &str) -> bool {
@@ -73,7 +99,8 @@ impl Tasks {
     }
 
     pub fn busy_with(&self) -> Option<&'static str> {
-        self.running.iter().find(|task| task.started.elapsed() >= PATIENCE).map(|task| task.label)
+        let mut asked_for = self.running.iter().filter(|task| ![QUIET, GENERATING].contains(&task.label));
+        asked_for.find(|task| task.started.elapsed() >= PATIENCE).map(|task| task.label)
     }
 
     pub fn finished(&mut self) -> Vec<Request> {

@@ -68,3 +68,18 @@ fn colour(visuals: &mut egui::Visuals) {
 pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
+
+/// As the built-in keys and doors have them.
+pub fn lock_colour(lock: &str) -> Color32 {
+    const COLOURS: [[u8; 3]; 8] = [
+        [230, 70, 70],
+        [70, 140, 240],
+        [90, 200, 90],
+        [245, 215, 70],
+        [170, 100, 230],
+        [245, 145, 50],
+        [80, 220, 220],
+        [235, 235, 235],
+    ];
+    rgb(COLOURS[usize::from(lock.bytes().next().unwrap_or(b'a').wrapping_sub(b'a')) % COLOURS.len()])
+}

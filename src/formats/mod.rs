@@ -69,9 +69,15 @@ pub fn new_project(generated: &Generated, look: &Look) -> Result<Project> {
     let (tilesets, kinds) = native::builtin_kinds()?;
     let mut project = Project::bare(Level::new("Level 1", generated.terrain.size()), tilesets, kinds);
     project.adopt(look)?;
-    std::sync::Arc::make_mut(&mut project.levels[0]).regenerate(generated);
+    std::sync::Arc::make_mut(&mut project.levels[0]).regenerate(generated, &project.rules);
     project.validate()?;
     Ok(project)
+}
+
+/// The same for a level that a preset made, whose templates come along with their tilesets.
+pub fn project_from_preset(generated: &Generated, look: &Look, preset: &native::Preset) -> Result<Project> {
+    let mut project = new_project(generated, look)?;
+    preset.additions_to(&project).apply(&mut project, 0).map(|()| project)
 }
 
 /// Opens a project or a text terrain. `look` replaces a project's own, and the default one for text.

@@ -45,7 +45,7 @@ pub fn parse(text: &str) -> Result<Generated> {
             };
         }
     }
-    Ok(Generated { terrain: Grid::from_rows(size, &cells), entities, recipe: None })
+    Ok(Generated::plain(Grid::from_rows(size, &cells), entities))
 }
 
 fn entity_of(symbol: char, id: Id, cell: Cell) -> Option<Entity> {

@@ -10,20 +10,23 @@ use crate::rules::TerrainId;
 pub const MARGIN: i32 = 3;
 pub const UNREACHED: u32 = u32::MAX;
 
+/// Nothing, room or hallway for each cell. Locked cells ignore all carving.
 #[derive(Clone, Debug)]
 pub struct Canvas {
     size: Size,
     cells: Vec<TerrainId>,
+    locked: Vec<bool>,
+    /// Where ground may be made.
+    pub inner: Rect,
 }
 
 impl Canvas {
-    pub fn new(size: Size) -> Self {
-        Self { size, cells: vec![0; size.area()] }
+    pub fn new(size: Size, inner: Rect) -> Self {
+        Self { size, cells: vec![0; size.area()], locked: vec![false; size.area()], inner }
     }
 
-    /// Where ground may be.
-    pub fn inner(&self) -> Rect {
-        self.size.rect().grown(-MARGIN)
+    pub fn size(&self) -> Size {
+        self.size
     }
 
     pub fn index(&self, cell: Cell) -> usize {
@@ -38,15 +41,28 @@ impl Canvas {
         self.get(cell) != 0
     }
 
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.inner.contains(cell) && !self.locked[self.index(cell)]
+    }
+
+    /// Whether a hallway could lead over it.
+    pub fn is_diggable(&self, cell: Cell) -> bool {
+        self.is_free(cell) || self.is_ground(cell)
+    }
+
     pub fn set(&mut self, cell: Cell, terrain: TerrainId) {
-        if self.inner().contains(cell) {
+        if self.is_free(cell) {
             let index = self.index(cell);
             self.cells[index] = terrain;
         }
     }
 
-    pub fn fill(&mut self, area: Rect, terrain: TerrainId) {
-        area.cells().for_each(|cell| self.set(cell, terrain));
+    /// Sets a cell whether or not it is locked, and locks it.
+    pub fn fix(&mut self, cell: Cell, terrain: TerrainId) {
+        if self.size.rect().contains(cell) {
+            let index = self.index(cell);
+            (self.cells[index], self.locked[index]) = (terrain, true);
+        }
     }
 
     /// Turns the rock in `area` to hallway, and leaves ground as it is.
@@ -58,12 +74,19 @@ impl Canvas {
         }
     }
 
+    /// A square of hallway's width about a cell, pushed inside where ground may be.
+    pub fn pen(&self, at: Cell, width: i32) -> Rect {
+        let x = (at.x - width / 2).min(self.inner.max.x - width).max(self.inner.min.x);
+        let y = (at.y - width / 2).min(self.inner.max.y - width).max(self.inner.min.y);
+        Rect::at(Cell::new(x, y), Size::square(width))
+    }
+
     /// Digs away the slivers left where a hallway grazes something: rock one cell wide, or up to two high,
     /// which is too little for a wall's top and face.
     pub fn dig_slivers(&mut self) {
-        let mut suspects: Vec<_> = self.inner().cells().filter(|&cell| self.is_sliver(cell)).collect();
+        let mut suspects: Vec<_> = self.inner.cells().filter(|&cell| self.is_sliver(cell)).collect();
         while let Some(cell) = suspects.pop() {
-            if self.inner().contains(cell) && self.is_sliver(cell) {
+            if self.is_sliver(cell) {
                 self.set(cell, HALLWAY);
                 suspects.extend(cell.neighbours());
                 suspects.extend([cell + Cell::new(0, -2), cell + Cell::new(0, 2)]);
@@ -73,7 +96,8 @@ impl Canvas {
 
     fn is_sliver(&self, cell: Cell) -> bool {
         let ground = |x, y| self.cells[self.index(cell + Cell::new(x, y))] != 0;
-        !ground(0, 0)
+        self.is_free(cell)
+            && !ground(0, 0)
             && (ground(-1, 0) && ground(1, 0)
                 || ground(0, -1) && (ground(0, 1) || ground(0, 2))
                 || ground(0, 1) && ground(0, -2))
@@ -82,18 +106,44 @@ impl Canvas {
     /// Steps over ground from `start` to each cell, by [`Self::index`].
     pub fn distances(&self, start: Cell) -> Vec<u32> {
         let mut distances = vec![UNREACHED; self.cells.len()];
-        distances[self.index(start)] = 0;
-        let mut queue = VecDeque::from([start]);
+        if self.is_ground(start) {
+            self.flood(start, &mut distances, 0, |steps| steps + 1);
+        }
+        distances
+    }
+
+    /// Marks the unmarked ground that is joined to `start`, and returns it, nearest first.
+    pub fn flood(
+        &self,
+        start: Cell,
+        marks: &mut [u32],
+        first: u32,
+        next_mark: impl Fn(u32) -> u32,
+    ) -> Vec<Cell> {
+        marks[self.index(start)] = first;
+        let (mut cells, mut queue) = (Vec::new(), VecDeque::from([start]));
         while let Some(cell) = queue.pop_front() {
-            let steps = distances[self.index(cell)] + 1;
+            let mark = next_mark(marks[self.index(cell)]);
             for next in cell.neighbours() {
-                if self.is_ground(next) && distances[self.index(next)] == UNREACHED {
-                    distances[self.index(next)] = steps;
+                if self.is_ground(next) && marks[self.index(next)] == UNREACHED {
+                    marks[self.index(next)] = mark;
                     queue.push_back(next);
                 }
             }
+            cells.push(cell);
         }
-        distances
+        cells
+    }
+
+    /// Each cell's piece of ground, by [`Self::index`], and each piece's cells.
+    pub fn pieces(&self) -> (Vec<u32>, Vec<Vec<Cell>>) {
+        let (mut labels, mut pieces) = (vec![UNREACHED; self.cells.len()], Vec::new());
+        for (index, cell) in self.size.rect().cells().enumerate() {
+            if self.cells[index] != 0 && labels[index] == UNREACHED {
+                pieces.push(self.flood(cell, &mut labels, pieces.len() as u32, |label| label));
+            }
+        }
+        (labels, pieces)
     }
 
     pub fn to_grid(&self) -> Grid<TerrainId> {

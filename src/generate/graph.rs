@@ -6,10 +6,9 @@ use spade::{DelaunayTriangulation, Point2, Triangulation};
 use super::dice::Dice;
 use crate::grid::Cell;
 
-/// Two indices into a list of points, the lower first.
-pub type Link = [usize; 2];
+use crate::project::Link;
 
-/// The Delaunay edges of distinct points, shortest first. Points in a line give a chain.
+/// The Delaunay edges of distinct points, shortest first, each with its lower index first. Points in a line give a chain.
 pub fn triangulate(points: &[Cell]) -> Vec<Link> {
     // Four points on a circle have two triangulations. A fixed nudge to each point picks one, so that the
     // library's tie-breaking cannot change a seed's level.

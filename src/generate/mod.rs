@@ -1,33 +1,54 @@
 //! Layouts from settings and a seed.
 //!
-//! Only whole numbers and a named generator are used, so a seed gives the same level on every platform.
+//! Only whole numbers and a named generator are used, so a seed gives the same level on every platform. Every
+//! layout is then joined up, populated and walked; one that cannot be finished is made again.
 
+mod bsp;
 mod canvas;
+mod caves;
+mod connect;
 mod dice;
 mod graph;
+mod hallways;
+mod keep;
+mod keys;
 mod populate;
+mod progress;
 mod rooms;
 mod scatter;
 mod settings;
+mod shapes;
+mod site;
+mod stamp;
 #[cfg(test)]
 mod tests;
+mod trace;
 
-pub use settings::{SettingKind, SettingSpec};
+pub use keep::Base;
+pub use progress::Progress;
+pub use settings::SettingSpec;
+pub use trace::{Emphasis, Stage};
 
-use self::dice::Dice;
+use self::keep::Kept;
 use self::settings::Settings;
+use self::site::{Layout, Site};
 use crate::error::{Result, ensure, error};
-use crate::project::{Generated, Recipe};
+use crate::project::{EntityKind, Generated, Recipe, Survey, Template};
+
+/// With nothing kept and the built-in templates, one attempt nearly always does.
+const ATTEMPTS: u64 = 24;
 
 pub struct Generator {
     pub name: &'static str,
     /// Changed output is a new version.
     pub version: u32,
     pub settings: &'static [SettingSpec],
-    run: fn(&Settings, &mut Dice) -> Result<populate::Layout>,
+    /// The cells that one room takes up in a level that is sized to fit.
+    area_per_room: fn(&Settings, &[&Template]) -> i64,
+    run: fn(&mut Site) -> Result<Layout>,
 }
 
-const GENERATORS: &[Generator] = &[rooms::GENERATOR];
+const GENERATORS: &[Generator] = &[rooms::GENERATOR, bsp::GENERATOR, caves::GENERATOR, keys::GENERATOR];
 
 impl Generator {
     pub fn of(recipe: &Recipe) -> Result<&'static Self> {
@@ -45,6 +66,10 @@ impl Generator {
         );
         Ok(generator)
     }
+
+    pub fn places_templates(&self) -> bool {
+        self.setting(settings::TEMPLATES.key).is_ok()
+    }
 }
 
 impl Recipe {
@@ -61,11 +86,67 @@ impl Recipe {
     }
 }
 
-pub fn generate(recipe: &Recipe) -> Result<Generated> {
-    let generator = Generator::of(recipe)?;
-    let settings = Settings::of(generator, recipe)?;
-    let mut dice = Dice::new(recipe.seed);
-    let layout = (generator.run)(&settings, &mut dice)?;
-    let entities = populate::populate(&layout, recipe.seed, &mut dice);
-    Ok(Generated { terrain: layout.canvas.to_grid(), entities, recipe: Some(recipe.clone()) })
+/// What generators furnish a level from.
+#[derive(Clone, Debug)]
+pub struct Stock {
+    pub kinds: Vec<EntityKind>,
+    /// The designer's, which are placed before any built-in one.
+    pub own_templates: Vec<Template>,
+    pub builtin_templates: Vec<Template>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub recipe: &'a Recipe,
+    pub stock: &'a Stock,
+    /// The level to keep pins and hand work from.
+    pub base: Option<&'a Base>,
+    pub progress: &'a Progress,
+}
+
+pub struct Outcome {
+    pub generated: Generated,
+    pub survey: Survey,
+    /// Empty for generators that have none to show.
+    pub stages: Vec<Stage>,
+}
+
+/// A whole new level.
+pub fn generate(recipe: &Recipe, stock: &Stock) -> Result<Generated> {
+    Job { recipe, stock, base: None, progress: &Progress::default() }.run().map(|outcome| outcome.generated)
+}
+
+impl Job<'_> {
+    /// Where what is kept makes a sound level impossible, it is the one with least wrong, and Problems says what.
+    pub fn run(self) -> Result<Outcome> {
+        let generator = Generator::of(self.recipe)?;
+        let settings = Settings::of(generator, self.recipe)?;
+        let kept = self.base.map(Kept::of).transpose()?.unwrap_or_default();
+        // A selection holds no whole mission, so it is filled with plain rooms.
+        let generator = if kept.selection.is_some() && generator.name == keys::GENERATOR.name {
+            &rooms::GENERATOR
+        } else {
+            generator
+        };
+        let attempts = if kept.is_flawed { 1 } else { ATTEMPTS };
+        let mut best: Option<(usize, Outcome)> = None;
+        for attempt in 0..attempts {
+            let mut site = Site::new(self, generator, &settings, &kept, attempt)?;
+            let layout = (generator.run)(&mut site)?;
+            let (faults, outcome) = site.finish(&layout)?;
+            if faults == 0 {
+                return Ok(outcome);
+            } else if best.as_ref().is_none_or(|best| faults < best.0) {
+                best = Some((faults, outcome));
+            }
+        }
+        let cause = if self.stock.own_templates.is_empty() {
+            "`rooms`: it has too little space"
+        } else {
+            "`templates`: one of yours may block its own way"
+        };
+        best.map(|best| best.1)
+            .filter(|_| !kept.is_empty())
+            .ok_or_else(|| error!("no level could be finished; see setting {cause}"))
+    }
 }

@@ -1,84 +1,89 @@
-//! Typed settings with ranges, from which the command line's checks and the editor's sliders both come.
+//! Whole-number settings with ranges, from which the command line's checks and the editor's sliders both come.
 
 use std::collections::BTreeMap;
 
 use super::Generator;
-use crate::error::{Error, Result, error};
-use crate::project::{Recipe, Setting};
-
-#[derive(Clone, Copy, Debug)]
-pub enum SettingKind {
-    /// A slider covers `min` to `usual_max`; more can be typed.
-    Whole {
-        default: i32,
-        min: i32,
-        usual_max: i32,
-        max: i32,
-    },
-    Flag {
-        default: bool,
-    },
-}
+use crate::error::{Error, Result, ensure, error};
+use crate::grid::MAX_SIDE;
+use crate::project::Recipe;
 
 #[derive(Clone, Copy, Debug)]
 pub struct SettingSpec {
     pub key: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    pub kind: SettingKind,
+    pub default: i32,
+    pub min: i32,
+    /// Where a slider ends; more can be typed.
+    pub usual_max: i32,
+    pub max: i32,
 }
 
+const fn spec(
+    key: &'static str,
+    label: &'static str,
+    default: i32,
+    range: [i32; 3],
+    help: &'static str,
+) -> SettingSpec {
+    SettingSpec { key, label, help, default, min: range[0], usual_max: range[1], max: range[2] }
+}
+
+const PERCENT: [i32; 3] = [0, 100, 100];
+
+pub const ROOMS: SettingSpec =
+    spec("rooms", "Rooms", 9, [1, 60, 20_000], "How many main rooms or chambers there are");
+pub const ROOM_MIN: SettingSpec =
+    spec("room_min", "Smallest", 6, [3, 20, 200], "The shortest side of a room");
+pub const ROOM_MAX: SettingSpec = spec("room_max", "Largest", 11, [3, 30, 200], "The longest side of a room");
+pub const SPACING: SettingSpec =
+    spec("spacing", "Spacing", 4, [3, 12, 50], "The least rock between two rooms");
+pub const HALLWAY_WIDTH: SettingSpec =
+    spec("hallway_width", "Hallway", 2, [1, 5, 20], "How wide hallways are");
+pub const LOOPS: SettingSpec =
+    spec("loops", "Loops", 25, PERCENT, "The percentage of spare links that are made");
+pub const SHAPES: SettingSpec =
+    spec("shapes", "Shapes", 40, PERCENT, "The percentage of rooms that are not rectangles");
+pub const TEMPLATES: SettingSpec =
+    spec("templates", "Templates", 30, PERCENT, "The percentage of rooms made from templates");
+pub const KEYS: SettingSpec = spec("keys", "Keys", 3, [1, 8, 8], "How many keys the exit is behind");
+pub const OPENNESS: SettingSpec =
+    spec("openness", "Openness", 47, [30, 60, 70], "The percentage of rock that starts hollow");
+pub const SMOOTHING: SettingSpec =
+    spec("smoothing", "Smoothing", 4, [1, 8, 12], "Rounds of the cellular automaton");
+pub const POCKETS: SettingSpec =
+    spec("pockets", "Pockets", 20, [0, 100, 10_000], "Pockets of fewer cells are filled, others joined");
+pub const MONSTERS: SettingSpec =
+    spec("monsters", "Monsters", 30, PERCENT, "Monsters per 1,000 cells, at the far end");
+pub const TREASURE: SettingSpec =
+    spec("treasure", "Treasure", 20, PERCENT, "The percentage of rooms with treasure, besides dead ends");
+pub const PROPS: SettingSpec =
+    spec("props", "Props", 5, [0, 40, 100], "The percentage of wall-side cells with a prop");
+pub const WIDTH: SettingSpec = spec("width", "Width", 0, [0, 256, MAX_SIDE], "In cells; 0 fits the rooms");
+pub const HEIGHT: SettingSpec = spec("height", "Height", 0, [0, 256, MAX_SIDE], "In cells; 0 fits the rooms");
+
 impl SettingSpec {
-    /// `range` is the least value, the slider's end and the greatest value.
-    pub const fn whole(
-        key: &'static str,
-        label: &'static str,
-        default: i32,
-        range: [i32; 3],
-        help: &'static str,
-    ) -> Self {
-        let [min, usual_max, max] = range;
-        Self { key, label, help, kind: SettingKind::Whole { default, min, usual_max, max } }
+    pub const fn with_default(self, default: i32) -> Self {
+        Self { default, ..self }
     }
 
-    pub const fn flag(key: &'static str, label: &'static str, default: bool, help: &'static str) -> Self {
-        Self { key, label, help, kind: SettingKind::Flag { default } }
+    pub fn value_in(&self, recipe: &Recipe) -> i32 {
+        recipe.settings.get(self.key).copied().unwrap_or(self.default)
     }
 
-    pub fn value_in(&self, recipe: &Recipe) -> Setting {
-        recipe.settings.get(self.key).copied().unwrap_or(match self.kind {
-            SettingKind::Whole { default, .. } => Setting::Whole(default),
-            SettingKind::Flag { default } => Setting::Flag(default),
-        })
+    pub(super) fn parse(&self, text: &str) -> Result<i32> {
+        self.check(text.trim().parse().map_err(|_| self.refusal(text))?)
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<Setting> {
-        let value =
-            text.trim().parse().map(Setting::Whole).or_else(|_| text.trim().parse().map(Setting::Flag));
-        self.check(value.map_err(|_| self.refusal(text))?)
-    }
-
-    fn check(&self, value: Setting) -> Result<Setting> {
-        match (self.kind, value) {
-            (SettingKind::Whole { min, max, .. }, Setting::Whole(number))
-                if (min..=max).contains(&number) =>
-            {
-                Ok(value)
-            }
-            (SettingKind::Flag { .. }, Setting::Flag(_)) => Ok(value),
-            _ => Err(self.refusal(&value.to_string())),
-        }
+    fn check(&self, value: i32) -> Result<i32> {
+        if (self.min..=self.max).contains(&value) { Ok(value) } else { Err(self.refusal(&value.to_string())) }
     }
 
     fn refusal(&self, given: &str) -> Error {
-        match self.kind {
-            SettingKind::Whole { min, max, .. } => {
-                error!("setting `{}` must be a whole number from {min} to {max}, not \"{given}\"", self.key)
-            }
-            SettingKind::Flag { .. } => {
-                error!("setting `{}` must be true or false, not \"{given}\"", self.key)
-            }
-        }
+        error!(
+            "setting `{}` must be a whole number from {} to {}, not \"{given}\"",
+            self.key, self.min, self.max
+        )
     }
 }
 
@@ -92,22 +97,27 @@ impl Generator {
 }
 
 /// A recipe's settings, checked and with the defaults filled in.
-pub struct Settings(BTreeMap<&'static str, Setting>);
+pub struct Settings(BTreeMap<&'static str, i32>);
 
 impl Settings {
     pub fn of(generator: &Generator, recipe: &Recipe) -> Result<Self> {
         for (key, &value) in &recipe.settings {
             generator.setting(key)?.check(value)?;
         }
-        Ok(Self(generator.settings.iter().map(|spec| (spec.key, spec.value_in(recipe))).collect()))
+        let settings =
+            Self(generator.settings.iter().map(|spec| (spec.key, spec.value_in(recipe))).collect());
+        let (min, max) = (settings.get(&ROOM_MIN), settings.get(&ROOM_MAX));
+        ensure!(min <= max, "setting `room_min` ({min}) is more than `room_max` ({max})");
+        Ok(settings)
     }
 
-    /// A flag reads as 0 or 1, and a setting that the generator lacks as 0.
+    /// One that the generator lacks reads as 0.
     pub fn get(&self, spec: &SettingSpec) -> i32 {
-        match self.0.get(spec.key) {
-            Some(Setting::Whole(number)) => *number,
-            Some(Setting::Flag(flag)) => i32::from(*flag),
-            None => 0,
-        }
+        self.0.get(spec.key).copied().unwrap_or(0)
+    }
+
+    /// The side of a middling room with its share of the rock round it.
+    pub fn mean_pitch(&self) -> i64 {
+        i64::from(i32::midpoint(self.get(&ROOM_MIN), self.get(&ROOM_MAX)) + self.get(&SPACING))
     }
 }

@@ -106,6 +106,10 @@ impl Size {
         Self::new(self.width.max(other.width), self.height.max(other.height))
     }
 
+    pub fn fits_in(self, other: Self) -> bool {
+        self.width <= other.width && self.height <= other.height
+    }
+
     /// `cell` scaled by this size: the top-left pixel of a cell that is this large.
     pub fn scale(self, cell: Cell) -> Cell {
         Cell::new(cell.x * self.width, cell.y * self.height)

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Entity, Generated, Level, Project};
+use super::{Entity, Generated, Level, Project, Template};
 use crate::error::{Result, ensure};
-use crate::grid::{Cell, Size};
+use crate::grid::{Cell, Rect, Size};
 use crate::id::Id;
 use crate::rules::{LayerSpec, Look, RuleSet, TerrainId};
 use crate::tileset::{Paint, Tileset};
@@ -24,7 +24,9 @@ pub enum Edit {
     /// Adds it, or replaces the one with its id. Either way it becomes hand work.
     PutEntity(Entity),
     RemoveEntities(Vec<Id>),
-    Generate(Generated),
+    Generate(Box<Generated>),
+    SetPins(Vec<Rect>),
+    SetTemplates(Vec<Template>),
     SetTileSeed(u64),
     SwitchGroup {
         group: String,
@@ -69,6 +71,8 @@ impl Edit {
             Self::PutEntity(_) => "place entity",
             Self::RemoveEntities(_) => "remove entity",
             Self::Generate(_) => "generate",
+            Self::SetPins(_) => "change pins",
+            Self::SetTemplates(_) => "change templates",
             Self::SetTileSeed(_) => "reshuffle variants",
             Self::SwitchGroup { .. } => "switch rule group",
             Self::AddLayer { .. } => "add layer",
@@ -95,6 +99,7 @@ impl Edit {
             }
             Self::Several(edits) => return edits.iter().try_for_each(|edit| edit.apply(project, level)),
             Self::SetLayer { id, spec } => set_layer(project, level, *id, spec)?,
+            Self::SetTemplates(templates) => project.templates = Arc::new(templates.clone()),
             Self::Adopt(look) => project.adopt(look)?,
             Self::SetCellSize(size) => project.set_cell_size(*size),
             Self::PutTileset(tileset) => {
@@ -111,20 +116,20 @@ impl Edit {
                 );
                 Arc::make_mut(&mut project.tilesets).retain(|tileset| tileset.id != *id);
             }
-            _ => return self.apply_to_level(Arc::make_mut(&mut project.levels[level])),
+            _ => return self.apply_to_level(Arc::make_mut(&mut project.levels[level]), &project.rules),
         }
         project.validate()?;
         project.levels_mut().for_each(Level::fit_layers);
         Ok(())
     }
 
-    fn apply_to_level(&self, level: &mut Level) -> Result<()> {
+    fn apply_to_level(&self, level: &mut Level, rules: &RuleSet) -> Result<()> {
         match self {
-            Self::PaintTerrain { layer, cells, terrain } => {
-                if *terrain != 0 || level.terrain(layer).is_some() {
-                    let layer = level.terrain_mut(layer);
-                    cells.iter().for_each(|&cell| layer.paint(cell, *terrain));
-                }
+            Self::PaintTerrain { layer, cells, terrain }
+                if *terrain != 0 || level.terrain(layer).is_some() =>
+            {
+                let layer = level.terrain_mut(layer);
+                cells.iter().for_each(|&cell| layer.paint(cell, *terrain));
             }
             Self::PaintTiles { layer, cells, paint } => {
                 let index = level.layer_index(*layer)?;
@@ -134,11 +139,17 @@ impl Edit {
                     "layer \"{}\" holds entities; pick a tile layer",
                     layer.name()
                 );
-                cells.iter().for_each(|&cell| layer.painted.set(cell, *paint));
+                cells.iter().for_each(|&cell| layer.tiles.paint(cell, *paint));
+                // Painted anew, a cell is where the designer wants it.
+                if *paint != Paint::UNTOUCHED && cells.iter().any(|cell| level.stranded.contains(cell)) {
+                    let stranded = Arc::make_mut(&mut level.stranded);
+                    cells.iter().for_each(|cell| _ = stranded.remove(cell));
+                }
             }
             Self::PutEntity(entity) => put_entity(level, Entity { by_hand: true, ..entity.clone() }),
             Self::RemoveEntities(ids) => level.retain_entities(|entity| !ids.contains(&entity.id)),
-            Self::Generate(generated) => level.regenerate(generated),
+            Self::Generate(generated) => level.regenerate(generated, rules),
+            Self::SetPins(pins) => level.pins.clone_from(pins),
             Self::SetTileSeed(seed) => level.seed = *seed,
             Self::SwitchGroup { group, on } => drop(level.switches.insert(group.clone(), *on)),
             Self::AddLayer { id, spec, position } => {
@@ -176,6 +187,8 @@ fn set_layer(project: &mut Project, level: usize, id: Id, spec: &LayerSpec) -> R
     let old = std::mem::replace(&mut level.layers[index].spec, spec.clone());
     if old.name != spec.name {
         Arc::make_mut(&mut project.rules).rename_layer(&old.name, &spec.name);
+        let tiles = Arc::make_mut(&mut project.templates).iter_mut().flat_map(|template| &mut template.tiles);
+        tiles.filter(|tile| tile.0 == old.name).for_each(|tile| tile.0.clone_from(&spec.name));
         let namesakes = project.levels_mut().flat_map(|level| &mut level.layers);
         namesakes
             .filter(|layer| layer.name() == old.name)

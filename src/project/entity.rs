@@ -82,6 +82,11 @@ impl Entity {
         self
     }
 
+    pub fn moved(mut self, by: Cell) -> Self {
+        self.position = [self.position[0] + f64::from(by.x), self.position[1] + f64::from(by.y)];
+        self
+    }
+
     /// The cell under its centre.
     pub fn cell(&self) -> Cell {
         self.position.map(|at| (at + 0.5).floor() as i32).into()

@@ -9,21 +9,21 @@ impl Document {
     /// What was painted by hand within `area`, on the layers that have any of it.
     pub fn painted_example(&self, area: Rect) -> Example {
         let has_tiles = |layer: &&Layer| {
-            layer.painted.filled().any(|(cell, paint)| area.contains(cell) && paint.tile().is_some())
+            layer.tiles.painted().filled().any(|(cell, paint)| area.contains(cell) && paint.tile().is_some())
         };
         let layers = self
             .level()
             .layers
             .iter()
             .filter(has_tiles)
-            .map(|layer| (layer.spec.clone(), layer.painted.clone()));
+            .map(|layer| (layer.spec.clone(), layer.tiles.painted().clone()));
         Example { layers: layers.collect(), ..self.bare_example(area) }
     }
 
     /// The whole level as it shows: the topmost tile of each cell, whether painted or placed.
     pub fn finished_example(&self) -> Example {
         let finished = |layer: &Layer| {
-            let mut grid = Grid::new(layer.painted.size());
+            let mut grid = Grid::new(layer.tiles.painted().size());
             if let Some(tiled) = self.tiler().layer(layer.name()) {
                 let paints: Vec<_> = tiled
                     .marks

@@ -14,8 +14,7 @@ pub struct Layer {
     pub visible: bool,
     /// In pixels, in place of the level's.
     pub cell_size: Option<Size>,
-    /// Hand work over the rules' output. Its size is the layer's.
-    pub painted: Grid<Paint>,
+    pub tiles: TileStrata,
     pub entities: Arc<Vec<Entity>>,
 }
 
@@ -29,7 +28,53 @@ impl Layer {
     }
 
     pub fn has_content(&self) -> bool {
-        !self.entities.is_empty() || self.painted.filled().next().is_some()
+        !self.entities.is_empty() || self.tiles.merged().filled().next().is_some()
+    }
+}
+
+/// The tiles that override the rules: those of templates, and over them hand work. They are as large as the layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileStrata {
+    generated: Grid<Paint>,
+    painted: Grid<Paint>,
+    /// The two merged, where anything is generated.
+    merged: Option<Grid<Paint>>,
+}
+
+impl TileStrata {
+    pub fn new(generated: Grid<Paint>, painted: Grid<Paint>) -> Self {
+        let mut merged = None;
+        for (cell, paint) in generated.filled().filter(|(cell, _)| painted.get(*cell) == Paint::UNTOUCHED) {
+            merged.get_or_insert_with(|| painted.clone()).set(cell, paint);
+        }
+        let merged = generated.filled().next().map(|_| merged.unwrap_or_else(|| painted.clone()));
+        Self { generated, painted, merged }
+    }
+
+    pub fn generated(&self) -> &Grid<Paint> {
+        &self.generated
+    }
+
+    pub fn painted(&self) -> &Grid<Paint> {
+        &self.painted
+    }
+
+    pub fn merged(&self) -> &Grid<Paint> {
+        self.merged.as_ref().unwrap_or(&self.painted)
+    }
+
+    pub fn paint(&mut self, cell: Cell, paint: Paint) {
+        self.painted.set(cell, paint);
+        if let Some(merged) = &mut self.merged {
+            merged.set(cell, if paint == Paint::UNTOUCHED { self.generated.get(cell) } else { paint });
+        }
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        if size != self.painted.size() {
+            *self =
+                Self::new(self.generated.resized(size, Cell::ZERO), self.painted.resized(size, Cell::ZERO));
+        }
     }
 }
 

@@ -1,13 +1,13 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Entity, Layer, Recipe, TerrainLayer};
+use super::{Entity, Layer, Plan, Recipe, TerrainLayer, TileStrata};
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Grid, MAX_SIDE, Rect, Size, ensure_level_size};
 use crate::id::Id;
 use crate::names::{ensure_distinct, unused};
 use crate::rules::{Input, LayerSpec, MAIN_TERRAIN, Role, RuleSet, Target, TerrainId};
-use crate::tileset::{BUILTIN_TILE, ensure_tile_size};
+use crate::tileset::{BUILTIN_TILE, Paint, ensure_tile_size};
 
 const MAX_LAYERS: usize = 1024;
 
@@ -15,8 +15,26 @@ const MAX_LAYERS: usize = 1024;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Generated {
     pub terrain: Grid<TerrainId>,
+    /// Terrains of templates, by name, over `terrain`. One that the project lacks is left out.
+    pub named_terrains: Vec<(String, Cell)>,
+    /// Tiles of templates, by the name of their layer. A layer that the level lacks is added.
+    pub tiles: Vec<(String, Cell, Paint)>,
     pub entities: Vec<Entity>,
+    pub plan: Plan,
     pub recipe: Option<Recipe>,
+}
+
+impl Generated {
+    pub fn plain(terrain: Grid<TerrainId>, entities: Vec<Entity>) -> Self {
+        Self {
+            terrain,
+            named_terrains: Vec::new(),
+            tiles: Vec::new(),
+            entities,
+            plan: Plan::default(),
+            recipe: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +50,11 @@ pub struct Level {
     /// Rule groups switched on or off here.
     pub switches: BTreeMap<String, bool>,
     pub recipe: Option<Recipe>,
+    pub plan: Arc<Plan>,
+    /// Regions that generating leaves as they are.
+    pub pins: Vec<Rect>,
+    /// Painted tiles under which a reroll has turned ground to rock, or rock to ground.
+    pub stranded: Arc<BTreeSet<Cell>>,
     pub terrains: Vec<TerrainLayer>,
     /// Bottom to top.
     pub layers: Vec<Layer>,
@@ -47,6 +70,9 @@ impl Level {
             seed: 0,
             switches: BTreeMap::new(),
             recipe: None,
+            plan: Arc::default(),
+            pins: Vec::new(),
+            stranded: Arc::default(),
             terrains: vec![TerrainLayer::new(MAIN_TERRAIN, size)],
             layers: Vec::new(),
         }
@@ -62,6 +88,15 @@ impl Level {
         ensure_distinct("layer id", self.layers.iter().map(|layer| layer.id.to_string()))?;
         ensure_distinct("terrain layer", self.terrains.iter().map(|terrain| &terrain.name))?;
         self.layers.iter().try_for_each(|layer| self.validate_layer(&layer.spec, layer.cell_size))?;
+        let inside = |area: &Rect| !area.is_empty() && area.intersection(self.size.rect()) == *area;
+        ensure!(
+            self.pins.iter().chain(&self.plan.rooms).all(inside),
+            "a pin or a room lies outside the level"
+        );
+        ensure!(
+            self.plan.links.iter().flatten().all(|&room| room < self.plan.rooms.len()),
+            "a link names a room that is not there"
+        );
         for entity in self.entities() {
             let near = entity.position.iter().all(|at| at.abs() <= f64::from(2 * MAX_SIDE));
             ensure!(near, "entity {} lies far outside the level", entity.id);
@@ -92,8 +127,9 @@ impl Level {
     }
 
     pub fn new_layer(&self, id: Id, spec: LayerSpec) -> Layer {
-        let painted = Grid::new(self.layer_size(spec.overhang, None));
-        Layer { id, spec, visible: true, cell_size: None, painted, entities: Arc::default() }
+        let blank = Grid::new(self.layer_size(spec.overhang, None));
+        let tiles = TileStrata::new(blank.clone(), blank);
+        Layer { id, spec, visible: true, cell_size: None, tiles, entities: Arc::default() }
     }
 
     pub fn layer(&self, id: Id) -> Option<&Layer> {
@@ -160,26 +196,66 @@ impl Level {
     pub fn hand_work(&self) -> Option<Rect> {
         let terrain =
             self.terrains.iter().flat_map(|terrain| terrain.painted().filled()).map(|(cell, _)| cell);
-        let tiles = self.layers.iter().flat_map(|layer| layer.painted.filled()).map(|(cell, _)| cell);
+        let tiles = self.layers.iter().flat_map(|layer| layer.tiles.painted().filled()).map(|(cell, _)| cell);
         let entities = self.entities().filter(|entity| entity.by_hand).map(Entity::cell);
         let inside = terrain.chain(tiles).chain(entities).filter(|&cell| self.size.rect().contains(cell));
         inside.map(Rect::of).reduce(Rect::union)
     }
 
-    /// Replaces the generated stratum. The level takes its size, but never shrinks away from hand work.
-    pub fn regenerate(&mut self, generated: &Generated) {
-        let kept = self.hand_work().map_or_else(Size::default, |work| Size::new(work.max.x, work.max.y));
-        self.size = generated.terrain.size().max(kept);
-        let size = self.size;
+    /// Replaces the generated stratum. The level takes its size, but never shrinks away from hand work or pins.
+    pub fn regenerate(&mut self, generated: &Generated, rules: &RuleSet) {
+        let kept =
+            self.pins.iter().copied().chain(self.hand_work()).map(|work| Size::new(work.max.x, work.max.y));
+        let (size, old_ground) = (kept.fold(generated.terrain.size(), Size::max), self.ground());
+        self.size = size;
         self.terrains = self.terrains.iter().map(|terrain| terrain.resized(size)).collect();
+        let mut terrain = generated.terrain.resized(size, Cell::ZERO);
+        let named = generated
+            .named_terrains
+            .iter()
+            .filter_map(|(name, cell)| Some((*cell, rules.terrain_named(name)?.id)));
+        named.for_each(|(cell, id)| terrain.set(cell, id));
         let main = self.terrain_mut(MAIN_TERRAIN);
-        *main = main.with_generated(generated.terrain.resized(size, Cell::ZERO));
+        *main = main.with_generated(terrain);
         self.fit_layers();
+        self.stamp_tiles(&generated.tiles);
+        self.note_stranded(&old_ground);
         self.retain_entities(|entity| entity.by_hand);
-        let by_hand: Vec<_> = self.entities().map(|entity| entity.id).collect();
+        let by_hand: BTreeSet<_> = self.entities().map(|entity| entity.id).collect();
         self.entities_mut()
             .extend(generated.entities.iter().filter(|new| !by_hand.contains(&new.id)).cloned());
-        self.recipe.clone_from(&generated.recipe);
+        (self.plan, self.recipe) = (Arc::new(generated.plan.clone()), generated.recipe.clone());
+    }
+
+    fn stamp_tiles(&mut self, tiles: &[(String, Cell, Paint)]) {
+        for (name, ..) in tiles {
+            if self.layer_named(name).is_none() {
+                let under_entities = self.layers.iter().take_while(|layer| !layer.holds_entities()).count();
+                self.layers.insert(
+                    under_entities,
+                    self.new_layer(self.unused_layer_id(name), LayerSpec::new(name, Role::Replace)),
+                );
+            }
+        }
+        for layer in self.layers.iter_mut().filter(|layer| !layer.holds_entities()) {
+            let mut generated = Grid::new(layer.tiles.painted().size());
+            tiles
+                .iter()
+                .filter(|tile| tile.0 == layer.name())
+                .for_each(|(_, cell, paint)| generated.set(*cell, *paint));
+            layer.tiles = TileStrata::new(generated, layer.tiles.painted().clone());
+        }
+    }
+
+    /// A tile whose ground a later reroll brings back is no longer stranded.
+    fn note_stranded(&mut self, old_ground: &Grid<TerrainId>) {
+        let ground = self.ground();
+        let painted =
+            self.layers.iter().flat_map(|layer| layer.tiles.painted().filled()).map(|(cell, _)| cell);
+        let is_stranded = |cell: &Cell| {
+            self.stranded.contains(cell) != ((ground.get(*cell) == 0) != (old_ground.get(*cell) == 0))
+        };
+        self.stranded = Arc::new(painted.filter(is_stranded).collect());
     }
 
     /// Gives each layer's grid the size that its settings call for.
@@ -187,7 +263,7 @@ impl Level {
         for index in 0..self.layers.len() {
             let layer = &self.layers[index];
             let size = self.layer_size(layer.spec.overhang, layer.cell_size);
-            self.layers[index].painted = layer.painted.resized(size, Cell::ZERO);
+            self.layers[index].tiles.resize(size);
         }
     }
 
@@ -195,7 +271,7 @@ impl Level {
         let target = |layer: &Layer| Target {
             name: layer.name().into(),
             role: layer.spec.role,
-            painted: layer.painted.clone(),
+            painted: layer.tiles.merged().clone(),
         };
         let mut targets: Vec<_> = self.layers.iter().map(target).collect();
         // By name, so that reordering layers re-tiles nothing.

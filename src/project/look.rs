@@ -31,6 +31,7 @@ impl Project {
             rules: Arc::new(RuleSet { terrains: ground_terrains(), ..RuleSet::default() }),
             tilesets: Arc::new(tilesets),
             kinds: Arc::new(kinds),
+            templates: Arc::default(),
             levels: vec![Arc::new(level)],
         }
     }
@@ -104,8 +105,11 @@ impl Project {
             kind.sprite.iter().chain(chosen).chain(kind.animations.values().flatten()).copied()
         });
         let layers = self.levels.iter().flat_map(|level| &level.layers);
-        let painted = layers.flat_map(|layer| layer.painted.filled()).filter_map(|(_, paint)| paint.tile());
-        slots.chain(sprites).chain(painted).map(|tile| tile.tileset).collect()
+        let painted =
+            layers.flat_map(|layer| layer.tiles.merged().filled()).filter_map(|(_, paint)| paint.tile());
+        let stamped =
+            self.templates.iter().flat_map(|template| &template.tiles).filter_map(|tile| tile.2.tile());
+        slots.chain(sprites).chain(painted).chain(stamped).map(|tile| tile.tileset).collect()
     }
 
     pub fn uses_terrain(&self, id: TerrainId) -> bool {

@@ -9,7 +9,11 @@ mod history;
 mod layer;
 mod level;
 mod look;
+mod plan;
+mod problems;
 mod recipe;
+mod survey;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -19,10 +23,14 @@ pub use collision::Collision;
 pub use document::Document;
 pub use edit::Edit;
 pub use entity::{Entity, EntityKind, Field, SpriteChoice, kinds};
-pub use layer::{Layer, TerrainLayer};
+pub use layer::{Layer, TerrainLayer, TileStrata};
 pub use level::{Generated, Level};
 pub use look::ground_terrains;
-pub use recipe::{Recipe, Setting};
+pub use plan::{Link, Plan};
+pub use problems::{Problem, problems};
+pub use recipe::Recipe;
+pub use survey::Survey;
+pub use template::{Template, plain_terrain, tags};
 
 use crate::error::{Context, Result, ensure};
 use crate::names::ensure_distinct;
@@ -39,6 +47,8 @@ pub struct Project {
     pub rules: Arc<RuleSet>,
     pub tilesets: Arc<Vec<Tileset>>,
     pub kinds: Arc<Vec<EntityKind>>,
+    /// The designer's own.
+    pub templates: Arc<Vec<Template>>,
     pub levels: Vec<Arc<Level>>,
 }
 
@@ -52,6 +62,7 @@ impl Project {
         ensure_distinct("tileset id", self.tilesets.iter().map(|tileset| tileset.id.to_string()))?;
         self.tilesets.iter().try_for_each(Tileset::validate)?;
         ensure_distinct("entity kind", self.kinds.iter().map(|kind| &kind.name))?;
+        self.templates.iter().try_for_each(Template::validate)?;
         ensure!(!self.levels.is_empty(), "there is no level");
         ensure_distinct("level", self.levels.iter().map(|level| &level.name))?;
         self.levels

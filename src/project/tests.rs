@@ -44,7 +44,7 @@ fn edit_of(document: &Document, (choice, x, y): (u8, i32, i32)) -> Edit {
         },
         7 => Edit::Adopt(Arc::new(look(["cave", "classic"][x as usize % 2]))),
         8 => Edit::PutEntity(Entity::new(Id(x as u32), kinds::KEY, cell).with_lock('c')),
-        9 => Edit::Generate(text::parse(&"..@,\n".repeat(y as usize + 1)).unwrap()),
+        9 => Edit::Generate(text::parse(&"..@,\n".repeat(y as usize + 1)).unwrap().into()),
         _ => Edit::ShowLayer { id: layer.id, visible: false },
     }
 }
@@ -120,12 +120,12 @@ fn hand_work_outlives_a_smaller_layout_and_another_look() {
     document.step(&paint([Cell::new(27, 1)], HALLWAY));
     document.step(&Edit::PaintTiles { layer: cliff, cells: vec![Cell::new(1, 18)], paint: skull.into() });
     document.step(&Edit::PutEntity(Entity::new(Id(5), kinds::BALL, Cell::new(4, 4))));
-    document.step(&Edit::Generate(text::parse("@.\n.>").unwrap()));
+    document.step(&Edit::Generate(text::parse("@.\n.>").unwrap().into()));
     document.step(&Edit::Adopt(Arc::new(look("cave"))));
     let level = document.level();
     assert_eq!(level.size, Size::new(28, 19));
     assert_eq!(level.ground().get(Cell::new(27, 1)), HALLWAY);
-    assert_eq!(level.layer(cliff).unwrap().painted.get(Cell::new(1, 18)).tile(), Some(skull));
+    assert_eq!(level.layer(cliff).unwrap().tiles.painted().get(Cell::new(1, 18)).tile(), Some(skull));
     assert!(document.project().tilesets.iter().any(|tileset| tileset.id == skull.tileset));
     assert_eq!(
         level.entities().map(|entity| entity.kind.as_str()).collect::<Vec<_>>(),

@@ -7,7 +7,8 @@ use super::{LayerSpec, Look, Output, Role, Rule, RuleList, RuleSet, Source, Valu
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Rect, Size};
 use crate::id::Id;
-use crate::tileset::{Tile, Tileset, quarters};
+use crate::tileset::{Tile, Tileset, quarters, size_of};
+use image::RgbaImage;
 
 /// What a tile's number says. Its bits run clockwise from north, which is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +172,30 @@ impl SheetPlan {
         let whole =
             self.numbers().into_iter().fold(Rect::of(Cell::ZERO), |block, (_, at)| block.union(Rect::of(at)));
         if self.layout.name == RPG_MAKER { quarters::BLOCK.rect() } else { whole }.moved(self.corner)
+    }
+
+    /// The first corner, in reading order, at which none of the layout's tiles would be blank. Sheets often
+    /// have a spare column.
+    pub fn likely_corner(&self, image: &RgbaImage) -> Cell {
+        let tiles = self.tileset.tiles_in(size_of(image)).rect();
+        let is_drawn = |at: Cell| {
+            tiles.contains(at)
+                && self
+                    .tileset
+                    .pixels_of(at)
+                    .cells()
+                    .any(|pixel| image.get_pixel(pixel.x as u32, pixel.y as u32)[3] != 0)
+        };
+        let needed: Vec<_> = self
+            .numbers()
+            .into_iter()
+            .filter(|number| number.0 != 0 && self.layout.name != RPG_MAKER)
+            .collect();
+        let near_top_left = tiles.intersection(Size::square(16).rect());
+        near_top_left
+            .cells()
+            .find(|&corner| needed.iter().all(|(_, at)| is_drawn(corner + *at)))
+            .unwrap_or_default()
     }
 
     /// `image` is the size of the sheet in pixels.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Content, Flat, Plane};
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Rect, Size};
-use crate::tileset::{Sheets, Tile};
+use crate::tileset::{Flips, Sheets, Tile};
 
 /// One gibibyte of RGBA.
 const MAX_PIXELS: usize = 1 << 28;
@@ -79,7 +79,7 @@ impl Band<'_> {
             for run in row[..visible.size().width as usize].chunks_mut(8) {
                 let opaque_run = run.len() == 8 && run.iter().all(|pixel| pixel[3] == u8::MAX);
                 for (under, over) in run.iter_mut().zip(&mut tile_row) {
-                    *under = blend(*under, over, opacity, opaque_run);
+                    *under = blend(*under, over, opacity, opaque_run, tile.flips != Flips::NONE);
                 }
             }
         }
@@ -87,7 +87,7 @@ impl Band<'_> {
 }
 
 /// `over` on `under`, both with straight alpha. Qt premultiplies a tile in 8 bits, and blends in 16.
-fn blend(under: [u8; 4], over: [u8; 4], opacity: u32, opaque_run: bool) -> [u8; 4] {
+fn blend(under: [u8; 4], over: [u8; 4], opacity: u32, opaque_run: bool, flipped: bool) -> [u8; 4] {
     if over[3] == u8::MAX && opacity == 255 {
         return over;
     }
@@ -95,7 +95,9 @@ fn blend(under: [u8; 4], over: [u8; 4], opacity: u32, opaque_run: bool) -> [u8; 
         return under;
     }
     let over = premultiplied(over, |channel, alpha| widened(times::<8>(channel, alpha)));
-    let over = over.map(|channel| times::<16>(channel, widened(opacity)));
+    // A flipped tile goes through a bilinear filter, each of whose two passes loses one step in 65,535.
+    let over =
+        over.map(|channel| times::<16>(channel.saturating_sub(2 * u32::from(flipped)), widened(opacity)));
     let under = premultiplied(under, |channel, alpha| {
         let high = (widened(channel) * widened(alpha)) >> 16;
         if opaque_run { widened(channel) } else { high + (high >> 15) }

@@ -104,3 +104,15 @@ fn presets_and_timings_are_listed() {
     let tile = errors.lines().find_map(|line| line.strip_prefix("tile ")?.strip_suffix(" ms"));
     assert!(tile.unwrap().parse::<f64>().unwrap() > 0.0, "{errors}");
 }
+
+#[test]
+fn check_lists_problems_and_exits_with_one_on_an_error() {
+    let folder = Folder::new();
+    folder.ok("generate --preset keys -o good.warren");
+    folder.write("bad.txt", ">@Aa");
+    assert_eq!(folder.ok("check good.warren"), "good.warren: no problems\n");
+    folder.refused("check good.warren bad.txt", &["bad.txt", "key a is behind its own door, at (3, 0)"]);
+    let report: Value = serde_json::from_str(&folder.run("check absent.txt bad.txt --json").out).unwrap();
+    assert_eq!(report["files"][0]["problems"][0]["kind"], "unreadable");
+    assert_eq!(report["files"][1]["problems"][0]["x"], 3);
+}

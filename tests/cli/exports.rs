@@ -2,7 +2,11 @@ use serde_json::{Value, json};
 
 use crate::{EXAMPLE, Folder, corpus};
 
-fn assert_all_draw_alike(folder: &Folder, project: &str) {
+/// Where translucent tiles lie over translucent ones, Qt settles exact halves by the processor it runs on.
+const ROUNDING: u8 = 1;
+const EXACT: u8 = 0;
+
+fn assert_all_draw_alike(folder: &Folder, project: &str, steps: u8) {
     std::fs::create_dir_all(folder.path("out")).unwrap();
     for extension in ["tmx", "tmj", "png"] {
         folder.ok(&format!("convert {project} -o out/level.{extension}"));
@@ -10,17 +14,17 @@ fn assert_all_draw_alike(folder: &Folder, project: &str) {
     // An export brings its images, so its folder can be moved.
     let elsewhere = Folder::new();
     std::fs::rename(folder.path("out"), elsewhere.path("moved")).unwrap();
-    elsewhere.assert_tiled_draws("moved/level.tmx", "moved/level.png");
-    elsewhere.assert_tiled_draws("moved/level.tmj", "moved/level.png");
+    elsewhere.assert_tiled_draws("moved/level.tmx", "moved/level.png", steps);
+    elsewhere.assert_tiled_draws("moved/level.tmj", "moved/level.png", steps);
     tiled::Loader::new().load_tmx_map(elsewhere.path("moved/level.tmx")).unwrap();
 }
 
 #[test]
 fn tiled_draws_each_look_as_our_png() {
     let folder = Folder::new();
-    for rules in ["classic", "keep", "cave"] {
-        folder.ok(&format!("generate --rules {rules} -o a.warren"));
-        assert_all_draw_alike(&folder, "a.warren");
+    for (rules, preset) in [("classic", "rooms"), ("keep", "rooms"), ("keep", "keys"), ("cave", "caves")] {
+        folder.ok(&format!("generate --rules {rules} --preset {preset} -o a.warren"));
+        assert_all_draw_alike(&folder, "a.warren", EXACT);
     }
 }
 
@@ -36,7 +40,7 @@ fn tiled_draws_hidden_and_faded_layers_as_our_png() {
             .for_each(|(layer, opacity)| layer["settings"]["opacity"] = json!(opacity));
         layers[1]["hidden"] = json!(true);
     });
-    assert_all_draw_alike(&folder, "a.warren");
+    assert_all_draw_alike(&folder, "a.warren", ROUNDING);
 }
 
 #[test]
@@ -44,7 +48,7 @@ fn tiled_draws_flips_offsets_stacks_and_oversize_tiles_as_our_png() {
     let folder = Folder::new();
     folder.write("던전 지도/Été 2/a.warren", include_str!("../fixtures/v1/everything.warren"));
     folder.write("던전 지도/Été 2/art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
-    assert_all_draw_alike(&folder, "던전~지도/Été~2/a.warren");
+    assert_all_draw_alike(&folder, "던전~지도/Été~2/a.warren", ROUNDING);
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn tiled_draws_a_real_sheet_with_margin_and_spacing_as_our_png() {
         project["tilesets"][0] = json!({"id": id, "name": "desert", "image": image, "tile_size": [32, 32], "margin": 1, "spacing": 1});
         project["levels"][0]["cell_size"] = json!([32, 32]);
     });
-    assert_all_draw_alike(&folder, "a.warren");
+    assert_all_draw_alike(&folder, "a.warren", EXACT);
 }
 
 #[test]

@@ -84,9 +84,9 @@ impl Folder {
         assert!(words.iter().all(|word| errors.contains(word)), "{arguments}: {errors}");
     }
 
-    /// Tiled's own picture of a map must equal ours.
+    /// Tiled's own picture of a map must equal ours, to within `steps` of 255 in each channel.
     #[track_caller]
-    fn assert_tiled_draws(&self, map: &str, ours: &str) {
+    fn assert_tiled_draws(&self, map: &str, ours: &str, steps: u8) {
         let mut command = Command::new("tmxrasterizer");
         command.args([map, "tiled.png"]).env("QT_QPA_PLATFORM", "offscreen").current_dir(self.0.path());
         let output =
@@ -96,7 +96,9 @@ impl Folder {
         assert_eq!(theirs.dimensions(), ours.dimensions());
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
         let pairs = theirs.enumerate_pixels().zip(ours.pixels());
-        let wrong: Vec<_> = pairs.filter(|(theirs, ours)| theirs.2 != *ours).collect();
+        let wrong: Vec<_> = pairs
+            .filter(|(theirs, ours)| theirs.2.0.iter().zip(ours.0).any(|(a, b)| a.abs_diff(b) > steps))
+            .collect();
         assert!(
             wrong.is_empty(),
             "{map}: {} pixels differ, such as {:?}",

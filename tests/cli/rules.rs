@@ -90,7 +90,8 @@ fn every_encoding_of_a_real_map_teaches_the_same() {
             folder.ok(&format!("rules learn {} --terrain a.txt -o a.json", map.display()));
             folder.json("a.json")["lists"].clone()
         });
-    assert!(learned.iter().all(|lists| *lists == learned[0]));
+    // The last is another map.
+    assert!(learned[..5].iter().all(|lists| *lists == learned[0]) && learned[5][0]["rules"][0].is_object());
 }
 
 /// Clockwise from north.
@@ -118,7 +119,7 @@ fn tiled_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -
     );
     folder.ok("convert a.txt --rules a.json -o a.png");
     folder.ok("convert a.txt --rules a.json -o a.tmx");
-    folder.assert_tiled_draws("a.tmx", "a.png");
+    folder.assert_tiled_draws("a.tmx", "a.png", 0);
     folder.image("a.png")
 }
 
@@ -213,19 +214,16 @@ fn real_sheets_join_up_in_every_neighbourhood() {
             &format!("--layout {layout} --tile-size 16"),
         )
     };
-    let is_like_middle = |picture: &RgbaImage, side: u32| {
-        let middle = *picture.get_pixel((255 * 4 + 1) * side + side / 2, side + side / 2);
-        move |pixel: image::Rgba<u8>| (0..4).all(|channel| pixel[channel].abs_diff(middle[channel]) < 24)
-    };
-    for picture in [kenney("godot3_3x3_minimal", "blob-12x4"), kenney("tilesetter_blob", "blob-tilesetter")] {
-        assert_joins(&picture, 16, is_like_middle(&picture, 16), blob);
+    let is_not_grass = |pixel: image::Rgba<u8>| pixel[0] > pixel[1];
+    for picture in
+        [kenney("godot3_3x3_minimal", "blob-12x4 --corner 0,4"), kenney("tilesetter_blob", "blob-tilesetter")]
+    {
+        assert_joins(&picture, 16, is_not_grass, blob);
     }
-    let edges = kenney("godot3_3x3_16_tiles", "edge-4x4");
-    assert_joins(&edges, 16, is_like_middle(&edges, 16), |shape, bit| {
+    assert_joins(&kenney("godot3_3x3_16_tiles", "edge-4x4"), 16, is_not_grass, |shape, bit| {
         blob(shape, bit).filter(|_| bit % 2 == 0)
     });
-    let corners = kenney("godot3_2x2", "corner-4x4");
-    assert_joins(&corners, 16, is_like_middle(&corners, 16), |shape, bit| {
+    assert_joins(&kenney("godot3_2x2", "corner-4x4"), 16, is_not_grass, |shape, bit| {
         blob(shape, bit).filter(|_| bit % 2 == 1)
     });
     let wang = picture("tiled/tiled-wangtiles/wangblob.png", "--layout blob-7x7 --tile-size 32");

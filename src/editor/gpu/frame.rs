@@ -30,6 +30,7 @@ pub struct Instance {
 }
 
 /// Cells in flat colours, by their value.
+#[derive(Clone)]
 pub struct Tint {
     pub grid: Grid<u8>,
     pub colours: Vec<Color32>,

@@ -16,6 +16,7 @@ pub fn top_bar(ui: &mut Ui, view: &mut View, playing: bool) {
             for (menu, label) in [
                 (Menu::File, "File"),
                 (Menu::Edit, "Edit"),
+                (Menu::Level, "Level"),
                 (Menu::Tools, "Tools"),
                 (Menu::View, "View"),
                 (Menu::Export, "Export"),
@@ -124,7 +125,10 @@ fn advice(view: &View) -> String {
         (Tool::Pan, _) => {
             "Drag to pan, scroll to zoom. Pick a terrain or a tile on the right to paint.".into()
         }
-        (Tool::Select, _) => "Drag to select a region. Esc deselects.".into(),
+        (Tool::Select, _) => {
+            "Click a room or drag a region, to pin it, regenerate it or make a template of it. Esc deselects."
+                .into()
+        }
         (Tool::Inspect, _) => {
             "Point at a cell to see why it has its tiles. Click to keep it in the panel.".into()
         }

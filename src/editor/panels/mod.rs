@@ -4,6 +4,7 @@ mod bars;
 mod generator;
 mod layers;
 mod paint;
+mod problems;
 mod rules;
 mod slots;
 mod terrains;
@@ -13,16 +14,19 @@ mod workbench;
 use eframe::egui::{self, Frame, Margin, Panel, ScrollArea, Ui};
 
 pub use self::bars::status_bar;
+pub use self::generator::{Browser, TemplateDialog, selection_bar};
 pub use self::tileset::TilesetDialog;
 pub use self::workbench::Workbench;
 use self::workbench::{LessonDialog, SheetDialog};
 use super::state::Tab;
 use super::{View, theme};
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Dialog {
     Tileset(TilesetDialog),
     FromSheet(Box<SheetDialog>),
     Lesson(Box<LessonDialog>),
+    Template(Box<TemplateDialog>),
 }
 
 pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
@@ -33,6 +37,7 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
         if playing {
             ui.disable();
         }
+        Panel::bottom("problems").frame(Frame::new()).show(ui, |ui| problems::show(ui, view));
         scrolling(ui, "left", |ui| {
             generator::show(ui, view);
             ui.add_space(4.0);
@@ -48,6 +53,7 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
     });
     if !playing {
         workbench::coverage_window(ui.ctx(), view);
+        generator::browser_window(ui.ctx(), view);
         dialog(ui.ctx(), view);
     }
     view.state.workbench.light_up(view.document);
@@ -83,6 +89,7 @@ fn dialog(context: &egui::Context, view: &mut View) {
     let stays = match &mut dialog {
         Dialog::Tileset(dialog) => dialog.show(context, view),
         Dialog::FromSheet(dialog) => dialog.show(context, view),
+        Dialog::Template(dialog) => dialog.show(context, view),
         Dialog::Lesson(dialog) => dialog.show(context, view),
     };
     view.state.dialog = stays.then_some(dialog);

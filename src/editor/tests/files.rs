@@ -97,8 +97,16 @@ fn a_png_becomes_a_tileset_with_its_size_margin_and_spacing() {
     assert_eq!(window.document().level().cell_size, Size::square(24));
     window.click_tile(Cell::new(1, 1), 4);
     window.stroke(&[[4, 4]]);
-    let tile =
-        window.document().level().layer_named("floor").unwrap().painted.get(Cell::new(4, 4)).tile().unwrap();
+    let tile = window
+        .document()
+        .level()
+        .layer_named("floor")
+        .unwrap()
+        .tiles
+        .painted()
+        .get(Cell::new(4, 4))
+        .tile()
+        .unwrap();
     assert_eq!(window.editor().art.sheets.locate(tile).unwrap().1.min, Cell::new(27, 27));
     (0..2).for_each(|_| window.control(Key::Z));
     assert_eq!(*window.document().project(), first);

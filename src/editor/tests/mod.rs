@@ -5,6 +5,7 @@ mod files;
 mod painting;
 mod playing;
 mod rules;
+mod steering;
 mod workbench;
 
 use std::collections::VecDeque;
@@ -106,12 +107,15 @@ impl Window {
 
     /// Runs until background work is done and folding has stopped moving things.
     fn settle(&mut self) {
-        self.harness.step();
-        while !self.editor().tasks.is_idle() {
-            std::thread::sleep(std::time::Duration::from_millis(2));
+        let mut calm = 0;
+        while calm < 14 {
             self.harness.step();
+            calm += 1;
+            if !self.editor().tasks.is_idle() {
+                std::thread::sleep(std::time::Duration::from_millis(2));
+                calm = 0;
+            }
         }
-        self.harness.run_steps(14);
     }
 
     #[track_caller]
@@ -215,7 +219,15 @@ fn generating_follows_the_seed_and_the_sliders_and_is_one_undo_step() {
     window.type_into("Rooms", "3");
     let recipe = window.editor().state.recipe.clone();
     assert_eq!((recipe.seed, recipe.settings["rooms"].to_string()), (42, "3".into()));
-    assert_eq!(window.document().level().ground(), crate::generate::generate(&recipe).unwrap().terrain);
+    assert_eq!(
+        window.document().level().ground(),
+        crate::generate::generate(
+            &recipe,
+            &crate::formats::native::default_preset().unwrap().stock().unwrap()
+        )
+        .unwrap()
+        .terrain
+    );
     let typed = window.document().project().clone();
     window.click("Generate");
     assert_ne!(window.document().level().recipe.as_ref().unwrap().seed, 42);

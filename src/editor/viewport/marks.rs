@@ -31,7 +31,8 @@ pub fn tints(document: &Document, state: &State) -> Vec<Tint> {
     let shown = |name: &str| state.show_terrain || name != MAIN_TERRAIN && painting == Some(name);
     let terrains = document.level().terrains.iter().filter(|terrain| shown(&terrain.name));
     let terrains = terrains.map(|terrain| Tint { grid: terrain.cells().clone(), colours: colours.clone() });
-    terrains.chain(state.workbench.tints()).collect()
+    let overlays = state.insight.findings.iter().flat_map(|findings| findings.tints.iter().cloned());
+    terrains.chain(overlays).chain(state.workbench.tints()).collect()
 }
 
 pub fn paint(ui: &Ui, lens: Lens, document: &Document, art: &Art, state: &State, pointer: Option<Pos2>) {
@@ -39,6 +40,7 @@ pub fn paint(ui: &Ui, lens: Lens, document: &Document, art: &Art, state: &State,
     if state.show_grid && lens.zoom * level.cell_size.width as f32 >= GRID_FROM {
         grid(ui, lens, document);
     }
+    super::overlays::paint(ui, lens, level, &state.insight);
     if let Some(selection) = state.selection {
         let rect = lens.cells_to_screen(selection, level.cell_size);
         ui.painter().rect(rect, 0, theme::INFO.gamma_multiply(0.12), (1.5, theme::INFO), StrokeKind::Outside);

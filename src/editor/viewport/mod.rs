@@ -2,6 +2,7 @@
 
 mod camera;
 mod marks;
+mod overlays;
 mod tools;
 
 use eframe::egui::{self, CursorIcon, Key, PointerButton, Response, Sense, Ui, Vec2, WidgetInfo};

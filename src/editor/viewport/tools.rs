@@ -19,7 +19,7 @@ pub struct Press {
 pub enum Gesture {
     Stroke { last: Cell, erases: bool, to_rules: bool },
     Carry(Entity),
-    Select { from: Cell },
+    Select { from: Cell, dragged: bool },
 }
 
 /// The offset and the cell size of the grid that the tool works on.
@@ -50,8 +50,11 @@ impl Gesture {
                 return None;
             }
             (Tool::Select, _) => {
-                view.state.selection = None;
-                return Some(Self::Select { from: press.cell });
+                // A click takes the pin or the room that it is in.
+                let level = view.document.level();
+                let pin = level.pins.iter().copied().find(|pin| pin.contains(press.cell));
+                view.state.selection = pin.or_else(|| level.plan.room_at(press.cell));
+                return Some(Self::Select { from: press.cell, dragged: false });
             }
             (_, Ink::Entity(kind)) if !erases => {
                 return Self::pick_up(kind.clone().as_str(), press.cell, view);
@@ -89,7 +92,8 @@ impl Gesture {
                 entity.position = [cell.x.into(), cell.y.into()];
                 view.edit(Edit::PutEntity(entity.clone()));
             }
-            Self::Select { from } if *from != cell || view.state.selection.is_some() => {
+            Self::Select { from, dragged } if *from != cell || *dragged => {
+                *dragged = true;
                 view.state.selection = Some(Rect::spanning(*from, cell).intersection(level));
             }
             _ => {}

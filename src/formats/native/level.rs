@@ -10,9 +10,20 @@ use super::preset::RecipeFile;
 use super::rows::{self, Legend, SparseRows};
 use super::{convert_all, is_default};
 use crate::error::{Context, Result, ensure};
+use crate::grid::Rect;
 use crate::id::Id;
-use crate::project::{Layer, Level, TerrainLayer};
+use crate::project::{Layer, Level, Plan, TerrainLayer, TileStrata};
 use crate::rules::LayerSpec;
+
+type RectFile = [[i32; 2]; 2];
+
+fn rects_file(rects: &[Rect]) -> Vec<RectFile> {
+    rects.iter().map(|rect| [rect.min.into(), rect.max.into()]).collect()
+}
+
+fn rects_model(rects: Vec<RectFile>) -> Vec<Rect> {
+    rects.into_iter().map(|[min, max]| Rect { min: min.into(), max: max.into() }).collect()
+}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +40,17 @@ pub struct LevelFile {
     switches: BTreeMap<String, bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     recipe: Option<RecipeFile>,
+    /// The generated rooms, each as its top-left cell and the cell past its bottom-right one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rooms: Vec<RectFile>,
+    /// Pairs of indices into `rooms`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<[usize; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pins: Vec<RectFile>,
+    /// Painted cells under which generating has changed the ground.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stranded: Vec<[i32; 2]>,
     terrains: Vec<TerrainLayerFile>,
     /// Bottom to top.
     layers: Vec<LayerFile>,
@@ -53,6 +75,9 @@ struct LayerFile {
     hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell_size: Option<[i32; 2]>,
+    /// The tiles of templates.
+    #[serde(default, skip_serializing_if = "is_default")]
+    generated: SparseRows,
     #[serde(default)]
     painted: SparseRows,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -71,7 +96,8 @@ impl LevelFile {
             settings: (&layer.spec).into(),
             hidden: !layer.visible,
             cell_size: layer.cell_size.map(Into::into),
-            painted: rows::write_tiles(&layer.painted),
+            generated: rows::write_tiles(layer.tiles.generated()),
+            painted: rows::write_tiles(layer.tiles.painted()),
             entities: layer.entities.iter().map(Into::into).collect(),
         };
         Self {
@@ -82,6 +108,10 @@ impl LevelFile {
             seed: level.seed,
             switches: level.switches.clone(),
             recipe: level.recipe.as_ref().map(Into::into),
+            rooms: rects_file(&level.plan.rooms),
+            links: level.plan.links.clone(),
+            pins: rects_file(&level.pins),
+            stranded: level.stranded.iter().map(|&cell| cell.into()).collect(),
             terrains: level.terrains.iter().map(terrain).collect(),
             layers: level.layers.iter().map(layer).collect(),
         }
@@ -96,6 +126,9 @@ impl LevelFile {
             seed: self.seed,
             switches: self.switches,
             recipe: self.recipe.map(Into::into),
+            plan: Arc::new(Plan { rooms: rects_model(self.rooms), links: self.links }),
+            pins: rects_model(self.pins),
+            stranded: Arc::new(self.stranded.into_iter().map(Into::into).collect()),
             terrains: Vec::new(),
             layers: Vec::new(),
         };
@@ -115,13 +148,19 @@ impl LayerFile {
     fn into_model(self, level: &Level) -> Result<Layer> {
         let (spec, cell_size) = (LayerSpec::from(self.settings), self.cell_size.map(Into::into));
         level.validate_layer(&spec, cell_size)?;
-        let painted = rows::read_tiles(&self.painted, level.layer_size(spec.overhang, cell_size));
-        let painted = painted.within(|| format!("layer \"{}\"", spec.name))?;
+        let read = |rows| {
+            rows::read_tiles(rows, level.layer_size(spec.overhang, cell_size))
+                .within(|| format!("layer \"{}\"", spec.name))
+        };
+        let tiles = TileStrata::new(read(&self.generated)?, read(&self.painted)?);
         let entities = Arc::new(self.entities.into_iter().map(Into::into).collect());
         let layer =
-            Layer { id: Id::named(&self.id), spec, visible: !self.hidden, cell_size, painted, entities };
-        let misplaced =
-            if layer.holds_entities() { !self.painted.is_empty() } else { !layer.entities.is_empty() };
+            Layer { id: Id::named(&self.id), spec, visible: !self.hidden, cell_size, tiles, entities };
+        let misplaced = if layer.holds_entities() {
+            !self.painted.is_empty() || !self.generated.is_empty()
+        } else {
+            !layer.entities.is_empty()
+        };
         ensure!(!misplaced, "layer \"{}\" can hold either tiles or entities, not both", layer.name());
         Ok(layer)
     }

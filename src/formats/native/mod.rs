@@ -7,13 +7,14 @@ mod preset;
 mod project;
 mod rows;
 mod rule;
+mod template;
 mod tileset;
 
 use std::path::Path;
 
 pub use entity::builtin_kinds;
 pub use look::{default_look, load_look, write_look};
-pub use preset::{Preset, default_preset, load_preset};
+pub use preset::{Preset, default_preset, load_preset, stock_of, write_preset};
 pub use project::{read_project, write_project};
 
 use super::files::{folder_of, read_text};

@@ -9,6 +9,7 @@ use super::entity::KindFile;
 use super::level::LevelFile;
 use super::look::RulesFile;
 use super::rows::Legend;
+use super::template::TemplateFile;
 use super::tileset::TilesetFile;
 use crate::error::{Context, Result};
 use crate::formats::files::{folder_of, read_text};
@@ -27,6 +28,8 @@ pub struct ProjectFile {
     tilesets: Vec<TilesetFile>,
     kinds: Vec<KindFile>,
     rules: RulesFile,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    templates: Vec<TemplateFile>,
     levels: Vec<LevelFile>,
 }
 
@@ -46,6 +49,7 @@ fn parse(text: &str, folder: &Path) -> Result<Project> {
         rules: Arc::new(rules),
         tilesets: Arc::new(convert_all(file.tilesets, |tileset| tileset.into_model(folder))?),
         kinds: Arc::new(convert_all(file.kinds, KindFile::into_model)?),
+        templates: Arc::new(convert_all(file.templates, TemplateFile::into_model)?),
         levels: convert_all(file.levels, level)?,
     };
     project.validate().map(|()| project)
@@ -60,6 +64,7 @@ pub fn write_project(project: &Project, path: &Path) -> Result<String> {
         tilesets: convert_all(project.tilesets.iter(), |tileset| TilesetFile::of(tileset, &folder))?,
         kinds: project.kinds.iter().map(KindFile::of).collect(),
         rules: RulesFile::of(&project.rules),
+        templates: project.templates.iter().map(TemplateFile::of).collect(),
         levels: project.levels.iter().map(|level| LevelFile::of(level)).collect(),
     })
 }

@@ -28,7 +28,7 @@ impl Map {
             ("nextlayerid", &self.nextlayerid),
             ("nextobjectid", &self.nextobjectid),
         ];
-        let written = parent(&mut xml, start("map", attributes), |xml| {
+        let written = parent(&mut xml, &start("map", attributes), |xml| {
             self.tilesets.iter().try_for_each(|tileset| write_tileset(xml, tileset))?;
             self.layers.iter().try_for_each(|layer| write_layer(xml, layer))
         });
@@ -55,7 +55,7 @@ fn extend(start: &mut BytesStart, attributes: &Attributes) {
 
 fn parent(
     xml: &mut Writer,
-    start: BytesStart,
+    start: &BytesStart,
     children: impl FnOnce(&mut Writer) -> io::Result<()>,
 ) -> io::Result<()> {
     xml.write_event(Event::Start(start.borrow()))?;
@@ -74,7 +74,7 @@ fn write_tileset(xml: &mut Writer, tileset: &Tileset) -> io::Result<()> {
         ("tilecount", &tileset.tilecount),
         ("columns", &tileset.columns),
     ];
-    parent(xml, start("tileset", attributes), |xml| {
+    parent(xml, &start("tileset", attributes), |xml| {
         let image: &Attributes =
             &[("source", &tileset.image), ("width", &tileset.imagewidth), ("height", &tileset.imageheight)];
         xml.write_event(Event::Empty(start("image", image)))?;
@@ -101,11 +101,11 @@ fn write_layer(xml: &mut Writer, layer: &Layer) -> io::Result<()> {
             extend(&mut element, &[("width", width), ("height", height)]);
             let rows = format!("\n{}", String::from_utf8_lossy(&csv::rows(data, *width, ",\n")));
             let text = |xml: &mut Writer| xml.write_event(Event::Text(BytesText::from_escaped(rows)));
-            parent(xml, element, |xml| parent(xml, start("data", &[("encoding", &"csv")]), text))
+            parent(xml, &element, |xml| parent(xml, &start("data", &[("encoding", &"csv")]), text))
         }
         Content::ObjectGroup { draworder, objects } => {
             extend(&mut element, &[("draworder", draworder)]);
-            parent(xml, element, |xml| objects.iter().try_for_each(|object| write_object(xml, object)))
+            parent(xml, &element, |xml| objects.iter().try_for_each(|object| write_object(xml, object)))
         }
     }
 }
@@ -134,8 +134,8 @@ fn write_object(xml: &mut Writer, object: &Object) -> io::Result<()> {
             &[("name", &property.name), ("type", &property.r#type), ("value", &value)],
         ))
     });
-    parent(xml, element, |xml| {
-        parent(xml, start("properties", &[]), |xml| {
+    parent(xml, &element, |xml| {
+        parent(xml, &start("properties", &[]), |xml| {
             properties.into_iter().try_for_each(|event| xml.write_event(event))
         })
     })

@@ -68,8 +68,17 @@ impl SheetDialog {
                     ui.vertical(|ui| self.preview(ui, &plan));
                 });
                 ui.columns_const(|[left, right]| {
+                    let before = (plan.layout, plan.tileset.clone());
                     layout_settings(left, view, &mut plan);
                     cutting(right, &mut plan.tileset);
+                    if let Some(sheet) = self
+                        .art
+                        .sheets
+                        .get(plan.tileset.id)
+                        .filter(|_| before != (plan.layout, plan.tileset.clone()))
+                    {
+                        plan.corner = plan.likely_corner(&sheet.image);
+                    }
                 });
                 self.plan = Some(plan);
             } else {

@@ -24,7 +24,7 @@ pub fn start(editor: &mut Editor) -> Result<()> {
     let painted = level
         .layers
         .iter()
-        .flat_map(|layer| layer.painted.filled())
+        .flat_map(|layer| layer.tiles.painted().filled())
         .filter(|(_, paint)| paint.tile().is_some());
     let area = editor.state.selection.or_else(|| painted.map(|(cell, _)| Rect::of(cell)).reduce(Rect::union));
     let area = area.ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;

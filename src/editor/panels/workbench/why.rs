@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     let marks =
         level.layers.iter().rev().filter_map(|layer| Some((layer, tiler.layer(layer.name())?.mark_at(cell))));
     let marks: Vec<_> = marks
-        .filter(|(layer, mark)| **mark != Mark::Empty || layer.painted.get(cell) == Paint::ERASED)
+        .filter(|(layer, mark)| **mark != Mark::Empty || layer.tiles.painted().get(cell) == Paint::ERASED)
         .collect();
     let wanted = ui.data(|data| data.get_temp(chosen)).or(view.state.layer);
     let open = marks

@@ -1,0 +1,133 @@
+//! What is known about the level as it stands: its problems, its overlays and its generator's stages.
+//! They are worked out off the UI thread, and may lag a moment behind a very large level.
+
+use std::collections::BTreeSet;
+
+use eframe::egui::Color32;
+
+use super::gpu::Tint;
+use super::{Editor, theme};
+use crate::formats::native;
+use crate::generate::{Base, Job, Progress, Stage};
+use crate::grid::{Cell, Grid};
+use crate::project::{Problem, Survey, problems};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlay {
+    Graph,
+    Path,
+    Distance,
+    Zones,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub problems: Vec<Problem>,
+    pub path: Option<Vec<Cell>>,
+    /// Each key in the order found, and where it lies.
+    pub keys: Vec<(String, Cell)>,
+    pub tints: Vec<Tint>,
+    stages: Vec<Stage>,
+}
+
+/// A revision, the overlays that are on, and whether the stepper is.
+type Question = (u64, BTreeSet<Overlay>, bool);
+
+#[derive(Default)]
+pub struct Insight {
+    pub overlays: BTreeSet<Overlay>,
+    /// The stage that the stepper shows, while it is open.
+    pub stage: Option<usize>,
+    pub findings: Option<Findings>,
+    answered: Option<Question>,
+    asked: Option<Question>,
+}
+
+impl Insight {
+    pub fn stages(&self) -> &[Stage] {
+        self.findings.as_ref().map_or(&[], |findings| &findings.stages)
+    }
+
+    /// Whether the findings are of this very revision, so that a remedy among them is safe to apply.
+    pub fn is_of(&self, revision: u64) -> bool {
+        self.answered.as_ref().is_some_and(|answered| answered.0 == revision)
+    }
+}
+
+impl Editor {
+    /// One look at a time: when it is done, the next starts from the level as it is by then.
+    pub(super) fn refresh_insight(&mut self) {
+        let insight = &mut self.state.insight;
+        let question = (self.document.revision(), insight.overlays.clone(), insight.stage.is_some());
+        if insight.asked != insight.answered || insight.answered.as_ref() == Some(&question) {
+            return;
+        }
+        insight.asked = Some(question.clone());
+        let (base, asked) = (Base::of(&self.document, None), question.clone());
+        self.tasks.quietly(
+            move || Ok(study(&base, &question)),
+            |editor, findings| {
+                let insight = &mut editor.state.insight;
+                if insight.asked.as_ref() == Some(&asked) {
+                    (insight.findings, insight.answered) = (Some(findings), Some(asked));
+                }
+                Ok(())
+            },
+        );
+    }
+}
+
+fn study(base: &Base, (_, overlays, wants_stages): &Question) -> Findings {
+    let Base { project, level, .. } = base;
+    let survey = Survey::of(project, level);
+    let stages = level.recipe.as_ref().filter(|_| *wants_stages).and_then(|recipe| {
+        let stock = native::stock_of(project).ok()?;
+        Job { recipe, stock: &stock, base: Some(base), progress: &Progress::default() }.run().ok()
+    });
+    let tint = |overlay: &Overlay| match overlay {
+        Overlay::Distance => Some(distance_tint(&survey)),
+        Overlay::Zones => Some(zone_tint(&survey)),
+        Overlay::Graph | Overlay::Path => None,
+    };
+    Findings {
+        problems: problems(project, level, &survey),
+        path: survey.critical_path(),
+        tints: overlays.iter().filter_map(tint).collect(),
+        stages: stages.map(|outcome| outcome.stages).unwrap_or_default(),
+        keys: survey.keys,
+    }
+}
+
+/// `shade` is an index into `colours`, for cells that have one.
+fn tint(survey: &Survey, colours: impl Iterator<Item = Color32>, shade: impl Fn(Cell) -> Option<u8>) -> Tint {
+    let shades: Vec<_> = survey
+        .size()
+        .rect()
+        .cells()
+        .map(|cell| shade(cell).map_or(0, |shade| shade.saturating_add(1)))
+        .collect();
+    let colours = [Color32::TRANSPARENT].into_iter().chain(colours).collect();
+    Tint { grid: Grid::from_rows(survey.size(), &shades), colours }
+}
+
+fn distance_tint(survey: &Survey) -> Tint {
+    let farthest =
+        survey.size().rect().cells().filter_map(|cell| survey.distance(cell)).max().unwrap_or(0).max(1);
+    let colour = |shade: u8| {
+        Color32::from(eframe::egui::ecolor::Hsva::new(
+            0.55 * (1.0 - f32::from(shade) / 254.0),
+            0.95,
+            0.8,
+            1.0,
+        ))
+        .gamma_multiply(0.6)
+    };
+    tint(survey, (0..255).map(colour), |cell| {
+        survey.distance(cell).map(|steps| (u64::from(steps) * 254 / u64::from(farthest)) as u8)
+    })
+}
+
+fn zone_tint(survey: &Survey) -> Tint {
+    let colours = survey.keys.iter().take(255).map(|(lock, _)| theme::lock_colour(lock).gamma_multiply(0.45));
+    tint(survey, colours, |cell| survey.zone(cell)?.checked_sub(1))
+}

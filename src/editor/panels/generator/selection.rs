@@ -1,0 +1,38 @@
+//! What can be done with a selection, in a bar over the map.
+
+use eframe::egui::{self, Align2, vec2};
+
+use crate::editor::commands::Command;
+use crate::editor::{View, theme, widgets};
+
+pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
+    let Some(selection) = view.state.selection.filter(|_| view.state.dialog.is_none()) else { return };
+    let has_pins = view.document.level().pins.iter().any(|pin| pin.overlaps(selection));
+    let area = egui::Area::new(egui::Id::unique("selection"))
+        .pivot(Align2::CENTER_TOP)
+        .fixed_pos(over.center_top() + vec2(0.0, 10.0));
+    area.show(context, |ui| {
+        egui::Frame::new()
+            .fill(theme::PANEL)
+            .stroke((1.0, theme::CONTROL))
+            .corner_radius(6)
+            .inner_margin(6)
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.colored_label(theme::DIM, selection.size().to_string());
+                    let commands = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
+                    for entry in commands
+                        .chain([Command::RegenerateSelection, Command::MakeTemplate])
+                        .map(Command::entry)
+                    {
+                        if widgets::labelled_button(ui, entry.icon, entry.label)
+                            .on_hover_text(entry.tooltip(context))
+                            .clicked()
+                        {
+                            view.command(entry.command);
+                        }
+                    }
+                });
+            });
+    });
+}
