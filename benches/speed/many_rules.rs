@@ -68,7 +68,7 @@ fn rule(layer: &str, index: usize, rows: &[Vec<u8>], random: &mut Pcg32) -> Valu
     };
     let when: Vec<_> = (0..=4 * reach).map(&mut test).collect();
     json!({
-        "name": index.to_string(), "when": when, "mirror_x": index % 4 == 1, "chance": if index % 5 == 0 { 0.3 } else { 1.0 },
+        "name": index.to_string(), "when": when, "mirror_x": index % 4 == 1, "chance": if index.is_multiple_of(5) { 0.3 } else { 1.0 },
         "place": [{"layer": layer, "pick": [["floor", 4], ["floor_v1", 1]]}],
     })
 }

@@ -154,8 +154,8 @@ impl Entry {
     }
 }
 
-/// The command whose shortcut was pressed in this frame. A text field keeps the keys that it uses itself.
-pub fn pressed(context: &egui::Context, playing: bool) -> Option<Command> {
+/// The commands whose shortcuts were pressed in this frame, in order. A text field keeps the keys that it uses itself.
+pub fn pressed(context: &egui::Context, playing: bool) -> Vec<Command> {
     let typing = context.text_edit_focused();
     let popup = context.any_popup_open();
     let offered = |entry: &Entry, keys: &KeyboardShortcut| {
@@ -166,9 +166,17 @@ pub fn pressed(context: &egui::Context, playing: bool) -> Option<Command> {
     };
     let all = TABLE.iter().flat_map(|entry| entry.keys.iter().map(move |keys| (entry, keys)));
     let mut shortcuts: Vec<_> = all.filter(|(entry, keys)| offered(entry, keys)).collect();
-    // egui ignores an extra Shift, so Ctrl+Shift+Z must be asked for before Ctrl+Z.
+    // An extra Shift is let pass, since some keyboards need it for the key; so Ctrl+Shift+Z is asked before Ctrl+Z.
     shortcuts.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-    let found =
-        context.input_mut(|input| shortcuts.into_iter().find(|(_, keys)| input.consume_shortcut(keys)));
-    found.map(|(entry, _)| entry.command)
+    let command_of = |event: &egui::Event| {
+        let &egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+        let is_it =
+            |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
+        shortcuts.iter().find(|(_, keys)| is_it(keys)).map(|(entry, _)| entry.command)
+    };
+    let mut commands = Vec::new();
+    context.input_mut(|input| {
+        input.events.retain(|event| command_of(event).inspect(|&command| commands.push(command)).is_none())
+    });
+    commands
 }

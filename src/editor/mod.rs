@@ -223,7 +223,7 @@ impl eframe::App for Editor {
         self.watch_window();
         let playing = self.session.is_some();
         if self.question.is_none() && self.state.dialog.is_none() && !self.viewport.is_in_gesture() {
-            self.requests.extend(commands::pressed(ui.ctx(), playing).map(Request::Command));
+            self.requests.extend(commands::pressed(ui.ctx(), playing).into_iter().map(Request::Command));
         }
         self.settle();
         let (playing, zoom) = (self.session.is_some(), self.viewport.zoom());

@@ -30,6 +30,7 @@ pub const GENERATOR: Generator = Generator {
         HEIGHT,
     ],
     area_per_room: |settings, _| settings.mean_pitch().pow(2) * 11 / 10,
+    slot_pitch: |_, _| None,
     run,
 };
 

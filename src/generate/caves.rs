@@ -27,7 +27,8 @@ pub const GENERATOR: Generator = Generator {
         WIDTH,
         HEIGHT,
     ],
-    area_per_room: |_, _| 260,
+    area_per_room: |_, _| 310,
+    slot_pitch: |_, _| None,
     run,
 };
 

@@ -45,6 +45,8 @@ pub struct Generator {
     pub settings: &'static [SettingSpec],
     /// The cells that one room takes up in a level that is sized to fit.
     area_per_room: fn(&Settings, &[&Template]) -> i64,
+    /// Where rooms lie on a lattice, its pitch, so that a level sized to fit is a whole number of slots.
+    slot_pitch: fn(&Settings, &[&Template]) -> Option<i32>,
     run: fn(&mut Site) -> Result<Layout>,
 }
 

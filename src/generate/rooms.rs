@@ -37,6 +37,7 @@ pub const GENERATOR: Generator = Generator {
             own.iter().map(|template| template.size.rect().grown(4).size().area() as i64).sum::<i64>();
         settings.mean_pitch().pow(2) * 3 / 2 + large / i64::from(settings.get(&ROOMS).max(1))
     },
+    slot_pitch: |_, _| None,
     run,
 };
 
@@ -49,9 +50,10 @@ struct Piece {
 
 fn run(site: &mut Site) -> Result<Layout> {
     let (min, max) = site.room_sides();
-    // In a crowded level, try again with smaller rooms and no templates.
+    // In a crowded level, try again with smaller rooms, and at last with no templates.
     let mut tries =
-        [(max, true), (max, true), (min.midpoint(max), false), (min, false), (min, false)].into_iter();
+        [(max, true), (max, true), (min.midpoint(max), true), (min, true), (min, false), (min, false)]
+            .into_iter();
     let (mut packing, pieces) = loop {
         let Some((max, templates)) = tries.next() else {
             break site

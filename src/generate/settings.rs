@@ -48,7 +48,7 @@ pub const TEMPLATES: SettingSpec =
     spec("templates", "Templates", 30, PERCENT, "The percentage of rooms made from templates");
 pub const KEYS: SettingSpec = spec("keys", "Keys", 3, [1, 8, 8], "How many keys the exit is behind");
 pub const OPENNESS: SettingSpec =
-    spec("openness", "Openness", 47, [30, 60, 70], "The percentage of rock that starts hollow");
+    spec("openness", "Openness", 42, [30, 60, 70], "The percentage of rock that starts hollow");
 pub const SMOOTHING: SettingSpec =
     spec("smoothing", "Smoothing", 4, [1, 8, 12], "Rounds of the cellular automaton");
 pub const POCKETS: SettingSpec =

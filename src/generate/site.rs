@@ -7,7 +7,7 @@ use super::connect::connect;
 use super::dice::Dice;
 use super::keep::Kept;
 use super::settings::{
-    HALLWAY_WIDTH, HEIGHT, ROOM_MAX, ROOM_MIN, ROOMS, SettingSpec, Settings, TEMPLATES, WIDTH,
+    HALLWAY_WIDTH, HEIGHT, ROOM_MAX, ROOM_MIN, ROOMS, SPACING, SettingSpec, Settings, TEMPLATES, WIDTH,
 };
 use super::{Generator, Job, Outcome, Stage, populate};
 use crate::error::{Error, Result, ensure, error};
@@ -73,11 +73,14 @@ impl<'a> Site<'a> {
     ) -> Result<Self> {
         let all = job.stock.own_templates.iter().chain(&job.stock.builtin_templates);
         let templates: Vec<_> = all.filter(|_| settings.get(&TEMPLATES) > 0).collect();
-        let per_room = (generator.area_per_room)(
-            settings,
-            &templates[..templates.len().min(job.stock.own_templates.len())],
-        );
-        let pinned: i64 = kept.obstacles.iter().map(|pin| pin.grown(MARGIN).size().area() as i64).sum();
+        let own = &templates[..templates.len().min(job.stock.own_templates.len())];
+        let (per_room, slot_pitch) =
+            ((generator.area_per_room)(settings, own), (generator.slot_pitch)(settings, own));
+        let pinned: i64 = kept
+            .obstacles
+            .iter()
+            .map(|pin| pin.grown(slot_pitch.map_or(MARGIN, |pitch| pitch * 2 / 3)).size().area() as i64)
+            .sum();
         let (size, inner, count) = if let Some(selection) = kept.selection {
             let inner = selection.intersection(kept.size.rect().grown(-MARGIN));
             let least = settings.get(&HALLWAY_WIDTH).max(3);
@@ -88,8 +91,8 @@ impl<'a> Site<'a> {
             (kept.size, inner, (inner.grown(1).size().area() as i64 / per_room).max(1) as usize)
         } else {
             let count = (settings.get(&ROOMS) as usize).saturating_sub(kept.plan.rooms.len()).max(1);
-            let size =
-                level_size(settings, count as i64 * per_room + pinned, per_room.isqrt())?.max(kept.size);
+            let size = level_size(settings, count as i64 * per_room + pinned, per_room.isqrt(), slot_pitch)?
+                .max(kept.size);
             let size = Size::new(size.width.min(MAX_SIDE), size.height.min(MAX_SIDE));
             (size, size.rect().grown(-MARGIN), count)
         };
@@ -231,7 +234,7 @@ impl<'a> Site<'a> {
 }
 
 /// `area` is what the rooms need, and `pitch` about what one of them does each way.
-fn level_size(settings: &Settings, area: i64, pitch: i64) -> Result<Size> {
+fn level_size(settings: &Settings, area: i64, pitch: i64, slot_pitch: Option<i32>) -> Result<Size> {
     let least = settings.get(&ROOM_MIN).max(settings.get(&HALLWAY_WIDTH)).max(3) + 2 * MARGIN;
     for spec in [&WIDTH, &HEIGHT] {
         let side = settings.get(spec);
@@ -247,7 +250,17 @@ fn level_size(settings: &Settings, area: i64, pitch: i64) -> Result<Size> {
         if given - border < 3 * pitch { ((given - border) / pitch).max(1) * pitch } else { given - border }
     };
     let other = |given: i64| (area / usable(given)).max(roomy) + border;
+    let (slot, spacing) = (i64::from(slot_pitch.unwrap_or(1)), i64::from(settings.get(&SPACING)));
+    let side_of = |slots: i64| slots.max(1) * slot - spacing + border;
+    let slots_across = |given: i64| {
+        (area as u64).div_ceil((slot * slot * ((given - border + spacing) / slot).max(1)) as u64) as i64
+    };
+    let other = |given: i64| if slot_pitch.is_some() { side_of(slots_across(given)) } else { other(given) };
     let (width, height) = match (settings.get(&WIDTH).into(), settings.get(&HEIGHT).into()) {
+        (0, 0) if slot_pitch.is_some() => {
+            let width = side_of((area.isqrt() + slot - 1) / slot);
+            (width, other(width))
+        }
         (0, 0) => {
             let width = (area * 9 / 8).isqrt().max(roomy) + border;
             (width, other(width))

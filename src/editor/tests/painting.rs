@@ -55,7 +55,7 @@ fn single_tiles_are_painted_and_erased_on_the_chosen_layer() {
 fn the_start_is_placed_moved_and_removed() {
     let mut window = Window::new();
     let cells = |window: &Window| -> Vec<Cell> {
-        window.document().level().entities().map(|entity| entity.cell()).collect::<Vec<_>>()
+        window.document().level().entities().map(crate::project::Entity::cell).collect::<Vec<_>>()
     };
     window.click(kinds::START);
     window.stroke(&[[4, 4]]);

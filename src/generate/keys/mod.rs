@@ -39,11 +39,10 @@ pub const GENERATOR: Generator = Generator {
     ],
     area_per_room: |settings, own| {
         let rooms = i64::from(settings.get(&ROOMS));
-        // The lattice is whole slots, and a few more than rooms leave the mission free to branch.
-        i64::from(slot_side(settings, own) + settings.get(&SPACING)).pow(2)
-            * (rooms * 5 / 4 + 2 * rooms.isqrt() + 1)
-            / rooms
+        // A few more slots than rooms leave the mission free to branch.
+        i64::from(slot_side(settings, own) + settings.get(&SPACING)).pow(2) * (rooms * 5 / 4 + 2) / rooms
     },
+    slot_pitch: |settings, own| Some(slot_side(settings, own) + settings.get(&SPACING)),
     run,
 };
 

@@ -26,23 +26,30 @@ pub enum Beyond {
     Edge,
 }
 
-/// Up to eight sets of values, all told apart in one pass over a source.
+/// A source, as the lists with one outside policy read it.
 #[derive(Clone, Debug)]
 pub struct Classifier {
     pub source: SourceIndex,
     pub beyond: Beyond,
-    pub sets: Vec<Vec<Value>>,
-    /// For each value, one bit a set: whether its membership differs from that of nothing. Empty cells are
-    /// therefore all zero, and cost nothing.
-    pub table: Vec<u8>,
+    /// How many bits its values have.
+    pub bits: usize,
+    pub sets: Vec<Set>,
+}
+
+/// The values whose membership differs from that of nothing. Empty cells are in no set, and so cost nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Set {
+    names: Vec<Value>,
+    /// Those values or, if they are the greater part, all the others.
+    pub listed: Vec<u16>,
+    pub is_complement: bool,
 }
 
 /// One set's bits, shifted sideways so that they line up with the anchor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Plane {
-    pub classifier: usize,
-    pub set: usize,
-    pub dx: i32,
+pub enum Plane {
+    Set { classifier: usize, set: usize },
+    Shifted { plane: usize, dx: i32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,7 +171,8 @@ impl Program {
         program.plan_stages(input, writes)?;
         for classifier in &mut program.classifiers {
             if let SourceIndex::Terrain(_) | SourceIndex::Missing = classifier.source {
-                classifier.fill(0..=TerrainId::MAX, |&id, values| input.rules.terrain_is(id, values));
+                let last = input.rules.terrains.iter().map(|terrain| terrain.id).max().unwrap_or(0);
+                classifier.fill(0..=last, |&id, values| input.rules.terrain_is(id, values));
             }
         }
         for (index, layer) in layers.iter().enumerate() {
@@ -209,12 +217,20 @@ impl Program {
 }
 
 impl Classifier {
-    fn fill<T>(&mut self, values: impl Iterator<Item = T>, is: impl Fn(&T, &[Value]) -> bool) {
-        let bit = |value: &T, set: &[Value]| u8::from(is(value, set) != set.contains(&Value::Nothing));
-        let bits = |value: T| {
-            self.sets.iter().zip(0..).fold(0, |bits, (set, index)| bits | bit(&value, set) << index)
-        };
-        self.table.extend(values.skip(self.table.len()).map(bits));
+    /// `values` are all that the source can hold, from 0 up.
+    fn fill<T>(
+        &mut self,
+        values: impl ExactSizeIterator<Item = T> + Clone,
+        is: impl Fn(&T, &[Value]) -> bool,
+    ) {
+        self.bits = values.len().next_power_of_two().ilog2() as usize;
+        for set in &mut self.sets {
+            let has_nothing = set.names.contains(&Value::Nothing);
+            let differs: Vec<_> = values.clone().map(|value| is(&value, &set.names) != has_nothing).collect();
+            set.is_complement = 2 * differs.iter().filter(|&&differs| differs).count() > differs.len();
+            let listed = differs.iter().enumerate().filter(|(_, differs)| **differs != set.is_complement);
+            set.listed = listed.map(|(value, _)| value as u16).collect();
+        }
     }
 }
 
@@ -329,12 +345,8 @@ impl Compiler<'_> {
         if model.outside == Outside::Fail {
             case.bounds = case.bounds.intersection(self.input.size_of(source).rect().moved(-at));
         }
-        let (classifier, set) = self.set_index(source, beyond, &test.values);
-        let plane = Plane { classifier, set, dx: at.x };
-        let plane = *self.plane_indices.entry(plane).or_insert_with(|| {
-            self.program.planes.push(plane);
-            self.program.planes.len() - 1
-        });
+        let set = self.set_plane(source, beyond, &test.values);
+        let plane = if at.x == 0 { set } else { self.plane_index(Plane::Shifted { plane: set, dx: at.x }) };
         let inverted = test.negated != test.values.contains(&Value::Nothing);
         // Probes that need something there come first: on empty rock they end the search at once.
         let position = if inverted { case.probes.len() } else { 0 };
@@ -345,23 +357,30 @@ impl Compiler<'_> {
         }
     }
 
-    fn set_index(&mut self, source: SourceIndex, beyond: Beyond, values: &[Value]) -> (usize, usize) {
-        let mut values = values.to_vec();
-        values.sort_unstable();
+    fn plane_index(&mut self, plane: Plane) -> usize {
+        *self.plane_indices.entry(plane).or_insert_with(|| {
+            self.program.planes.push(plane);
+            self.program.planes.len() - 1
+        })
+    }
+
+    fn set_plane(&mut self, source: SourceIndex, beyond: Beyond, values: &[Value]) -> usize {
+        let mut names = values.to_vec();
+        names.sort_unstable();
         let classifiers = &mut self.program.classifiers;
-        let reads_it = |classifier: &Classifier| (classifier.source, classifier.beyond) == (source, beyond);
-        for (index, classifier) in classifiers.iter_mut().enumerate().filter(|(_, it)| reads_it(it)) {
-            if let Some(set) = classifier.sets.iter().position(|set| *set == values) {
-                return (index, set);
-            }
-            // Only the last of a source's classifiers has room, so the others were searched already.
-            if classifier.sets.len() < 8 {
-                classifier.sets.push(values);
-                return (index, classifier.sets.len() - 1);
-            }
-        }
-        classifiers.push(Classifier { source, beyond, sets: vec![values], table: Vec::new() });
-        (classifiers.len() - 1, 0)
+        let classifier = classifiers
+            .iter()
+            .position(|it| (it.source, it.beyond) == (source, beyond))
+            .unwrap_or_else(|| {
+                classifiers.push(Classifier { source, beyond, bits: 0, sets: Vec::new() });
+                classifiers.len() - 1
+            });
+        let sets = &mut classifiers[classifier].sets;
+        let set = sets.iter().position(|set| set.names == names).unwrap_or_else(|| {
+            sets.push(Set { names, ..Set::default() });
+            sets.len() - 1
+        });
+        self.plane_index(Plane::Set { classifier, set })
     }
 
     fn add_write(&mut self, case: usize, part: u16, output: &Output, flips: Flips) -> Result<()> {

@@ -86,13 +86,16 @@ fn apply(tiler: &Tiler, write: &Write, role: Role, piece: Rect, matcher: &Matche
     let columns = Frame::in_chunk(matcher.frame().columns(piece), 0);
     // Each row of the piece, with a bit for each cell that gets a tile.
     let rows = fired[matcher.frame().rows(piece.moved(-write.at))].iter().zip(piece.min.y..);
-    let mut rows = rows
-        .map(|(&row, y)| (y, Frame::in_chunk(row, write.at.x) & columns))
-        .filter(|row| row.1 != 0)
-        .peekable();
-    if rows.peek().is_none() {
+    // Gathered with no branch, since which rows have any cannot be foreseen.
+    let (mut found, mut count) = ([(0, 0); CHUNK as usize + 1], 0);
+    for (&row, y) in rows {
+        found[count] = (y, Frame::in_chunk(row, write.at.x) & columns);
+        count += usize::from(found[count].1 != 0);
+    }
+    if count == 0 {
         return;
     }
+    let rows = found[..count].iter().copied();
     let anchor = |column: usize, y: i32| Cell::new(origin.x + column as i32, y) - write.at;
     let choose = |anchor: Cell| write.choices.mark(case.dice.pick(write.choices.total, anchor));
     if !write.floating {

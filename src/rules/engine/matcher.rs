@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Tiler;
 use super::compile::{Case, List};
-use super::window::{Frame, Row, Rows, SIDE, Window, for_each_bit, for_each_bit_of_word, shifted};
+use super::window::{Frame, Row, Rows, SIDE, Window, for_each_bit, for_each_bit_of_word, narrow, shifted};
 use crate::grid::{Cell, Rect};
 use crate::rules::gates::{Dice, Gates, NoiseRow};
 
@@ -167,19 +167,8 @@ impl Matcher {
     }
 }
 
-/// ANDs a plane, or its complement, into `passing`, and says whether any bit is left.
-fn narrow(passing: &mut [Row], plane: &[Row], inverted: bool) -> bool {
-    let flip = if inverted { Row::MAX } else { 0 };
-    let mut any = 0;
-    for (row, bits) in passing.iter_mut().zip(plane) {
-        *row &= bits ^ flip;
-        any |= *row;
-    }
-    any != 0
-}
-
 fn remove(from: &mut [Row], bits: &[Row]) {
-    from.iter_mut().zip(bits).for_each(|(row, bits)| *row &= !bits);
+    narrow(from, bits, true);
 }
 
 /// The cheapest gate first, and each only on what the last let through.

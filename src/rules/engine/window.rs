@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use wide::{u8x16, u16x8};
+
 use super::Tiler;
-use super::compile::{Beyond, Classifier, Plane, SourceIndex};
+use super::compile::{Beyond, Plane, SourceIndex};
 use crate::grid::{CHUNK, Cell, Chunk, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
 
 const HALO: i32 = 32;
@@ -60,10 +62,33 @@ impl Frame {
     }
 }
 
+/// Rows as words, whose loops the compiler vectorises.
+#[inline]
+pub fn words(rows: &[Row]) -> &[u64] {
+    bytemuck::cast_slice(rows)
+}
+
+#[inline]
+pub fn words_mut(rows: &mut [Row]) -> &mut [u64] {
+    bytemuck::cast_slice_mut(rows)
+}
+
+/// ANDs `bits`, or their complement, into `passing`, and says whether any bit is left.
+#[inline]
+pub fn narrow(passing: &mut [Row], bits: &[Row], inverted: bool) -> bool {
+    let flip = if inverted { u64::MAX } else { 0 };
+    let mut any = 0;
+    for (word, bits) in words_mut(passing).iter_mut().zip(words(bits)) {
+        *word &= bits ^ flip;
+        any |= *word;
+    }
+    any != 0
+}
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum State {
+enum State {
     Unread,
-    /// No bit is set, and the rows were not written.
+    /// No bit is set, and the rows may not have been written.
     Blank,
     Ready,
 }
@@ -73,7 +98,8 @@ pub enum State {
 pub struct Window {
     pub frame: Frame,
     area: Rect,
-    classified: Vec<(Option<u8>, Vec<Rows>)>,
+    /// For each classifier, a plane for each bit of its source's values.
+    slices: Vec<(State, Vec<Rows>)>,
     planes: Vec<(State, Rows)>,
 }
 
@@ -82,119 +108,147 @@ impl Window {
     pub fn open(&mut self, tiler: &Tiler, piece: Rect, reach: i32) {
         self.frame.origin = chunk_area(chunks_over(piece).min).grown(HALO).min;
         self.area = piece.grown(reach);
-        self.classified.resize_with(tiler.program.classifiers.len(), || (None, vec![[0; SIDE]; 8]));
-        self.classified.iter_mut().for_each(|sets| sets.0 = None);
-        self.planes.resize(tiler.program.planes.len(), (State::Unread, [0; SIDE]));
+        self.slices.resize(tiler.program.classifiers.len(), (State::Unread, Vec::new()));
+        self.slices.iter_mut().for_each(|slices| slices.0 = State::Unread);
+        self.planes.resize_with(tiler.program.planes.len(), || (State::Unread, [0; SIDE]));
         self.planes.iter_mut().for_each(|plane| plane.0 = State::Unread);
     }
 
     /// A plane's rows, unless it is blank.
     pub fn plane(&mut self, tiler: &Tiler, index: usize) -> Option<&Rows> {
         if self.planes[index].0 == State::Unread {
-            self.read_plane(tiler, index);
+            let has_bits = match tiler.program.planes[index] {
+                Plane::Set { classifier, set } => self.read_set(tiler, index, classifier, set),
+                Plane::Shifted { plane, dx } => {
+                    self.plane(tiler, plane).is_some() && self.shift(plane, index, dx)
+                }
+            };
+            self.planes[index].0 = if has_bits { State::Ready } else { State::Blank };
         }
         let (state, rows) = &self.planes[index];
         (*state == State::Ready).then_some(rows)
     }
 
-    fn read_plane(&mut self, tiler: &Tiler, index: usize) {
-        let Plane { classifier, set, dx } = tiler.program.planes[index];
-        let (present, sets) = &mut self.classified[classifier];
-        let present = *present.get_or_insert_with(|| {
-            let classifier = &tiler.program.classifiers[classifier];
-            let reader = Reader { classifier, frame: self.frame, area: self.area };
-            match classifier.source {
-                SourceIndex::Terrain(index) => reader.classify(&tiler.input.terrains[index].1, sets),
-                SourceIndex::Layer(index) => reader.classify(&tiler.layers[index].cells, sets),
-                SourceIndex::Missing => 0,
-            }
-        });
-        let (state, plane) = &mut self.planes[index];
-        *state = if present >> set & 1 == 0 { State::Blank } else { State::Ready };
-        if *state == State::Ready {
-            let rows = self.frame.rows(self.area);
-            let pairs = plane[rows.clone()].iter_mut().zip(&sets[set][rows]);
-            // Masked, so that the compiler knows the shift to be short.
-            if dx >= 0 {
-                pairs.for_each(|(to, from)| *to = from >> (dx & 7));
-            } else {
-                pairs.for_each(|(to, from)| *to = from << (-dx & 7));
+    fn shift(&mut self, from: usize, to: usize, dx: i32) -> bool {
+        let rows = self.frame.rows(self.area);
+        let Ok([(_, from), (_, to)]) = self.planes.get_disjoint_mut([from, to]) else { return false };
+        let pairs = to[rows.clone()].iter_mut().zip(&from[rows]);
+        // Masked, so that the compiler knows the shift to be short.
+        if dx >= 0 {
+            pairs.for_each(|(to, from)| *to = from >> (dx & 7));
+        } else {
+            pairs.for_each(|(to, from)| *to = from << (-dx & 7));
+        }
+        true
+    }
+
+    /// A cell has a value where each slice agrees with that bit of it.
+    fn read_set(&mut self, tiler: &Tiler, index: usize, classifier: usize, set: usize) -> bool {
+        let (state, slices) = &mut self.slices[classifier];
+        let classifier = &tiler.program.classifiers[classifier];
+        if *state == State::Unread {
+            slices.resize(classifier.bits, [0; SIDE]);
+            let reader = Reader { beyond: classifier.beyond, frame: self.frame, area: self.area };
+            let has_values = match classifier.source {
+                SourceIndex::Terrain(index) => reader.slice(&tiler.input.terrains[index].1, slices),
+                SourceIndex::Layer(index) => reader.slice(&tiler.layers[index].cells, slices),
+                SourceIndex::Missing => false,
+            };
+            *state = if has_values { State::Ready } else { State::Blank };
+        }
+        if *state == State::Blank {
+            return false;
+        }
+        let (set, rows) = (&classifier.sets[set], self.frame.rows(self.area));
+        let (plane, scratch) = (&mut self.planes[index].1[rows.clone()], &mut [0; SIDE][rows.clone()]);
+        plane.fill(if set.is_complement { Row::MAX } else { 0 });
+        for value in &set.listed {
+            scratch.fill(Row::MAX);
+            if slices
+                .iter()
+                .enumerate()
+                .all(|(bit, slice)| narrow(scratch, &slice[rows.clone()], value >> bit & 1 == 0))
+            {
+                words_mut(plane).iter_mut().zip(words(scratch)).for_each(|(word, has)| *word ^= has);
             }
         }
+        plane.iter().any(|&row| row != 0)
     }
 }
 
-struct Reader<'a> {
-    classifier: &'a Classifier,
+struct Reader {
+    beyond: Beyond,
     frame: Frame,
     area: Rect,
 }
 
-impl Reader<'_> {
-    /// Fills the rows of each set, and returns a bit for each set that occurs at all.
-    fn classify<T: Copy + Default + PartialEq + Into<usize>>(&self, grid: &Grid<T>, sets: &mut [Rows]) -> u8 {
-        let sets = &mut sets[..self.classifier.sets.len()];
-        sets.iter_mut().for_each(|rows| rows[self.frame.rows(self.area)].fill(0));
+impl Reader {
+    /// Fills a plane for each bit of the grid's values, and says whether any may be set.
+    fn slice<T: Copy + Default + PartialEq + Into<u16>>(&self, grid: &Grid<T>, slices: &mut [Rows]) -> bool {
+        slices.iter_mut().for_each(|rows| rows[self.frame.rows(self.area)].fill(0));
         let inside = self.area.intersection(grid.size().rect());
-        let mut present = 0;
+        let mut has_values = false;
         for chunk in chunks_over(inside).cells() {
-            if let Some(cells) = grid.chunks().get(chunk) {
-                present |= self.read_chunk(cells, chunk_area(chunk).intersection(inside), sets);
+            let Some(cells) = grid.chunks().get(chunk) else { continue };
+            let part = chunk_area(chunk).intersection(inside);
+            let (low, high) = slices.split_at_mut(slices.len().min(8));
+            self.read_chunk(cells, part, low, |value| value.into() as u8);
+            if !high.is_empty() {
+                self.read_chunk(cells, part, high, |value| (value.into() >> 8) as u8);
             }
+            has_values = true;
         }
-        if inside != self.area && self.classifier.beyond != Beyond::Value(0) {
-            present |= self.read_beyond(grid, inside, sets);
+        if inside != self.area && self.beyond != Beyond::Value(0) {
+            self.read_beyond(grid, inside, slices);
+            has_values = true;
         }
-        present
+        has_values
     }
 
-    /// Reads `part` of a chunk, widened to whole eights.
-    fn read_chunk<T>(&self, cells: &Chunk<T>, part: Rect, sets: &mut [Rows]) -> u8
-    where
-        T: Copy + Default + PartialEq + Into<usize>,
-    {
-        let table = &self.classifier.table[..];
-        let first = Cell::new(part.min.x & !7, part.min.y);
-        let eights = (part.max.x - first.x + 7) as usize / 8;
-        // Cells past the map's edge are read too, but they hold zero, which is in no class.
-        let shift = first.x - self.frame.origin.x;
-        let mut present = 0;
-        for (cells, row) in cells[index_in_chunk(first)..].chunks(CHUNK as usize).zip(self.frame.rows(part)) {
-            let mut words = [0_u64; 8];
-            for (index, eight) in cells.as_chunks::<8>().0.iter().take(eights).enumerate() {
-                if *eight == [T::default(); 8] {
-                    continue;
-                }
-                let classes =
-                    eight.iter().rfold(0, |classes, &value| classes << 8 | u64::from(table[value.into()]));
-                present |= classes;
-                for (set, word) in words.iter_mut().enumerate().take(sets.len()) {
-                    // The product gathers bit `set` of each of the eight bytes in its top byte.
-                    let spread = (classes >> set) & 0x0101_0101_0101_0101;
-                    *word |= spread.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+    /// Reads one byte of each cell of `part` of a chunk, sixteen cells at a time. Cells past the map's edge
+    /// may be read too, but they hold zero.
+    fn read_chunk<T: Copy>(
+        &self,
+        cells: &Chunk<T>,
+        part: Rect,
+        slices: &mut [Rows],
+        byte_of: impl Fn(T) -> u8,
+    ) {
+        for x in (part.min.x & !15..part.max.x).step_by(16) {
+            let (sixteens, _) = cells[index_in_chunk(Cell::new(x, part.min.y))..].as_chunks::<16>();
+            let mut bytes = [u16x8::ZERO; CHUNK as usize];
+            let bytes = &mut bytes[..part.size().height as usize];
+            for (bytes, sixteen) in bytes.iter_mut().zip(sixteens.iter().step_by(CHUNK as usize / 16)) {
+                *bytes = bytemuck::cast::<[u8; 16], _>(std::array::from_fn(|index| byte_of(sixteen[index])));
+            }
+            let column = (x - self.frame.origin.x) as usize / 16;
+            let lane = if cfg!(target_endian = "big") { 7 - column } else { column };
+            for (bit, slice) in slices.iter_mut().enumerate() {
+                let rows: &mut [[u16; 8]] = bytemuck::cast_slice_mut(&mut slice[self.frame.rows(part)]);
+                for (row, &bytes) in rows.iter_mut().zip(&*bytes) {
+                    row[lane & 7] = bytemuck::cast::<_, u8x16>(bytes << (7 - bit as u32)).to_bitmask() as u16;
                 }
             }
-            sets.iter_mut().zip(words).for_each(|(rows, word)| rows[row] |= Row::from(word) << shift);
         }
-        present.to_le_bytes().into_iter().fold(0, |all, byte| all | byte)
     }
 
-    fn read_beyond<T>(&self, grid: &Grid<T>, inside: Rect, sets: &mut [Rows]) -> u8
-    where
-        T: Copy + Default + PartialEq + Into<usize>,
-    {
-        let (last, mut present) = (grid.size().rect().max - Cell::new(1, 1), 0);
+    fn read_beyond<T: Copy + Default + PartialEq + Into<u16>>(
+        &self,
+        grid: &Grid<T>,
+        inside: Rect,
+        slices: &mut [Rows],
+    ) {
+        let last = grid.size().rect().max - Cell::new(1, 1);
         for cell in self.area.cells().filter(|&cell| !inside.contains(cell)) {
-            let class = self.classifier.table[match self.classifier.beyond {
+            let value: u16 = match self.beyond {
                 Beyond::Value(value) => value.into(),
                 Beyond::Edge => grid.get(Cell::new(cell.x.clamp(0, last.x), cell.y.clamp(0, last.y))).into(),
-            }];
+            };
             let at = cell - self.frame.origin;
-            sets.iter_mut()
+            slices
+                .iter_mut()
                 .zip(0..)
-                .for_each(|(rows, set)| rows[at.y as usize] |= Row::from(class >> set & 1) << at.x);
-            present |= class;
+                .for_each(|(rows, bit)| rows[at.y as usize] |= Row::from(value >> bit & 1) << at.x);
         }
-        present
     }
 }

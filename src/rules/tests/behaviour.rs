@@ -90,7 +90,7 @@ fn the_cost_of_a_stroke_and_its_undo_follows_the_stroke() {
         tests: vec![Test {
             at: Cell::new(index as i32 % 7 - 3, 2),
             values: vec![Value::Walkable],
-            negated: index % 2 == 0,
+            negated: index.is_multiple_of(2),
             source: None,
         }],
         gates: Gates { chance: 0.05, ..Gates::default() },
@@ -183,6 +183,19 @@ fn shadows_read_painted_and_erased_walls() {
     document.step(&Edit::PaintTiles { layer, cells, paint: Paint::ERASED });
     assert_eq!(document.name_at("shadow", 3, 4), "");
     assert!(!document.level().layer(layer).unwrap().has_content(), "nothing needed holding back");
+}
+
+#[test]
+fn a_layer_of_hundreds_of_different_tiles_is_still_read_rightly() {
+    let mut document = classic(&filled(40, "."));
+    let layer = document.level().layer_named("wall").unwrap().id;
+    let wall = document.project().rules.slot_tile("wall_left").unwrap();
+    let strangers =
+        Size::square(20).rect().cells().map(|cell| (cell, crate::tileset::Tile::new(Id(7), cell)));
+    for (cell, tile) in strangers.chain([(Cell::new(30, 30), wall)]) {
+        document.step(&Edit::PaintTiles { layer, cells: vec![cell], paint: tile.into() });
+    }
+    assert_eq!((count(&document, "shadow_right"), document.name_at("shadow", 29, 30)), (1, "shadow_right"));
 }
 
 #[test]

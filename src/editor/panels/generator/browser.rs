@@ -12,7 +12,7 @@ use crate::generate::{Base, Job, Outcome, Progress};
 use crate::grid::{Cell, Rect};
 use crate::project::{HALLWAY, Recipe, kinds};
 
-const BATCH: u64 = 12;
+const BATCH: u64 = 24;
 const PAGE: u64 = 120;
 const THUMBNAIL: egui::Vec2 = vec2(124.0, 108.0);
 const METRICS: [&str; 4] = ["rooms", "path length", "loops", "dead ends"];
@@ -126,7 +126,7 @@ impl Browser {
         widgets::hint(ui, format!("{} of {} seeds. A click takes one.", shown.len(), self.tried));
         ui.horizontal_wrapped(|ui| shown.iter().for_each(|sample| thumbnail(ui, view, sample)));
         if self.running.is_some() {
-            ui.spinner();
+            widgets::hint(ui, "Making more…");
         } else if ui.button("More seeds").clicked() {
             self.pages += 1;
         }
