@@ -8,6 +8,10 @@ mod tiling;
 
 use std::time::Instant;
 
+// The one that the program uses.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let benchmarks: [(&str, fn()); 6] = [

@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         "--audio records at most {} ticks, which is an hour",
         Recorder::MAX_TICKS
     );
+    arguments.audio.iter().try_for_each(|path| formats::ensure_extension(path, "wav"))?;
     let project = timings.stage("read", || formats::open(file, None))?;
     let level =
         arguments.level.as_deref().map_or(Ok(0), |name| level_index(&project, Some(name))).in_file(file)?;

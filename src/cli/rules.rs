@@ -82,6 +82,7 @@ pub fn run(command: &Command, timings: &Timings) -> Result<()> {
         }
         Command::Learn(arguments) => (learn_from(arguments, timings)?, &arguments.output),
     };
+    formats::ensure_extension(output, "json")?;
     timings.stage("write", || Bundle::single(output, native::write_look(&look, output)?).write())
 }
 

@@ -30,7 +30,7 @@ pub fn read(path: &Path) -> Result<Document> {
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    formats::ensure_extension(path, extension).is_ok()
 }
 
 /// Some dialogs do not add the extension, and so cannot have asked about replacing the file that has it.

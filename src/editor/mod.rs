@@ -222,7 +222,9 @@ impl eframe::App for Editor {
         self.end_gesture_if_over();
         self.watch_window();
         let playing = self.session.is_some();
-        if self.question.is_none() && self.state.dialog.is_none() && !self.viewport.is_in_gesture() {
+        let in_modal =
+            self.question.is_some() || self.state.dialog.as_ref().is_some_and(panels::Dialog::is_modal);
+        if !in_modal && !self.viewport.is_in_gesture() && !egui::DragAndDrop::has_any_payload(ui.ctx()) {
             self.requests.extend(commands::pressed(ui.ctx(), playing).into_iter().map(Request::Command));
         }
         self.settle();

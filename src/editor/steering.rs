@@ -30,13 +30,18 @@ impl Editor {
         let recipe = Recipe { seed, ..self.state.recipe.clone() };
         let (stock, base) = (native::stock_of(self.document.project())?, Base::of(&self.document, selection));
         let progress = Arc::new(Progress::default());
-        let shared = progress.clone();
+        let (shared, revision) = (progress.clone(), self.document.revision());
         let work = move || {
             Ok(Job { recipe: &recipe, stock: &stock, base: Some(&base), progress: &shared }
                 .run()
                 .map(|outcome| outcome.generated))
         };
         self.tasks.generate(progress, work, move |editor, outcome| match outcome {
+            // What was pinned or painted meanwhile must be kept too, and is an undo step of its own.
+            Ok(_) if editor.document.revision() != revision => {
+                editor.document.end_gesture();
+                editor.regenerate(selection)
+            }
             Ok(generated) => editor.take_generated(generated, selection.is_none()),
             Err(refusal) if selection.is_some() => Err(refusal),
             // Beside the sliders and not in a toast, since dragging one may pass many values that do not work.
@@ -68,8 +73,10 @@ impl Editor {
         let rules = &self.document.project().rules;
         let builtin = crate::assets::find(crate::assets::RULE_SETS, &rules.name)
             .and_then(|_| native::load_look(Path::new(&rules.name)).ok());
-        let is_untouched =
-            builtin.is_some_and(|look| look.rules.lists == rules.lists && look.rules.slots == rules.slots);
+        let is_untouched = builtin.is_some_and(|look| {
+            let own = self.document.project().look(self.document.level());
+            own == crate::rules::Look { description: String::new(), ..look }
+        });
         let follows_presets = self.state.preset_rules.as_ref() == Some(&rules.name);
         if let Some(look) =
             preset.rules.as_ref().filter(|&look| is_untouched && follows_presets && *look != rules.name)

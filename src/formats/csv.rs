@@ -16,10 +16,15 @@ pub fn write(
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
     let map = tiled::Map::of(document, flat, sheets, path, bundle)?;
     for (data, number) in map.tile_layers().zip(1..) {
         bundle.add(path.with_extension(format!("{number}.csv")), rows(data, flat.size.width, "\n"));
+    }
+    let stale = path.with_extension(format!("{}.csv", map.tile_layers().count() + 1));
+    if stale.exists() {
+        warnings.push(format!("{} and any higher numbers are not part of this export", stale.display()));
     }
     let ground = document.level().ground();
     let terrain: Vec<u32> = ground.size().rect().cells().map(|cell| ground.get(cell).into()).collect();

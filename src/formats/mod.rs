@@ -12,7 +12,7 @@ use std::path::Path;
 pub use files::{Bundle, absolute, file_name_from, read_text};
 use image::RgbaImage;
 
-use crate::error::{Context, Error, Result, error};
+use crate::error::{Context, Error, Result, ensure, error};
 use crate::project::{Document, Generated, Level, Project};
 use crate::rules::Look;
 use crate::scene::{Flat, compose};
@@ -50,6 +50,12 @@ impl Format {
         let known = || Self::ALL.map(|format| format!(".{}", format.extension())).join(", ");
         format.ok_or_else(|| error!("the extension must be one of {}", known())).in_file(path)
     }
+}
+
+/// Guards against a slip that would write over a file of another kind, such as the input.
+pub fn ensure_extension(path: &Path, extension: &str) -> Result<()> {
+    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    has_it.then_some(()).ok_or_else(|| error!("the extension must be .{extension}")).in_file(path)
 }
 
 /// A tileset for a PNG file, with its pixels. Its id follows from them, so it is the same on every run.
@@ -119,16 +125,31 @@ pub fn prepare(
     path: &Path,
     bundle: &mut Bundle,
 ) -> Result<Vec<String>> {
+    let target = ImageSource::File(absolute(path)?);
+    let is_art = document.project().tilesets.iter().any(|tileset| tileset.image == target);
+    ensure!(!is_art, "it is the image of one of the tilesets, and would be lost");
     let mut warnings = Vec::new();
     let mut flatten = || {
         let flat = Flat::of(document, sheets);
+        let missing = document
+            .project()
+            .rules
+            .written_layers()
+            .into_iter()
+            .filter(|name| document.level().layer_named(name).is_none());
+        warnings.extend(
+            missing.map(|name| format!("rules write to layer \"{name}\", which the level does not have")),
+        );
         check_tiles(&flat, sheets, &mut warnings).map(|()| flat)
     };
     let bytes = match format {
         Format::Warren => native::write_project(document.project(), path)?.into_bytes(),
         Format::Text => text::write(document, &mut warnings).into_bytes(),
         Format::Png => encode_png(&compose(&flatten()?, sheets)?)?,
-        Format::Csv => csv::write(document, &flatten()?, sheets, path, bundle)?,
+        Format::Csv => {
+            let flat = flatten()?;
+            csv::write(document, &flat, sheets, path, bundle, &mut warnings)?
+        }
         Format::Tmx => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_xml()?,
         Format::Tmj => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_json()?,
     };

@@ -10,6 +10,8 @@ use super::canvas::{Canvas, UNREACHED};
 use crate::error::Result;
 use crate::grid::{Cell, Rect};
 
+/// Were it free, each search would cover all the ground that is joined so far.
+const WALK_COST: u32 = 1;
 const STEP_COST: u32 = 2;
 const TURN_COST: u32 = 5;
 
@@ -79,7 +81,11 @@ fn route(canvas: &Canvas, sources: &[Cell], is_goal: impl Fn(Cell) -> Option<boo
             .filter(|&next| canvas.is_diggable(next) && !came_from.contains_key(&next))
         {
             let turns = cell != previous && next - cell != cell - previous;
-            let step = if canvas.is_ground(next) { 0 } else { STEP_COST + if turns { TURN_COST } else { 0 } };
+            let step = if canvas.is_ground(next) {
+                WALK_COST
+            } else {
+                STEP_COST + if turns { TURN_COST } else { 0 }
+            };
             open.push(Reverse((cost + step, next, cell)));
         }
     }

@@ -77,6 +77,12 @@ impl Kept {
             kept.is_flawed = !Survey::of(project, level).is_all_reached();
             ensure!(selection.cells().any(|cell| !stays.get(cell)), "all of the selection is pinned");
         }
+        // No hallway is to end at a kept prop.
+        let is_prop = |entity: &&Entity| {
+            project.kind(&entity.kind).is_some_and(|kind| kind.blocks && !kind.has("Door"))
+        };
+        let props = level.entities().filter(is_prop).map(Entity::cell);
+        props.filter(|&cell| stays.get(cell)).for_each(|cell| hidden.set(cell, true));
         let terrain = level.terrain(MAIN_TERRAIN);
         let mut fixed: BTreeMap<_, _> = terrain
             .iter()

@@ -55,13 +55,7 @@ fn run(site: &mut Site) -> Result<Layout> {
         [(max, true), (max, true), (min.midpoint(max), true), (min, true), (min, false), (min, false)]
             .into_iter();
     let (mut packing, pieces) = loop {
-        let Some((max, templates)) = tries.next() else {
-            break site
-                .kept
-                .selection
-                .map(|_| (packing_of(site), Vec::new()))
-                .ok_or_else(|| site.too_many_rooms())?;
-        };
+        let Some((max, templates)) = tries.next() else { break in_rows(site, min)? };
         if let Some(packed) = main_rooms(site, min, max, templates)? {
             break packed;
         }
@@ -202,4 +196,21 @@ fn main_rooms(site: &mut Site, min: i32, max: i32, templates: bool) -> Result<Op
         piece.bounds = placed.grown(-apron);
     }
     Ok(Some((packing, pieces)))
+}
+
+/// The last resort, so that whether the rooms fit does not hang on the seed: the smallest, side by side.
+fn in_rows(site: &mut Site, side: i32) -> Result<(Packing, Vec<Piece>)> {
+    let (inner, pitch) = (site.canvas.inner, Size::square(side + site.get(&SPACING)));
+    let mut slots: Vec<_> = pitch.cells_under(inner.moved(-inner.min)).cells().collect();
+    site.dice.shuffle(&mut slots);
+    let mut packing = packing_of(site);
+    let placed = slots
+        .into_iter()
+        .filter_map(|slot| packing.push_in(Rect::at(inner.min + pitch.scale(slot), Size::square(side)), 0));
+    let pieces: Vec<_> =
+        placed.take(site.count).map(|bounds| Piece { scattered: bounds, bounds, template: None }).collect();
+    if pieces.len() < site.count && site.kept.selection.is_none() {
+        return Err(site.too_many_rooms());
+    }
+    Ok((packing, pieces))
 }

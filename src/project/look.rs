@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::grid::Size;
 use crate::id::Id;
 use crate::names::unused;
-use crate::rules::{Look, MAIN_TERRAIN, Role, RuleList, RuleSet, Terrain, TerrainId};
+use crate::rules::{LayerSpec, Look, MAIN_TERRAIN, Role, RuleList, RuleSet, Terrain, TerrainId};
 use crate::tileset::Tileset;
 
 /// The two terrains that every project has.
@@ -59,11 +59,15 @@ impl Project {
     /// The rules with the layers of one level and the tilesets that they need, to be shared.
     pub fn look(&self, level: &Level) -> Look {
         let bound = |id: Id| self.rules.slots.values().flatten().any(|tile| tile.tileset == id);
+        // A rule file lists every layer that its rules write.
+        let removed =
+            self.rules.written_layers().into_iter().filter(|name| level.layer_named(name).is_none());
+        let removed = removed.map(|name| LayerSpec::new(name, Role::Replace));
         Look {
             description: String::new(),
             cell_size: level.cell_size,
             tilesets: self.tilesets.iter().filter(|tileset| bound(tileset.id)).cloned().collect(),
-            layers: level.layers.iter().map(|layer| layer.spec.clone()).collect(),
+            layers: level.layers.iter().map(|layer| layer.spec.clone()).chain(removed).collect(),
             rules: RuleSet::clone(&self.rules),
         }
     }
@@ -78,6 +82,7 @@ impl Project {
             .iter_mut()
             .filter(|tileset| tileset.is_builtin())
             .for_each(|tileset| tileset.tile_size = addition.cell_size);
+        look.layers.retain(|spec| level.layer_named(&spec.name).is_some());
         for spec in addition.layers.iter().filter(|spec| level.layer_named(&spec.name).is_none()) {
             let under_entities = look.layers.iter().take_while(|layer| layer.role != Role::Entities).count();
             look.layers.insert(under_entities, spec.clone());
@@ -125,8 +130,11 @@ impl Project {
         let mut merged = RuleSet::default();
         merged.terrains.extend(self.rules.terrains.iter().filter(|own| self.uses_terrain(own.id)).cloned());
         for terrain in incoming {
-            // The two ground terrains may have been renamed here.
-            let ground = [("room", ROOM), ("hallway", HALLWAY)].into_iter().find(|it| it.0 == terrain.name);
+            // The two ground terrains may have been renamed, here or where the look was made.
+            let is_renamed = |name: &str| terrain.walkable && incoming.iter().all(|other| other.name != name);
+            let ground = [("room", ROOM), ("hallway", HALLWAY)]
+                .into_iter()
+                .find(|&(name, id)| name == terrain.name || id == terrain.id && is_renamed(name));
             let known = merged.terrain_named(&terrain.name).map(|own| own.id).or(ground.map(|it| it.1));
             let id = known.or_else(|| merged.unused_terrain_id());
             let id =

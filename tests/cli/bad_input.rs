@@ -110,3 +110,23 @@ fn a_missing_image_fails_pictures_but_not_the_project() {
     folder.ok("convert a.warren -o b.warren");
     assert_eq!(folder.json("a.warren"), folder.json("b.warren"));
 }
+
+#[test]
+fn rule_files_are_not_misread_and_art_is_not_overwritten() {
+    let folder = Folder::new();
+    let keep = include_str!("../../presets/rules/keep.json");
+    folder.write("a.txt", EXAMPLE);
+    folder.write("renamed.json", keep.replace("\"hallway\"", "\"corridor\""));
+    folder.ok("convert a.txt --rules renamed.json -o renamed.warren");
+    assert_eq!(folder.json("renamed.warren")["rules"]["terrains"][1]["name"], "corridor");
+    folder.write("typo.json", keep.replacen("\"layer\": \"wall\"", "\"layer\": \"Wall\"", 1));
+    folder.refused("convert a.txt --rules typo.json -o a.png", &["typo.json", "Wall"]);
+
+    image::RgbaImage::from_pixel(32, 32, [9, 9, 9, 255].into()).save(folder.path("sheet.png")).unwrap();
+    folder.refused(
+        "rules from-sheet sheet.png --layout edge-4x4 --tile-size 8 -o sheet.png",
+        &["sheet.png", ".json"],
+    );
+    folder.ok("rules from-sheet sheet.png --layout edge-4x4 --tile-size 8 -o edges.json");
+    folder.refused("convert a.txt --rules edges.json -o sheet.png", &["sheet.png", "tilesets"]);
+}

@@ -29,6 +29,12 @@ pub enum Dialog {
     Template(Box<TemplateDialog>),
 }
 
+impl Dialog {
+    pub fn is_modal(&self) -> bool {
+        !matches!(self, Self::Lesson(_))
+    }
+}
+
 pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
     let pointed_at = view.state.workbench.pointed_at.take();
@@ -55,6 +61,9 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
         workbench::coverage_window(ui.ctx(), view);
         generator::browser_window(ui.ctx(), view);
         dialog(ui.ctx(), view);
+    }
+    if view.state.dialog.as_ref().is_none_or(Dialog::is_modal) {
+        view.state.workbench.unexplained = None;
     }
     view.state.workbench.light_up(view.document);
     if pointed_at != view.state.workbench.pointed_at {

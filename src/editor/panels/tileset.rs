@@ -52,11 +52,12 @@ impl TilesetDialog {
                     cutting(ui, &mut self.tileset);
                 }
                 let (tile_size, cell_size) = (self.tileset.tile_size, view.document.level().cell_size);
-                if tile_size != cell_size {
-                    let label = format!("Make the level's cells {tile_size} too (they are {cell_size})");
-                    ui.checkbox(&mut self.sets_cell_size, label)
-                        .on_hover_text("Otherwise a tile stands on its cell's bottom-left corner");
-                }
+                let label = format!("Make the level's cells {tile_size} too (they are {cell_size})");
+                let checkbox = ui.add_enabled(
+                    tile_size != cell_size,
+                    egui::Checkbox::new(&mut self.sets_cell_size, label),
+                );
+                checkbox.on_hover_text("Otherwise a tile stands on its cell's bottom-left corner");
                 ui.add_space(8.0);
                 ui.horizontal(|ui| self.buttons(ui, view)).inner
             });
@@ -68,14 +69,16 @@ impl TilesetDialog {
         if let Some(problem) = &sheet.problem {
             return widgets::warning(ui, &problem.to_string());
         }
-        let area =
-            egui::ScrollArea::both().max_height(PREVIEW.y).min_scrolled_height(PREVIEW.y).auto_shrink(false);
+        let area = egui::ScrollArea::both()
+            .max_height(PREVIEW.y)
+            .min_scrolled_height(PREVIEW.y)
+            .auto_shrink([false, true]);
         area.show(ui, |ui| {
             let shown = widgets::sheet(ui, &self.art, self.tileset.id, PREVIEW, None);
             for (shown, cell) in shown.iter().flat_map(|shown| {
                 sheet.tiles().rect().cells().take(MOST_OUTLINED).map(move |cell| (shown, cell))
             }) {
-                let stroke = (1.0, theme::ACCENT.gamma_multiply(0.7));
+                let stroke = (1.0, theme::INFO);
                 ui.painter().rect_stroke(
                     shown.place(self.tileset.pixels_of(cell)),
                     0,

@@ -108,3 +108,12 @@ fn a_cycle_is_refused_in_a_toast() {
     assert_eq!(window.toasts(), ["Layers \"shadow\" and \"wall\" read each other in a cycle"]);
     assert!(!window.document().is_modified());
 }
+
+#[test]
+fn removing_a_rule_while_typing_in_it_removes_only_that_rule() {
+    let mut window = with_rule_open("exception 0");
+    window.click("Mask");
+    window.harness.event(Event::Text("7".into()));
+    window.click("Remove rule");
+    assert_eq!((order(&window).len(), order(&window)[0]), (15, "exception 1"));
+}

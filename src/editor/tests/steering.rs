@@ -167,6 +167,8 @@ fn the_stepper_goes_through_the_stages_and_overlays_follow_the_keys() {
         window.click("Next stage");
     }
     assert!(!window.shows("of 6"));
+    window.clicks(&["Preset", "caves"]);
+    assert_eq!(window.document().project().rules.name, "cave");
     window.clicks(&["Preset", "keys", "Zones and their keys", "Critical path", "Room graph"]);
     assert_eq!(findings(&window).keys.iter().map(|key| key.0.as_str()).collect::<String>(), "abc");
     assert_eq!(findings(&window).tints[0].grid.filled().map(|(_, zone)| zone).max(), Some(3));

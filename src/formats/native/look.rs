@@ -218,6 +218,12 @@ fn validate(look: &Look) -> Result<()> {
         let known = tile.is_none_or(|tile| look.tilesets.iter().any(|tileset| tileset.id == tile.tileset));
         ensure!(known, "slot \"{name}\" is bound to a tileset that the file does not have");
     }
+    for name in look.rules.written_layers() {
+        ensure!(
+            look.layers.iter().any(|layer| layer.name == name),
+            "rules write to layer \"{name}\", which is not among its layers"
+        );
+    }
     look.rules.validate()
 }
 

@@ -72,7 +72,8 @@ fn every_level_of_every_preset_can_be_finished() {
 /// A released version's output never changes: a change here needs a new algorithm version.
 #[test]
 fn a_seed_gives_the_same_level_in_every_release_on_any_thread_count() {
-    const GOLDEN: [&str; 4] = ["", "", "", ""];
+    const GOLDEN: [&str; 4] =
+        ["rooms bb2df0f618b9ee20", "bsp 2ec46009c54e366b", "caves 04a2746f9f515a06", "keys e083775527028d32"];
     let stock = stock();
     let fingerprint = |name| {
         let level = |seed: u64| {
@@ -105,6 +106,9 @@ fn rooms_in_a_line_are_linked_and_tiny_or_impossible_levels_are_made_or_named() 
             judge(&text_of(&document_of(&generated))).unwrap();
         }
     }
+    (0..20).for_each(|seed| {
+        _ = generate(&recipe("rooms", seed, &[("width", 40), ("height", 40)]), &stock).unwrap()
+    });
     assert!(refusal("keys", &[("rooms", 2)]).contains("`rooms`"));
     assert!(refusal("rooms", &[("room_min", 40), ("room_max", 50), ("width", 30)]).contains("`width`"));
     assert!(refusal("bsp", &[("room_min", 15)]).contains("`room_min`"));

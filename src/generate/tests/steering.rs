@@ -73,6 +73,16 @@ proptest! {
 }
 
 #[test]
+fn no_hallway_ends_at_a_pinned_prop() {
+    let mut document = first_level("keys", 608_975);
+    document.step(&Edit::SetPins(vec![document.level().plan.rooms[0]]));
+    for seed in 608_976..608_990 {
+        reroll(&mut document, &recipe("keys", seed, &[]), None);
+        judge(&text_of(&document)).unwrap();
+    }
+}
+
+#[test]
 fn a_moved_start_is_hand_work_and_the_next_layout_joins_it() {
     for name in ["rooms", "keys"] {
         let mut document = first_level(name, 1);

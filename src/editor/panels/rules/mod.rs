@@ -122,7 +122,12 @@ fn rows(ui: &mut Ui, view: &mut View, list: &RuleList) {
             });
         }
         if changed != **rule {
-            change_list(view, move |list| list.rules[index] = Arc::new(changed));
+            change_list(view, move |list| {
+                // A field commits as it is left, which may be by the click that removes its rule.
+                if let Some(rule) = list.rules.get_mut(index).filter(|rule| rule.id == changed.id) {
+                    *rule = Arc::new(changed);
+                }
+            });
         }
     }
     if let Some((from, to)) = reorder.moved {
@@ -181,8 +186,6 @@ fn details(
             });
         }
         if widgets::icon_button(ui, Icon::Trash, "Remove rule").clicked() {
-            // So that the removal is not written over by a change to the rule in this same frame.
-            *rule = Rule::clone(&list.rules[index]);
             view.state.rule = None;
             change_list(view, move |list| drop(list.rules.remove(index)));
         }

@@ -6,7 +6,7 @@ use eframe::egui::{self, Ui};
 
 use crate::editor::panels::Dialog;
 use crate::editor::{Editor, View, theme, widgets};
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::grid::{Grid, Rect};
 use crate::project::Edit;
 use crate::rules::{Lesson, learn};
@@ -15,6 +15,8 @@ use crate::tileset::Paint;
 pub struct LessonDialog {
     lesson: Lesson,
     area: Rect,
+    /// Of the project that was learned from. On any other, handing the patch over could wipe newer work.
+    revision: u64,
     /// So that the rules can be seen at work, and later painting of terrain changes those cells too.
     clears_patch: bool,
 }
@@ -29,15 +31,19 @@ pub fn start(editor: &mut Editor) -> Result<()> {
     let area = editor.state.selection.or_else(|| painted.map(|(cell, _)| Rect::of(cell)).reduce(Rect::union));
     let area = area.ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;
     let (example, size) = (editor.document.painted_example(area), level.size);
+    let revision = editor.document.revision();
     editor.tasks.spawn(
         "Learning",
         move || learn(&example),
         move |editor, lesson| {
+            let is_current = editor.document.revision() == revision
+                && editor.state.dialog.as_ref().is_none_or(|dialog| !dialog.is_modal());
+            ensure!(is_current, "the level changed while rules were being learned; press Learn again");
             let mut unexplained = Grid::new(size);
             lesson.unexplained.iter().flat_map(|layer| &layer.1).for_each(|&cell| unexplained.set(cell, 1));
             (editor.state.workbench.unexplained, editor.state.selection) = (Some(unexplained), Some(area));
             editor.state.dialog =
-                Some(Dialog::Lesson(Box::new(LessonDialog { lesson, area, clears_patch: true })));
+                Some(Dialog::Lesson(Box::new(LessonDialog { lesson, area, revision, clears_patch: true })));
             Ok(())
         },
     );
@@ -52,9 +58,10 @@ impl LessonDialog {
         let shown = window
             .default_pos(context.content_rect().min + egui::vec2(262.0, 52.0))
             .show(context, |ui| self.content(ui, view));
-        let stays = shown.and_then(|shown| shown.inner).unwrap_or(true);
+        let stays =
+            shown.and_then(|shown| shown.inner).unwrap_or(true) && view.document.revision() == self.revision;
         if !stays {
-            (view.state.workbench.unexplained, view.state.selection) = (None, None);
+            view.state.selection = None;
         }
         stays
     }

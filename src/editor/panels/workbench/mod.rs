@@ -36,7 +36,8 @@ pub struct Workbench {
     census: Census,
     checked: Option<(Arc<RuleSet>, usize, Arc<ListCheck>)>,
     lit: Option<((RuleRef, u64, Rect), Grid<u8>)>,
-    unexplained: Option<Grid<u8>>,
+    /// While learned rules are on offer.
+    pub unexplained: Option<Grid<u8>>,
 }
 
 impl Workbench {
