@@ -50,7 +50,9 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Mixer<B> {
                     music.stop(Tween::default());
                 }
             }
-            Sound::Effect(name) => _ = self.sounds.get(name).map(|effect| self.manager.play(effect.clone())),
+            Sound::Effect(name) => {
+                _ = self.sounds.get(name).map(|effect| self.manager.play(effect.volume(-4.0)))
+            }
         }
     }
 }

@@ -82,7 +82,9 @@ fn study(base: &Base, (_, overlays, wants_stages): &Question) -> Findings {
     let survey = Survey::of(project, level);
     let stages = level.recipe.as_ref().filter(|_| *wants_stages).and_then(|recipe| {
         let stock = native::stock_of(project).ok()?;
-        Job { recipe, stock: &stock, base: Some(base), progress: &Progress::default() }.run().ok()
+        // With the pins and hand work of now or with none, whichever gives this level again.
+        let run = |base| Job { recipe, stock: &stock, base, progress: &Progress::default() }.run().ok();
+        [Some(base), None].into_iter().filter_map(run).find(|outcome| outcome.generated.plan == *level.plan)
     });
     let tint = |overlay: &Overlay| match overlay {
         Overlay::Distance => Some(distance_tint(&survey)),

@@ -114,11 +114,8 @@ fn unreachable_ground(level: &Level, survey: &Survey) -> Vec<Problem> {
                 }
             }
         }
-        let message = format!(
-            "{} cell{} of ground cannot be reached",
-            cells.len(),
-            if cells.len() == 1 { "" } else { "s" }
-        );
+        let message =
+            format!("{} cell{} cannot be reached", cells.len(), if cells.len() == 1 { "" } else { "s" });
         let painted = level
             .terrains
             .iter()

@@ -101,7 +101,10 @@ fn stepper(ui: &mut Ui, view: &mut View) {
     let insight = &mut view.state.insight;
     let names: Vec<_> = insight.stages().iter().map(|stage| stage.name).collect();
     let Some(last) = names.len().checked_sub(1) else {
-        return widgets::hint(ui, "This level has no stages to show.");
+        return widgets::hint(
+            ui,
+            "No stages to show: caves have none, and a partly regenerated level cannot be replayed.",
+        );
     };
     let mut stage = insight.stage.unwrap_or(0).min(last);
     ui.horizontal(|ui| {

@@ -99,7 +99,8 @@ impl SheetDialog {
             let block = plan.block();
             let pixels =
                 plan.tileset.pixels_of(block.min).union(plan.tileset.pixels_of(block.max - Cell::new(1, 1)));
-            widgets::outline(ui, sheet.place(pixels), theme::ACCENT);
+            widgets::outline(ui, sheet.place(pixels).expand(1.5), theme::WELL);
+            widgets::outline(ui, sheet.place(pixels), egui::Color32::WHITE);
         });
         widgets::hint(ui, "Click the layout's top-left tile.");
     }
