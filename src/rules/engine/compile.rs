@@ -172,7 +172,8 @@ impl Program {
         for classifier in &mut program.classifiers {
             if let SourceIndex::Terrain(_) | SourceIndex::Missing = classifier.source {
                 let last = input.rules.terrains.iter().map(|terrain| terrain.id).max().unwrap_or(0);
-                classifier.fill(0..=last, |&id, values| input.rules.terrain_is(id, values));
+                classifier
+                    .fill(&(0..=last).collect::<Vec<_>>(), |&id, values| input.rules.terrain_is(id, values));
             }
         }
         for (index, layer) in layers.iter().enumerate() {
@@ -184,7 +185,7 @@ impl Program {
     /// Brings the tables that read a layer up to date with its marks.
     pub fn classify_marks(&mut self, target: usize, layer: &TiledLayer, rules: &RuleSet) {
         for classifier in self.classifiers.iter_mut().filter(|it| it.source == SourceIndex::Layer(target)) {
-            classifier.fill(layer.marks.iter(), |mark, values| mark.is(values, rules));
+            classifier.fill(&layer.marks, |mark, values| mark.is(values, rules));
         }
     }
 
@@ -218,15 +219,11 @@ impl Program {
 
 impl Classifier {
     /// `values` are all that the source can hold, from 0 up.
-    fn fill<T>(
-        &mut self,
-        values: impl ExactSizeIterator<Item = T> + Clone,
-        is: impl Fn(&T, &[Value]) -> bool,
-    ) {
+    fn fill<T>(&mut self, values: &[T], is: impl Fn(&T, &[Value]) -> bool) {
         self.bits = values.len().next_power_of_two().ilog2() as usize;
         for set in &mut self.sets {
             let has_nothing = set.names.contains(&Value::Nothing);
-            let differs: Vec<_> = values.clone().map(|value| is(&value, &set.names) != has_nothing).collect();
+            let differs: Vec<_> = values.iter().map(|value| is(value, &set.names) != has_nothing).collect();
             set.is_complement = 2 * differs.iter().filter(|&&differs| differs).count() > differs.len();
             let listed = differs.iter().enumerate().filter(|(_, differs)| **differs != set.is_complement);
             set.listed = listed.map(|(value, _)| value as u16).collect();
