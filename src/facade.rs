@@ -92,7 +92,7 @@ pub struct Map(Document);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tile<'a> {
-    /// The slot that placed it, or that is bound to it.
+    /// The slot that placed it or is bound to it, or else its own name.
     pub name: Option<&'a str>,
     /// The name of its tileset.
     pub tileset: &'a str,
@@ -149,9 +149,9 @@ impl Map {
         self.0.level().size.height
     }
 
-    /// The layers' names, bottom to top.
+    /// The names of the tile and entity layers, bottom to top.
     pub fn layers(&self) -> impl Iterator<Item = &str> {
-        self.0.level().layers.iter().map(crate::project::Layer::name)
+        self.0.level().cell_layers().map(crate::project::Layer::name)
     }
 
     /// The topmost tile on a cell of a layer.
@@ -160,7 +160,7 @@ impl Map {
         let mark = self.0.tiler().layer(layer)?.mark_at(Cell::new(x, y));
         let tile = mark.tile(&project.rules)?;
         Some(Tile {
-            name: mark.name(&project.rules),
+            name: mark.name(&project.rules).or_else(|| project.tile_name(tile)),
             tileset: &project.tilesets.iter().find(|tileset| tileset.id == tile.tileset)?.name,
             column: tile.column.into(),
             row: tile.row.into(),
@@ -193,7 +193,7 @@ impl Map {
 
     /// Whether each cell blocks the way, row by row.
     pub fn solid_cells(&self) -> Vec<bool> {
-        let collision = Collision::of(self.0.project(), self.0.level());
+        let collision = Collision::of_document(&self.0);
         self.0.level().size.rect().cells().map(|cell| collision.is_solid(cell)).collect()
     }
 

@@ -23,12 +23,14 @@ mod cli;
 mod editor;
 mod error;
 mod facade;
+mod field;
 mod formats;
 mod generate;
 mod grid;
 mod hash;
 mod id;
 mod names;
+mod paint;
 mod play;
 mod project;
 mod rules;
@@ -38,5 +40,8 @@ mod testing;
 mod tileset;
 
 pub use cli::main;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub use editor::windowless_editor;
 pub use error::Error;
 pub use facade::{Entity, Layout, Map, Preset, Rules, Tile};

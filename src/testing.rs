@@ -61,3 +61,22 @@ impl Document {
         names
     }
 }
+
+/// An Aseprite file of one layer, with each frame in one colour, as the format's specification lays it out.
+pub fn aseprite(width: u16, height: u16, frames: &[[u8; 4]]) -> Vec<u8> {
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let sized = |body: Vec<u8>| [&(body.len() as u32 + 4).to_le_bytes()[..], &body].concat();
+    let layer =
+        sized([words(&[0x2004, 1, 0, 0, 0, 0, 0]), vec![255, 0, 0, 0], words(&[1]), b"a".into()].concat());
+    let mut file = words(&[0xa5e0, frames.len() as u16, width, height, 32, 1, 0]);
+    file.resize(124, 0);
+    for (index, colour) in frames.iter().enumerate() {
+        let pixels = colour.repeat(usize::from(width) * usize::from(height));
+        let cel = sized(
+            [words(&[0x2005, 0, 0, 0]), vec![255], vec![0; 9], words(&[width, height]), pixels].concat(),
+        );
+        let chunks = if index == 0 { vec![layer.clone(), cel] } else { vec![cel] };
+        file.extend(sized([words(&[0xf1fa, chunks.len() as u16, 100, 0, 0, 0]), chunks.concat()].concat()));
+    }
+    sized(file)
+}

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let mut export = Export::new(&project, format, timings);
     let each_level = mentions(output, LEVEL_PATTERN);
     if format == Format::Warren && !each_level && arguments.level.is_none() {
-        export.add(project, output)?;
+        export.add(project, 0, output)?;
         return export.write();
     }
     let levels = match &arguments.level {
@@ -44,10 +44,15 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         name => vec![level_index(&project, name.as_deref()).in_file(input)?],
     };
     let mut paths = Vec::new();
-    for level in levels.into_iter().map(|index| project.levels[index].clone()) {
+    for index in levels {
+        let level = &project.levels[index];
         let path = fill_in(output, LEVEL_PATTERN, &formats::file_name_from(&level.name))?;
         ensure!(!paths.contains(&path), "{}: two levels' names give this one file name", path.display());
-        export.add(Project { levels: vec![level], ..project.clone() }, &path)?;
+        if format == Format::Warren {
+            export.add(Project { levels: vec![level.clone()], ..project.clone() }, 0, &path)?;
+        } else {
+            export.add(project.clone(), index, &path)?;
+        }
         paths.push(path);
     }
     export.write()
@@ -99,9 +104,9 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// Adds the project's first level or, as a `.warren` file, all of it.
-    pub fn add(&mut self, project: Project, path: &Path) -> Result<()> {
-        let document = self.timings.stage("tile", || Document::new(project, 0)).in_file(path)?;
+    /// Adds one level of the project or, as a `.warren` file, all of it.
+    pub fn add(&mut self, project: Project, level: usize, path: &Path) -> Result<()> {
+        let document = self.timings.stage("tile", || Document::new(project, level)).in_file(path)?;
         let prepare = || formats::prepare(&document, &self.sheets, self.format, path, &mut self.bundle);
         for warning in self.timings.stage("export", prepare).in_file(path)? {
             note(format_args!("warning: {}: {warning}", path.display()));

@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         let path = fill_in(output, SEED_PATTERN, &seed.to_string())?;
         let path = fill_in(&path, "{level}", &formats::file_name_from(&project.levels[0].name))?;
         let mut export = Export::new(&project, format, timings);
-        export.add(project, &path)?;
+        export.add(project, 0, &path)?;
         progress.inc(1);
         export.write()
     };

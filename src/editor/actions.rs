@@ -1,19 +1,30 @@
 //! What each command does.
 
+use std::sync::Arc;
+
 use super::commands::Command;
-use super::files::Question;
-use super::panels::Browser;
+use super::dock::{Dock, Pane};
+use super::panels::{Browser, Dialog, PaletteDialog};
+use super::questions::Leaving;
 use super::session::Session;
-use super::state::{Ink, Tab, Tool};
+use super::state::{Ink, MAX_BRUSH};
+use super::tools::Tool;
 use super::{Editor, Result};
 use crate::play::Game;
 
 impl Editor {
     pub(super) fn run(&mut self, command: Command) -> Result<()> {
+        let state = &mut self.state;
         match command {
-            Command::New => self.confirm(Question::New)?,
-            Command::Open => self.confirm(Question::Open(None))?,
-            Command::Quit => self.confirm(Question::Quit)?,
+            Command::New => self.confirm(Leaving::New)?,
+            Command::NewEmpty => self.confirm(Leaving::NewEmpty)?,
+            Command::Open => self.confirm(Leaving::Open(None))?,
+            Command::Quit => self.confirm(Leaving::Quit)?,
+            Command::Recover => {
+                if !self.offer_recovery() {
+                    self.toasts.info("There is no work to recover.".into());
+                }
+            }
             Command::Save => self.save(None)?,
             Command::SaveAs => self.save_as(None),
             Command::Export(format) => self.export(format),
@@ -23,44 +34,51 @@ impl Editor {
             Command::Undo | Command::Cancel if self.tasks.is_generating() => self.cancel_generating(),
             Command::Undo => self.document.undo()?,
             Command::Redo => self.document.redo()?,
+            Command::Selection(command) => self.run_on_selection(command)?,
+            Command::Level(command) => self.run_on_level(command)?,
+            Command::Layer(command) => self.run_on_layer(command)?,
             Command::Generate => self.generate_another()?,
             Command::LoadPreset => {
                 self.choose_file("Load preset", &["json"], None, |editor, path| editor.use_preset(&path))
             }
             Command::SavePreset => self.save_preset(),
-            Command::BrowseSeeds => {
-                self.state.browser = self.state.browser.take().xor(Some(Browser::default()))
-            }
-            Command::Stages => self.state.insight.stage = self.state.insight.stage.xor(Some(0)),
+            Command::BrowseSeeds => state.browser = state.browser.take().xor(Some(Browser::default())),
+            Command::Stages => state.insight.stage = state.insight.stage.xor(Some(0)),
             Command::Pin | Command::Unpin => self.set_pinned(command == Command::Pin)?,
             Command::RegenerateSelection => self.regenerate(Some(self.selection()?))?,
             Command::MakeTemplate => self.make_template()?,
-            Command::Overlay(overlay) => {
-                self.state.insight.overlays = &self.state.insight.overlays ^ &[overlay].into()
-            }
+            Command::Overlay(overlay) => state.insight.overlays = &state.insight.overlays ^ &[overlay].into(),
             Command::Play | Command::Cancel if self.session.is_some() => self.session = None,
             Command::Play => self.start_playing()?,
-            Command::Cancel => {
-                (self.state.selection, self.state.slot, self.state.workbench.pinned) = (None, None, None)
-            }
+            Command::Cancel => state.let_go(),
             Command::Tool(tool) => {
-                self.state.tool = tool;
+                (state.tool, state.world) = (tool, false);
                 if tool == Tool::Inspect {
-                    self.state.tab = Tab::Why;
+                    state.preferences.dock.reveal(Pane::Why);
                 }
             }
             Command::Flip(flips) => {
-                if let Ink::Tile(tile) = &mut self.state.ink {
-                    *tile = tile.flipped(flips);
+                if let Ink::Stamp(stamp) = &mut state.ink {
+                    *stamp = Arc::new(stamp.turned(flips));
                 }
             }
+            Command::GrowBrush(by) => state.brush.size = (state.brush.size + by).clamp(1, MAX_BRUSH),
+            Command::SaveStamp => self.save_stamp()?,
+            Command::Switch(switch) => *state.switch(switch) ^= true,
+            Command::Fit if state.world => self.world.fit(),
             Command::Fit => self.viewport.fit(),
-            Command::ZoomIn => self.viewport.zoom_by(2.0),
-            Command::ZoomOut => self.viewport.zoom_by(0.5),
-            Command::Grid => self.state.show_grid ^= true,
-            Command::Terrain => self.state.show_terrain ^= true,
+            Command::ZoomIn | Command::ZoomOut => self.zoom(command == Command::ZoomIn),
+            Command::Pane(pane) => state.preferences.dock.reveal(pane),
+            Command::ResetLayout => state.preferences.dock = Dock::default(),
+            Command::Palette => state.dialog = Some(Dialog::Palette(PaletteDialog::default())),
+            Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
         }
         Ok(())
+    }
+
+    fn zoom(&mut self, inwards: bool) {
+        if self.state.world { &mut self.world.navigator } else { &mut self.viewport.navigator }
+            .step_zoom(inwards);
     }
 
     fn cancel_generating(&mut self) {

@@ -15,15 +15,19 @@ use crate::tileset::{Sheet, Sheets, Tile, Tileset};
 #[derive(Default)]
 pub struct Art {
     pub sheets: Sheets,
+    /// Those that the textures are of.
+    uploaded: Sheets,
     textures: HashMap<Id, (Arc<image::RgbaImage>, TextureHandle)>,
 }
 
 impl Art {
     /// Brings the art in line with `tilesets`, and returns why any new image could not be read.
     pub fn follow(&mut self, context: &egui::Context, tilesets: &[Tileset]) -> Vec<Error> {
-        if !self.sheets.follow(tilesets) {
+        self.sheets.follow(tilesets);
+        if self.sheets.is_same(&self.uploaded) {
             return Vec::new();
         }
+        let before = std::mem::replace(&mut self.uploaded, self.sheets.clone());
         let mut old = std::mem::take(&mut self.textures);
         for Sheet { tileset, image, .. } in self.sheets.iter() {
             let kept = old.remove(&tileset.id).filter(|known| Arc::ptr_eq(&known.0, image));
@@ -38,7 +42,8 @@ impl Art {
             };
             self.textures.insert(tileset.id, kept.unwrap_or_else(upload));
         }
-        self.sheets.iter().filter_map(|sheet| sheet.problem.clone()).collect()
+        let problems = self.sheets.iter().filter_map(|sheet| sheet.problem.clone());
+        problems.filter(|problem| before.iter().all(|old| old.problem.as_ref() != Some(problem))).collect()
     }
 
     pub fn paint_sheet(&self, painter: &Painter, tileset: Id, rect: Rect) {
@@ -54,13 +59,19 @@ impl Art {
 
     /// As large as fits in `rect`.
     pub fn paint_tile(&self, painter: &Painter, tile: Tile, rect: Rect, tint: Color32) {
+        if let Some((_, pixels)) = self.sheets.locate(tile) {
+            let shown = size_to_vec(tile.flips.turn_size(pixels.size()));
+            let fitted = Rect::from_center_size(rect.center(), shown * (rect.size() / shown).min_elem());
+            self.stretch_tile(painter, tile, fitted, tint);
+        }
+    }
+
+    pub fn stretch_tile(&self, painter: &Painter, tile: Tile, rect: Rect, tint: Color32) {
         let (Some((sheet, pixels)), Some((_, texture))) =
             (self.sheets.locate(tile), self.textures.get(&tile.tileset))
         else {
             return;
         };
-        let shown = size_to_vec(tile.flips.turn_size(pixels.size()));
-        let rect = Rect::from_center_size(rect.center(), shown * (rect.size() / shown).min_elem());
         // Drawn a little inside its edges, so that no neighbour on the sheet bleeds in.
         let source = rect_to_egui(pixels).shrink(0.05);
         let mut mesh = Mesh::with_texture(texture.id());

@@ -1,17 +1,22 @@
-//! The one table of commands. Menus, buttons, tooltips and shortcuts all come from it.
+//! The one table of commands. Menus, buttons, tooltips, the palette and the shortcut sheet all come from it.
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
+use super::dock::Pane;
 use super::insight::Overlay;
-use super::state::Tool;
+use super::state::Switch;
+use super::tools::Tool;
 use crate::formats::Format;
+use crate::grid::Cell;
 use crate::tileset::Flips;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     New,
+    NewEmpty,
     Open,
+    Recover,
     Save,
     SaveAs,
     Export(Format),
@@ -21,6 +26,8 @@ pub enum Command {
     Quit,
     Undo,
     Redo,
+    Selection(SelectionCommand),
+    Cancel,
     Generate,
     LoadPreset,
     SavePreset,
@@ -30,31 +37,74 @@ pub enum Command {
     Unpin,
     RegenerateSelection,
     MakeTemplate,
-    Overlay(Overlay),
     Play,
-    Cancel,
+    Level(LevelCommand),
+    Layer(LayerCommand),
     Tool(Tool),
     Flip(Flips),
+    GrowBrush(i32),
+    SaveStamp,
+    Switch(Switch),
+    Overlay(Overlay),
     Fit,
     ZoomIn,
     ZoomOut,
-    Grid,
-    Terrain,
+    Pane(Pane),
+    ResetLayout,
+    Palette,
+    Shortcuts,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// For the chosen entities, or else for the selected cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SelectionCommand {
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    All,
+    Invert,
+    Nudge(Cell),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelCommand {
+    Add,
+    Duplicate,
+    Remove,
+    Resize,
+    Crop,
+    Step(isize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerCommand {
+    Add,
+    AddForEntities,
+    AddImage,
+    Group,
+    Ungroup,
+    Duplicate,
+    Remove,
+    Solo,
+    ClearHandWork,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
-    Export,
     Edit,
     Level,
+    Layer,
     Tools,
     View,
+    Window,
+    Export,
 }
 
 pub struct Entry {
     pub command: Command,
-    pub menu: Menu,
     pub icon: Icon,
     pub label: &'static str,
     /// The first is the one shown.
@@ -63,76 +113,182 @@ pub struct Entry {
 
 const fn entry(
     command: Command,
-    menu: Menu,
     icon: Icon,
     label: &'static str,
     keys: &'static [KeyboardShortcut],
 ) -> Entry {
-    Entry { command, menu, icon, label, keys }
+    Entry { command, icon, label, keys }
 }
 
 const fn plain(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::NONE, key)
 }
 
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
 const fn control(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
 }
 
-const fn shifted(key: Key) -> KeyboardShortcut {
+const fn both(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
+/// Each menu with its sections. The tools' keys are Tiled's, where it has the tool.
 #[rustfmt::skip]
-pub const TABLE: &[Entry] = &[
-    entry(Command::New, Menu::File, Icon::FilePlus, "New", &[control(Key::N)]),
-    entry(Command::Open, Menu::File, Icon::FolderOpen, "Open…", &[control(Key::O)]),
-    entry(Command::Save, Menu::File, Icon::Save, "Save", &[control(Key::S)]),
-    entry(Command::SaveAs, Menu::File, Icon::SaveAll, "Save as…", &[shifted(Key::S)]),
-    entry(Command::LoadTileset, Menu::File, Icon::ImagePlus, "Load tileset…", &[]),
-    entry(Command::LoadRules, Menu::File, Icon::FileInput, "Load rules…", &[]),
-    entry(Command::SaveRules, Menu::File, Icon::FileOutput, "Save rules…", &[]),
-    entry(Command::Quit, Menu::File, Icon::LogOut, "Quit", &[control(Key::Q)]),
-    entry(Command::Export(Format::Tmx), Menu::Export, Icon::Map, "Tiled map (.tmx)…", &[control(Key::E)]),
-    entry(Command::Export(Format::Tmj), Menu::Export, Icon::Braces, "Tiled JSON (.tmj)…", &[]),
-    entry(Command::Export(Format::Png), Menu::Export, Icon::Image, "Picture (.png)…", &[]),
-    entry(Command::Export(Format::Csv), Menu::Export, Icon::Table, "Numbers (.csv)…", &[]),
-    entry(Command::Export(Format::Text), Menu::Export, Icon::FileText, "Text terrain (.txt)…", &[]),
-    entry(Command::Undo, Menu::Edit, Icon::Undo2, "Undo", &[control(Key::Z)]),
-    entry(Command::Redo, Menu::Edit, Icon::Redo2, "Redo", &[shifted(Key::Z), control(Key::Y)]),
-    entry(Command::Generate, Menu::Level, Icon::Dices, "Generate", &[control(Key::G)]),
-    entry(Command::Play, Menu::Level, Icon::Play, "Play", &[plain(Key::F5)]),
-    entry(Command::BrowseSeeds, Menu::Level, Icon::Images, "Browse seeds", &[control(Key::B)]),
-    entry(Command::Stages, Menu::Level, Icon::Footprints, "Step through stages", &[]),
-    entry(Command::Pin, Menu::Level, Icon::Pin, "Pin", &[plain(Key::P)]),
-    entry(Command::Unpin, Menu::Level, Icon::PinOff, "Unpin", &[plain(Key::U)]),
-    entry(Command::RegenerateSelection, Menu::Level, Icon::RefreshCw, "Regenerate selection", &[shifted(Key::G)]),
-    entry(Command::MakeTemplate, Menu::Level, Icon::Stamp, "Make template…", &[]),
-    entry(Command::LoadPreset, Menu::Level, Icon::FileInput, "Load preset…", &[]),
-    entry(Command::SavePreset, Menu::Level, Icon::FileOutput, "Save preset…", &[]),
-    entry(Command::Cancel, Menu::Edit, Icon::X, "Stop or deselect", &[plain(Key::Escape)]),
-    entry(Command::Tool(Tool::Pan), Menu::Tools, Icon::Hand, "Pan", &[plain(Key::H)]),
-    entry(Command::Tool(Tool::Brush), Menu::Tools, Icon::Paintbrush, "Brush", &[plain(Key::B)]),
-    entry(Command::Tool(Tool::Eraser), Menu::Tools, Icon::Eraser, "Eraser", &[plain(Key::E)]),
-    entry(Command::Tool(Tool::Select), Menu::Tools, Icon::SquareDashed, "Select", &[plain(Key::R)]),
-    entry(Command::Tool(Tool::Inspect), Menu::Tools, Icon::ScanSearch, "Why this tile?", &[plain(Key::I)]),
-    entry(Command::Flip(Flips::HORIZONTAL), Menu::Tools, Icon::FlipHorizontal2, "Mirror tile", &[plain(Key::X)]),
-    entry(Command::Flip(Flips::VERTICAL), Menu::Tools, Icon::FlipVertical2, "Flip tile", &[plain(Key::Y)]),
-    entry(Command::Flip(Flips::CLOCKWISE), Menu::Tools, Icon::RotateCw, "Turn tile", &[plain(Key::Z)]),
-    entry(Command::Fit, Menu::View, Icon::Maximize, "Fit to view", &[plain(Key::F)]),
-    entry(Command::ZoomIn, Menu::View, Icon::ZoomIn, "Zoom in", &[plain(Key::Plus), plain(Key::Equals)]),
-    entry(Command::ZoomOut, Menu::View, Icon::ZoomOut, "Zoom out", &[plain(Key::Minus)]),
-    entry(Command::Grid, Menu::View, Icon::Grid3x3, "Grid", &[plain(Key::G)]),
-    entry(Command::Terrain, Menu::View, Icon::Mountain, "Terrain colours", &[plain(Key::T)]),
-    entry(Command::Overlay(Overlay::Graph), Menu::View, Icon::Waypoints, "Room graph", &[plain(Key::Num1)]),
-    entry(Command::Overlay(Overlay::Path), Menu::View, Icon::Route, "Critical path", &[plain(Key::Num2)]),
-    entry(Command::Overlay(Overlay::Distance), Menu::View, Icon::Thermometer, "Distance from the start", &[plain(Key::Num3)]),
-    entry(Command::Overlay(Overlay::Zones), Menu::View, Icon::KeyRound, "Zones and their keys", &[plain(Key::Num4)]),
+pub const TABLE: &[(Menu, &[&[Entry]])] = &[
+    (Menu::File, &[&[
+        entry(Command::New, Icon::FilePlus, "New dungeon", &[control(Key::N)]),
+        entry(Command::NewEmpty, Icon::File, "New empty project", &[both(Key::N)]),
+        entry(Command::Open, Icon::FolderOpen, "Open…", &[control(Key::O)]),
+        entry(Command::Recover, Icon::LifeBuoy, "Recover work…", &[]),
+    ], &[
+        entry(Command::Save, Icon::Save, "Save", &[control(Key::S)]),
+        entry(Command::SaveAs, Icon::SaveAll, "Save as…", &[both(Key::S)]),
+    ], &[
+        entry(Command::LoadTileset, Icon::ImagePlus, "Load tileset…", &[]),
+        entry(Command::LoadRules, Icon::FileInput, "Load rules…", &[]),
+        entry(Command::SaveRules, Icon::FileOutput, "Save rules…", &[]),
+        entry(Command::LoadPreset, Icon::FileInput, "Load preset…", &[]),
+        entry(Command::SavePreset, Icon::FileOutput, "Save preset…", &[]),
+    ], &[
+        entry(Command::Quit, Icon::LogOut, "Quit", &[control(Key::Q)]),
+    ]]),
+    (Menu::Edit, &[&[
+        entry(Command::Undo, Icon::Undo2, "Undo", &[control(Key::Z)]),
+        entry(Command::Redo, Icon::Redo2, "Redo", &[both(Key::Z), control(Key::Y)]),
+    ], &[
+        entry(Command::Selection(SelectionCommand::Cut), Icon::Scissors, "Cut", &[control(Key::X)]),
+        entry(Command::Selection(SelectionCommand::Copy), Icon::Copy, "Copy", &[control(Key::C)]),
+        entry(Command::Selection(SelectionCommand::Paste), Icon::ClipboardPaste, "Paste", &[control(Key::V)]),
+        entry(Command::Selection(SelectionCommand::Duplicate), Icon::CopyPlus, "Duplicate", &[control(Key::D)]),
+        entry(Command::Selection(SelectionCommand::Delete), Icon::Trash, "Delete", &[plain(Key::Delete), plain(Key::Backspace)]),
+    ], &[
+        entry(Command::Selection(SelectionCommand::All), Icon::Scan, "Select all", &[control(Key::A)]),
+        entry(Command::Selection(SelectionCommand::Invert), Icon::Contrast, "Invert selection", &[control(Key::I)]),
+        entry(Command::Cancel, Icon::X, "Stop or deselect", &[plain(Key::Escape)]),
+    ], &[
+        entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[3])), Icon::ArrowLeft, "Nudge left", &[plain(Key::ArrowLeft)]),
+        entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[1])), Icon::ArrowRight, "Nudge right", &[plain(Key::ArrowRight)]),
+        entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[0])), Icon::ArrowUp, "Nudge up", &[plain(Key::ArrowUp)]),
+        entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[2])), Icon::ArrowDown, "Nudge down", &[plain(Key::ArrowDown)]),
+    ]]),
+    (Menu::Level, &[&[
+        entry(Command::Level(LevelCommand::Add), Icon::Plus, "Add level", &[]),
+        entry(Command::Level(LevelCommand::Duplicate), Icon::Copy, "Duplicate level", &[]),
+        entry(Command::Level(LevelCommand::Remove), Icon::Trash, "Remove level", &[]),
+        entry(Command::Level(LevelCommand::Resize), Icon::Scaling, "Resize level…", &[]),
+        entry(Command::Level(LevelCommand::Crop), Icon::Crop, "Crop to selection", &[]),
+        entry(Command::Level(LevelCommand::Step(-1)), Icon::ChevronLeft, "Previous level", &[plain(Key::PageUp)]),
+        entry(Command::Level(LevelCommand::Step(1)), Icon::ChevronRight, "Next level", &[plain(Key::PageDown)]),
+    ], &[
+        entry(Command::Generate, Icon::Dices, "Generate", &[control(Key::G)]),
+        entry(Command::BrowseSeeds, Icon::Images, "Browse seeds", &[control(Key::B)]),
+        entry(Command::Stages, Icon::Footprints, "Step through stages", &[]),
+        entry(Command::Pin, Icon::Pin, "Pin", &[plain(Key::P)]),
+        entry(Command::Unpin, Icon::PinOff, "Unpin", &[plain(Key::U)]),
+        entry(Command::RegenerateSelection, Icon::RefreshCw, "Regenerate selection", &[both(Key::G)]),
+        entry(Command::MakeTemplate, Icon::LayoutTemplate, "Make template…", &[]),
+    ], &[
+        entry(Command::Play, Icon::Play, "Play", &[plain(Key::F5)]),
+    ]]),
+    (Menu::Layer, &[&[
+        entry(Command::Layer(LayerCommand::Add), Icon::Plus, "Add layer", &[]),
+        entry(Command::Layer(LayerCommand::AddForEntities), Icon::Shapes, "Add entity layer", &[]),
+        entry(Command::Layer(LayerCommand::AddImage), Icon::Image, "Add image layer…", &[]),
+    ], &[
+        entry(Command::Layer(LayerCommand::Group), Icon::FolderPlus, "Put in a new group", &[]),
+        entry(Command::Layer(LayerCommand::Ungroup), Icon::FolderMinus, "Ungroup", &[]),
+        entry(Command::Layer(LayerCommand::Duplicate), Icon::Copy, "Duplicate layer", &[both(Key::D)]),
+        entry(Command::Layer(LayerCommand::Remove), Icon::Trash, "Remove layer", &[]),
+    ], &[
+        entry(Command::Layer(LayerCommand::Solo), Icon::Focus, "Solo layer", &[shift(Key::S)]),
+        entry(Command::Switch(Switch::HandWork), Icon::Highlighter, "Show painted tiles", &[shift(Key::H)]),
+        entry(Command::Layer(LayerCommand::ClearHandWork), Icon::BrushCleaning, "Clear painted tiles", &[]),
+    ]]),
+    (Menu::Tools, &[&[
+        entry(Command::Tool(Tool::Pan), Icon::Hand, "Pan", &[plain(Key::H)]),
+        entry(Command::Tool(Tool::Brush), Icon::Paintbrush, "Brush", &[plain(Key::B)]),
+        entry(Command::Tool(Tool::Eraser), Icon::Eraser, "Eraser", &[plain(Key::E)]),
+        entry(Command::Tool(Tool::Line), Icon::Slash, "Line", &[plain(Key::L)]),
+        entry(Command::Tool(Tool::Rectangle), Icon::Square, "Rectangle", &[shift(Key::R)]),
+        entry(Command::Tool(Tool::Ellipse), Icon::Circle, "Ellipse", &[plain(Key::O)]),
+        entry(Command::Tool(Tool::Fill), Icon::PaintBucket, "Fill", &[plain(Key::F)]),
+        entry(Command::Tool(Tool::Picker), Icon::Pipette, "Picker", &[plain(Key::K)]),
+    ], &[
+        entry(Command::Tool(Tool::Select), Icon::SquareDashed, "Select", &[plain(Key::R)]),
+        entry(Command::Tool(Tool::Wand), Icon::Wand, "Wand", &[plain(Key::W)]),
+        entry(Command::Tool(Tool::Same), Icon::Equal, "Select same", &[plain(Key::S)]),
+    ], &[
+        entry(Command::Tool(Tool::Objects), Icon::MousePointer2, "Choose entities", &[plain(Key::V)]),
+        entry(Command::Tool(Tool::Trigger), Icon::Zap, "Draw trigger", &[shift(Key::T)]),
+        entry(Command::Tool(Tool::Polygon), Icon::Pentagon, "Draw polygon", &[shift(Key::P)]),
+        entry(Command::Tool(Tool::Path), Icon::Spline, "Draw path", &[shift(Key::L)]),
+        entry(Command::Tool(Tool::Inspect), Icon::ScanSearch, "Why this tile?", &[plain(Key::I)]),
+    ], &[
+        entry(Command::Flip(Flips::HORIZONTAL), Icon::FlipHorizontal2, "Mirror stamp", &[plain(Key::X)]),
+        entry(Command::Flip(Flips::VERTICAL), Icon::FlipVertical2, "Flip stamp", &[plain(Key::Y)]),
+        entry(Command::Flip(Flips::CLOCKWISE), Icon::RotateCw, "Turn stamp", &[plain(Key::Z)]),
+        entry(Command::SaveStamp, Icon::Stamp, "Save stamp", &[]),
+        entry(Command::GrowBrush(1), Icon::CirclePlus, "Larger brush", &[plain(Key::CloseBracket)]),
+        entry(Command::GrowBrush(-1), Icon::CircleMinus, "Smaller brush", &[plain(Key::OpenBracket)]),
+        entry(Command::Switch(Switch::Random), Icon::Shuffle, "Random brush", &[plain(Key::D)]),
+        entry(Command::Switch(Switch::MirrorX), Icon::SeparatorVertical, "Symmetry, left to right", &[shift(Key::X)]),
+        entry(Command::Switch(Switch::MirrorY), Icon::SeparatorHorizontal, "Symmetry, top to bottom", &[shift(Key::Y)]),
+    ]]),
+    (Menu::View, &[&[
+        entry(Command::Fit, Icon::Maximize, "Fit to view", &[plain(Key::Home), plain(Key::Num0)]),
+        entry(Command::ZoomIn, Icon::ZoomIn, "Zoom in", &[plain(Key::Plus), plain(Key::Equals)]),
+        entry(Command::ZoomOut, Icon::ZoomOut, "Zoom out", &[plain(Key::Minus)]),
+    ], &[
+        entry(Command::Switch(Switch::World), Icon::Globe, "World view", &[shift(Key::W)]),
+        entry(Command::Switch(Switch::Grid), Icon::Grid3x3, "Grid", &[plain(Key::G)]),
+        entry(Command::Switch(Switch::Terrain), Icon::Mountain, "Terrain colours", &[plain(Key::T)]),
+        entry(Command::Switch(Switch::Minimap), Icon::Map, "Minimap", &[plain(Key::M)]),
+        entry(Command::Switch(Switch::Animation), Icon::Film, "Animate tiles", &[]),
+    ], &[
+        entry(Command::Overlay(Overlay::Graph), Icon::Waypoints, "Room graph", &[plain(Key::Num1)]),
+        entry(Command::Overlay(Overlay::Path), Icon::Route, "Critical path", &[plain(Key::Num2)]),
+        entry(Command::Overlay(Overlay::Distance), Icon::Thermometer, "Distance from the start", &[plain(Key::Num3)]),
+        entry(Command::Overlay(Overlay::Zones), Icon::KeyRound, "Zones and their keys", &[plain(Key::Num4)]),
+    ]]),
+    (Menu::Window, &[&[
+        entry(Command::Palette, Icon::Search, "Find a command…", &[control(Key::P), control(Key::K)]),
+        entry(Command::Shortcuts, Icon::Keyboard, "Shortcuts", &[plain(Key::F1)]),
+    ], &[
+        entry(Command::Pane(Pane::Generator), Icon::Dices, "Generator", &[]),
+        entry(Command::Pane(Pane::Levels), Icon::Globe, "Levels", &[]),
+        entry(Command::Pane(Pane::Layers), Icon::Layers, "Layers", &[]),
+        entry(Command::Pane(Pane::History), Icon::Clock, "History", &[]),
+        entry(Command::Pane(Pane::Problems), Icon::TriangleAlert, "Problems", &[]),
+        entry(Command::Pane(Pane::Paint), Icon::Palette, "Paint", &[]),
+        entry(Command::Pane(Pane::Rules), Icon::ListChecks, "Rules", &[]),
+        entry(Command::Pane(Pane::Slots), Icon::LayoutGrid, "Slots", &[]),
+        entry(Command::Pane(Pane::Why), Icon::ScanSearch, "Why", &[]),
+        entry(Command::Pane(Pane::Properties), Icon::SlidersHorizontal, "Properties", &[]),
+    ], &[
+        entry(Command::ResetLayout, Icon::PanelsTopLeft, "Reset layout", &[]),
+    ]]),
+    (Menu::Export, &[&[
+        entry(Command::Export(Format::Tmx), Icon::Map, "Tiled map (.tmx)…", &[control(Key::E)]),
+        entry(Command::Export(Format::Tmj), Icon::Braces, "Tiled JSON (.tmj)…", &[]),
+        entry(Command::Export(Format::Png), Icon::Image, "Picture (.png)…", &[]),
+        entry(Command::Export(Format::Csv), Icon::Table, "Numbers (.csv)…", &[]),
+        entry(Command::Export(Format::Text), Icon::FileText, "Text terrain (.txt)…", &[]),
+    ]]),
 ];
+
+pub fn entries() -> impl Iterator<Item = (Menu, &'static Entry)> {
+    TABLE
+        .iter()
+        .flat_map(|&(menu, sections)| sections.iter().copied().flatten().map(move |entry| (menu, entry)))
+}
 
 impl Command {
     pub fn entry(self) -> &'static Entry {
-        TABLE.iter().find(|entry| entry.command == self).unwrap_or(&TABLE[0])
+        entries().map(|it| it.1).find(|entry| entry.command == self).unwrap_or(&TABLE[0].1[0][0])
     }
 
     pub fn works_in_play(self) -> bool {
@@ -152,31 +308,4 @@ impl Entry {
             format!("{} ({})", self.label, self.shortcut(context))
         }
     }
-}
-
-/// The commands whose shortcuts were pressed in this frame, in order. A text field keeps the keys that it uses itself.
-pub fn pressed(context: &egui::Context, playing: bool) -> Vec<Command> {
-    let typing = context.text_edit_focused();
-    let popup = context.any_popup_open();
-    let offered = |entry: &Entry, keys: &KeyboardShortcut| {
-        let for_text = keys.modifiers.is_none() && keys.logical_key != Key::F5
-            || matches!(entry.command, Command::Undo | Command::Redo);
-        !(typing && for_text || popup && entry.command == Command::Cancel)
-            && (!playing || entry.command.works_in_play())
-    };
-    let all = TABLE.iter().flat_map(|entry| entry.keys.iter().map(move |keys| (entry, keys)));
-    let mut shortcuts: Vec<_> = all.filter(|(entry, keys)| offered(entry, keys)).collect();
-    // An extra Shift is let pass, since some keyboards need it for the key; so Ctrl+Shift+Z is asked before Ctrl+Z.
-    shortcuts.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-    let command_of = |event: &egui::Event| {
-        let &egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
-        let is_it =
-            |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
-        shortcuts.iter().find(|(_, keys)| is_it(keys)).map(|(entry, _)| entry.command)
-    };
-    let mut commands = Vec::new();
-    context.input_mut(|input| {
-        input.events.retain(|event| command_of(event).inspect(|&command| commands.push(command)).is_none())
-    });
-    commands
 }

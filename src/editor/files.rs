@@ -1,29 +1,26 @@
-//! Opening, saving and exporting, and the question that guards unsaved work.
+//! Opening, saving and exporting.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{self, ViewportCommand};
+use eframe::egui::ViewportCommand;
 
 use super::host::FileRequest;
 use super::panels::{Dialog, TilesetDialog};
+use super::questions::{Leaving, Notice};
 use super::state::State;
-use super::{Editor, Request, widgets};
+use super::tools::Tool;
+use super::watch::fingerprint;
+use super::{Editor, Request};
 use crate::error::{Context, Result, ensure};
 use crate::formats::{self, Bundle, Format, native};
-use crate::project::{Document, Edit};
+use crate::grid::{Grid, Size};
+use crate::project::{Document, Edit, Generated};
+use crate::tileset::IMAGE_EXTENSIONS;
 
 const CHOOSING: &str = "Waiting for the file dialog";
-const EXPORTING: &str = "Exporting";
-
-/// Something that would discard the open project.
-#[derive(Clone, Debug)]
-pub enum Question {
-    New,
-    /// Without a file, a dialog asks for one.
-    Open(Option<PathBuf>),
-    Quit,
-}
+pub const EXPORTING: &str = "Exporting";
+const EMPTY_LEVEL: Size = Size::new(32, 24);
 
 pub fn read(path: &Path) -> Result<Document> {
     Document::new(formats::open(path, None)?, 0).in_file(path)
@@ -94,81 +91,77 @@ impl Editor {
             .as_deref()
             .map(formats::absolute)
             .transpose()?;
-        self.state = State::new(&document)?;
-        (self.document, self.session) = (document, None);
-        self.art = super::Art::default();
+        self.state = State::new(&document, self.state.preferences.clone())?;
+        self.path.iter().for_each(|path| self.state.preferences.note_recent(path));
+        (self.document, self.session, self.on_disk) = (document, None, None);
+        (self.art, self.viewport, self.world) = Default::default();
         self.tasks.stop_generating();
-        self.viewport.fit();
         Ok(())
     }
 
-    pub(super) fn confirm(&mut self, question: Question) -> Result<()> {
-        if self.document.is_modified() {
-            self.question = Some(question);
-            return Ok(());
-        }
-        self.go_ahead(question)
+    pub(super) fn show_empty_project(&mut self) -> Result<()> {
+        let blank = Generated::plain(Grid::new(EMPTY_LEVEL), Vec::new());
+        self.show_document(Document::new(formats::new_project(&blank, &native::default_look()?)?, 0)?, None)?;
+        (self.state.tool, self.state.show_grid) = (Tool::Brush, true);
+        Ok(())
     }
 
-    fn go_ahead(&mut self, question: Question) -> Result<()> {
-        let agreed = self.document.revision();
-        match question {
-            Question::New => self.show_document(super::first_document()?, None)?,
-            Question::Open(None) => {
-                self.choose_file("Open", &["warren", "txt"], None, move |editor, path| {
-                    editor.open(path, agreed);
-                    Ok(())
-                })
-            }
-            Question::Open(Some(path)) => self.open(path, agreed),
-            Question::Quit => {
-                ensure!(
-                    !self.tasks.is_running(EXPORTING),
-                    "an export is still being written; quit when it is done"
-                );
-                self.may_close = true;
-                self.context.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
+    pub(super) fn show_file(
+        &mut self,
+        (fingerprint, document): (Option<u64>, Document),
+        path: PathBuf,
+    ) -> Result<()> {
+        self.show_document(document, Some(path))?;
+        self.on_disk = fingerprint;
         Ok(())
     }
 
     /// `agreed` is the revision that the designer was ready to leave; work done since then is asked about again.
-    fn open(&mut self, path: PathBuf, agreed: u64) {
-        let work = move || read(&path).map(|document| (document, path));
+    pub(super) fn open(&mut self, path: PathBuf, agreed: u64) {
+        let work = move || Ok(((fingerprint(&path), read(&path)?), path));
         self.tasks.spawn("Opening", work, move |editor, (document, path)| {
             if editor.document.revision() == agreed {
-                editor.show_document(document, Some(path))
+                editor.show_file(document, path)
             } else {
-                editor.confirm(Question::Open(Some(path)))
+                editor.confirm(Leaving::Open(Some(path)))
             }
         });
     }
 
-    pub(super) fn save(&mut self, then: Option<Question>) -> Result<()> {
+    pub(super) fn save(&mut self, then: Option<Leaving>) -> Result<()> {
         let Some(path) = self.path.clone() else {
             self.save_as(then);
             return Ok(());
         };
+        if fingerprint(&path).is_some_and(|found| Some(found) != self.on_disk) {
+            self.notice = Some(Notice::Overwrite(then));
+            return Ok(());
+        }
         self.save_to(path, then)
     }
 
-    pub(super) fn save_as(&mut self, then: Option<Question>) {
+    pub(super) fn save_as(&mut self, then: Option<Leaving>) {
         self.choose_file("Save", &["warren"], Some(self.file_stem()), |editor, path| {
             editor.save_to(path, then)
         });
     }
 
-    fn save_to(&mut self, path: PathBuf, then: Option<Question>) -> Result<()> {
+    fn save_to(&mut self, path: PathBuf, then: Option<Leaving>) -> Result<()> {
         formats::save(&self.document, &self.art.sheets, &path)?;
         self.document.mark_saved();
         self.toasts.info(format!("Saved {}", path.display()));
-        self.path = Some(path);
-        then.map_or(Ok(()), |question| self.go_ahead(question))
+        self.state.preferences.note_recent(&path);
+        (self.on_disk, self.path) = (fingerprint(&path), Some(path));
+        then.map_or(Ok(()), |leaving| self.go_ahead(leaving))
+    }
+
+    fn export_stem(&self) -> String {
+        let has_several = self.document.project().levels.len() > 1;
+        if has_several { formats::file_name_from(&self.document.level().name) } else { self.file_stem() }
     }
 
     pub(super) fn export(&mut self, format: Format) {
-        self.choose_file("Export", &[format.extension()], Some(self.file_stem()), |editor, path| {
+        self.choose_file("Export", &[format.extension()], Some(self.export_stem()), |editor, path| {
             let (document, sheets) = (editor.document.snapshot(), editor.art.sheets.clone());
             let work = move || formats::save(&document, &sheets, &path).map(|warnings| (path, warnings));
             editor.tasks.spawn(EXPORTING, work, |editor, (path, warnings)| {
@@ -181,7 +174,7 @@ impl Editor {
     }
 
     pub(super) fn load_tileset(&mut self) {
-        self.choose_file("Load tileset", &["png"], None, |editor, path| editor.offer_tileset(&path));
+        self.choose_file("Load tileset", IMAGE_EXTENSIONS, None, |editor, path| editor.offer_tileset(&path));
     }
 
     fn offer_tileset(&mut self, path: &Path) -> Result<()> {
@@ -223,33 +216,12 @@ impl Editor {
             self.context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
         {
             self.view().later(move |editor| match () {
-                () if has_extension(&path, "png") => editor.offer_tileset(&formats::absolute(&path)?),
-                () if has_extension(&path, "json") => editor.adopt(&path),
-                () => editor.confirm(Question::Open(Some(path))),
-            });
-        }
-    }
-
-    pub(super) fn ask_question(&mut self) {
-        let Some(question) = self.question.clone() else { return };
-        let context = self.context.clone();
-        let modal = widgets::modal(&context, "Save your changes?", |ui| {
-            ui.label(format!("{} has changes that are not saved.", self.file_stem()));
-            ui.add_space(8.0);
-            ui.horizontal(|ui| {
-                let save = widgets::primary(ui, "Save changes").clicked();
-                let discard = ui.button("Discard").clicked();
-                if save || discard {
-                    self.view().later(move |editor| {
-                        if save { editor.save(Some(question)) } else { editor.go_ahead(question) }
-                    });
+                () if IMAGE_EXTENSIONS.iter().any(|extension| has_extension(&path, extension)) => {
+                    editor.offer_tileset(&formats::absolute(&path)?)
                 }
-                ui.add(egui::Button::new("Cancel")).clicked() || save || discard
-            })
-            .inner
-        });
-        if modal.should_close() || modal.inner {
-            self.question = None;
+                () if has_extension(&path, "json") => editor.adopt(&path),
+                () => editor.confirm(Leaving::Open(Some(path))),
+            });
         }
     }
 }

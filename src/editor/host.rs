@@ -1,4 +1,4 @@
-//! The seam between the editor and the desktop: file dialogs and the sound device.
+//! The seam between the editor and the desktop: file dialogs, the sound device and the data folder.
 
 use std::path::PathBuf;
 
@@ -21,9 +21,19 @@ pub type SoundOutput = Box<dyn FnMut(Sound)>;
 pub trait Host {
     fn ask_for_file(&mut self, request: FileRequest) -> Answer;
     fn open_speakers(&mut self) -> Result<SoundOutput>;
+    /// For preferences and autosaves.
+    fn data_folder(&self) -> PathBuf;
 }
 
-pub struct Desktop;
+pub struct Desktop {
+    pub data: PathBuf,
+}
+
+impl Default for Desktop {
+    fn default() -> Self {
+        Self { data: dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("warren") }
+    }
+}
 
 impl Host for Desktop {
     fn ask_for_file(&mut self, request: FileRequest) -> Answer {
@@ -45,6 +55,10 @@ impl Host for Desktop {
             None => Box::pin(dialog.pick_file()),
         };
         Box::new(|| pollster::block_on(picked).map(PathBuf::from))
+    }
+
+    fn data_folder(&self) -> PathBuf {
+        self.data.clone()
     }
 
     fn open_speakers(&mut self) -> Result<SoundOutput> {

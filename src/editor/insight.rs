@@ -30,8 +30,8 @@ pub struct Findings {
     stages: Vec<Stage>,
 }
 
-/// A revision, the overlays that are on, and whether the stepper is.
-type Question = (u64, BTreeSet<Overlay>, bool);
+/// A revision and a level, the overlays that are on, and whether the stepper is.
+type Question = ((u64, crate::id::Id), BTreeSet<Overlay>, bool);
 
 #[derive(Default)]
 pub struct Insight {
@@ -49,8 +49,10 @@ impl Insight {
     }
 
     /// Whether the findings are of this very revision, so that a remedy among them is safe to apply.
-    pub fn is_of(&self, revision: u64) -> bool {
-        self.answered.as_ref().is_some_and(|answered| answered.0 == revision)
+    pub fn is_of(&self, document: &crate::project::Document) -> bool {
+        self.answered
+            .as_ref()
+            .is_some_and(|answered| answered.0 == (document.revision(), document.level().id))
     }
 }
 
@@ -58,8 +60,15 @@ impl Editor {
     /// One look at a time: when it is done, the next starts from the level as it is by then.
     pub(super) fn refresh_insight(&mut self) {
         let insight = &mut self.state.insight;
-        let question = (self.document.revision(), insight.overlays.clone(), insight.stage.is_some());
-        if insight.asked != insight.answered || insight.answered.as_ref() == Some(&question) {
+        let question = (
+            (self.document.revision(), self.document.level().id),
+            insight.overlays.clone(),
+            insight.stage.is_some(),
+        );
+        let is_answered = insight.answered.as_ref() == Some(&question) && insight.findings.is_some();
+        // On a large level it would take a core from a stroke that is going on.
+        let must_wait = self.viewport.is_in_gesture() && self.document.level().size.area() > 1 << 16;
+        if insight.asked != insight.answered || is_answered || must_wait {
             return;
         }
         insight.asked = Some(question.clone());
@@ -69,7 +78,8 @@ impl Editor {
             |editor, findings| {
                 let insight = &mut editor.state.insight;
                 if insight.asked.as_ref() == Some(&asked) {
-                    (insight.findings, insight.answered) = (Some(findings), Some(asked));
+                    let is_shown = asked.0.1 == editor.document.level().id;
+                    (insight.findings, insight.answered) = (is_shown.then_some(findings), Some(asked));
                 }
                 Ok(())
             },

@@ -1,14 +1,24 @@
 //! The window. Panels read the project through a [`View`] and ask for changes; [`Editor`] applies them.
 
 mod actions;
+mod arranging;
 mod art;
+mod autosave;
+mod availability;
 mod commands;
+mod dock;
+mod editing;
 mod files;
 mod gpu;
 mod host;
 mod insight;
+mod keys;
 mod panels;
+mod preferences;
+mod questions;
+mod roster;
 mod session;
+mod sheet;
 mod state;
 mod steering;
 mod task;
@@ -16,7 +26,9 @@ mod task;
 mod tests;
 mod theme;
 mod toasts;
+mod tools;
 mod viewport;
+mod watch;
 mod widgets;
 
 use std::path::PathBuf;
@@ -25,17 +37,21 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui};
 
 use self::art::Art;
+use self::autosave::Autosave;
 use self::commands::Command;
-use self::files::Question;
 use self::host::{Desktop, Host};
+use self::preferences::Preferences;
+use self::questions::Notice;
 use self::session::Session;
 use self::state::State;
 use self::task::Tasks;
 use self::toasts::Toasts;
-use self::viewport::Viewport;
-use crate::error::{Result, error};
+use self::viewport::{Viewport, World};
+use self::watch::Watch;
+use crate::error::{Error, Result, error};
 use crate::formats::{self, native};
 use crate::generate::generate;
+use crate::id::Id;
 use crate::project::{Document, Edit};
 use crate::rules::RuleSet;
 
@@ -46,7 +62,7 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
         .with_inner_size([1500.0, 920.0])
         .with_min_inner_size([960.0, 560.0]);
     let start: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, Box::new(Desktop), file)?)));
+        Box::new(|creation| Ok(Box::new(Editor::new(creation, Box::new(Desktop::default()), file)?)));
     eframe::run_native("Warren", eframe::NativeOptions { viewport, ..Default::default() }, start).map_err(
         |cause| {
             // The windowing library puts its own source line before the reason.
@@ -60,14 +76,47 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
     )
 }
 
+/// The editor with no window, for the frame benchmark. It is no part of the library's API.
+#[doc(hidden)]
+pub fn windowless_editor(
+    creation: &eframe::CreationContext<'_>,
+    file: PathBuf,
+    data: PathBuf,
+) -> Result<impl eframe::App + use<>> {
+    Editor::new(creation, Box::new(Desktop { data }), Some(file))
+}
+
 type Action = Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>;
 
 /// What a panel can ask for.
 enum Request {
-    Edit(Edit),
+    Change(Change),
     Command(Command),
     /// Something that needs the whole editor, once the panels are done with it.
     Later(Action),
+}
+
+/// A request that needs only the document.
+enum Change {
+    Edit(Edit),
+    /// In place of what the gesture has done so far.
+    EditInstead(Edit),
+    EndGesture,
+    ShowLevel(Id),
+    Refuse(Error),
+}
+
+impl Change {
+    fn apply(self, document: &mut Document) -> Result<()> {
+        match self {
+            Self::Edit(edit) => document.apply(&edit)?,
+            Self::EditInstead(edit) => document.abandon_gesture().and_then(|()| document.apply(&edit))?,
+            Self::EndGesture => document.end_gesture(),
+            Self::ShowLevel(id) => document.show_level(id)?,
+            Self::Refuse(cause) => return Err(cause),
+        }
+        Ok(())
+    }
 }
 
 /// What a panel gets.
@@ -84,7 +133,11 @@ impl<'a> View<'a> {
     }
 
     fn edit(&mut self, edit: Edit) {
-        self.requests.push(Request::Edit(edit));
+        self.change(Change::Edit(edit));
+    }
+
+    fn change(&mut self, change: Change) {
+        self.requests.push(Request::Change(change));
     }
 
     fn command(&mut self, command: Command) {
@@ -106,13 +159,21 @@ pub struct Editor {
     host: Box<dyn Host>,
     document: Document,
     path: Option<PathBuf>,
+    /// The fingerprint of that file when it was last read or written.
+    on_disk: Option<u64>,
+    autosave: Autosave,
+    watch: Watch,
+    stored_preferences: Preferences,
+    world: World,
     art: Art,
     state: State,
     viewport: Viewport,
     session: Option<Session>,
     tasks: Tasks,
     toasts: Toasts,
-    question: Option<Question>,
+    notice: Option<Notice>,
+    /// Commands that wait a frame, for the text field that they interrupted.
+    delayed: Vec<Command>,
     requests: Vec<Request>,
     title: String,
     focus: Option<egui::Id>,
@@ -132,8 +193,14 @@ impl Editor {
             gpu::install(render_state);
         }
         let document = first_document()?;
+        let (preferences, waker) = (Preferences::load(&host.data_folder()), context.clone());
         let mut editor = Self {
-            state: State::new(&document)?,
+            state: State::new(&document, preferences.clone())?,
+            stored_preferences: preferences,
+            autosave: Autosave::start(&host.data_folder(), move || waker.request_repaint()),
+            watch: Watch::default(),
+            world: World::default(),
+            on_disk: None,
             tasks: Tasks::new(&context),
             context,
             host,
@@ -143,7 +210,8 @@ impl Editor {
             viewport: Viewport::default(),
             session: None,
             toasts: Toasts::default(),
-            question: None,
+            notice: None,
+            delayed: Vec::new(),
             requests: Vec::new(),
             title: String::new(),
             focus: None,
@@ -151,9 +219,11 @@ impl Editor {
             may_close: false,
         };
         if let Some(file) = file {
-            let opened = files::read(&file).and_then(|document| editor.show_document(document, Some(file)));
+            let known = watch::fingerprint(&file);
+            let opened = files::read(&file).and_then(|document| editor.show_file((known, document), file));
             editor.toasts.report(opened);
         }
+        editor.offer_recovery();
         Ok(editor)
     }
 
@@ -176,11 +246,14 @@ impl Editor {
     fn settle(&mut self) {
         for request in self.tasks.finished().into_iter().chain(std::mem::take(&mut self.requests)) {
             let result = match request {
-                Request::Edit(edit) => self.document.apply(&edit),
+                Request::Change(change) => change.apply(&mut self.document),
                 Request::Command(command) => self.run(command),
                 Request::Later(action) => action(self),
             };
             self.toasts.report(result);
+            // The next request may go by what is selected.
+            self.follow_level();
+            self.state.follow(&self.document);
             self.context.request_repaint();
         }
         for problem in self.art.follow(&self.context, &self.document.project().tilesets) {
@@ -196,7 +269,7 @@ impl Editor {
             self.context.input(|input| (input.pointer.any_pressed(), input.pointer.any_down()));
         let going_on =
             down || self.context.text_edit_focused() && focus == self.focus || self.tasks.is_generating();
-        if pressed && !self.viewport.is_in_gesture() || !going_on {
+        if (pressed || !going_on) && !self.viewport.is_in_gesture() {
             self.document.end_gesture();
         }
         self.focus = focus;
@@ -221,22 +294,18 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.end_gesture_if_over();
         self.watch_window();
-        let playing = self.session.is_some();
-        let in_modal =
-            self.question.is_some() || self.state.dialog.as_ref().is_some_and(panels::Dialog::is_modal);
-        if !in_modal && !self.viewport.is_in_gesture() && !egui::DragAndDrop::has_any_payload(ui.ctx()) {
-            self.requests.extend(commands::pressed(ui.ctx(), playing).into_iter().map(Request::Command));
-        }
+        self.watch_files();
+        self.take_shortcuts();
         self.settle();
-        let (playing, zoom) = (self.session.is_some(), self.viewport.zoom());
+        let playing = self.session.is_some();
+        let zoom = if self.state.world { &self.world.navigator } else { &self.viewport.navigator }.zoom();
         self.state.long_run = self.tasks.long_run();
-        panels::status_bar(ui, &mut self.view(), playing, zoom);
-        panels::show(ui, &mut self.view(), playing);
+        panels::show(ui, &mut self.view(), playing, zoom);
         self.ask_question();
         // Before the map is drawn, so that it follows a panel's edit in the same frame.
         self.settle();
         let rect = egui::CentralPanel::no_frame().show(ui, |ui| self.centre(ui)).inner;
-        if self.session.is_none() && !self.viewport.is_in_gesture() {
+        if self.session.is_none() && !self.viewport.is_in_gesture() && !self.state.world {
             panels::selection_bar(ui.ctx(), &mut self.view(), rect);
         }
         self.refresh_insight();
@@ -245,14 +314,53 @@ impl eframe::App for Editor {
         }
         self.toasts.show(ui.ctx(), rect, self.tasks.busy_with());
         self.update_title();
+        self.store_quietly();
     }
 }
 
 impl Editor {
+    fn take_shortcuts(&mut self) {
+        self.requests.extend(self.delayed.drain(..).map(Request::Command));
+        let in_modal =
+            self.notice.is_some() || self.state.dialog.as_ref().is_some_and(panels::Dialog::is_modal);
+        if in_modal || self.viewport.is_in_gesture() || self.context.dragged_id().is_some() {
+            return;
+        }
+        let commands = keys::pressed(&self.context, self.session.is_some());
+        if let Some(field) = self.focus.filter(|_| !commands.is_empty() && self.context.text_edit_focused()) {
+            self.context.memory_mut(|memory| memory.surrender_focus(field));
+            self.context.request_repaint();
+            self.delayed = commands;
+        } else {
+            self.requests.extend(commands.into_iter().map(Request::Command));
+        }
+    }
+
+    /// Keeps the autosave and the preferences in step.
+    fn store_quietly(&mut self) {
+        let is_unsaved = self.document.is_modified() && !self.may_close;
+        self.autosave.follow(
+            is_unsaved.then(|| (self.document.project(), self.document.revision())),
+            self.path.as_deref(),
+        );
+        if let Some(failure) = self.autosave.failure() {
+            self.toasts.error(format!("Autosave failed: {failure}"));
+        }
+        if self.state.preferences != self.stored_preferences && self.context.dragged_id().is_none() {
+            self.stored_preferences.clone_from(&self.state.preferences);
+            self.toasts.report(self.stored_preferences.store(&self.host.data_folder()));
+        }
+    }
+
     fn centre(&mut self, ui: &mut Ui) -> egui::Rect {
         let response = Viewport::allocate(ui);
         if let Some(session) = &mut self.session {
             session.show(ui, &response, &self.document, &self.art);
+        } else if self.state.world {
+            let Self { document, art, state, requests, world, .. } = self;
+            let in_view = world.show(ui, &response, &mut View { document, art, state, requests });
+            self.refresh_thumbnails(&in_view);
+            self.settle();
         } else {
             let Self { document, art, state, requests, viewport, .. } = self;
             viewport.interact(ui, &response, &mut View { document, art, state, requests });

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use eframe::egui::{self, Align2, Event, FontId, Key, Response, Ui, vec2};
 
 use super::art::{Art, size_to_vec};
-use super::gpu::Frame;
+use super::gpu::{Frame, Slot};
 use super::host::SoundOutput;
 use super::theme;
 use super::viewport::Camera;
 use crate::play::{Game, Keys, Outcome, TICKS_PER_SECOND};
 use crate::project::Document;
+use crate::scene::{self, Sprite};
 
 /// After a stall the game slows down and does not leap.
 const LONGEST_FRAME: f32 = 0.25;
@@ -52,7 +53,15 @@ impl Session {
         let camera = Camera { centre: (vec2(x, y) * cell).to_pos2(), zoom };
         ui.painter().rect_filled(response.rect, 0, theme::VOID);
         let lens = camera.lens(response.rect, ui.pixels_per_point());
-        Frame::of(document, &art.sheets, lens, Some(&self.game.figures(blend))).show(ui);
+        let mut frame = Frame::new(Slot::Map, &art.sheets, lens, Some((self.seconds() * 1e3) as u64));
+        let figures = self.game.figures(blend);
+        for view in scene::layers(document).filter(|view| view.style.visible) {
+            let own = figures.iter().filter(|figure| figure.layer == view.layer.id);
+            let sprites =
+                own.map(|figure| Sprite::in_box(figure.tile, figure.position, figure.size, view.cell_size));
+            frame.add_layer(&view, view.layer.holds_entities().then(|| sprites.collect()));
+        }
+        frame.show(ui);
         if !running {
             banner(
                 ui,

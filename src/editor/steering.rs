@@ -104,7 +104,9 @@ impl Editor {
     }
 
     pub(super) fn selection(&self) -> Result<Rect> {
-        self.state.selection.ok_or_else(|| error!("first select a room or a region, with the Select tool"))
+        self.state
+            .selected_area(&self.document)
+            .ok_or_else(|| error!("first select a room or a region, with the Select tool"))
     }
 
     pub(super) fn set_pinned(&mut self, pinned: bool) -> Result<()> {

@@ -22,6 +22,8 @@ pub fn install(context: &egui::Context) {
         .tweak(egui::FontTweak { y_offset_factor: 0.14, ..Default::default() });
     context.add_font(FontInsert::new("icons", icons, vec![fallback]));
     context.set_theme(egui::Theme::Dark);
+    // So that typed text is taken before a press on the map chooses something else.
+    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.style_mut_of(egui::Theme::Dark, |style| {
         for (text, size) in [
             (TextStyle::Body, 13.5),
@@ -82,4 +84,9 @@ pub fn lock_colour(lock: &str) -> Color32 {
         [235, 235, 235],
     ];
     rgb(COLOURS[usize::from(lock.bytes().next().unwrap_or(b'a').wrapping_sub(b'a')) % COLOURS.len()])
+}
+
+/// For an entity that has no sprite.
+pub fn kind_colour(kind: &str) -> Color32 {
+    egui::ecolor::Hsva::new((crate::hash::text(kind) % 360) as f32 / 360.0, 0.8, 0.9, 1.0).into()
 }

@@ -7,14 +7,15 @@ use eframe::egui::{
 };
 use lucide_icons::Icon;
 
-use super::art::{Art, floor_to_cell, rect_to_egui, size_to_vec};
+use super::art::Art;
 use super::commands::Command;
 use super::{View, theme};
-use crate::grid::Cell;
-use crate::id::Id;
+use crate::grid::{Cell, Point};
 use crate::tileset::Tile;
 
 pub const LABEL_WIDTH: f32 = 70.0;
+/// Of a [`list_row`].
+pub const ROW_HEIGHT: f32 = 24.0;
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -44,7 +45,13 @@ pub fn row<R>(ui: &mut Ui, label: &str, help: &str, content: impl FnOnce(&mut Ui
         let (rect, response) =
             ui.allocate_exact_size(egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y), Sense::hover());
         let font = egui::TextStyle::Body.resolve(ui.style());
-        ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font, theme::DIM);
+        ui.painter_at(rect.expand(3.0)).text(
+            rect.left_center(),
+            egui::Align2::LEFT_CENTER,
+            label,
+            font,
+            theme::DIM,
+        );
         if !help.is_empty() {
             response.on_hover_text(help);
         }
@@ -67,7 +74,11 @@ pub fn warning(ui: &mut Ui, text: &str) {
 }
 
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
-    let button = Button::new(icon.unicode().to_string()).frame_when_inactive(false);
+    icon_toggle(ui, icon, name, false)
+}
+
+pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+    let button = Button::selectable(is_on, icon.unicode().to_string());
     ui.scope(|ui| {
         ui.spacing_mut().button_padding.x = 4.0;
         ui.add(button).accessible_name(name).on_hover_text(name)
@@ -88,11 +99,57 @@ pub fn primary(ui: &mut Ui, text: &str) -> Response {
 }
 
 /// An icon that runs a command, with its shortcut in the tooltip.
-pub fn command_button(ui: &mut Ui, view: &mut View, command: Command, selected: bool) {
+pub fn command_button(ui: &mut Ui, view: &mut View, command: Command) {
+    let icon = RichText::new(command.entry().icon.unicode()).size(16.0);
+    run_when_clicked(ui, view, command, |is_on| Button::selectable(is_on, icon));
+}
+
+pub fn small_command(ui: &mut Ui, view: &mut View, command: Command) {
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        run_when_clicked(ui, view, command, |is_on| {
+            Button::selectable(is_on, command.entry().icon.unicode().to_string())
+        });
+    });
+}
+
+pub fn labelled_command(ui: &mut Ui, view: &mut View, command: Command) {
     let entry = command.entry();
-    let button = Button::selectable(selected, RichText::new(entry.icon.unicode()).size(16.0));
-    if ui.add(button).accessible_name(entry.label).on_hover_text(entry.tooltip(ui.ctx())).clicked() {
+    run_when_clicked(ui, view, command, |is_on| {
+        Button::new(format!("{} {}", entry.icon.unicode(), entry.label)).selected(is_on)
+    });
+}
+
+fn run_when_clicked(
+    ui: &mut Ui,
+    view: &mut View,
+    command: Command,
+    button: impl FnOnce(bool) -> Button<'static>,
+) {
+    let (entry, button) = (command.entry(), button(view.is_on(command)));
+    let response = ui.add_enabled(view.is_available(command), button).accessible_name(entry.label);
+    if response.on_hover_ui(|ui| _ = ui.label(entry.tooltip(ui.ctx()))).clicked() {
         view.command(command);
+    }
+}
+
+/// A heading that folds away what is under it. A count in brackets may change without its folding up.
+pub fn folding(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).color(theme::DIM));
+    header.id_salt(title.split(" (").next()).show_unindented(ui, content);
+}
+
+pub fn comma_separated(text: &str) -> Vec<String> {
+    text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+pub fn point(ui: &mut Ui, name: &str, point: &mut Point, range: RangeInclusive<f64>, speed: f64) {
+    for (value, axis) in point.iter_mut().zip(["x", "y"]) {
+        let field = egui::DragValue::new(value).range(range.clone()).speed(speed).update_while_editing(false);
+        let field = field
+            .clamp_existing_to_range(false)
+            .custom_formatter(|number, _| format!("{}", (number * 1e4).round() / 1e4));
+        ui.add(field).accessible_name(format!("{name} {axis}"));
     }
 }
 
@@ -205,58 +262,6 @@ pub fn swatch(ui: &mut Ui, art: &Art, tile: Option<Tile>, side: f32, name: &str,
     response.on_hover_text(name)
 }
 
-pub struct SheetResponse {
-    pub response: Response,
-    pub hovered: Option<Tile>,
-    scale: f32,
-}
-
-impl SheetResponse {
-    pub fn clicked(&self) -> Option<Tile> {
-        self.hovered.filter(|_| self.response.clicked())
-    }
-
-    /// Where some of the image's pixels are on the screen.
-    pub fn place(&self, pixels: crate::grid::Rect) -> Rect {
-        (rect_to_egui(pixels) * self.scale).translate(self.response.rect.min.to_vec2())
-    }
-}
-
-/// A whole sheet to pick tiles from, as wide as there is room for, but never too small to aim at.
-pub fn sheet(
-    ui: &mut Ui,
-    art: &Art,
-    tileset: Id,
-    room: Vec2,
-    selected: Option<Tile>,
-) -> Option<SheetResponse> {
-    let sheet = art.sheets.get(tileset)?;
-    let (size, tile_size) = (size_to_vec(sheet.image_size()), size_to_vec(sheet.tileset.tile_size));
-    let fitting = (room / size).min_elem().clamp(16.0 / tile_size.max_elem(), 48.0 / tile_size.max_elem());
-    let scale = if fitting > 1.0 { fitting.floor() } else { fitting };
-    let response = clickable(ui, size * scale, "Tile sheet");
-    ui.painter().rect_filled(response.rect, 0, theme::CONTROL);
-    art.paint_sheet(ui.painter(), tileset, response.rect);
-    let pitch = tile_size + Vec2::splat(sheet.tileset.spacing as f32);
-    let under = |pointer: egui::Pos2| {
-        floor_to_cell(
-            ((pointer - response.rect.min) / scale - Vec2::splat(sheet.tileset.margin as f32)) / pitch,
-        )
-    };
-    let cell = response.interact_pointer_pos().or(response.hover_pos()).map(under);
-    let hovered =
-        cell.filter(|&cell| sheet.tiles().rect().contains(cell)).map(|cell| Tile::new(tileset, cell));
-    let shown = SheetResponse { response, hovered, scale };
-    for (tile, colour) in [(hovered, theme::TEXT), (selected, theme::ACCENT)] {
-        if let Some(pixels) =
-            tile.filter(|tile| tile.tileset == tileset).and_then(|tile| sheet.pixels_of(tile))
-        {
-            outline(ui, shown.place(pixels), colour);
-        }
-    }
-    Some(shown)
-}
-
 pub fn modal<R>(
     context: &egui::Context,
     title: &str,
@@ -275,11 +280,13 @@ pub struct Reorder {
     list: &'static str,
     /// A row that was dropped: where it was, and where it goes once it has been taken out.
     pub moved: Option<(usize, usize)>,
+    /// The same as where it was, the row that it was dropped on, and whether on its lower half.
+    pub dropped: Option<(usize, usize, bool)>,
 }
 
 impl Reorder {
     pub fn new(list: &'static str) -> Self {
-        Self { list, moved: None }
+        Self { list, moved: None, dropped: None }
     }
 
     pub fn handle(&self, ui: &mut Ui, index: usize, name: &str) {
@@ -310,6 +317,7 @@ impl Reorder {
         ui.painter().hline(row.x_range(), if below { row.bottom() } else { row.top() }, (2.0, theme::ACCENT));
         if ui.input(|input| input.pointer.any_released()) {
             let gap = index + usize::from(below);
+            self.dropped = Some((dragged.1, index, below));
             self.moved = Some((dragged.1, gap - usize::from(gap > dragged.1)));
         }
     }

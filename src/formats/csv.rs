@@ -19,10 +19,10 @@ pub fn write(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
     let map = tiled::Map::of(document, flat, sheets, path, bundle)?;
-    for (data, number) in map.tile_layers().zip(1..) {
+    for (data, number) in map.tile_layers().into_iter().zip(1..) {
         bundle.add(path.with_extension(format!("{number}.csv")), rows(data, flat.size.width, "\n"));
     }
-    let stale = path.with_extension(format!("{}.csv", map.tile_layers().count() + 1));
+    let stale = path.with_extension(format!("{}.csv", map.tile_layers().len() + 1));
     if stale.exists() {
         warnings.push(format!("{} and any higher numbers are not part of this export", stale.display()));
     }

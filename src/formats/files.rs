@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{Context, Result, error};
+use crate::grid::Size;
+use crate::tileset::{ImageSource, Sheet};
 
 /// UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -54,6 +56,30 @@ pub fn file_name_from(name: &str) -> String {
         .take(48)
         .map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' })
         .collect()
+}
+
+/// How an export in `folder` refers to a sheet's image. A PNG that is already there is used where it lies. A copy
+/// has the tileset's id in its name, which keeps it from overwriting anybody's file and stays the same.
+pub fn bring_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<String> {
+    let tileset = &sheet.tileset;
+    if let ImageSource::File(path) = &tileset.image
+        && path.starts_with(folder)
+        && !tileset.is_derived()
+        && !tileset.image.is_aseprite()
+    {
+        return reference(path, folder);
+    }
+    let Size { width, height } = tileset.tile_size;
+    let size = if tileset.is_derived() { format!("-{width}x{height}") } else { String::new() };
+    let name = format!("{}-{}{size}.png", file_name_from(&tileset.name), tileset.id);
+    let path = folder.join(&name);
+    if bundle.0.iter().all(|file| file.0 != path) {
+        let bytes = super::encode_png(&sheet.image)?;
+        if std::fs::read(&path).ok().as_ref() != Some(&bytes) {
+            bundle.add(path, bytes);
+        }
+    }
+    Ok(name)
 }
 
 /// Files that belong together. None is touched until all are safely on the disk, and each is then replaced whole.

@@ -58,7 +58,7 @@ pub fn ensure_extension(path: &Path, extension: &str) -> Result<()> {
     has_it.then_some(()).ok_or_else(|| error!("the extension must be .{extension}")).in_file(path)
 }
 
-/// A tileset for a PNG file, with its pixels. Its id follows from them, so it is the same on every run.
+/// A tileset for an image file, with its pixels. Its id follows from them, so it is the same on every run.
 pub fn tileset_for_image(path: &Path, tile_size: Size) -> Result<(Tileset, RgbaImage)> {
     let source = ImageSource::File(absolute(path)?);
     let image = source.load()?;

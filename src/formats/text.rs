@@ -70,7 +70,7 @@ fn symbol_of(entity: &Entity, blocks: bool) -> Option<(usize, char)> {
 
 pub fn write(document: &Document, warnings: &mut Vec<String>) -> String {
     let (project, level) = (document.project(), document.level());
-    let (ground, collision) = (level.ground(), Collision::of(project, level));
+    let (ground, collision) = (level.ground(), Collision::of_document(document));
     let line_length = level.size.width as usize + 1;
     let mut text = vec![b'\n'; line_length * level.size.height as usize];
     let index = |cell: Cell| cell.y as usize * line_length + cell.x as usize;

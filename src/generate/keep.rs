@@ -53,7 +53,7 @@ fn is_essential(entity: &Entity) -> bool {
 
 impl Kept {
     pub fn of(Base { project, level, selection }: &Base) -> Result<Self> {
-        let (collision, ground) = (Collision::of(project, level), level.ground());
+        let (collision, ground) = (Collision::of_terrain(project, level), level.ground());
         let plain = |cell| plain_terrain(collision.is_ground(cell), ground.get(cell));
         let whole = level.size.rect();
         // Cells that stay with their generated entities and tiles.
@@ -131,13 +131,7 @@ impl Kept {
             let tiles = layer.tiles.generated().filled().filter(|(cell, _)| stays.get(*cell));
             self.tiles.extend(tiles.map(|(cell, paint)| (layer.name().into(), cell, paint)));
         }
-        let mut renumbered = BTreeMap::new();
-        for (old, &room) in level.plan.rooms.iter().enumerate().filter(|(_, room)| stays.get(room.centre())) {
-            renumbered.insert(old, self.plan.rooms.len());
-            self.plan.rooms.push(room);
-        }
-        let link = |[a, b]: &[usize; 2]| Some([*renumbered.get(a)?, *renumbered.get(b)?]);
-        self.plan.links = level.plan.links.iter().filter_map(link).collect();
+        self.plan = level.plan.filter_rooms(|&room| stays.get(room.centre()).then_some(room));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -62,6 +62,20 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         }
     }
 
+    /// [`Self::set`] for many cells, with each value made from the old one. It is quickest in reading order.
+    pub fn update(&mut self, cells: &[Cell], value: impl Fn(Cell, T) -> T) {
+        let area = self.size.rect();
+        for run in cells.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b)) {
+            let inside = run.iter().copied().filter(|&cell| area.contains(cell));
+            if inside.clone().any(|cell| value(cell, self.get(cell)) != self.get(cell)) {
+                let chunk = self.chunks.entry_mut(chunk_of(run[0]));
+                let chunk = Arc::make_mut(chunk.get_or_insert_with(|| Arc::new([T::default(); SIDE * SIDE])));
+                inside
+                    .for_each(|cell| chunk[index_in_chunk(cell)] = value(cell, chunk[index_in_chunk(cell)]));
+            }
+        }
+    }
+
     pub fn chunks(&self) -> &Chunks<Chunk<T>> {
         &self.chunks
     }
@@ -89,7 +103,10 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
             return self.clone();
         }
         let mut resized = Self::new(size);
-        self.filled().for_each(|(cell, value)| resized.set(cell + by, value));
+        for (chunk, _) in self.chunks.iter() {
+            let cells: Vec<_> = chunk_area(chunk).moved(by).cells().collect();
+            resized.update(&cells, |cell, _| self.get(cell - by));
+        }
         resized
     }
 

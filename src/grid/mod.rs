@@ -3,10 +3,12 @@
 mod cells;
 mod chunks;
 mod geometry;
+mod outline;
 
 pub use cells::{Chunk, Grid, index_in_chunk};
 pub use chunks::{CHUNK, Chunks, chunk_area, chunks_over};
 pub use geometry::{Cell, Rect, Size};
+pub use outline::{Outline, Point, Shape, ensure_near, length, minus, plus};
 
 use crate::error::{Result, ensure};
 

@@ -28,10 +28,6 @@ impl Position {
         [0, 1].map(|axis| self.before[axis] * (1.0 - blend) + self.now[axis] * blend)
     }
 
-    pub fn cell(&self) -> Cell {
-        self.now.map(|at| at.floor() as i32).into()
-    }
-
     /// The greater of the distances along the two axes.
     pub fn distance(&self, other: &Self) -> f64 {
         (self.now[0] - other.now[0]).abs().max((self.now[1] - other.now[1]).abs())

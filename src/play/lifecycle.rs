@@ -62,8 +62,7 @@ pub fn start(document: &Document) -> Result<Game> {
     });
     let order = order?;
     let carried = log.run(Phase::GameInstanceInit, "carried keys", BTreeSet::new);
-    let collision =
-        log.run(Phase::LoadMap, "collision", || Collision::of(document.project(), document.level()));
+    let collision = log.run(Phase::LoadMap, "collision", || Collision::of_document(document));
     let mut begun = log.run(Phase::LoadMap, "entities", || spawn_level(document, &mut world))?;
     for component in &order {
         let owners = owners(&world, &begun, component);
@@ -111,7 +110,7 @@ pub fn end(game: &mut Game) {
 }
 
 fn spawn(world: &mut World, origin: Origin) -> Entity {
-    let centre = origin.entity.position.map(|corner| corner + 0.5);
+    let centre = origin.entity.centre();
     world.spawn((Position { now: centre, before: centre }, origin))
 }
 

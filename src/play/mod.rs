@@ -13,9 +13,10 @@ use std::collections::BTreeSet;
 
 use hecs::World;
 
-use self::components::{Appearance, Position};
+use self::components::{Appearance, Origin, Position};
 pub use self::input::{Keys, parse_script};
 use self::lifecycle::{Log, Phase};
+pub use self::registry::COMPONENTS;
 use crate::error::Result;
 use crate::id::Id;
 use crate::project::{Collision, Document};
@@ -43,6 +44,7 @@ pub struct Figure {
     pub tile: Tile,
     /// Its top-left corner, in cells.
     pub position: [f64; 2],
+    pub size: [f64; 2],
 }
 
 /// What the systems share besides the world.
@@ -106,12 +108,14 @@ impl Game {
 
     /// Far to near.
     pub fn figures(&self, blend: f64) -> Vec<Figure> {
-        let figure = |(position, look): (&Position, &Appearance)| Figure {
+        let figure = |(position, look, origin): (&Position, &Appearance, &Origin)| Figure {
             layer: look.layer,
             tile: look.tile,
-            position: position.between(blend).map(|centre| centre - 0.5),
+            position: crate::grid::minus(position.between(blend), origin.entity.size.map(|side| side / 2.0)),
+            size: origin.entity.size,
         };
-        let mut figures: Vec<_> = self.world.query::<(&Position, &Appearance)>().iter().map(figure).collect();
+        let mut figures: Vec<_> =
+            self.world.query::<(&Position, &Appearance, &Origin)>().iter().map(figure).collect();
         figures.sort_by(|a, b| a.position[1].total_cmp(&b.position[1]));
         figures
     }

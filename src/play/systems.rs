@@ -144,11 +144,9 @@ fn pick_up_keys(world: &mut World, resources: &mut Resources) {
 
 fn open_doors(world: &mut World, resources: &mut Resources) {
     for entity in near_player::<Door>(world, 1.2) {
-        if let Ok((Door { unlocked: true }, position, origin)) =
-            world.query_one_mut::<(&Door, &Position, &Origin)>(entity)
-        {
+        if let Ok((Door { unlocked: true }, origin)) = world.query_one_mut::<(&Door, &Origin)>(entity) {
             if origin.blocks {
-                resources.collision.release(position.cell());
+                resources.collision.release(&origin.entity);
             }
             _ = world.despawn(entity);
         }

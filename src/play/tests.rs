@@ -47,7 +47,7 @@ fn a_ball_keeps_bouncing_inside_its_room() {
     for _ in 0..600 {
         game.tick(Keys::default());
         let (position, _) = game.world.query_mut::<(&Position, &Ball)>().into_iter().next().unwrap();
-        assert!((position.cell() - Cell::new(3, 2)).reach() <= 1);
+        assert!((crate::grid::Cell::under(position.now) - Cell::new(3, 2)).reach() <= 1);
     }
     let bounces = game.take_sounds().into_iter().filter(|sound| *sound == Sound::Effect("bounce")).count();
     assert!(bounces > 20, "{bounces}");

@@ -1,21 +1,78 @@
 //! Where one can walk: the one answer that Play, checks and exports share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{Entity, Level, Project};
-use crate::grid::{Cell, Grid};
-use crate::rules::TerrainId;
+use super::{Document, Entity, Layer, Level, Project};
+use crate::grid::{Cell, Grid, Rect, Size};
+use crate::rules::{BIOME_TERRAIN, TerrainId, TiledLayer, Tiler};
+
+/// The solid tiles of one layer.
+#[derive(Clone, Debug)]
+struct SolidTiles {
+    cells: Grid<u16>,
+    solid: Vec<bool>,
+    /// Where one lies under another of a stack.
+    buried: HashSet<Cell>,
+    offset: Cell,
+    cell_size: Size,
+}
+
+impl SolidTiles {
+    fn of(project: &Project, level: &Level, layer: &Layer, tiled: &TiledLayer) -> Option<Self> {
+        let info = tiled.marks.iter().map(|mark| project.tile_info(mark.tile(&project.rules)?));
+        let solid: Vec<_> = info.map(|info| info.is_some_and(|info| info.solid)).collect();
+        solid.contains(&true).then(|| {
+            let extras = tiled.extras.iter().flat_map(|(_, extras)| extras);
+            Self {
+                cells: tiled.cells.clone(),
+                buried: extras
+                    .filter(|extra| solid[usize::from(extra.mark)])
+                    .map(|extra| extra.cell)
+                    .collect(),
+                solid,
+                offset: level.style_of(layer).offset,
+                cell_size: layer.cell_size.unwrap_or(level.cell_size),
+            }
+        })
+    }
+
+    fn covers(&self, pixel: Cell) -> bool {
+        let cell = self.cell_size.cells_under(Rect::of(pixel - self.offset)).min;
+        self.solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Collision {
+    area: Rect,
+    cell_size: Size,
     terrains: Vec<Grid<TerrainId>>,
     walkable: [bool; 256],
+    open_ground: bool,
+    tiles: Vec<SolidTiles>,
     /// How many blocking entities stand on a cell.
     blockers: HashMap<Cell, u32>,
 }
 
 impl Collision {
+    /// Tiles the level first, if any tile is solid.
     pub fn of(project: &Project, level: &Level) -> Self {
+        let has_solid =
+            project.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).any(|tile| tile.solid);
+        let tiler = has_solid.then(|| Tiler::new(level.rule_input(&project.rules)).ok()).flatten();
+        Self::new(project, level, tiler.as_ref())
+    }
+
+    pub fn of_document(document: &Document) -> Self {
+        Self::new(document.project(), document.level(), Some(document.tiler()))
+    }
+
+    /// As generators see a level: they work on its terrain, and the tiles follow.
+    pub fn of_terrain(project: &Project, level: &Level) -> Self {
+        Self { open_ground: false, ..Self::new(project, level, None) }
+    }
+
+    fn new(project: &Project, level: &Level, tiler: Option<&Tiler>) -> Self {
         let mut walkable = [false; 256];
         project
             .rules
@@ -24,25 +81,41 @@ impl Collision {
             .for_each(|terrain| walkable[usize::from(terrain.id)] = terrain.walkable);
         let mut blockers = HashMap::new();
         let blocks = |entity: &&Entity| project.kind(&entity.kind).is_some_and(|kind| kind.blocks);
-        level.entities().filter(blocks).for_each(|entity| *blockers.entry(entity.cell()).or_default() += 1);
+        let blocked =
+            level.entities().filter(blocks).flat_map(|it| it.cells().intersection(level.size.rect()).cells());
+        blocked.for_each(|cell| *blockers.entry(cell).or_default() += 1);
+        let solid_tiles = |layer| SolidTiles::of(project, level, layer, tiler?.layer(Layer::name(layer))?);
+        // A biome is never in the way.
+        let terrains =
+            level.terrains.iter().filter(|terrain| !level.open_ground || terrain.name != BIOME_TERRAIN);
         Self {
-            terrains: level.terrains.iter().map(|terrain| terrain.cells().clone()).collect(),
+            area: level.size.rect(),
+            cell_size: level.cell_size,
+            terrains: terrains.map(|terrain| terrain.cells().clone()).collect(),
             walkable,
+            open_ground: level.open_ground,
+            tiles: level.layers.iter().filter(|layer| layer.holds_tiles()).filter_map(solid_tiles).collect(),
             blockers,
         }
     }
 
-    /// Whether any terrain layer has something walkable there.
+    /// Whether a terrain there is walkable or, on open ground, there is none; and no tile there is solid.
     pub fn is_ground(&self, cell: Cell) -> bool {
-        self.terrains.iter().any(|terrain| self.walkable[usize::from(terrain.get(cell))])
+        let terrains = || self.terrains.iter().map(|terrain| terrain.get(cell));
+        let is_bare = || self.open_ground && self.area.contains(cell) && terrains().all(|id| id == 0);
+        let centre = || Rect::at(self.cell_size.scale(cell), self.cell_size).centre();
+        (terrains().any(|id| self.walkable[usize::from(id)]) || is_bare())
+            && !self.tiles.iter().any(|tiles| tiles.covers(centre()))
     }
 
     pub fn is_solid(&self, cell: Cell) -> bool {
         !self.is_ground(cell) || self.blockers.get(&cell).is_some_and(|&count| count > 0)
     }
 
-    /// Takes one blocking entity off a cell, as when a door opens.
-    pub fn release(&mut self, cell: Cell) {
-        self.blockers.entry(cell).and_modify(|count| *count = count.saturating_sub(1));
+    /// Takes a blocking entity off its cells, as when a door opens.
+    pub fn release(&mut self, entity: &Entity) {
+        for cell in entity.cells().intersection(self.area).cells() {
+            self.blockers.entry(cell).and_modify(|count| *count = count.saturating_sub(1));
+        }
     }
 }

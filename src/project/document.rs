@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::history::{History, State};
+use super::history::{History, State, Step};
 use super::{Edit, Level, Project};
 use crate::error::Result;
+use crate::id::Id;
 use crate::rules::{Mark, Tiler};
 use crate::tileset::Paint;
 
@@ -45,6 +46,18 @@ impl Document {
         &self.state.project.levels[self.level]
     }
 
+    pub fn level_index(&self) -> usize {
+        self.level
+    }
+
+    /// Which level is shown is no part of the project, and no step of its history.
+    pub fn show_level(&mut self, id: Id) -> Result<()> {
+        let level = self.state.project.level_index(id)?;
+        self.tiler.update(self.state.project.levels[level].rule_input(&self.state.project.rules))?;
+        self.level = level;
+        Ok(())
+    }
+
     pub fn tiler(&self) -> &Tiler {
         &self.tiler
     }
@@ -66,27 +79,46 @@ impl Document {
         self.saved_revision = self.state.revision;
     }
 
+    /// For a project that is not as any file has it.
+    pub fn mark_unsaved(&mut self) {
+        self.saved_revision = new_revision();
+    }
+
     /// Edits up to [`Self::end_gesture`] are one undo step. One that fails changes nothing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        let mut project = self.state.project.clone();
-        if let Edit::PaintTiles { layer, cells, paint: Paint::ERASED } = edit {
-            // Only where rules place something is there anything for hand work to hold back.
-            let paint = |cells, paint| Edit::PaintTiles { layer: *layer, cells, paint };
-            paint(cells.clone(), Paint::UNTOUCHED).apply(&mut project, self.level)?;
-            self.retile(&project)?;
-            let tiled = self.level().layer(*layer).and_then(|layer| self.tiler.layer(layer.name()));
-            let placed =
-                cells.iter().filter(|&&cell| tiled.is_some_and(|it| *it.mark_at(cell) != Mark::Empty));
-            paint(placed.copied().collect(), Paint::ERASED).apply(&mut project, self.level)?;
-        } else {
-            edit.apply(&mut project, self.level)?;
-        }
-        self.retile(&project)?;
+        let (mut project, shown) = (self.state.project.clone(), self.level().id);
+        let level = match self.apply_to(&mut project, edit).and_then(|()| self.retile(&project, shown)) {
+            Ok(level) => level,
+            Err(refusal) => return self.show_level(shown).and(Err(refusal)),
+        };
         if project != self.state.project {
-            let before = std::mem::replace(&mut self.state, State { project, revision: new_revision() });
-            self.history.record(edit.label(), before);
+            let state = std::mem::replace(&mut self.state, State { project, revision: new_revision() });
+            self.history.record(Step { label: edit.label(), level: shown, state });
         }
+        self.level = level;
         Ok(())
+    }
+
+    fn apply_to(&mut self, project: &mut Project, edit: &Edit) -> Result<()> {
+        let shown = self.level().id;
+        let level = self.index_in(project, shown);
+        match edit {
+            Edit::Several(edits) | Edit::Named(_, edits) => {
+                edits.iter().try_for_each(|edit| self.apply_to(project, edit))
+            }
+            // Only where rules place something is there anything for hand work to hold back.
+            Edit::PaintTiles { layer, cells, paint: Paint::ERASED } => {
+                let paint = |cells, paint| Edit::PaintTiles { layer: *layer, cells, paint };
+                paint(cells.clone(), Paint::UNTOUCHED).apply(project, level)?;
+                self.retile(project, shown)?;
+                let tiled =
+                    project.levels[level].layer(*layer).and_then(|layer| self.tiler.layer(layer.name()));
+                let placed =
+                    cells.iter().filter(|&&cell| tiled.is_some_and(|it| *it.mark_at(cell) != Mark::Empty));
+                paint(placed.copied().collect(), Paint::ERASED).apply(project, level)
+            }
+            _ => edit.apply(project, level),
+        }
     }
 
     /// Applies an edit that cannot be undone, for callers with no use for a history.
@@ -101,28 +133,36 @@ impl Document {
     }
 
     pub fn abandon_gesture(&mut self) -> Result<()> {
-        let state = self.history.abandon_gesture();
-        self.restore(state)
+        let (shown, Some(state)) = (self.level().id, self.history.abandon_gesture()) else { return Ok(()) };
+        self.state = state;
+        self.follow_state(shown)
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let state = self.history.undo(&self.state);
-        self.restore(state)
+        self.travel(self.history.done().saturating_sub(1))
     }
 
     pub fn redo(&mut self) -> Result<()> {
-        let state = self.history.redo(&self.state);
-        self.restore(state)
+        self.travel(self.history.done() + 1)
     }
 
-    fn restore(&mut self, state: Option<State>) -> Result<()> {
-        let Some(state) = state else { return Ok(()) };
-        self.retile(&state.project)?;
-        self.state = state;
-        Ok(())
+    /// Undoes or redoes until that many steps are done.
+    pub fn travel(&mut self, done: usize) -> Result<()> {
+        self.history.travel(done, &mut self.state).map_or(Ok(()), |level| self.follow_state(level))
     }
 
-    fn retile(&mut self, project: &Project) -> Result<()> {
-        self.tiler.update(project.levels[self.level].rule_input(&project.rules))
+    fn follow_state(&mut self, shown: Id) -> Result<()> {
+        self.level = self.index_in(&self.state.project, shown);
+        self.show_level(self.level().id)
+    }
+
+    /// Where a level is in `project` or, if it is gone, the one that took its place.
+    fn index_in(&self, project: &Project, level: Id) -> usize {
+        project.level_index(level).unwrap_or(self.level.min(project.levels.len() - 1))
+    }
+
+    fn retile(&mut self, project: &Project, shown: Id) -> Result<usize> {
+        let level = self.index_in(project, shown);
+        self.tiler.update(project.levels[level].rule_input(&project.rules)).map(|()| level)
     }
 }

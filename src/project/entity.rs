@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
-use crate::grid::Cell;
+use crate::error::{Context, Result, ensure};
+use crate::field::{self, Field, Fields};
+use crate::grid::{Cell, MAX_SIDE, Outline, Point, Rect, Shape, Size, plus};
 use crate::id::Id;
-use crate::tileset::Tile;
+use crate::tileset::{Flips, Tile};
 
-/// The built-in kinds that generators and text terrain place.
+/// The built-in kinds that generators, text terrain and the drawing tools place.
 pub mod kinds {
     pub const START: &str = "start";
     pub const EXIT: &str = "exit";
@@ -16,17 +18,16 @@ pub mod kinds {
     pub const PROP: &str = "prop";
     /// Spawned by Play at the start.
     pub const PLAYER: &str = "player";
+    /// Warren finds these by name, so they are neither renamed nor removed.
+    pub const FIXED: [&str; 9] = [START, EXIT, KEY, DOOR, MONSTER, BALL, TREASURE, PROP, PLAYER];
+    /// Added to a project when the first is drawn.
+    pub const TRIGGER: &str = "trigger";
+    pub const PATH: &str = "path";
     /// The text field that a key shares with the doors that it opens.
     pub const LOCK_FIELD: &str = "lock";
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Field {
-    Bool(bool),
-    Integer(i64),
-    Float(f64),
-    Text(String),
-}
+pub const ONE_CELL: Point = [1.0; 2];
 
 /// Sprites chosen by the text of a field, as a key's colour is by its lock.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,22 +42,51 @@ pub struct EntityKind {
     pub sprite: Option<Tile>,
     pub sprite_by: Option<SpriteChoice>,
     pub animations: BTreeMap<String, Vec<Tile>>,
+    /// That of a new one, in cells.
+    pub size: Point,
     pub blocks: bool,
     /// What it does in Play.
     pub components: Vec<String>,
     /// What a new one starts with.
-    pub fields: BTreeMap<String, Field>,
+    pub fields: Fields,
 }
 
+impl Eq for EntityKind {}
+
 impl EntityKind {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            sprite: None,
+            sprite_by: None,
+            animations: BTreeMap::new(),
+            size: ONE_CELL,
+            blocks: false,
+            components: Vec::new(),
+            fields: Fields::new(),
+        }
+    }
+
+    /// A new one, whose top-left is on `cell`.
+    pub fn instance(&self, id: Id, cell: Cell) -> Entity {
+        Entity { size: self.size, fields: self.fields.clone(), ..Entity::new(id, &self.name, cell) }
+    }
+
     pub fn sprite_of(&self, entity: &Entity) -> Option<Tile> {
         let chosen =
             self.sprite_by.as_ref().and_then(|choice| choice.sprites.get(entity.text(&choice.field)?));
-        chosen.copied().or(self.sprite)
+        chosen.copied().or(self.sprite).filter(|_| entity.shape == Shape::Box)
     }
 
     pub fn has(&self, component: &str) -> bool {
         self.components.iter().any(|own| own == component)
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let place = || format!("entity kind \"{}\"", self.name);
+        let fits = self.size.iter().all(|&side| side > 0.0 && side <= MAX_SIDE.into());
+        ensure!(fits, "{}: each side must be more than 0 and at most {MAX_SIDE} cells", place());
+        field::validate(&self.fields).within(place)
     }
 }
 
@@ -65,16 +95,27 @@ pub struct Entity {
     pub id: Id,
     pub kind: String,
     /// The top-left corner, in cells.
-    pub position: [f64; 2],
-    pub fields: BTreeMap<String, Field>,
+    pub position: Point,
+    /// In cells. At any size but one cell, its sprite is stretched to fit.
+    pub size: Point,
+    pub shape: Shape,
+    pub fields: Fields,
     /// Hand work survives generating again.
     pub by_hand: bool,
 }
 
 impl Entity {
     pub fn new(id: Id, kind: &str, cell: Cell) -> Self {
-        let position = [cell.x.into(), cell.y.into()];
-        Self { id, kind: kind.into(), position, fields: BTreeMap::new(), by_hand: false }
+        let (size, shape) = (ONE_CELL, Shape::Box);
+        Self {
+            id,
+            kind: kind.into(),
+            position: cell.point(),
+            size,
+            shape,
+            fields: Fields::new(),
+            by_hand: false,
+        }
     }
 
     pub fn with_lock(mut self, lock: char) -> Self {
@@ -82,19 +123,53 @@ impl Entity {
         self
     }
 
+    pub fn outline(&self) -> Outline {
+        Outline { position: self.position, size: self.size, shape: self.shape.clone() }
+    }
+
+    pub fn with_outline(self, Outline { position, size, shape }: Outline) -> Self {
+        Self { position, size, shape, ..self }
+    }
+
+    /// The points in its fields go along.
     pub fn moved(mut self, by: Cell) -> Self {
-        self.position = [self.position[0] + f64::from(by.x), self.position[1] + f64::from(by.y)];
+        self.position = plus(self.position, by.point());
+        field::change_points(&mut self.fields, |point| plus(point, by.point()));
         self
+    }
+
+    /// Where it goes when the box of `area` cells at the origin is turned.
+    pub fn turned(mut self, flips: Flips, area: Size) -> Self {
+        let turn = |point| flips.turn_within(point, area.rect().max.point());
+        field::change_points(&mut self.fields, |cell| plus(turn(plus(cell, [0.5; 2])), [-0.5; 2]));
+        let outline = self.outline().mapped(turn);
+        self.with_outline(outline)
+    }
+
+    pub fn centre(&self) -> Point {
+        plus(self.position, self.size.map(|side| side / 2.0))
     }
 
     /// The cell under its centre.
     pub fn cell(&self) -> Cell {
-        self.position.map(|at| (at + 0.5).floor() as i32).into()
+        Cell::under(self.centre())
+    }
+
+    /// The cells that it stands on: those with their centres in its box, and at least its own.
+    pub fn cells(&self) -> Rect {
+        let corner = |point| Cell::under(plus(point, [0.5; 2]));
+        let covered = Rect { min: corner(self.position), max: corner(plus(self.position, self.size)) };
+        if covered.is_empty() { Rect::of(self.cell()) } else { covered }
+    }
+
+    /// Every cell that its box touches.
+    pub fn extent(&self) -> Rect {
+        Outline { position: self.position, size: self.size, shape: Shape::Box }.cells()
     }
 
     pub fn text(&self, field: &str) -> Option<&str> {
         match self.fields.get(field)? {
-            Field::Text(text) => Some(text),
+            Field::Text(text) | Field::Enum { value: text, .. } => Some(text),
             _ => None,
         }
     }
@@ -102,4 +177,22 @@ impl Entity {
     pub fn lock(&self) -> &str {
         self.text(kinds::LOCK_FIELD).unwrap_or_default()
     }
+
+    pub fn validate(&self) -> Result<()> {
+        let valid = self.outline().validate().and_then(|()| field::validate(&self.fields));
+        valid.within(|| format!("entity {}", self.id))
+    }
+}
+
+/// Copies with ids of their own, for `level`. References among the originals lead to the copies.
+pub fn copies(originals: &[Entity], level: Id) -> Vec<Entity> {
+    let ids: BTreeMap<_, _> = originals.iter().map(|entity| (entity.id, Id::random())).collect();
+    let copy = |original: &Entity| {
+        let mut copy = Entity { id: ids[&original.id], ..original.clone() };
+        field::change_references(&mut copy.fields, |old| {
+            ids.get(&old.entity).map_or(old, |&entity| field::Reference { level, entity })
+        });
+        copy
+    };
+    originals.iter().map(copy).collect()
 }

@@ -35,7 +35,7 @@ impl Document {
             (layer.spec.clone(), grid)
         };
         Example {
-            layers: self.level().layers.iter().map(finished).collect(),
+            layers: self.level().cell_layers().map(finished).collect(),
             ..self.bare_example(self.level().size.rect())
         }
     }

@@ -1,21 +1,70 @@
-use std::sync::Arc;
-
-use super::Entity;
-use crate::grid::{Cell, Grid, Size};
+use super::Entities;
+use crate::grid::{Cell, Grid, Point, Size};
 use crate::id::Id;
 use crate::rules::{LayerSpec, Role, TerrainId};
 use crate::tileset::Paint;
 
-/// Something drawn: tiles, by rule and by hand, or entities.
+pub const MAX_PARALLAX: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Tiles, by rule and by hand, or entities.
+    Cells,
+    Group,
+    /// The picture of this tileset.
+    Image(Id),
+}
+
+/// How a layer is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub visible: bool,
+    pub opacity: f64,
+    /// In pixels.
+    pub offset: Cell,
+    /// Multiplies its colours.
+    pub tint: [u8; 3],
+    /// How fast it moves with the camera on each axis: 1 as the level does, 0 not at all.
+    pub parallax: Point,
+}
+
+impl Style {
+    pub const PLAIN: Self =
+        Self { visible: true, opacity: 1.0, offset: Cell::ZERO, tint: [u8::MAX; 3], parallax: [1.0; 2] };
+
+    /// In pixels, for a view whose middle is at `focus`. As in Tiled, parallax shifts nothing when that is the origin.
+    pub fn shift(self, focus: Point) -> Point {
+        [0, 1].map(|axis| self.offset.point()[axis] + (1.0 - self.parallax[axis]) * focus[axis])
+    }
+
+    pub fn within(self, group: Self) -> Self {
+        let tint =
+            |channel: usize| (f64::from(self.tint[channel]) * f64::from(group.tint[channel]) / 255.0).round();
+        Self {
+            visible: self.visible && group.visible,
+            opacity: self.opacity * group.opacity,
+            offset: self.offset + group.offset,
+            tint: [0, 1, 2].map(|channel| tint(channel) as u8),
+            parallax: [0, 1].map(|axis| self.parallax[axis] * group.parallax[axis]),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub id: Id,
     pub spec: LayerSpec,
+    pub form: Form,
+    /// The group that it is in.
+    pub parent: Option<Id>,
     pub visible: bool,
+    pub locked: bool,
+    pub tint: [u8; 3],
+    pub parallax: Point,
     /// In pixels, in place of the level's.
     pub cell_size: Option<Size>,
     pub tiles: TileStrata,
-    pub entities: Arc<Vec<Entity>>,
+    pub entities: Entities,
 }
 
 impl Layer {
@@ -24,11 +73,21 @@ impl Layer {
     }
 
     pub fn holds_entities(&self) -> bool {
-        self.spec.role == Role::Entities
+        self.form == Form::Cells && self.spec.role == Role::Entities
+    }
+
+    pub fn holds_tiles(&self) -> bool {
+        self.form == Form::Cells && self.spec.role != Role::Entities
     }
 
     pub fn has_content(&self) -> bool {
         !self.entities.is_empty() || self.tiles.merged().filled().next().is_some()
+    }
+
+    /// Its own, whatever its group's is.
+    pub fn style(&self) -> Style {
+        let Self { visible, tint, parallax, .. } = *self;
+        Style { visible, opacity: self.spec.opacity, offset: self.spec.offset, tint, parallax }
     }
 }
 
@@ -63,17 +122,19 @@ impl TileStrata {
         self.merged.as_ref().unwrap_or(&self.painted)
     }
 
-    pub fn paint(&mut self, cell: Cell, paint: Paint) {
-        self.painted.set(cell, paint);
+    pub fn paint(&mut self, cells: &[Cell], paint: Paint) {
+        self.painted.update(cells, |_, _| paint);
         if let Some(merged) = &mut self.merged {
-            merged.set(cell, if paint == Paint::UNTOUCHED { self.generated.get(cell) } else { paint });
+            merged.update(
+                cells,
+                |cell, _| if paint == Paint::UNTOUCHED { self.generated.get(cell) } else { paint },
+            );
         }
     }
 
-    pub fn resize(&mut self, size: Size) {
-        if size != self.painted.size() {
-            *self =
-                Self::new(self.generated.resized(size, Cell::ZERO), self.painted.resized(size, Cell::ZERO));
+    pub fn resize(&mut self, size: Size, by: Cell) {
+        if size != self.painted.size() || by != Cell::ZERO {
+            *self = Self::new(self.generated.resized(size, by), self.painted.resized(size, by));
         }
     }
 }
@@ -112,11 +173,11 @@ impl TerrainLayer {
     }
 
     /// Painting what was generated takes the hand work away again.
-    pub fn paint(&mut self, cell: Cell, value: TerrainId) {
-        if self.cells.get(cell) != value {
-            self.painted.set(cell, (value != self.generated.get(cell)).then_some(value));
-            self.cells.set(cell, value);
-        }
+    pub fn paint(&mut self, cells: &[Cell], value: TerrainId) {
+        let hand_work = |cell| (value != self.generated.get(cell)).then_some(value);
+        self.painted
+            .update(cells, |cell, old| if self.cells.get(cell) == value { old } else { hand_work(cell) });
+        self.cells.update(cells, |_, _| value);
     }
 
     pub fn with_generated(&self, generated: Grid<TerrainId>) -> Self {
@@ -124,7 +185,7 @@ impl TerrainLayer {
         Self::from_strata(self.name.clone(), generated, painted)
     }
 
-    pub fn resized(&self, size: Size) -> Self {
-        self.with_generated(self.generated.resized(size, Cell::ZERO))
+    pub fn resized(&self, size: Size, by: Cell) -> Self {
+        Self::from_strata(self.name.clone(), self.generated.resized(size, by), self.painted.resized(size, by))
     }
 }

@@ -1,9 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Entity, Layer, Plan, Recipe, TerrainLayer, TileStrata};
+use super::{
+    Entities, Entity, Form, Layer, MAX_PARALLAX, MAX_WORLD_REACH, Plan, Recipe, Style, TerrainLayer,
+    TileStrata,
+};
 use crate::error::{Result, ensure, error};
-use crate::grid::{Cell, Grid, MAX_SIDE, Rect, Size, ensure_level_size};
+use crate::field::{self, Fields};
+use crate::grid::{Cell, Grid, Rect, Size, ensure_level_size};
 use crate::id::Id;
 use crate::names::{ensure_distinct, unused};
 use crate::rules::{Input, LayerSpec, MAIN_TERRAIN, Role, RuleSet, Target, TerrainId};
@@ -41,6 +45,12 @@ impl Generated {
 pub struct Level {
     pub id: Id,
     pub name: String,
+    /// Of its top-left corner in the world, in pixels.
+    pub position: Cell,
+    /// Those that it sets itself, over the project's defaults.
+    pub fields: Fields,
+    /// Cells with no terrain can be walked on, as in a level that is made of tiles alone.
+    pub open_ground: bool,
     /// In cells.
     pub size: Size,
     /// In pixels.
@@ -60,11 +70,16 @@ pub struct Level {
     pub layers: Vec<Layer>,
 }
 
+impl Eq for Level {}
+
 impl Level {
     pub fn new(name: &str, size: Size) -> Self {
         Self {
             id: Id::named(name),
             name: name.into(),
+            position: Cell::ZERO,
+            fields: Fields::new(),
+            open_ground: false,
             size,
             cell_size: Size::square(BUILTIN_TILE),
             seed: 0,
@@ -97,15 +112,21 @@ impl Level {
             self.plan.links.iter().flatten().all(|&room| room < self.plan.rooms.len()),
             "a link names a room that is not there"
         );
-        for entity in self.entities() {
-            let near = entity.position.iter().all(|at| at.abs() <= f64::from(2 * MAX_SIDE));
-            ensure!(near, "entity {} lies far outside the level", entity.id);
+        for layer in &self.layers {
+            let in_range = layer.parallax.iter().all(|factor| factor.abs() <= MAX_PARALLAX);
+            ensure!(in_range, "the parallax of layer \"{}\" must be within {MAX_PARALLAX}", layer.name());
         }
-        Ok(())
+        self.validate_groups()?;
+        field::validate(&self.fields)?;
+        self.entities().try_for_each(Entity::validate)
     }
 
     pub fn validate_measures(&self) -> Result<()> {
         ensure_level_size(self.size)?;
+        ensure!(
+            self.position.reach() <= MAX_WORLD_REACH,
+            "it lies beyond the world's limit of {MAX_WORLD_REACH} pixels"
+        );
         ensure_tile_size("the cell size", self.cell_size)
     }
 
@@ -129,7 +150,21 @@ impl Level {
     pub fn new_layer(&self, id: Id, spec: LayerSpec) -> Layer {
         let blank = Grid::new(self.layer_size(spec.overhang, None));
         let tiles = TileStrata::new(blank.clone(), blank);
-        Layer { id, spec, visible: true, cell_size: None, tiles, entities: Arc::default() }
+        let Style { visible, tint, parallax, .. } = Style::PLAIN;
+        let (form, entities) = (Form::Cells, Entities::default());
+        Layer {
+            id,
+            spec,
+            form,
+            parent: None,
+            visible,
+            locked: false,
+            tint,
+            parallax,
+            cell_size: None,
+            tiles,
+            entities,
+        }
     }
 
     pub fn layer(&self, id: Id) -> Option<&Layer> {
@@ -140,8 +175,17 @@ impl Level {
         self.layers.iter().find(|layer| layer.name() == name)
     }
 
+    /// Those that rules can read and write: neither groups nor images.
+    pub fn cell_layers(&self) -> impl DoubleEndedIterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.form == Form::Cells)
+    }
+
     pub fn layer_index(&self, id: Id) -> Result<usize> {
         self.layers.iter().position(|layer| layer.id == id).ok_or_else(|| error!("that layer is gone"))
+    }
+
+    pub(super) fn layer_mut(&mut self, id: Id) -> Result<&mut Layer> {
+        self.layer_index(id).map(|index| &mut self.layers[index])
     }
 
     pub fn unused_layer_name(&self, wanted: &str) -> String {
@@ -170,15 +214,18 @@ impl Level {
         self.layers.iter().flat_map(|layer| layer.entities.iter())
     }
 
-    /// The lowest entity layer's entities. Makes such a layer if there is none.
-    pub fn entities_mut(&mut self) -> &mut Vec<Entity> {
-        let index = self.layers.iter().position(Layer::holds_entities).unwrap_or_else(|| {
+    pub fn entity(&self, id: Id) -> Option<&Entity> {
+        self.entities().find(|entity| entity.id == id)
+    }
+
+    /// The index of the lowest entity layer. Makes one if there is none.
+    pub(super) fn entity_layer(&mut self) -> usize {
+        self.layers.iter().position(Layer::holds_entities).unwrap_or_else(|| {
             let name = self.unused_layer_name("object");
             self.layers
                 .push(self.new_layer(self.unused_layer_id(&name), LayerSpec::new(name, Role::Entities)));
             self.layers.len() - 1
-        });
-        Arc::make_mut(&mut self.layers[index].entities)
+        })
     }
 
     /// Repeatable, so that the command line writes the same file each time.
@@ -187,9 +234,7 @@ impl Level {
     }
 
     pub fn retain_entities(&mut self, keep: impl Fn(&Entity) -> bool) {
-        for layer in self.layers.iter_mut().filter(|layer| !layer.entities.iter().all(&keep)) {
-            Arc::make_mut(&mut layer.entities).retain(&keep);
-        }
+        self.layers.iter_mut().for_each(|layer| layer.entities.rewrite(|entity| !keep(entity), |_| None));
     }
 
     /// The box round all hand work, in the level's cells.
@@ -208,7 +253,7 @@ impl Level {
             self.pins.iter().copied().chain(self.hand_work()).map(|work| Size::new(work.max.x, work.max.y));
         let (size, old_ground) = (kept.fold(generated.terrain.size(), Size::max), self.ground());
         self.size = size;
-        self.terrains = self.terrains.iter().map(|terrain| terrain.resized(size)).collect();
+        self.terrains = self.terrains.iter().map(|terrain| terrain.resized(size, Cell::ZERO)).collect();
         let mut terrain = generated.terrain.resized(size, Cell::ZERO);
         let named = generated
             .named_terrains
@@ -222,22 +267,16 @@ impl Level {
         self.note_stranded(&old_ground);
         self.retain_entities(|entity| entity.by_hand);
         let by_hand: BTreeSet<_> = self.entities().map(|entity| entity.id).collect();
-        self.entities_mut()
+        let layer = self.entity_layer();
+        self.layers[layer]
+            .entities
             .extend(generated.entities.iter().filter(|new| !by_hand.contains(&new.id)).cloned());
         (self.plan, self.recipe) = (Arc::new(generated.plan.clone()), generated.recipe.clone());
     }
 
     fn stamp_tiles(&mut self, tiles: &[(String, Cell, Paint)]) {
-        for (name, ..) in tiles {
-            if self.layer_named(name).is_none() {
-                let under_entities = self.layers.iter().take_while(|layer| !layer.holds_entities()).count();
-                self.layers.insert(
-                    under_entities,
-                    self.new_layer(self.unused_layer_id(name), LayerSpec::new(name, Role::Replace)),
-                );
-            }
-        }
-        for layer in self.layers.iter_mut().filter(|layer| !layer.holds_entities()) {
+        tiles.iter().for_each(|(name, ..)| self.ensure_layer(name));
+        for layer in self.layers.iter_mut().filter(|layer| layer.holds_tiles()) {
             let mut generated = Grid::new(layer.tiles.painted().size());
             tiles
                 .iter()
@@ -263,7 +302,7 @@ impl Level {
         for index in 0..self.layers.len() {
             let layer = &self.layers[index];
             let size = self.layer_size(layer.spec.overhang, layer.cell_size);
-            self.layers[index].tiles.resize(size);
+            self.layers[index].tiles.resize(size, Cell::ZERO);
         }
     }
 
@@ -273,7 +312,7 @@ impl Level {
             role: layer.spec.role,
             painted: layer.tiles.merged().clone(),
         };
-        let mut targets: Vec<_> = self.layers.iter().map(target).collect();
+        let mut targets: Vec<_> = self.cell_layers().map(target).collect();
         // By name, so that reordering layers re-tiles nothing.
         targets.sort_by(|a, b| a.name.cmp(&b.name));
         Input {

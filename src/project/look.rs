@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{EntityKind, HALLWAY, Layer, Level, Project, ROOM};
+use super::{EntityKind, Form, HALLWAY, Layer, Level, Project, ROOM};
 use crate::error::{Result, error};
 use crate::grid::Size;
 use crate::id::Id;
@@ -31,7 +31,10 @@ impl Project {
             rules: Arc::new(RuleSet { terrains: ground_terrains(), ..RuleSet::default() }),
             tilesets: Arc::new(tilesets),
             kinds: Arc::new(kinds),
+            enums: Arc::default(),
+            level_fields: Arc::default(),
             templates: Arc::default(),
+            stamps: Vec::new(),
             levels: vec![Arc::new(level)],
         }
     }
@@ -45,14 +48,20 @@ impl Project {
         for level in self.levels_mut() {
             level.validate_measures()?;
             level.adopt_layers(look, |layer| {
-                layer.has_content() || layer.holds_entities() || !old_layers.contains(layer.name())
+                layer.has_content() || !layer.holds_tiles() || !old_layers.contains(layer.name())
             });
         }
         let used = self.tilesets_in_use();
         let tilesets = Arc::make_mut(&mut self.tilesets);
-        tilesets.retain(|own| look.tilesets.iter().all(|new| new.id != own.id));
-        tilesets.retain(|own| !own.is_builtin() || used.contains(&own.id));
-        tilesets.splice(0..0, look.tilesets.iter().cloned());
+        let mut incoming = look.tilesets.clone();
+        // What the designer has said about tiles outlives a change of look.
+        for new in &mut incoming {
+            let own = tilesets.iter().filter(|own| own.id == new.id).flat_map(|own| own.tiles.iter());
+            own.for_each(|(&at, info)| _ = Arc::make_mut(&mut new.tiles).insert(at, info.clone()));
+        }
+        tilesets.retain(|own| incoming.iter().all(|new| new.id != own.id));
+        tilesets.retain(|own| !own.is_builtin() || used.contains(&own.id) || !own.tiles.is_empty());
+        tilesets.splice(0..0, incoming);
         Ok(())
     }
 
@@ -67,7 +76,7 @@ impl Project {
             description: String::new(),
             cell_size: level.cell_size,
             tilesets: self.tilesets.iter().filter(|tileset| bound(tileset.id)).cloned().collect(),
-            layers: level.layers.iter().map(|layer| layer.spec.clone()).chain(removed).collect(),
+            layers: level.cell_layers().map(|layer| layer.spec.clone()).chain(removed).collect(),
             rules: RuleSet::clone(&self.rules),
         }
     }
@@ -114,13 +123,29 @@ impl Project {
             layers.flat_map(|layer| layer.tiles.merged().filled()).filter_map(|(_, paint)| paint.tile());
         let stamped =
             self.templates.iter().flat_map(|template| &template.tiles).filter_map(|tile| tile.2.tile());
-        slots.chain(sprites).chain(painted).chain(stamped).map(|tile| tile.tileset).collect()
+        let saved = self.stamps.iter().flat_map(|stamp| stamp.all_tiles());
+        let forms = self.levels.iter().flat_map(|level| &level.layers).map(|layer| layer.form);
+        let pictures =
+            forms.filter_map(|form| if let Form::Image(picture) = form { Some(picture) } else { None });
+        slots
+            .chain(sprites)
+            .chain(painted)
+            .chain(stamped)
+            .chain(saved)
+            .map(|tile| tile.tileset)
+            .chain(pictures)
+            .collect()
     }
 
     pub fn uses_terrain(&self, id: TerrainId) -> bool {
         let mut layers = self.levels.iter().flat_map(|level| &level.terrains);
         id == ROOM
             || id == HALLWAY
+            || self
+                .stamps
+                .iter()
+                .flat_map(|stamp| &stamp.terrains)
+                .any(|it| it.1.filled().any(|it| it.1 == Some(id)))
             || layers
                 .any(|layer| layer.cells().filled().chain(layer.generated().filled()).any(|(_, it)| it == id))
     }
@@ -153,7 +178,12 @@ impl Level {
         for spec in &look.layers {
             let found = self.layers.iter().position(|layer| layer.name() == spec.name);
             let index = match found {
-                Some(index) if self.layers[index].holds_entities() == (spec.role == Role::Entities) => index,
+                Some(index)
+                    if self.layers[index].form == Form::Cells
+                        && self.layers[index].holds_entities() == (spec.role == Role::Entities) =>
+                {
+                    index
+                }
                 _ => {
                     // A layer of the other kind gives up its name, and keeps its content.
                     if let Some(index) = found {
@@ -172,7 +202,15 @@ impl Level {
         }
         let place = |layer: &Layer| ordered.iter().position(|&id| id == layer.id);
         self.layers.retain(|layer| place(layer).is_some() || keep(layer));
-        self.layers.sort_by_key(|layer| place(layer).unwrap_or(usize::MAX));
+        // A group or an image stays on whatever was below it.
+        let mut below = None;
+        let mut rank = |layer: &Layer| {
+            below = if layer.form == Form::Cells { Some(place(layer).unwrap_or(usize::MAX)) } else { below };
+            (layer.id, below)
+        };
+        let ranks: std::collections::HashMap<_, _> = self.layers.iter().map(&mut rank).collect();
+        self.layers.sort_by_key(|layer| ranks[&layer.id]);
+        self.gather_groups();
         self.fit_layers();
     }
 }

@@ -5,10 +5,17 @@ use crate::grid::{Cell, Rect};
 /// Two indices into a list of rooms.
 pub type Link = [usize; 2];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     pub rooms: Vec<Rect>,
     pub links: Vec<Link>,
+}
+
+/// How many of `links` each of `count` rooms has.
+pub fn degrees(count: usize, links: &[Link]) -> Vec<usize> {
+    let mut degrees = vec![0; count];
+    links.iter().flatten().for_each(|&room| degrees[room] += 1);
+    degrees
 }
 
 impl Plan {
@@ -18,9 +25,7 @@ impl Plan {
 
     /// How many links each room has.
     pub fn degrees(&self) -> Vec<usize> {
-        let mut degrees = vec![0; self.rooms.len()];
-        self.links.iter().flatten().for_each(|&room| degrees[room] += 1);
-        degrees
+        degrees(self.rooms.len(), &self.links)
     }
 
     pub fn dead_ends(&self) -> usize {

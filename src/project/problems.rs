@@ -31,6 +31,14 @@ pub fn problems(project: &Project, level: &Level, survey: &Survey) -> Vec<Proble
             .entities()
             .filter(move |entity| project.kind(&entity.kind).is_some_and(|kind| kind.has(component)))
     };
+    // A trigger or a decoration may well lie in a wall.
+    let takes_part = |entity: &&Entity| {
+        project.kind(&entity.kind).is_none_or(|kind| {
+            kind.blocks
+                || kind.components.iter().any(|it| it != "Sprite")
+                || super::kinds::FIXED.contains(&kind.name.as_str())
+        })
+    };
     let mut found = Vec::new();
     if survey.start.is_none() {
         found.push(Problem::error("no-start", "there is no player start", None));
@@ -39,7 +47,12 @@ pub fn problems(project: &Project, level: &Level, survey: &Survey) -> Vec<Proble
         found.push(Problem::error("no-exit", "there is no exit", None));
     }
     found.extend(
-        level.entities().filter(|entity| survey.is_rock(entity.cell())).take(MOST_LISTED).map(in_wall),
+        level
+            .entities()
+            .filter(takes_part)
+            .filter(|entity| survey.is_rock(entity.cell()))
+            .take(MOST_LISTED)
+            .map(in_wall),
     );
     if let Some(start) =
         survey.start.filter(|&start| !survey.is_rock(start) && survey.distance(start).is_none())
@@ -70,7 +83,18 @@ pub fn problems(project: &Project, level: &Level, survey: &Survey) -> Vec<Proble
     };
     found.extend(having("Start").skip(1).take(MOST_LISTED).map(spare_start));
     found.extend(stranded_tiles(level));
+    found.extend(broken_references(project, level).take(MOST_LISTED));
     found
+}
+
+fn broken_references<'a>(project: &'a Project, level: &'a Level) -> impl Iterator<Item = Problem> + 'a {
+    let is_broken = |fields| crate::field::references(fields).any(|it| project.resolve(it).is_none());
+    let entities = level.entities().filter(move |entity| is_broken(&entity.fields));
+    let holders = entities.map(|entity| (entity.kind.as_str(), Some(entity.cell())));
+    holders.chain(is_broken(&level.fields).then_some(("level", None))).map(|(holder, cell)| Problem {
+        is_error: false,
+        ..Problem::error("broken-reference", format!("the {holder} refers to an entity that is gone"), cell)
+    })
 }
 
 fn in_wall(entity: &Entity) -> Problem {

@@ -64,12 +64,13 @@ impl Survey {
             survey.start = survey.start.or(kind.has("Start").then_some(cell));
             survey.exits.extend(kind.has("Exit").then_some(cell));
             keys.extend(kind.has("Key").then(|| (entity.lock(), cell)));
-            if let Some(index) = survey
-                .index(cell)
-                .filter(|&index| kind.blocks && matches!(survey.ways[index], Way::Open | Way::Door))
-            {
-                survey.ways[index] = if kind.has("Door") { Way::Door } else { Way::Blocked };
-                survey.doors.entry(cell).or_default().push(entity.lock().into());
+            for cell in entity.cells().intersection(size.rect()).cells().filter(|_| kind.blocks) {
+                if let Some(index) =
+                    survey.index(cell).filter(|&index| matches!(survey.ways[index], Way::Open | Way::Door))
+                {
+                    survey.ways[index] = if kind.has("Door") { Way::Door } else { Way::Blocked };
+                    survey.doors.entry(cell).or_default().push(entity.lock().into());
+                }
             }
         }
         survey.explore(keys);

@@ -37,10 +37,12 @@ pub struct Template {
     pub entities: Vec<Entity>,
 }
 
+impl Eq for Template {}
+
 impl Template {
     /// Copies a part of a level. Where ground leads on from its edge, there is a door.
     pub fn cut(project: &Project, level: &Level, selection: Rect, name: String) -> Result<Self> {
-        let (collision, terrain) = (Collision::of(project, level), level.ground());
+        let (collision, terrain) = (Collision::of_terrain(project, level), level.ground());
         let size = selection.size();
         ensure!(
             size.width.max(size.height) <= MAX_TEMPLATE_SIDE,
@@ -128,7 +130,7 @@ impl Template {
             near && inside && standing,
             "template \"{name}\" has an entity off its ground, or something far outside it"
         );
-        Ok(())
+        self.entities.iter().try_for_each(Entity::validate)
     }
 
     pub fn orientations(&self) -> Vec<Flips> {
@@ -139,7 +141,12 @@ impl Template {
         let size = flips.turn_size(self.size);
         let corners = Rect::spanning(Cell::ZERO, flips.turn(self.size.rect().max - Cell::new(1, 1)));
         let turn = |cell: Cell| flips.turn(cell) - corners.min;
-        let paint = |paint: Paint| paint.tile().map_or(paint, |tile| tile.flipped(flips).into());
+        let entity = |entity: &Entity| {
+            let turned = entity.clone().turned(flips, self.size);
+            // One of a single cell keeps its place within the cell, which is part of what a seed gives.
+            let position = crate::grid::plus(entity.position, (turn(entity.cell()) - entity.cell()).point());
+            if entity.size == super::ONE_CELL { Entity { position, ..turned } } else { turned }
+        };
         Self {
             size,
             ground: size.rect().cells().map(|cell| self.terrain_at(flips.source_of(cell, size))).collect(),
@@ -148,13 +155,9 @@ impl Template {
             tiles: self
                 .tiles
                 .iter()
-                .map(|(layer, cell, tile)| (layer.clone(), turn(*cell), paint(*tile)))
+                .map(|(layer, cell, tile)| (layer.clone(), turn(*cell), tile.flipped(flips)))
                 .collect(),
-            entities: self
-                .entities
-                .iter()
-                .map(|entity| entity.clone().moved(turn(entity.cell()) - entity.cell()))
-                .collect(),
+            entities: self.entities.iter().map(entity).collect(),
             name: self.name.clone(),
             tag: self.tag.clone(),
             turns: self.turns,

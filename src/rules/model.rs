@@ -265,6 +265,9 @@ pub struct RuleSet {
     pub lists: Vec<RuleList>,
 }
 
+// Validation keeps NaN out, and `Eq` lets an `Arc` compare by address first.
+impl Eq for RuleSet {}
+
 impl RuleSet {
     pub fn terrain(&self, id: TerrainId) -> Option<&Terrain> {
         self.terrains.iter().find(|terrain| terrain.id == id)

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::{Content, Flat, Plane};
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Rect, Size};
+use crate::project::Style;
 use crate::tileset::{Flips, Sheets, Tile};
 
 /// One gibibyte of RGBA.
@@ -13,7 +14,7 @@ const MAX_PIXELS: usize = 1 << 28;
 const BAND_HEIGHT: i32 = 128;
 
 pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
-    let canvas = flat.canvas();
+    let canvas = flat.canvas;
     let size = canvas.size();
     ensure!(
         size.area() <= MAX_PIXELS,
@@ -26,7 +27,7 @@ pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
         let mut band = Band { pixels, area, sheets };
         flat.planes
             .iter()
-            .filter(|plane| plane.visible)
+            .filter(|plane| plane.style.visible)
             .for_each(|plane| band.draw_plane(plane, flat.cell_size));
     });
     RgbaImage::from_raw(size.width as u32, size.height as u32, pixels.into_flattened())
@@ -41,39 +42,54 @@ struct Band<'a> {
 
 impl Band<'_> {
     fn draw_plane(&mut self, plane: &Plane, cell_size: Size) {
-        let opacity = (((plane.opacity * 256.0) as u32) * 255) >> 8;
+        let style = plane.style;
         match &plane.content {
+            Content::Group => {}
+            Content::Picture(tile) => {
+                let height = self.sheets.locate(*tile).map_or(0, |it| it.1.size().height);
+                self.draw_tile(*tile, Cell::new(0, height), None, style);
+            }
             Content::Tiles { grid, palette } => {
-                let sizes = self.sheets.iter().map(|sheet| sheet.tileset.tile_size);
+                let sizes = self
+                    .sheets
+                    .iter()
+                    .filter(|sheet| !sheet.tileset.is_picture)
+                    .map(|sheet| sheet.tileset.tile_size);
                 let overhang = sizes.map(|size| size.width.max(size.height)).max().unwrap_or(0);
-                let cells = cell_size.cells_under(self.area.moved(-plane.offset).grown(overhang));
+                let cells = cell_size.cells_under(self.area.moved(-style.offset).grown(overhang));
                 for cell in cells.intersection(grid.size().rect()).cells() {
                     if let Some(tile) = palette[usize::from(grid.get(cell))] {
-                        self.draw_tile(tile, cell_size.scale(cell + Cell::new(0, 1)) + plane.offset, opacity);
+                        self.draw_tile(tile, cell_size.scale(cell + Cell::new(0, 1)), None, style);
                     }
                 }
             }
             Content::Objects(objects) => {
                 for object in objects {
                     if let Some(tile) = object.tile {
-                        self.draw_tile(tile, object.foot + plane.offset, opacity);
+                        self.draw_tile(tile, object.foot, object.stretch, style);
                     }
                 }
             }
         }
     }
 
-    fn draw_tile(&mut self, tile: Tile, foot: Cell, opacity: u32) {
+    fn draw_tile(&mut self, tile: Tile, foot: Cell, stretch: Option<Size>, style: Style) {
         let Some((sheet, source)) = self.sheets.locate(tile) else { return };
-        let size = tile.flips.turn_size(source.size());
-        let shown = Rect::at(foot - Cell::new(0, size.height), size);
+        let (size, opacity) =
+            (tile.flips.turn_size(source.size()), (((style.opacity * 256.0) as u32) * 255) >> 8);
+        let stretched = stretch.unwrap_or(size);
+        let shown = Rect::at(foot + style.offset - Cell::new(0, stretched.height), stretched);
+        let pixel = |at: Cell| {
+            let from = source.min + tile.flips.source_of(at, size);
+            tinted(sheet.image.get_pixel(from.x as u32, from.y as u32).0, style.tint)
+        };
         let visible = shown.intersection(self.area);
         for y in (visible.min.y..visible.max.y).filter(|_| !visible.is_empty()) {
             let start = (y - self.area.min.y) as usize * self.area.size().width as usize;
             let row = &mut self.pixels[start + (visible.min.x - self.area.min.x) as usize..];
             let mut tile_row = (visible.min.x..visible.max.x).map(|x| {
-                let from = source.min + tile.flips.source_of(Cell::new(x, y) - shown.min, size);
-                sheet.image.get_pixel(from.x as u32, from.y as u32).0
+                let at = Cell::new(x, y) - shown.min;
+                if stretched == size { pixel(at) } else { resampled(at, stretched, size, pixel) }
             });
             // Qt reads eight pixels at a time, and rounds differently when all eight are opaque.
             for run in row[..visible.size().width as usize].chunks_mut(8) {
@@ -84,6 +100,36 @@ impl Band<'_> {
             }
         }
     }
+}
+
+/// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
+fn tinted(pixel: [u8; 4], tint: [u8; 3]) -> [u8; 4] {
+    if tint == Style::PLAIN.tint {
+        return pixel;
+    }
+    let alpha = u32::from(pixel[3]);
+    let channel =
+        |it: usize| times::<8>(times::<8>(pixel[it].into(), alpha) + 255 - alpha, tint[it].into()) as u8;
+    [channel(0), channel(1), channel(2), pixel[3]]
+}
+
+/// The pixel `at` of a picture of `size` stretched to `shown`, filtered bilinearly as Tiled's is.
+fn resampled(at: Cell, shown: Size, size: Size, pixel: impl Fn(Cell) -> [u8; 4]) -> [u8; 4] {
+    let taps = |at: i32, shown: i32, size: i32| {
+        let from = ((f64::from(at) + 0.5) * f64::from(size) / f64::from(shown) - 0.5)
+            .clamp(0.0, f64::from(size - 1));
+        [(from as i32, 1.0 - from.fract()), ((from as i32 + 1).min(size - 1), from.fract())]
+    };
+    let mut sums = [0.0; 4];
+    for (y, down) in taps(at.y, shown.height, size.height) {
+        for (x, across) in taps(at.x, shown.width, size.width) {
+            let [red, green, blue, alpha] = pixel(Cell::new(x, y)).map(f64::from);
+            sums.iter_mut()
+                .zip([red, green, blue, 1.0])
+                .for_each(|(sum, it)| *sum += it * alpha * down * across);
+        }
+    }
+    [sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3], sums[3]].map(|channel| channel.round() as u8)
 }
 
 /// `over` on `under`, both with straight alpha. Qt premultiplies a tile in 8 bits, and blends in 16.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{LayerView, Sprite, everywhere};
-use crate::grid::{Cell, Grid, Rect, Size};
+use crate::grid::{Cell, Grid, Outline, Rect, Size};
 use crate::names::unused;
-use crate::project::{Document, Entity};
+use crate::project::{Document, Entity, Form, Layer, ONE_CELL, Style};
 use crate::tileset::{Sheets, Tile};
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,26 @@ pub struct Object {
     pub tile: Option<Tile>,
     /// The bottom-left corner, in pixels.
     pub foot: Cell,
+    /// The size that its tile is stretched to.
+    pub stretch: Option<Size>,
     pub entity: Option<Entity>,
+    /// The entity's, in pixels.
+    pub outline: Option<Outline>,
+}
+
+impl Object {
+    fn of(entity: Entity, view: &LayerView<'_>) -> Self {
+        let cell = view.cell_size.rect().max.point();
+        let outline = entity.outline().mapped(|point| [point[0] * cell[0], point[1] * cell[1]]);
+        Self {
+            tile: view.sprite_of(&entity).map(|sprite| sprite.tile),
+            foot: [outline.position[0], outline.end()[1]].map(|at| at.round() as i32).into(),
+            stretch: (entity.size != ONE_CELL)
+                .then(|| outline.size.map(|side| (side.round() as i32).max(1)).into()),
+            entity: Some(entity),
+            outline: Some(outline),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -24,14 +43,21 @@ pub enum Content {
     },
     /// In drawing order.
     Objects(Vec<Object>),
+    /// With its top-left at the plane's.
+    Picture(Tile),
+    /// Its members are the planes before it whose layers name it as their parent.
+    Group,
 }
 
 #[derive(Clone, Debug)]
 pub struct Plane {
     pub name: String,
-    pub visible: bool,
-    pub opacity: f64,
-    pub offset: Cell,
+    /// The one that it is made from, perhaps with others.
+    pub layer: Layer,
+    /// Within its group.
+    pub own_style: Style,
+    /// With its groups taken into account.
+    pub style: Style,
     pub content: Content,
 }
 
@@ -42,34 +68,38 @@ pub struct Flat {
     pub cell_size: Size,
     /// Bottom to top.
     pub planes: Vec<Plane>,
+    /// The pixels of the picture: the map, as much round it as any plane is shifted, and its image layers.
+    pub canvas: Rect,
 }
 
 impl Flat {
     pub fn of(document: &Document, sheets: &Sheets) -> Self {
         let level = document.level();
         let size = level.layer_size(level.layers.iter().any(|layer| layer.spec.overhang), None);
-        let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new() };
+        let map = Rect { min: Cell::ZERO, max: level.cell_size.scale(size.rect().max) };
+        let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new(), canvas: map };
         for view in super::layers(document) {
+            if view.layer.form != Form::Group {
+                let picture =
+                    view.picture().and_then(|tile| sheets.locate(tile)).map_or(map, |it| it.1.union(map));
+                flat.canvas = flat.canvas.union(picture.moved(view.style.offset));
+            }
             for (index, (alpha, content)) in flat.split(&view, sheets).into_iter().enumerate() {
                 let (layer, planes) = (view.layer, &flat.planes);
                 let taken =
                     |name: &str| level.layer_named(name).is_some() || planes.iter().any(|it| it.name == name);
+                let faded =
+                    |style: Style| Style { opacity: style.opacity * (f64::from(alpha) / 255.0), ..style };
                 flat.planes.push(Plane {
                     name: if index == 0 { layer.name().into() } else { unused(layer.name(), taken) },
-                    visible: layer.visible,
-                    opacity: layer.spec.opacity * (f64::from(alpha) / 255.0),
-                    offset: layer.spec.offset,
+                    layer: layer.clone(),
+                    own_style: faded(layer.style()),
+                    style: faded(view.style),
                     content,
                 });
             }
         }
         flat
-    }
-
-    /// The pixels of the picture: the map, and as much round it as any plane is shifted.
-    pub fn canvas(&self) -> Rect {
-        let map = Rect { min: Cell::ZERO, max: self.cell_size.scale(self.size.rect().max) };
-        self.planes.iter().fold(map, |canvas, plane| canvas.union(map.moved(plane.offset)))
     }
 
     /// Each tile that is used, perhaps more than once.
@@ -86,26 +116,20 @@ impl Flat {
                     tiles.extend(palette.iter().zip(used).filter_map(|(tile, used)| tile.filter(|_| used)));
                 }
                 Content::Objects(objects) => tiles.extend(objects.iter().filter_map(|object| object.tile)),
+                Content::Picture(tile) => tiles.push(*tile),
+                Content::Group => {}
             }
         }
         tiles
     }
 
     fn split(&self, view: &LayerView<'_>, sheets: &Sheets) -> Vec<(u8, Content)> {
+        if view.layer.form != Form::Cells {
+            return vec![(u8::MAX, view.picture().map_or(Content::Group, Content::Picture))];
+        }
         if view.layer.holds_entities() {
-            let object = |entity: Entity| {
-                let [x, y] = [entity.position[0], entity.position[1] + 1.0];
-                let foot = [x * f64::from(view.cell_size.width), y * f64::from(view.cell_size.height)];
-                Object {
-                    tile: view.sprite_of(&entity),
-                    foot: foot.map(|at| at.round() as i32).into(),
-                    entity: Some(entity),
-                }
-            };
-            return vec![(
-                u8::MAX,
-                Content::Objects(view.entities(everywhere()).into_iter().map(object).collect()),
-            )];
+            let objects = view.entities(everywhere()).into_iter().map(|entity| Object::of(entity, view));
+            return vec![(u8::MAX, Content::Objects(objects.collect()))];
         }
         let palette = view.palette();
         let mut stack = Stack::new(self);
@@ -113,7 +137,7 @@ impl Flat {
         if view.cell_size != self.cell_size {
             let on_grid = view.grid().size().rect().cells().filter_map(|cell| {
                 let tile = palette[usize::from(view.grid().get(cell))]?;
-                Some(Sprite::in_cell(tile, [cell.x.into(), cell.y.into()], view.cell_size))
+                Some(Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size))
             });
             sprites.splice(0..0, on_grid.collect::<Vec<_>>());
         } else if sprites.is_empty() {
@@ -177,7 +201,13 @@ impl Stack {
             });
         match &mut self.storeys[index].1 {
             Storey::Tiles(_) => self.put_tile(index, cell, sprite.tile),
-            Storey::Objects(objects) => objects.push(Object { tile: Some(sprite.tile), foot, entity: None }),
+            Storey::Objects(objects) => objects.push(Object {
+                tile: Some(sprite.tile),
+                foot,
+                stretch: None,
+                entity: None,
+                outline: None,
+            }),
         }
         cells.cells().for_each(|cell| self.heights.set(cell, index as u16 + 1));
     }

@@ -2,17 +2,19 @@
 
 mod compose;
 mod flatten;
+mod thumbnail;
 
 use std::sync::Arc;
 
 pub use compose::compose;
 pub use flatten::{Content, Flat, Object, Plane};
+pub use thumbnail::thumbnail;
 
-use crate::grid::{Cell, Grid, Rect, Size};
+use crate::grid::{Cell, Grid, Point, Rect, Size};
 use crate::id::Id;
-use crate::project::{Document, Entity, Layer, Project};
-use crate::rules::{Extra, MAX_PIXEL_OFFSET, Mark, TiledLayer};
-use crate::tileset::{MAX_TILE_SIDE, Tile};
+use crate::project::{Document, Entity, Form, Layer, ONE_CELL, Project, Style};
+use crate::rules::{Extra, Mark, TiledLayer};
+use crate::tileset::Tile;
 
 /// A tile that is not on a grid. Like a tile that is, it stands on its bottom-left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,40 +22,59 @@ pub struct Sprite {
     pub tile: Tile,
     /// In the layer's pixels.
     pub foot: [f32; 2],
+    /// The size that it is stretched to, in pixels.
+    pub stretch: Option<[f32; 2]>,
     pub alpha: u8,
 }
 
 impl Sprite {
-    /// For something one cell large with its top-left at `position`, in cells.
-    pub fn in_cell(tile: Tile, position: [f64; 2], cell_size: Size) -> Self {
-        let foot =
-            [position[0] * f64::from(cell_size.width), (position[1] + 1.0) * f64::from(cell_size.height)];
-        Self { tile, foot: foot.map(|at| at as f32), alpha: u8::MAX }
+    /// For a box with its top-left at `position`, in cells.
+    pub fn in_box(tile: Tile, position: Point, size: Point, cell_size: Size) -> Self {
+        let pixels = |[x, y]: Point| {
+            [x * f64::from(cell_size.width), y * f64::from(cell_size.height)].map(|it| it as f32)
+        };
+        let foot = pixels([position[0], position[1] + size[1]]);
+        Self { tile, foot, stretch: (size != ONE_CELL).then(|| pixels(size)), alpha: u8::MAX }
     }
 }
 
-/// One layer as it is drawn: a grid, then sprites.
+/// One layer as it is drawn: a grid and then sprites, or a picture.
 #[derive(Clone, Copy)]
 pub struct LayerView<'a> {
     project: &'a Project,
     pub layer: &'a Layer,
+    /// With its groups taken into account.
+    pub style: Style,
     pub tiled: &'a TiledLayer,
     pub cell_size: Size,
+    /// How far beyond its cell a sprite may show, in pixels.
+    reach: i32,
 }
 
-/// The level's layers, bottom to top, hidden ones included.
-pub fn layers(document: &Document) -> impl Iterator<Item = LayerView<'_>> {
-    let level = document.level();
-    level.layers.iter().filter_map(move |layer| {
-        let (tiled, cell_size) =
-            (document.tiler().layer(layer.name())?, layer.cell_size.unwrap_or(level.cell_size));
-        Some(LayerView { project: document.project(), layer, tiled, cell_size })
+/// The level's layers, bottom to top, hidden ones and groups included.
+pub fn layers(document: &Document) -> impl DoubleEndedIterator<Item = LayerView<'_>> {
+    let (project, level) = (document.project(), document.level());
+    let outputs = project.rules.lists.iter().flat_map(|list| &list.rules).flat_map(|rule| &rule.outputs);
+    let shift = outputs.map(|output| output.offset.reach() + output.jitter.reach()).max().unwrap_or(0);
+    let tile = project.tilesets.iter().map(|tileset| tileset.tile_size.rect().max.reach()).max().unwrap_or(0);
+    level.layers.iter().map(move |layer| LayerView {
+        project,
+        layer,
+        style: level.style_of(layer),
+        tiled: document.tiler().layer(layer.name()).unwrap_or(TiledLayer::blank()),
+        cell_size: layer.cell_size.unwrap_or(level.cell_size),
+        reach: shift + tile,
     })
 }
 
 impl LayerView<'_> {
     pub fn grid(&self) -> &Grid<u16> {
         &self.tiled.cells
+    }
+
+    /// That of an image layer, whose top-left is the layer's.
+    pub fn picture(&self) -> Option<Tile> {
+        if let Form::Image(tileset) = self.layer.form { Some(Tile::new(tileset, Cell::ZERO)) } else { None }
     }
 
     /// The tile that each value of the grid draws.
@@ -72,31 +93,33 @@ impl LayerView<'_> {
 
     /// The sprites that may show within `pixels` of the layer, in drawing order.
     pub fn sprites(&self, pixels: Rect) -> Vec<Sprite> {
-        let cells = self.cell_size.cells_under(pixels.grown(2 * MAX_PIXEL_OFFSET + MAX_TILE_SIDE));
+        let cells = self.cell_size.cells_under(pixels.grown(self.reach));
         if self.layer.holds_entities() {
-            let sprite = |entity: &Entity| {
-                Some(Sprite::in_cell(self.sprite_of(entity)?, entity.position, self.cell_size))
-            };
-            return self.entities(cells).iter().filter_map(sprite).collect();
+            let derived: Vec<_> = self.derived_entities(cells).collect();
+            let mut entities: Vec<_> = self.layer.entities.within(cells).chain(&derived).collect();
+            entities.sort_by(|a, b| far_to_near(a, b));
+            return entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect();
         }
-        let tiles = self.topmost_palette();
+        let extras = self.tiled.extras_in(cells);
+        let tiles = if extras.is_empty() { Arc::default() } else { self.topmost_palette() };
         let sprite = |extra: Extra| {
             let foot = self.cell_size.scale(extra.cell + Cell::new(0, 1)) + extra.offset;
             let tile = tiles[usize::from(extra.mark)]?;
-            Some(Sprite { tile, foot: [foot.x as f32, foot.y as f32], alpha: extra.alpha })
+            Some(Sprite { tile, foot: [foot.x as f32, foot.y as f32], stretch: None, alpha: extra.alpha })
         };
-        self.tiled.extras_in(cells).into_iter().filter_map(sprite).collect()
+        extras.into_iter().filter_map(sprite).collect()
     }
 
-    pub fn sprite_of(&self, entity: &Entity) -> Option<Tile> {
-        self.project.kind(&entity.kind)?.sprite_of(entity)
+    pub fn sprite_of(&self, entity: &Entity) -> Option<Sprite> {
+        let tile = self.project.kind(&entity.kind)?.sprite_of(entity)?;
+        Some(Sprite::in_box(tile, entity.position, entity.size, self.cell_size))
     }
 
     /// Stored entities and those that rules place, far to near.
     pub fn entities(&self, cells: Rect) -> Vec<Entity> {
-        let stored = self.layer.entities.iter().filter(|entity| cells.contains(entity.cell())).cloned();
+        let stored = self.layer.entities.within(cells).cloned();
         let mut entities: Vec<_> = stored.chain(self.derived_entities(cells)).collect();
-        entities.sort_by(|a, b| a.position[1].total_cmp(&b.position[1]));
+        entities.sort_by(far_to_near);
         entities
     }
 
@@ -114,6 +137,10 @@ impl LayerView<'_> {
             Some(entity)
         })
     }
+}
+
+fn far_to_near(a: &Entity, b: &Entity) -> std::cmp::Ordering {
+    (a.position[1] + a.size[1]).total_cmp(&(b.position[1] + b.size[1]))
 }
 
 /// Large enough to hold anything on any layer.

@@ -1,15 +1,21 @@
 //! Tilesets, the tiles that refer into them, and their pixels.
 
+mod decode;
+mod info;
 pub mod quarters;
 mod sheet;
 mod tile;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub use decode::IMAGE_EXTENSIONS;
+pub use info::{AnimationFrame, TileInfo};
 pub use sheet::{Sheet, Sheets};
 pub use tile::{Flips, Paint, Tile};
 
-use crate::error::{Result, ensure};
+use crate::error::{Context, Result, ensure};
 use crate::grid::{Cell, Rect, Size};
 use crate::id::Id;
 
@@ -28,7 +34,7 @@ pub enum ImageSource {
 }
 
 /// How an image is cut into tiles.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tileset {
     pub id: Id,
     pub name: String,
@@ -38,11 +44,16 @@ pub struct Tileset {
     pub spacing: i32,
     /// The top-left pixel of an RPG Maker A2 block. The sheet is then the tiles assembled from it.
     pub a2_block: Option<Cell>,
+    /// The whole image is its one tile, whatever `tile_size` says. Image layers show these.
+    pub is_picture: bool,
+    /// By column and row; only those that anything is said about.
+    pub tiles: Arc<BTreeMap<Cell, TileInfo>>,
 }
 
 impl Tileset {
     pub fn new(id: Id, name: impl Into<String>, image: ImageSource, tile_size: Size) -> Self {
-        Self { id, name: name.into(), image, tile_size, margin: 0, spacing: 0, a2_block: None }
+        let (name, tiles) = (name.into(), Arc::default());
+        Self { id, name, image, tile_size, margin: 0, spacing: 0, a2_block: None, is_picture: false, tiles }
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -71,6 +82,11 @@ impl Tileset {
             "the margin and spacing of tileset \"{}\" must be from 0 to {MAX_TILE_SIDE}",
             self.name
         );
+        for (&at, info) in self.tiles.iter() {
+            let place = || format!("tile {at} of tileset \"{}\"", self.name);
+            ensure!(Tile::is_place(at), "{} lies beyond any sheet", place());
+            info.validate().within(place)?;
+        }
         Ok(())
     }
 

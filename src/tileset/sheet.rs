@@ -1,40 +1,12 @@
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::sync::Arc;
 
-use image::{ImageFormat, ImageReader, Limits, RgbaImage, imageops};
+use image::{RgbaImage, imageops};
 
 use super::{BUILTIN_TILE, ImageSource, MAX_IMAGE_SIDE, Tile, Tileset, quarters};
-use crate::assets;
-use crate::error::{Context, Error, Result, ensure, error};
+use crate::error::{Context, Error, Result, ensure};
 use crate::grid::{Rect, Size};
 use crate::id::Id;
-
-impl ImageSource {
-    pub fn load(&self) -> Result<RgbaImage> {
-        match self {
-            Self::Builtin(name) => {
-                let bytes = assets::find(assets::IMAGES, name);
-                decode(bytes.ok_or_else(|| error!("there is no built-in image \"{name}\""))?)
-            }
-            Self::File(path) => decode(&std::fs::read(path).in_file(path)?).in_file(path),
-        }
-    }
-}
-
-fn decode(png: &[u8]) -> Result<RgbaImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-    reader.limits(limits);
-    match reader.decode() {
-        Ok(image) => Ok(image.into_rgba8()),
-        Err(image::ImageError::Limits(_)) => {
-            Err(error!("a side is over the limit of {MAX_IMAGE_SIDE} pixels"))
-        }
-        Err(cause) => Err(error!("not a readable PNG image ({cause})")),
-    }
-}
 
 /// A tileset with its pixels.
 #[derive(Clone, Debug)]
@@ -62,7 +34,11 @@ impl Sheet {
             let assembled = quarters::assemble(&image, corner, tileset.tile_size);
             image = Arc::new(assembled.within(|| format!("tileset \"{}\"", tileset.name))?);
         }
-        Ok(Self { tileset: tileset.clone(), image, problem: None })
+        let mut tileset = tileset.clone();
+        if tileset.is_picture {
+            (tileset.tile_size, tileset.margin, tileset.spacing) = (super::size_of(&image), 0, 0);
+        }
+        Ok(Self { tileset, image, problem: None })
     }
 
     pub fn image_size(&self) -> Size {
@@ -104,8 +80,9 @@ impl Sheet {
 /// The sheets of a project's tilesets, in their order. Each image is read once.
 #[derive(Clone, Debug, Default)]
 pub struct Sheets {
-    sheets: Vec<Sheet>,
-    images: HashMap<ImageSource, Arc<RgbaImage>>,
+    tilesets: Arc<[Tileset]>,
+    cut: Arc<[Sheet]>,
+    images: Arc<HashMap<ImageSource, Arc<RgbaImage>>>,
 }
 
 impl Sheets {
@@ -115,28 +92,49 @@ impl Sheets {
         sheets
     }
 
-    /// Brings the sheets in line with `tilesets`, and says whether anything changed.
-    pub fn follow(&mut self, tilesets: &[Tileset]) -> bool {
-        if self.sheets.iter().map(|sheet| &sheet.tileset).eq(tilesets) {
-            return false;
+    /// Brings the sheets in line with `tilesets`.
+    pub fn follow(&mut self, tilesets: &[Tileset]) {
+        if *self.tilesets == *tilesets {
+            return;
         }
-        self.images.retain(|source, _| tilesets.iter().any(|tileset| tileset.image == *source));
-        self.sheets = tilesets.iter().map(|tileset| self.sheet_of(tileset)).collect();
-        true
+        self.tilesets = tilesets.into();
+        Arc::make_mut(&mut self.images).retain(|source, _| tilesets.iter().any(|it| it.image == *source));
+        self.cut_anew();
+    }
+
+    /// Takes the pixels that a file has now.
+    pub fn replace_image(&mut self, source: ImageSource, image: RgbaImage) {
+        Arc::make_mut(&mut self.images).insert(source, Arc::new(image));
+        self.cut_anew();
+    }
+
+    fn cut_anew(&mut self) {
+        self.cut = self.tilesets.clone().iter().map(|tileset| self.sheet_of(tileset)).collect();
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cut, &other.cut)
+    }
+
+    /// What shows in place of a tile at a time, and for how many more milliseconds if it is animated.
+    pub fn animated(&self, tile: Tile, milliseconds: u64) -> (Tile, Option<u64>) {
+        let info = self.get(tile.tileset).and_then(|sheet| sheet.tileset.tiles.get(&tile.at()));
+        let frame = info.and_then(|info| info.frame_at(milliseconds));
+        frame.map_or((tile, None), |(at, left)| (Tile::new(tile.tileset, at).flipped(tile.flips), Some(left)))
     }
 
     fn sheet_of(&mut self, tileset: &Tileset) -> Sheet {
         let known = self.images.get(&tileset.image).cloned();
         let image = known.map_or_else(|| tileset.image.load().map(Arc::new), Ok);
         let sheet = image.and_then(|image| {
-            self.images.insert(tileset.image.clone(), image.clone());
+            Arc::make_mut(&mut self.images).insert(tileset.image.clone(), image.clone());
             Sheet::new(tileset, image)
         });
         sheet.unwrap_or_else(|problem| Sheet::placeholder(tileset, problem))
     }
 
     pub fn get(&self, tileset: Id) -> Option<&Sheet> {
-        self.sheets.iter().find(|sheet| sheet.tileset.id == tileset)
+        self.cut.iter().find(|sheet| sheet.tileset.id == tileset)
     }
 
     /// A tile's sheet and its place there, if it can be drawn.
@@ -146,6 +144,6 @@ impl Sheets {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Sheet> {
-        self.sheets.iter()
+        self.cut.iter()
     }
 }

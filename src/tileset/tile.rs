@@ -1,4 +1,4 @@
-use crate::grid::{Cell, Size};
+use crate::grid::{Cell, Point, Size};
 use crate::id::Id;
 
 /// One of a square's eight symmetries. As in Tiled, x and y are swapped first, then mirrored.
@@ -39,6 +39,16 @@ impl Flips {
         )
     }
 
+    /// Where a point goes when the box of `size` at the origin is turned in place.
+    pub fn turn_within(self, point: Point, size: Point) -> Point {
+        let swapped = |[x, y]: Point| if self.has(Self::DIAGONAL) { [y, x] } else { [x, y] };
+        let ([x, y], [width, height]) = (swapped(point), swapped(size));
+        [
+            if self.has(Self::HORIZONTAL) { width - x } else { x },
+            if self.has(Self::VERTICAL) { height - y } else { y },
+        ]
+    }
+
     pub fn turn_size(self, size: Size) -> Size {
         if self.has(Self::DIAGONAL) { Size::new(size.height, size.width) } else { size }
     }
@@ -68,6 +78,11 @@ impl Tile {
         Self { tileset, column: at.x as u16, row: at.y as u16, flips: Flips::NONE }
     }
 
+    /// Whether a tile can have this column and row.
+    pub fn is_place(at: Cell) -> bool {
+        Size::square(i32::from(Self::MAX_INDEX) + 1).rect().contains(at)
+    }
+
     pub fn at(self) -> Cell {
         Cell::new(self.column.into(), self.row.into())
     }
@@ -82,7 +97,7 @@ impl Tile {
 }
 
 /// What was painted by hand on one cell of a tile layer, packed to eight bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Paint(u64);
 
 impl Paint {
@@ -91,6 +106,10 @@ impl Paint {
     /// Empty, whatever the rules say.
     pub const ERASED: Self = Self(1);
     const HAS_TILE: u64 = 1 << 31;
+
+    pub fn flipped(self, flips: Flips) -> Self {
+        self.tile().map_or(self, |tile| tile.flipped(flips).into())
+    }
 
     pub fn tile(self) -> Option<Tile> {
         (self.0 & Self::HAS_TILE != 0).then(|| Tile {

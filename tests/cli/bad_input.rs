@@ -34,18 +34,18 @@ fn bad_files_are_named_with_the_cause_and_the_output_is_left_alone() {
 fn no_extreme_number_in_a_project_causes_a_panic() {
     let folder = Folder::new();
     let project: serde_json::Value =
-        serde_json::from_str(include_str!("../fixtures/v1/everything.warren")).unwrap();
+        serde_json::from_str(include_str!("../fixtures/v2/everything.warren")).unwrap();
     let mut pointers = Vec::new();
     numbers_in(&project, "", &mut pointers);
     assert!(pointers.len() > 60);
-    folder.write("art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
+    folder.write_everything("a.warren");
     for (pointer, extreme) in
         pointers.iter().flat_map(|pointer| [0, i32::MAX, i32::MIN].map(|extreme| (pointer, extreme)))
     {
         let mut changed = project.clone();
         *changed.pointer_mut(pointer).unwrap() = json!(extreme);
-        folder.write("a.warren", changed.to_string());
-        let run = folder.run("convert a.warren -o a.png");
+        folder.write("v2/a.warren", changed.to_string());
+        let run = folder.run("convert v2/a.warren -o {level}.png");
         assert!(
             run.status == 0 || run.status == 1 && run.errors.contains("a.warren"),
             "{pointer} = {extreme}: {}",
@@ -108,6 +108,10 @@ fn a_missing_image_fails_pictures_but_not_the_project() {
     folder.write("a.warren", include_str!("../fixtures/v1/everything.warren"));
     folder.refused("convert a.warren -o a.png", &["sheet.png"]);
     folder.ok("convert a.warren -o b.warren");
+    // All that version 2 adds to it is the level's place in the world.
+    folder.edit_json("a.warren", |project| {
+        (project["version"], project["levels"][0]["position"]) = (json!(2), json!([0, 0]))
+    });
     assert_eq!(folder.json("a.warren"), folder.json("b.warren"));
 }
 

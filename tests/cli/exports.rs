@@ -5,6 +5,9 @@ use crate::{EXAMPLE, Folder, corpus};
 /// Where translucent tiles lie over translucent ones, Qt settles exact halves by the processor it runs on.
 const ROUNDING: u8 = 1;
 const EXACT: u8 = 0;
+/// Tiled rounds a tinted tile to eight bits twice, and filters a stretched one in fixed point.
+const TINTED: u8 = 3;
+const STRETCHED: u8 = 3;
 
 fn assert_all_draw_alike(folder: &Folder, project: &str, steps: u8) {
     std::fs::create_dir_all(folder.path("out")).unwrap();
@@ -106,4 +109,54 @@ fn names_stay_text_in_both_map_formats() {
     assert_eq!(map.layers().take(4).map(|layer| layer.name.clone()).collect::<Vec<_>>(), names);
     assert_eq!(folder.json("out/a.tmj")["layers"][1]["name"], names[1]);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2, "nothing was written outside out/");
+}
+
+#[test]
+fn tiled_draws_groups_tints_image_layers_and_stretched_sprites_as_our_png() {
+    let folder = Folder::new();
+    folder.write_everything("a.warren");
+    assert_all_draw_alike(&folder, "v2/a.warren --level Level~1", TINTED);
+    assert_all_draw_alike(&folder, "v2/a.warren --level 던전/2", STRETCHED);
+}
+
+#[test]
+fn an_independent_reader_finds_fields_shapes_and_tile_data_in_a_map() {
+    use tiled::{ObjectShape, PropertyValue as Is};
+    let folder = Folder::new();
+    folder.write_everything("a.warren");
+    folder.ok("convert v2/a.warren -o {level}.tmx");
+    let map = tiled::Loader::new().load_tmx_map(folder.path("Level_1.tmx")).unwrap();
+    assert_eq!(
+        [&map.properties["music"], &map.properties["depth"]],
+        [&Is::StringValue("a<b&\"c\"".into()), &Is::IntValue(1)]
+    );
+    let group = map.layers().next().unwrap();
+    assert_eq!(
+        (group.name.as_str(), group.parallax_x, group.as_group_layer().unwrap().layers().len() >= 2),
+        ("ground", 0.5, true)
+    );
+    let objects = map.layers().filter_map(tiled::Layer::as_object_layer).flat_map(|layer| layer.objects());
+    let zones: Vec<_> = objects.filter(|object| object.user_type == "zone").collect();
+    let zone = |shape: &ObjectShape| zones.iter().find(|zone| zone.shape == *shape).unwrap();
+    let path = zone(&ObjectShape::Polyline { points: vec![(0.0, 0.0), (48.0, 16.0)] });
+    assert_eq!((path.x, path.y, zones.len()), (32.0, 40.0, 4));
+    let expected = [
+        ("friend", Is::ObjectValue(path.id())),
+        ("glow", Is::ColorValue(tiled::Color { alpha: 128, red: 16, green: 32, blue: 48 })),
+        ("goal", Is::StringValue("4,5".into())),
+        ("mood", Is::StringValue("calm".into())),
+        ("next", Is::StringValue("5,3,던전/2".into())),
+        ("route", Is::StringValue(r#"["1,2","3,4"]"#.into())),
+        ("speed", Is::FloatValue(1.5)),
+    ];
+    assert_eq!(
+        zone(&ObjectShape::Rect { width: 32.0, height: 48.0 }).properties,
+        expected.map(|(name, value)| (name.into(), value)).into()
+    );
+    let tile = map.tilesets()[1].get_tile(0).unwrap();
+    assert_eq!((tile.user_type.as_str(), &tile.properties["solid"]), ("letter F", &Is::BoolValue(true)));
+    assert_eq!(
+        (tile.animation.as_ref().unwrap()[1].duration, tile.collision.as_ref().unwrap().object_data().len()),
+        (250, 3)
+    );
 }

@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 mod exports;
 mod rules;
+mod saving;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -34,6 +35,12 @@ impl Folder {
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
+    }
+
+    /// A project that uses all of format version 2.
+    fn write_everything(&self, name: &str) {
+        self.write(&format!("v2/{name}"), include_str!("../fixtures/v2/everything.warren"));
+        self.write("v1/art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {

@@ -5,5 +5,5 @@ mod frame;
 mod renderer;
 mod textures;
 
-pub use frame::{Frame, Tint};
+pub use frame::{Frame, Slot, Tint};
 pub use renderer::install;

@@ -7,10 +7,10 @@ use eframe::egui::{Color32, PaintCallbackInfo};
 use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use eframe::wgpu::{self, util::DeviceExt};
 
-use super::frame::{Draw, Frame, GridKey, Instance};
-use super::textures::{Gpu, GridTextures, Texture, TilePalette, palette_entry};
+use super::frame::{Draw, Frame, GridKey, Instance, Slot, TilePalette};
+use super::textures::{Gpu, GridTextures, Texture, palette_entry};
 use crate::id::Id;
-use crate::tileset::Sheets;
+use crate::tileset::{Sheet, Sheets};
 
 struct Renderer {
     colours: wgpu::BindGroupLayout,
@@ -19,10 +19,11 @@ struct Renderer {
     means: wgpu::RenderPipeline,
     sprite: wgpu::RenderPipeline,
     uploaded_sheets: Sheets,
-    sheets: HashMap<Id, Texture>,
+    sheets: HashMap<Id, (Arc<image::RgbaImage>, Texture)>,
     layers: HashMap<Id, GridTextures<u16, TilePalette>>,
     tints: Vec<GridTextures<u8, Vec<Color32>>>,
-    instances: Option<wgpu::Buffer>,
+    /// By [`Slot`].
+    instances: [Option<wgpu::Buffer>; 2],
 }
 
 pub fn install(state: &RenderState) {
@@ -55,7 +56,7 @@ pub fn install(state: &RenderState) {
         sheets: HashMap::new(),
         layers: HashMap::new(),
         tints: Vec::new(),
-        instances: None,
+        instances: [None, None],
     };
     state.renderer.write().callback_resources.insert(renderer);
 }
@@ -70,7 +71,7 @@ fn pipeline(
     let instances = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Sint32x4, 3 => Sint32x4, 4 => Float32x2],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Sint32x4, 3 => Sint32x4, 4 => Float32x4, 5 => Float32],
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let target =
@@ -105,13 +106,15 @@ fn pipeline(
 impl Renderer {
     fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) {
         let gpu = Gpu { device, queue, colours: &self.colours, numbers: &self.numbers };
-        let same = |sheet: &crate::tileset::Sheet| (sheet.tileset.clone(), Arc::as_ptr(&sheet.image));
-        if !frame.sheets.iter().map(same).eq(self.uploaded_sheets.iter().map(same)) {
-            self.sheets = frame
-                .sheets
-                .iter()
-                .map(|sheet| (sheet.tileset.id, Texture::of_image(gpu, &sheet.image)))
-                .collect();
+        if !frame.sheets.is_same(&self.uploaded_sheets) {
+            let mut old = std::mem::take(&mut self.sheets);
+            for Sheet { tileset, image, .. } in frame.sheets.iter() {
+                let kept = old.remove(&tileset.id).filter(|known| Arc::ptr_eq(&known.0, image));
+                self.sheets.insert(
+                    tileset.id,
+                    kept.unwrap_or_else(|| (image.clone(), Texture::of_image(gpu, image))),
+                );
+            }
             self.uploaded_sheets = frame.sheets.clone();
             // Palettes hold places on the sheets.
             self.layers.clear();
@@ -128,7 +131,8 @@ impl Renderer {
             );
             self.layers.insert(grid.layer, textures);
         }
-        let mut old_tints = std::mem::take(&mut self.tints).into_iter();
+        let mut old_tints =
+            if frame.slot == Slot::Map { std::mem::take(&mut self.tints) } else { Vec::new() }.into_iter();
         for tint in &frame.tints {
             let entries = || {
                 tint.colours.iter().map(|colour| [0, 0, u32::from_le_bytes(colour.to_array()), 0]).collect()
@@ -138,7 +142,8 @@ impl Renderer {
         let contents = bytemuck::cast_slice(&frame.instances);
         let buffer =
             wgpu::util::BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::VERTEX };
-        self.instances = (!contents.is_empty()).then(|| device.create_buffer_init(&buffer));
+        self.instances[frame.slot as usize] =
+            (!contents.is_empty()).then(|| device.create_buffer_init(&buffer));
     }
 
     fn bind(&self, draw: Draw, pass: &mut wgpu::RenderPass<'_>) {
@@ -149,7 +154,7 @@ impl Renderer {
         };
         pass.set_pipeline(pipeline);
         if let Some(sheet) = sheet {
-            pass.set_bind_group(0, &self.sheets[&sheet].binding, &[]);
+            pass.set_bind_group(0, &self.sheets[&sheet].1.binding, &[]);
         }
         let (cells, palette) = match grid {
             Some(GridKey::Layer(id)) => (&self.layers[&id].cells, &self.layers[&id].palette),
@@ -182,9 +187,8 @@ impl CallbackTrait for Frame {
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        let Some(renderer @ Renderer { instances: Some(instances), .. }) = resources.get::<Renderer>() else {
-            return;
-        };
+        let Some(renderer) = resources.get::<Renderer>() else { return };
+        let Some(instances) = &renderer.instances[self.slot as usize] else { return };
         pass.set_vertex_buffer(0, instances.slice(..));
         let mut first = 0;
         for &(draw, count) in &self.draws {

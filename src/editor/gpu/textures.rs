@@ -1,7 +1,5 @@
 //! Sheets, grids and palettes on the GPU, each uploaded only as far as it has changed.
 
-use std::sync::Arc;
-
 use eframe::wgpu;
 
 use crate::grid::{CHUNK, Cell, Grid, Rect, Size, chunk_area};
@@ -117,11 +115,9 @@ impl<T: bytemuck::Pod + Default + PartialEq, P: PartialEq + Clone> GridTextures<
     }
 }
 
-pub type TilePalette = Arc<[Option<Tile>]>;
-
 /// A tile as the shader's palette has it.
-pub fn palette_entry(tile: Option<Tile>, sheets: &Sheets) -> [u32; 4] {
-    let entry = |tile: Tile| {
+pub fn palette_entry(tile: Option<(Tile, bool)>, sheets: &Sheets) -> [u32; 4] {
+    let entry = |(tile, floats): (Tile, bool)| {
         let (sheet, pixels) = sheets.locate(tile)?;
         let number = sheets.iter().position(|other| other.tileset.id == tile.tileset)? as u32 + 1;
         let Cell { x, y } = pixels.min;
@@ -129,7 +125,7 @@ pub fn palette_entry(tile: Option<Tile>, sheets: &Sheets) -> [u32; 4] {
             x as u32 | (y as u32) << 16,
             number << 8 | u32::from(tile.flips.bits()),
             u32::from_le_bytes(sheet.mean_colour(pixels)),
-            0,
+            floats.into(),
         ])
     };
     tile.and_then(entry).unwrap_or_default()

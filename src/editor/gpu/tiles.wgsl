@@ -7,10 +7,13 @@ struct Instance {
     @location(1) area: vec4<f32>,
     // Grid: cell size and tile size. Sprite: its rectangle on the sheet.
     @location(2) sizes: vec4<i32>,
-    // Grid: the sheet's number, and how many cells a tile overhangs each way. Sprite: its flips.
+    // Grid: the sheet's number, how many cells a tile overhangs each way, and whether floating tiles show.
+    // Sprite: its flips.
     @location(3) details: vec4<i32>,
-    // Opacity, and the layer's pixels under one pixel of the screen.
-    @location(4) view: vec2<f32>,
+    // Tint and opacity, premultiplied.
+    @location(4) colour: vec4<f32>,
+    // The pixels of the area under one pixel of the screen.
+    @location(5) footprint: f32,
 }
 
 struct Fragment {
@@ -18,12 +21,14 @@ struct Fragment {
     @location(0) pixel: vec2<f32>,
     @location(1) @interpolate(flat) sizes: vec4<i32>,
     @location(2) @interpolate(flat) details: vec4<i32>,
-    @location(3) @interpolate(flat) view: vec2<f32>,
+    @location(3) @interpolate(flat) colour: vec4<f32>,
+    @location(4) @interpolate(flat) footprint: f32,
 }
 
 @group(0) @binding(0) var sheet: texture_2d<f32>;
 @group(1) @binding(0) var cells: texture_2d<u32>;
-// For each cell value: the tile's corner on its sheet, its sheet's number and flips, and its mean colour.
+// For each cell value: the tile's corner on its sheet, its sheet's number and flips, its mean colour,
+// and whether it floats.
 @group(2) @binding(0) var palette: texture_2d<u32>;
 
 @vertex
@@ -31,7 +36,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
     let far = vec2(bool(index & 1u), bool(index & 2u));
     let position = select(instance.clip.xy, instance.clip.zw, far);
     let pixel = select(instance.area.xy, instance.area.zw, far);
-    return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.view);
+    return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.colour, instance.footprint);
 }
 
 fn texel(corner: vec2<i32>, shown_size: vec2<i32>, flips: u32, shown: vec2<i32>) -> vec4<f32> {
@@ -75,7 +80,7 @@ fn cell_at(pixel: vec2<f32>, cell_size: vec2<i32>) -> vec2<i32> {
 @fragment
 fn sprite(in: Fragment) -> @location(0) vec4<f32> {
     let flips = u32(in.details.x);
-    return in.view.x * filtered(in.sizes.xy, turned(in.sizes.zw, flips), flips, in.pixel, in.view.y);
+    return in.colour * filtered(in.sizes.xy, turned(in.sizes.zw, flips), flips, in.pixel, in.footprint);
 }
 
 @fragment
@@ -89,13 +94,13 @@ fn grid(in: Fragment) -> @location(0) vec4<f32> {
             let entry = entry_at(cell);
             let size = turned(in.sizes.zw, entry.y);
             let at = in.pixel - vec2<f32>((cell + vec2(0, 1)) * in.sizes.xy - vec2(0, size.y));
-            if i32(entry.y >> 8u) == in.details.x && at.y >= 0.0 && at.x < f32(size.x) {
-                let tile = filtered(vec2<i32>(vec2(entry.x & 0xffffu, entry.x >> 16u)), size, entry.y, at, in.view.y);
+            if i32(entry.y >> 8u) == in.details.x && i32(entry.w) <= in.details.w && at.y >= 0.0 && at.x < f32(size.x) {
+                let tile = filtered(vec2<i32>(vec2(entry.x & 0xffffu, entry.x >> 16u)), size, entry.y, at, in.footprint);
                 colour = tile + colour * (1.0 - tile.a);
             }
         }
     }
-    return in.view.x * colour;
+    return in.colour * colour;
 }
 
 // One colour a cell: for tints, and for tiles too small to make out.
@@ -103,8 +108,8 @@ fn grid(in: Fragment) -> @location(0) vec4<f32> {
 fn means(in: Fragment) -> @location(0) vec4<f32> {
     var sum = vec4(0.0);
     for (var tap = 0u; tap < 4u; tap++) {
-        let step = (vec2(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * 0.5 * in.view.y;
+        let step = (vec2(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * 0.5 * in.footprint;
         sum += unpack4x8unorm(entry_at(cell_at(in.pixel + step, in.sizes.xy)).z);
     }
-    return in.view.x * 0.25 * sum;
+    return in.colour * 0.25 * sum;
 }

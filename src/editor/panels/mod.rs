@@ -1,24 +1,35 @@
-//! The window's frame: the bars, the two side panels and the dialogs.
+//! The window's frame: the bars, the docked panels and the dialogs.
 
-mod bars;
+mod fields;
 mod generator;
+mod history;
 mod layers;
+mod levels;
+mod menus;
 mod paint;
 mod problems;
+mod properties;
 mod rules;
 mod slots;
+mod stamps;
+mod status;
 mod terrains;
 mod tileset;
+mod toolbar;
 mod workbench;
 
 use eframe::egui::{self, Frame, Margin, Panel, ScrollArea, Ui};
 
-pub use self::bars::status_bar;
 pub use self::generator::{Browser, TemplateDialog, selection_bar};
+pub use self::levels::ResizeDialog;
+pub use self::menus::PaletteDialog;
 pub use self::tileset::TilesetDialog;
 pub use self::workbench::Workbench;
 use self::workbench::{LessonDialog, SheetDialog};
-use super::state::Tab;
+use super::commands::{Command, LayerCommand, LevelCommand};
+use super::dock::{self, Pane};
+use super::insight::Overlay;
+use super::state::Switch;
 use super::{View, theme};
 
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -27,6 +38,9 @@ pub enum Dialog {
     FromSheet(Box<SheetDialog>),
     Lesson(Box<LessonDialog>),
     Template(Box<TemplateDialog>),
+    Resize(ResizeDialog),
+    Palette(PaletteDialog),
+    Shortcuts,
 }
 
 impl Dialog {
@@ -35,28 +49,13 @@ impl Dialog {
     }
 }
 
-pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
+pub fn show(ui: &mut Ui, view: &mut View, playing: bool, zoom: f32) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
     let pointed_at = view.state.workbench.pointed_at.take();
-    Panel::top("top").frame(frame).show(ui, |ui| bars::top_bar(ui, view, playing));
-    Panel::left("left").frame(frame).default_size(250.0).size_range(250.0..=420.0).show(ui, |ui| {
-        if playing {
-            ui.disable();
-        }
-        Panel::bottom("problems").frame(Frame::new()).show(ui, |ui| problems::show(ui, view));
-        scrolling(ui, "left", |ui| {
-            generator::show(ui, view);
-            ui.add_space(4.0);
-            ui.separator();
-            layers::show(ui, view);
-        });
-    });
-    Panel::right("right").frame(frame).default_size(340.0).size_range(340.0..=620.0).show(ui, |ui| {
-        if playing {
-            ui.disable();
-        }
-        tabs(ui, view);
-    });
+    Panel::top("top").frame(frame).show(ui, |ui| toolbar::top_bar(ui, view, playing));
+    status::show(ui, view, playing, zoom);
+    dock::show(ui, view);
+    toolbar::tool_strip(ui, view);
     if !playing {
         workbench::coverage_window(ui.ctx(), view);
         generator::browser_window(ui.ctx(), view);
@@ -76,20 +75,45 @@ fn scrolling(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
     ScrollArea::both().id_salt(name).auto_shrink(false).show(ui, content);
 }
 
-fn tabs(ui: &mut Ui, view: &mut View) {
-    ui.add_space(2.0);
-    ui.columns(4, |columns| {
-        let tabs = [(Tab::Paint, "Paint"), (Tab::Rules, "Rules"), (Tab::Slots, "Slots"), (Tab::Why, "Why")];
-        for (ui, (tab, label)) in columns.iter_mut().zip(tabs) {
-            ui.vertical_centered_justified(|ui| ui.selectable_value(&mut view.state.tab, tab, label));
-        }
-    });
-    ui.separator();
-    match view.state.tab {
-        Tab::Paint => scrolling(ui, "paint", |ui| paint::show(ui, view)),
-        Tab::Rules => rules::show(ui, view),
-        Tab::Slots => slots::show(ui, view),
-        Tab::Why => scrolling(ui, "why", |ui| workbench::why(ui, view)),
+pub fn show_pane(ui: &mut Ui, view: &mut View, pane: Pane) {
+    let scrolled = match pane {
+        Pane::Rules => return rules::show(ui, view),
+        Pane::Slots => return slots::show(ui, view),
+        Pane::History => return history::show(ui, view),
+        Pane::Generator => generator::show,
+        Pane::Levels => levels::show,
+        Pane::Layers => layers::show,
+        Pane::Problems => problems::show,
+        Pane::Paint => paint::show,
+        Pane::Why => workbench::why,
+        Pane::Properties => properties::show,
+    };
+    scrolling(ui, "pane", |ui| scrolled(ui, view));
+}
+
+/// Those beside its tab.
+pub fn buttons_of(pane: Pane) -> &'static [Command] {
+    match pane {
+        Pane::Generator => &[Command::BrowseSeeds, Command::Stages, Command::LoadPreset, Command::SavePreset],
+        Pane::Levels => &[
+            Command::Switch(Switch::World),
+            Command::Level(LevelCommand::Add),
+            Command::Level(LevelCommand::Duplicate),
+            Command::Level(LevelCommand::Remove),
+        ],
+        Pane::Layers => &[
+            Command::Layer(LayerCommand::Add),
+            Command::Layer(LayerCommand::Group),
+            Command::Layer(LayerCommand::Duplicate),
+            Command::Layer(LayerCommand::Remove),
+        ],
+        Pane::Problems => &[
+            Command::Overlay(Overlay::Graph),
+            Command::Overlay(Overlay::Path),
+            Command::Overlay(Overlay::Distance),
+            Command::Overlay(Overlay::Zones),
+        ],
+        _ => &[],
     }
 }
 
@@ -100,6 +124,9 @@ fn dialog(context: &egui::Context, view: &mut View) {
         Dialog::FromSheet(dialog) => dialog.show(context, view),
         Dialog::Template(dialog) => dialog.show(context, view),
         Dialog::Lesson(dialog) => dialog.show(context, view),
+        Dialog::Resize(dialog) => dialog.show(context, view),
+        Dialog::Palette(dialog) => dialog.show(context, view),
+        Dialog::Shortcuts => menus::shortcut_sheet(context),
     };
     view.state.dialog = stays.then_some(dialog);
 }

@@ -1,30 +1,17 @@
-//! The live list of what would stop a player, and the overlays that show the way through the level.
+//! The live list of what would stop a player.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::commands::Command;
-use crate::editor::insight::Overlay;
 use crate::editor::{View, theme, widgets};
 use crate::project::Problem;
 
 pub fn show(ui: &mut Ui, view: &mut View) {
-    widgets::section(ui, "Problems", |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        for overlay in [Overlay::Zones, Overlay::Distance, Overlay::Path, Overlay::Graph] {
-            widgets::command_button(
-                ui,
-                view,
-                Command::Overlay(overlay),
-                view.state.insight.overlays.contains(&overlay),
-            );
-        }
-    });
     let Some(findings) = view.state.insight.findings.take() else { return widgets::hint(ui, "Checking…") };
     if let Some(path) = findings.path.as_ref().filter(|_| findings.problems.is_empty()) {
         ui.colored_label(theme::GOOD, format!("None. The exit is {} steps away.", path.len() - 1));
     }
-    egui::ScrollArea::vertical().max_height(130.0).show(ui, |ui| {
+    ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (index, problem) in findings.problems.iter().enumerate() {
             ui.push_id(index, |ui| row(ui, view, problem));
@@ -44,7 +31,7 @@ fn row(ui: &mut Ui, view: &mut View, problem: &Problem) {
         widgets::from_right(ui, |ui| {
             if let Some(remedy) = &problem.remedy
                 && widgets::icon_button(ui, Icon::Trash, "Clear it away").clicked()
-                && view.state.insight.is_of(view.document.revision())
+                && view.state.insight.is_of(view.document)
             {
                 view.edit(remedy.clone());
             }
@@ -52,7 +39,7 @@ fn row(ui: &mut Ui, view: &mut View, problem: &Problem) {
         });
     });
     if let Some(cell) = problem.cell.filter(|_| row.clicked()) {
-        view.state.selection = Some(crate::grid::Rect::of(cell));
+        (view.state.spotlight, view.state.world) = (Some(cell), false);
         view.later(move |editor| {
             editor.viewport.go_to(cell, editor.document.level().cell_size);
             Ok(())

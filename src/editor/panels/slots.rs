@@ -13,7 +13,8 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     let slots = &view.rules().slots;
     let selected = view.state.slot.clone();
     let bound = selected.as_ref().and_then(|slot| view.rules().slot_tile(slot));
-    let clicked = palette(ui, view, ui.available_height() * 0.42, bound);
+    let clicked =
+        palette(ui, view, ui.available_height() * 0.42, bound.as_slice()).and_then(|sheet| sheet.clicked());
     if let Some((tile, slot)) = clicked.zip(selected.clone()) {
         // On to the next, so that a whole sheet is bound with one click a slot.
         view.state.slot = slots.keys().find(|name| **name > slot).cloned();

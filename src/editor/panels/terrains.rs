@@ -37,9 +37,7 @@ pub fn show(ui: &mut Ui, view: &mut View) {
         && let Some(terrain) = view.rules().terrain(id)
     {
         let title = if terrain.layer == BIOME_TERRAIN { "Biome settings" } else { "Terrain settings" };
-        egui::CollapsingHeader::new(RichText::new(title).color(theme::DIM))
-            .id_salt("terrain")
-            .show_unindented(ui, |ui| settings(ui, view, terrain));
+        widgets::folding(ui, title, |ui| settings(ui, view, terrain));
     }
 }
 
@@ -84,12 +82,7 @@ fn settings(ui: &mut Ui, view: &mut View, terrain: &Terrain) {
                     &terrain.groups.join(", "),
                     ui.available_width() - 96.0,
                 ) {
-                    changed.groups = text
-                        .split(',')
-                        .map(str::trim)
-                        .filter(|name| !name.is_empty())
-                        .map(String::from)
-                        .collect();
+                    changed.groups = widgets::comma_separated(&text);
                 }
                 ui.checkbox(&mut changed.walkable, "Walkable");
             },

@@ -6,13 +6,13 @@ use eframe::egui::{self, Ui, vec2};
 
 use super::Dialog;
 use crate::editor::art::Art;
-use crate::editor::{View, theme, widgets};
+use crate::editor::{View, sheet, theme, widgets};
 use crate::error::Result;
 use crate::formats;
 use crate::grid::Size;
 use crate::id::Id;
 use crate::project::Edit;
-use crate::tileset::{MAX_TILE_SIDE, Tileset};
+use crate::tileset::{IMAGE_EXTENSIONS, ImageSource, MAX_TILE_SIDE, Tileset};
 
 const PREVIEW: egui::Vec2 = vec2(440.0, 340.0);
 /// Past this many tiles, outlining each would only hide the sheet.
@@ -48,13 +48,13 @@ impl TilesetDialog {
                 ui.set_width(PREVIEW.x);
                 self.preview(ui);
                 widgets::row(ui, "Name", "", |ui| ui.text_edit_singleline(&mut self.tileset.name));
-                if !self.tileset.is_builtin() {
+                if !self.tileset.is_builtin() && !self.tileset.is_picture {
                     cutting(ui, &mut self.tileset);
                 }
                 let (tile_size, cell_size) = (self.tileset.tile_size, view.document.level().cell_size);
                 let label = format!("Make the level's cells {tile_size} too (they are {cell_size})");
                 let checkbox = ui.add_enabled(
-                    tile_size != cell_size,
+                    tile_size != cell_size && !self.tileset.is_picture,
                     egui::Checkbox::new(&mut self.sets_cell_size, label),
                 );
                 checkbox.on_hover_text("Otherwise a tile stands on its cell's bottom-left corner");
@@ -74,13 +74,13 @@ impl TilesetDialog {
             .min_scrolled_height(PREVIEW.y)
             .auto_shrink([false, true]);
         area.show(ui, |ui| {
-            let shown = widgets::sheet(ui, &self.art, self.tileset.id, PREVIEW, None);
+            let shown = sheet::show(ui, &self.art, self.tileset.id, PREVIEW, &[]);
             for (shown, cell) in shown.iter().flat_map(|shown| {
                 sheet.tiles().rect().cells().take(MOST_OUTLINED).map(move |cell| (shown, cell))
             }) {
                 let stroke = (1.0, theme::INFO);
                 ui.painter().rect_stroke(
-                    shown.place(self.tileset.pixels_of(cell)),
+                    shown.place(sheet.tileset.pixels_of(cell)),
                     0,
                     stroke,
                     egui::StrokeKind::Inside,
@@ -98,17 +98,28 @@ impl TilesetDialog {
             .on_disabled_hover_text("No whole tile fits on the image")
             .clicked()
         {
-            let resize = self.sets_cell_size.then_some(Edit::SetCellSize(self.tileset.tile_size));
+            let resize = (self.sets_cell_size && !self.tileset.is_picture)
+                .then_some(Edit::SetCellSize(self.tileset.tile_size));
             view.edit(Edit::Several(
                 [Edit::PutTileset(self.tileset.clone())].into_iter().chain(resize).collect(),
             ));
-            view.state.tileset = Some(self.tileset.id);
+            view.state.tileset =
+                Some(self.tileset.id).filter(|_| !self.tileset.is_picture).or(view.state.tileset);
             return false;
         }
         if ui.button("Cancel").clicked() {
             return false;
         }
-        self.is_new || widgets::from_right(ui, |ui| self.buttons_for_existing(ui, view))
+        let offers = if self.is_new { Self::offer_image_layer } else { Self::buttons_for_existing };
+        widgets::from_right(ui, |ui| offers(self, ui, view))
+    }
+
+    fn offer_image_layer(&self, ui: &mut Ui, view: &mut View) -> bool {
+        let clicked = ui.button("Add as an image layer").clicked();
+        if let (true, ImageSource::File(path)) = (clicked, self.tileset.image.clone()) {
+            view.later(move |editor| editor.add_image_layer(&path));
+        }
+        !clicked
     }
 
     fn buttons_for_existing(&self, ui: &mut Ui, view: &mut View) -> bool {
@@ -118,20 +129,24 @@ impl TilesetDialog {
         }
         let help = "Point this tileset, and so every slot and painted tile on it, at another sheet of the same layout";
         if ui.button("Replace image…").on_hover_text(help).clicked() {
-            let old = self.tileset.clone();
-            view.later(move |editor| {
-                editor.choose_file("Replace image", &["png"], None, move |editor, path| {
-                    let (new, _) = formats::tileset_for_image(&path, old.tile_size)?;
-                    let tileset = Tileset { image: new.image, name: new.name, ..old };
-                    editor.state.dialog =
-                        Some(Dialog::Tileset(Self { sets_cell_size: true, ..Self::for_tileset(&tileset) }));
-                    Ok(())
-                });
-                Ok(())
-            });
+            replace_image(view, self.tileset.clone());
         }
         !removed
     }
+}
+
+/// Asks for another image, and shows the tileset with it.
+pub fn replace_image(view: &mut View, old: Tileset) {
+    view.later(move |editor| {
+        editor.choose_file("Replace image", IMAGE_EXTENSIONS, None, move |editor, path| {
+            let (new, _) = formats::tileset_for_image(&path, old.tile_size)?;
+            let dialog = TilesetDialog::for_tileset(&Tileset { image: new.image, name: new.name, ..old });
+            let sets_cell_size = dialog.tileset.tile_size == editor.document.level().cell_size;
+            editor.state.dialog = Some(Dialog::Tileset(TilesetDialog { sets_cell_size, ..dialog }));
+            Ok(())
+        });
+        Ok(())
+    });
 }
 
 /// Tile size, margin and spacing.

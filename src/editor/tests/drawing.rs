@@ -19,10 +19,11 @@ fn rendering(pixels_per_point: f32) -> Window {
 /// The level's rectangle of a screenshot.
 fn picture(window: &mut Window, zoom: f32, pan: egui::Vec2) -> RgbaImage {
     let pixels = art::rect_to_egui(window.document().level().pixels());
-    window.harness.state_mut().viewport.look_through(Camera { centre: pixels.center() + pan, zoom });
+    window.harness.state_mut().viewport.navigator.camera =
+        Some(Camera { centre: pixels.center() + pan, zoom });
     window.harness.remove_cursor();
     window.settle();
-    let lens = window.editor().viewport.lens();
+    let lens = window.lens();
     let area = lens.to_screen(pixels) * lens.pixels_per_point;
     let [x, y, width, height] =
         [area.left() + 0.5, area.top() + 0.5, area.width(), area.height()].map(|side| side as u32);
@@ -33,7 +34,7 @@ fn picture(window: &mut Window, zoom: f32, pan: egui::Vec2) -> RgbaImage {
 fn assert_shows_the_export(window: &mut Window) {
     let shown = picture(window, 1.0, egui::Vec2::ZERO);
     let flat = Flat::of(window.document(), &window.editor().art.sheets);
-    let (exported, corner) = (compose(&flat, &window.editor().art.sheets).unwrap(), -flat.canvas().min);
+    let (exported, corner) = (compose(&flat, &window.editor().art.sheets).unwrap(), -flat.canvas.min);
     for (x, y, pixel) in shown.enumerate_pixels() {
         let over = exported.get_pixel(x + corner.x as u32, y + corner.y as u32);
         let expected = |channel: usize| {
@@ -82,4 +83,42 @@ fn no_neighbour_bleeds_in_and_no_seam_shows_at_any_zoom() {
         let shown = picture(&mut window, zoom, vec2(0.5, 0.5));
         assert!(shown.pixels().all(|pixel| pixel.0 == [0, 255, 0, 255]), "zoom {zoom}");
     }
+}
+
+#[test]
+fn the_viewport_shows_tints_groups_and_image_layers_as_the_export_does() {
+    let mut window = rendering(1.0).showing(classic(EXAMPLE));
+    numbered_sheet(160).save(window.path("sky.png")).unwrap();
+    window.answer("sky.png");
+    window.clicks(&["Layer", "Add image layer…"]);
+    let sky = window.editor().state.layer.unwrap();
+    window.click("Put in a new group");
+    let group = window.document().level().layer(window.editor().state.layer.unwrap()).unwrap().clone();
+    let spec = crate::rules::LayerSpec { opacity: 0.6, offset: Cell::new(21, 40), ..group.spec };
+    let tint = |id, tint| Edit::StyleLayer { id, tint, parallax: [1.0; 2] };
+    window.apply(&Edit::Several(vec![
+        Edit::SetLayer { id: group.id, spec },
+        tint(sky, [255, 128, 200]),
+        tint(group.id, [90, 255, 128]),
+    ]));
+    assert_shows_the_export(&mut window);
+}
+
+#[test]
+fn an_animated_tile_plays_in_the_viewport() {
+    let mut window = rendering(1.0).showing(classic("####\n####"));
+    window.load_sheet("water.png", 64);
+    let sheet = window.node("Tile sheet").rect();
+    window.drag(&[
+        sheet.lerp_inside([0.1, 0.1]),
+        sheet.lerp_inside([0.2, 0.1]),
+        sheet.lerp_inside([0.6, 0.1]),
+    ]);
+    window.clicks(&["Tile properties", "Animate the first with these"]);
+    window.stroke(&[[0, 0]]);
+    let reds: std::collections::BTreeSet<_> =
+        (0..8).map(|_| picture(&mut window, 1.0, egui::Vec2::ZERO)[(8, 8)][0]).collect();
+    assert_eq!(reds, [0, 10, 20].into());
+    window.clicks(&["View", "Animate tiles"]);
+    assert!((0..3).all(|_| picture(&mut window, 1.0, egui::Vec2::ZERO)[(8, 8)][0] == 0));
 }

@@ -50,7 +50,7 @@ fn failures_name_the_file_and_lose_nothing() {
     for (file, labels) in [
         ("cut.warren", &["File", "Open…", "Discard"][..]),
         ("absent/a.warren", &["File", "Save"]),
-        ("fake.png", &["Load PNG…"]),
+        ("fake.png", &["Load sheet…"]),
     ] {
         window.answer(file);
         window.clicks(labels);
@@ -88,7 +88,7 @@ fn a_png_becomes_a_tileset_with_its_size_margin_and_spacing() {
     let first = window.document().project().clone();
     image::RgbaImage::from_pixel(103, 78, [9, 200, 9, 255].into()).save(window.path("own.png")).unwrap();
     window.answer("own.png");
-    window.click("Load PNG…");
+    window.click("Load sheet…");
     for (field, text) in [("Tile width", "24"), ("Margin", "2"), ("Tile spacing", "1")] {
         window.type_into(field, text);
     }

@@ -1,11 +1,15 @@
 //! The real editor with no display, driven by clicks and keys.
 
+mod arranging;
 mod drawing;
 mod files;
 mod painting;
 mod playing;
+mod properties;
 mod rules;
+mod safety;
 mod steering;
+mod window;
 mod workbench;
 
 use std::collections::VecDeque;
@@ -30,12 +34,17 @@ struct Desk {
     answers: VecDeque<PathBuf>,
     heard: Vec<Sound>,
     has_no_speakers: bool,
+    data: PathBuf,
 }
 
 impl Host for Arc<Mutex<Desk>> {
     fn ask_for_file(&mut self, _: FileRequest) -> Answer {
         let answer = self.lock().unwrap().answers.pop_front();
         Box::new(|| answer)
+    }
+
+    fn data_folder(&self) -> PathBuf {
+        self.lock().unwrap().data.clone()
     }
 
     fn open_speakers(&mut self) -> Result<SoundOutput> {
@@ -60,15 +69,23 @@ impl Window {
     }
 
     fn build(builder: HarnessBuilder<Editor>) -> Self {
-        let desk = Arc::<Mutex<Desk>>::default();
-        let builder = builder
-            .with_size([1400.0, 1100.0])
-            .with_step_dt(1.0 / 60.0)
-            .allow_missing_glyphs()
-            .with_render_cursor(false);
+        Self::start(builder.with_size([1400.0, 1100.0]), tempfile::tempdir().unwrap())
+    }
+
+    /// Ends the editor with no chance to ask anything, and starts it again.
+    fn restarted(self) -> Self {
+        drop(self.harness);
+        let mut window = Self::start(Harness::builder().with_size([1400.0, 1100.0]), self.folder);
+        window.settle();
+        window
+    }
+
+    fn start(builder: HarnessBuilder<Editor>, folder: tempfile::TempDir) -> Self {
+        let desk = Arc::new(Mutex::new(Desk { data: folder.path().join("data"), ..Desk::default() }));
+        let builder = builder.with_step_dt(1.0 / 60.0).allow_missing_glyphs().with_render_cursor(false);
         let harness =
             builder.build_eframe(|creation| Editor::new(creation, Box::new(desk.clone()), None).unwrap());
-        Self { harness, desk, folder: tempfile::tempdir().unwrap() }
+        Self { harness, desk, folder }
     }
 
     /// On the worked example, with `classic`.
@@ -180,13 +197,36 @@ impl Window {
         self.drag_with(PointerButton::Primary, path);
     }
 
+    fn lens(&self) -> super::viewport::Lens {
+        self.editor().viewport.navigator.shown.unwrap().1
+    }
+
+    /// Runs until another thread has brought something about.
+    #[track_caller]
+    fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        let started = std::time::Instant::now();
+        while !done(self) {
+            assert!(started.elapsed().as_secs() < 60, "it never happened");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.settle();
+        }
+    }
+
+    fn apply(&mut self, edit: &crate::project::Edit) {
+        self.harness.state_mut().document.step(edit);
+        self.settle();
+    }
+
+    /// Saves a sheet of 16-pixel tiles, each in a colour of its own, and loads it.
+    fn load_sheet(&mut self, name: &str, width: u32) {
+        numbered_sheet(width).save(self.path(name)).unwrap();
+        self.answer(name);
+        self.clicks(&["Load sheet…", "Add tileset"]);
+    }
+
     /// The middle of a cell of the map.
     fn cell(&self, x: i32, y: i32) -> Pos2 {
-        self.editor()
-            .viewport
-            .lens()
-            .cells_to_screen(Rect::of(Cell::new(x, y)), self.document().level().cell_size)
-            .center()
+        self.lens().cells_to_screen(Rect::of(Cell::new(x, y)), self.document().level().cell_size).center()
     }
 
     fn stroke(&mut self, cells: &[[i32; 2]]) {
@@ -209,6 +249,10 @@ impl Window {
     fn answer(&self, name: impl AsRef<Path>) {
         self.desk.lock().unwrap().answers.push_back(self.path(name));
     }
+}
+
+fn numbered_sheet(width: u32) -> image::RgbaImage {
+    image::RgbaImage::from_fn(width, 64, |x, y| [(x / 16 * 10) as u8, (y / 16 * 10) as u8, 200, 255].into())
 }
 
 #[test]
@@ -240,7 +284,7 @@ fn generating_follows_the_seed_and_the_sliders_and_is_one_undo_step() {
 #[test]
 fn an_idle_editor_asks_for_no_frames() {
     let mut window = Window::first();
-    for tab in ["Rules", "Slots", "Why", "Paint"] {
+    for tab in ["Rules", "Slots", "Why", "Paint", "Levels", "History", "Properties", "World view"] {
         window.click(tab);
         window.harness.remove_cursor();
         window.harness.run_steps(60);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::state::Tool;
+use crate::editor::tools::Tool;
 use crate::project::{HALLWAY, kinds};
 
 #[test]
@@ -118,6 +118,6 @@ fn the_view_pans_zooms_about_the_pointer_and_fits_again() {
     window.settle();
     assert!(window.cell(5, 5).distance(other) < 2.5);
     assert!((window.cell(15, 5).distance(window.cell(5, 5)) / fitted.distance(other) - 2.0).abs() < 0.01);
-    window.press(Key::F);
+    window.press(Key::Home);
     assert_eq!(window.cell(5, 5), fitted);
 }

@@ -15,7 +15,7 @@ fn select_room(window: &mut Window, index: usize) -> Rect {
     let room = window.document().level().plan.rooms[index];
     window.press(Key::R);
     window.stroke(&[room.centre().into()]);
-    assert_eq!(window.editor().state.selection, Some(room));
+    assert_eq!(window.editor().state.selection, Some(room.into()));
     room
 }
 
@@ -68,7 +68,7 @@ fn a_pinned_room_stays_and_a_selection_is_made_anew() {
     window.stroke(&[[4, 4], [34, 34]]);
     window.click("Regenerate selection");
     let changes = window.document().level().ground().changes(&ground);
-    let selection = window.editor().state.selection.unwrap();
+    let selection = window.editor().state.selection.as_ref().unwrap().bounds;
     assert!(!changes.is_empty() && changes.iter().all(|&change| change.intersection(selection) == change));
     assert!(problems(&window).is_empty());
 }
@@ -99,7 +99,7 @@ fn a_template_is_cut_tagged_placed_and_saved_in_a_preset() {
         .harness
         .state_mut()
         .document
-        .step(&Edit::PutEntity(Entity::new(crate::id::Id(1), kinds::KEY, Cell::new(5, 5)).with_lock('h')));
+        .step(&Edit::put_entity(Entity::new(crate::id::Id(1), kinds::KEY, Cell::new(5, 5)).with_lock('h')));
     window.press(Key::R);
     window.stroke(&[[1, 2], [8, 7]]);
     window.clicks(&["Make template…", "Door at (0, 2)", "Tag", "treasure", "Keep template"]);

@@ -4,9 +4,10 @@ use eframe::egui::emath::GuiRounding;
 use eframe::egui::{Pos2, Rect, Vec2};
 
 use crate::editor::art::{floor_to_cell, rect_to_egui, size_to_vec};
-use crate::grid::{self, Cell, Size};
+use crate::grid::{self, Cell, Outline, Point, Size};
+use crate::project::{Layer, Level};
 
-const MIN_ZOOM: f32 = 1.0 / 1024.0;
+const MIN_ZOOM: f32 = 1.0 / 65536.0;
 const MAX_ZOOM: f32 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,8 +62,24 @@ pub struct Lens {
 
 impl Lens {
     /// The same view of something that is shifted by `pixels`.
-    pub fn shifted(self, pixels: Cell) -> Self {
-        Self { origin: self.origin + crate::editor::art::cell_to_vec(pixels) * self.zoom, ..self }
+    pub fn shifted(self, pixels: Point) -> Self {
+        let shift = Vec2::from(pixels.map(|axis| axis as f32)) * self.zoom;
+        Self { origin: (self.origin + shift).round_to_pixels(self.pixels_per_point), ..self }
+    }
+
+    /// The same view of the cells of a layer or, with none, of the level.
+    pub fn onto(self, level: &Level, layer: Option<&Layer>) -> CellLens {
+        let lens = layer.map_or(self, |layer| self.shifted(level.style_of(layer).shift(self.focus())));
+        CellLens { lens, cell_size: layer.and_then(|layer| layer.cell_size).unwrap_or(level.cell_size) }
+    }
+
+    pub fn pixel_at(self, point: Pos2) -> Point {
+        <[f32; 2]>::from((point - self.origin) / self.zoom).map(f64::from)
+    }
+
+    /// The level's pixel in the middle of the view.
+    pub fn focus(self) -> Point {
+        self.pixel_at(self.screen.center())
     }
 
     pub fn to_screen(self, pixels: Rect) -> Rect {
@@ -88,5 +105,36 @@ impl Lens {
             min: cell_size.scale(cells.min),
             max: cell_size.scale(cells.max),
         }))
+    }
+}
+
+/// Between the cells of one grid and the screen.
+#[derive(Clone, Copy)]
+pub struct CellLens {
+    pub lens: Lens,
+    pub cell_size: Size,
+}
+
+impl CellLens {
+    pub fn point(self, cells: Point) -> Pos2 {
+        self.lens.origin
+            + Vec2::from(cells.map(|axis| axis as f32)) * size_to_vec(self.cell_size) * self.lens.zoom
+    }
+
+    pub fn rect(self, cells: grid::Rect) -> Rect {
+        self.lens.cells_to_screen(cells, self.cell_size)
+    }
+
+    pub fn bounds(self, outline: &Outline) -> Rect {
+        Rect::from_min_max(self.point(outline.position), self.point(outline.end()))
+    }
+
+    pub fn visible(self) -> grid::Rect {
+        self.cell_size.cells_under(self.lens.visible())
+    }
+
+    /// How wide a cell is on the screen.
+    pub fn cell_points(self) -> f32 {
+        self.cell_size.width as f32 * self.lens.zoom
     }
 }

@@ -1,28 +1,48 @@
 //! The map: moving about it, and using the tools on it.
 
 mod camera;
+mod entities;
+mod ghost;
 mod marks;
+mod minimap;
+mod navigator;
 mod overlays;
-mod tools;
+mod thumbnails;
+mod world;
 
-use eframe::egui::{self, CursorIcon, Key, PointerButton, Response, Sense, Ui, Vec2, WidgetInfo};
+use std::collections::HashMap;
 
-pub use self::camera::{Camera, Lens};
-use self::tools::{Gesture, Press};
-use super::art::{Art, rect_to_egui};
-use super::gpu::Frame;
-use super::state::{State, Tool};
+use eframe::egui::{
+    self, CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo,
+};
+
+pub use self::camera::{Camera, CellLens, Lens};
+use self::marks::HandWork;
+use self::navigator::Navigator;
+pub use self::world::World;
+use super::art::{Art, cell_to_vec, rect_to_egui};
+use super::gpu::{Frame, Slot};
+use super::state::State;
+use super::tools::{self, Gesture, Pointer, Tool};
 use super::{View, theme};
 use crate::grid::{Cell, Size};
+use crate::id::Id;
 use crate::project::Document;
+
+/// How many points a click may miss by.
+const SLACK: f32 = 7.0;
+
+pub fn map_id() -> egui::Id {
+    egui::Id::unique("map")
+}
 
 #[derive(Default)]
 pub struct Viewport {
-    /// `None` fits the level to the view, whatever size either has.
-    camera: Option<Camera>,
-    /// As it was last drawn.
-    shown: Option<(Camera, Lens)>,
-    gesture: Option<Gesture>,
+    pub navigator: Navigator,
+    /// Those of the levels that are not shown.
+    cameras: HashMap<Id, Option<Camera>>,
+    gesture: Option<Box<dyn Gesture>>,
+    hand_work: HandWork,
 }
 
 impl Viewport {
@@ -30,136 +50,166 @@ impl Viewport {
         let rect = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(rect);
         ui.set_clip_rect(rect);
-        let response = ui.interact(rect, egui::Id::unique("map"), Sense::click_and_drag());
+        let response = ui.interact(rect, map_id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Map"));
         response
     }
 
     pub fn fit(&mut self) {
-        self.camera = None;
+        self.navigator.camera = None;
     }
 
-    pub fn zoom(&self) -> f32 {
-        self.shown.map_or(1.0, |shown| shown.0.zoom)
-    }
-
-    /// To the next power of two that way, where pixels are sharpest.
-    pub fn zoom_by(&mut self, factor: f32) {
-        if let Some((mut camera, lens)) = self.shown {
-            let steps = (camera.zoom * lens.pixels_per_point).log2();
-            let steps = if factor > 1.0 { (steps + 0.01).floor() + 1.0 } else { (steps - 0.01).ceil() - 1.0 };
-            camera.zoom_about(Vec2::ZERO, steps.exp2() / lens.pixels_per_point / camera.zoom);
-            self.camera = Some(camera);
-        }
+    pub fn change_level(&mut self, old: Id, new: Id) {
+        self.cameras.insert(old, self.navigator.camera);
+        self.navigator.camera = self.cameras.remove(&new).flatten();
+        self.drop_gesture();
     }
 
     /// Brings a cell to the middle, near enough to see.
     pub fn go_to(&mut self, cell: Cell, cell_size: Size) {
         let centre = rect_to_egui(crate::grid::Rect::at(cell_size.scale(cell), cell_size)).center();
-        self.camera = Some(Camera { centre, zoom: self.zoom().max(32.0 / cell_size.width as f32) });
+        self.navigator.camera =
+            Some(Camera { centre, zoom: self.navigator.zoom().max(32.0 / cell_size.width as f32) });
     }
 
-    #[cfg(test)]
-    pub fn look_through(&mut self, camera: Camera) {
-        self.camera = Some(camera);
-    }
-
-    #[cfg(test)]
-    pub fn lens(&self) -> Lens {
-        self.shown.unwrap().1
+    pub fn scroll(&mut self, direction: Cell) {
+        let moved = |camera: Camera| Camera {
+            centre: camera.centre + cell_to_vec(direction) * 64.0 / camera.zoom,
+            ..camera
+        };
+        self.navigator.camera = self.navigator.camera.map(moved);
     }
 
     pub fn is_in_gesture(&self) -> bool {
         self.gesture.is_some()
     }
 
-    fn camera(&self, response: &Response, document: &Document) -> Camera {
-        self.camera.unwrap_or_else(|| Camera::fitting(document.level().pixels(), response.rect))
+    pub fn drop_gesture(&mut self) {
+        self.gesture = None;
     }
 
     pub fn interact(&mut self, ui: &Ui, response: &Response, view: &mut View) {
-        let space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
-        let panning = self.gesture.is_none() && (space || view.state.tool == Tool::Pan);
-        self.navigate(ui, response, view.document, panning);
-        let lens = self.camera(response, view.document).lens(response.rect, ui.pixels_per_point());
         let level = view.document.level();
+        let space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
+        let panning =
+            self.gesture.is_none() && (space || view.state.tool == Tool::Pan && view.state.picking.is_none());
+        if response.hovered() && (view.state.tool != Tool::Objects || view.state.picking.is_some()) {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        }
+        self.navigator.navigate(ui, response, level.pixels(), panning);
+        let lens = self.navigator.lens(ui, response, level.pixels());
         view.state.workbench.visible = level.cell_size.cells_under(lens.visible());
         let hovered = response.hover_pos().map(|point| lens.cell_at(point, level.cell_size));
         let hovered = hovered.filter(|&cell| level.size.rect().grown(1).contains(cell));
         if std::mem::replace(&mut view.state.hovered_cell, hovered) != hovered {
             ui.ctx().request_repaint();
         }
-        // Every event counts, not only where the pointer ends up, so that a quick stroke keeps its shape.
-        let (offset, cell_size) = tools::grid_of(view.document, view.state);
-        let cell_at = |point| lens.shifted(offset).cell_at(point, cell_size);
-        let on_map =
-            |point| response.rect.contains(point) && ui.ctx().layer_id_at(point) == Some(response.layer_id);
-        let free = !panning && !ui.ctx().any_popup_open() && view.state.dialog.is_none();
-        let mine = response.is_pointer_button_down_on()
+        let minimap = minimap::place(lens, level, view.state);
+        if let Some(centre) = minimap.and_then(|place| minimap::interact(ui, place, level)) {
+            self.navigator.camera = Some(Camera { centre, zoom: lens.zoom });
+        }
+        let is_free = !panning && !ui.ctx().any_popup_open() && view.state.dialog.is_none();
+        let is_mine = response.is_pointer_button_down_on()
             || response.clicked()
             || response.secondary_clicked()
             || response.drag_stopped()
             || response.hovered();
-        for event in ui.input(|input| input.events.clone()) {
-            match (event, &mut self.gesture) {
-                (egui::Event::PointerButton { pos, button, pressed: true, modifiers }, None)
-                    if free && mine && on_map(pos) && button != PointerButton::Middle =>
-                {
-                    let press = Press {
-                        cell: cell_at(pos),
-                        secondary: button == PointerButton::Secondary,
-                        shift: modifiers.shift,
-                    };
-                    self.gesture = Gesture::begin(press, view);
-                }
-                (egui::Event::PointerMoved(pos), Some(gesture)) => gesture.move_to(cell_at(pos), view),
-                (
-                    egui::Event::PointerButton { pressed: false, .. } | egui::Event::WindowFocused(false),
-                    Some(_),
-                ) => self.gesture = None,
-                (egui::Event::Key { key: Key::Escape, pressed: true, .. }, Some(_)) => {
-                    self.gesture = None;
-                    view.later(|editor| editor.document.abandon_gesture());
-                }
-                _ => {}
-            }
-        }
+        let takes_press = |point| {
+            is_free
+                && is_mine
+                && response.rect.contains(point)
+                && ui.ctx().layer_id_at(point) == Some(response.layer_id)
+                && minimap.is_none_or(|place| !place.contains(point))
+        };
+        // Every event counts, not only where the pointer ends up, so that a quick stroke keeps its shape.
+        let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+        events.iter().for_each(|event| self.take(event, lens, modifiers, takes_press, view));
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response, document: &Document, panning: bool) {
-        let before = self.camera(response, document);
-        let mut camera = before;
-        if response.dragged_by(PointerButton::Middle) || panning && response.dragged() {
-            camera.centre -= response.drag_delta() / camera.zoom;
-            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        } else if response.hovered() {
-            ui.ctx().set_cursor_icon(if panning { CursorIcon::Grab } else { CursorIcon::Crosshair });
-        }
-        if let Some(pointer) = response.hover_pos() {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 250.0).exp());
-            if factor != 1.0 {
-                camera.zoom_about(pointer - response.rect.center(), factor);
+    fn take(
+        &mut self,
+        event: &Event,
+        lens: Lens,
+        held: Modifiers,
+        takes_press: impl Fn(Pos2) -> bool,
+        view: &mut View,
+    ) {
+        let Some(gesture) = &mut self.gesture else {
+            if let &Event::PointerButton { pos, button, pressed: true, modifiers } = event
+                && takes_press(pos)
+                && button != PointerButton::Middle
+            {
+                self.gesture = tools::begin(pointer(lens, pos, modifiers, button), view);
             }
-        }
-        if camera != before {
-            // Some of the level always stays in view.
-            let reach =
-                rect_to_egui(document.level().pixels()).expand2(response.rect.size() * 0.45 / camera.zoom);
-            self.camera = Some(Camera { centre: reach.clamp(camera.centre), ..camera });
-        }
+            return;
+        };
+        let goes_on = match *event {
+            Event::PointerButton { button: PointerButton::Middle, .. } => true,
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
+                gesture.release(view)
+            }
+            Event::PointerButton { pos, button, modifiers, .. } if takes_press(pos) => {
+                gesture.press(pointer(lens, pos, modifiers, button), view)
+            }
+            Event::PointerButton { .. } | Event::Key { key: Key::Enter, pressed: true, .. } => {
+                gesture.finish(view);
+                false
+            }
+            Event::PointerMoved(pos) => {
+                gesture.move_to(pointer(lens, pos, held, PointerButton::Primary), view);
+                true
+            }
+            Event::Key { key: Key::Escape, pressed: true, .. } => {
+                gesture.abandon(view.state);
+                view.later(|editor| editor.document.abandon_gesture());
+                false
+            }
+            _ => true,
+        };
+        self.gesture.take_if(|_| !goes_on);
     }
 
     pub fn paint(&mut self, ui: &Ui, response: &Response, document: &Document, art: &Art, state: &State) {
-        let camera = self.camera(response, document);
-        let lens = camera.lens(response.rect, ui.pixels_per_point());
-        self.shown = Some((camera, lens));
+        let level = document.level();
+        let lens = self.navigator.lens(ui, response, level.pixels());
         ui.painter().rect_filled(response.rect, 0, theme::WELL);
-        ui.painter().rect_filled(lens.to_screen(rect_to_egui(document.level().pixels())), 0, theme::VOID);
-        let mut frame = Frame::of(document, &art.sheets, lens, None);
-        marks::tints(document, state)
-            .into_iter()
-            .for_each(|tint| frame.tint(tint, document.level().cell_size));
+        ui.painter().rect(
+            lens.to_screen(rect_to_egui(level.pixels())),
+            0,
+            theme::VOID,
+            (1.0, theme::RAISED),
+            egui::StrokeKind::Outside,
+        );
+        let clock = state.animation.then(|| (ui.input(|input| input.time) * 1e3) as u64);
+        let layers = || crate::scene::layers(document).filter(|view| state.shows(level, view.layer));
+        let mut frame = Frame::new(Slot::Map, &art.sheets, lens, clock);
+        layers().for_each(|view| frame.add_layer(&view, None));
+        marks::tint(&mut frame, lens, document, state);
+        self.hand_work.tint(&mut frame, lens, level, state);
         frame.show(ui);
-        marks::paint(ui, lens, document, art, state, response.hover_pos());
+        marks::paint(ui, lens, document, state);
+        entities::paint(ui, lens, document, state);
+        let hovering = response
+            .hover_pos()
+            .map(|at| pointer(lens, at, ui.input(|it| it.modifiers), PointerButton::Primary));
+        match (&self.gesture, hovering) {
+            (Some(gesture), _) => ghost::sketch(ui, lens, document, state, gesture.sketch()),
+            (None, Some(pointer)) if !ui.input(|input| input.key_down(Key::Space)) => {
+                ghost::paint(ui, lens, document, art, state, pointer)
+            }
+            (None, _) => {}
+        }
+        if let Some(place) = minimap::place(lens, level, state) {
+            let small = minimap::lens(place, level, lens);
+            let mut frame = Frame::new(Slot::Minimap, &art.sheets, small, clock);
+            layers().for_each(|view| frame.add_layer(&view, None));
+            minimap::paint(ui, frame, small, lens);
+        }
     }
+}
+
+fn pointer(lens: Lens, at: Pos2, modifiers: Modifiers, button: PointerButton) -> Pointer {
+    let Modifiers { shift, command, alt, .. } = modifiers;
+    let (slack, secondary) = ((SLACK / lens.zoom).into(), button == PointerButton::Secondary);
+    Pointer { at: lens.pixel_at(at), focus: lens.focus(), slack, secondary, shift, command, alt }
 }

@@ -4,44 +4,14 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::field::{FieldsFile, ShapeFile, fields_file, fields_model};
 use super::tileset::{TilesetFile, parse_tile, tile_text};
-use super::{convert_all, is_default};
+use super::{convert_all, is_default, unless};
 use crate::assets;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::id::Id;
-use crate::project::{Entity, EntityKind, Field, SpriteChoice};
+use crate::project::{Entity, EntityKind, ONE_CELL, SpriteChoice};
 use crate::tileset::Tileset;
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a field must be true, false, a number or text")]
-enum FieldFile {
-    Bool(bool),
-    Integer(i64),
-    Float(f64),
-    Text(String),
-}
-
-type FieldsFile = BTreeMap<String, FieldFile>;
-
-fn fields_file(fields: &BTreeMap<String, Field>) -> FieldsFile {
-    let file = |field: Field| match field {
-        Field::Bool(value) => FieldFile::Bool(value),
-        Field::Integer(value) => FieldFile::Integer(value),
-        Field::Float(value) => FieldFile::Float(value),
-        Field::Text(value) => FieldFile::Text(value),
-    };
-    fields.iter().map(|(name, field)| (name.clone(), file(field.clone()))).collect()
-}
-
-fn fields_model(fields: FieldsFile) -> BTreeMap<String, Field> {
-    let model = |field: FieldFile| match field {
-        FieldFile::Bool(value) => Field::Bool(value),
-        FieldFile::Integer(value) => Field::Integer(value),
-        FieldFile::Float(value) => Field::Float(value),
-        FieldFile::Text(value) => Field::Text(value),
-    };
-    fields.into_iter().map(|(name, field)| (name, model(field))).collect()
-}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,6 +20,11 @@ pub struct EntityFile {
     kind: String,
     /// The top-left corner, in cells.
     at: [f64; 2],
+    /// In cells; one unless it says otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    shape: ShapeFile,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     fields: FieldsFile,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -58,20 +33,30 @@ pub struct EntityFile {
 
 impl From<&Entity> for EntityFile {
     fn from(entity: &Entity) -> Self {
-        let Entity { id, kind, position, fields, by_hand } = entity;
+        let Entity { id, kind, position, size, shape, fields, by_hand } = entity;
         Self {
             id: id.to_string(),
             kind: kind.clone(),
             at: *position,
+            size: unless(*size, &ONE_CELL),
+            shape: shape.clone().into(),
             fields: fields_file(fields),
             by_hand: *by_hand,
         }
     }
 }
 
-impl From<EntityFile> for Entity {
-    fn from(EntityFile { id, kind, at, fields, by_hand }: EntityFile) -> Self {
-        Self { id: Id::named(&id), kind, position: at, fields: fields_model(fields), by_hand }
+impl EntityFile {
+    pub fn into_model(self) -> Result<Entity> {
+        Ok(Entity {
+            fields: fields_model(self.fields).within(|| format!("entity {}", self.id))?,
+            id: Id::named(&self.id),
+            kind: self.kind,
+            position: self.at,
+            size: self.size.unwrap_or(ONE_CELL),
+            shape: self.shape.into(),
+            by_hand: self.by_hand,
+        })
     }
 }
 
@@ -85,6 +70,8 @@ pub struct KindFile {
     sprite_by: Option<SpriteChoiceFile>,
     #[serde(default, skip_serializing_if = "is_default")]
     animations: BTreeMap<String, Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     blocks: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -115,6 +102,7 @@ impl KindFile {
             sprite: kind.sprite.map(tile_text),
             sprite_by: kind.sprite_by.as_ref().map(choice),
             animations: animations.collect(),
+            size: unless(kind.size, &ONE_CELL),
             blocks: kind.blocks,
             components: kind.components.clone(),
             fields: fields_file(&kind.fields),
@@ -134,9 +122,10 @@ impl KindFile {
             sprite: self.sprite.as_deref().map(parse_tile).transpose()?,
             sprite_by: self.sprite_by.map(choice).transpose()?,
             animations: self.animations.into_iter().map(animation).collect::<Result<_>>()?,
+            size: self.size.unwrap_or(ONE_CELL),
             blocks: self.blocks,
             components: self.components,
-            fields: fields_model(self.fields),
+            fields: fields_model(self.fields)?,
         })
     }
 }

@@ -5,14 +5,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::entity::EntityFile;
+use super::field::{FieldsFile, colour_text, fields_file, fields_model, parse_colour};
 use super::look::LayerSpecFile;
 use super::preset::RecipeFile;
 use super::rows::{self, Legend, SparseRows};
-use super::{convert_all, is_default};
+use super::{convert_all, is_default, unless};
 use crate::error::{Context, Result, ensure};
-use crate::grid::Rect;
+use crate::grid::{Cell, Rect};
 use crate::id::Id;
-use crate::project::{Layer, Level, Plan, TerrainLayer, TileStrata};
+use crate::project::{Form, Layer, Level, Plan, Style, TerrainLayer, TileStrata};
 use crate::rules::LayerSpec;
 
 type RectFile = [[i32; 2]; 2];
@@ -30,8 +31,15 @@ fn rects_model(rects: Vec<RectFile>) -> Vec<Rect> {
 pub struct LevelFile {
     id: String,
     pub name: String,
+    /// Its top-left corner in the world, in pixels. Without it, it lies to the right of the level before.
+    position: Option<[i32; 2]>,
     size: [i32; 2],
     cell_size: [i32; 2],
+    #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
+    fields: FieldsFile,
+    /// Cells with no terrain can be walked on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    open_ground: bool,
     /// For the rules' randomness.
     #[serde(default, skip_serializing_if = "is_default")]
     seed: u64,
@@ -73,6 +81,20 @@ struct LayerFile {
     settings: LayerSpecFile,
     #[serde(default, skip_serializing_if = "is_default")]
     hidden: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    locked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_group: bool,
+    /// The id of the group that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<String>,
+    /// For an image layer, the id of the tileset that is its picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    picture: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parallax: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell_size: Option<[i32; 2]>,
     /// The tiles of templates.
@@ -95,6 +117,12 @@ impl LevelFile {
             id: layer.id.to_string(),
             settings: (&layer.spec).into(),
             hidden: !layer.visible,
+            locked: layer.locked,
+            is_group: layer.form == Form::Group,
+            parent: layer.parent.map(|id| id.to_string()),
+            picture: if let Form::Image(id) = layer.form { Some(id.to_string()) } else { None },
+            tint: unless(layer.tint, &Style::PLAIN.tint).map(|tint| colour_text(&tint)),
+            parallax: unless(layer.parallax, &Style::PLAIN.parallax),
             cell_size: layer.cell_size.map(Into::into),
             generated: rows::write_tiles(layer.tiles.generated()),
             painted: rows::write_tiles(layer.tiles.painted()),
@@ -103,6 +131,9 @@ impl LevelFile {
         Self {
             id: level.id.to_string(),
             name: level.name.clone(),
+            position: Some(level.position.into()),
+            fields: fields_file(&level.fields),
+            open_ground: level.open_ground,
             size: level.size.into(),
             cell_size: level.cell_size.into(),
             seed: level.seed,
@@ -117,10 +148,13 @@ impl LevelFile {
         }
     }
 
-    pub fn into_model(self, legend: &Legend) -> Result<Level> {
+    pub fn into_model(self, legend: &Legend, free_place: Cell) -> Result<Level> {
         let mut level = Level {
             id: Id::named(&self.id),
             name: self.name,
+            position: self.position.map_or(free_place, Into::into),
+            fields: fields_model(self.fields)?,
+            open_ground: self.open_ground,
             size: self.size.into(),
             cell_size: self.cell_size.into(),
             seed: self.seed,
@@ -153,15 +187,29 @@ impl LayerFile {
                 .within(|| format!("layer \"{}\"", spec.name))
         };
         let tiles = TileStrata::new(read(&self.generated)?, read(&self.painted)?);
-        let entities = Arc::new(self.entities.into_iter().map(Into::into).collect());
-        let layer =
-            Layer { id: Id::named(&self.id), spec, visible: !self.hidden, cell_size, tiles, entities };
-        let misplaced = if layer.holds_entities() {
-            !self.painted.is_empty() || !self.generated.is_empty()
-        } else {
-            !layer.entities.is_empty()
+        let [tint @ .., _] = self.tint.as_deref().map_or(Ok([u8::MAX; 4]), parse_colour)?;
+        let cells_or_image = self.picture.map_or(Form::Cells, |id| Form::Image(Id::named(&id)));
+        let layer = Layer {
+            id: Id::named(&self.id),
+            spec,
+            form: if self.is_group { Form::Group } else { cells_or_image },
+            parent: self.parent.as_deref().map(Id::named),
+            visible: !self.hidden,
+            locked: self.locked,
+            tint,
+            parallax: self.parallax.unwrap_or(Style::PLAIN.parallax),
+            cell_size,
+            tiles,
+            entities: convert_all(self.entities, EntityFile::into_model)?.into_iter().collect(),
         };
-        ensure!(!misplaced, "layer \"{}\" can hold either tiles or entities, not both", layer.name());
+        let has_tiles = !self.painted.is_empty() || !self.generated.is_empty();
+        let misplaced =
+            has_tiles && !layer.holds_tiles() || !layer.entities.is_empty() && !layer.holds_entities();
+        ensure!(
+            !misplaced,
+            "layer \"{}\" can hold only one of tiles, entities, an image and other layers",
+            layer.name()
+        );
         Ok(layer)
     }
 }

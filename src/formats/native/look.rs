@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::field::{colour_text, parse_colour};
 use super::rule::ListFile;
 use super::tileset::{TilesetFile, parse_tile, tile_text};
 use super::{convert_all, is_default, unless};
@@ -18,7 +19,7 @@ use crate::rules::{Group, LayerSpec, Look, MAIN_TERRAIN, Role, RuleSet, Terrain}
 use crate::tileset::ensure_tile_size;
 
 const FORMAT: &str = "warren-rules";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A Warren rule set, with the tilesets and layers that it needs.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -127,11 +128,10 @@ impl From<LayerSpecFile> for LayerSpec {
 
 impl TerrainFile {
     fn of(terrain: &Terrain) -> Self {
-        let [red, green, blue] = terrain.color;
         Self {
             id: Some(terrain.id),
             name: terrain.name.clone(),
-            color: format!("#{red:02x}{green:02x}{blue:02x}"),
+            color: colour_text(&terrain.color),
             walkable: terrain.walkable,
             groups: terrain.groups.clone(),
             layer: unless(terrain.layer.as_str(), &MAIN_TERRAIN).map(String::from),
@@ -143,11 +143,7 @@ impl TerrainFile {
             .id
             .or(position.try_into().ok())
             .ok_or_else(|| error!("there are more terrains than the limit of 255"))?;
-        let digits = self.color.strip_prefix('#').filter(|digits| digits.len() == 6);
-        let color = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, color @ ..] = color
-            .ok_or_else(|| error!("the colour of terrain \"{}\" is not #rrggbb", self.name))?
-            .to_be_bytes();
+        let [color @ .., _] = parse_colour(&self.color).within(|| format!("terrain \"{}\"", self.name))?;
         let layer = self.layer.unwrap_or_else(|| MAIN_TERRAIN.into());
         Ok(Terrain { id, name: self.name, color, walkable: self.walkable, groups: self.groups, layer })
     }

@@ -1,18 +1,21 @@
 //! Warren's own files: projects, rule sets and generator presets.
 
 mod entity;
+mod field;
 mod level;
 mod look;
 mod preset;
 mod project;
 mod rows;
 mod rule;
+mod stamp;
 mod template;
 mod tileset;
 
 use std::path::Path;
 
 pub use entity::builtin_kinds;
+pub use field::colour_text;
 pub use look::{default_look, load_look, write_look};
 pub use preset::{Preset, default_preset, load_preset, stock_of, write_preset};
 pub use project::{read_project, write_project};

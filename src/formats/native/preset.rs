@@ -19,7 +19,7 @@ use crate::rules::Look;
 use crate::tileset::Tileset;
 
 const FORMAT: &str = "warren-generator";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const FIRST_SEED: u64 = 1;
 
 #[derive(Clone, Debug)]

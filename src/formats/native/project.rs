@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -6,18 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use super::convert_all;
 use super::entity::KindFile;
+use super::field::{FieldsFile, fields_file, fields_model};
 use super::level::LevelFile;
 use super::look::RulesFile;
 use super::rows::Legend;
+use super::stamp::StampFile;
 use super::template::TemplateFile;
 use super::tileset::TilesetFile;
 use crate::error::{Context, Result};
+use crate::field::Enums;
 use crate::formats::files::{folder_of, read_text};
 use crate::formats::json;
+use crate::grid::Cell;
+use crate::id::Id;
 use crate::project::Project;
 
 const FORMAT: &str = "warren-project";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A Warren project. It holds intent; the tiles that rules place are worked out on opening.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -27,9 +33,17 @@ pub struct ProjectFile {
     version: u32,
     tilesets: Vec<TilesetFile>,
     kinds: Vec<KindFile>,
+    /// The options of each enum, by its name.
+    #[serde(default, skip_serializing_if = "Enums::is_empty")]
+    enums: Enums,
+    /// The fields that every level has, with their defaults.
+    #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
+    level_fields: FieldsFile,
     rules: RulesFile,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     templates: Vec<TemplateFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stamps: Vec<StampFile>,
     levels: Vec<LevelFile>,
 }
 
@@ -41,18 +55,30 @@ fn parse(text: &str, folder: &Path) -> Result<Project> {
     let file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
     let rules = file.rules.into_model()?;
     let legend = Legend::of(&rules);
+    let (mut free_place, mut ids) = (Cell::ZERO, HashSet::new());
     let level = |level: LevelFile| {
         let place = format!("level \"{}\"", level.name);
-        level.into_model(&legend).map(Arc::new).within(|| place)
+        let mut level = level.into_model(&legend, free_place).within(|| place)?;
+        // Version 1 let levels share an id, and so does copying one by hand. References lead to the first.
+        while !ids.insert(level.id) {
+            level.id = Id::nth(crate::hash::text(&level.name), level.id.0 as usize + ids.len());
+        }
+        free_place = level.beside();
+        Ok(Arc::new(level))
     };
-    let project = Project {
+    let mut project = Project {
         rules: Arc::new(rules),
         tilesets: Arc::new(convert_all(file.tilesets, |tileset| tileset.into_model(folder))?),
         kinds: Arc::new(convert_all(file.kinds, KindFile::into_model)?),
         templates: Arc::new(convert_all(file.templates, TemplateFile::into_model)?),
+        enums: Arc::new(file.enums),
+        level_fields: Arc::new(fields_model(file.level_fields)?),
+        stamps: convert_all(file.stamps, |stamp| stamp.into_model(&legend).map(Arc::new))?,
         levels: convert_all(file.levels, level)?,
     };
-    project.validate().map(|()| project)
+    project.validate()?;
+    project.levels.iter_mut().for_each(|level| Arc::make_mut(level).gather_groups());
+    Ok(project)
 }
 
 /// The text of a project that will lie at `path`.
@@ -63,7 +89,10 @@ pub fn write_project(project: &Project, path: &Path) -> Result<String> {
         version: VERSION,
         tilesets: convert_all(project.tilesets.iter(), |tileset| TilesetFile::of(tileset, &folder))?,
         kinds: project.kinds.iter().map(KindFile::of).collect(),
+        enums: Enums::clone(&project.enums),
+        level_fields: fields_file(&project.level_fields),
         rules: RulesFile::of(&project.rules),
+        stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp)).collect(),
         templates: project.templates.iter().map(TemplateFile::of).collect(),
         levels: project.levels.iter().map(|level| LevelFile::of(level)).collect(),
     })

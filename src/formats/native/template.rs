@@ -86,7 +86,11 @@ impl TemplateFile {
                 .flat_map(|(name, cells)| cells.into_iter().map(move |cell| (name.clone(), cell.into())))
                 .collect(),
             tiles: convert_all(self.tiles, tile).within(place)?,
-            entities: plain.entities.into_iter().chain(self.entities.into_iter().map(Into::into)).collect(),
+            entities: plain
+                .entities
+                .into_iter()
+                .chain(convert_all(self.entities, EntityFile::into_model).within(place)?)
+                .collect(),
             turns: self.turns.unwrap_or(true),
             tag: self.tag,
             name: self.name,

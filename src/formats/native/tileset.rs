@@ -1,14 +1,17 @@
 use std::fmt::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::field::{FieldsFile, OutlineFile, fields_file, fields_model};
+use super::{convert_all, is_default};
 use crate::error::{Result, error};
 use crate::formats::files::{reference, resolve};
+use crate::grid::Cell;
 use crate::id::Id;
-use crate::tileset::{Flips, ImageSource, Tile, Tileset};
+use crate::tileset::{AnimationFrame, Flips, ImageSource, Tile, TileInfo, Tileset};
 
 const FLIP_LETTERS: [(char, Flips); 3] =
     [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
@@ -27,6 +30,55 @@ pub struct TilesetFile {
     /// The top-left pixel of an RPG Maker A2 block, whose 47 tiles are assembled into the sheet.
     #[serde(skip_serializing_if = "Option::is_none")]
     a2_block: Option<[i32; 2]>,
+    /// The whole image is one picture, for image layers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    picture: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tiles: Vec<TileFile>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TileFile {
+    /// Its column and row.
+    at: [i32; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    solid: bool,
+    #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
+    fields: FieldsFile,
+    /// Each frame's column and row, and its milliseconds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    animation: Vec<([i32; 2], u32)>,
+    /// Collision shapes, in the tile's pixels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shapes: Vec<OutlineFile>,
+}
+
+impl TileFile {
+    fn of((&at, info): (&Cell, &TileInfo)) -> Self {
+        Self {
+            at: at.into(),
+            name: info.name.clone(),
+            solid: info.solid,
+            fields: fields_file(&info.fields),
+            animation: info.animation.iter().map(|frame| (frame.at.into(), frame.milliseconds)).collect(),
+            shapes: info.shapes.iter().cloned().map(Into::into).collect(),
+        }
+    }
+
+    fn into_model(self) -> Result<(Cell, TileInfo)> {
+        let frame = |(at, milliseconds): ([i32; 2], u32)| AnimationFrame { at: at.into(), milliseconds };
+        let info = TileInfo {
+            name: self.name,
+            fields: fields_model(self.fields)?,
+            solid: self.solid,
+            animation: self.animation.into_iter().map(frame).collect(),
+            shapes: self.shapes.into_iter().map(Into::into).collect(),
+        };
+        Ok((self.at.into(), info))
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -52,6 +104,8 @@ impl TilesetFile {
             margin,
             spacing,
             a2_block: tileset.a2_block.map(Into::into),
+            picture: tileset.is_picture,
+            tiles: tileset.tiles.iter().map(TileFile::of).collect(),
         })
     }
 
@@ -65,6 +119,8 @@ impl TilesetFile {
             margin,
             spacing,
             a2_block: self.a2_block.map(Into::into),
+            is_picture: self.picture,
+            tiles: Arc::new(convert_all(self.tiles, TileFile::into_model)?.into_iter().collect()),
             ..Tileset::new(Id::named(&self.id), self.name, image, self.tile_size.into())
         };
         tileset.validate().map(|()| tileset)

@@ -1,11 +1,14 @@
-//! Tiled's map formats. One set of types is written as `.tmj` by serde and as `.tmx` by `xml`.
+//! Tiled's map formats. A map is held in the shape of its JSON, which `xml` also writes as `.tmx`.
 
 mod export;
+mod objects;
 mod read;
+mod tilesets;
 mod xml;
 
 pub use read::read_example;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::tileset::Flips;
@@ -14,89 +17,40 @@ use crate::tileset::Flips;
 const FLIP_BITS: [(Flips, u32); 3] =
     [(Flips::HORIZONTAL, 1 << 31), (Flips::VERTICAL, 1 << 30), (Flips::DIAGONAL, 1 << 29)];
 
+type Node = serde_json::Map<String, Value>;
+
+/// The members of a JSON object, but for those that are null or an empty list.
+fn node(object: Value) -> Node {
+    let Value::Object(mut members) = object else { return Node::new() };
+    members.retain(|key, value| {
+        !value.is_null() && (key == "objects" || value.as_array().is_none_or(|it| !it.is_empty()))
+    });
+    members
+}
+
+/// A whole number is written as one, which is all that some loaders take.
+fn number(value: f64) -> Value {
+    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
+}
+
 #[derive(Serialize)]
 pub struct Map {
-    r#type: &'static str,
-    version: &'static str,
-    orientation: &'static str,
-    renderorder: &'static str,
-    width: i32,
-    height: i32,
-    tilewidth: i32,
-    tileheight: i32,
-    infinite: bool,
-    nextlayerid: usize,
-    nextobjectid: usize,
-    tilesets: Vec<Tileset>,
+    #[serde(flatten)]
+    head: Node,
+    tilesets: Vec<Node>,
     layers: Vec<Layer>,
 }
 
-#[derive(Serialize)]
-struct Tileset {
-    firstgid: u32,
-    name: String,
-    tilewidth: i32,
-    tileheight: i32,
-    spacing: i32,
-    margin: i32,
-    tilecount: u32,
-    columns: i32,
-    image: String,
-    imagewidth: i32,
-    imageheight: i32,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tiles: Vec<NamedTile>,
-}
-
-#[derive(Serialize)]
-struct NamedTile {
-    id: u32,
-    r#type: String,
-}
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Layer {
-    id: usize,
-    name: String,
-    x: i32,
-    y: i32,
-    visible: bool,
-    opacity: f64,
-    offsetx: i32,
-    offsety: i32,
     #[serde(flatten)]
-    content: Content,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Content {
-    TileLayer { width: i32, height: i32, data: Vec<u32> },
-    ObjectGroup { draworder: &'static str, objects: Vec<Object> },
-}
-
-#[derive(Serialize)]
-struct Object {
-    id: usize,
-    name: String,
-    r#type: String,
+    head: Node,
+    /// The global tile ids of a tile layer.
     #[serde(skip_serializing_if = "Option::is_none")]
-    gid: Option<u32>,
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
-    rotation: i32,
-    visible: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    properties: Vec<Property>,
-}
-
-#[derive(Serialize)]
-struct Property {
-    name: String,
-    r#type: &'static str,
-    value: serde_json::Value,
+    data: Option<Vec<u32>>,
+    /// The members of a group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layers: Option<Vec<Layer>>,
 }
 
 impl Map {
@@ -105,10 +59,10 @@ impl Map {
     }
 
     /// The global tile ids of each tile layer, bottom to top.
-    pub fn tile_layers(&self) -> impl Iterator<Item = &[u32]> {
-        self.layers.iter().filter_map(|layer| match &layer.content {
-            Content::TileLayer { data, .. } => Some(data.as_slice()),
-            Content::ObjectGroup { .. } => None,
-        })
+    pub fn tile_layers(&self) -> Vec<&[u32]> {
+        fn within(layer: &Layer) -> Vec<&[u32]> {
+            layer.data.as_deref().into_iter().chain(layer.layers.iter().flatten().flat_map(within)).collect()
+        }
+        self.layers.iter().flat_map(within).collect()
     }
 }

@@ -1,35 +1,34 @@
 //! Writes a map as `.tmx`, with its layers as CSV, which every loader reads.
 
-use std::fmt::Display;
 use std::io;
 
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
+use serde_json::{Value, json};
 
-use super::{Content, Layer, Map, Object, Tileset};
+use super::{Layer, Map, Node, node};
 use crate::error::{Error, Result};
 use crate::formats::csv;
 
 type Writer = quick_xml::Writer<Vec<u8>>;
-type Attributes<'a> = [(&'a str, &'a dyn Display)];
+
+/// The JSON members that become the attributes of an `image` element.
+const IMAGE: [(&str, &str); 3] = [("image", "source"), ("imagewidth", "width"), ("imageheight", "height")];
+/// For each JSON list: the element round it, if any, and that of each item.
+const LISTS: [(&str, Option<&str>, &str); 4] = [
+    ("properties", Some("properties"), "property"),
+    ("tiles", None, "tile"),
+    ("objects", None, "object"),
+    ("animation", Some("animation"), "frame"),
+];
+/// JSON says `true` for these, and XML has an empty element.
+const MARKERS: [&str; 1] = ["ellipse"];
 
 impl Map {
     pub fn to_xml(&self) -> Result<Vec<u8>> {
         let mut xml = Writer::new_with_indent(Vec::new(), ' ', 1);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None))).map_err(Error::new)?;
-        let attributes: &Attributes = &[
-            ("version", &self.version),
-            ("orientation", &self.orientation),
-            ("renderorder", &self.renderorder),
-            ("width", &self.width),
-            ("height", &self.height),
-            ("tilewidth", &self.tilewidth),
-            ("tileheight", &self.tileheight),
-            ("infinite", &u8::from(self.infinite)),
-            ("nextlayerid", &self.nextlayerid),
-            ("nextobjectid", &self.nextobjectid),
-        ];
-        let written = parent(&mut xml, &start("map", attributes), |xml| {
-            self.tilesets.iter().try_for_each(|tileset| write_tileset(xml, tileset))?;
+        let written = parent(&mut xml, "map", &self.head, |xml| {
+            self.tilesets.iter().try_for_each(|tileset| element(xml, "tileset", tileset))?;
             self.layers.iter().try_for_each(|layer| write_layer(xml, layer))
         });
         written.map_err(Error::new)?;
@@ -39,104 +38,100 @@ impl Map {
     }
 }
 
-fn start(name: &'static str, attributes: &Attributes) -> BytesStart<'static> {
-    let mut start = BytesStart::new(name);
-    extend(&mut start, attributes);
+fn write_layer(xml: &mut Writer, layer: &Layer) -> io::Result<()> {
+    let tag = layer.head["type"].as_str().filter(|&kind| kind != "tilelayer").unwrap_or("layer");
+    parent(xml, tag, &layer.head, |xml| {
+        if let Some(data) = &layer.data {
+            let width = layer.head["width"].as_i64().unwrap_or(1) as i32;
+            let rows = format!("\n{}", String::from_utf8_lossy(&csv::rows(data, width, ",\n")));
+            let text = |xml: &mut Writer| xml.write_event(Event::Text(BytesText::from_escaped(rows)));
+            parent(xml, "data", &node(json!({"encoding": "csv"})), text)?;
+        }
+        layer.layers.iter().flatten().try_for_each(|member| write_layer(xml, member))
+    })
+}
+
+fn is_attribute(tag: &str, key: &str, value: &Value) -> bool {
+    let is_layer = ["layer", "objectgroup", "imagelayer", "group"].contains(&tag);
+    let is_usual = match key {
+        "type" => is_layer || tag == "map",
+        "visible" => *value == true,
+        "opacity" => value.as_f64() == Some(1.0),
+        "rotation" | "offsetx" | "offsety" => *value == 0,
+        "x" | "y" => is_layer,
+        _ => false,
+    };
+    !is_usual && !is_child(key, value)
+}
+
+fn is_child(key: &str, value: &Value) -> bool {
+    value.is_array()
+        || value.is_object()
+        || MARKERS.contains(&key)
+        || IMAGE.iter().any(|member| member.0 == key)
+}
+
+fn start<'a>(tag: &'a str, members: &Node) -> BytesStart<'a> {
+    // XML 1.0 cannot hold these even when they are escaped.
+    let forbidden = |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let mut start = BytesStart::new(tag);
+    for (key, value) in members.iter().filter(|(key, value)| is_attribute(tag, key, value)) {
+        let text = match value {
+            Value::String(text) => text.replace(forbidden, "\u{fffd}"),
+            Value::Bool(on) if tag != "property" => u8::from(*on).to_string(),
+            _ => value.to_string(),
+        };
+        start.push_attribute((key.as_str(), text.as_str()));
+    }
     start
 }
 
-fn extend(start: &mut BytesStart, attributes: &Attributes) {
-    // XML 1.0 cannot hold these even when they are escaped.
-    let forbidden = |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    for (key, value) in attributes {
-        start.push_attribute((*key, value.to_string().replace(forbidden, "\u{fffd}").as_str()));
+fn element(xml: &mut Writer, tag: &str, members: &Node) -> io::Result<()> {
+    if members.iter().any(|(key, value)| is_child(key, value)) {
+        parent(xml, tag, members, |_| Ok(()))
+    } else {
+        xml.write_event(Event::Empty(start(tag, members)))
     }
 }
 
+/// An element with the children that its members give, and then `more`.
 fn parent(
     xml: &mut Writer,
-    start: &BytesStart,
-    children: impl FnOnce(&mut Writer) -> io::Result<()>,
+    tag: &str,
+    members: &Node,
+    more: impl FnOnce(&mut Writer) -> io::Result<()>,
 ) -> io::Result<()> {
+    let start = start(tag, members);
     xml.write_event(Event::Start(start.borrow()))?;
-    children(xml)?;
+    for (key, value) in members.iter().filter(|(key, value)| is_child(key, value)) {
+        child(xml, key, value, members)?;
+    }
+    more(xml)?;
     xml.write_event(Event::End(start.to_end()))
 }
 
-fn write_tileset(xml: &mut Writer, tileset: &Tileset) -> io::Result<()> {
-    let attributes: &Attributes = &[
-        ("firstgid", &tileset.firstgid),
-        ("name", &tileset.name),
-        ("tilewidth", &tileset.tilewidth),
-        ("tileheight", &tileset.tileheight),
-        ("spacing", &tileset.spacing),
-        ("margin", &tileset.margin),
-        ("tilecount", &tileset.tilecount),
-        ("columns", &tileset.columns),
-    ];
-    parent(xml, &start("tileset", attributes), |xml| {
-        let image: &Attributes =
-            &[("source", &tileset.image), ("width", &tileset.imagewidth), ("height", &tileset.imageheight)];
-        xml.write_event(Event::Empty(start("image", image)))?;
-        let tiles =
-            tileset.tiles.iter().map(|tile| start("tile", &[("id", &tile.id), ("type", &tile.r#type)]));
-        tiles.map(Event::Empty).try_for_each(|tile| xml.write_event(tile))
-    })
-}
-
-fn write_layer(xml: &mut Writer, layer: &Layer) -> io::Result<()> {
-    let tag = if matches!(layer.content, Content::TileLayer { .. }) { "layer" } else { "objectgroup" };
-    let mut element = start(tag, &[("id", &layer.id), ("name", &layer.name)]);
-    if !layer.visible {
-        extend(&mut element, &[("visible", &0)]);
+fn child(xml: &mut Writer, key: &str, value: &Value, siblings: &Node) -> io::Result<()> {
+    let items = || value.as_array().into_iter().flatten().filter_map(Value::as_object);
+    if let Some(&(_, wrapper, tag)) = LISTS.iter().find(|list| list.0 == key) {
+        let write = |xml: &mut Writer| items().try_for_each(|item| element(xml, tag, item));
+        return if let Some(wrapper) = wrapper {
+            parent(xml, wrapper, &Node::new(), write)
+        } else {
+            write(xml)
+        };
     }
-    if layer.opacity < 1.0 {
-        extend(&mut element, &[("opacity", &layer.opacity)]);
-    }
-    if (layer.offsetx, layer.offsety) != (0, 0) {
-        extend(&mut element, &[("offsetx", &layer.offsetx), ("offsety", &layer.offsety)]);
-    }
-    match &layer.content {
-        Content::TileLayer { width, height, data } => {
-            extend(&mut element, &[("width", width), ("height", height)]);
-            let rows = format!("\n{}", String::from_utf8_lossy(&csv::rows(data, *width, ",\n")));
-            let text = |xml: &mut Writer| xml.write_event(Event::Text(BytesText::from_escaped(rows)));
-            parent(xml, &element, |xml| parent(xml, &start("data", &[("encoding", &"csv")]), text))
+    match (key, value) {
+        ("image", _) => {
+            let attribute =
+                |(key, name): &(&str, &str)| Some(((*name).to_owned(), siblings.get(*key)?.clone()));
+            element(xml, key, &IMAGE.iter().filter_map(attribute).collect())
         }
-        Content::ObjectGroup { draworder, objects } => {
-            extend(&mut element, &[("draworder", draworder)]);
-            parent(xml, &element, |xml| objects.iter().try_for_each(|object| write_object(xml, object)))
+        ("polygon" | "polyline", _) => {
+            let points: Vec<_> = items().map(|point| format!("{},{}", point["x"], point["y"])).collect();
+            element(xml, key, &node(json!({"points": points.join(" ")})))
         }
+        (_, Value::Object(members)) => element(xml, key, members),
+        (_, Value::Bool(true)) => element(xml, key, &Node::new()),
+        _ => Ok(()),
     }
-}
-
-fn write_object(xml: &mut Writer, object: &Object) -> io::Result<()> {
-    let mut element =
-        start("object", &[("id", &object.id), ("name", &object.name), ("type", &object.r#type)]);
-    match object.gid {
-        Some(gid) => extend(&mut element, &[("gid", &gid)]),
-        None => extend(&mut element, &[("visible", &u8::from(object.visible))]),
-    }
-    extend(
-        &mut element,
-        &[("x", &object.x), ("y", &object.y), ("width", &object.width), ("height", &object.height)],
-    );
-    if object.rotation != 0 {
-        extend(&mut element, &[("rotation", &object.rotation)]);
-    }
-    if object.properties.is_empty() {
-        return xml.write_event(Event::Empty(element));
-    }
-    let properties = object.properties.iter().map(|property| {
-        let value = property.value.as_str().map_or_else(|| property.value.to_string(), String::from);
-        Event::Empty(start(
-            "property",
-            &[("name", &property.name), ("type", &property.r#type), ("value", &value)],
-        ))
-    });
-    parent(xml, &element, |xml| {
-        parent(xml, &start("properties", &[]), |xml| {
-            properties.into_iter().try_for_each(|event| xml.write_event(event))
-        })
-    })
 }

@@ -188,12 +188,6 @@ impl Mission {
         self.links.extend(loops.into_iter().chain(shortcut.map(|best| best.1)));
     }
 
-    pub fn degrees(&self) -> Vec<usize> {
-        let mut degrees = vec![0; self.nodes.len()];
-        self.links.iter().flatten().for_each(|&node| degrees[node] += 1);
-        degrees
-    }
-
     /// The zone's deepest room, away from the start if it has another.
     fn key_room(&self, zone: usize) -> usize {
         self.rooms_of(zone).into_iter().max_by_key(|&node| self.nodes[node].depth).unwrap_or(0)
@@ -201,7 +195,7 @@ impl Mission {
 
     /// The dead ends that hold nothing that the mission needs.
     pub fn side_rooms(&self) -> Vec<usize> {
-        let degrees = self.degrees();
+        let degrees = crate::project::degrees(self.nodes.len(), &self.links);
         (1..self.nodes.len() - 1).filter(|&node| degrees[node] == 1 && !self.keys.contains(&node)).collect()
     }
 }

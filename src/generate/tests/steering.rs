@@ -93,7 +93,7 @@ fn a_moved_start_is_hand_work_and_the_next_layout_joins_it() {
             .unwrap()
             .clone()
             .moved(Cell::new(1, 0));
-        document.step(&Edit::PutEntity(start.clone()));
+        document.step(&Edit::put_entity(start.clone()));
         for seed in 2..12 {
             reroll(&mut document, &recipe(name, seed, &[]), None);
             assert_eq!(Survey::of(document.project(), document.level()).start, Some(start.cell()));
@@ -108,7 +108,7 @@ fn what_a_reroll_strands_is_listed_and_its_remedy_clears_it() {
     let (layer, skull) =
         (document.level().layers[1].id, document.project().rules.slot_tile("skull").unwrap());
     document.step(&Edit::PaintTiles { layer, cells: vec![Cell::new(1, 0)], paint: skull.into() });
-    document.step(&Edit::PutEntity(Entity::new(Id(9), kinds::TREASURE, Cell::new(2, 0))));
+    document.step(&Edit::put_entity(Entity::new(Id(9), kinds::TREASURE, Cell::new(2, 0))));
     reroll(&mut document, &recipe("rooms", 1, &[]), None);
     assert_eq!(kinds_of(&document), ["entity-in-wall", "stranded-tiles"]);
     problems_of(&document).into_iter().for_each(|problem| document.step(&problem.remedy.unwrap()));

@@ -1,7 +1,7 @@
 //! What the engine makes: for each layer a dense grid of palette indices, plus a sparse list of extras.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::error::{Result, error};
 use crate::grid::{Cell, Chunks, Grid, Rect, Size, chunks_over};
@@ -89,6 +89,12 @@ impl TiledLayer {
             extras: Chunks::new(size),
             indices: Arc::new(HashMap::from([(Mark::Empty, 0)])),
         }
+    }
+
+    /// For a layer that has no cells.
+    pub fn blank() -> &'static Self {
+        static BLANK: LazyLock<TiledLayer> = LazyLock::new(|| TiledLayer::new(Size::square(1)));
+        &BLANK
     }
 
     pub(super) fn index_of(&self, mark: &Mark) -> Option<u16> {

@@ -6,7 +6,7 @@ mod templates;
 
 use std::path::Path;
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{self, Ui};
 use lucide_icons::Icon;
 
 pub use self::browser::{Browser, window as browser_window};
@@ -22,13 +22,6 @@ use crate::project::Recipe;
 const SETTINGS_SHOWN: usize = 5;
 
 pub fn show(ui: &mut Ui, view: &mut View) {
-    widgets::section(ui, "Generator", |ui| {
-        for command in [Command::SavePreset, Command::LoadPreset, Command::Stages, Command::BrowseSeeds] {
-            if widgets::icon_button(ui, command.entry().icon, command.entry().label).clicked() {
-                view.command(command);
-            }
-        }
-    });
     let Ok(generator) = Generator::of(&view.state.recipe) else { return };
     widgets::row(ui, "Preset", "", |ui| {
         let mut name = generator.name;
@@ -47,15 +40,13 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     });
     let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN);
     shown.iter().for_each(|spec| setting(ui, spec, recipe));
-    let header = |title: String| egui::CollapsingHeader::new(RichText::new(title).color(theme::DIM));
-    header("More settings".into())
-        .show_unindented(ui, |ui| folded.iter().for_each(|spec| setting(ui, spec, recipe)));
+    widgets::folding(ui, "More settings", |ui| folded.iter().for_each(|spec| setting(ui, spec, recipe)));
     if *recipe != before {
         view.later(|editor| editor.regenerate(None));
     }
     if generator.places_templates() {
         let title = format!("Your templates ({})", view.document.project().templates.len());
-        header(title).id_salt("templates").show_unindented(ui, |ui| templates::list(ui, view));
+        widgets::folding(ui, &title, |ui| templates::list(ui, view));
     }
     progress(ui, view);
     if view.state.insight.stage.is_some() {

@@ -2,11 +2,14 @@
 
 use eframe::egui::{self, Align2, vec2};
 
-use crate::editor::commands::Command;
+use crate::editor::commands::{Command, SelectionCommand};
 use crate::editor::{View, theme, widgets};
 
 pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
-    let Some(selection) = view.state.selection.filter(|_| view.state.dialog.is_none()) else { return };
+    let Some(selection) = view.state.selected_area(view.document).filter(|_| view.state.dialog.is_none())
+    else {
+        return;
+    };
     let has_pins = view.document.level().pins.iter().any(|pin| pin.overlaps(selection));
     let area = egui::Area::new(egui::Id::unique("selection"))
         .pivot(Align2::CENTER_TOP)
@@ -20,18 +23,18 @@ pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
             .show(ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.colored_label(theme::DIM, selection.size().to_string());
-                    let commands = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
-                    for entry in commands
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    let clipboard = [SelectionCommand::Cut, SelectionCommand::Copy, SelectionCommand::Delete]
+                        .map(Command::Selection);
+                    clipboard
+                        .into_iter()
+                        .chain([Command::SaveStamp])
+                        .for_each(|command| widgets::command_button(ui, view, command));
+                    ui.separator();
+                    let steering = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
+                    steering
                         .chain([Command::RegenerateSelection, Command::MakeTemplate])
-                        .map(Command::entry)
-                    {
-                        if widgets::labelled_button(ui, entry.icon, entry.label)
-                            .on_hover_text(entry.tooltip(context))
-                            .clicked()
-                        {
-                            view.command(entry.command);
-                        }
-                    }
+                        .for_each(|command| widgets::command_button(ui, view, command));
                 });
             });
     });

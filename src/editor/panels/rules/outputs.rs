@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::values::sticky_menu;
 use crate::editor::panels::slots;
-use crate::editor::state::Ink;
+
 use crate::editor::{View, theme, widgets};
 use crate::grid::Cell;
 use crate::names::unused;
@@ -39,11 +39,12 @@ pub fn fresh(view: &View, list: &RuleList) -> Option<Output> {
     let usual = list.rules.iter().flat_map(|rule| &rule.outputs).min_by_key(|output| output.at.reach());
     let selected = view.state.layer.and_then(|id| view.document.level().layer(id)).map(Layer::name);
     let mut output = Output::new(usual.map(|output| output.layer.as_str()).or(selected)?, Cell::ZERO, "");
-    let on_brush = if let Ink::Tile(tile) = view.state.ink {
-        view.rules().tile_name(tile).map(String::from)
-    } else {
-        None
-    };
+    let on_brush = view
+        .state
+        .ink
+        .tiles()
+        .and_then(|stamp| view.rules().tile_name(stamp.all_tiles().next()?))
+        .map(String::from);
     let usual = usual.and_then(|output| output.variants[0].slot.clone());
     output.variants[0].slot = on_brush.or(usual).or_else(|| names(view, &output).into_iter().next());
     Some(output)
@@ -68,7 +69,7 @@ pub fn show(ui: &mut Ui, view: &mut View, list: &RuleList, rule: &mut Rule) {
 /// Returns whether it stays.
 fn show_output(ui: &mut Ui, view: &mut View, output: &mut Output) -> bool {
     let header = |ui: &mut Ui| {
-        let layers = view.document.level().layers.iter().rev().map(|layer| layer.name().to_owned());
+        let layers = view.document.level().cell_layers().rev().map(|layer| layer.name().to_owned());
         if widgets::choice(ui, "Output layer", 84.0, &mut output.layer, layers, String::clone) {
             let names = names(view, output);
             let strangers = output
@@ -166,7 +167,14 @@ fn bind_popup(ui: &mut Ui, view: &mut View, variant: &mut Variant, tile: Option<
         tilesets.iter().for_each(|it| _ = ui.selectable_value(&mut view.state.tileset, Some(it.id), &it.name))
     });
     let sheet = |ui: &mut Ui| {
-        widgets::sheet(ui, view.art, view.state.tileset?, egui::vec2(300.0, f32::INFINITY), tile)?.clicked()
+        crate::editor::sheet::show(
+            ui,
+            view.art,
+            view.state.tileset?,
+            egui::vec2(300.0, f32::INFINITY),
+            tile.as_slice(),
+        )?
+        .clicked()
     };
     let Some(picked) = egui::ScrollArea::both()
         .max_height(380.0)

@@ -35,7 +35,7 @@ pub fn source_label(source: &Source) -> String {
 
 pub fn sources(view: &View) -> Vec<Source> {
     let has_biomes = view.rules().terrains.iter().any(|terrain| terrain.layer == BIOME_TERRAIN);
-    let layers = view.document.level().layers.iter().map(|layer| Source::Layer(layer.name().into()));
+    let layers = view.document.level().cell_layers().map(|layer| Source::Layer(layer.name().into()));
     [Source::main()]
         .into_iter()
         .chain(has_biomes.then(|| Source::Terrain(BIOME_TERRAIN.into())))

@@ -94,7 +94,9 @@ impl SheetDialog {
         let area =
             egui::ScrollArea::both().max_height(SHEET.y).min_scrolled_height(SHEET.y).auto_shrink(false);
         area.show(ui, |ui| {
-            let Some(sheet) = widgets::sheet(ui, &self.art, plan.tileset.id, SHEET, None) else { return };
+            let Some(sheet) = crate::editor::sheet::show(ui, &self.art, plan.tileset.id, SHEET, &[]) else {
+                return;
+            };
             plan.corner = sheet.clicked().map_or(plan.corner, crate::tileset::Tile::at);
             let block = plan.block();
             let pixels =

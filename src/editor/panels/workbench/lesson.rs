@@ -28,7 +28,10 @@ pub fn start(editor: &mut Editor) -> Result<()> {
         .iter()
         .flat_map(|layer| layer.tiles.painted().filled())
         .filter(|(_, paint)| paint.tile().is_some());
-    let area = editor.state.selection.or_else(|| painted.map(|(cell, _)| Rect::of(cell)).reduce(Rect::union));
+    let area = editor
+        .state
+        .selected_area(&editor.document)
+        .or_else(|| painted.map(|(cell, _)| Rect::of(cell)).reduce(Rect::union));
     let area = area.ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;
     let (example, size) = (editor.document.painted_example(area), level.size);
     let revision = editor.document.revision();
@@ -41,7 +44,8 @@ pub fn start(editor: &mut Editor) -> Result<()> {
             ensure!(is_current, "the level changed while rules were being learned; press Learn again");
             let mut unexplained = Grid::new(size);
             lesson.unexplained.iter().flat_map(|layer| &layer.1).for_each(|&cell| unexplained.set(cell, 1));
-            (editor.state.workbench.unexplained, editor.state.selection) = (Some(unexplained), Some(area));
+            (editor.state.workbench.unexplained, editor.state.selection) =
+                (Some(unexplained), Some(area.into()));
             editor.state.dialog =
                 Some(Dialog::Lesson(Box::new(LessonDialog { lesson, area, revision, clears_patch: true })));
             Ok(())

@@ -1,0 +1,40 @@
+//! Whether a command can be given now, and whether what it switches is on.
+
+use super::View;
+use super::commands::{Command, LayerCommand, LevelCommand, SelectionCommand};
+use super::state::Ink;
+
+impl View<'_> {
+    pub(super) fn is_available(&self, command: Command) -> bool {
+        let (state, history) = (&self.state, self.document.history());
+        let has_selection = state.selection.is_some() || !state.roster.chosen().is_empty();
+        match command {
+            Command::Undo => history.undo_label().is_some(),
+            Command::Redo => history.redo_label().is_some(),
+            Command::Flip(_) => matches!(state.ink, Ink::Stamp(_)),
+            Command::SaveStamp => has_selection || matches!(state.ink, Ink::Stamp(_)),
+            Command::Selection(SelectionCommand::Paste) => state.clipboard.is_some(),
+            Command::Selection(SelectionCommand::All | SelectionCommand::Invert) => true,
+            Command::Selection(_) => has_selection,
+            Command::Pin
+            | Command::Unpin
+            | Command::RegenerateSelection
+            | Command::MakeTemplate
+            | Command::Level(LevelCommand::Crop) => state.selection.is_some(),
+            Command::Level(LevelCommand::Remove | LevelCommand::Step(_)) => {
+                self.document.project().levels.len() > 1
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn is_on(&mut self, command: Command) -> bool {
+        match command {
+            Command::Tool(tool) => self.state.tool == tool && !self.state.world,
+            Command::Switch(switch) => *self.state.switch(switch),
+            Command::Overlay(overlay) => self.state.insight.overlays.contains(&overlay),
+            Command::Layer(LayerCommand::Solo) => self.state.solo.is_some(),
+            _ => false,
+        }
+    }
+}
