@@ -56,7 +56,7 @@ impl Document {
             let cells = self.tiler().layer(layer).unwrap().cells.filled();
             cells.map(|(cell, _)| (layer.into(), cell, self.name_at(layer, cell.x, cell.y).into())).collect()
         };
-        let mut names: Vec<_> = self.level().layers.iter().flat_map(|layer| on_layer(layer.name())).collect();
+        let mut names: Vec<_> = self.level().cell_layers().flat_map(|layer| on_layer(layer.name())).collect();
         names.sort();
         names
     }

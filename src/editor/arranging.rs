@@ -130,7 +130,7 @@ impl Editor {
         let position = level.layer_index(group.id)?;
         let members = level.layers.iter().filter(|layer| layer.parent == Some(group.id));
         let moves = members.map(|layer| Edit::MoveLayer { id: layer.id, position, parent: group.parent });
-        Ok(Edit::Named("ungroup", moves.rev().chain([Edit::RemoveLayer(group.id)]).collect()))
+        Ok(Edit::Named("ungroup", moves.chain([Edit::RemoveLayer(group.id)]).collect()))
     }
 
     pub(super) fn add_image_layer(&mut self, path: &Path) -> Result<()> {

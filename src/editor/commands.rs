@@ -228,8 +228,8 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Tool(Tool::Path), Icon::Spline, "Draw path", &[shift(Key::L)]),
         entry(Command::Tool(Tool::Inspect), Icon::ScanSearch, "Why this tile?", &[plain(Key::I)]),
     ], &[
-        entry(Command::Flip(Flips::HORIZONTAL), Icon::FlipHorizontal2, "Mirror stamp", &[plain(Key::X)]),
-        entry(Command::Flip(Flips::VERTICAL), Icon::FlipVertical2, "Flip stamp", &[plain(Key::Y)]),
+        entry(Command::Flip(Flips::HORIZONTAL), Icon::FlipVertical2, "Mirror stamp", &[plain(Key::X)]),
+        entry(Command::Flip(Flips::VERTICAL), Icon::FlipHorizontal2, "Flip stamp", &[plain(Key::Y)]),
         entry(Command::Flip(Flips::CLOCKWISE), Icon::RotateCw, "Turn stamp", &[plain(Key::Z)]),
         entry(Command::SaveStamp, Icon::Stamp, "Save stamp", &[]),
         entry(Command::GrowBrush(1), Icon::CirclePlus, "Larger brush", &[plain(Key::CloseBracket)]),
@@ -298,7 +298,14 @@ impl Command {
 
 impl Entry {
     pub fn shortcut(&self, context: &egui::Context) -> String {
-        self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default()
+        let spelt = |keys: &KeyboardShortcut| {
+            let key = keys.logical_key;
+            let is_sign = key.symbol_or_name().is_ascii();
+            context
+                .format_shortcut(keys)
+                .replace(key.name(), if is_sign { key.symbol_or_name() } else { key.name() })
+        };
+        self.keys.first().map(spelt).unwrap_or_default()
     }
 
     pub fn tooltip(&self, context: &egui::Context) -> String {

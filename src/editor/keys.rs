@@ -7,7 +7,7 @@ use super::commands::{Command, Entry, SelectionCommand, entries};
 /// The commands whose shortcuts were pressed in this frame, in order. Whatever has the focus keeps the keys that
 /// it uses itself.
 pub fn pressed(context: &egui::Context, playing: bool) -> Vec<Command> {
-    let (typing, popup) = (context.text_edit_focused(), context.any_popup_open());
+    let (typing, popup) = (context.text_edit_focused(), egui::Popup::is_any_open(context));
     let in_panel = context.memory(egui::Memory::focused).is_some_and(|id| id != super::viewport::map_id());
     let offered = |entry: &Entry, keys: &KeyboardShortcut| {
         let is_taken = match entry.command {

@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, art: &Art, tileset: Id, room: Vec2, selected: &[Tile]) 
         1.0.. => fitting.floor(),
         _ => fitting,
     };
-    let response = ui.allocate_response(size * scale, Sense::click_and_drag());
+    let (_, rect) = ui.allocate_space(size * scale);
+    let response = ui.interact(rect, ui.make_persistent_id(tileset), Sense::click_and_drag());
     response
         .widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Button, ui.is_enabled(), "Tile sheet"));
     ui.painter().rect_filled(response.rect, 0, theme::CONTROL);

@@ -88,5 +88,5 @@ pub fn lock_colour(lock: &str) -> Color32 {
 
 /// For an entity that has no sprite.
 pub fn kind_colour(kind: &str) -> Color32 {
-    egui::ecolor::Hsva::new((crate::hash::text(kind) % 360) as f32 / 360.0, 0.8, 0.9, 1.0).into()
+    egui::ecolor::Hsva::new((crate::hash::text(kind) >> 8 & 255) as f32 / 255.0, 0.8, 0.9, 1.0).into()
 }

@@ -1,6 +1,6 @@
 //! Putting a stamp on cells: repeated or at random, mirrored, and kept within the selection.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Selection, shapes};
 use crate::grid::{Cell, Grid, Rect, Size};
@@ -115,13 +115,14 @@ impl Painter<'_> {
         let reflected = |flips: Flips| {
             let reflect =
                 move |entity: Entity| entity.moved(-area.min).turned(flips, area.size()).moved(area.min);
-            let is_own_image = |(image, entity): &(Entity, &Entity)| {
-                flips != Flips::NONE && image.position == entity.position
-            };
-            let images = copies(entities, self.level.id).into_iter().map(reflect).zip(entities);
-            images.filter(|pair| !is_own_image(pair)).map(|pair| pair.0).collect::<Vec<_>>()
+            copies(entities, self.level.id).into_iter().map(reflect).zip(0_usize..)
         };
-        let all = self.brush.reflections().flat_map(reflected);
+        // One on the axis is its own image.
+        let mut seen = HashSet::new();
+        let images = self.brush.reflections().flat_map(reflected);
+        let all = images
+            .filter(|(image, index)| seen.insert((image.position.map(f64::to_bits), *index)))
+            .map(|it| it.0);
         let entities: Vec<_> =
             all.filter(|it| self.level.size.rect().contains(it.cell()) && self.allows(it.cell())).collect();
         (!entities.is_empty()).then_some(Edit::PutEntities { layer: self.layer, entities })

@@ -73,8 +73,8 @@ fn settings(ui: &mut Ui, view: &mut View, slot: &str, tile: Option<Tile>) {
             });
         }
         let flips = [
-            (Flips::HORIZONTAL, Icon::FlipHorizontal2, "Mirror slot"),
-            (Flips::VERTICAL, Icon::FlipVertical2, "Flip slot"),
+            (Flips::HORIZONTAL, Icon::FlipVertical2, "Mirror slot"),
+            (Flips::VERTICAL, Icon::FlipHorizontal2, "Flip slot"),
             (Flips::CLOCKWISE, Icon::RotateCw, "Turn slot"),
         ];
         for (flips, icon, name) in flips {

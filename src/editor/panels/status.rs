@@ -22,18 +22,16 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool, zoom: f32) {
                     .into_iter()
                     .chain([Command::Fit])
                     .for_each(|command| widgets::small_command(ui, view, command));
-                ui.label(small(format!(
-                    "{}    {} cells    {:.0} %    ",
-                    level.name,
-                    level.size,
-                    zoom * 100.0
-                )));
+                ui.spacing_mut().item_spacing.x = 14.0;
+                ui.add_space(10.0);
+                ui.label(small(format!("{} cells    {:.0} %", level.size, zoom * 100.0)));
+                ui.label(small(level.name.chars().take(32).collect()));
                 if let Some(cell) = view.state.hovered_cell.filter(|_| !playing && !view.state.world) {
                     let terrain = view
                         .rules()
                         .terrain(level.ground().get(cell))
                         .map_or("nothing", |terrain| &terrain.name);
-                    ui.label(small(format!("    {cell} {terrain}    ")));
+                    ui.label(small(format!("{cell} {terrain}")));
                 }
                 let advice = if playing {
                     "Arrows or WASD walk. Space swings. Esc stops.".into()

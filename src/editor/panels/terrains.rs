@@ -33,12 +33,13 @@ pub fn show(ui: &mut Ui, view: &mut View) {
             }
         }
     });
-    if let Ink::Terrain(id) = view.state.ink
-        && let Some(terrain) = view.rules().terrain(id)
-    {
-        let title = if terrain.layer == BIOME_TERRAIN { "Biome settings" } else { "Terrain settings" };
-        widgets::folding(ui, title, |ui| settings(ui, view, terrain));
-    }
+    // It is there whatever is on the brush, so that nothing below it jumps under the pointer.
+    widgets::folding(ui, "Terrain settings", |ui| match view.state.ink {
+        Ink::Terrain(id) => {
+            view.rules().terrain(id).into_iter().for_each(|terrain| settings(ui, view, terrain))
+        }
+        _ => widgets::hint(ui, "Pick a terrain first."),
+    });
 }
 
 fn add(view: &mut View, layer: &str) {

@@ -51,7 +51,9 @@ fn assert_shows_the_export(window: &mut Window) {
 fn the_viewport_shows_what_the_png_export_does_as_it_is_edited() {
     let everything = native::read_project(Path::new("tests/fixtures/v1/everything.warren")).unwrap();
     let mut window = rendering(1.0).showing(Document::new(everything, 0).unwrap());
-    window.harness.state_mut().document.step(&Edit::SetPins(Vec::new()));
+    // Neither pins nor the outline of the start, which has no sprite, are exported.
+    let start = window.document().level().entities().find(|entity| entity.kind == "start").unwrap().id;
+    window.apply(&Edit::Several(vec![Edit::SetPins(Vec::new()), Edit::RemoveEntities(vec![start])]));
     assert_shows_the_export(&mut window);
     window = window.showing(crate::testing::document(EXAMPLE, &crate::testing::look("keep")));
     assert_shows_the_export(&mut window);

@@ -23,6 +23,8 @@ fn a_kind_is_defined_placed_and_edited_many_at_once() {
     window.click("Add entity kind");
     window.type_into("Kind name", "guard");
     window.click("Choose a sprite");
+    window.node("Tile sheet").scroll_to_me();
+    window.harness.run_steps(60);
     window.click_tile(Cell::new(4, 3), 8);
     window.add_field("mood", "new enum");
     window.type_into("Options of mood", "calm, angry");

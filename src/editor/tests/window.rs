@@ -170,3 +170,12 @@ fn every_control_has_a_name_and_the_map_has_room_in_a_small_window() {
             .all(|label| screen.contains_rect(window.node(label).rect()))
     );
 }
+
+#[test]
+fn escape_closes_a_menu_and_keeps_the_selection() {
+    let mut window = Window::new();
+    window.control(Key::A);
+    window.click("Tools");
+    window.press(Key::Escape);
+    assert!(!window.shows("Larger brush") && window.editor().state.selection.is_some());
+}

@@ -90,7 +90,10 @@ fn points(ui: &Ui, lens: CellLens, fields: &Fields, origin: Option<Pos2>) {
 pub fn outline(ui: &Ui, lens: CellLens, outline: &Outline, stroke: (f32, Color32)) {
     let points: Vec<_> = outline.edge().into_iter().map(|point| lens.point(point)).collect();
     // Side by side, since a sharp joint of one line would be drawn as a spike.
-    ui.painter().extend(points.windows(2).map(|side| egui::Shape::line_segment([side[0], side[1]], stroke)));
+    for stroke in [(stroke.0 + 2.0, theme::WELL.gamma_multiply(0.6)), stroke] {
+        ui.painter()
+            .extend(points.windows(2).map(|side| egui::Shape::line_segment([side[0], side[1]], stroke)));
+    }
 }
 
 pub fn arrow(ui: &Ui, from: Pos2, to: Pos2, colour: Color32) {

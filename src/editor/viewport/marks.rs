@@ -119,7 +119,8 @@ fn grid(ui: &Ui, lens: super::camera::CellLens, whole: Rect) {
         return;
     }
     let (area, corner) = (lens.rect(cells), |x, y| lens.point(Cell::new(x, y).point()));
-    let stroke = (1.0 / ui.pixels_per_point(), Color32::from_white_alpha(36));
+    // Grey, which shows on light art as on dark.
+    let stroke = (1.0 / ui.pixels_per_point(), Color32::from_rgba_unmultiplied(128, 128, 128, 72));
     (cells.min.x..=cells.max.x).for_each(|x| _ = ui.painter().vline(corner(x, 0).x, area.y_range(), stroke));
     (cells.min.y..=cells.max.y).for_each(|y| _ = ui.painter().hline(area.x_range(), corner(0, y).y, stroke));
 }

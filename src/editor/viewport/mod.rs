@@ -108,7 +108,10 @@ impl Viewport {
         if let Some(centre) = minimap.and_then(|place| minimap::interact(ui, place, level)) {
             self.navigator.camera = Some(Camera { centre, zoom: lens.zoom });
         }
-        let is_free = !panning && !ui.ctx().any_popup_open() && view.state.dialog.is_none();
+        let is_free = !panning
+            && !ui.ctx().any_popup_open()
+            && !egui::Popup::is_any_open(ui.ctx())
+            && view.state.dialog.is_none();
         let is_mine = response.is_pointer_button_down_on()
             || response.clicked()
             || response.secondary_clicked()

@@ -48,7 +48,7 @@ impl From<&Entity> for EntityFile {
 
 impl EntityFile {
     pub fn into_model(self) -> Result<Entity> {
-        Ok(Entity {
+        let entity = Entity {
             fields: fields_model(self.fields).within(|| format!("entity {}", self.id))?,
             id: Id::named(&self.id),
             kind: self.kind,
@@ -56,7 +56,8 @@ impl EntityFile {
             size: self.size.unwrap_or(ONE_CELL),
             shape: self.shape.into(),
             by_hand: self.by_hand,
-        })
+        };
+        entity.validate().map(|()| entity)
     }
 }
 

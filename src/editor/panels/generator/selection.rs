@@ -32,9 +32,10 @@ pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
                         .for_each(|command| widgets::command_button(ui, view, command));
                     ui.separator();
                     let steering = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
-                    steering
-                        .chain([Command::RegenerateSelection, Command::MakeTemplate])
-                        .for_each(|command| widgets::command_button(ui, view, command));
+                    steering.for_each(|command| widgets::labelled_command(ui, view, command));
+                    for command in [Command::RegenerateSelection, Command::MakeTemplate] {
+                        widgets::command_button(ui, view, command);
+                    }
                 });
             });
     });
