@@ -102,9 +102,18 @@ impl Folder {
         let (theirs, ours) = (self.image("tiled.png"), self.image(ours));
         assert_eq!(theirs.dimensions(), ours.dimensions());
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
+        // Where filtering is compared, a colour counts only as far as it shows.
+        let seen = |&image::Rgba(pixel): &image::Rgba<u8>| {
+            let faded = |channel: u8| {
+                if steps > 1 { (u32::from(channel) * u32::from(pixel[3]) / 255) as u8 } else { channel }
+            };
+            [faded(pixel[0]), faded(pixel[1]), faded(pixel[2]), pixel[3]]
+        };
         let pairs = theirs.enumerate_pixels().zip(ours.pixels());
         let wrong: Vec<_> = pairs
-            .filter(|(theirs, ours)| theirs.2.0.iter().zip(ours.0).any(|(a, b)| a.abs_diff(b) > steps))
+            .filter(|(theirs, ours)| {
+                seen(theirs.2).into_iter().zip(seen(ours)).any(|(a, b)| a.abs_diff(b) > steps)
+            })
             .collect();
         assert!(
             wrong.is_empty(),

@@ -118,8 +118,13 @@ fn an_animated_tile_plays_in_the_viewport() {
     ]);
     window.clicks(&["Tile properties", "Animate the first with these"]);
     window.stroke(&[[0, 0]]);
-    let reds: std::collections::BTreeSet<_> =
-        (0..8).map(|_| picture(&mut window, 1.0, egui::Vec2::ZERO)[(8, 8)][0]).collect();
+    let reds: std::collections::BTreeSet<_> = (0..6)
+        .map(|_| {
+            // With those of taking a picture, 36 steps: one frame on from a whole loop.
+            window.harness.run_steps(21);
+            picture(&mut window, 1.0, egui::Vec2::ZERO)[(8, 8)][0]
+        })
+        .collect();
     assert_eq!(reds, [0, 10, 20].into());
     window.clicks(&["View", "Animate tiles"]);
     assert!((0..3).all(|_| picture(&mut window, 1.0, egui::Vec2::ZERO)[(8, 8)][0] == 0));
