@@ -9,8 +9,24 @@ macro_rules! embed {
 /// Projects refer to these by name, so a tile on them never moves.
 pub const IMAGES: &[(&str, &[u8])] =
     embed!(include_bytes, "assets", ".png", "keep", "classic", "cave", "sprites");
-pub const SOUNDS: &[(&str, &[u8])] =
-    embed!(include_bytes, "assets", ".wav", "music", "swing", "bounce", "step", "win");
+pub const SOUNDS: &[(&str, &[u8])] = embed!(
+    include_bytes,
+    "assets",
+    ".wav",
+    "music",
+    "step",
+    "jump",
+    "swing",
+    "hit",
+    "slain",
+    "hurt",
+    "death",
+    "pickup",
+    "door",
+    "spikes",
+    "bounce",
+    "win"
+);
 /// The first is the default.
 pub const RULE_SETS: &[(&str, &str)] =
     embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave");

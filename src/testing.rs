@@ -80,3 +80,14 @@ pub fn aseprite(width: u16, height: u16, frames: &[[u8; 4]]) -> Vec<u8> {
     }
     sized(file)
 }
+
+/// All that can be seen of a game.
+pub fn state_of(game: &crate::play::Game) -> String {
+    let entities: Vec<_> =
+        game.entities().into_iter().map(|(serial, kind, _)| (kind, game.inspect(serial))).collect();
+    let crate::play::Carried { keys, treasure, kills, deaths, .. } = game.carried();
+    format!(
+        "{:?}",
+        (game.ticks(), game.outcome(), game.is_no_clip(), keys, treasure, kills, deaths, entities)
+    )
+}

@@ -4,6 +4,7 @@
 
 mod generating;
 mod many_rules;
+mod playing;
 mod tiling;
 
 use std::time::Instant;
@@ -14,13 +15,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 6] = [
+    let benchmarks: [(&str, fn()); 7] = [
         ("memory", tiling::memory),
         ("godot", tiling::beside_godot),
         ("scaling", tiling::scaling),
         ("edit", tiling::one_cell_edit),
         ("rules", many_rules::run),
         ("generate", generating::run),
+        ("play", playing::run),
     ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {

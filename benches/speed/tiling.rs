@@ -13,7 +13,7 @@ pub fn terrain(side: usize) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn number_after(label: &str, text: &[u8]) -> f64 {
+pub fn number_after(label: &str, text: &[u8]) -> f64 {
     let text = String::from_utf8_lossy(text);
     let line = text
         .lines()

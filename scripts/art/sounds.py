@@ -61,11 +61,41 @@ def _win() -> Samples:
     return sound
 
 
+def _blow(start: float, end: float, seconds: float) -> Samples:
+    """A falling tone under a burst of noise."""
+    sound = glide(start, end, seconds, 3 / seconds)
+    mix(sound, fade(hiss(2400, 600, seconds / 2), 0.002, seconds / 2.2), 0, 0.8)
+    return fade(sound, 0.002, seconds / 3)
+
+
+def _run(notes: str, gap: float, ring: float) -> Samples:
+    """Bells, one after another."""
+    sound = silence(gap * len(notes.split()) + ring)
+    for index, note in enumerate(notes.split()):
+        mix(sound, _bell(note, ring), index * gap, 1)
+    return sound
+
+
+def _door() -> Samples:
+    sound = fade(hiss(250, 700, 0.5), 0.06, 0.2)
+    for at, height in ((0, 900), (0.09, 700), (0.36, 120)):
+        mix(sound, fade(glide(height, height * 0.6, 0.12, 30), 0.002, 0.04), at, 2.5)
+    return sound
+
+
 def sounds() -> dict[str, list[int]]:
     return {
         "music": master(_music(), 0.5),
         "swing": master(fade(hiss(2800, 500, 0.2), 0.05, 0.14), 0.5),
         "bounce": master(fade(glide(190, 460, 0.16, 20), 0.003, 0.05), 0.55),
         "step": master(_step(), 0.25),
+        "jump": master(fade(glide(240, 620, 0.17, 9), 0.004, 0.06), 0.35),
+        "hit": master(_blow(420, 150, 0.12), 0.55),
+        "slain": master(_blow(320, 50, 0.34), 0.5),
+        "hurt": master(_blow(190, 80, 0.26), 0.6),
+        "death": master(_run("A3 F3 D3 A2", 0.14, 0.6), 0.55),
+        "pickup": master(_run("A5 D6", 0.07, 0.35), 0.45),
+        "door": master(_door(), 0.5),
+        "spikes": master(fade(hiss(1200, 3400, 0.1), 0.004, 0.05), 0.3),
         "win": master(_win(), 0.55),
     }

@@ -54,6 +54,16 @@ def _spikes(name: str) -> Canvas:
     return plate
 
 
+def _ladder() -> Canvas:
+    """It joins up with itself above and below."""
+    ladder = Canvas()
+    for y in range(1, TILE, 4):
+        ladder.rect(4, y, 8, 1, "i").rect(4, y + 1, 8, 1, "f").rect(4, y + 2, 8, 1, "a")
+    for x in (2, 12):
+        ladder.rect(x - 1, 0, 4, TILE, "a").rect(x, 0, 1, TILE, "g").rect(x + 1, 0, 1, TILE, "e")
+    return ladder
+
+
 def sheet() -> Canvas:
     key, heart = centred("key").outlined(), centred("heart").outlined()
     rows = [
@@ -67,7 +77,7 @@ def sheet() -> Canvas:
         ],
         [key.recoloured("pPq", colours) for colours in LOCK_COLOURS],
         [drawing("gate").recoloured("pPq", colours) for colours in LOCK_COLOURS],
-        [heart, heart.recoloured("skwR", "3442"), centred("coin").outlined()],
+        [heart, heart.recoloured("skwR", "3442"), centred("coin").outlined(), _ladder()],
     ]
     canvas = Canvas(8 * TILE, len(rows) * TILE)
     for row, frames in enumerate(rows):

@@ -8,6 +8,7 @@ use kira::backend::{Backend, Renderer};
 use super::Mixer;
 use crate::error::{Error, Result};
 use crate::play::{Sound, TICKS_PER_SECOND};
+use crate::project::Sounds;
 
 const SAMPLE_RATE: u32 = 44_100;
 const CHANNELS: u16 = 2;
@@ -38,8 +39,8 @@ impl Recorder {
     /// An hour of play.
     pub const MAX_TICKS: u32 = 3600 * TICKS_PER_SECOND;
 
-    pub fn new() -> Result<Self> {
-        Ok(Self { mixer: Mixer::open()?, samples: Vec::new() })
+    pub fn new(own: &Sounds) -> Result<(Self, Vec<Error>)> {
+        Mixer::open(own).map(|(mixer, warnings)| (Self { mixer, samples: Vec::new() }, warnings))
     }
 
     /// Starts `sounds`, and records for one tick.

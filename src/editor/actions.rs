@@ -6,11 +6,10 @@ use super::commands::Command;
 use super::dock::{Dock, Pane};
 use super::panels::{Browser, Dialog, PaletteDialog};
 use super::questions::Leaving;
-use super::session::Session;
+
 use super::state::{Ink, MAX_BRUSH};
 use super::tools::Tool;
 use super::{Editor, Result};
-use crate::play::Game;
 
 impl Editor {
     pub(super) fn run(&mut self, command: Command) -> Result<()> {
@@ -48,8 +47,10 @@ impl Editor {
             Command::RegenerateSelection => self.regenerate(Some(self.selection()?))?,
             Command::MakeTemplate => self.make_template()?,
             Command::Overlay(overlay) => state.insight.overlays = &state.insight.overlays ^ &[overlay].into(),
-            Command::Play | Command::Cancel if self.session.is_some() => self.session = None,
-            Command::Play => self.start_playing()?,
+            Command::Play | Command::Cancel if state.play.session.is_some() => self.stop_playing(),
+            Command::Play => self.play(None, false)?,
+            Command::Game(command) => self.run_in_play(command)?,
+            Command::PlayOverlay(overlay) => state.play.overlays = &state.play.overlays ^ &[overlay].into(),
             Command::Cancel => state.let_go(),
             Command::Tool(tool) => {
                 (state.tool, state.world) = (tool, false);
@@ -85,17 +86,5 @@ impl Editor {
         self.tasks.stop_generating();
         // The panel goes back to the recipe of the level that stays.
         self.state.expect_recipe(None);
-    }
-
-    fn start_playing(&mut self) -> Result<()> {
-        let game = Game::start(&self.document)?;
-        let speakers = self.host.open_speakers();
-        if let Err(cause) = &speakers
-            && !std::mem::replace(&mut self.told_of_silence, true)
-        {
-            self.toasts.info(format!("No sound device, so Play is silent ({cause})"));
-        }
-        self.session = Some(Session::new(game, speakers.ok()));
-        Ok(())
     }
 }

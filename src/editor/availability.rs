@@ -1,7 +1,7 @@
 //! Whether a command can be given now, and whether what it switches is on.
 
 use super::View;
-use super::commands::{Command, LayerCommand, LevelCommand, SelectionCommand};
+use super::commands::{Command, LayerCommand, LevelCommand, PlayCommand, SelectionCommand};
 use super::state::Ink;
 
 impl View<'_> {
@@ -11,6 +11,10 @@ impl View<'_> {
         match command {
             Command::Undo => history.undo_label().is_some(),
             Command::Redo => history.redo_label().is_some(),
+            Command::Game(PlayCommand::Replay) => state.play.session.is_some() || !state.play.runs.is_empty(),
+            Command::Game(
+                PlayCommand::Pause | PlayCommand::Step | PlayCommand::Speed(_) | PlayCommand::NoClip,
+            ) => state.play.session.is_some(),
             Command::Flip(_) => matches!(state.ink, Ink::Stamp(_)),
             Command::SaveStamp => has_selection || matches!(state.ink, Ink::Stamp(_)),
             Command::Selection(SelectionCommand::Paste) => state.clipboard.is_some(),
@@ -34,6 +38,13 @@ impl View<'_> {
             Command::Switch(switch) => *self.state.switch(switch),
             Command::Overlay(overlay) => self.state.insight.overlays.contains(&overlay),
             Command::Layer(LayerCommand::Solo) => self.state.solo.is_some(),
+            Command::PlayOverlay(overlay) => self.state.play.overlays.contains(&overlay),
+            Command::Game(PlayCommand::Pause) => {
+                self.state.play.session.as_ref().is_some_and(|session| session.is_paused)
+            }
+            Command::Game(PlayCommand::NoClip) => {
+                self.state.play.session.as_ref().is_some_and(|session| session.game.is_no_clip())
+            }
             _ => false,
         }
     }

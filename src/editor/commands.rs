@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::dock::Pane;
 use super::insight::Overlay;
+use super::playing::PlayOverlay;
 use super::state::Switch;
 use super::tools::Tool;
 use crate::formats::Format;
@@ -38,6 +39,8 @@ pub enum Command {
     RegenerateSelection,
     MakeTemplate,
     Play,
+    Game(PlayCommand),
+    PlayOverlay(PlayOverlay),
     Level(LevelCommand),
     Layer(LayerCommand),
     Tool(Tool),
@@ -66,6 +69,18 @@ pub enum SelectionCommand {
     All,
     Invert,
     Nudge(Cell),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayCommand {
+    FromPointer,
+    Bot,
+    Replay,
+    OpenRun,
+    Pause,
+    Step,
+    Speed(isize),
+    NoClip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +113,7 @@ pub enum Menu {
     Level,
     Layer,
     Tools,
+    Game,
     View,
     Window,
     Export,
@@ -191,8 +207,6 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Unpin, Icon::PinOff, "Unpin", &[plain(Key::U)]),
         entry(Command::RegenerateSelection, Icon::RefreshCw, "Regenerate selection", &[both(Key::G)]),
         entry(Command::MakeTemplate, Icon::LayoutTemplate, "Make template…", &[]),
-    ], &[
-        entry(Command::Play, Icon::Play, "Play", &[plain(Key::F5)]),
     ]]),
     (Menu::Layer, &[&[
         entry(Command::Layer(LayerCommand::Add), Icon::Plus, "Add layer", &[]),
@@ -238,6 +252,24 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Switch(Switch::MirrorX), Icon::SeparatorVertical, "Symmetry, left to right", &[shift(Key::X)]),
         entry(Command::Switch(Switch::MirrorY), Icon::SeparatorHorizontal, "Symmetry, top to bottom", &[shift(Key::Y)]),
     ]]),
+    (Menu::Game, &[&[
+        entry(Command::Play, Icon::Play, "Play", &[plain(Key::F5)]),
+        entry(Command::Game(PlayCommand::FromPointer), Icon::MapPin, "Play from the pointer", &[plain(Key::F6)]),
+        entry(Command::Game(PlayCommand::Bot), Icon::Bot, "Watch the bot", &[plain(Key::F7)]),
+        entry(Command::Game(PlayCommand::Replay), Icon::Repeat, "Replay", &[shift(Key::F5)]),
+        entry(Command::Game(PlayCommand::OpenRun), Icon::FolderOpen, "Open run…", &[]),
+    ], &[
+        entry(Command::Game(PlayCommand::Pause), Icon::Pause, "Pause", &[plain(Key::F8)]),
+        entry(Command::Game(PlayCommand::Step), Icon::StepForward, "Step a tick", &[plain(Key::F9)]),
+        entry(Command::Game(PlayCommand::Speed(-1)), Icon::Turtle, "Slower", &[plain(Key::Comma)]),
+        entry(Command::Game(PlayCommand::Speed(1)), Icon::Rabbit, "Faster", &[plain(Key::Period)]),
+        entry(Command::Game(PlayCommand::NoClip), Icon::Ghost, "No-clip", &[plain(Key::N)]),
+    ], &[
+        entry(Command::PlayOverlay(PlayOverlay::Colliders), Icon::Box, "Show colliders", &[plain(Key::Num5)]),
+        entry(Command::PlayOverlay(PlayOverlay::Paths), Icon::Route, "Show paths", &[plain(Key::Num6)]),
+        entry(Command::PlayOverlay(PlayOverlay::Sight), Icon::Eye, "Show sight", &[plain(Key::Num7)]),
+        entry(Command::Switch(Switch::Mute), Icon::VolumeX, "Mute", &[control(Key::M)]),
+    ]]),
     (Menu::View, &[&[
         entry(Command::Fit, Icon::Maximize, "Fit to view", &[plain(Key::Home), plain(Key::Num0)]),
         entry(Command::ZoomIn, Icon::ZoomIn, "Zoom in", &[plain(Key::Plus), plain(Key::Equals)]),
@@ -268,6 +300,10 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::Slots), Icon::LayoutGrid, "Slots", &[]),
         entry(Command::Pane(Pane::Why), Icon::ScanSearch, "Why", &[]),
         entry(Command::Pane(Pane::Properties), Icon::SlidersHorizontal, "Properties", &[]),
+        entry(Command::Pane(Pane::Inspector), Icon::Bug, "Inspector", &[]),
+        entry(Command::Pane(Pane::Runs), Icon::Footprints, "Runs", &[]),
+        entry(Command::Pane(Pane::Log), Icon::ScrollText, "Log", &[]),
+        entry(Command::Pane(Pane::Sound), Icon::Volume2, "Sound", &[]),
     ], &[
         entry(Command::ResetLayout, Icon::PanelsTopLeft, "Reset layout", &[]),
     ]]),
@@ -289,10 +325,6 @@ pub fn entries() -> impl Iterator<Item = (Menu, &'static Entry)> {
 impl Command {
     pub fn entry(self) -> &'static Entry {
         entries().map(|it| it.1).find(|entry| entry.command == self).unwrap_or(&TABLE[0].1[0][0])
-    }
-
-    pub fn works_in_play(self) -> bool {
-        matches!(self, Self::Play | Self::Cancel | Self::Save | Self::Quit)
     }
 }
 

@@ -93,7 +93,7 @@ impl Editor {
             .transpose()?;
         self.state = State::new(&document, self.state.preferences.clone())?;
         self.path.iter().for_each(|path| self.state.preferences.note_recent(path));
-        (self.document, self.session, self.on_disk) = (document, None, None);
+        (self.document, self.on_disk) = (document, None);
         (self.art, self.viewport, self.world) = Default::default();
         self.tasks.stop_generating();
         Ok(())
@@ -218,6 +218,10 @@ impl Editor {
             self.view().later(move |editor| match () {
                 () if IMAGE_EXTENSIONS.iter().any(|extension| has_extension(&path, extension)) => {
                     editor.offer_tileset(&formats::absolute(&path)?)
+                }
+                () if has_extension(&path, native::RUN_EXTENSION) => {
+                    editor.open_run(path);
+                    Ok(())
                 }
                 () if has_extension(&path, "json") => editor.adopt(&path),
                 () => editor.confirm(Leaving::Open(Some(path))),

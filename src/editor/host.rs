@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use crate::audio::Speakers;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::play::Sound;
+use crate::project::Sounds;
 
 pub struct FileRequest {
     pub title: String,
@@ -17,10 +18,12 @@ pub struct FileRequest {
 /// Blocks until the dialog is closed, so it is called off the UI thread.
 pub type Answer = Box<dyn FnOnce() -> Option<PathBuf> + Send>;
 pub type SoundOutput = Box<dyn FnMut(Sound)>;
+/// It is slow, so it is called off the UI thread. It also returns why any of the designer's sounds is unusable.
+pub type SpeakerOpener = Box<dyn FnOnce(&Sounds) -> Result<(SoundOutput, Vec<Error>)> + Send>;
 
 pub trait Host {
     fn ask_for_file(&mut self, request: FileRequest) -> Answer;
-    fn open_speakers(&mut self) -> Result<SoundOutput>;
+    fn speakers(&mut self) -> SpeakerOpener;
     /// For preferences and autosaves.
     fn data_folder(&self) -> PathBuf;
 }
@@ -61,8 +64,10 @@ impl Host for Desktop {
         self.data.clone()
     }
 
-    fn open_speakers(&mut self) -> Result<SoundOutput> {
-        let mut speakers = Speakers::open()?;
-        Ok(Box::new(move |sound| speakers.play(sound)))
+    fn speakers(&mut self) -> SpeakerOpener {
+        Box::new(|own| {
+            let (mut speakers, warnings) = Speakers::open(own)?;
+            Ok((Box::new(move |sound| speakers.play(sound)), warnings))
+        })
     }
 }

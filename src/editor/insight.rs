@@ -103,7 +103,7 @@ fn study(base: &Base, (_, overlays, wants_stages): &Question) -> Findings {
     };
     Findings {
         problems: problems(project, level, &survey),
-        path: survey.critical_path(),
+        path: survey.critical_path().filter(|_| !level.side_view),
         tints: overlays.iter().filter_map(tint).collect(),
         stages: stages.map(|outcome| outcome.stages).unwrap_or_default(),
         keys: survey.keys,

@@ -16,10 +16,17 @@ pub fn pressed(context: &egui::Context, playing: bool) -> Vec<Command> {
             Command::Undo | Command::Redo | Command::Selection(_) => typing,
             _ => typing && !keys.modifiers.command && !(Key::F1..=Key::F12).contains(&keys.logical_key),
         };
-        !is_taken && (!playing || entry.command.works_in_play())
+        !is_taken
     };
     let command_of = |event: &Event| {
         let (key, place, modifiers) = match *event {
+            Event::Key { key, physical_key, modifiers, .. }
+                if playing
+                    && !modifiers.command
+                    && super::playing::is_game_key(physical_key.unwrap_or(key)) =>
+            {
+                return None;
+            }
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => (key, physical_key, modifiers),
             // The window system sends these in place of their keys.
             Event::Cut => (Key::X, None, egui::Modifiers::COMMAND),

@@ -14,10 +14,10 @@ mod host;
 mod insight;
 mod keys;
 mod panels;
+mod playing;
 mod preferences;
 mod questions;
 mod roster;
-mod session;
 mod sheet;
 mod state;
 mod steering;
@@ -42,7 +42,7 @@ use self::commands::Command;
 use self::host::{Desktop, Host};
 use self::preferences::Preferences;
 use self::questions::Notice;
-use self::session::Session;
+
 use self::state::State;
 use self::task::Tasks;
 use self::toasts::Toasts;
@@ -168,7 +168,6 @@ pub struct Editor {
     art: Art,
     state: State,
     viewport: Viewport,
-    session: Option<Session>,
     tasks: Tasks,
     toasts: Toasts,
     notice: Option<Notice>,
@@ -208,7 +207,6 @@ impl Editor {
             path: None,
             art: Art::default(),
             viewport: Viewport::default(),
-            session: None,
             toasts: Toasts::default(),
             notice: None,
             delayed: Vec::new(),
@@ -297,7 +295,7 @@ impl eframe::App for Editor {
         self.watch_files();
         self.take_shortcuts();
         self.settle();
-        let playing = self.session.is_some();
+        let playing = self.state.play.session.is_some();
         let zoom = if self.state.world { &self.world.navigator } else { &self.viewport.navigator }.zoom();
         self.state.long_run = self.tasks.long_run();
         panels::show(ui, &mut self.view(), playing, zoom);
@@ -305,7 +303,7 @@ impl eframe::App for Editor {
         // Before the map is drawn, so that it follows a panel's edit in the same frame.
         self.settle();
         let rect = egui::CentralPanel::no_frame().show(ui, |ui| self.centre(ui)).inner;
-        if self.session.is_none() && !self.viewport.is_in_gesture() && !self.state.world {
+        if self.state.play.session.is_none() && !self.viewport.is_in_gesture() && !self.state.world {
             panels::selection_bar(ui.ctx(), &mut self.view(), rect);
         }
         self.refresh_insight();
@@ -326,7 +324,7 @@ impl Editor {
         if in_modal || self.viewport.is_in_gesture() || self.context.dragged_id().is_some() {
             return;
         }
-        let commands = keys::pressed(&self.context, self.session.is_some());
+        let commands = keys::pressed(&self.context, self.state.play.session.is_some());
         if let Some(field) = self.focus.filter(|_| !commands.is_empty() && self.context.text_edit_focused()) {
             self.context.memory_mut(|memory| memory.surrender_focus(field));
             self.context.request_repaint();
@@ -354,9 +352,9 @@ impl Editor {
 
     fn centre(&mut self, ui: &mut Ui) -> egui::Rect {
         let response = Viewport::allocate(ui);
-        if let Some(session) = &mut self.session {
-            session.show(ui, &response, &self.document, &self.art);
-        } else if self.state.world {
+        self.advance_play(ui, &response);
+        self.state.world &= self.state.play.session.is_none();
+        if self.state.world {
             let Self { document, art, state, requests, world, .. } = self;
             let in_view = world.show(ui, &response, &mut View { document, art, state, requests });
             self.refresh_thumbnails(&in_view);
@@ -365,7 +363,17 @@ impl Editor {
             let Self { document, art, state, requests, viewport, .. } = self;
             viewport.interact(ui, &response, &mut View { document, art, state, requests });
             self.settle();
-            self.viewport.paint(ui, &response, &self.document, &self.art, &self.state);
+            self.aim_camera(ui, &response);
+            let heat = playing::tint_heat(&mut self.state.play, self.document.level());
+            self.viewport.paint(
+                ui,
+                &response,
+                self.state.shown(&self.document),
+                &self.art,
+                &self.state,
+                heat,
+            );
+            self.show_play(ui, &response);
         }
         response.rect
     }

@@ -17,6 +17,27 @@ pub struct Preferences {
     pub dock: Dock,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    pub volume: Volume,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Volume {
+    /// From 0 to 1.
+    pub level: f32,
+    pub is_muted: bool,
+}
+
+impl Default for Volume {
+    fn default() -> Self {
+        Self { level: 1.0, is_muted: false }
+    }
+}
+
+impl Volume {
+    /// Squared, which is closer to how loud it seems.
+    pub fn gain(self) -> f32 {
+        if self.is_muted { 0.0 } else { self.level.clamp(0.0, 1.0).powi(2) }
+    }
 }
 
 impl Preferences {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::dock::Pane;
 use super::insight::Insight;
 use super::panels::{Browser, Dialog, Workbench};
+use super::playing::Playing;
 use super::preferences::Preferences;
 use super::roster::Roster;
 use super::tools::{Pick, Tool};
@@ -51,6 +52,7 @@ pub enum Switch {
     Random,
     MirrorX,
     MirrorY,
+    Mute,
 }
 
 /// A rule by its list's position and its own.
@@ -110,6 +112,7 @@ pub struct State {
     /// Those to choose once the level that they are in is shown.
     chosen_next: BTreeSet<Id>,
     pub roster: Roster,
+    pub play: Playing,
     pub picking: Option<Pick>,
     /// The cell of the problem that was clicked.
     pub spotlight: Option<Cell>,
@@ -158,6 +161,7 @@ impl State {
             chosen: BTreeSet::new(),
             chosen_next: BTreeSet::new(),
             roster: Roster::default(),
+            play: Playing::default(),
             picking: None,
             spotlight: None,
             world: false,
@@ -191,6 +195,7 @@ impl State {
             Switch::HandWork => &mut self.show_hand_work,
             Switch::Minimap => &mut self.minimap,
             Switch::Animation => &mut self.animation,
+            Switch::Mute => &mut self.preferences.volume.is_muted,
             Switch::Random => &mut self.brush.random,
             Switch::MirrorX => &mut self.brush.mirror[0],
             Switch::MirrorY => &mut self.brush.mirror[1],
@@ -230,6 +235,15 @@ impl State {
         }
     }
 
+    /// What the map shows: a replay has a project of its own.
+    pub fn shown<'a>(&'a self, edited: &'a Document) -> &'a Document {
+        self.play
+            .session
+            .as_ref()
+            .filter(|session| session.is_replay())
+            .map_or(edited, |session| session.game.document())
+    }
+
     /// A soloed layer shows even if it is hidden.
     pub fn shows(&self, level: &Level, layer: &Layer) -> bool {
         let Some(solo) = self.solo else { return level.style_of(layer).visible };
@@ -252,7 +266,7 @@ impl State {
     pub fn let_go(&mut self) {
         if self.picking.take().is_none() {
             self.select(None);
-            (self.slot, self.workbench.pinned, self.spotlight) = (None, None, None);
+            (self.slot, self.workbench.pinned, self.spotlight, self.play.shown) = (None, None, None, None);
         }
     }
 

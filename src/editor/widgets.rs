@@ -262,6 +262,13 @@ pub fn swatch(ui: &mut Ui, art: &Art, tile: Option<Tile>, side: f32, name: &str,
     response.on_hover_text(name)
 }
 
+/// A row of controls over the map.
+pub fn floating_bar(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let frame =
+        egui::Frame::new().fill(theme::PANEL).stroke((1.0, theme::CONTROL)).corner_radius(6).inner_margin(6);
+    frame.show(ui, |ui| ui.horizontal(content));
+}
+
 pub fn modal<R>(
     context: &egui::Context,
     title: &str,

@@ -39,10 +39,14 @@ pub fn parse<T: DeserializeOwned>(text: &str, format: &str, version: u32) -> Res
 
 /// Small values on one line, and grids one row a line.
 pub fn pretty(value: &impl Serialize) -> Result<String> {
+    serde_json::to_value(value).map(|value| lay_out(&value)).map_err(Error::new)
+}
+
+pub fn lay_out(value: &Value) -> String {
     let mut text = String::new();
-    write_value(&serde_json::to_value(value).map_err(Error::new)?, 0, false, &mut text);
+    write_value(value, 0, false, &mut text);
     text.push('\n');
-    Ok(text)
+    text
 }
 
 fn members(value: &Value) -> Box<dyn Iterator<Item = (Option<&String>, &Value)> + '_> {

@@ -44,3 +44,13 @@ pub fn parse_script(script: &str) -> Result<Vec<(Keys, u32)>> {
     };
     script.split(',').map(str::trim).filter(|step| !step.is_empty()).map(step).collect()
 }
+
+pub fn write_script(input: &[Keys]) -> String {
+    let step = |ticks: &[Keys]| {
+        let Keys { left, right, up, down, space } = ticks[0];
+        let keys = [(left, "left"), (right, "right"), (up, "up"), (down, "down"), (space, "space")];
+        let held: Vec<_> = keys.into_iter().filter(|key| key.0).map(|key| key.1).collect();
+        format!("{}:{}", if held.is_empty() { "none".into() } else { held.join("+") }, ticks.len())
+    };
+    input.chunk_by(PartialEq::eq).map(step).collect::<Vec<_>>().join(",")
+}

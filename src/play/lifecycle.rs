@@ -1,17 +1,25 @@
 //! Start-up and shut-down, in phases. Each ends for every entity before the next begins.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hecs::{Entity, EntityBuilder, World};
 
-use super::components::{Controller, Door, Key, Origin, PlayerState, Position, Start};
+use super::components::{Controller, Door, Exit, Health, Key, Origin, Patrol, PlayerState, Position, Start};
 use super::registry::{COMPONENTS, ComponentType, in_dependency_order, validate_kind};
-use super::{Game, Keys, Outcome, Resources, Sound};
-use crate::error::{Result, error};
-use crate::project::{self, Collision, Document, EntityKind, kinds};
+use super::{Carried, Game, Keys, Outcome, Resources, Run, Sound, systems};
+use crate::error::{Result, ensure, error};
+use crate::field::{self, Field, Reference};
+use crate::grid::{Cell, Point, minus};
+use crate::id::Id;
+use crate::project::{self, Collision, Document, kinds};
 use crate::scene;
+
+/// From a death to the next pawn.
+const RESPAWN_TICKS: u32 = 45;
+/// Past this many lines the older half goes.
+const LONGEST_LOG: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -30,125 +38,316 @@ pub enum Phase {
     BeginPlay,
     StartPlay,
     Tick,
+    RestartPlayer,
     EndPlay,
 }
 
 /// Written by the phases as they run.
 #[derive(Default)]
-pub struct Log(Vec<(Phase, String, Duration)>);
+pub struct Log(Vec<(String, Duration)>);
 
 impl Log {
-    pub fn run<T>(&mut self, phase: Phase, subject: impl Into<String>, work: impl FnOnce() -> T) -> T {
+    pub fn run<T>(&mut self, phase: Phase, subject: impl std::fmt::Display, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        self.0.push((phase, subject.into(), started.elapsed()));
+        let took = started.elapsed();
+        if self.0.len() == LONGEST_LOG {
+            self.0.drain(..LONGEST_LOG / 2);
+        }
+        self.0.push((format!("{phase:?} {subject}"), took));
         result
     }
 
-    pub fn lines(&self, with_times: bool) -> Vec<String> {
-        let line = |(phase, subject, took): &(Phase, String, Duration)| {
-            let time =
-                if with_times { format!(" ({:.3} ms)", took.as_secs_f64() * 1e3) } else { String::new() };
-            format!("{phase:?} {subject}{time}")
-        };
-        self.0.iter().map(line).collect()
+    pub fn lines(&self) -> &[(String, Duration)] {
+        &self.0
     }
 }
 
-pub fn start(document: &Document) -> Result<Game> {
+pub fn start(document: &Document, at: Option<Point>) -> Result<Game> {
     let mut log = Log::default();
-    let (mut world, order) = log.run(Phase::EngineInit, "world and component order", || {
-        (World::new(), in_dependency_order(COMPONENTS))
+    let (order, run) = log.run(Phase::EngineInit, "component order, clock and input recording", || {
+        (in_dependency_order(COMPONENTS), Run::new(document, at))
     });
-    let order = order?;
-    let carried = log.run(Phase::GameInstanceInit, "carried keys", BTreeSet::new);
-    let collision = log.run(Phase::LoadMap, "collision", || Collision::of_document(document));
-    let mut begun = log.run(Phase::LoadMap, "entities", || spawn_level(document, &mut world))?;
-    for component in &order {
-        let owners = owners(&world, &begun, component);
-        let subject = format!("{} on {}", component.name, owners.len());
-        log.run(Phase::OnRegister, subject, || register(&mut world, &owners, component));
-    }
-    let player =
-        log.run(Phase::InitGame, "player start and pawn kind", || player_origin(document, &world, &begun))?;
-    let mut resources = log.run(Phase::PreInitializeComponents, "game state", || Resources {
+    let carried = log.run(Phase::GameInstanceInit, "keys and score", Carried::default);
+    let resources = Resources {
         tick: 0,
         keys: Keys::default(),
         last_keys: Keys::default(),
-        collision,
+        no_clip: false,
         sounds: Vec::new(),
         carried,
         outcome: Outcome::Running,
-    });
-    for component in order.iter().filter(|component| component.initialise.is_some()) {
-        let owners = owners(&world, &begun, component);
-        let subject = format!("{} on {}", component.name, owners.len());
-        log.run(Phase::InitializeComponent, subject, || initialise(&mut world, &owners, component));
+        level: document.level().id,
+        area: document.level().size.rect(),
+        side_view: false,
+        collision: log.run(Phase::LoadMap, "collision", || Collision::of_document(document)),
+        listener: [0.0; 2],
+        destination: None,
+        scent: super::sight::Scent::default(),
+        crowd: systems::Crowd::default(),
+    };
+    let (document, timings) = (document.snapshot(), vec![Duration::ZERO; systems::SYSTEMS.len()]);
+    let mut game = Game {
+        document,
+        world: World::new(),
+        resources,
+        order: order?,
+        begun: Vec::new(),
+        spawned: 0,
+        log,
+        timings,
+        run,
+    };
+    let collision = &game.resources.collision;
+    let at = at.map(|at| super::physics::way_out(collision, at, 0.4).unwrap_or(at));
+    ensure!(at.is_none_or(|at| !collision.is_solid(Cell::under(at))), "there is no ground there to start on");
+    game.begin_level(at, None)?;
+    game.log.run(Phase::StartPlay, "music", || game.resources.sounds.push(Sound::StartMusic));
+    Ok(game)
+}
+
+/// What the systems have asked for that takes phases: a new pawn, or another level.
+pub fn after_tick(game: &mut Game) -> Result<()> {
+    if let Some(to) = game.resources.destination.take() {
+        return game.travel(to);
     }
-    log.run(Phase::PostInitializeComponents, "keys find their doors", || link_keys(&mut world));
-    let controller = log.run(Phase::Login, "controller", || world.spawn((Controller { pawn: None },)));
-    log.run(Phase::PlayerState, "controller", || _ = world.insert_one(controller, PlayerState::default()));
-    let pawn = log.run(Phase::Possess, "pawn", || spawn_whole(&mut world, player, &order));
-    log.run(Phase::PostLogin, "controller takes input", || {
-        world.query_mut::<&mut Controller>().into_iter().for_each(|controller| controller.pawn = Some(pawn));
+    let waiting =
+        game.world.query_mut::<(&Controller, &mut PlayerState)>().into_iter().find(|it| it.0.pawn.is_none());
+    let due = waiting.and_then(|(_, state)| {
+        state.ticks_dead += 1;
+        (state.ticks_dead >= RESPAWN_TICKS).then(|| state.origin.clone())
     });
-    log.run(Phase::BeginPlay, format!("{} entities", begun.len() + 2), || {
-        begun.extend([controller, pawn]);
-        super::systems::animate(&mut world, &mut resources);
-    });
-    log.run(Phase::StartPlay, "music", || resources.sounds.push(Sound::StartMusic));
-    Ok(Game { world, resources, pawn, begun, log })
+    if let Some(origin) = due {
+        game.phase(Phase::RestartPlayer, "a new pawn", |game| {
+            let pawn = game.spawn_whole(origin);
+            game.take_control(pawn);
+        });
+    }
+    Ok(())
 }
 
-pub fn end(game: &mut Game) {
-    let Game { world, resources, begun, log, .. } = game;
+pub fn end_level(game: &mut Game) {
+    let Game { world, begun, log, .. } = game;
+    // Some, such as keys, are gone already.
     log.run(Phase::EndPlay, format!("{} entities", world.len()), || {
-        // Some, such as keys, are gone already.
-        begun.drain(..).rev().for_each(|entity| _ = world.despawn(entity));
-        resources.sounds.push(Sound::StopMusic);
+        begun.drain(..).rev().for_each(|it| _ = world.despawn(it))
     });
 }
 
-fn spawn(world: &mut World, origin: Origin) -> Entity {
-    let centre = origin.entity.centre();
-    world.spawn((Position { now: centre, before: centre }, origin))
-}
-
-/// A late arrival goes through the component phases at once.
-fn spawn_whole(world: &mut World, origin: Origin, order: &[&ComponentType]) -> Entity {
-    let own: Vec<_> = order.iter().filter(|component| origin.kind.has(component.name)).collect();
-    let entity = spawn(world, origin);
-    own.iter().for_each(|component| register(world, &[entity], component));
-    own.iter().for_each(|component| initialise(world, &[entity], component));
-    entity
-}
-
-fn spawn_level(document: &Document, world: &mut World) -> Result<Vec<Entity>> {
-    let all_kinds = &document.project().kinds;
-    all_kinds.iter().try_for_each(validate_kind)?;
-    let shared: HashMap<&str, Arc<EntityKind>> =
-        all_kinds.iter().map(|kind| (kind.name.as_str(), Arc::new(kind.clone()))).collect();
-    let mut spawned = Vec::new();
+/// The level's entities, stored and placed by rules, whose kinds exist. They have no serials yet.
+pub fn origins(document: &Document) -> Result<Vec<Origin>> {
+    let project = document.project();
+    project.kinds.iter().try_for_each(validate_kind)?;
+    let shared: HashMap<_, _> =
+        project.kinds.iter().map(|kind| (kind.name.as_str(), Arc::new(kind.clone()))).collect();
+    let mut origins = Vec::new();
     for view in scene::layers(document) {
         let stored = view.layer.entities.iter().cloned().map(|entity| (entity, true));
-        for (entity, stored) in
+        for (entity, is_stored) in
             stored.chain(view.derived_entities(scene::everywhere()).map(|entity| (entity, false)))
         {
             if let Some(kind) = shared.get(entity.kind.as_str()).cloned() {
-                spawned.push(spawn(
-                    world,
-                    Origin { entity, blocks: stored && kind.blocks, kind, layer: view.layer.id },
-                ));
+                let entity =
+                    project::Entity { fields: field::with_defaults(&entity.fields, &kind.fields), ..entity };
+                origins.push(Origin {
+                    entity,
+                    blocks: is_stored && kind.blocks,
+                    kind,
+                    layer: view.layer.id,
+                    serial: 0,
+                });
             }
         }
     }
-    Ok(spawned)
+    Ok(origins)
 }
 
-fn owners(world: &World, entities: &[Entity], component: &ComponentType) -> Vec<Entity> {
-    let owns =
-        |entity: &Entity| world.get::<&Origin>(*entity).is_ok_and(|origin| origin.kind.has(component.name));
-    entities.iter().copied().filter(owns).collect()
+impl Game {
+    /// For work that needs the whole game.
+    fn phase<T>(&mut self, phase: Phase, subject: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut log = std::mem::take(&mut self.log);
+        let result = log.run(phase, subject, || work(self));
+        self.log = log;
+        result
+    }
+
+    /// One line of the log for each component that has work in this phase, and owners.
+    fn each_component(
+        &mut self,
+        phase: Phase,
+        has_work: fn(&ComponentType) -> bool,
+        work: fn(&mut World, &[Entity], &ComponentType),
+    ) {
+        let Self { world, begun, log, order, .. } = self;
+        for component in order.iter().filter(|component| has_work(component)) {
+            let owns = |entity: &Entity| {
+                world.get::<&Origin>(*entity).is_ok_and(|origin| origin.kind.has(component.name))
+            };
+            let owners: Vec<_> = begun.iter().copied().filter(owns).collect();
+            if !owners.is_empty() {
+                log.run(phase, format!("{} on {}", component.name, owners.len()), || {
+                    work(world, &owners, component)
+                });
+            }
+        }
+    }
+
+    /// From spawning the level's entities to `BeginPlay`. `health` is what the player arrives with.
+    fn begin_level(&mut self, at: Option<Point>, health: Option<f64>) -> Result<()> {
+        let subject = format!("entities of \"{}\"", self.document.level().name);
+        self.phase(Phase::LoadMap, &subject, Self::spawn_level)?;
+        self.each_component(Phase::OnRegister, |_| true, register);
+        let player = self.phase(Phase::InitGame, "view, player start and pawn kind", |game| {
+            game.resources.side_view = game.document.level().side_view;
+            game.player_origin(at)
+        })?;
+        self.phase(Phase::PreInitializeComponents, "game state", |game| {
+            (game.resources.listener, game.resources.scent) =
+                (player.entity.centre(), super::sight::Scent::default());
+        });
+        self.each_component(
+            Phase::InitializeComponent,
+            |it| it.initialise.is_some(),
+            |world, owners, it| run_hook(world, owners, it.initialise),
+        );
+        self.phase(
+            Phase::PostInitializeComponents,
+            "doors find their keys, and patrols their routes",
+            Self::link,
+        );
+        let controller =
+            self.phase(Phase::Login, "controller", |game| game.world.spawn((Controller { pawn: None },)));
+        let state = PlayerState { origin: player.clone(), ticks_walked: 0, ticks_dead: 0 };
+        self.phase(Phase::PlayerState, "controller", |game| _ = game.world.insert_one(controller, state));
+        self.begun.push(controller);
+        let pawn = self.phase(Phase::Possess, "pawn", |game| game.spawn_whole(player));
+        self.phase(Phase::PostLogin, "the controller takes input, and the pawn what was carried", |game| {
+            game.take_control(pawn);
+            health
+                .zip(game.world.get::<&mut Health>(pawn).ok())
+                .into_iter()
+                .for_each(|(now, mut health)| health.now = now);
+        });
+        self.each_component(
+            Phase::BeginPlay,
+            |it| it.begin.is_some(),
+            |world, owners, it| run_hook(world, owners, it.begin),
+        );
+        self.phase(Phase::BeginPlay, "entities; an exit under the player waits", |game| {
+            for (exit, origin, position) in game.world.query_mut::<(&mut Exit, &Origin, &Position)>() {
+                exit.is_armed =
+                    game.resources.tick == 0 || !origin.touches(position.now, game.resources.listener, 0.5);
+            }
+        });
+        Ok(())
+    }
+
+    fn spawn_level(&mut self) -> Result<()> {
+        for origin in origins(&self.document)? {
+            if !self.resources.carried.gone.contains(&(self.resources.level, origin.entity.id)) {
+                self.spawn(origin);
+            } else if origin.blocks {
+                self.resources.collision.release(&origin.entity);
+            }
+        }
+        Ok(())
+    }
+
+    fn spawn(&mut self, origin: Origin) -> Entity {
+        self.spawned += 1;
+        let entity = self
+            .world
+            .spawn((Position::at(origin.entity.centre()), Origin { serial: self.spawned, ..origin }));
+        self.begun.push(entity);
+        entity
+    }
+
+    /// A late arrival goes through the component phases at once.
+    pub(super) fn spawn_whole(&mut self, origin: Origin) -> Entity {
+        let own: Vec<_> =
+            self.order.iter().copied().filter(|component| origin.kind.has(component.name)).collect();
+        let entity = self.spawn(origin);
+        own.iter().for_each(|component| register(&mut self.world, &[entity], component));
+        let hooks = own
+            .iter()
+            .map(|component| component.initialise)
+            .chain(own.iter().map(|component| component.begin));
+        hooks.for_each(|hook| run_hook(&mut self.world, &[entity], hook));
+        entity
+    }
+
+    pub(super) fn take_control(&mut self, pawn: Entity) {
+        for (controller, state) in self.world.query_mut::<(&mut Controller, &mut PlayerState)>() {
+            (controller.pawn, state.ticks_dead) = (Some(pawn), 0);
+        }
+        self.resources.listener = self.player(1.0);
+    }
+
+    /// The player's kind at `at`, or else at the start, or else where an exit leads in.
+    pub(super) fn player_origin(&self, at: Option<Point>) -> Result<Origin> {
+        let (project, level) = (self.document.project(), self.document.level());
+        let mut starts = self.world.query::<(&Origin, &Start)>();
+        let start = starts.iter().map(|it| it.0).min_by_key(|origin| origin.serial);
+        let centre =
+            at.or(start.map(|it| it.entity.centre())).or_else(|| Some(project.entrance(level)?.centre()));
+        let centre = centre.ok_or_else(|| error!("the level has no player start"))?;
+        let kind = project
+            .kind(kinds::PLAYER)
+            .ok_or_else(|| error!("the project has no entity kind \"{}\"", kinds::PLAYER))?;
+        let mut entity = kind.instance(Id::named(kinds::PLAYER), Cell::ZERO);
+        entity.position = minus(centre, entity.size.map(|side| side / 2.0));
+        // A start's own fields tune the player for its level.
+        entity.fields.extend(start.into_iter().flat_map(|start| start.entity.fields.clone()));
+        let layer =
+            level.layers.iter().find(|it| it.holds_entities()).or(level.layers.last()).map(|layer| layer.id);
+        let layer = start.map(|start| start.layer).or(layer).unwrap_or(level.id);
+        Ok(Origin { entity, kind: Arc::new(kind.clone()), layer, blocks: false, serial: 0 })
+    }
+
+    pub(super) fn link(&mut self) {
+        let keys = self.world.query_mut::<(Entity, &Origin, &Key)>().into_iter();
+        let keys: HashMap<_, _> =
+            keys.map(|(entity, origin, _)| (origin.entity.lock().to_owned(), entity)).collect();
+        for (origin, door) in self.world.query_mut::<(&Origin, &mut Door)>() {
+            door.key = keys.get(origin.entity.lock()).copied();
+        }
+        let level = self.document.level();
+        for (origin, patrol) in self.world.query_mut::<(&Origin, &mut Patrol)>() {
+            let stops = field::values(&origin.entity.fields).flat_map(|value| match *value {
+                Field::Point(point) => vec![Cell::under(point)],
+                Field::Reference(Some(to)) if to.level == level.id => {
+                    let path = level.entity(to.entity).filter(|entity| !entity.shape.points().is_empty());
+                    path.iter().flat_map(|path| path.outline().anchors()).map(Cell::under).collect()
+                }
+                _ => Vec::new(),
+            });
+            patrol.route = stops.collect();
+            if patrol.route.len() == 1 {
+                patrol.route.push(patrol.home);
+            }
+        }
+    }
+
+    fn travel(&mut self, to: Reference) -> Result<()> {
+        let arrival = self.document.project().resolve(to).map(|(_, entity)| entity.centre());
+        ensure!(arrival.is_some(), "the exit leads to an entity that is gone");
+        let health = self.health().map(|[now, _]| now);
+        end_level(self);
+        self.phase(Phase::LoadMap, "tiles and collision", |game| {
+            game.document.show_level(to.level).map(|()| game.load_collision())
+        })?;
+        self.begin_level(arrival, health)?;
+        self.phase(Phase::StartPlay, "the level", |game| {
+            game.resources.sound("door", game.resources.listener)
+        });
+        Ok(())
+    }
+
+    pub(super) fn load_collision(&mut self) {
+        let level = self.document.level();
+        (self.resources.level, self.resources.area) = (level.id, level.size.rect());
+        self.resources.collision = Collision::of_document(&self.document);
+    }
 }
 
 fn register(world: &mut World, owners: &[Entity], component: &ComponentType) {
@@ -161,28 +360,6 @@ fn register(world: &mut World, owners: &[Entity], component: &ComponentType) {
     }
 }
 
-fn initialise(world: &mut World, owners: &[Entity], component: &ComponentType) {
-    if let Some(initialise) = component.initialise {
-        owners.iter().for_each(|&entity| initialise(world, entity));
-    }
-}
-
-fn player_origin(document: &Document, world: &World, spawned: &[Entity]) -> Result<Origin> {
-    let start = spawned.iter().find(|&&entity| world.satisfies::<&Start>(entity));
-    let start = start.and_then(|&entity| world.get::<&Origin>(entity).ok());
-    let start = start.ok_or_else(|| error!("the level has no player start"))?;
-    let kind = document.project().kind(kinds::PLAYER);
-    let kind = kind.ok_or_else(|| error!("the project has no entity kind \"{}\"", kinds::PLAYER))?;
-    let entity = project::Entity { kind: kind.name.clone(), ..start.entity.clone() };
-    Ok(Origin { entity, kind: Arc::new(kind.clone()), layer: start.layer, blocks: false })
-}
-
-fn link_keys(world: &mut World) {
-    let mut doors = HashMap::<String, Vec<Entity>>::new();
-    for (entity, origin, _) in world.query_mut::<(Entity, &Origin, &Door)>() {
-        doors.entry(origin.entity.lock().into()).or_default().push(entity);
-    }
-    for (origin, key) in world.query_mut::<(&Origin, &mut Key)>() {
-        key.doors = doors.get(origin.entity.lock()).cloned().unwrap_or_default();
-    }
+fn run_hook(world: &mut World, owners: &[Entity], hook: Option<fn(&mut World, Entity)>) {
+    hook.into_iter().for_each(|hook| owners.iter().for_each(|&entity| hook(world, entity)));
 }

@@ -1,36 +1,45 @@
 //! The simulation behind Play. It emits sound and lifecycle events, and knows no window or device.
 
+mod bot;
 mod components;
+mod driver;
 mod input;
+mod inspect;
 mod lifecycle;
+mod live;
 mod physics;
 mod registry;
+mod run;
+mod sight;
+mod sound;
 mod systems;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
-use hecs::World;
+use hecs::{Entity, World};
 
-use self::components::{Appearance, Origin, Position};
-pub use self::input::{Keys, parse_script};
+pub use self::bot::{Bot, Stuck};
+use self::components::{Appearance, Health, Origin, Position};
+pub use self::driver::Driver;
+pub use self::input::{Keys, parse_script, write_script};
+pub use self::inspect::{PROPERTIES, Sketch};
 use self::lifecycle::{Log, Phase};
 pub use self::registry::COMPONENTS;
+use self::registry::ComponentType;
+pub use self::run::{Event, Replay, Run, Start, Trace};
+pub use self::sight::sees;
+pub use self::sound::Sound;
 use crate::error::Result;
+use crate::field::Reference;
+use crate::grid::{Point, Rect, minus};
 use crate::id::Id;
 use crate::project::{Collision, Document};
 use crate::tileset::Tile;
 
 pub const TICKS_PER_SECOND: u32 = 60;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sound {
-    StartMusic,
-    StopMusic,
-    /// By its name in the assets.
-    Effect(&'static str),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -43,8 +52,23 @@ pub struct Figure {
     pub layer: Id,
     pub tile: Tile,
     /// Its top-left corner, in cells.
-    pub position: [f64; 2],
-    pub size: [f64; 2],
+    pub position: Point,
+    pub size: Point,
+    /// It flickers while it cannot be hurt again.
+    pub is_faint: bool,
+    pub is_player: bool,
+}
+
+/// What outlives one level.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Carried {
+    /// The locks that the player has keys for.
+    pub keys: BTreeSet<String>,
+    pub treasure: i64,
+    pub kills: u32,
+    pub deaths: u32,
+    /// What was picked up, opened or killed, by the ids of its level and its own.
+    gone: HashSet<(Id, Id)>,
 }
 
 /// What the systems share besides the world.
@@ -52,45 +76,72 @@ struct Resources {
     tick: u32,
     keys: Keys,
     last_keys: Keys,
-    collision: Collision,
+    no_clip: bool,
     sounds: Vec<Sound>,
-    /// The locks that the player has keys for.
-    carried: BTreeSet<String>,
+    carried: Carried,
     outcome: Outcome,
+    level: Id,
+    area: Rect,
+    side_view: bool,
+    collision: Collision,
+    /// The player's centre, or where they died.
+    listener: Point,
+    /// Where an exit has just sent the player.
+    destination: Option<Reference>,
+    scent: sight::Scent,
+    crowd: systems::Crowd,
 }
 
-/// One run of a level. It holds its own copy of all that it needs, so it cannot change the project.
+/// One run. It has its own copy of the project, so it cannot change the designer's.
 pub struct Game {
+    document: Document,
     world: World,
     resources: Resources,
-    pawn: hecs::Entity,
+    order: Vec<&'static ComponentType>,
     /// In the order in which they began.
-    begun: Vec<hecs::Entity>,
+    begun: Vec<Entity>,
+    spawned: u32,
     log: Log,
+    /// What each system takes, smoothed over recent ticks.
+    timings: Vec<Duration>,
+    run: Run,
 }
 
 impl Game {
-    pub fn start(document: &Document) -> Result<Self> {
-        lifecycle::start(document)
+    /// In the level that `document` shows, at a point or else at its player start.
+    pub fn start(document: &Document, at: Option<Point>) -> Result<Self> {
+        lifecycle::start(document, at)
     }
 
-    pub fn tick(&mut self, keys: Keys) {
+    pub fn tick(&mut self, keys: Keys) -> Result<()> {
         if self.resources.outcome != Outcome::Running {
-            return;
+            return Ok(());
         }
         self.resources.last_keys = std::mem::replace(&mut self.resources.keys, keys);
-        let Self { world, resources, log, .. } = self;
+        let Self { world, resources, log, timings, .. } = self;
+        let deaths = resources.carried.deaths;
         if resources.tick == 0 {
-            log.run(Phase::Tick, "first tick", || systems::run(world, resources));
+            log.run(Phase::Tick, "first tick", || systems::run(world, resources, timings));
         } else {
-            systems::run(world, resources);
+            systems::run(world, resources, timings);
         }
         resources.tick += 1;
+        self.run.note_tick(keys, resources.level, resources.listener, resources.carried.deaths > deaths);
+        lifecycle::after_tick(self)
     }
 
     /// Ends every entity and the music.
     pub fn stop(&mut self) {
-        lifecycle::end(self);
+        lifecycle::end_level(self);
+        self.resources.sounds.push(Sound::StopMusic);
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
     }
 
     pub fn ticks(&self) -> u32 {
@@ -101,22 +152,63 @@ impl Game {
         self.resources.outcome
     }
 
+    pub fn carried(&self) -> &Carried {
+        &self.resources.carried
+    }
+
+    pub fn collision(&self) -> &Collision {
+        &self.resources.collision
+    }
+
+    pub fn is_no_clip(&self) -> bool {
+        self.resources.no_clip
+    }
+
+    fn pawn(&self) -> Option<Entity> {
+        systems::pawn(&self.world)
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.pawn().is_none()
+    }
+
+    /// The player's, now and at most, unless they are dead or cannot be hurt.
+    pub fn health(&self) -> Option<[f64; 2]> {
+        self.world.get::<&Health>(self.pawn()?).ok().map(|health| [health.now, health.most])
+    }
+
     /// The player's centre in cells, `blend` of the way from the tick before to the last one.
-    pub fn player(&self, blend: f64) -> [f64; 2] {
-        self.world.get::<&Position>(self.pawn).map_or([0.0; 2], |position| position.between(blend))
+    pub fn player(&self, blend: f64) -> Point {
+        let position = self.pawn().and_then(|pawn| self.world.get::<&Position>(pawn).ok());
+        position.map_or(self.resources.listener, |position| position.between(blend))
     }
 
     /// Far to near.
     pub fn figures(&self, blend: f64) -> Vec<Figure> {
-        let figure = |(position, look, origin): (&Position, &Appearance, &Origin)| Figure {
-            layer: look.layer,
+        let pawn = self.pawn();
+        let figure = |(entity, position, look, origin, health): (
+            Entity,
+            &Position,
+            &Appearance,
+            &Origin,
+            Option<&Health>,
+        )| Figure {
+            layer: origin.layer,
             tile: look.tile,
-            position: crate::grid::minus(position.between(blend), origin.entity.size.map(|side| side / 2.0)),
+            position: minus(position.between(blend), origin.entity.size.map(|side| side / 2.0)),
             size: origin.entity.size,
+            is_faint: health.is_some_and(|health| health.safe_for / 4 % 2 == 1),
+            is_player: Some(entity) == pawn,
         };
-        let mut figures: Vec<_> =
-            self.world.query::<(&Position, &Appearance, &Origin)>().iter().map(figure).collect();
-        figures.sort_by(|a, b| a.position[1].total_cmp(&b.position[1]));
+        let mut figures: Vec<_> = self
+            .world
+            .query::<(Entity, &Position, &Appearance, &Origin, Option<&Health>)>()
+            .iter()
+            .map(figure)
+            .collect();
+        let depth =
+            |figure: &Figure| figure.position[1] + figure.size[1] + if figure.is_player { 0.3 } else { 0.0 };
+        figures.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         figures
     }
 
@@ -125,8 +217,13 @@ impl Game {
         std::mem::take(&mut self.resources.sounds)
     }
 
-    /// One line for each thing that a phase did, starting with the phase's name.
-    pub fn lifecycle(&self, with_times: bool) -> Vec<String> {
-        self.log.lines(with_times)
+    /// Each thing that a phase did, starting with the phase's name, and the time that it took.
+    pub fn lifecycle(&self) -> &[(String, Duration)] {
+        self.log.lines()
+    }
+
+    /// In the order in which they run.
+    pub fn system_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+        systems::SYSTEMS.iter().map(|system| system.0).zip(self.timings.iter().copied())
     }
 }

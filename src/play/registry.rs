@@ -4,55 +4,173 @@ use hecs::{Entity, EntityBuilder, World};
 use petgraph::algo::tarjan_scc;
 use petgraph::graphmap::DiGraphMap;
 
+use super::TICKS_PER_SECOND;
 use super::components::{
-    Animation, Appearance, Ball, Collider, Door, Exit, Key, Origin, Start, Velocity, Walker,
+    Animation, Appearance, Attack, Ball, Chase, Collider, Door, Exit, Health, Hurts, Key, Ladder, Origin,
+    Patrol, Start, Trap, Treasure, Velocity, Walker,
 };
 use crate::error::{Result, ensure};
+use crate::field::{self, Field, FieldType};
 use crate::grid::Cell;
 use crate::project::EntityKind;
 
-const BALL_SPEED: f64 = 0.07;
+/// A field that a component reads, and its value where the entity has none.
+pub struct Setting(pub &'static str, pub Field);
+
+impl Setting {
+    fn of(&self, origin: &Origin) -> f64 {
+        let own = origin.entity.fields.get(self.0).and_then(Field::number);
+        own.or(self.1.number()).unwrap_or(0.0).clamp(0.0, 1e6)
+    }
+
+    /// For a setting in cells a second.
+    fn per_tick(&self, origin: &Origin) -> f64 {
+        self.of(origin) / f64::from(TICKS_PER_SECOND)
+    }
+
+    /// For a setting in seconds.
+    fn ticks(&self, origin: &Origin) -> f64 {
+        self.of(origin) * f64::from(TICKS_PER_SECOND)
+    }
+}
+
+static HEALTH: Setting = Setting("health", Field::Integer(3));
+static DAMAGE: Setting = Setting("damage", Field::Integer(1));
+static VALUE: Setting = Setting("value", Field::Integer(10));
+static WALKING: Setting = Setting("speed", Field::Float(6.0));
+static JUMP: Setting = Setting("jump", Field::Float(3.3));
+static ROLLING: Setting = Setting("speed", Field::Float(4.2));
+static PROWLING: Setting = Setting("speed", Field::Float(3.0));
+static ROUTE: Setting = Setting("patrol", Field::List(FieldType::Point, Vec::new()));
+static SIGHT: Setting = Setting("sight", Field::Float(6.0));
+static PATIENCE: Setting = Setting("patience", Field::Float(3.0));
+static PERIOD: Setting = Setting("period", Field::Float(2.0));
+static DESTINATION: Setting = Setting("to", Field::Reference(None));
+static LOCK: Setting = Setting(crate::project::kinds::LOCK_FIELD, Field::Text(String::new()));
+
+type Hook = fn(&mut World, Entity);
 
 pub struct ComponentType {
     pub name: &'static str,
+    pub help: &'static str,
     pub needs: &'static [&'static str],
+    pub settings: &'static [&'static Setting],
     pub register: fn(&Origin, &mut EntityBuilder),
     /// Runs after that of every component in `needs`.
-    pub initialise: Option<fn(&mut World, Entity)>,
+    pub initialise: Option<Hook>,
+    /// Runs once every entity is whole.
+    pub begin: Option<Hook>,
 }
 
 impl ComponentType {
     pub const fn new(
         name: &'static str,
-        needs: &'static [&'static str],
+        help: &'static str,
         register: fn(&Origin, &mut EntityBuilder),
     ) -> Self {
-        Self { name, needs, register, initialise: None }
+        Self { name, help, needs: &[], settings: &[], register, initialise: None, begin: None }
     }
 
-    const fn initialised(self, initialise: fn(&mut World, Entity)) -> Self {
+    pub const fn needing(self, needs: &'static [&'static str]) -> Self {
+        Self { needs, ..self }
+    }
+
+    const fn reading(self, settings: &'static [&'static Setting]) -> Self {
+        Self { settings, ..self }
+    }
+
+    const fn initialised(self, initialise: Hook) -> Self {
         Self { initialise: Some(initialise), ..self }
+    }
+
+    const fn beginning(self, begin: Hook) -> Self {
+        Self { begin: Some(begin), ..self }
     }
 }
 
-pub const COMPONENTS: &[ComponentType] = &[
-    ComponentType::new("Sprite", &[], |origin, to| {
-        if let Some(tile) = origin.kind.sprite_of(&origin.entity) {
-            to.add(Appearance { tile, layer: origin.layer });
-        }
+const MOVING: &[&str] = &["Collider", "Velocity"];
+
+pub static COMPONENTS: &[ComponentType] = &[
+    ComponentType::new("Sprite", "Shows in Play", |origin, to| {
+        origin.kind.sprite_of(&origin.entity).into_iter().for_each(|tile| _ = to.add(Appearance { tile }))
     }),
-    ComponentType::new("Animation", &["Sprite"], |_, to| {
-        _ = to.add(Animation { action: "idle", facing: Cell::new(0, 1), age: 0 })
+    ComponentType::new("Animation", "Plays its kind's frames for what it is doing", |_, to| {
+        to.add(Animation { action: "idle", facing: Cell::new(0, 1), age: 0 });
     })
-    .initialised(desynchronise),
-    ComponentType::new("Collider", &[], |_, to| _ = to.add(Collider { half: 0.4, blocked: [false; 2] })),
-    ComponentType::new("Velocity", &[], |_, to| _ = to.add(Velocity([0.0; 2]))),
-    ComponentType::new("Ball", &["Collider", "Velocity"], |_, to| _ = to.add(Ball)).initialised(launch),
-    ComponentType::new("Walker", &["Collider", "Velocity"], |_, to| _ = to.add(Walker::default())),
-    ComponentType::new("Start", &[], |_, to| _ = to.add(Start)),
-    ComponentType::new("Exit", &[], |_, to| _ = to.add(Exit)),
-    ComponentType::new("Key", &[], |_, to| _ = to.add(Key { doors: Vec::new() })),
-    ComponentType::new("Door", &[], |_, to| _ = to.add(Door { unlocked: false })),
+    .needing(&["Sprite"])
+    .initialised(desynchronise)
+    .beginning(super::systems::show_first_frame),
+    ComponentType::new("Collider", "Walls and other colliders stop it", |origin, to| {
+        let [width, height] = origin.entity.size;
+        to.add(Collider { half: (0.4 * width.min(height)).clamp(0.05, 8.0), ..Collider::default() });
+    }),
+    ComponentType::new("Velocity", "It can move", |_, to| _ = to.add(Velocity([0.0; 2]))),
+    ComponentType::new("Ball", "Bounces about", |_, to| _ = to.add(Ball))
+        .needing(MOVING)
+        .reading(&[&ROLLING])
+        .initialised(launch),
+    ComponentType::new("Walker", "Moves by the keys, if it is the player", |origin, to| {
+        let (speed, jump) = (WALKING.per_tick(origin), JUMP.of(origin));
+        to.add(Walker { speed, jump, facing: Cell::new(0, 1), swing_left: 0, is_climbing: false });
+    })
+    .needing(MOVING)
+    .reading(&[&WALKING, &JUMP]),
+    ComponentType::new("Health", "It can be hurt, and killed", |origin, to| {
+        let most = HEALTH.of(origin).max(1.0);
+        to.add(Health { now: most, most, ..Health::default() });
+    })
+    .reading(&[&HEALTH]),
+    ComponentType::new("Attack", "Its swing hurts whatever has health", |origin, to| {
+        _ = to.add(Attack(DAMAGE.of(origin)))
+    })
+    .needing(&["Walker"])
+    .reading(&[&DAMAGE]),
+    ComponentType::new("Hurts", "Hurts the player at a touch", |origin, to| {
+        _ = to.add(Hurts(DAMAGE.of(origin)))
+    })
+    .reading(&[&DAMAGE]),
+    ComponentType::new("Trap", "Hurts for only a part of each period", |origin, to| {
+        _ = to.add(Trap { period: PERIOD.ticks(origin), age: 0.0 })
+    })
+    .needing(&["Hurts"])
+    .reading(&[&PERIOD]),
+    ComponentType::new(
+        "Patrol",
+        "Walks through its points, or along a path that it refers to; with neither it wanders",
+        |origin, to| {
+            to.add(Patrol {
+                speed: PROWLING.per_tick(origin),
+                home: origin.entity.cell(),
+                ..Patrol::default()
+            });
+        },
+    )
+    .needing(MOVING)
+    .reading(&[&PROWLING, &ROUTE])
+    .beginning(linger),
+    ComponentType::new(
+        "Chase",
+        "Goes after the player on sight, until its patience runs out",
+        |origin, to| {
+            to.add(Chase { sight: SIGHT.of(origin), patience: PATIENCE.ticks(origin), interest: 0.0 });
+        },
+    )
+    .needing(&["Patrol"])
+    .reading(&[&SIGHT, &PATIENCE]),
+    ComponentType::new("Treasure", "Adds to the score when it is touched", |origin, to| {
+        _ = to.add(Treasure(VALUE.of(origin) as i64))
+    })
+    .reading(&[&VALUE]),
+    ComponentType::new("Ladder", "It can be climbed, in side view", |_, to| _ = to.add(Ladder)),
+    ComponentType::new("Start", "The player begins here", |_, to| _ = to.add(Start)),
+    ComponentType::new("Exit", "Leads to the entity that it refers to, or else wins", |origin, to| {
+        to.add(Exit { to: field::references(&origin.entity.fields).next(), is_armed: true });
+    })
+    .reading(&[&DESTINATION]),
+    ComponentType::new("Key", "Opens the doors that have its lock", |_, to| _ = to.add(Key))
+        .reading(&[&LOCK]),
+    ComponentType::new("Door", "Opens for the key that has its lock", |_, to| _ = to.add(Door { key: None }))
+        .reading(&[&LOCK]),
 ];
 
 /// So that a roomful of monsters does not bob in step.
@@ -62,13 +180,20 @@ fn desynchronise(world: &mut World, entity: Entity) {
     }
 }
 
+/// Nor set off in step.
+fn linger(world: &mut World, entity: Entity) {
+    if let Ok((origin, patrol)) = world.query_one_mut::<(&Origin, &mut Patrol)>(entity) {
+        patrol.rest = origin.entity.id.0 % 60;
+    }
+}
+
 fn launch(world: &mut World, entity: Entity) {
     if let Ok((origin, velocity, collider)) =
         world.query_one_mut::<(&Origin, &mut Velocity, &mut Collider)>(entity)
     {
         let sign = |bit: u32| if origin.entity.id.0 >> bit & 1 == 0 { 1.0 } else { -1.0 };
-        velocity.0 = [BALL_SPEED * sign(8), 0.8 * BALL_SPEED * sign(9)];
-        collider.half = 0.3;
+        velocity.0 = [sign(8), 0.8 * sign(9)].map(|way| way * ROLLING.per_tick(origin));
+        collider.half *= 0.75;
     }
 }
 

@@ -6,6 +6,9 @@ use super::{Document, Entity, Layer, Level, Project};
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::rules::{BIOME_TERRAIN, TerrainId, TiledLayer, Tiler};
 
+/// A terrain with this name, or in this group, can be climbed.
+const LADDER: &str = "ladder";
+
 /// The solid tiles of one layer.
 #[derive(Clone, Debug)]
 struct SolidTiles {
@@ -48,6 +51,7 @@ pub struct Collision {
     cell_size: Size,
     terrains: Vec<Grid<TerrainId>>,
     walkable: [bool; 256],
+    ladders: [bool; 256],
     open_ground: bool,
     tiles: Vec<SolidTiles>,
     /// How many blocking entities stand on a cell.
@@ -73,7 +77,11 @@ impl Collision {
     }
 
     fn new(project: &Project, level: &Level, tiler: Option<&Tiler>) -> Self {
-        let mut walkable = [false; 256];
+        let (mut walkable, mut ladders) = ([false; 256], [false; 256]);
+        for terrain in &project.rules.terrains {
+            ladders[usize::from(terrain.id)] =
+                terrain.groups.iter().chain([&terrain.name]).any(|it| it.eq_ignore_ascii_case(LADDER));
+        }
         project
             .rules
             .terrains
@@ -93,6 +101,7 @@ impl Collision {
             cell_size: level.cell_size,
             terrains: terrains.map(|terrain| terrain.cells().clone()).collect(),
             walkable,
+            ladders,
             open_ground: level.open_ground,
             tiles: level.layers.iter().filter(|layer| layer.holds_tiles()).filter_map(solid_tiles).collect(),
             blockers,
@@ -106,6 +115,10 @@ impl Collision {
         let centre = || Rect::at(self.cell_size.scale(cell), self.cell_size).centre();
         (terrains().any(|id| self.walkable[usize::from(id)]) || is_bare())
             && !self.tiles.iter().any(|tiles| tiles.covers(centre()))
+    }
+
+    pub fn is_ladder(&self, cell: Cell) -> bool {
+        self.terrains.iter().any(|terrain| self.ladders[usize::from(terrain.get(cell))])
     }
 
     pub fn is_solid(&self, cell: Cell) -> bool {

@@ -32,6 +32,11 @@ impl FieldChange {
 
     /// A value that was the default follows it; any other is kept, if the new type can hold it.
     fn carry(&self, defaults: &Fields, own: &mut Fields) {
+        // Checks read a lock from the entity alone.
+        if let Some((name, default)) = self.new.as_ref().filter(|new| new.0 == kinds::LOCK_FIELD) {
+            let old = self.old.as_ref().unwrap_or(name);
+            own.entry(old.clone()).or_insert_with(|| defaults.get(old).unwrap_or(default).clone());
+        }
         let Some(old) = &self.old else { return };
         if let (Some(value), Some((name, default))) = (own.remove(old), &self.new) {
             let kept = value.converted_like(default).filter(|_| defaults.get(old) != Some(&value));

@@ -95,6 +95,9 @@ pub enum Edit {
     PlaceLevel(Cell),
     SetLevelFields(Fields),
     SetOpenGround(bool),
+    SetSideView(bool),
+    /// With no file, the built-in sound of that name.
+    SetSound(String, Option<std::path::PathBuf>),
     /// To these bounds, in the cells that the level has now.
     Resize(Rect),
     /// The whole project, as it is on the disk.
@@ -151,7 +154,8 @@ impl Edit {
             Self::MoveLevel { .. } => "reorder levels",
             Self::RenameLevel(_) => "rename level",
             Self::PlaceLevel(_) => "move level",
-            Self::SetLevelFields(_) | Self::SetOpenGround(_) => "change level",
+            Self::SetLevelFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",
+            Self::SetSound(..) => "change sound",
             Self::Resize(_) => "resize level",
             Self::Reload(_) => "reload from disk",
             Self::InLevel(_, edit) => edit.label(),
@@ -225,6 +229,11 @@ impl Edit {
             Self::PlaceLevel(position) => project.level_mut(level).position = *position,
             Self::SetLevelFields(fields) => project.level_mut(level).fields.clone_from(fields),
             Self::SetOpenGround(open) => project.level_mut(level).open_ground = *open,
+            Self::SetSideView(is_on) => project.level_mut(level).side_view = *is_on,
+            Self::SetSound(name, Some(file)) => {
+                _ = Arc::make_mut(&mut project.sounds).insert(name.clone(), file.clone())
+            }
+            Self::SetSound(name, None) => _ = Arc::make_mut(&mut project.sounds).remove(name),
             Self::Resize(bounds) => project.level_mut(level).resize(*bounds)?,
             Self::Reload(whole) => project.clone_from(whole),
         }

@@ -51,6 +51,8 @@ pub struct Level {
     pub fields: Fields,
     /// Cells with no terrain can be walked on, as in a level that is made of tiles alone.
     pub open_ground: bool,
+    /// It is played from the side, with gravity.
+    pub side_view: bool,
     /// In cells.
     pub size: Size,
     /// In pixels.
@@ -80,6 +82,7 @@ impl Level {
             position: Cell::ZERO,
             fields: Fields::new(),
             open_ground: false,
+            side_view: false,
             size,
             cell_size: Size::square(BUILTIN_TILE),
             seed: 0,

@@ -35,6 +35,7 @@ impl Project {
             level_fields: Arc::default(),
             templates: Arc::default(),
             stamps: Vec::new(),
+            sounds: Arc::default(),
             levels: vec![Arc::new(level)],
         }
     }

@@ -53,6 +53,9 @@ use crate::tileset::{Tile, TileInfo, Tileset};
 pub const ROOM: TerrainId = 1;
 pub const HALLWAY: TerrainId = 2;
 
+/// The designer's own sound files, by the name of the built-in sound that each replaces.
+pub type Sounds = std::collections::BTreeMap<String, std::path::PathBuf>;
+
 /// Cloning shares all that is large, so a snapshot costs only what later changes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
@@ -65,6 +68,7 @@ pub struct Project {
     /// The designer's own.
     pub templates: Arc<Vec<Template>>,
     pub stamps: Vec<Arc<Stamp>>,
+    pub sounds: Arc<Sounds>,
     pub levels: Vec<Arc<Level>>,
 }
 

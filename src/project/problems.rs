@@ -59,7 +59,11 @@ pub fn problems(project: &Project, level: &Level, survey: &Survey) -> Vec<Proble
     {
         found.push(Problem::error("start-blocked", "something blocks the player start", Some(start)));
     }
-    if survey.start.is_some_and(|start| survey.distance(start).is_some()) {
+    if level.side_view {
+        let note =
+            Problem::error("side-view", "it is a side view, so what can be reached is not checked", None);
+        found.push(Problem { is_error: false, ..note });
+    } else if survey.start.is_some_and(|start| survey.distance(start).is_some()) {
         for (lock, door) in survey.shut_doors() {
             found.push(match having("Key").find(|key| key.lock() == lock) {
                 Some(key) => locked_away(project, level, key),

@@ -33,7 +33,16 @@ pub struct Survey {
 impl Survey {
     pub fn of(project: &Project, level: &Level) -> Self {
         let collision = Collision::of(project, level);
-        Self::new(level.size, |cell| collision.is_ground(cell), level.entities(), &project.kinds)
+        let brought = project
+            .entrance(level)
+            .map(|entrance| brought_in(project, level, entrance.cell()))
+            .unwrap_or_default();
+        Self::new(
+            level.size,
+            |cell| collision.is_ground(cell),
+            level.entities().chain(&brought),
+            &project.kinds,
+        )
     }
 
     pub fn new<'a>(
@@ -216,4 +225,24 @@ impl Survey {
         Some(std::iter::successors(Some(from), step).collect::<Vec<_>>())
             .filter(|path| path.last() == Some(&to))
     }
+}
+
+/// For a level that an exit leads into: a start at the entrance, and there too the keys that only other levels have.
+fn brought_in(project: &Project, level: &Level, entrance: Cell) -> Vec<Entity> {
+    let is_key = |entity: &&Entity| project.kind(&entity.kind).is_some_and(|kind| kind.has("Key"));
+    let start =
+        level.entities().find(|entity| project.kind(&entity.kind).is_some_and(|kind| kind.has("Start")));
+    let (cell, mut locks) = (
+        start.map_or(entrance, Entity::cell),
+        level.entities().filter(is_key).map(Entity::lock).collect::<BTreeSet<_>>(),
+    );
+    let keys = project
+        .levels
+        .iter()
+        .flat_map(|other| other.entities())
+        .filter(is_key)
+        .filter(|key| locks.insert(key.lock()));
+    let at_start =
+        |model: &Entity| Entity { fields: model.fields.clone(), ..Entity::new(model.id, &model.kind, cell) };
+    keys.map(at_start).chain([Entity::new(level.id, super::kinds::START, cell)]).collect()
 }

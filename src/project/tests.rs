@@ -95,6 +95,7 @@ fn project_edit_of(document: &Document, (choice, x, y): (u8, i32, i32)) -> Edit 
             Edit::RenameLevel(format!("a/{x}")),
             Edit::PlaceLevel(-cell),
             Edit::SetOpenGround(true),
+            Edit::SetSideView(true),
         ]),
         31 => Edit::InLevel(other, Box::new(Edit::SetLevelFields(every_field(level.id, x)))),
         _ => Edit::Resize(Rect::at(Cell::new(x - 16, y - 11), Size::new(y + 9, x + 1))),

@@ -69,6 +69,17 @@ impl Project {
         Some((level, level.entity(reference.entity)?))
     }
 
+    /// The first of a level's entities that an exit of another level leads to.
+    pub fn entrance<'a>(&self, level: &'a Level) -> Option<&'a Entity> {
+        let others =
+            self.levels.iter().filter(|other| other.id != level.id).flat_map(|other| other.entities());
+        let exits = others.filter(|entity| self.kind(&entity.kind).is_some_and(|kind| kind.has("Exit")));
+        exits
+            .flat_map(|exit| field::references(&exit.fields))
+            .filter(|to| to.level == level.id)
+            .find_map(|to| level.entity(to.entity))
+    }
+
     /// A level with the layers of `model` and nothing on them, in a free place.
     pub fn blank_level(&self, model: &Level, size: Size) -> Level {
         let numbered = (1..).take(self.levels.len() + 1).map(|number| format!("Level {number}"));
@@ -78,6 +89,7 @@ impl Project {
             position: self.free_place(),
             cell_size: model.cell_size,
             open_ground: model.open_ground,
+            side_view: model.side_view,
             ..Level::new(&name, size)
         };
         level.terrains =

@@ -4,6 +4,7 @@
 mod bad_input;
 mod commands;
 mod exports;
+mod playing;
 mod rules;
 mod saving;
 

@@ -18,6 +18,10 @@ pub enum Pane {
     Slots,
     Why,
     Properties,
+    Inspector,
+    Runs,
+    Log,
+    Sound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,7 +82,10 @@ impl Default for Dock {
         ];
         let right = vec![
             Group::of(&[Pane::Paint, Pane::Rules, Pane::Slots, Pane::Why], 0.56),
-            Group { folded: true, ..Group::of(&[Pane::Properties], 0.44) },
+            Group {
+                folded: true,
+                ..Group::of(&[Pane::Properties, Pane::Inspector, Pane::Runs, Pane::Log, Pane::Sound], 0.44)
+            },
         ];
         Self {
             sides: [(268.0, left), (340.0, right), (220.0, Vec::new())]

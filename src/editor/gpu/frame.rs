@@ -9,6 +9,7 @@ use crate::editor::art::{rect_to_egui, size_to_vec};
 use crate::editor::viewport::{CellLens, Lens};
 use crate::grid::{self, Cell, Grid, Size};
 use crate::id::Id;
+use crate::play::Figure;
 use crate::project::Style;
 use crate::scene::{LayerView, Sprite};
 use crate::tileset::{Sheet, Sheets, Tile};
@@ -19,6 +20,8 @@ const SMALLEST_DETAILED_CELL: f32 = 2.5;
 const SMALLEST_STACKED_CELL: f32 = 6.0;
 /// The most cells that an oversize tile is drawn beyond its own; each costs every fragment a look-up.
 const MAX_OVERHANG: i32 = 15;
+/// How much of the player shows through what hides them.
+const THROUGH_WALLS: f32 = 0.5;
 
 /// As `Instance` in the shader.
 #[repr(C)]
@@ -125,6 +128,24 @@ impl Frame {
         if cell >= if view.layer.holds_entities() { SMALLEST_DETAILED_CELL } else { SMALLEST_STACKED_CELL } {
             let sprites = figures.unwrap_or_else(|| view.sprites(lens.visible()));
             sprites.iter().for_each(|sprite| self.add_sprite(sprite, lens));
+        }
+    }
+
+    /// The layers with a game's figures, and then the player again, faintly, so that nothing hides them wholly.
+    pub fn add_game<'a>(&mut self, layers: impl Iterator<Item = LayerView<'a>>, figures: &[Figure]) {
+        let mut player = None;
+        for view in layers {
+            let sprite = |figure: &Figure| Sprite {
+                alpha: if figure.is_faint { 90 } else { u8::MAX },
+                ..Sprite::in_box(figure.tile, figure.position, figure.size, view.cell_size)
+            };
+            let own = || figures.iter().filter(|figure| figure.layer == view.layer.id);
+            self.add_layer(&view, view.layer.holds_entities().then(|| own().map(sprite).collect()));
+            player = own().find(|figure| figure.is_player).map(|it| (sprite(it), view.style)).or(player);
+        }
+        if let Some((sprite, style)) = player {
+            self.colour = [THROUGH_WALLS; 4];
+            self.add_sprite(&sprite, self.lens.shifted(style.shift(self.lens.focus())));
         }
     }
 

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, view: &mut View) {
             if response.clicked() || response.secondary_clicked() {
                 view.state.select_layer(view.document, layer);
             }
-            response.context_menu(|ui| menus::items(ui, view, Menu::Layer, false));
+            response.context_menu(|ui| menus::items(ui, view, Menu::Layer));
         }
     };
     ui.scope(list);

@@ -32,6 +32,14 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     if ui.checkbox(&mut open, "Empty cells can be walked on").on_hover_text(help).changed() {
         view.edit(Edit::SetOpenGround(open));
     }
+    let mut side_view = level.side_view;
+    if ui
+        .checkbox(&mut side_view, "Side view, with gravity")
+        .on_hover_text("Neither the bot nor the reachability checks follow jumps")
+        .changed()
+    {
+        view.edit(Edit::SetSideView(side_view));
+    }
     fields::values(ui, view, &Holder::Level, &[field::with_defaults(&level.fields, &project.level_fields)]);
     widgets::folding(ui, "Fields of every level", |ui| {
         if let Some(change) = fields::definitions(ui, view, &project.level_fields) {

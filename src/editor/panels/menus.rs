@@ -7,23 +7,23 @@ use crate::editor::commands::{Command, Entry, Menu, TABLE, entries};
 use crate::editor::questions::Leaving;
 use crate::editor::{View, theme, widgets};
 
-pub fn show(ui: &mut Ui, view: &mut View, playing: bool) {
+pub fn show(ui: &mut Ui, view: &mut View) {
     egui::containers::menu::menu_style(ui.style_mut());
     ui.spacing_mut().button_padding = vec2(5.0, 3.0);
     ui.spacing_mut().item_spacing.x = 2.0;
     for &(menu, _) in TABLE {
         let area = egui::ScrollArea::vertical().min_scrolled_height(ui.ctx().content_rect().height() - 60.0);
-        ui.menu_button(format!("{menu:?}"), |ui| area.show(ui, |ui| items(ui, view, menu, playing)));
+        ui.menu_button(format!("{menu:?}"), |ui| area.show(ui, |ui| items(ui, view, menu)));
     }
 }
 
-pub fn items(ui: &mut Ui, view: &mut View, menu: Menu, playing: bool) {
+pub fn items(ui: &mut Ui, view: &mut View, menu: Menu) {
     ui.spacing_mut().item_spacing.y = 1.0;
     for (index, section) in TABLE.iter().filter(|it| it.0 == menu).flat_map(|it| it.1).enumerate() {
         if index > 0 {
             ui.separator();
         }
-        section.iter().for_each(|entry| _ = item(ui, view, entry, playing, false));
+        section.iter().for_each(|entry| _ = item(ui, view, entry, false));
         if (menu, index) == (Menu::File, 0) {
             recent_files(ui, view);
         }
@@ -31,7 +31,7 @@ pub fn items(ui: &mut Ui, view: &mut View, menu: Menu, playing: bool) {
 }
 
 /// Returns whether it was clicked.
-fn item(ui: &mut Ui, view: &mut View, entry: &Entry, playing: bool, lit: bool) -> bool {
+fn item(ui: &mut Ui, view: &mut View, entry: &Entry, lit: bool) -> bool {
     let step = match entry.command {
         Command::Undo => view.document.history().undo_label(),
         Command::Redo => view.document.history().redo_label(),
@@ -44,7 +44,7 @@ fn item(ui: &mut Ui, view: &mut View, entry: &Entry, playing: bool, lit: bool) -
         theme::DIM
     });
     let button = Button::new((icon, label.as_str())).shortcut_text(entry.shortcut(ui.ctx())).selected(lit);
-    let enabled = view.is_available(entry.command) && (!playing || entry.command.works_in_play());
+    let enabled = view.is_available(entry.command);
     let response = ui.add_enabled(enabled, button).accessible_name(label);
     if lit {
         response.scroll_to_me(None);
@@ -108,10 +108,8 @@ impl PaletteDialog {
             };
             let list = |ui: &mut Ui| {
                 egui::containers::menu::menu_style(ui.style_mut());
-                let clicked = found
-                    .iter()
-                    .zip(0..)
-                    .filter(|&(entry, index)| item(ui, view, entry, false, index == self.lit));
+                let clicked =
+                    found.iter().zip(0..).filter(|&(entry, index)| item(ui, view, entry, index == self.lit));
                 clicked.count() > 0
             };
             let area =

@@ -7,6 +7,7 @@ mod layers;
 mod levels;
 mod menus;
 mod paint;
+mod playing;
 mod problems;
 mod properties;
 mod rules;
@@ -23,6 +24,7 @@ use eframe::egui::{self, Frame, Margin, Panel, ScrollArea, Ui};
 pub use self::generator::{Browser, TemplateDialog, selection_bar};
 pub use self::levels::ResizeDialog;
 pub use self::menus::PaletteDialog;
+pub use self::playing::transport;
 pub use self::tileset::TilesetDialog;
 pub use self::workbench::Workbench;
 use self::workbench::{LessonDialog, SheetDialog};
@@ -56,11 +58,9 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool, zoom: f32) {
     status::show(ui, view, playing, zoom);
     dock::show(ui, view);
     toolbar::tool_strip(ui, view);
-    if !playing {
-        workbench::coverage_window(ui.ctx(), view);
-        generator::browser_window(ui.ctx(), view);
-        dialog(ui.ctx(), view);
-    }
+    workbench::coverage_window(ui.ctx(), view);
+    generator::browser_window(ui.ctx(), view);
+    dialog(ui.ctx(), view);
     if view.state.dialog.as_ref().is_none_or(Dialog::is_modal) {
         view.state.workbench.unexplained = None;
     }
@@ -80,6 +80,10 @@ pub fn show_pane(ui: &mut Ui, view: &mut View, pane: Pane) {
         Pane::Rules => return rules::show(ui, view),
         Pane::Slots => return slots::show(ui, view),
         Pane::History => return history::show(ui, view),
+        Pane::Inspector => return playing::inspector::show(ui, view),
+        Pane::Log => return playing::log::show(ui, view),
+        Pane::Runs => playing::runs::show,
+        Pane::Sound => playing::sound::show,
         Pane::Generator => generator::show,
         Pane::Levels => levels::show,
         Pane::Layers => layers::show,

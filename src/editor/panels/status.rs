@@ -33,11 +33,12 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool, zoom: f32) {
                         .map_or("nothing", |terrain| &terrain.name);
                     ui.label(small(format!("{cell} {terrain}")));
                 }
-                let advice = if playing {
-                    "Arrows or WASD walk. Space swings. Esc stops.".into()
-                } else {
-                    advice(view)
-                };
+                let advice = match view.state.play.session.as_ref().filter(|_| view.state.tool == Tool::Pan) {
+Some(session) if session.is_replay() => "Drag the slider to scrub. Click an entity to inspect it. Esc stops.".into(),
+Some(_) if level.side_view => "Left and right walk, up jumps or climbs, Space swings. Every tool still works. Esc stops.".into(),
+Some(_) => "Arrows or WASD walk, Space swings. Click an entity to inspect it. Every tool still works. Esc stops.".into(),
+None => advice(view),
+};
                 widgets::clipped(
                     ui,
                     small(advice).color(if view.state.picking.is_some() {

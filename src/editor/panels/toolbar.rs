@@ -13,7 +13,7 @@ use crate::tileset::Flips;
 pub fn top_bar(ui: &mut Ui, view: &mut View, playing: bool) {
     ui.horizontal(|ui| {
         ui.set_min_height(30.0);
-        ui.scope(|ui| menus::show(ui, view, playing));
+        ui.scope(|ui| menus::show(ui, view));
         widgets::from_right(ui, |ui| {
             let (icon, label, fill) =
                 if playing { (Icon::Square, "Stop", theme::BAD) } else { (Icon::Play, "Play", theme::GOOD) };

@@ -21,8 +21,8 @@ use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder, Node};
 
 use super::Editor;
-use super::host::{Answer, FileRequest, Host, SoundOutput};
-use crate::error::{Result, error};
+use super::host::{Answer, FileRequest, Host, SpeakerOpener};
+use crate::error::ensure;
 use crate::grid::{Cell, Rect};
 use crate::play::Sound;
 use crate::project::Document;
@@ -47,12 +47,13 @@ impl Host for Arc<Mutex<Desk>> {
         self.lock().unwrap().data.clone()
     }
 
-    fn open_speakers(&mut self) -> Result<SoundOutput> {
-        if self.lock().unwrap().has_no_speakers {
-            return Err(error!("none is plugged in"));
-        }
+    fn speakers(&mut self) -> SpeakerOpener {
         let desk = self.clone();
-        Ok(Box::new(move |sound| desk.lock().unwrap().heard.push(sound)))
+        Box::new(move |own| {
+            ensure!(!desk.lock().unwrap().has_no_speakers, "none is plugged in");
+            let warnings = crate::audio::Recorder::new(own)?.1;
+            Ok((Box::new(move |sound| desk.lock().unwrap().heard.push(sound)), warnings))
+        })
     }
 }
 
@@ -284,7 +285,20 @@ fn generating_follows_the_seed_and_the_sliders_and_is_one_undo_step() {
 #[test]
 fn an_idle_editor_asks_for_no_frames() {
     let mut window = Window::first();
-    for tab in ["Rules", "Slots", "Why", "Paint", "Levels", "History", "Properties", "World view"] {
+    for tab in [
+        "Rules",
+        "Slots",
+        "Why",
+        "Paint",
+        "Levels",
+        "History",
+        "Properties",
+        "Inspector",
+        "Runs",
+        "Log",
+        "Sound",
+        "World view",
+    ] {
         window.click(tab);
         window.harness.remove_cursor();
         window.harness.run_steps(60);

@@ -175,7 +175,7 @@ impl eframe::egui::DroppedFile for Dropped {
         &self.0
     }
 
-    fn bytes(&self) -> std::result::Result<Vec<u8>, String> {
+    fn bytes(&self) -> Result<Vec<u8>, String> {
         std::fs::read(&self.0).map_err(|cause| cause.to_string())
     }
 }

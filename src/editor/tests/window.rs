@@ -151,7 +151,20 @@ fn every_control_has_a_name_and_the_map_has_room_in_a_small_window() {
     let mut window =
         Window::start(Harness::builder().with_size([1280.0, 720.0]), tempfile::tempdir().unwrap());
     window.settle();
-    for label in ["Brush", "Rules", "Slots", "Levels", "History", "Paint", "key", "Properties"] {
+    for label in [
+        "Brush",
+        "Rules",
+        "Slots",
+        "Levels",
+        "History",
+        "Paint",
+        "key",
+        "Properties",
+        "Sound",
+        "Runs",
+        "Play",
+        "Inspector",
+    ] {
         window.click(label);
         let is_control =
             |node: &Node| node.accesskit_node().data().supports_action(egui::accesskit::Action::Focus);
@@ -165,7 +178,7 @@ fn every_control_has_a_name_and_the_map_has_room_in_a_small_window() {
     let (map, screen) = (window.node("Map").rect(), window.harness.ctx.content_rect());
     assert!(map.width() > 600.0 && map.height() > 620.0);
     assert!(
-        ["Play", "World view", "Why this tile?", "Grid"]
+        ["Stop", "World view", "Why this tile?", "Grid"]
             .iter()
             .all(|label| screen.contains_rect(window.node(label).rect()))
     );

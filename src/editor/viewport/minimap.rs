@@ -15,7 +15,7 @@ pub fn place(lens: Lens, level: &Level, state: &State) -> Option<Rect> {
     let size = size_to_vec(level.pixels().size());
     let size = (size * LONGEST_SIDE / size.max_elem()).max(vec2(12.0, 12.0)).round();
     let is_all_in_view = lens.screen.expand(2.0).contains_rect(lens.to_screen(rect_to_egui(level.pixels())));
-    (state.minimap && !is_all_in_view)
+    (state.minimap && !is_all_in_view && state.play.session.is_none())
         .then(|| Align2::RIGHT_BOTTOM.align_size_within_rect(size, lens.screen.shrink(10.0)))
 }
 

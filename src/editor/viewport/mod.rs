@@ -21,7 +21,7 @@ use self::marks::HandWork;
 use self::navigator::Navigator;
 pub use self::world::World;
 use super::art::{Art, cell_to_vec, rect_to_egui};
-use super::gpu::{Frame, Slot};
+use super::gpu::{Frame, Slot, Tint};
 use super::state::State;
 use super::tools::{self, Gesture, Pointer, Tool};
 use super::{View, theme};
@@ -89,8 +89,13 @@ impl Viewport {
     }
 
     pub fn interact(&mut self, ui: &Ui, response: &Response, view: &mut View) {
-        let level = view.document.level();
-        let space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
+        let (level, session) = (view.document.level(), view.state.play.session.as_ref());
+        if let Some(replay) = session.filter(|session| session.is_replay()) {
+            return self.navigator.navigate(ui, response, replay.game.document().level().pixels(), true);
+        }
+        let space = ui.input(|input| input.key_down(Key::Space))
+            && !ui.ctx().text_edit_focused()
+            && session.is_none();
         let panning =
             self.gesture.is_none() && (space || view.state.tool == Tool::Pan && view.state.picking.is_none());
         if response.hovered() && (view.state.tool != Tool::Objects || view.state.picking.is_some()) {
@@ -172,8 +177,16 @@ impl Viewport {
         self.gesture.take_if(|_| !goes_on);
     }
 
-    pub fn paint(&mut self, ui: &Ui, response: &Response, document: &Document, art: &Art, state: &State) {
-        let level = document.level();
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        document: &Document,
+        art: &Art,
+        state: &State,
+        heat: Option<Tint>,
+    ) {
+        let (level, session) = (document.level(), state.play.session.as_ref());
         let lens = self.navigator.lens(ui, response, level.pixels());
         ui.painter().rect_filled(response.rect, 0, theme::WELL);
         ui.painter().rect(
@@ -183,15 +196,27 @@ impl Viewport {
             (1.0, theme::RAISED),
             egui::StrokeKind::Outside,
         );
-        let clock = state.animation.then(|| (ui.input(|input| input.time) * 1e3) as u64);
+        let played = session
+            .map(|session| u64::from(session.game.ticks()) * 1000 / u64::from(crate::play::TICKS_PER_SECOND));
+        let clock = played.or(state.animation.then(|| (ui.input(|input| input.time) * 1e3) as u64));
         let layers = || crate::scene::layers(document).filter(|view| state.shows(level, view.layer));
         let mut frame = Frame::new(Slot::Map, &art.sheets, lens, clock);
-        layers().for_each(|view| frame.add_layer(&view, None));
+        match session {
+            Some(session) => frame.add_game(layers(), &session.game.figures(session.blend())),
+            None => layers().for_each(|view| frame.add_layer(&view, None)),
+        }
+        heat.into_iter().for_each(|heat| frame.tint(heat, lens.onto(level, None)));
         marks::tint(&mut frame, lens, document, state);
         self.hand_work.tint(&mut frame, lens, level, state);
         frame.show(ui);
         marks::paint(ui, lens, document, state);
-        entities::paint(ui, lens, document, state);
+        super::playing::paint_trace(ui, lens.onto(level, None), level, &state.play);
+        if session.is_some_and(super::playing::Session::is_replay) {
+            return;
+        }
+        if session.is_none() || state.tool != Tool::Pan {
+            entities::paint(ui, lens, document, state);
+        }
         let hovering = response
             .hover_pos()
             .map(|at| pointer(lens, at, ui.input(|it| it.modifiers), PointerButton::Primary));

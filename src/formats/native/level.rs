@@ -40,6 +40,9 @@ pub struct LevelFile {
     /// Cells with no terrain can be walked on.
     #[serde(default, skip_serializing_if = "is_default")]
     open_ground: bool,
+    /// It is played from the side, with gravity.
+    #[serde(default, skip_serializing_if = "is_default")]
+    side_view: bool,
     /// For the rules' randomness.
     #[serde(default, skip_serializing_if = "is_default")]
     seed: u64,
@@ -134,6 +137,7 @@ impl LevelFile {
             position: Some(level.position.into()),
             fields: fields_file(&level.fields),
             open_ground: level.open_ground,
+            side_view: level.side_view,
             size: level.size.into(),
             cell_size: level.cell_size.into(),
             seed: level.seed,
@@ -155,6 +159,7 @@ impl LevelFile {
             position: self.position.map_or(free_place, Into::into),
             fields: fields_model(self.fields)?,
             open_ground: self.open_ground,
+            side_view: self.side_view,
             size: self.size.into(),
             cell_size: self.cell_size.into(),
             seed: self.seed,

@@ -1,13 +1,15 @@
-//! Warren's own files: projects, rule sets and generator presets.
+//! Warren's own files: projects, rule sets, generator presets and runs.
 
 mod entity;
 mod field;
 mod level;
 mod look;
+mod migrate;
 mod preset;
 mod project;
 mod rows;
 mod rule;
+mod run;
 mod stamp;
 mod template;
 mod tileset;
@@ -19,6 +21,7 @@ pub use field::colour_text;
 pub use look::{default_look, load_look, write_look};
 pub use preset::{Preset, default_preset, load_preset, stock_of, write_preset};
 pub use project::{read_project, write_project};
+pub use run::{RUN_EXTENSION, read_run, write_run};
 
 use super::files::{folder_of, read_text};
 use crate::assets;
@@ -64,6 +67,7 @@ mod tests {
         let schemas = [
             ("project", schemars::schema_for!(super::project::ProjectFile)),
             ("rules", schemars::schema_for!(super::look::LookFile)),
+            ("run", schemars::schema_for!(super::run::RunFile)),
             ("generator", schemars::schema_for!(super::preset::PresetFile)),
         ];
         for (name, schema) in schemas {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use super::template::TemplateFile;
 use super::tileset::TilesetFile;
 use crate::error::{Context, Result};
 use crate::field::Enums;
-use crate::formats::files::{folder_of, read_text};
+use crate::formats::files::{folder_of, read_text, reference, resolve};
 use crate::formats::json;
 use crate::grid::Cell;
 use crate::id::Id;
@@ -39,6 +39,9 @@ pub struct ProjectFile {
     /// The fields that every level has, with their defaults.
     #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
     level_fields: FieldsFile,
+    /// Sound files in place of the built-in sounds, by the name of those.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sounds: BTreeMap<String, String>,
     rules: RulesFile,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     templates: Vec<TemplateFile>,
@@ -51,7 +54,7 @@ pub fn read_project(path: &Path) -> Result<Project> {
     parse(&read_text(path)?, &folder_of(path)?).in_file(path)
 }
 
-fn parse(text: &str, folder: &Path) -> Result<Project> {
+pub(super) fn parse(text: &str, folder: &Path) -> Result<Project> {
     let file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
     let rules = file.rules.into_model()?;
     let legend = Legend::of(&rules);
@@ -72,10 +75,19 @@ fn parse(text: &str, folder: &Path) -> Result<Project> {
         kinds: Arc::new(convert_all(file.kinds, KindFile::into_model)?),
         templates: Arc::new(convert_all(file.templates, TemplateFile::into_model)?),
         enums: Arc::new(file.enums),
+        sounds: Arc::new(
+            file.sounds
+                .into_iter()
+                .map(|(name, path)| Ok((name, resolve(&path, folder)?)))
+                .collect::<Result<_>>()?,
+        ),
         level_fields: Arc::new(fields_model(file.level_fields)?),
         stamps: convert_all(file.stamps, |stamp| stamp.into_model(&legend).map(Arc::new))?,
         levels: convert_all(file.levels, level)?,
     };
+    if file.version == 1 {
+        super::migrate::from_version_1(&mut project)?;
+    }
     project.validate()?;
     project.levels.iter_mut().for_each(|level| Arc::make_mut(level).gather_groups());
     Ok(project)
@@ -83,8 +95,17 @@ fn parse(text: &str, folder: &Path) -> Result<Project> {
 
 /// The text of a project that will lie at `path`.
 pub fn write_project(project: &Project, path: &Path) -> Result<String> {
+    Ok(json::lay_out(&project_value(project, path)?))
+}
+
+pub(super) fn project_value(project: &Project, path: &Path) -> Result<serde_json::Value> {
     let folder = folder_of(path)?;
-    json::pretty(&ProjectFile {
+    let file = ProjectFile {
+        sounds: project
+            .sounds
+            .iter()
+            .map(|(name, file)| Ok((name.clone(), reference(file, &folder)?)))
+            .collect::<Result<_>>()?,
         format: FORMAT.into(),
         version: VERSION,
         tilesets: convert_all(project.tilesets.iter(), |tileset| TilesetFile::of(tileset, &folder))?,
@@ -95,5 +116,6 @@ pub fn write_project(project: &Project, path: &Path) -> Result<String> {
         stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp)).collect(),
         templates: project.templates.iter().map(TemplateFile::of).collect(),
         levels: project.levels.iter().map(|level| LevelFile::of(level)).collect(),
-    })
+    };
+    serde_json::to_value(file).map_err(crate::error::Error::new)
 }

@@ -15,28 +15,21 @@ pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
         .pivot(Align2::CENTER_TOP)
         .fixed_pos(over.center_top() + vec2(0.0, 10.0));
     area.show(context, |ui| {
-        egui::Frame::new()
-            .fill(theme::PANEL)
-            .stroke((1.0, theme::CONTROL))
-            .corner_radius(6)
-            .inner_margin(6)
-            .show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    ui.colored_label(theme::DIM, selection.size().to_string());
-                    ui.spacing_mut().item_spacing.x = 2.0;
-                    let clipboard = [SelectionCommand::Cut, SelectionCommand::Copy, SelectionCommand::Delete]
-                        .map(Command::Selection);
-                    clipboard
-                        .into_iter()
-                        .chain([Command::SaveStamp])
-                        .for_each(|command| widgets::command_button(ui, view, command));
-                    ui.separator();
-                    let steering = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
-                    steering.for_each(|command| widgets::labelled_command(ui, view, command));
-                    for command in [Command::RegenerateSelection, Command::MakeTemplate] {
-                        widgets::command_button(ui, view, command);
-                    }
-                });
-            });
+        widgets::floating_bar(ui, |ui| {
+            ui.colored_label(theme::DIM, selection.size().to_string());
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let clipboard = [SelectionCommand::Cut, SelectionCommand::Copy, SelectionCommand::Delete]
+                .map(Command::Selection);
+            clipboard
+                .into_iter()
+                .chain([Command::SaveStamp])
+                .for_each(|command| widgets::command_button(ui, view, command));
+            ui.separator();
+            let steering = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
+            steering.for_each(|command| widgets::labelled_command(ui, view, command));
+            for command in [Command::RegenerateSelection, Command::MakeTemplate] {
+                widgets::command_button(ui, view, command);
+            }
+        });
     });
 }

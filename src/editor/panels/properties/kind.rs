@@ -61,18 +61,25 @@ fn components(ui: &mut Ui, kind: &mut EntityKind) {
         for component in COMPONENTS {
             let is_on = kind.has(component.name);
             let chip = ui.add(egui::Button::new(component.name).selected(is_on));
-            if chip.accessible_name(format!("Component {}", component.name)).clicked() {
+            if chip
+                .accessible_name(format!("Component {}", component.name))
+                .on_hover_text(component.help)
+                .clicked()
+            {
                 switch_component(kind, component.name, !is_on);
             }
         }
     });
 }
 
-/// A component comes with those that it needs, and goes with those that need it.
+/// A component comes with its fields and those that it needs, and goes with those that need it.
 fn switch_component(kind: &mut EntityKind, name: &str, on: bool) {
     kind.components.retain(|own| own != name);
     kind.components.extend(on.then(|| name.into()));
     let own = COMPONENTS.iter().filter(|component| component.name == name);
+    for setting in own.clone().flat_map(|component| component.settings).filter(|_| on) {
+        kind.fields.entry(setting.0.into()).or_insert_with(|| setting.1.clone());
+    }
     let needed = own.flat_map(|component| component.needs).copied().filter(|_| on);
     let needing = COMPONENTS
         .iter()

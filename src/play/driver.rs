@@ -1,0 +1,42 @@
+//! Who presses the keys.
+
+use super::{Bot, Game, Keys, Outcome, Replay, Stuck};
+use crate::error::Result;
+
+pub enum Driver {
+    Person,
+    Bot(Box<Bot>),
+    /// A bot that has given up.
+    Stuck(Stuck),
+    Replay(Box<Replay>),
+}
+
+impl Driver {
+    pub fn stuck(&self) -> Option<&Stuck> {
+        if let Self::Stuck(stuck) = self { Some(stuck) } else { None }
+    }
+
+    pub fn is_over(&self, game: &Game) -> bool {
+        match self {
+            Self::Stuck(_) => true,
+            Self::Replay(replay) => replay.is_over(game),
+            Self::Person | Self::Bot(_) => game.outcome() != Outcome::Running,
+        }
+    }
+
+    /// `held` are the person's keys. Returns whether a tick was played.
+    pub fn tick(&mut self, game: &mut Game, held: Keys) -> Result<bool> {
+        if self.is_over(game) {
+            return Ok(false);
+        }
+        match self {
+            Self::Replay(replay) => replay.step(game)?,
+            Self::Bot(bot) => match bot.keys(game) {
+                Ok(keys) => game.tick(keys)?,
+                Err(stuck) => *self = Self::Stuck(stuck),
+            },
+            Self::Person | Self::Stuck(_) => game.tick(held)?,
+        }
+        Ok(self.stuck().is_none())
+    }
+}
