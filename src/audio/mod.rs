@@ -4,9 +4,12 @@ mod recorder;
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use std::time::Duration;
 
 use kira::backend::Backend;
+use kira::effect::compressor::CompressorBuilder;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 pub use recorder::Recorder;
 
@@ -47,8 +50,11 @@ fn decibels(gain: f32) -> Decibels {
 impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Mixer<B> {
     /// Also returns why any of the designer's `own` sounds cannot be used; the built-in one stands in.
     pub fn open(own: &Sounds) -> Result<(Self, Vec<Error>)> {
-        let manager =
-            AudioManager::new(AudioManagerSettings::default()).map_err(|cause| error!("{cause}"))?;
+        let limiter =
+            CompressorBuilder::new().threshold(-8.0).ratio(20.0).attack_duration(Duration::from_micros(100));
+        let main_track_builder = MainTrackBuilder::new().with_effect(limiter);
+        let manager = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })
+            .map_err(|cause| error!("{cause}"))?;
         let (mut sounds, mut warnings) = (HashMap::new(), Vec::new());
         for &(name, bytes) in assets::SOUNDS {
             let sound = own

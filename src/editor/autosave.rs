@@ -16,11 +16,14 @@ use crate::project::Project;
 
 const SLOTS: &str = "autosave";
 const PROJECT: &str = "project.warren";
-const ORIGIN: &str = "origin.txt";
+const ORIGIN: &str = "origin.json";
 /// From a change to its being written.
 const DELAY: Duration = Duration::from_secs(1);
 /// A project that is slow to write waits this many times as long as the last write took.
 const REST: u32 = 10;
+
+/// The file that the work belongs in, if it was ever saved, and its fingerprint as the editor last knew it.
+pub type Origin = (Option<PathBuf>, Option<u64>);
 
 pub struct Slot {
     folder: PathBuf,
@@ -49,9 +52,11 @@ impl Slot {
         self.folder.join(PROJECT)
     }
 
-    /// The file that the work belongs in, if it was ever saved.
-    pub fn origin(&self) -> Option<PathBuf> {
-        read_text(&self.folder.join(ORIGIN)).ok().filter(|text| !text.is_empty()).map(Into::into)
+    pub fn origin(&self) -> Origin {
+        read_text(&self.folder.join(ORIGIN))
+            .ok()
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default()
     }
 
     pub fn written(&self) -> Option<SystemTime> {
@@ -63,16 +68,16 @@ impl Slot {
         std::fs::remove_dir_all(&self.folder).in_file(&self.folder)
     }
 
-    fn write(&self, project: &Project, origin: Option<&Path>) -> Result<()> {
+    fn write(&self, project: &Project, origin: &Origin) -> Result<()> {
         let mut bundle =
-            Bundle::single(&self.folder.join(ORIGIN), origin.and_then(Path::to_str).unwrap_or_default());
+            Bundle::single(&self.folder.join(ORIGIN), serde_json::to_vec(origin).unwrap_or_default());
         bundle.add(self.project(), native::write_project(project, &self.project())?.into_bytes());
         bundle.write()
     }
 }
 
 enum Job {
-    Keep(Project, Option<PathBuf>),
+    Keep(Project, Origin),
     Clear,
     /// Carries on in a slot that was recovered, which thus is never without the work.
     TakeOver(Slot),
@@ -100,10 +105,16 @@ impl Autosave {
     }
 
     /// `unsaved` is the project with its revision, while it has changes that would be missed.
-    pub fn follow(&mut self, unsaved: Option<(&Project, u64)>, origin: Option<&Path>) {
+    pub fn follow(
+        &mut self,
+        unsaved: Option<(&Project, u64)>,
+        (path, fingerprint): (Option<&Path>, Option<u64>),
+    ) {
         let revision = unsaved.map(|it| it.1);
         if std::mem::replace(&mut self.kept, revision) != revision {
-            self.send(unsaved.map_or(Job::Clear, |it| Job::Keep(it.0.clone(), origin.map(Into::into))));
+            self.send(
+                unsaved.map_or(Job::Clear, |it| Job::Keep(it.0.clone(), (path.map(Into::into), fingerprint))),
+            );
         }
     }
 
@@ -131,7 +142,7 @@ struct Writer {
     slots: PathBuf,
     slot: Option<Slot>,
     /// With the time of its oldest change.
-    waiting: Option<(Instant, Project, Option<PathBuf>)>,
+    waiting: Option<(Instant, Project, Origin)>,
     delay: Duration,
 }
 
@@ -173,7 +184,7 @@ impl Writer {
         let started = Instant::now();
         let slot =
             self.slot.take().map_or_else(|| Slot::claim(self.slots.join(Id::random().to_string())), Ok)?;
-        let written = self.slot.insert(slot).write(&project, origin.as_deref());
+        let written = self.slot.insert(slot).write(&project, &origin);
         self.delay = DELAY.max(started.elapsed() * REST);
         written
     }

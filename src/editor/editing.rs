@@ -29,7 +29,7 @@ impl Editor {
             SelectionCommand::Duplicate if self.state.chosen.is_empty() => self.put_on_brush(self.lift()?),
             SelectionCommand::Duplicate => {
                 let moved: Vec<_> = self.chosen().map(|entity| entity.moved(Cell::new(1, 1))).collect();
-                let entities = copies(&moved, self.document.level().id);
+                let entities = copies(&moved, Some(self.state.level), self.state.level);
                 self.state.chosen = entities.iter().map(|entity| entity.id).collect();
                 let layer = self.state.roster.chosen().first().map(|chosen| chosen.0);
                 self.document.apply(&Edit::PutEntities { layer, entities })?;
@@ -63,6 +63,7 @@ impl Editor {
         let stamp = if let Some(bounds) = self.chosen().map(|entity| entity.extent()).reduce(Rect::union) {
             Stamp {
                 entities: self.chosen().map(|it| it.moved(-bounds.min)).collect(),
+                source: Some(self.state.level),
                 ..Stamp::empty(bounds.size())
             }
         } else {

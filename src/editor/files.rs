@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::ViewportCommand;
-
+use super::Editor;
 use super::host::FileRequest;
 use super::panels::{Dialog, TilesetDialog};
 use super::questions::{Leaving, Notice};
 use super::state::State;
 use super::tools::Tool;
 use super::watch::fingerprint;
-use super::{Editor, Request};
 use crate::error::{Context, Result, ensure};
 use crate::formats::{self, Bundle, Format, native};
 use crate::grid::{Grid, Size};
@@ -206,12 +204,7 @@ impl Editor {
         });
     }
 
-    /// Takes up the close button and dropped files.
-    pub(super) fn watch_window(&mut self) {
-        if self.context.input(|input| input.viewport().close_requested()) && !self.may_close {
-            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.requests.push(Request::Command(super::Command::Quit));
-        }
+    pub(super) fn take_dropped_file(&mut self) {
         if let Some(path) =
             self.context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
         {

@@ -34,7 +34,7 @@ mod widgets;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{self, Ui};
+use eframe::egui::{self, Ui, ViewportCommand};
 
 use self::art::Art;
 use self::autosave::Autosave;
@@ -136,6 +136,15 @@ impl<'a> View<'a> {
         self.change(Change::Edit(edit));
     }
 
+    /// For an edit that is carried into other values: while a number is dragged, only where it ends up counts.
+    fn edit_afresh(&mut self, ui: &Ui, edit: Edit) {
+        self.change(if ui.ctx().dragged_id().is_some() {
+            Change::EditInstead(edit)
+        } else {
+            Change::Edit(edit)
+        });
+    }
+
     fn change(&mut self, change: Change) {
         self.requests.push(Request::Change(change));
     }
@@ -177,6 +186,7 @@ pub struct Editor {
     title: String,
     focus: Option<egui::Id>,
     told_of_silence: bool,
+    is_asked_to_close: bool,
     may_close: bool,
 }
 
@@ -214,6 +224,7 @@ impl Editor {
             title: String::new(),
             focus: None,
             told_of_silence: false,
+            is_asked_to_close: false,
             may_close: false,
         };
         if let Some(file) = file {
@@ -267,7 +278,9 @@ impl Editor {
             self.context.input(|input| (input.pointer.any_pressed(), input.pointer.any_down()));
         let going_on =
             down || self.context.text_edit_focused() && focus == self.focus || self.tasks.is_generating();
-        if (pressed || !going_on) && !self.viewport.is_in_gesture() {
+        if (pressed || self.context.drag_started_id().is_some() || !going_on)
+            && !self.viewport.is_in_gesture()
+        {
             self.document.end_gesture();
         }
         self.focus = focus;
@@ -277,7 +290,7 @@ impl Editor {
         let modified = if self.document.is_modified() { "*" } else { "" };
         let title = format!("{}{modified} - Warren", self.file_stem());
         if title != self.title {
-            self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
     }
@@ -289,9 +302,23 @@ fn first_document() -> Result<Document> {
 }
 
 impl eframe::App for Editor {
+    /// This runs while the window is minimised too, which can be closed all the same.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            for command in [
+                ViewportCommand::CancelClose,
+                ViewportCommand::Minimized(false),
+                ViewportCommand::RequestPaintWhileHidden,
+            ] {
+                context.send_viewport_cmd(command);
+            }
+            self.is_asked_to_close = true;
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.end_gesture_if_over();
-        self.watch_window();
+        self.take_dropped_file();
         self.watch_files();
         self.take_shortcuts();
         self.settle();
@@ -321,10 +348,13 @@ impl Editor {
         self.requests.extend(self.delayed.drain(..).map(Request::Command));
         let in_modal =
             self.notice.is_some() || self.state.dialog.as_ref().is_some_and(panels::Dialog::is_modal);
-        if in_modal || self.viewport.is_in_gesture() || self.context.dragged_id().is_some() {
-            return;
-        }
-        let commands = keys::pressed(&self.context, self.state.play.session.is_some());
+        let is_busy = in_modal || self.viewport.is_in_gesture() || self.context.dragged_id().is_some();
+        let mut commands = if is_busy {
+            Vec::new()
+        } else {
+            keys::pressed(&self.context, self.state.play.session.is_some())
+        };
+        commands.extend(std::mem::take(&mut self.is_asked_to_close).then_some(Command::Quit));
         if let Some(field) = self.focus.filter(|_| !commands.is_empty() && self.context.text_edit_focused()) {
             self.context.memory_mut(|memory| memory.surrender_focus(field));
             self.context.request_repaint();
@@ -339,7 +369,7 @@ impl Editor {
         let is_unsaved = self.document.is_modified() && !self.may_close;
         self.autosave.follow(
             is_unsaved.then(|| (self.document.project(), self.document.revision())),
-            self.path.as_deref(),
+            (self.path.as_deref(), self.on_disk),
         );
         if let Some(failure) = self.autosave.failure() {
             self.toasts.error(format!("Autosave failed: {failure}"));

@@ -71,12 +71,10 @@ impl Editor {
     }
 
     fn recover(&mut self, slot: Slot) -> Result<()> {
-        let origin = slot.origin();
-        let saved = origin.as_ref().and_then(|path| path.metadata().ok()?.modified().ok());
-        self.show_document(read(&slot.project())?, origin)?;
+        let (path, fingerprint) = slot.origin();
+        self.show_document(read(&slot.project())?, path)?;
         self.document.mark_unsaved();
-        // A file that was written after the autosave is not replaced unasked.
-        self.on_disk = self.path.as_deref().filter(|_| saved <= slot.written()).and_then(fingerprint);
+        self.on_disk = fingerprint;
         self.autosave.take_over(slot);
         self.toasts.info("Recovered. Save to keep it.".into());
         Ok(())
@@ -170,7 +168,7 @@ fn slot_row(ui: &mut Ui, slot: &Slot) -> Option<&'static str> {
     ui.separator();
     ui.add(
         egui::Label::new(
-            slot.origin().map_or("A project that was never saved".into(), |it| it.display().to_string()),
+            slot.origin().0.map_or("A project that was never saved".into(), |it| it.display().to_string()),
         )
         .wrap(),
     );

@@ -37,6 +37,8 @@ impl Editor {
                 .map(|outcome| outcome.generated))
         };
         self.tasks.generate(progress, work, move |editor, outcome| match outcome {
+            // A stroke that is going on is neither cut short nor painted over.
+            Ok(_) if editor.viewport.is_in_gesture() => editor.regenerate(selection),
             // What was pinned or painted meanwhile must be kept too, and is an undo step of its own.
             Ok(_) if editor.document.revision() != revision => {
                 editor.document.end_gesture();

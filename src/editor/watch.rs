@@ -128,6 +128,8 @@ impl Editor {
                 Ok(())
             }
             Some((found, Ok(project))) if editor.document.is_modified() => {
+                // No state in the history is what the file has now.
+                editor.document.mark_unsaved();
                 editor.notice = Some(Notice::Changed(Box::new(project), found));
                 Ok(())
             }

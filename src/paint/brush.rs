@@ -105,17 +105,17 @@ impl Painter<'_> {
     pub fn place(&self, stamp: &Stamp, origin: Cell) -> Vec<Edit> {
         let mut edits = self.fill(stamp, &Rect::at(origin, stamp.size).cells().collect::<Vec<_>>(), origin);
         let placed: Vec<_> = stamp.entities.iter().map(|entity| entity.clone().moved(origin)).collect();
-        edits.extend(self.scatter(&placed));
+        edits.extend(self.scatter(&placed, stamp.source));
         edits
     }
 
     /// Adds copies of entities, and of their mirror images, as far as they are in the level.
-    pub fn scatter(&self, entities: &[Entity]) -> Option<Edit> {
+    pub fn scatter(&self, entities: &[Entity], source: Option<Id>) -> Option<Edit> {
         let area = self.mirrored_area();
         let reflected = |flips: Flips| {
             let reflect =
                 move |entity: Entity| entity.moved(-area.min).turned(flips, area.size()).moved(area.min);
-            copies(entities, self.level.id).into_iter().map(reflect).zip(0_usize..)
+            copies(entities, source, self.level.id).into_iter().map(reflect).zip(0_usize..)
         };
         // One on the axis is its own image.
         let mut seen = HashSet::new();

@@ -69,6 +69,7 @@ impl Surface {
                 .entities(level, selection)
                 .map(|it| it.clone().moved(-selection.bounds.min))
                 .collect(),
+            source: Some(level.id),
             ..Stamp::empty(selection.bounds.size())
         }
     }

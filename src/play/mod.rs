@@ -127,7 +127,8 @@ impl Game {
         }
         resources.tick += 1;
         self.run.note_tick(keys, resources.level, resources.listener, resources.carried.deaths > deaths);
-        lifecycle::after_tick(self)
+        // The record ends before a tick that fails, so that it can still be replayed.
+        lifecycle::after_tick(self).inspect_err(|_| _ = self.run.input.pop())
     }
 
     /// Ends every entity and the music.

@@ -169,6 +169,7 @@ impl Edit {
         let before = project.levels.clone();
         match self {
             Self::PaintTerrain { layer, cells, terrain } => {
+                ensure!(*terrain == 0 || project.rules.terrain(*terrain).is_some(), "that terrain is gone");
                 project.level_mut(level).paint_terrain(layer, cells, *terrain);
                 return Ok(());
             }

@@ -184,13 +184,15 @@ impl Entity {
     }
 }
 
-/// Copies with ids of their own, for `level`. References among the originals lead to the copies.
-pub fn copies(originals: &[Entity], level: Id) -> Vec<Entity> {
+/// Copies for `level`, with ids of their own. References among the originals, which are of `source`, lead to the copies.
+pub fn copies(originals: &[Entity], source: Option<Id>, level: Id) -> Vec<Entity> {
     let ids: BTreeMap<_, _> = originals.iter().map(|entity| (entity.id, Id::random())).collect();
     let copy = |original: &Entity| {
         let mut copy = Entity { id: ids[&original.id], ..original.clone() };
         field::change_references(&mut copy.fields, |old| {
-            ids.get(&old.entity).map_or(old, |&entity| field::Reference { level, entity })
+            ids.get(&old.entity)
+                .filter(|_| source == Some(old.level))
+                .map_or(old, |&entity| field::Reference { level, entity })
         });
         copy
     };

@@ -108,6 +108,9 @@ impl Project {
         field::validate(&self.level_fields)?;
         self.templates.iter().try_for_each(Template::validate)?;
         ensure_distinct("stamp", self.stamps.iter().map(|stamp| &stamp.name))?;
+        self.stamps
+            .iter()
+            .try_for_each(|stamp| crate::grid::ensure_level_size(stamp.size).within(|| "a stamp".into()))?;
         self.stamps.iter().flat_map(|stamp| &stamp.entities).try_for_each(Entity::validate)?;
         ensure!(!self.levels.is_empty(), "there is no level");
         ensure_distinct("level", self.levels.iter().map(|level| &level.name))?;

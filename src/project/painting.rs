@@ -69,6 +69,19 @@ impl Level {
         self.rewrite_entities(|id| ids.contains(&id), |_| None)
     }
 
+    /// Gives a new id to each entity that shares one with an earlier, as one copied by hand in a file does.
+    pub fn tell_entities_apart(&mut self) {
+        let (mut taken, mut seen): (HashSet<_>, _) =
+            (self.entities().map(|entity| entity.id).collect(), HashSet::new());
+        if taken.len() < self.entities().count() {
+            let mut unused = (0..).map(|index| Id::nth(1, index)).filter(|&id| taken.insert(id));
+            let mut renumber = |entity: Entity| {
+                Some(Entity { id: if seen.insert(entity.id) { entity.id } else { unused.next()? }, ..entity })
+            };
+            self.layers.iter_mut().for_each(|layer| layer.entities.rewrite(|_| true, &mut renumber));
+        }
+    }
+
     fn rewrite_entities(
         &mut self,
         affected: impl Fn(Id) -> bool,

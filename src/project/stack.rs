@@ -87,8 +87,10 @@ impl Level {
             }
             (layer.id, layer.spec.name) = (new_id(layer.id), self.unused_layer_name(layer.name()));
             let entities: Vec<_> = layer.entities.iter().cloned().collect();
-            layer.entities =
-                copies(&entities, self.id).into_iter().map(super::Entity::into_hand_work).collect();
+            layer.entities = copies(&entities, Some(self.id), self.id)
+                .into_iter()
+                .map(super::Entity::into_hand_work)
+                .collect();
             self.layers.insert(position, layer);
         }
         self.validate()

@@ -15,13 +15,22 @@ pub struct Stamp {
     /// By the name of their layer; those with none go on whichever is selected.
     pub tiles: Vec<(Option<String>, Grid<Paint>)>,
     pub entities: Vec<Entity>,
+    /// The level that they were copied from.
+    pub source: Option<crate::id::Id>,
 }
 
 impl Eq for Stamp {}
 
 impl Stamp {
     pub fn empty(size: Size) -> Self {
-        Self { name: String::new(), size, terrains: Vec::new(), tiles: Vec::new(), entities: Vec::new() }
+        Self {
+            name: String::new(),
+            size,
+            terrains: Vec::new(),
+            tiles: Vec::new(),
+            entities: Vec::new(),
+            source: None,
+        }
     }
 
     pub fn of_terrain(layer: &str, terrain: TerrainId) -> Self {
@@ -58,6 +67,7 @@ impl Stamp {
         let paint = |paint: Paint| paint.flipped(flips);
         Self {
             name: self.name.clone(),
+            source: self.source,
             size: flips.turn_size(self.size),
             terrains: self
                 .terrains

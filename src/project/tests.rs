@@ -291,10 +291,10 @@ fn a_changed_definition_is_carried_into_entities() {
     document.step(&define(None, ("life", Field::Integer(3))));
     let first = document.level().entities().next().unwrap().clone();
     document.step(&Edit::put_entity(Entity { fields: [("life".into(), Field::Integer(9))].into(), ..first }));
-    document.step(&define(Some("life"), ("health", Field::Float(0.5))));
-    assert_eq!(values(&document, "health"), [Field::Float(9.0), Field::Float(0.5)]);
-    document.step(&define(Some("health"), ("health", Field::List(FieldType::Float, Vec::new()))));
-    assert_eq!(values(&document, "health").iter().map(|list| list.items().len()).collect::<Vec<_>>(), [1, 0]);
+    document.step(&define(Some("life"), ("vigour", Field::Float(0.5))));
+    assert_eq!(values(&document, "vigour"), [Field::Float(9.0), Field::Float(0.5)]);
+    document.step(&define(Some("vigour"), ("vigour", Field::List(FieldType::Float, Vec::new()))));
+    assert_eq!(values(&document, "vigour").iter().map(|list| list.items().len()).collect::<Vec<_>>(), [1, 0]);
     assert!(document.apply(&define(None, ("speed", Field::Float(f64::NAN)))).is_err());
 }
 
@@ -318,4 +318,40 @@ fn solid_tiles_and_large_blockers_are_in_the_way_for_checks_too() {
         [1, 2, 3, 4, 5].map(|x| collision.is_solid(Cell::new(x, 0))),
         [false, true, true, true, false]
     );
+}
+
+#[test]
+fn nothing_that_could_not_be_opened_again_is_let_in() {
+    let mut document = classic("@.");
+    let huge = Stamp { name: "huge".into(), ..Stamp::empty(Size::new(9000, 1)) };
+    assert!(
+        [paint([Cell::ZERO], 77), Edit::SetStamps(vec![huge.into()])]
+            .iter()
+            .all(|edit| document.apply(edit).is_err())
+    );
+}
+
+#[test]
+fn copies_refer_to_each_other_only_where_the_originals_did() {
+    let referring = |level| {
+        let fields = [("to".into(), Field::Reference(Some(Reference { level, entity: Id(1) })))].into();
+        Entity { fields, ..Entity::new(Id(level.0), kinds::EXIT, Cell::ZERO) }
+    };
+    let made = copies(
+        &[Entity::new(Id(1), kinds::START, Cell::ZERO), referring(Id(7)), referring(Id(8))],
+        Some(Id(7)),
+        Id(9),
+    );
+    let targets: Vec<_> = made.iter().flat_map(|entity| field::references(&entity.fields)).collect();
+    assert_eq!(
+        targets,
+        [Reference { level: Id(9), entity: made[0].id }, Reference { level: Id(8), entity: Id(1) }]
+    );
+    let mut level = classic("@@").level().clone();
+    level
+        .layers
+        .iter_mut()
+        .for_each(|layer| layer.entities.rewrite(|_| true, |entity| Some(Entity { id: Id(1), ..entity })));
+    level.tell_entities_apart();
+    assert_eq!(level.entities().map(|entity| entity.id == Id(1)).collect::<Vec<_>>(), [true, false]);
 }

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, view: &mut View) {
     fields::values(ui, view, &Holder::Level, &[field::with_defaults(&level.fields, &project.level_fields)]);
     widgets::folding(ui, "Fields of every level", |ui| {
         if let Some(change) = fields::definitions(ui, view, &project.level_fields) {
-            view.edit(Edit::DefineField(Owner::Levels, change));
+            view.edit_afresh(ui, Edit::DefineField(Owner::Levels, change));
         }
     });
 }

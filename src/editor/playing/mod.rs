@@ -178,8 +178,12 @@ impl Editor {
             &[native::RUN_EXTENSION],
             Some(self.file_stem()),
             move |editor, path| {
-                Bundle::single(&path, native::write_run(&run, &path)?).write()?;
-                editor.toasts.info(format!("Saved {}", path.display()));
+                let write =
+                    move || Bundle::single(&path, native::write_run(&run, &path)?).write().map(|()| path);
+                editor.tasks.spawn(super::files::EXPORTING, write, |editor, path| {
+                    editor.toasts.info(format!("Saved {}", path.display()));
+                    Ok(())
+                });
                 Ok(())
             },
         );

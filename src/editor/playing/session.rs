@@ -151,13 +151,14 @@ impl Session {
             self.behind -= 1.0;
             self.tick()?;
         }
+        self.play_sounds();
         Ok(())
     }
 
     /// Pauses, and plays one tick.
     pub fn step(&mut self) -> Result<()> {
         self.is_paused = true;
-        self.tick()
+        self.tick().map(|()| self.play_sounds())
     }
 
     fn tick(&mut self) -> Result<()> {
@@ -165,9 +166,7 @@ impl Session {
             |keys: &[Key]| keys.iter().any(|key| self.held.contains(key) || self.tapped.contains(key));
         let [left, right, up, down, space] = GAME_KEYS.map(is_down);
         self.tapped.clear();
-        self.driver.tick(&mut self.game, Keys { left, right, up, down, space })?;
-        self.play_sounds();
-        Ok(())
+        self.driver.tick(&mut self.game, Keys { left, right, up, down, space }).map(drop)
     }
 
     pub fn seek(&mut self, tick: u32) -> Result<()> {
@@ -175,8 +174,11 @@ impl Session {
         if let Driver::Replay(replay) = &self.driver { replay.seek(&mut self.game, tick) } else { Ok(()) }
     }
 
+    /// An effect starts once a frame, however many ticks that had.
     fn play_sounds(&mut self) {
-        self.game.take_sounds().into_iter().for_each(|sound| self.voice.play(sound));
+        let mut started = HashSet::new();
+        let is_new = |sound: &Sound| !matches!(sound, Sound::Effect { name, .. } if !started.insert(*name));
+        self.game.take_sounds().into_iter().filter(is_new).for_each(|sound| self.voice.play(sound));
     }
 
     /// Returns the lifecycle's whole log.

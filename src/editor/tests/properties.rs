@@ -120,3 +120,20 @@ fn a_tile_gets_a_name_properties_frames_and_collision_shapes() {
     assert_eq!(shapes[0].anchors(), [[0.0, 8.0], [16.0, 16.0]]);
     assert_eq!(shapes[1].anchors(), [[0.0, 0.0], [8.0, 0.0], [4.0, 4.0]]);
 }
+
+#[test]
+fn dragging_a_default_past_an_entitys_own_value_leaves_it() {
+    let mut window = Window::first().showing(classic("@mm"));
+    let boss =
+        Entity { fields: [("damage".into(), Field::Integer(3))].into(), ..window.entities()[1].clone() };
+    window.apply(&crate::project::Edit::put_entity(boss));
+    window.clicks(&["monster", "Kind properties"]);
+    let from = window.node("Value of damage").rect().center();
+    window.drag(
+        &(0_u8..12).map(|step| from + eframe::egui::vec2(7.0 * f32::from(step), 0.0)).collect::<Vec<_>>(),
+    );
+    let damage = |index: usize| {
+        window.document().project().fields_of(&window.entities()[index])["damage"].number().unwrap()
+    };
+    assert!(damage(1) == 3.0 && damage(2) > 4.0, "{} {}", damage(1), damage(2));
+}

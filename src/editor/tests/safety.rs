@@ -201,3 +201,14 @@ fn a_dropped_aseprite_file_becomes_a_tileset_that_exports_as_png() {
     let map = tiled::Loader::new().load_tmx_map(window.path("a.tmx")).unwrap();
     assert_eq!(image::open(&map.tilesets()[2].image.as_ref().unwrap().source).unwrap().height(), 32);
 }
+
+#[test]
+fn the_close_button_takes_text_that_is_being_typed_and_asks() {
+    let mut window = Window::saved_as("a.warren");
+    window.click("Layer name");
+    window.event(Event::Text("s".into()));
+    let viewport = window.harness.input_mut().viewports.entry(eframe::egui::ViewportId::ROOT).or_default();
+    viewport.events.push(eframe::egui::ViewportEvent::Close);
+    window.settle();
+    assert!(window.shows("Save your changes?") && window.document().is_modified());
+}

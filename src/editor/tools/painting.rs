@@ -70,7 +70,7 @@ impl<'a> Inking<'a> {
                     cells.iter().filter(|&&cell| painter.brush.hits(cell)).take(MOST_SCATTERED).zip(0..);
                 let entities =
                     cells.filter_map(|(&cell, index)| Some(project.kind(kind)?.instance(Id(index), cell)));
-                return painter.scatter(&entities.collect::<Vec<_>>()).into_iter().collect();
+                return painter.scatter(&entities.collect::<Vec<_>>(), None).into_iter().collect();
             }
         };
         stamp.map(|stamp| painter.fill(&stamp, cells, origin)).unwrap_or_default()
@@ -167,7 +167,7 @@ pub fn begin(pointer: Pointer, view: &mut View) -> Option<Box<dyn Gesture>> {
                 placed: HashSet::new(),
             })
         }
-        _ => Box::new(Figure { press: pointer, from: cell, to: None }),
+        _ => Box::new(Figure { base: view.document.snapshot(), press: pointer, from: cell, to: None }),
     };
     gesture.move_to(pointer, view);
     Some(gesture)
@@ -185,14 +185,16 @@ fn place(pointer: Pointer, view: &mut View) -> Option<Box<dyn Gesture>> {
     }
     let cell = pointer.cell(view.document, view.state);
     let new = view.document.project().kind(kind)?.instance(Id::random(), cell);
-    let Edit::PutEntities { layer, mut entities } = painter(view.document, view.state).scatter(&[new])?
+    let Edit::PutEntities { layer, mut entities } =
+        painter(view.document, view.state).scatter(&[new], None)?
     else {
         return None;
     };
     if *kind == kinds::START {
         entities.drain(..entities.len() - 1);
-        entities[0].id =
-            level.entities().find(|it| it.kind == *kind).map_or(entities[0].id, |start| start.id);
+        if let Some(start) = level.entities().find(|entity| entity.kind == *kind) {
+            entities[0] = crate::project::Entity { position: entities[0].position, ..start.clone() };
+        }
     }
     view.state.chosen = entities.iter().map(|entity| entity.id).collect();
     view.edit(Edit::PutEntities { layer, entities: entities.clone() });
@@ -242,6 +244,8 @@ impl Gesture for Stroke {
 
 /// A line, a rectangle or an ellipse.
 struct Figure {
+    /// The level without the figure.
+    base: Document,
     press: Pointer,
     from: Cell,
     to: Option<(Cell, Tool)>,
@@ -255,7 +259,8 @@ impl Figure {
     }
 
     fn edit(&self, view: &View) -> Edit {
-        let (inking, brush) = (Inking::of(view, self.press), view.state.brush);
+        let (inking, brush) =
+            (Inking { document: &self.base, ..Inking::of(view, self.press) }, view.state.brush);
         let (to, tool) = self.to.unwrap_or((self.from, view.state.tool));
         let (area, edge) = (Rect::spanning(self.from, to), view.state.hollow.then_some(brush.size));
         let bounds = area.intersection(inking.area());
@@ -291,14 +296,16 @@ impl Gesture for Figure {
             tool,
         );
         if self.to.replace(to) != Some(to) {
-            // What is erased is found in the level as it was, so entities go only at the end.
-            let shows = self.is_live() && !self.press.secondary;
-            view.change(Change::EditInstead(if shows { self.edit(view) } else { Edit::Several(Vec::new()) }));
+            view.change(Change::EditInstead(if self.is_live() {
+                self.edit(view)
+            } else {
+                Edit::Several(Vec::new())
+            }));
         }
     }
 
     fn release(&mut self, view: &mut View) -> bool {
-        if !self.is_live() || self.press.secondary {
+        if !self.is_live() {
             view.change(Change::EditInstead(self.edit(view)));
         }
         view.state.brush.seed += 1;

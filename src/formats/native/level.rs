@@ -179,6 +179,7 @@ impl LevelFile {
             Ok(TerrainLayer::from_strata(name, generated, painted))
         })?;
         level.layers = convert_all(self.layers, |layer| layer.into_model(&level))?;
+        level.tell_entities_apart();
         Ok(level)
     }
 }

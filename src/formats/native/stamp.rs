@@ -20,6 +20,9 @@ pub struct StampFile {
     tiles: Vec<PartFile<Option<String>>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     entities: Vec<EntityFile>,
+    /// The id of the level that it was copied from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -41,6 +44,7 @@ impl StampFile {
             .map(|(layer, grid)| PartFile { layer: layer.clone(), painted: rows::write_tiles(grid) });
         Self {
             name: stamp.name.clone(),
+            source: stamp.source.map(|id| id.to_string()),
             size: stamp.size.into(),
             terrains: terrains.collect(),
             tiles: tiles.collect(),
@@ -54,6 +58,7 @@ impl StampFile {
             ensure_level_size(size)?;
             Result::Ok(Stamp {
                 name: self.name,
+                source: self.source.as_deref().map(crate::id::Id::named),
                 size,
                 terrains: convert_all(self.terrains, |part| {
                     Ok((part.layer, legend.read_painted(&part.painted, size)?))

@@ -70,10 +70,10 @@ fn jump_or_climb(
 ) {
     let (centre, [_, y]) = (resources.listener, resources.keys.direction());
     let climb = y * walker.speed * CLIMBING;
-    let underfoot =
-        |moved: f64| is_ladder(world, resources, plus(centre, [0.0, collider.half + moved + 0.01]));
-    let (in_hand, is_underfoot) = (is_ladder(world, resources, centre), underfoot(0.0));
-    let is_on_top = is_underfoot && !in_hand && !underfoot(-walker.speed * CLIMBING);
+    let (feet, in_hand) = (centre[1] + collider.half, is_ladder(world, resources, centre));
+    let (is_underfoot, top) =
+        (is_ladder(world, resources, plus(centre, [0.0, collider.half + 0.01])), (feet + 0.01).floor());
+    let is_on_top = is_underfoot && !in_hand && !is_ladder(world, resources, [centre[0], top - 0.01]);
     let wants_jump = resources.keys.up && !resources.last_keys.up;
     if wants_jump && (collider.footing > 0 && !in_hand && !is_underfoot || is_on_top) {
         (velocity.0[1], collider.footing, walker.is_climbing) =
@@ -83,7 +83,7 @@ fn jump_or_climb(
     let lands = is_underfoot && !in_hand && velocity.0[1] >= 0.0;
     walker.is_climbing = lands || (in_hand || is_underfoot) && (walker.is_climbing || in_hand && y != 0.0);
     if walker.is_climbing {
-        velocity.0[1] = if is_on_top { climb.max(0.0) } else { climb };
+        velocity.0[1] = if is_on_top && y <= 0.0 { (top - feet).max(-walker.speed.abs()) } else { climb };
     }
 }
 

@@ -37,10 +37,16 @@ pub fn show(ui: &mut Ui, view: &mut View, kind: &EntityKind) {
     if changed != *kind {
         let name = changed.name.clone();
         let edit = Edit::PutKind(kind.name.clone(), Box::new(changed));
-        view.later(move |editor| editor.document.apply(&edit).map(|()| editor.state.ink = Ink::Entity(name)));
+        if name == kind.name {
+            view.edit_afresh(ui, edit);
+        } else {
+            view.later(move |editor| {
+                editor.document.apply(&edit).map(|()| editor.state.ink = Ink::Entity(name))
+            });
+        }
     }
     if let Some(change) = fields::definitions(ui, view, &kind.fields) {
-        view.edit(Edit::DefineField(Owner::Kind(kind.name.clone()), change));
+        view.edit_afresh(ui, Edit::DefineField(Owner::Kind(kind.name.clone()), change));
     }
 }
 
