@@ -123,7 +123,7 @@ pub struct Entity {
 }
 
 impl Map {
-    /// Opens the first level of a `.warren` project, or a `.txt` terrain with the default rules.
+    /// Opens the first level of a `.warren` or LDtk project, a Tiled map, or a `.txt` terrain with the default rules.
     ///
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.

@@ -24,6 +24,7 @@ mod editor;
 mod error;
 mod facade;
 mod field;
+mod foreign;
 mod formats;
 mod generate;
 mod grid;

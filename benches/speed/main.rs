@@ -2,6 +2,7 @@
 //! after it picks those whose name has it.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
+mod converting;
 mod generating;
 mod many_rules;
 mod playing;
@@ -15,7 +16,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 7] = [
+    let benchmarks: [(&str, fn()); 8] = [
         ("memory", tiling::memory),
         ("godot", tiling::beside_godot),
         ("scaling", tiling::scaling),
@@ -23,6 +24,7 @@ fn main() {
         ("rules", many_rules::run),
         ("generate", generating::run),
         ("play", playing::run),
+        ("tiled", converting::beside_tiled),
     ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::convert::{Export, fill_in, mentions};
+use super::convert::Export;
 use super::output::{Timings, bad_usage};
 use crate::error::{Context, Result};
+use crate::formats::exports::{fill_in, mentions};
 use crate::formats::{self, Format, native};
 use crate::generate::generate;
-use crate::project::Recipe;
+use crate::project::{LEVEL_PATTERN, Recipe};
 
 const SEED_PATTERN: &str = "{seed}";
 
@@ -63,7 +64,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         let project =
             formats::project_from_preset(&generated.within(|| format!("seed {seed}"))?, &look, &preset)?;
         let path = fill_in(output, SEED_PATTERN, &seed.to_string())?;
-        let path = fill_in(&path, "{level}", &formats::file_name_from(&project.levels[0].name))?;
+        let path = fill_in(&path, LEVEL_PATTERN, &formats::file_name_from(&project.levels[0].name))?;
         let mut export = Export::new(&project, format, timings);
         export.add(project, 0, &path)?;
         progress.inc(1);

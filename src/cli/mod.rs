@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod export;
 mod generate;
 mod output;
 mod play;
@@ -19,7 +20,7 @@ use self::output::{Timings, note};
 #[derive(Parser)]
 #[command(name = "warren", version)]
 struct Arguments {
-    /// A project or text terrain to open in the editor; without one it opens on a generated dungeon
+    /// A project, a Tiled map, an LDtk project or a text terrain to open in the editor; without one it opens on a generated dungeon
     file: Option<PathBuf>,
     /// Print how long each stage takes, on standard error
     #[arg(long, global = true)]
@@ -32,8 +33,10 @@ struct Arguments {
 enum Command {
     /// Generate a level and write it
     Generate(generate::Arguments),
-    /// Read a project or text terrain and write it in another format
+    /// Read a project, a map or a text terrain and write it in another format
     Convert(convert::Arguments),
+    /// Repeat the exports that a project remembers
+    Export(export::Arguments),
     /// List what would stop a player; an error exits 1
     Check(check::Arguments),
     /// Run a level with no window
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
     let result = match command {
         Some(Command::Generate(arguments)) => generate::run(&arguments, &timings),
         Some(Command::Convert(arguments)) => convert::run(&arguments, &timings),
+        Some(Command::Export(arguments)) => export::run(&arguments, &timings),
         Some(Command::Check(arguments)) => check::run(&arguments, &timings),
         Some(Command::Play(arguments)) => play::run(&arguments, &timings),
         Some(Command::Presets(arguments)) => timings.stage("read", || presets::run(&arguments)),

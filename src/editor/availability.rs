@@ -15,6 +15,8 @@ impl View<'_> {
             Command::Game(
                 PlayCommand::Pause | PlayCommand::Step | PlayCommand::Speed(_) | PlayCommand::NoClip,
             ) => state.play.session.is_some(),
+            Command::Relink => self.art.sheets.iter().any(|sheet| sheet.problem.is_some()),
+            Command::Retile => self.document.project().has_saved_tiles(),
             Command::Flip(_) => matches!(state.ink, Ink::Stamp(_)),
             Command::SaveStamp => has_selection || matches!(state.ink, Ink::Stamp(_)),
             Command::Selection(SelectionCommand::Paste) => state.clipboard.is_some(),

@@ -21,6 +21,10 @@ pub enum Command {
     Save,
     SaveAs,
     Export(Format),
+    ExportAgain,
+    Exports,
+    Relink,
+    Retile,
     LoadTileset,
     LoadRules,
     SaveRules,
@@ -165,6 +169,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::SaveAs, Icon::SaveAll, "Save as…", &[both(Key::S)]),
     ], &[
         entry(Command::LoadTileset, Icon::ImagePlus, "Load tileset…", &[]),
+        entry(Command::Relink, Icon::Link, "Missing images…", &[]),
         entry(Command::LoadRules, Icon::FileInput, "Load rules…", &[]),
         entry(Command::SaveRules, Icon::FileOutput, "Save rules…", &[]),
         entry(Command::LoadPreset, Icon::FileInput, "Load preset…", &[]),
@@ -195,6 +200,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Level(LevelCommand::Add), Icon::Plus, "Add level", &[]),
         entry(Command::Level(LevelCommand::Duplicate), Icon::Copy, "Duplicate level", &[]),
         entry(Command::Level(LevelCommand::Remove), Icon::Trash, "Remove level", &[]),
+        entry(Command::Retile, Icon::RefreshCcw, "Re-tile what an import had saved", &[]),
         entry(Command::Level(LevelCommand::Resize), Icon::Scaling, "Resize level…", &[]),
         entry(Command::Level(LevelCommand::Crop), Icon::Crop, "Crop to selection", &[]),
         entry(Command::Level(LevelCommand::Step(-1)), Icon::ChevronLeft, "Previous level", &[plain(Key::PageUp)]),
@@ -310,9 +316,14 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     (Menu::Export, &[&[
         entry(Command::Export(Format::Tmx), Icon::Map, "Tiled map (.tmx)…", &[control(Key::E)]),
         entry(Command::Export(Format::Tmj), Icon::Braces, "Tiled JSON (.tmj)…", &[]),
+        entry(Command::Export(Format::Ldtk), Icon::Boxes, "LDtk project (.ldtk)…", &[]),
+        entry(Command::Export(Format::Godot), Icon::Gamepad2, "Godot scene (.tscn)…", &[]),
         entry(Command::Export(Format::Png), Icon::Image, "Picture (.png)…", &[]),
         entry(Command::Export(Format::Csv), Icon::Table, "Numbers (.csv)…", &[]),
         entry(Command::Export(Format::Text), Icon::FileText, "Text terrain (.txt)…", &[]),
+    ], &[
+        entry(Command::ExportAgain, Icon::RefreshCw, "Export again", &[both(Key::E)]),
+        entry(Command::Exports, Icon::List, "Remembered exports…", &[]),
     ]]),
 ];
 

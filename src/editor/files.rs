@@ -11,17 +11,20 @@ use super::state::State;
 use super::tools::Tool;
 use super::watch::fingerprint;
 use crate::error::{Context, Result, ensure};
-use crate::formats::{self, Bundle, Format, native};
+use crate::formats::{self, Bundle, native};
 use crate::grid::{Grid, Size};
 use crate::project::{Document, Edit, Generated};
 use crate::tileset::IMAGE_EXTENSIONS;
 
 const CHOOSING: &str = "Waiting for the file dialog";
-pub const EXPORTING: &str = "Exporting";
 const EMPTY_LEVEL: Size = Size::new(32, 24);
 
-pub fn read(path: &Path) -> Result<Document> {
-    Document::new(formats::open(path, None)?, 0).in_file(path)
+/// A file's fingerprint, what is in it, and all that importing it approximated.
+pub type Opened = (Option<u64>, Document, Vec<String>);
+
+pub fn read(path: &Path) -> Result<Opened> {
+    let (known, (project, report)) = (fingerprint(path), formats::open_with_report(path, None)?);
+    Document::new(project, 0).map(|document| (known, document, report)).in_file(path)
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -42,6 +45,7 @@ impl Editor {
     pub(super) fn file_stem(&self) -> String {
         self.path
             .as_deref()
+            .or(self.origin.as_deref())
             .and_then(Path::file_stem)
             .map_or("Untitled".into(), |stem| stem.to_string_lossy().into())
     }
@@ -64,6 +68,7 @@ impl Editor {
             folder: self
                 .path
                 .as_deref()
+                .or(self.origin.as_deref())
                 .and_then(Path::parent)
                 .map(Into::into)
                 .or(std::env::current_dir().ok()),
@@ -83,14 +88,12 @@ impl Editor {
     }
 
     pub(super) fn show_document(&mut self, document: Document, path: Option<PathBuf>) -> Result<()> {
-        // A text terrain is not saved over: it cannot hold a project.
-        self.path = path
-            .filter(|path| has_extension(path, "warren"))
-            .as_deref()
-            .map(formats::absolute)
-            .transpose()?;
+        self.origin = path.map(|path| formats::absolute(&path)).transpose()?;
+        // Another editor's file or a text terrain is not saved over: it cannot hold a project.
+        self.path = self.origin.clone().filter(|path| has_extension(path, "warren"));
+        self.openings += 1;
         self.state = State::new(&document, self.state.preferences.clone())?;
-        self.path.iter().for_each(|path| self.state.preferences.note_recent(path));
+        self.origin.iter().for_each(|path| self.state.preferences.note_recent(path));
         (self.document, self.on_disk) = (document, None);
         (self.art, self.viewport, self.world) = Default::default();
         self.tasks.stop_generating();
@@ -104,19 +107,17 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn show_file(
-        &mut self,
-        (fingerprint, document): (Option<u64>, Document),
-        path: PathBuf,
-    ) -> Result<()> {
+    pub(super) fn show_file(&mut self, (fingerprint, document, report): Opened, path: PathBuf) -> Result<()> {
         self.show_document(document, Some(path))?;
         self.on_disk = fingerprint;
+        self.state.dialog =
+            (!report.is_empty()).then_some(Dialog::Report("Opened, with differences", report));
         Ok(())
     }
 
     /// `agreed` is the revision that the designer was ready to leave; work done since then is asked about again.
     pub(super) fn open(&mut self, path: PathBuf, agreed: u64) {
-        let work = move || Ok(((fingerprint(&path), read(&path)?), path));
+        let work = move || Ok((read(&path)?, path));
         self.tasks.spawn("Opening", work, move |editor, (document, path)| {
             if editor.document.revision() == agreed {
                 editor.show_file(document, path)
@@ -150,25 +151,8 @@ impl Editor {
         self.toasts.info(format!("Saved {}", path.display()));
         self.state.preferences.note_recent(&path);
         (self.on_disk, self.path) = (fingerprint(&path), Some(path));
+        self.export_on_save(then.is_some())?;
         then.map_or(Ok(()), |leaving| self.go_ahead(leaving))
-    }
-
-    fn export_stem(&self) -> String {
-        let has_several = self.document.project().levels.len() > 1;
-        if has_several { formats::file_name_from(&self.document.level().name) } else { self.file_stem() }
-    }
-
-    pub(super) fn export(&mut self, format: Format) {
-        self.choose_file("Export", &[format.extension()], Some(self.export_stem()), |editor, path| {
-            let (document, sheets) = (editor.document.snapshot(), editor.art.sheets.clone());
-            let work = move || formats::save(&document, &sheets, &path).map(|warnings| (path, warnings));
-            editor.tasks.spawn(EXPORTING, work, |editor, (path, warnings)| {
-                editor.toasts.info(format!("Exported {}", path.display()));
-                warnings.into_iter().for_each(|warning| editor.toasts.error(warning));
-                Ok(())
-            });
-            Ok(())
-        });
     }
 
     pub(super) fn load_tileset(&mut self) {
@@ -216,7 +200,9 @@ impl Editor {
                     editor.open_run(path);
                     Ok(())
                 }
-                () if has_extension(&path, "json") => editor.adopt(&path),
+                () if has_extension(&path, "json") && formats::read_text(&path)?.contains("\"warren-") => {
+                    editor.adopt(&path)
+                }
                 () => editor.confirm(Leaving::Open(Some(path))),
             });
         }

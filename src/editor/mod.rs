@@ -8,6 +8,7 @@ mod availability;
 mod commands;
 mod dock;
 mod editing;
+mod exporting;
 mod files;
 mod gpu;
 mod host;
@@ -168,7 +169,11 @@ pub struct Editor {
     host: Box<dyn Host>,
     document: Document,
     path: Option<PathBuf>,
-    /// The fingerprint of that file when it was last read or written.
+    /// The file that was opened, which may be another editor's.
+    origin: Option<PathBuf>,
+    /// How many projects have been shown, by which a task knows that its own has been left.
+    openings: u64,
+    /// The fingerprint of the project's file when it was last read or written.
     on_disk: Option<u64>,
     autosave: Autosave,
     watch: Watch,
@@ -215,6 +220,8 @@ impl Editor {
             host,
             document,
             path: None,
+            origin: None,
+            openings: 0,
             art: Art::default(),
             viewport: Viewport::default(),
             toasts: Toasts::default(),
@@ -228,8 +235,7 @@ impl Editor {
             may_close: false,
         };
         if let Some(file) = file {
-            let known = watch::fingerprint(&file);
-            let opened = files::read(&file).and_then(|document| editor.show_file((known, document), file));
+            let opened = files::read(&file).and_then(|opened| editor.show_file(opened, file));
             editor.toasts.report(opened);
         }
         editor.offer_recovery();
@@ -265,8 +271,9 @@ impl Editor {
             self.state.follow(&self.document);
             self.context.request_repaint();
         }
-        for problem in self.art.follow(&self.context, &self.document.project().tilesets) {
-            self.toasts.error(format!("{problem}. To relink it, use Tileset settings in the Paint tab."));
+        let problems = self.art.follow(&self.context, &self.document.project().tilesets);
+        if let Some(problem) = problems.first() {
+            self.toasts.error(format!("{problem}. To relink it, use File, Missing images."));
         }
         self.state.follow(&self.document);
     }

@@ -18,6 +18,8 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub volume: Volume,
+    /// Files that the designer chose here, which a project may write wherever they lie.
+    pub allowed_exports: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +54,11 @@ impl Preferences {
         let path = folder.join(FILE);
         std::fs::create_dir_all(folder).in_file(folder)?;
         Bundle::single(&path, serde_json::to_vec(self).in_file(&path)?).write()
+    }
+
+    pub fn allow_export(&mut self, path: &Path) {
+        self.allowed_exports.retain(|known| known != path);
+        self.allowed_exports.extend(path.to_str().map(PathBuf::from));
     }
 
     pub fn note_recent(&mut self, path: &Path) {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, Ui, ViewportCommand};
 
 use super::autosave::Slot;
-use super::files::{EXPORTING, read};
+use super::exporting::EXPORTING;
+use super::files::read;
 use super::watch::fingerprint;
 use super::{Editor, widgets};
 use crate::error::{Result, ensure};
@@ -52,10 +53,12 @@ impl Editor {
         match leaving {
             Leaving::New => self.show_document(super::first_document()?, None)?,
             Leaving::NewEmpty => self.show_empty_project()?,
-            Leaving::Open(None) => self.choose_file("Open", &["warren", "txt"], None, move |editor, path| {
-                editor.open(path, agreed);
-                Ok(())
-            }),
+            Leaving::Open(None) => {
+                self.choose_file("Open", crate::formats::OPENED, None, move |editor, path| {
+                    editor.open(path, agreed);
+                    Ok(())
+                })
+            }
             Leaving::Open(Some(path)) => self.open(path, agreed),
             Leaving::Recover(slot) => self.recover(slot)?,
             Leaving::Quit => {
@@ -72,7 +75,7 @@ impl Editor {
 
     fn recover(&mut self, slot: Slot) -> Result<()> {
         let (path, fingerprint) = slot.origin();
-        self.show_document(read(&slot.project())?, path)?;
+        self.show_document(read(&slot.project())?.1, path)?;
         self.document.mark_unsaved();
         self.on_disk = fingerprint;
         self.autosave.take_over(slot);

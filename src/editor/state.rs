@@ -105,6 +105,8 @@ pub struct State {
     pub browser: Option<Browser>,
     pub insight: Insight,
     pub dialog: Option<Dialog>,
+    /// Those of the last export.
+    pub export_warnings: Vec<String>,
     pub hovered_cell: Option<Cell>,
     pub selection: Option<Selection>,
     /// The entities that are selected.
@@ -130,7 +132,8 @@ impl State {
         let preset = native::default_preset()?;
         let mut state = Self {
             tool: Tool::Pan,
-            ink: Ink::Terrain(ROOM),
+            ink: Ink::Terrain(document.project().paintable_terrains().first().map_or(ROOM, |it| it.id)),
+            export_warnings: Vec::new(),
             preferences,
             level: document.level().id,
             last_tiles: None,
@@ -298,7 +301,7 @@ impl State {
         self.tileset = self.tileset.filter(|&id| has_tileset(id)).or(project
             .tilesets
             .iter()
-            .find(|it| !it.is_picture)
+            .find(|it| !it.is_picture || it.member.is_some())
             .map(|it| it.id));
         self.list = self.list.min(project.rules.lists.len().saturating_sub(1));
         self.rule = self

@@ -26,7 +26,15 @@ pub fn write(
     if stale.exists() {
         warnings.push(format!("{} and any higher numbers are not part of this export", stale.display()));
     }
-    let ground = document.level().ground();
+    // An imported level has its terrain on layers of other names.
+    let mut layers = document
+        .level()
+        .terrains
+        .iter()
+        .filter(|it| it.name != crate::rules::BIOME_TERRAIN)
+        .map(|it| it.cells().clone());
+    let ground =
+        layers.find(|cells| cells.filled().next().is_some()).unwrap_or_else(|| document.level().ground());
     let terrain: Vec<u32> = ground.size().rect().cells().map(|cell| ground.get(cell).into()).collect();
     Ok(rows(&terrain, ground.size().width, "\n"))
 }

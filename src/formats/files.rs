@@ -7,6 +7,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Context, Result, error};
 use crate::grid::Size;
+use crate::id::Id;
 use crate::tileset::{ImageSource, Sheet};
 
 /// UTF-8, or UTF-16 with a byte-order mark.
@@ -58,26 +59,46 @@ pub fn file_name_from(name: &str) -> String {
         .collect()
 }
 
-/// How an export in `folder` refers to a sheet's image. A PNG that is already there is used where it lies. A copy
+/// How an export in `folder` refers to a sheet's image. A PNG or JPEG that is already there is used where it lies. A copy
 /// has the tileset's id in its name, which keeps it from overwriting anybody's file and stays the same.
 pub fn bring_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<String> {
     let tileset = &sheet.tileset;
     if let ImageSource::File(path) = &tileset.image
         && path.starts_with(folder)
         && !tileset.is_derived()
-        && !tileset.image.is_aseprite()
+        && path
+            .extension()
+            .is_some_and(|own| ["png", "jpg", "jpeg"].iter().any(|it| own.eq_ignore_ascii_case(it)))
     {
         return reference(path, folder);
     }
+    // Many pictures can be cut from one image.
+    if let (ImageSource::File(path), true, false) = (&tileset.image, tileset.is_picture, tileset.is_derived())
+    {
+        let tail =
+            Id::named(&path.iter().rev().take(3).map(|part| part.to_string_lossy()).collect::<String>());
+        return add_image(
+            &format!("{}-{tail}", file_name_from(&path.file_stem().unwrap_or_default().to_string_lossy())),
+            &sheet.image,
+            folder,
+            bundle,
+        );
+    }
     let Size { width, height } = tileset.tile_size;
     let size = if tileset.is_derived() { format!("-{width}x{height}") } else { String::new() };
-    let name = format!("{}-{}{size}.png", file_name_from(&tileset.name), tileset.id);
-    let path = folder.join(&name);
-    if bundle.0.iter().all(|file| file.0 != path) {
-        let bytes = super::encode_png(&sheet.image)?;
-        if std::fs::read(&path).ok().as_ref() != Some(&bytes) {
-            bundle.add(path, bytes);
-        }
+    add_image(
+        &format!("{}-{}{size}", file_name_from(&tileset.name), tileset.id),
+        &sheet.image,
+        folder,
+        bundle,
+    )
+}
+
+/// Returns the name of the PNG that `folder` will have.
+pub fn add_image(stem: &str, image: &image::RgbaImage, folder: &Path, bundle: &mut Bundle) -> Result<String> {
+    let name = format!("{stem}.png");
+    if !bundle.has(&folder.join(&name)) {
+        bundle.add_shared(folder.join(&name), super::encode_png(image)?);
     }
     Ok(name)
 }
@@ -93,6 +114,17 @@ impl Bundle {
 
     pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>) {
         self.0.push((path, bytes));
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        self.0.iter().any(|file| file.0 == path)
+    }
+
+    /// For a file that several exports need. One that is already right is not touched, so engines do not import it again.
+    pub fn add_shared(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        if !self.has(&path) && std::fs::read(&path).ok().as_ref() != Some(&bytes) {
+            self.add(path, bytes);
+        }
     }
 
     pub fn write(self) -> Result<()> {

@@ -58,7 +58,7 @@ fn members(value: &Value) -> Box<dyn Iterator<Item = (Option<&String>, &Value)> 
 }
 
 fn holds_rows(key: Option<&String>) -> bool {
-    key.is_some_and(|key| ["generated", "painted", "entities", "rows"].contains(&key.as_str()))
+    key.is_some_and(|key| ["generated", "painted", "saved", "entities", "rows"].contains(&key.as_str()))
 }
 
 /// What is left of `room` after writing the value on one line, if it fits and may stand on one.

@@ -1,16 +1,22 @@
 //! Reading and writing files. Each format has its own types; the model knows none of them.
 
+mod collision;
 mod csv;
+pub mod exports;
 mod files;
+mod godot;
 mod json;
+mod ldtk;
 pub mod native;
+mod report;
 pub mod text;
 pub mod tiled;
 
 use std::path::Path;
 
-pub use files::{Bundle, absolute, file_name_from, read_text};
+pub use files::{Bundle, absolute, file_name_from, folder_of, read_text};
 use image::RgbaImage;
+use report::Report;
 
 use crate::error::{Context, Error, Result, ensure, error};
 use crate::project::{Document, Generated, Level, Project};
@@ -24,23 +30,32 @@ pub enum Format {
     Warren,
     Tmx,
     Tmj,
+    Ldtk,
+    Godot,
     Png,
     Csv,
     Text,
 }
 
 impl Format {
-    pub const ALL: [Self; 6] = [Self::Warren, Self::Tmx, Self::Tmj, Self::Png, Self::Csv, Self::Text];
+    pub const ALL: [Self; 8] =
+        [Self::Warren, Self::Tmx, Self::Tmj, Self::Ldtk, Self::Godot, Self::Png, Self::Csv, Self::Text];
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::Warren => "warren",
             Self::Tmx => "tmx",
             Self::Tmj => "tmj",
+            Self::Ldtk => "ldtk",
+            Self::Godot => "tscn",
             Self::Png => "png",
             Self::Csv => "csv",
             Self::Text => "txt",
         }
+    }
+
+    pub fn holds_all_levels(self) -> bool {
+        matches!(self, Self::Warren | Self::Ldtk)
     }
 
     /// By the extension, in any letter case.
@@ -86,27 +101,39 @@ pub fn project_from_preset(generated: &Generated, look: &Look, preset: &native::
     preset.additions_to(&project).apply(&mut project, 0).map(|()| project)
 }
 
-/// Opens a project or a text terrain. `look` replaces a project's own, and the default one for text.
+/// Those that [`open`] takes. Tiled's JSON maps are often called `.json`.
+pub const OPENED: &[&str] = &["warren", "tmx", "tmj", "json", "ldtk", "txt"];
+
+/// Opens a project, a Tiled map, an LDtk project or a text terrain. `look` replaces its own, or for text the default one.
 pub fn open(path: &Path, look: Option<&Look>) -> Result<Project> {
-    match Format::of(path)? {
-        Format::Warren => {
-            let mut project = native::read_project(path)?;
-            if let Some(look) = look {
-                project.adopt(look).and_then(|()| project.validate()).in_file(path)?;
+    open_with_report(path, look).map(|opened| opened.0)
+}
+
+/// The same, with all that an import approximated.
+pub fn open_with_report(path: &Path, look: Option<&Look>) -> Result<(Project, Vec<String>)> {
+    let (mut project, report) =
+        match ensure_extension(path, "json").map_or_else(|_| Format::of(path), |()| Ok(Format::Tmj))? {
+            Format::Warren => (native::read_project(path)?, Vec::new()),
+            Format::Tmx | Format::Tmj => tiled::import(path)?,
+            Format::Ldtk => ldtk::import(path)?,
+            Format::Text => {
+                let generated = text::parse(&read_text(path)?).in_file(path)?;
+                let look = look.map_or_else(native::default_look, |look| Ok(look.clone()))?;
+                return new_project(&generated, &look).map(|project| (project, Vec::new())).in_file(path);
             }
-            Ok(project)
-        }
-        Format::Text => {
-            let generated = text::parse(&read_text(path)?).in_file(path)?;
-            match look {
-                Some(look) => new_project(&generated, look),
-                None => new_project(&generated, &native::default_look()?),
+            format => {
+                return Err(error!(
+                    "Warren only writes .{}; it opens .{}",
+                    format.extension(),
+                    OPENED.join(", .")
+                ))
+                .in_file(path);
             }
-            .in_file(path)
-        }
-        format => Err(error!("Warren opens .warren and .txt files; it only writes .{}", format.extension()))
-            .in_file(path),
+        };
+    if let Some(look) = look {
+        project.adopt(look).and_then(|()| project.validate()).in_file(path)?;
     }
+    Ok((project, report))
 }
 
 /// Writes the document in the format that `path` names, and returns what had to be left out.
@@ -128,7 +155,7 @@ pub fn prepare(
     let target = ImageSource::File(absolute(path)?);
     let is_art = document.project().tilesets.iter().any(|tileset| tileset.image == target);
     ensure!(!is_art, "it is the image of one of the tilesets, and would be lost");
-    let mut warnings = Vec::new();
+    let (mut warnings, mut report) = (Vec::new(), Report::default());
     let mut flatten = || {
         let flat = Flat::of(document, sheets);
         let missing = document
@@ -150,11 +177,12 @@ pub fn prepare(
             let flat = flatten()?;
             csv::write(document, &flat, sheets, path, bundle, &mut warnings)?
         }
-        Format::Tmx => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_xml()?,
-        Format::Tmj => tiled::Map::of(document, &flatten()?, sheets, path, bundle)?.to_json()?,
+        Format::Tmx | Format::Tmj => tiled::write(format, document, &flatten()?, sheets, path, bundle)?,
+        Format::Godot => godot::write(document, &flatten()?, sheets, path, bundle, &mut report)?,
+        Format::Ldtk => ldtk::write(document.project(), sheets, path, bundle, &mut report)?,
     };
     bundle.add(path.into(), bytes);
-    Ok(warnings)
+    Ok([warnings, report.0].concat())
 }
 
 /// A missing image fails the export; a tile that its sheet lacks is left out, with a warning.

@@ -177,6 +177,11 @@ impl Rect {
         (self.min.x..self.max.x).contains(&cell.x) && (self.min.y..self.max.y).contains(&cell.y)
     }
 
+    /// Its cell that is nearest to `cell`. It must not be empty.
+    pub fn nearest(self, cell: Cell) -> Cell {
+        Cell::new(cell.x.clamp(self.min.x, self.max.x - 1), cell.y.clamp(self.min.y, self.max.y - 1))
+    }
+
     pub fn grown(self, by: i32) -> Self {
         Self { min: self.min - Cell::new(by, by), max: self.max + Cell::new(by, by) }
     }

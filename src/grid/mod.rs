@@ -8,7 +8,7 @@ mod outline;
 pub use cells::{Chunk, Grid, index_in_chunk};
 pub use chunks::{CHUNK, Chunks, chunk_area, chunks_over};
 pub use geometry::{Cell, Rect, Size};
-pub use outline::{Outline, Point, Shape, ensure_near, length, minus, plus};
+pub use outline::{Outline, Point, Shape, ensure_near, length, minus, plus, rotated};
 
 use crate::error::{Result, ensure};
 

@@ -49,6 +49,12 @@ pub fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
 }
 
+/// Clockwise about the origin.
+pub fn rotated([x, y]: Point, degrees: f64) -> Point {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    [x * cos - y * sin, x * sin + y * cos]
+}
+
 pub fn length(point: Point) -> f64 {
     (point[0] * point[0] + point[1] * point[1]).sqrt()
 }

@@ -16,17 +16,27 @@ impl Selection {
 }
 
 impl Surface {
+    /// That of its terrain layer, if it is not the level's.
+    fn cell_size(&self, level: &Level) -> Option<crate::grid::Size> {
+        let (Self::Terrain(name) | Self::Everything(name)) = self else { return None };
+        level.grid_under(level.terrain(name)?)?.cell_size
+    }
+
     fn terrains<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a TerrainLayer> {
         level.terrains.iter().filter(move |terrain| match self {
             Self::Terrain(name) => terrain.name == *name,
             Self::Tiles(_) => false,
-            Self::Everything(_) => true,
+            Self::Everything(_) => {
+                level.grid_under(terrain).and_then(|it| it.cell_size) == self.cell_size(level)
+            }
         })
     }
 
     /// The layers whose hand work goes along with terrain: those on its grid that are not locked.
     fn riders<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Layer> {
-        let on_grid = |layer: &Layer| layer.cell_size.is_none_or(|size| size == level.cell_size);
+        let on_grid = |layer: &Layer| {
+            layer.cell_size.unwrap_or(level.cell_size) == self.cell_size(level).unwrap_or(level.cell_size)
+        };
         level.cell_layers().filter(move |layer| {
             matches!(self, Self::Everything(_)) && on_grid(layer) && !level.is_locked(layer)
         })

@@ -25,7 +25,13 @@ pub enum Surface {
 
 impl Surface {
     pub fn area(&self, document: &Document) -> Rect {
-        self.layer(document).map_or(document.level().size, |layer| layer.tiles.painted().size()).rect()
+        let size = match self {
+            Self::Tiles(_) => self.layer(document).map(|layer| layer.tiles.painted().size()),
+            Self::Terrain(name) | Self::Everything(name) => {
+                document.level().terrain(name).map(|it| it.cells().size())
+            }
+        };
+        size.unwrap_or(document.level().size).rect()
     }
 
     fn layer<'a>(&self, document: &'a Document) -> Option<&'a Layer> {

@@ -9,6 +9,23 @@ use crate::rules::{BIOME_TERRAIN, TerrainId, TiledLayer, Tiler};
 /// A terrain with this name, or in this group, can be climbed.
 const LADDER: &str = "ladder";
 
+/// Where the cells of a layer lie, in pixels.
+#[derive(Clone, Copy, Debug)]
+struct Lattice {
+    offset: Cell,
+    cell_size: Size,
+}
+
+impl Lattice {
+    fn of(level: &Level, layer: &Layer) -> Self {
+        Self { offset: level.style_of(layer).offset, cell_size: layer.cell_size.unwrap_or(level.cell_size) }
+    }
+
+    fn cell_under(self, pixel: Cell) -> Cell {
+        self.cell_size.cells_under(Rect::of(pixel - self.offset)).min
+    }
+}
+
 /// The solid tiles of one layer.
 #[derive(Clone, Debug)]
 struct SolidTiles {
@@ -16,8 +33,7 @@ struct SolidTiles {
     solid: Vec<bool>,
     /// Where one lies under another of a stack.
     buried: HashSet<Cell>,
-    offset: Cell,
-    cell_size: Size,
+    lattice: Lattice,
 }
 
 impl SolidTiles {
@@ -33,14 +49,13 @@ impl SolidTiles {
                     .map(|extra| extra.cell)
                     .collect(),
                 solid,
-                offset: level.style_of(layer).offset,
-                cell_size: layer.cell_size.unwrap_or(level.cell_size),
+                lattice: Lattice::of(level, layer),
             }
         })
     }
 
     fn covers(&self, pixel: Cell) -> bool {
-        let cell = self.cell_size.cells_under(Rect::of(pixel - self.offset)).min;
+        let cell = self.lattice.cell_under(pixel);
         self.solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
     }
 }
@@ -49,7 +64,8 @@ impl SolidTiles {
 pub struct Collision {
     area: Rect,
     cell_size: Size,
-    terrains: Vec<Grid<TerrainId>>,
+    /// Each with its grid, if that is not the level's.
+    terrains: Vec<(Grid<TerrainId>, Option<Lattice>)>,
     walkable: [bool; 256],
     ladders: [bool; 256],
     open_ground: bool,
@@ -99,7 +115,9 @@ impl Collision {
         Self {
             area: level.size.rect(),
             cell_size: level.cell_size,
-            terrains: terrains.map(|terrain| terrain.cells().clone()).collect(),
+            terrains: terrains
+                .map(|it| (it.cells().clone(), level.grid_under(it).map(|layer| Lattice::of(level, layer))))
+                .collect(),
             walkable,
             ladders,
             open_ground: level.open_ground,
@@ -108,17 +126,36 @@ impl Collision {
         }
     }
 
-    /// Whether a terrain there is walkable or, on open ground, there is none; and no tile there is solid.
+    fn centre_of(&self, cell: Cell) -> Cell {
+        Rect::at(self.cell_size.scale(cell), self.cell_size).centre()
+    }
+
+    fn terrains_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.terrains.iter().map(move |(grid, lattice)| {
+            grid.get(lattice.map_or(cell, |it| it.cell_under(self.centre_of(cell)))).into()
+        })
+    }
+
+    /// Whether a terrain there is walkable or, on open ground, all that are there are; and no tile there is solid.
     pub fn is_ground(&self, cell: Cell) -> bool {
-        let terrains = || self.terrains.iter().map(|terrain| terrain.get(cell));
-        let is_bare = || self.open_ground && self.area.contains(cell) && terrains().all(|id| id == 0);
-        let centre = || Rect::at(self.cell_size.scale(cell), self.cell_size).centre();
-        (terrains().any(|id| self.walkable[usize::from(id)]) || is_bare())
-            && !self.tiles.iter().any(|tiles| tiles.covers(centre()))
+        let is_walkable = if self.open_ground {
+            self.area.contains(cell) && self.terrains_at(cell).all(|id| id == 0 || self.walkable[id])
+        } else {
+            self.terrains_at(cell).any(|id| self.walkable[id])
+        };
+        is_walkable && !self.tiles.iter().any(|tiles| tiles.covers(self.centre_of(cell)))
+    }
+
+    /// Whether it is plain at a glance that nothing is in the way.
+    pub fn is_all_open(&self) -> bool {
+        self.open_ground
+            && self.tiles.is_empty()
+            && self.blockers.is_empty()
+            && self.terrains.iter().all(|it| it.0.filled().next().is_none())
     }
 
     pub fn is_ladder(&self, cell: Cell) -> bool {
-        self.terrains.iter().any(|terrain| self.ladders[usize::from(terrain.get(cell))])
+        self.terrains_at(cell).any(|id| self.ladders[id])
     }
 
     pub fn is_solid(&self, cell: Cell) -> bool {

@@ -87,7 +87,8 @@ impl Document {
     /// Edits up to [`Self::end_gesture`] are one undo step. One that fails changes nothing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         let (mut project, shown) = (self.state.project.clone(), self.level().id);
-        let level = match self.apply_to(&mut project, edit).and_then(|()| self.retile(&project, shown)) {
+        let applied = self.apply_to(&mut project, edit).map(|()| project.release_saved(&self.state.project));
+        let level = match applied.and_then(|()| self.retile(&project, shown)) {
             Ok(level) => level,
             Err(refusal) => return self.show_level(shown).and(Err(refusal)),
         };

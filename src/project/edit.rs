@@ -100,6 +100,9 @@ pub enum Edit {
     SetSound(String, Option<std::path::PathBuf>),
     /// To these bounds, in the cells that the level has now.
     Resize(Rect),
+    SetExports(Vec<super::Export>),
+    /// Lets the rules decide wherever an import's saved tiles still show.
+    Retile,
     /// The whole project, as it is on the disk.
     Reload(Box<Project>),
     /// For another level than the one that is shown.
@@ -157,6 +160,8 @@ impl Edit {
             Self::SetLevelFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",
             Self::SetSound(..) => "change sound",
             Self::Resize(_) => "resize level",
+            Self::SetExports(_) => "change exports",
+            Self::Retile => "re-tile",
             Self::Reload(_) => "reload from disk",
             Self::InLevel(_, edit) => edit.label(),
             Self::Several(edits) => edits.first().map_or("edit", Self::label),
@@ -236,6 +241,8 @@ impl Edit {
             }
             Self::SetSound(name, None) => _ = Arc::make_mut(&mut project.sounds).remove(name),
             Self::Resize(bounds) => project.level_mut(level).resize(*bounds)?,
+            Self::SetExports(exports) => project.exports.clone_from(exports),
+            Self::Retile => project.retile(),
             Self::Reload(whole) => project.clone_from(whole),
         }
         project.settle_levels(&before)

@@ -47,6 +47,8 @@ pub struct EntityKind {
     pub blocks: bool,
     /// What it does in Play.
     pub components: Vec<String>,
+    /// The `res://` scene that Godot gets an instance of.
+    pub scene: Option<String>,
     /// What a new one starts with.
     pub fields: Fields,
 }
@@ -63,8 +65,19 @@ impl EntityKind {
             size: ONE_CELL,
             blocks: false,
             components: Vec::new(),
+            scene: None,
             fields: Fields::new(),
         }
+    }
+
+    /// For a class of another editor's. Play begins at what is called a player, a start or a spawn.
+    pub fn imported(name: &str) -> Self {
+        let word: String =
+            name.chars().filter(|letter| letter.is_alphabetic()).collect::<String>().to_lowercase();
+        let is_start = ["player", "hero", "start", "spawn", "playerstart", "playerspawn", "spawnpoint"]
+            .contains(&word.as_str());
+        let scene = name.starts_with("res://").then(|| name.into());
+        Self { components: vec![if is_start { "Start" } else { "Sprite" }.into()], scene, ..Self::new(name) }
     }
 
     /// A new one, whose top-left is on `cell`.
@@ -75,7 +88,10 @@ impl EntityKind {
     pub fn sprite_of(&self, entity: &Entity) -> Option<Tile> {
         let chosen =
             self.sprite_by.as_ref().and_then(|choice| choice.sprites.get(entity.text(&choice.field)?));
-        chosen.copied().or(self.sprite).filter(|_| entity.shape == Shape::Box)
+        // What came from Tiled looks as it did there, whatever its class is called.
+        let is_hidden = entity.foreign.as_ref().is_some_and(|it| it.get("visible") == Some(&false.into()));
+        let own = entity.sprite.or(chosen.copied().or(self.sprite).filter(|_| entity.foreign.is_none()));
+        own.filter(|_| entity.shape == Shape::Box && !is_hidden)
     }
 
     pub fn has(&self, component: &str) -> bool {
@@ -99,6 +115,11 @@ pub struct Entity {
     /// In cells. At any size but one cell, its sprite is stretched to fit.
     pub size: Point,
     pub shape: Shape,
+    /// In degrees, clockwise: about the bottom-left corner with a sprite, and else about the top-left one.
+    pub rotation: f64,
+    /// In place of its kind's, and always stretched to its size.
+    pub sprite: Option<Tile>,
+    pub foreign: crate::foreign::Foreign,
     pub fields: Fields,
     /// Hand work survives generating again.
     pub by_hand: bool,
@@ -113,6 +134,9 @@ impl Entity {
             position: cell.point(),
             size,
             shape,
+            rotation: 0.0,
+            sprite: None,
+            foreign: None,
             fields: Fields::new(),
             by_hand: false,
         }
@@ -162,9 +186,10 @@ impl Entity {
         if covered.is_empty() { Rect::of(self.cell()) } else { covered }
     }
 
-    /// Every cell that its box touches.
+    /// Every cell that its box may touch.
     pub fn extent(&self) -> Rect {
-        Outline { position: self.position, size: self.size, shape: Shape::Box }.cells()
+        let swing = if self.rotation == 0.0 { 0 } else { (self.size[0] + self.size[1]).ceil() as i32 };
+        Outline { position: self.position, size: self.size, shape: Shape::Box }.cells().grown(swing)
     }
 
     pub fn text(&self, field: &str) -> Option<&str> {
@@ -179,6 +204,7 @@ impl Entity {
     }
 
     pub fn validate(&self) -> Result<()> {
+        ensure!(self.rotation.is_finite(), "entity {}: its rotation must be a number", self.id);
         let valid = self.outline().validate().and_then(|()| field::validate(&self.fields));
         valid.within(|| format!("entity {}", self.id))
     }

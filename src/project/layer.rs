@@ -1,7 +1,7 @@
 use super::Entities;
 use crate::grid::{Cell, Grid, Point, Size};
 use crate::id::Id;
-use crate::rules::{LayerSpec, Role, TerrainId};
+use crate::rules::{LayerSpec, Role, Saved, TerrainId};
 use crate::tileset::Paint;
 
 pub const MAX_PARALLAX: f64 = 100.0;
@@ -11,7 +11,7 @@ pub enum Form {
     /// Tiles, by rule and by hand, or entities.
     Cells,
     Group,
-    /// The picture of this tileset.
+    /// The picture of this tileset, or with the layer's own id none.
     Image(Id),
 }
 
@@ -61,8 +61,16 @@ pub struct Layer {
     pub locked: bool,
     pub tint: [u8; 3],
     pub parallax: Point,
+    /// Whether an image is repeated across, and down.
+    pub repeat: [bool; 2],
+    pub foreign: crate::foreign::Foreign,
     /// In pixels, in place of the level's.
     pub cell_size: Option<Size>,
+    /// Columns and rows more than the level's size calls for, or fewer, as an LDtk layer can have.
+    pub spare: Cell,
+    /// For rules from LDtk.
+    pub seed: u32,
+    pub saved: Saved,
     pub tiles: TileStrata,
     pub entities: Entities,
 }
@@ -81,7 +89,7 @@ impl Layer {
     }
 
     pub fn has_content(&self) -> bool {
-        !self.entities.is_empty() || self.tiles.merged().filled().next().is_some()
+        !self.entities.is_empty() || !self.saved.is_empty() || self.tiles.merged().filled().next().is_some()
     }
 
     /// Its own, whatever its group's is.
@@ -143,6 +151,8 @@ impl TileStrata {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TerrainLayer {
     pub name: String,
+    /// The layer whose grid it lies on, in place of the level's.
+    pub grid_of: Option<Id>,
     generated: Grid<TerrainId>,
     painted: Grid<Option<TerrainId>>,
     /// The two merged. It shares every unpainted chunk with `generated`.
@@ -157,7 +167,11 @@ impl TerrainLayer {
     pub fn from_strata(name: String, generated: Grid<TerrainId>, painted: Grid<Option<TerrainId>>) -> Self {
         let mut cells = generated.clone();
         painted.filled().for_each(|(cell, value)| cells.set(cell, value.unwrap_or(0)));
-        Self { name, generated, painted, cells }
+        Self { name, grid_of: None, generated, painted, cells }
+    }
+
+    pub fn on(self, grid_of: Option<Id>) -> Self {
+        Self { grid_of, ..self }
     }
 
     pub fn cells(&self) -> &Grid<TerrainId> {
@@ -182,10 +196,14 @@ impl TerrainLayer {
 
     pub fn with_generated(&self, generated: Grid<TerrainId>) -> Self {
         let painted = self.painted.resized(generated.size(), Cell::ZERO);
-        Self::from_strata(self.name.clone(), generated, painted)
+        Self::from_strata(self.name.clone(), generated, painted).on(self.grid_of)
     }
 
     pub fn resized(&self, size: Size, by: Cell) -> Self {
-        Self::from_strata(self.name.clone(), self.generated.resized(size, by), self.painted.resized(size, by))
+        if size == self.cells.size() && by == Cell::ZERO {
+            return self.clone();
+        }
+        let (generated, painted) = (self.generated.resized(size, by), self.painted.resized(size, by));
+        Self::from_strata(self.name.clone(), generated, painted).on(self.grid_of)
     }
 }

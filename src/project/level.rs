@@ -7,10 +7,10 @@ use super::{
 };
 use crate::error::{Result, ensure, error};
 use crate::field::{self, Fields};
-use crate::grid::{Cell, Grid, Rect, Size, ensure_level_size};
+use crate::grid::{Cell, Grid, MAX_SIDE, Rect, Size, ensure_level_size};
 use crate::id::Id;
 use crate::names::{ensure_distinct, unused};
-use crate::rules::{Input, LayerSpec, MAIN_TERRAIN, Role, RuleSet, Target, TerrainId};
+use crate::rules::{Input, LayerSpec, MAIN_TERRAIN, Role, RuleSet, Saved, Target, TerrainId};
 use crate::tileset::{BUILTIN_TILE, Paint, ensure_tile_size};
 
 const MAX_LAYERS: usize = 1024;
@@ -53,6 +53,7 @@ pub struct Level {
     pub open_ground: bool,
     /// It is played from the side, with gravity.
     pub side_view: bool,
+    pub foreign: crate::foreign::Foreign,
     /// In cells.
     pub size: Size,
     /// In pixels.
@@ -83,6 +84,7 @@ impl Level {
             fields: Fields::new(),
             open_ground: false,
             side_view: false,
+            foreign: None,
             size,
             cell_size: Size::square(BUILTIN_TILE),
             seed: 0,
@@ -98,10 +100,7 @@ impl Level {
 
     pub fn validate(&self) -> Result<()> {
         self.validate_measures()?;
-        ensure!(
-            self.layers.len() + self.terrains.len() <= MAX_LAYERS,
-            "there are more layers than the limit of {MAX_LAYERS}"
-        );
+        self.validate_count()?;
         ensure_distinct("layer", self.layers.iter().map(Layer::name))?;
         ensure_distinct("layer id", self.layers.iter().map(|layer| layer.id.to_string()))?;
         ensure_distinct("terrain layer", self.terrains.iter().map(|terrain| &terrain.name))?;
@@ -116,12 +115,21 @@ impl Level {
             "a link names a room that is not there"
         );
         for layer in &self.layers {
+            self.checked_size(layer)?;
             let in_range = layer.parallax.iter().all(|factor| factor.abs() <= MAX_PARALLAX);
             ensure!(in_range, "the parallax of layer \"{}\" must be within {MAX_PARALLAX}", layer.name());
         }
         self.validate_groups()?;
         field::validate(&self.fields)?;
         self.entities().try_for_each(Entity::validate)
+    }
+
+    pub fn validate_count(&self) -> Result<()> {
+        ensure!(
+            self.layers.len() + self.terrains.len() <= MAX_LAYERS,
+            "there are more layers than the limit of {MAX_LAYERS}"
+        );
+        Ok(())
     }
 
     pub fn validate_measures(&self) -> Result<()> {
@@ -150,6 +158,27 @@ impl Level {
         Size::new(size.width + i32::from(overhang), size.height + i32::from(overhang))
     }
 
+    pub fn size_of(&self, layer: &Layer) -> Size {
+        let size = self.layer_size(layer.spec.overhang, layer.cell_size);
+        Size::new(size.width + layer.spare.x, size.height + layer.spare.y).max(Size::square(1))
+    }
+
+    pub fn checked_size(&self, layer: &Layer) -> Result<Size> {
+        let size = self.size_of(layer);
+        let is_sound = layer.spare == Cell::ZERO || size.fits_in(Size::square(MAX_SIDE));
+        ensure!(is_sound, "layer \"{}\" is {size} cells; the limit is {MAX_SIDE} a side", layer.name());
+        Ok(size)
+    }
+
+    /// The layer whose cells and offset a terrain layer has; with none, it has the level's.
+    pub fn grid_under(&self, terrain: &TerrainLayer) -> Option<&Layer> {
+        self.layer(terrain.grid_of?)
+    }
+
+    pub fn terrain_size(&self, grid_of: Option<Id>) -> Size {
+        grid_of.and_then(|id| self.layer(id)).map_or(self.size, |layer| self.size_of(layer))
+    }
+
     pub fn new_layer(&self, id: Id, spec: LayerSpec) -> Layer {
         let blank = Grid::new(self.layer_size(spec.overhang, None));
         let tiles = TileStrata::new(blank.clone(), blank);
@@ -162,9 +191,14 @@ impl Level {
             parent: None,
             visible,
             locked: false,
+            repeat: [false; 2],
+            foreign: None,
             tint,
             parallax,
             cell_size: None,
+            spare: Cell::ZERO,
+            seed: 0,
+            saved: Saved::default(),
             tiles,
             entities,
         }
@@ -256,7 +290,7 @@ impl Level {
             self.pins.iter().copied().chain(self.hand_work()).map(|work| Size::new(work.max.x, work.max.y));
         let (size, old_ground) = (kept.fold(generated.terrain.size(), Size::max), self.ground());
         self.size = size;
-        self.terrains = self.terrains.iter().map(|terrain| terrain.resized(size, Cell::ZERO)).collect();
+        self.fit_layers();
         let mut terrain = generated.terrain.resized(size, Cell::ZERO);
         let named = generated
             .named_terrains
@@ -302,10 +336,23 @@ impl Level {
 
     /// Gives each layer's grid the size that its settings call for.
     pub fn fit_layers(&mut self) {
-        for index in 0..self.layers.len() {
-            let layer = &self.layers[index];
-            let size = self.layer_size(layer.spec.overhang, layer.cell_size);
-            self.layers[index].tiles.resize(size, Cell::ZERO);
+        self.move_layers(Cell::ZERO);
+    }
+
+    /// The same, with all that is on the grids shifted by whole cells of their own, as near to `pixels` as that comes.
+    pub(super) fn move_layers(&mut self, pixels: Cell) {
+        let cells = |layer: Option<&Layer>| {
+            layer.and_then(|it| it.cell_size).unwrap_or(self.cell_size).cells_under(Rect::of(pixels)).min
+        };
+        let terrain =
+            |it: &TerrainLayer| it.resized(self.terrain_size(it.grid_of), cells(self.grid_under(it)));
+        let moves: Vec<_> =
+            self.layers.iter().map(|layer| (self.size_of(layer), cells(Some(layer)))).collect();
+        self.terrains = self.terrains.iter().map(terrain).collect();
+        for (layer, (size, by)) in self.layers.iter_mut().zip(moves) {
+            let old = layer.tiles.painted().size().rect();
+            layer.tiles.resize(size, by);
+            layer.crop_saved(old, by);
         }
     }
 
@@ -314,6 +361,9 @@ impl Level {
             name: layer.name().into(),
             role: layer.spec.role,
             painted: layer.tiles.merged().clone(),
+            cell_size: layer.cell_size.unwrap_or(self.cell_size),
+            seed: layer.seed,
+            saved: layer.saved.clone(),
         };
         let mut targets: Vec<_> = self.cell_layers().map(target).collect();
         // By name, so that reordering layers re-tiles nothing.

@@ -36,6 +36,8 @@ impl Project {
             templates: Arc::default(),
             stamps: Vec::new(),
             sounds: Arc::default(),
+            exports: Vec::new(),
+            ldtk: None,
             levels: vec![Arc::new(level)],
         }
     }
@@ -48,10 +50,15 @@ impl Project {
         self.set_cell_size(look.cell_size);
         for level in self.levels_mut() {
             level.validate_measures()?;
+            let grids: Vec<_> = level.terrains.iter().filter_map(|terrain| terrain.grid_of).collect();
             level.adopt_layers(look, |layer| {
-                layer.has_content() || !layer.holds_tiles() || !old_layers.contains(layer.name())
+                grids.contains(&layer.id)
+                    || layer.has_content()
+                    || !layer.holds_tiles()
+                    || !old_layers.contains(layer.name())
             });
         }
+        self.retile();
         let used = self.tilesets_in_use();
         let tilesets = Arc::make_mut(&mut self.tilesets);
         let mut incoming = look.tilesets.clone();
@@ -124,6 +131,9 @@ impl Project {
             layers.flat_map(|layer| layer.tiles.merged().filled()).filter_map(|(_, paint)| paint.tile());
         let stamped =
             self.templates.iter().flat_map(|template| &template.tiles).filter_map(|tile| tile.2.tile());
+        let own = self.levels.iter().flat_map(|level| level.entities()).filter_map(|entity| entity.sprite);
+        let kept = self.levels.iter().flat_map(|level| &level.layers).flat_map(|layer| layer.saved.iter());
+        let sprites = sprites.chain(own).chain(kept.flat_map(|(_, tiles)| tiles).map(|it| it.tile));
         let saved = self.stamps.iter().flat_map(|stamp| stamp.all_tiles());
         let forms = self.levels.iter().flat_map(|level| &level.layers).map(|layer| layer.form);
         let pictures =
@@ -136,6 +146,17 @@ impl Project {
             .map(|tile| tile.tileset)
             .chain(pictures)
             .collect()
+    }
+
+    /// An import has terrains of its own; the two for generators come after those, unless rules read them.
+    pub fn paintable_terrains(&self) -> Vec<&Terrain> {
+        let is_idle = |terrain: &&Terrain| {
+            terrain.layer == MAIN_TERRAIN
+                && self.rules.lists.iter().all(|list| list.source.name() != MAIN_TERRAIN)
+        };
+        let mut terrains: Vec<_> = self.rules.terrains.iter().collect();
+        terrains.sort_by_key(is_idle);
+        terrains
     }
 
     pub fn uses_terrain(&self, id: TerrainId) -> bool {

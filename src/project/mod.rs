@@ -7,6 +7,7 @@ mod edit;
 mod entities;
 mod entity;
 mod example;
+mod export;
 mod history;
 mod layer;
 mod level;
@@ -15,6 +16,7 @@ mod painting;
 mod plan;
 mod problems;
 mod recipe;
+mod saved;
 mod stack;
 mod stamp;
 mod survey;
@@ -32,6 +34,7 @@ pub use document::Document;
 pub use edit::Edit;
 pub use entities::Entities;
 pub use entity::{Entity, EntityKind, ONE_CELL, SpriteChoice, copies, kinds};
+pub use export::{Export, LEVEL_PATTERN};
 pub use layer::{Form, Layer, MAX_PARALLAX, Style, TerrainLayer, TileStrata};
 pub use level::{Generated, Level};
 pub use look::ground_terrains;
@@ -69,6 +72,9 @@ pub struct Project {
     pub templates: Arc<Vec<Template>>,
     pub stamps: Vec<Arc<Stamp>>,
     pub sounds: Arc<Sounds>,
+    pub exports: Vec<Export>,
+    /// What an LDtk file said that Warren cannot edit.
+    pub ldtk: crate::foreign::Foreign,
     pub levels: Vec<Arc<Level>>,
 }
 

@@ -72,9 +72,11 @@ impl Level {
         self.insert_layer(Layer { parent, ..layer }, position)
     }
 
-    /// A group goes with its members.
+    /// A group goes with its members, and a layer with the terrain that lies on its grid.
     pub(super) fn remove_layer(&mut self, id: Id) {
         self.layers = self.layers.iter().filter(|layer| !self.is_within(layer, id)).cloned().collect();
+        self.terrains
+            .retain(|terrain| terrain.grid_of.is_none_or(|id| self.layers.iter().any(|it| it.id == id)));
     }
 
     pub(super) fn duplicate_layer(&mut self, id: Id, copy: Id) -> Result<()> {

@@ -56,7 +56,10 @@ fn edit_of(document: &Document, (choice, x, y): (u8, i32, i32)) -> Edit {
         16 => {
             let animation = vec![AnimationFrame { at: cell, milliseconds: 90 }];
             let (fields, shapes) = (every_field(level.id, x), vec![Rect::of(cell).into()]);
-            Edit::SetTile(tile, TileInfo { name: "n".into(), solid: true, fields, animation, shapes })
+            Edit::SetTile(
+                tile,
+                TileInfo { name: "n".into(), solid: true, fields, animation, shapes, foreign: None },
+            )
         }
         _ => project_edit_of(document, (choice, x, y)),
     }

@@ -8,6 +8,7 @@ use crate::field::{self, Reference};
 use crate::grid::{Cell, Grid, Rect, Size, plus};
 use crate::id::Id;
 use crate::names::unused;
+use crate::rules::Saved;
 
 /// How far a level may lie from the world's origin, in pixels.
 pub const MAX_WORLD_REACH: i32 = 1 << 29;
@@ -32,13 +33,9 @@ impl Level {
         (self.size, self.position) = (bounds.size(), self.position - shift);
         self.validate_measures()?;
         self.layers.iter().try_for_each(|layer| self.validate_layer(&layer.spec, layer.cell_size))?;
-        self.terrains = self.terrains.iter().map(|terrain| terrain.resized(self.size, by)).collect();
-        for index in 0..self.layers.len() {
-            let layer = &self.layers[index];
-            let size = self.layer_size(layer.spec.overhang, layer.cell_size);
+        self.move_layers(shift);
+        for layer in &mut self.layers {
             let own_cells = layer.cell_size.unwrap_or(self.cell_size).cells_under(Rect::of(shift)).min;
-            let layer = &mut self.layers[index];
-            layer.tiles.resize(size, own_cells);
             // One that lay outside already is not this edit's to take.
             let stays = |entity: &Entity| bounds.contains(entity.cell()) || !old.contains(entity.cell());
             layer
@@ -92,17 +89,17 @@ impl Project {
             side_view: model.side_view,
             ..Level::new(&name, size)
         };
-        level.terrains =
-            model.terrains.iter().map(|terrain| TerrainLayer::new(&terrain.name, size)).collect();
         let emptied = |layer: &Layer| {
             let blank = Grid::new(level.layer_size(layer.spec.overhang, layer.cell_size));
-            Layer {
-                tiles: TileStrata::new(blank.clone(), blank),
-                entities: Entities::default(),
-                ..layer.clone()
-            }
+            let (tiles, entities, saved) =
+                (TileStrata::new(blank.clone(), blank), Entities::default(), Saved::default());
+            Layer { tiles, entities, saved, spare: Cell::ZERO, ..layer.clone() }
         };
         level.layers = model.layers.iter().map(emptied).collect();
+        let blank = |terrain: &TerrainLayer| {
+            TerrainLayer::new(&terrain.name, level.terrain_size(terrain.grid_of)).on(terrain.grid_of)
+        };
+        level.terrains = model.terrains.iter().map(blank).collect();
         level
     }
 

@@ -112,7 +112,7 @@ impl RuleSet {
                 let rivals = earlier
                     .iter()
                     .filter(takes)
-                    .filter(|(_, other)| list.outside != Outside::Fail || within(other, &needs));
+                    .filter(|(_, other)| *list.outside_for(rule) != Outside::Fail || within(other, &needs));
                 let rivals: Vec<_> = rivals
                     .filter_map(|(other, its)| Some((other, universe.sure_to_fire(its, &needs)?)))
                     .collect();

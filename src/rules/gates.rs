@@ -1,5 +1,6 @@
 //! Conditions on a cell's position alone, and the other uses of a rule's randomness.
 
+use super::ldtk::{self, LdtkDice};
 use crate::grid::{Cell, Size};
 use crate::hash;
 use crate::id::Id;
@@ -25,9 +26,9 @@ impl Gates {
 
     /// The first gate that is shut at `cell`.
     pub fn shut_at(&self, dice: &Dice, cell: Cell) -> Option<&'static str> {
-        if self.modulo.is_some_and(|modulo| !modulo.passes(cell)) {
+        if self.modulo.is_some_and(|modulo| !dice.is_on_lattice(modulo, cell)) {
             Some("modulo")
-        } else if self.chance < 1.0 && !dice.beats(Dice::odds(self.chance), cell) {
+        } else if self.chance < 1.0 && !dice.beats(dice.odds(self.chance), cell) {
             Some("chance")
         } else if self
             .noise
@@ -125,32 +126,47 @@ pub struct Dice {
     variant: u64,
     jitter: u64,
     rank: u64,
+    /// In place of the first three.
+    pub ldtk: Option<LdtkDice>,
 }
 
 impl Dice {
     pub fn new(level_seed: u64, rule: Id) -> Self {
         let key = hash::combine(level_seed, rule.0.into());
         let [chance, variant, jitter, rank] = [1, 2, 3, 4].map(|purpose| hash::combine(key, purpose));
-        Self { level_seed, chance, variant, jitter, rank }
+        Self { level_seed, chance, variant, jitter, rank, ldtk: None }
     }
 
-    /// How many of the 2³² rolls pass.
-    pub fn odds(chance: f64) -> u64 {
-        (chance * 4_294_967_296.0) as u64
+    pub fn is_on_lattice(&self, modulo: Modulo, cell: Cell) -> bool {
+        if self.ldtk.is_some() { ldtk::is_on_lattice(modulo, cell) } else { modulo.passes(cell) }
+    }
+
+    /// How many of the rolls pass: of 2³², or of LDtk's 100.
+    pub fn odds(&self, chance: f64) -> u64 {
+        if self.ldtk.is_some() { (chance * 100.0).ceil() as u64 } else { (chance * 4_294_967_296.0) as u64 }
     }
 
     #[inline]
     pub fn beats(&self, odds: u64, anchor: Cell) -> bool {
+        if let Some(dice) = &self.ldtk {
+            return u64::from(dice.percentile(anchor)) < odds;
+        }
         u64::from(hash::roll(self.chance, anchor.x, anchor.y)) < odds
     }
 
     /// A number below `total_weight`.
     #[inline]
     pub fn pick(&self, total_weight: u32, anchor: Cell) -> u32 {
+        if let Some(dice) = &self.ldtk {
+            return dice.pick(total_weight, anchor);
+        }
         ((u64::from(hash::roll(self.variant, anchor.x, anchor.y)) * u64::from(total_weight)) >> 32) as u32
     }
 
     pub fn jitter(&self, most: Cell, anchor: Cell) -> Cell {
+        if let Some(dice) = &self.ldtk {
+            return dice.jitter(most, anchor);
+        }
         let roll = hash::roll(self.jitter, anchor.x, anchor.y);
         let stray = |bits: u32, most: i32| (((bits & 0xffff) * (2 * most as u32 + 1)) >> 16) as i32 - most;
         Cell::new(stray(roll, most.x), stray(roll >> 16, most.y))

@@ -1,9 +1,9 @@
 //! What a designer writes. Everything refers by name, so a rule set moves between projects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Gates;
+use super::{Gates, LdtkVersion};
 use crate::grid::{Cell, Size};
 use crate::id::Id;
 use crate::tileset::{Flips, Tile, Tileset};
@@ -112,7 +112,7 @@ pub struct Output {
     pub variants: Vec<Variant>,
     /// In pixels.
     pub offset: Cell,
-    /// The most pixels that a tile strays either way.
+    /// The most pixels that a tile strays: either way or, in a list from LDtk, right and down.
     pub jitter: Cell,
     pub alpha: u8,
 }
@@ -181,6 +181,10 @@ pub struct Rule {
     pub stop: bool,
     /// The outputs' cells are kept from other stamps and from later rules of the list.
     pub reserve: bool,
+    /// In place of the list's.
+    pub outside: Option<Outside>,
+    /// Slots that hide all beneath them. In a list from LDtk, later rules are not tried where it places one.
+    pub opaque: BTreeSet<String>,
 }
 
 impl Rule {
@@ -201,6 +205,8 @@ impl Rule {
             outputs: Vec::new(),
             stop: true,
             reserve: false,
+            outside: None,
+            opaque: BTreeSet::new(),
         }
     }
 
@@ -236,6 +242,8 @@ pub struct RuleList {
     /// What a set bit of a mask means.
     pub on: Vec<Value>,
     pub outside: Outside,
+    /// It runs as this version of LDtk runs its rules.
+    pub ldtk: Option<LdtkVersion>,
     pub rules: Vec<Arc<Rule>>,
 }
 
@@ -246,8 +254,13 @@ impl RuleList {
             on: source.usual_on(),
             source,
             outside: Outside::Nothing,
+            ldtk: None,
             rules: Vec::new(),
         }
+    }
+
+    pub fn outside_for<'a>(&'a self, rule: &'a Rule) -> &'a Outside {
+        rule.outside.as_ref().unwrap_or(&self.outside)
     }
 
     pub fn enabled_rules(&self) -> impl Iterator<Item = &Rule> {

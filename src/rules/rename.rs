@@ -41,6 +41,11 @@ impl RuleSet {
             self.slots.insert(new.into(), tile);
         }
         self.rename_values(|source| matches!(source, Source::Layer(_)), old, new);
+        for rule in self.rules_mut() {
+            if rule.opaque.remove(old) {
+                rule.opaque.insert(new.into());
+            }
+        }
         let variants =
             self.rules_mut().flat_map(|rule| &mut rule.outputs).flat_map(|output| &mut output.variants);
         variants.filter_map(|variant| variant.slot.as_mut()).for_each(|slot| rename(slot, old, new));
@@ -52,8 +57,11 @@ impl RuleSet {
         let biomes = self.groups.iter_mut().flat_map(|group| group.on_in.iter_mut().chain(&mut group.off_in));
         biomes.for_each(|name| rename(name, old, new));
         for list in &mut self.lists {
-            if let Outside::Terrain(name) = &mut list.outside {
-                rename(name, old, new);
+            let own = list.rules.iter_mut().filter_map(|rule| Arc::make_mut(rule).outside.as_mut());
+            for outside in own.chain([&mut list.outside]) {
+                if let Outside::Terrain(name) = outside {
+                    rename(name, old, new);
+                }
             }
         }
     }

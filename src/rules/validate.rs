@@ -14,6 +14,7 @@ pub const MAX_PATTERN_REACH: i32 = 4;
 /// With reserving, an output's effects reach four times this far; that and a pattern fill the engine's halo.
 pub const MAX_OUTPUT_REACH: i32 = 7;
 pub const MAX_PIXEL_OFFSET: i32 = 1024;
+pub const MAX_LAYER_OFFSET: i32 = 1 << 20;
 pub const MAX_PERIOD: i32 = 1024;
 pub const MAX_WEIGHT: u32 = 1_000_000;
 const MAX_RULES: usize = 20_000;
@@ -59,8 +60,10 @@ impl RuleSet {
 
     fn validate_list(&self, list: &RuleList) -> Result<()> {
         self.validate_values(&list.source, &list.on)?;
-        if let Outside::Terrain(name) = &list.outside {
-            self.validate_terrain(name)?;
+        for outside in list.rules.iter().filter_map(|rule| rule.outside.as_ref()).chain([&list.outside]) {
+            if let Outside::Terrain(name) = outside {
+                self.validate_terrain(name)?;
+            }
         }
         for rule in &list.rules {
             self.validate_rule(list, rule).within(|| format!("rule \"{}\"", rule.name))?;
@@ -132,8 +135,8 @@ impl LayerSpec {
         let name = &self.name;
         ensure!((0.0..=1.0).contains(&self.opacity), "the opacity of layer \"{name}\" must be from 0 to 1");
         ensure!(
-            self.offset.reach() <= MAX_PIXEL_OFFSET,
-            "the offset of layer \"{name}\" must be within {MAX_PIXEL_OFFSET} pixels"
+            self.offset.reach() <= MAX_LAYER_OFFSET,
+            "the offset of layer \"{name}\" must be within {MAX_LAYER_OFFSET} pixels"
         );
         Ok(())
     }

@@ -3,9 +3,9 @@
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{Content, Flat, Plane};
+use super::{Content, Flat, Object, Plane};
 use crate::error::{Result, ensure, error};
-use crate::grid::{Cell, Rect, Size};
+use crate::grid::{Cell, Outline, Point, Rect, Size, minus, plus, rotated};
 use crate::project::Style;
 use crate::tileset::{Flips, Sheets, Tile};
 
@@ -46,16 +46,17 @@ impl Band<'_> {
         match &plane.content {
             Content::Group => {}
             Content::Picture(tile) => {
-                let height = self.sheets.locate(*tile).map_or(0, |it| it.1.size().height);
-                self.draw_tile(*tile, Cell::new(0, height), None, style);
+                let size = self.sheets.locate(*tile).map_or(Size::square(1), |it| it.1.size());
+                for corner in super::repeats(&plane.layer, size, self.area.moved(-style.offset)) {
+                    self.draw_tile(*tile, corner + Cell::new(0, size.height), None, style);
+                }
             }
             Content::Tiles { grid, palette } => {
-                let sizes = self
-                    .sheets
-                    .iter()
-                    .filter(|sheet| !sheet.tileset.is_picture)
-                    .map(|sheet| sheet.tileset.tile_size);
-                let overhang = sizes.map(|size| size.width.max(size.height)).max().unwrap_or(0);
+                let sheets = palette.iter().flatten().filter_map(|tile| self.sheets.get(tile.tileset));
+                let overhang = sheets
+                    .map(|it| it.tileset.tile_size.rect().max.reach() + it.tileset.offset.reach())
+                    .max()
+                    .unwrap_or(0);
                 let cells = cell_size.cells_under(self.area.moved(-style.offset).grown(overhang));
                 for cell in cells.intersection(grid.size().rect()).cells() {
                     if let Some(tile) = palette[usize::from(grid.get(cell))] {
@@ -65,20 +66,65 @@ impl Band<'_> {
             }
             Content::Objects(objects) => {
                 for object in objects {
-                    if let Some(tile) = object.tile {
-                        self.draw_tile(tile, object.foot, object.stretch, style);
+                    match (object.tile, &object.outline) {
+                        (Some(tile), Some(outline)) if self.is_filtered(object, tile, outline) => {
+                            self.draw_turned(tile, outline, object.rotation, style)
+                        }
+                        (Some(tile), _) => self.draw_tile(tile, object.foot, object.stretch, style),
+                        (None, _) => {}
                     }
                 }
             }
         }
     }
 
+    /// Whether it is drawn between pixels: when turned, or when it has a sprite of its own that is not plain.
+    fn is_filtered(&self, object: &Object, tile: Tile, outline: &Outline) -> bool {
+        let is_whole = outline.position.iter().chain(&outline.size).all(|it| (it - it.round()).abs() < 1e-6);
+        let is_plain = || {
+            tile.flips == Flips::NONE
+                && self.sheets.locate(tile).is_some_and(|it| it.1.size().rect().max.point() == outline.size)
+        };
+        object.rotation != 0.0
+            || !is_whole && object.entity.as_ref().is_some_and(|it| it.sprite.is_some()) && !is_plain()
+    }
+
+    fn draw_turned(&mut self, tile: Tile, outline: &Outline, rotation: f64, style: Style) {
+        let Some((sheet, source)) = self.sheets.locate(tile) else { return };
+        let (size, foot) = (
+            tile.flips.turn_size(source.size()),
+            plus([outline.position[0], outline.end()[1]], style.offset.point()),
+        );
+        let pixel = |at: Cell| {
+            let from = source.min + tile.flips.source_of(at, size);
+            tinted(sheet.image.get_pixel(from.x as u32, from.y as u32).0, style.tint)
+        };
+        let reach = (outline.size[0] + outline.size[1]) as i32 + sheet.tileset.offset.reach() + 2;
+        for at in Rect::of(Cell::under(foot)).grown(reach).intersection(self.area).cells() {
+            let within = plus(
+                rotated(minus(at.centre(), foot), -rotation),
+                minus([0.0, outline.size[1]], sheet.tileset.offset.point()),
+            );
+            if (0..2).all(|axis| (0.0..outline.size[axis]).contains(&within[axis])) {
+                let under = &mut self.pixels
+                    [((at.y - self.area.min.y) * self.area.size().width + at.x - self.area.min.x) as usize];
+                *under = blend(
+                    *under,
+                    resampled(within, outline.size, size, pixel),
+                    opacity_of(style),
+                    false,
+                    false,
+                );
+            }
+        }
+    }
+
     fn draw_tile(&mut self, tile: Tile, foot: Cell, stretch: Option<Size>, style: Style) {
         let Some((sheet, source)) = self.sheets.locate(tile) else { return };
-        let (size, opacity) =
-            (tile.flips.turn_size(source.size()), (((style.opacity * 256.0) as u32) * 255) >> 8);
+        let (size, opacity) = (tile.flips.turn_size(source.size()), opacity_of(style));
         let stretched = stretch.unwrap_or(size);
-        let shown = Rect::at(foot + style.offset - Cell::new(0, stretched.height), stretched);
+        let shown =
+            Rect::at(foot + style.offset + sheet.tileset.offset - Cell::new(0, stretched.height), stretched);
         let pixel = |at: Cell| {
             let from = source.min + tile.flips.source_of(at, size);
             tinted(sheet.image.get_pixel(from.x as u32, from.y as u32).0, style.tint)
@@ -89,7 +135,11 @@ impl Band<'_> {
             let row = &mut self.pixels[start + (visible.min.x - self.area.min.x) as usize..];
             let mut tile_row = (visible.min.x..visible.max.x).map(|x| {
                 let at = Cell::new(x, y) - shown.min;
-                if stretched == size { pixel(at) } else { resampled(at, stretched, size, pixel) }
+                if stretched == size {
+                    pixel(at)
+                } else {
+                    resampled(at.centre(), stretched.rect().max.point(), size, pixel)
+                }
             });
             // Qt reads eight pixels at a time, and rounds differently when all eight are opaque.
             for run in row[..visible.size().width as usize].chunks_mut(8) {
@@ -100,6 +150,10 @@ impl Band<'_> {
             }
         }
     }
+}
+
+fn opacity_of(style: Style) -> u32 {
+    (((style.opacity * 256.0) as u32) * 255) >> 8
 }
 
 /// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
@@ -114,15 +168,14 @@ fn tinted(pixel: [u8; 4], tint: [u8; 3]) -> [u8; 4] {
 }
 
 /// The pixel `at` of a picture of `size` stretched to `shown`, filtered bilinearly as Tiled's is.
-fn resampled(at: Cell, shown: Size, size: Size, pixel: impl Fn(Cell) -> [u8; 4]) -> [u8; 4] {
-    let taps = |at: i32, shown: i32, size: i32| {
-        let from = ((f64::from(at) + 0.5) * f64::from(size) / f64::from(shown) - 0.5)
-            .clamp(0.0, f64::from(size - 1));
+fn resampled(at: Point, shown: Point, size: Size, pixel: impl Fn(Cell) -> [u8; 4]) -> [u8; 4] {
+    let taps = |at: f64, shown: f64, size: i32| {
+        let from = (at * f64::from(size) / shown - 0.5).clamp(0.0, f64::from(size - 1));
         [(from as i32, 1.0 - from.fract()), ((from as i32 + 1).min(size - 1), from.fract())]
     };
     let mut sums = [0.0; 4];
-    for (y, down) in taps(at.y, shown.height, size.height) {
-        for (x, across) in taps(at.x, shown.width, size.width) {
+    for (y, down) in taps(at[1], shown[1], size.height) {
+        for (x, across) in taps(at[0], shown[0], size.width) {
             let [red, green, blue, alpha] = pixel(Cell::new(x, y)).map(f64::from);
             sums.iter_mut()
                 .zip([red, green, blue, 1.0])

@@ -15,6 +15,8 @@ pub struct Object {
     pub foot: Cell,
     /// The size that its tile is stretched to.
     pub stretch: Option<Size>,
+    /// In degrees, clockwise.
+    pub rotation: f64,
     pub entity: Option<Entity>,
     /// The entity's, in pixels.
     pub outline: Option<Outline>,
@@ -27,7 +29,8 @@ impl Object {
         Self {
             tile: view.sprite_of(&entity).map(|sprite| sprite.tile),
             foot: [outline.position[0], outline.end()[1]].map(|at| at.round() as i32).into(),
-            stretch: (entity.size != ONE_CELL)
+            rotation: entity.rotation,
+            stretch: (entity.size != ONE_CELL || entity.sprite.is_some())
                 .then(|| outline.size.map(|side| (side.round() as i32).max(1)).into()),
             entity: Some(entity),
             outline: Some(outline),
@@ -80,9 +83,7 @@ impl Flat {
         let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new(), canvas: map };
         for view in super::layers(document) {
             if view.layer.form != Form::Group {
-                let picture =
-                    view.picture().and_then(|tile| sheets.locate(tile)).map_or(map, |it| it.1.union(map));
-                flat.canvas = flat.canvas.union(picture.moved(view.style.offset));
+                flat.canvas = flat.canvas.union(extent(&view, map, sheets));
             }
             for (index, (alpha, content)) in flat.split(&view, sheets).into_iter().enumerate() {
                 let (layer, planes) = (view.layer, &flat.planes);
@@ -116,7 +117,9 @@ impl Flat {
                     tiles.extend(palette.iter().zip(used).filter_map(|(tile, used)| tile.filter(|_| used)));
                 }
                 Content::Objects(objects) => tiles.extend(objects.iter().filter_map(|object| object.tile)),
-                Content::Picture(tile) => tiles.push(*tile),
+                Content::Picture(tile) => {
+                    tiles.extend(Some(*tile).filter(|tile| tile.tileset != plane.layer.id))
+                }
                 Content::Group => {}
             }
         }
@@ -153,6 +156,22 @@ impl Flat {
         sprites.iter().for_each(|sprite| stack.add(sprite, sheets));
         stack.finish()
     }
+}
+
+/// What a layer adds to the picture of a map, as Tiled reckons it.
+fn extent(view: &LayerView<'_>, map: Rect, sheets: &Sheets) -> Rect {
+    let mut picture =
+        view.picture().and_then(|tile| sheets.locate(tile)).map_or(map, |it| it.1.size().rect());
+    let [across, down] = view.layer.repeat;
+    picture.max = Cell::new(if across { 0 } else { picture.max.x }, if down { 0 } else { picture.max.y });
+    // A fraction of a pixel in an imported offset takes a whole one.
+    let exact = |key: &str, own: i32| {
+        let kept = view.layer.foreign.as_ref().and_then(|it| it.get(key)?.as_f64());
+        kept.filter(|it| it.round() == f64::from(own))
+            .map_or(0, |it| (it.abs().ceil().copysign(it)) as i32 - own)
+    };
+    let own = view.layer.spec.offset;
+    picture.union(map).moved(view.style.offset + Cell::new(exact("offsetx", own.x), exact("offsety", own.y)))
 }
 
 enum Storey {
@@ -205,6 +224,7 @@ impl Stack {
                 tile: Some(sprite.tile),
                 foot,
                 stretch: None,
+                rotation: 0.0,
                 entity: None,
                 outline: None,
             }),

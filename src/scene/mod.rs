@@ -24,6 +24,8 @@ pub struct Sprite {
     pub foot: [f32; 2],
     /// The size that it is stretched to, in pixels.
     pub stretch: Option<[f32; 2]>,
+    /// In degrees, clockwise about its foot.
+    pub rotation: f32,
     pub alpha: u8,
 }
 
@@ -34,7 +36,7 @@ impl Sprite {
             [x * f64::from(cell_size.width), y * f64::from(cell_size.height)].map(|it| it as f32)
         };
         let foot = pixels([position[0], position[1] + size[1]]);
-        Self { tile, foot, stretch: (size != ONE_CELL).then(|| pixels(size)), alpha: u8::MAX }
+        Self { tile, foot, stretch: (size != ONE_CELL).then(|| pixels(size)), rotation: 0.0, alpha: u8::MAX }
     }
 }
 
@@ -56,7 +58,12 @@ pub fn layers(document: &Document) -> impl DoubleEndedIterator<Item = LayerView<
     let (project, level) = (document.project(), document.level());
     let outputs = project.rules.lists.iter().flat_map(|list| &list.rules).flat_map(|rule| &rule.outputs);
     let shift = outputs.map(|output| output.offset.reach() + output.jitter.reach()).max().unwrap_or(0);
-    let tile = project.tilesets.iter().map(|tileset| tileset.tile_size.rect().max.reach()).max().unwrap_or(0);
+    let tile = project
+        .tilesets
+        .iter()
+        .map(|tileset| tileset.tile_size.rect().max.reach() + tileset.offset.reach())
+        .max()
+        .unwrap_or(0);
     level.layers.iter().map(move |layer| LayerView {
         project,
         layer,
@@ -97,7 +104,7 @@ impl LayerView<'_> {
         if self.layer.holds_entities() {
             let derived: Vec<_> = self.derived_entities(cells).collect();
             let mut entities: Vec<_> = self.layer.entities.within(cells).chain(&derived).collect();
-            entities.sort_by(|a, b| far_to_near(a, b));
+            entities.sort_by(|a, b| self.order(a, b));
             return entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect();
         }
         let extras = self.tiled.extras_in(cells);
@@ -105,22 +112,38 @@ impl LayerView<'_> {
         let sprite = |extra: Extra| {
             let foot = self.cell_size.scale(extra.cell + Cell::new(0, 1)) + extra.offset;
             let tile = tiles[usize::from(extra.mark)]?;
-            Some(Sprite { tile, foot: [foot.x as f32, foot.y as f32], stretch: None, alpha: extra.alpha })
+            Some(Sprite {
+                tile,
+                foot: [foot.x as f32, foot.y as f32],
+                stretch: None,
+                rotation: 0.0,
+                alpha: extra.alpha,
+            })
         };
         extras.into_iter().filter_map(sprite).collect()
     }
 
     pub fn sprite_of(&self, entity: &Entity) -> Option<Sprite> {
         let tile = self.project.kind(&entity.kind)?.sprite_of(entity)?;
-        Some(Sprite::in_box(tile, entity.position, entity.size, self.cell_size))
+        let sprite = Sprite::in_box(tile, entity.position, entity.size, self.cell_size);
+        let one_cell = entity.sprite.map(|_| self.cell_size.rect().max.point().map(|side| side as f32));
+        Some(Sprite { stretch: sprite.stretch.or(one_cell), rotation: entity.rotation as f32, ..sprite })
     }
 
     /// Stored entities and those that rules place, far to near.
     pub fn entities(&self, cells: Rect) -> Vec<Entity> {
         let stored = self.layer.entities.within(cells).cloned();
         let mut entities: Vec<_> = stored.chain(self.derived_entities(cells)).collect();
-        entities.sort_by(far_to_near);
+        entities.sort_by(|a, b| self.order(a, b));
         entities
+    }
+
+    /// Far to near; but a layer from Tiled keeps the order that it came in.
+    fn order(&self, a: &Entity, b: &Entity) -> std::cmp::Ordering {
+        let depth = |entity: &Entity| {
+            if self.layer.foreign.is_some() { 0.0 } else { entity.position[1] + entity.size[1] }
+        };
+        depth(a).total_cmp(&depth(b))
     }
 
     /// The entities that rules place. They never block.
@@ -139,11 +162,16 @@ impl LayerView<'_> {
     }
 }
 
-fn far_to_near(a: &Entity, b: &Entity) -> std::cmp::Ordering {
-    (a.position[1] + a.size[1]).total_cmp(&(b.position[1] + b.size[1]))
-}
-
 /// Large enough to hold anything on any layer.
 pub fn everywhere() -> Rect {
     Rect::of(Cell::ZERO).grown(1 << 28)
+}
+
+/// Where the top-left corners of an image layer's pictures of `size` are, for those that touch `area`.
+pub fn repeats(layer: &Layer, size: Size, area: Rect) -> impl Iterator<Item = Cell> + use<> {
+    let all = size.cells_under(area);
+    let range = |repeats: bool, min: i32, max: i32| if repeats { (min, max) } else { (0, 1) };
+    let ((left, right), (top, bottom)) =
+        (range(layer.repeat[0], all.min.x, all.max.x), range(layer.repeat[1], all.min.y, all.max.y));
+    Rect { min: Cell::new(left, top), max: Cell::new(right, bottom) }.cells().map(move |it| size.scale(it))
 }

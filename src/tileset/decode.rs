@@ -8,31 +8,32 @@ use super::{ImageSource, MAX_IMAGE_SIDE};
 use crate::assets;
 use crate::error::{Context, Result, ensure, error};
 
-pub const IMAGE_EXTENSIONS: &[&str] = &["png", "aseprite", "ase"];
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "bmp", "aseprite", "ase"];
 
 impl ImageSource {
     pub fn is_aseprite(&self) -> bool {
         let Self::File(path) = self else { return false };
-        path.extension()
-            .is_some_and(|own| IMAGE_EXTENSIONS[1..].iter().any(|it| own.eq_ignore_ascii_case(it)))
+        path.extension().is_some_and(|own| ["aseprite", "ase"].iter().any(|it| own.eq_ignore_ascii_case(it)))
     }
 
     pub fn load(&self) -> Result<RgbaImage> {
         match self {
             Self::Builtin(name) => {
                 let bytes = assets::find(assets::IMAGES, name);
-                png(bytes.ok_or_else(|| error!("there is no built-in image \"{name}\""))?)
+                bitmap(bytes.ok_or_else(|| error!("there is no built-in image \"{name}\""))?)
             }
             Self::File(path) => {
-                let decode = if self.is_aseprite() { aseprite } else { png };
+                let decode = if self.is_aseprite() { aseprite } else { bitmap };
                 decode(&std::fs::read(path).in_file(path)?).in_file(path)
             }
         }
     }
 }
 
-fn png(bytes: &[u8]) -> Result<RgbaImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
+fn bitmap(bytes: &[u8]) -> Result<RgbaImage> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png)
+        .with_guessed_format()
+        .map_err(crate::Error::new)?;
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
     reader.limits(limits);
@@ -41,7 +42,7 @@ fn png(bytes: &[u8]) -> Result<RgbaImage> {
         Err(image::ImageError::Limits(_)) => {
             Err(error!("a side is over the limit of {MAX_IMAGE_SIDE} pixels"))
         }
-        Err(cause) => Err(error!("not a readable PNG image ({cause})")),
+        Err(cause) => Err(error!("not a readable PNG, JPEG, GIF or BMP image ({cause})")),
     }
 }
 

@@ -21,6 +21,7 @@ pub struct TileInfo {
     pub animation: Vec<AnimationFrame>,
     /// For the game's own physics, in the tile's pixels.
     pub shapes: Vec<Outline>,
+    pub foreign: crate::foreign::Foreign,
 }
 
 impl TileInfo {

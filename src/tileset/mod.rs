@@ -22,7 +22,7 @@ use crate::id::Id;
 /// The longest side of a tile or a cell, in pixels.
 pub const MAX_TILE_SIDE: i32 = 1024;
 /// The longest side of a sheet, in pixels: the smallest GPU texture limit.
-const MAX_IMAGE_SIDE: u32 = 8192;
+pub const MAX_IMAGE_SIDE: u32 = 8192;
 /// The tile size that built-in art is drawn at.
 pub const BUILTIN_TILE: i32 = 16;
 
@@ -31,6 +31,14 @@ pub enum ImageSource {
     Builtin(String),
     /// Absolute in memory; files store it relative to themselves.
     File(PathBuf),
+}
+
+/// A picture's place among others, as one of Tiled's collections of images has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// The id of the first picture.
+    pub collection: Id,
+    pub id: u32,
 }
 
 /// How an image is cut into tiles.
@@ -46,6 +54,16 @@ pub struct Tileset {
     pub a2_block: Option<Cell>,
     /// The whole image is its one tile, whatever `tile_size` says. Image layers show these.
     pub is_picture: bool,
+    /// The part of the image that the picture is.
+    pub crop: Option<Rect>,
+    /// The size that the picture is stretched to, after cropping.
+    pub stretch: Option<Size>,
+    pub member: Option<Member>,
+    /// How far its tiles are drawn from where they stand, in pixels.
+    pub offset: Cell,
+    /// Pixels of this colour are transparent.
+    pub key_colour: Option<[u8; 3]>,
+    pub foreign: crate::foreign::Foreign,
     /// By column and row; only those that anything is said about.
     pub tiles: Arc<BTreeMap<Cell, TileInfo>>,
 }
@@ -53,7 +71,23 @@ pub struct Tileset {
 impl Tileset {
     pub fn new(id: Id, name: impl Into<String>, image: ImageSource, tile_size: Size) -> Self {
         let (name, tiles) = (name.into(), Arc::default());
-        Self { id, name, image, tile_size, margin: 0, spacing: 0, a2_block: None, is_picture: false, tiles }
+        Self {
+            id,
+            name,
+            image,
+            tile_size,
+            margin: 0,
+            spacing: 0,
+            a2_block: None,
+            is_picture: false,
+            crop: None,
+            stretch: None,
+            member: None,
+            offset: Cell::ZERO,
+            key_colour: None,
+            foreign: None,
+            tiles,
+        }
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -66,12 +100,24 @@ impl Tileset {
 
     /// Whether its pixels differ from those of its image.
     pub fn is_derived(&self) -> bool {
-        self.is_resampled() || self.a2_block.is_some()
+        self.is_resampled() || self.a2_block.is_some() || self.key_colour.is_some() || self.stretch.is_some()
     }
 
     pub fn validate(&self) -> Result<()> {
         ensure_tile_size(&format!("the tile size of tileset \"{}\"", self.name), self.tile_size)?;
-        let block = self.a2_block.unwrap_or_default();
+        let (block, crop) = (self.a2_block.unwrap_or_default(), self.crop.unwrap_or_default());
+        ensure!(
+            self.offset.reach().max(crop.min.reach()).max(crop.max.reach()) <= MAX_IMAGE_SIDE as i32
+                && self.member.is_none_or(|it| it.id < 1 << 24),
+            "the offset, the crop or the id of tileset \"{}\" is out of range",
+            self.name
+        );
+        let sides = self.stretch.into_iter().flat_map(<[i32; 2]>::from);
+        ensure!(
+            sides.into_iter().all(|side| (1..=MAX_IMAGE_SIDE as i32).contains(&side)),
+            "tileset \"{}\" is stretched past the limit of {MAX_IMAGE_SIDE} pixels",
+            self.name
+        );
         ensure!(
             block.reach() <= MAX_IMAGE_SIDE as i32,
             "the block of tileset \"{}\" lies beyond any image",
@@ -92,6 +138,9 @@ impl Tileset {
 
     /// The columns and rows of an image. As in Tiled, the far margin need not be there.
     pub fn tiles_in(&self, image: Size) -> Size {
+        if self.is_picture {
+            return Size::square(1);
+        }
         let count =
             |pixels: i32, tile: i32| ((pixels - self.margin + self.spacing) / (tile + self.spacing)).max(0);
         Size::new(count(image.width, self.tile_size.width), count(image.height, self.tile_size.height))
@@ -99,7 +148,11 @@ impl Tileset {
 
     pub fn pixels_of(&self, at: Cell) -> Rect {
         let pitch = Size::new(self.tile_size.width + self.spacing, self.tile_size.height + self.spacing);
-        Rect::at(pitch.scale(at) + Cell::new(self.margin, self.margin), self.tile_size)
+        let corner = self
+            .crop
+            .filter(|_| self.is_picture)
+            .map_or(Cell::new(self.margin, self.margin), |crop| crop.min);
+        Rect::at(pitch.scale(at) + corner, self.tile_size)
     }
 }
 

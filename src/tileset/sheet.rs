@@ -5,7 +5,7 @@ use image::{RgbaImage, imageops};
 
 use super::{BUILTIN_TILE, ImageSource, MAX_IMAGE_SIDE, Tile, Tileset, quarters};
 use crate::error::{Context, Error, Result, ensure};
-use crate::grid::{Rect, Size};
+use crate::grid::{Cell, Rect, Size};
 use crate::id::Id;
 
 /// A tileset with its pixels.
@@ -30,13 +30,36 @@ impl Sheet {
             );
             image = Arc::new(imageops::resize(image.as_ref(), width, height, imageops::FilterType::Nearest));
         }
+        if let Some(key) = tileset.key_colour {
+            Arc::make_mut(&mut image)
+                .pixels_mut()
+                .filter(|pixel| pixel.0[..3] == key)
+                .for_each(|pixel| pixel.0 = [0; 4]);
+        }
         if let Some(corner) = tileset.a2_block {
             let assembled = quarters::assemble(&image, corner, tileset.tile_size);
             image = Arc::new(assembled.within(|| format!("tileset \"{}\"", tileset.name))?);
         }
         let mut tileset = tileset.clone();
         if tileset.is_picture {
-            (tileset.tile_size, tileset.margin, tileset.spacing) = (super::size_of(&image), 0, 0);
+            let whole = super::size_of(&image).rect();
+            tileset.crop = tileset.crop.map(|crop| crop.intersection(whole)).filter(|crop| !crop.is_empty());
+            let shown = tileset.crop.unwrap_or(whole);
+            if let Some(size) = tileset.stretch {
+                let pixel = |x: u32, y: u32| {
+                    let along = |at: u32, from: i32, to: i32| (2 * at as i32 + 1) * from / (2 * to);
+                    let at = shown.min
+                        + Cell::new(
+                            along(x, shown.size().width, size.width),
+                            along(y, shown.size().height, size.height),
+                        );
+                    image[(at.x as u32, at.y as u32)]
+                };
+                (image, tileset.crop) =
+                    (Arc::new(RgbaImage::from_fn(size.width as u32, size.height as u32, pixel)), None);
+            }
+            (tileset.tile_size, tileset.margin, tileset.spacing) =
+                (tileset.stretch.unwrap_or(shown.size()), 0, 0);
         }
         Ok(Self { tileset, image, problem: None })
     }
@@ -56,6 +79,12 @@ impl Sheet {
             return Some(self.image_size().rect());
         }
         self.tiles().rect().contains(tile.at()).then(|| self.tileset.pixels_of(tile.at()))
+    }
+
+    pub fn is_opaque(&self, tile: Tile) -> bool {
+        self.pixels_of(tile).is_some_and(|pixels| {
+            pixels.cells().all(|at| self.image[(at.x as u32, at.y as u32)][3] == u8::MAX)
+        })
     }
 
     /// Premultiplied.

@@ -4,9 +4,12 @@
 mod bad_input;
 mod commands;
 mod exports;
+mod godot;
+mod ldtk;
 mod playing;
 mod rules;
 mod saving;
+mod tiled_maps;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -92,37 +95,56 @@ impl Folder {
         assert!(words.iter().all(|word| errors.contains(word)), "{arguments}: {errors}");
     }
 
-    /// Tiled's own picture of a map must equal ours, to within `steps` of 255 in each channel.
-    #[track_caller]
-    fn assert_tiled_draws(&self, map: &str, ours: &str, steps: u8) {
+    fn rasterize(&self, map: &str) -> image::RgbaImage {
         let mut command = Command::new("tmxrasterizer");
         command.args([map, "tiled.png"]).env("QT_QPA_PLATFORM", "offscreen").current_dir(self.0.path());
         let output =
             command.output().expect("tmxrasterizer, from Tiled, is needed; scripts/test installs it");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let (theirs, ours) = (self.image("tiled.png"), self.image(ours));
-        assert_eq!(theirs.dimensions(), ours.dimensions());
-        assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
-        // Where filtering is compared, a colour counts only as far as it shows.
-        let seen = |&image::Rgba(pixel): &image::Rgba<u8>| {
-            let faded = |channel: u8| {
-                if steps > 1 { (u32::from(channel) * u32::from(pixel[3]) / 255) as u8 } else { channel }
-            };
-            [faded(pixel[0]), faded(pixel[1]), faded(pixel[2]), pixel[3]]
-        };
-        let pairs = theirs.enumerate_pixels().zip(ours.pixels());
-        let wrong: Vec<_> = pairs
-            .filter(|(theirs, ours)| {
-                seen(theirs.2).into_iter().zip(seen(ours)).any(|(a, b)| a.abs_diff(b) > steps)
-            })
-            .collect();
-        assert!(
-            wrong.is_empty(),
-            "{map}: {} pixels differ, such as {:?}",
-            wrong.len(),
-            &wrong[..wrong.len().min(6)]
-        );
+        self.image("tiled.png")
     }
+
+    /// Tiled's own picture of a map must equal ours.
+    #[track_caller]
+    fn assert_tiled_draws(&self, map: &str, ours: &str, steps: u8) {
+        let ours = self.image(ours);
+        assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
+        assert_alike(map, &self.rasterize(map), &ours, steps);
+    }
+}
+
+/// To within `steps` of 255 in each channel.
+#[track_caller]
+fn assert_alike(what: &str, theirs: &image::RgbaImage, ours: &image::RgbaImage, steps: u8) {
+    assert_eq!(theirs.dimensions(), ours.dimensions(), "{what}");
+    // Where filtering is compared, a colour counts only as far as it shows.
+    let seen = |&image::Rgba(pixel): &image::Rgba<u8>| {
+        let faded = |channel: u8| {
+            if steps > 1 { (u32::from(channel) * u32::from(pixel[3]) / 255) as u8 } else { channel }
+        };
+        [faded(pixel[0]), faded(pixel[1]), faded(pixel[2]), pixel[3]]
+    };
+    let pairs = theirs.enumerate_pixels().zip(ours.pixels()).filter(|(theirs, ours)| theirs.2 != *ours);
+    let wrong: Vec<_> = pairs
+        .filter(|(theirs, ours)| {
+            seen(theirs.2).into_iter().zip(seen(ours)).any(|(a, b)| a.abs_diff(b) > steps)
+        })
+        .collect();
+    assert!(
+        wrong.is_empty(),
+        "{what}: {} pixels differ, such as {:?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(6)]
+    );
+}
+
+/// What is not there is 0, or empty.
+fn int(value: &Value) -> i32 {
+    value.as_f64().unwrap_or(0.0) as i32
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn corpus(file: &str) -> PathBuf {

@@ -20,6 +20,7 @@ const SMALLEST_DETAILED_CELL: f32 = 2.5;
 const SMALLEST_STACKED_CELL: f32 = 6.0;
 /// The most cells that an oversize tile is drawn beyond its own; each costs every fragment a look-up.
 const MAX_OVERHANG: i32 = 15;
+const MOST_REPEATS: usize = 16_384;
 /// How much of the player shows through what hides them.
 const THROUGH_WALLS: f32 = 0.5;
 
@@ -33,6 +34,8 @@ pub struct Instance {
     details: [i32; 4],
     colour: [f32; 4],
     footprint: f32,
+    /// Turns the quad about its bottom-left corner, in clip space.
+    turn: [f32; 4],
 }
 
 /// Cells in flat colours, by their value.
@@ -117,10 +120,11 @@ impl Frame {
         if let Some((tile, (_, pixels))) =
             view.picture().and_then(|tile| Some((tile, self.sheets.locate(tile)?)))
         {
-            self.add_sprite(
-                &Sprite { tile, foot: [0.0, pixels.size().height as f32], stretch: None, alpha: u8::MAX },
-                lens,
-            );
+            for corner in crate::scene::repeats(view.layer, pixels.size(), lens.visible()).take(MOST_REPEATS)
+            {
+                let foot = [corner.x, corner.y + pixels.size().height].map(|at| at as f32);
+                self.add_sprite(&Sprite { tile, foot, stretch: None, rotation: 0.0, alpha: u8::MAX }, lens);
+            }
         }
         if view.layer.holds_tiles() {
             self.add_grid(view, lens, cell);
@@ -190,7 +194,13 @@ impl Frame {
                     (overhang(largest.width, cell.width), overhang(largest.height, cell.height));
                 let sizes = [cell.width, cell.height, tileset.tile_size.width, tileset.tile_size.height];
                 let details = [number, across, up, shows_floating.into()];
-                self.add_quad(Draw::Tiles { grid, sheet: tileset.id }, lens, area, sizes, details);
+                self.add_quad(
+                    Draw::Tiles { grid, sheet: tileset.id },
+                    lens.shifted(tileset.offset.point()),
+                    area,
+                    sizes,
+                    details,
+                );
             }
         }
         self.grids.push(TileGrid { layer: view.layer.id, cells: view.grid().clone(), palette });
@@ -198,12 +208,13 @@ impl Frame {
 
     fn add_quad(&mut self, draw: Draw, lens: Lens, area: grid::Rect, sizes: [i32; 4], details: [i32; 4]) {
         let on_screen = lens.to_screen(rect_to_egui(area)).intersect(lens.screen);
-        self.add(draw, [on_screen, lens.to_level(on_screen)], sizes, details, 1.0);
+        self.add(draw, [on_screen, lens.to_level(on_screen)], sizes, details, [1.0, 0.0]);
     }
 
     fn add_sprite(&mut self, sprite: &Sprite, lens: Lens) {
         let tile = self.animated(sprite.tile);
-        let Some((_, source)) = self.sheets.locate(tile) else { return };
+        let Some((sheet, source)) = self.sheets.locate(tile) else { return };
+        let lens = lens.shifted(sheet.tileset.offset.point());
         let size = size_to_vec(tile.flips.turn_size(source.size()));
         let shown = sprite.stretch.map_or(size, Vec2::from);
         let on_screen =
@@ -215,7 +226,7 @@ impl Frame {
             [on_screen, Rect::from_min_size(Pos2::ZERO, size)],
             sizes,
             details,
-            f32::from(sprite.alpha) / 255.0,
+            [f32::from(sprite.alpha) / 255.0, sprite.rotation],
         );
     }
 
@@ -225,10 +236,12 @@ impl Frame {
         [on_screen, area]: [Rect; 2],
         sizes: [i32; 4],
         details: [i32; 4],
-        alpha: f32,
+        [alpha, rotation]: [f32; 2],
     ) {
         let Lens { screen, pixels_per_point, .. } = self.lens;
-        if !on_screen.intersect(screen).is_positive() {
+        let ((sin, cos), aspect) = (rotation.to_radians().sin_cos(), screen.aspect_ratio());
+        let swing = if rotation == 0.0 { 0.0 } else { on_screen.size().length() };
+        if !on_screen.expand(swing).intersect(screen).is_positive() {
             return;
         }
         let x = |x| egui::remap(x, screen.x_range(), -1.0..=1.0);
@@ -236,6 +249,7 @@ impl Frame {
         self.instances.push(Instance {
             clip: [x(on_screen.min.x), y(on_screen.min.y), x(on_screen.max.x), y(on_screen.max.y)],
             area: [area.min.x, area.min.y, area.max.x, area.max.y],
+            turn: [cos, -sin * aspect, sin / aspect, cos],
             sizes,
             details,
             colour: self.colour.map(|channel| channel * alpha),

@@ -71,7 +71,7 @@ fn pipeline(
     let instances = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Sint32x4, 3 => Sint32x4, 4 => Float32x4, 5 => Float32],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Sint32x4, 3 => Sint32x4, 4 => Float32x4, 5 => Float32, 6 => Float32x4],
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let target =

@@ -14,6 +14,8 @@ struct Instance {
     @location(4) colour: vec4<f32>,
     // The pixels of the area under one pixel of the screen.
     @location(5) footprint: f32,
+    // The columns of a matrix that turns it about its bottom-left corner.
+    @location(6) turn: vec4<f32>,
 }
 
 struct Fragment {
@@ -34,7 +36,9 @@ struct Fragment {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
     let far = vec2(bool(index & 1u), bool(index & 2u));
-    let position = select(instance.clip.xy, instance.clip.zw, far);
+    let corner = select(instance.clip.xy, instance.clip.zw, far);
+    let turned = instance.clip.xw + mat2x2(instance.turn.xy, instance.turn.zw) * (corner - instance.clip.xw);
+    let position = select(turned, corner, instance.turn.x == 1.0);
     let pixel = select(instance.area.xy, instance.area.zw, far);
     return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.colour, instance.footprint);
 }

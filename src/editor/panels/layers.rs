@@ -8,7 +8,7 @@ use crate::editor::commands::{Command, LayerCommand, Menu};
 use crate::editor::widgets::{self, Reorder};
 use crate::editor::{View, theme};
 use crate::project::{Edit, Form, Layer, Level, MAX_PARALLAX};
-use crate::rules::{MAX_PIXEL_OFFSET, Role};
+use crate::rules::{MAX_LAYER_OFFSET, Role};
 
 pub fn show(ui: &mut Ui, view: &mut View) {
     let level = view.document.level();
@@ -121,7 +121,7 @@ fn settings(ui: &mut Ui, view: &mut View, layer: &Layer) {
         ui.color_edit_button_srgb(&mut tint)
     });
     widgets::row(ui, "Offset", "In pixels", |ui| {
-        widgets::pair(ui, "Layer offset", &mut spec.offset, -MAX_PIXEL_OFFSET..=MAX_PIXEL_OFFSET)
+        widgets::pair(ui, "Layer offset", &mut spec.offset, -MAX_LAYER_OFFSET..=MAX_LAYER_OFFSET)
     });
     widgets::row(
         ui,

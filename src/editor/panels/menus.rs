@@ -26,6 +26,9 @@ pub fn items(ui: &mut Ui, view: &mut View, menu: Menu) {
         section.iter().for_each(|entry| _ = item(ui, view, entry, false));
         if (menu, index) == (Menu::File, 0) {
             recent_files(ui, view);
+        } else if (menu, index) == (Menu::File, 1) {
+            let label = (RichText::new(Icon::Share.unicode()).color(theme::DIM), "Export");
+            ui.menu_button(label, |ui| items(ui, view, Menu::Export)).response.accessible_name("Export as");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The window's frame: the bars, the docked panels and the dialogs.
 
+mod exports;
 mod fields;
 mod generator;
 mod history;
@@ -10,6 +11,7 @@ mod paint;
 mod playing;
 mod problems;
 mod properties;
+mod relink;
 mod rules;
 mod slots;
 mod stamps;
@@ -32,7 +34,7 @@ use super::commands::{Command, LayerCommand, LevelCommand};
 use super::dock::{self, Pane};
 use super::insight::Overlay;
 use super::state::Switch;
-use super::{View, theme};
+use super::{View, theme, widgets};
 
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Dialog {
@@ -43,6 +45,11 @@ pub enum Dialog {
     Resize(ResizeDialog),
     Palette(PaletteDialog),
     Shortcuts,
+    /// What an import or an export approximated, under a title.
+    Report(&'static str, Vec<String>),
+    /// With the project's file.
+    Exports(Option<std::path::PathBuf>),
+    Relink,
 }
 
 impl Dialog {
@@ -130,7 +137,30 @@ fn dialog(context: &egui::Context, view: &mut View) {
         Dialog::Lesson(dialog) => dialog.show(context, view),
         Dialog::Resize(dialog) => dialog.show(context, view),
         Dialog::Palette(dialog) => dialog.show(context, view),
+        Dialog::Report(title, lines) => report(context, view, title, lines),
+        Dialog::Exports(project) => exports::show(context, view, project.as_deref()),
+        Dialog::Relink => relink::show(context, view),
         Dialog::Shortcuts => menus::shortcut_sheet(context),
     };
     view.state.dialog = stays.then_some(dialog);
+}
+
+/// Returns whether it stays open.
+fn report(context: &egui::Context, view: &mut View, title: &str, lines: &[String]) -> bool {
+    let modal = widgets::modal(context, title, |ui| {
+        ui.set_width(480.0);
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            lines.iter().for_each(|line| _ = ui.add(egui::Label::new(format!("• {line}")).wrap()))
+        });
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            let closes = widgets::primary(ui, "Close").clicked();
+            if view.is_available(Command::Relink) && ui.button("Find the missing images…").clicked() {
+                view.command(Command::Relink);
+            }
+            closes
+        })
+        .inner
+    });
+    !modal.inner && !modal.should_close()
 }

@@ -86,7 +86,8 @@ pub fn palette(ui: &mut Ui, view: &mut View, height: f32, selected: &[Tile]) -> 
     let find = |id| project.tilesets.iter().find(|tileset| Some(tileset.id) == id);
     ui.horizontal(|ui| {
         widgets::from_right(ui, |ui| {
-            let help = "A PNG or Aseprite sheet of your own. Dropping it on the window works too";
+            let help =
+                "A PNG, JPEG, GIF, BMP or Aseprite sheet of your own. Dropping it on the window works too";
             if widgets::labelled_button(ui, Icon::ImagePlus, "Load sheet…").on_hover_text(help).clicked() {
                 view.command(Command::LoadTileset);
             }
@@ -96,12 +97,18 @@ pub fn palette(ui: &mut Ui, view: &mut View, height: f32, selected: &[Tile]) -> 
                 view.state.dialog = Some(Dialog::Tileset(TilesetDialog::for_tileset(tileset)));
             }
             let name = |id: &_| find(*id).map_or_else(String::new, |tileset| tileset.name.clone());
-            let all =
-                project.tilesets.iter().filter(|tileset| !tileset.is_picture).map(|tileset| Some(tileset.id));
+            let all = project
+                .tilesets
+                .iter()
+                .filter(|it| it.member.map_or(!it.is_picture, |member| member.collection == it.id))
+                .map(|tileset| Some(tileset.id));
             widgets::choice(ui, "Tileset", ui.available_width(), &mut view.state.tileset, all, name);
         });
     });
     let id = view.state.tileset?;
+    if let Some(first) = find(Some(id)).and_then(|tileset| tileset.member) {
+        collection(ui, view, first.collection, selected);
+    }
     if let Some(problem) = &view.art.sheets.get(id)?.problem {
         widgets::warning(ui, &problem.to_string());
         if let Some(tileset) = find(Some(id)).filter(|_| ui.button("Relink…").clicked()) {
@@ -109,6 +116,7 @@ pub fn palette(ui: &mut Ui, view: &mut View, height: f32, selected: &[Tile]) -> 
         }
         return None;
     }
+    find(Some(id)).filter(|tileset| tileset.member.is_none())?;
     let room = egui::vec2(ui.available_width(), height);
     let area = egui::ScrollArea::new([true, height.is_finite()])
         .id_salt("sheet")
@@ -119,4 +127,32 @@ pub fn palette(ui: &mut Ui, view: &mut View, height: f32, selected: &[Tile]) -> 
         sheet.response.clone().on_hover_text_at_pointer(name);
     }
     Some(sheet)
+}
+
+/// A collection's pictures. The one that is clicked goes on the brush, and is the one that the settings are for.
+fn collection(ui: &mut Ui, view: &mut View, collection: crate::id::Id, selected: &[Tile]) {
+    let members = view
+        .document
+        .project()
+        .tilesets
+        .iter()
+        .filter_map(|it| Some((it.id, it.member.filter(|member| member.collection == collection)?.id)));
+    ui.horizontal_wrapped(|ui| {
+        for (id, number) in members {
+            let tile = Tile::new(id, crate::grid::Cell::ZERO);
+            if widgets::swatch(
+                ui,
+                view.art,
+                Some(tile),
+                46.0,
+                &format!("Picture {number}"),
+                selected.contains(&tile),
+            )
+            .clicked()
+            {
+                view.state.tileset = Some(id);
+                view.state.pick_ink(Ink::Stamp(Stamp::of_paint(tile.into()).into()));
+            }
+        }
+    });
 }

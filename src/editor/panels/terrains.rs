@@ -19,12 +19,21 @@ pub fn show(ui: &mut Ui, view: &mut View) {
             [(MAIN_TERRAIN, Icon::Plus, "Add terrain"), (BIOME_TERRAIN, Icon::Trees, "Add biome")]
         {
             if widgets::icon_button(ui, icon, name).clicked() {
-                add(view, layer);
+                // A new terrain joins the layer of the one on the brush.
+                let inked =
+                    if let Ink::Terrain(id) = view.state.ink { view.rules().terrain(id) } else { None };
+                add(
+                    view,
+                    inked
+                        .map(|it| it.layer.as_str())
+                        .filter(|&own| own != BIOME_TERRAIN && layer == MAIN_TERRAIN)
+                        .unwrap_or(layer),
+                );
             }
         }
     });
     ui.horizontal_wrapped(|ui| {
-        for terrain in &view.rules().terrains {
+        for terrain in view.document.project().paintable_terrains() {
             let chip =
                 (RichText::new("    ").background_color(theme::rgb(terrain.color)), terrain.name.as_str());
             let button = egui::Button::new(chip).selected(view.state.ink == Ink::Terrain(terrain.id));

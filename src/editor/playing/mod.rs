@@ -180,7 +180,7 @@ impl Editor {
             move |editor, path| {
                 let write =
                     move || Bundle::single(&path, native::write_run(&run, &path)?).write().map(|()| path);
-                editor.tasks.spawn(super::files::EXPORTING, write, |editor, path| {
+                editor.tasks.spawn(super::exporting::EXPORTING, write, |editor, path| {
                     editor.toasts.info(format!("Saved {}", path.display()));
                     Ok(())
                 });

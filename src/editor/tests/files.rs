@@ -30,6 +30,8 @@ fn every_export_is_in_the_menu() {
         ("Picture", "png", "\u{fffd}PNG"),
         ("Numbers", "csv", "0,0"),
         ("Text terrain", "txt", EXAMPLE),
+        ("Godot scene", "tscn", "[gd_scene"),
+        ("LDtk project", "ldtk", "{\"__header__"),
     ];
     for (label, extension, start) in exports {
         window.answer(format!("out.{extension}"));

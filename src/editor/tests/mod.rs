@@ -2,6 +2,7 @@
 
 mod arranging;
 mod drawing;
+mod exchange;
 mod files;
 mod painting;
 mod playing;

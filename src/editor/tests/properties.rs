@@ -111,7 +111,7 @@ fn a_tile_gets_a_name_properties_frames_and_collision_shapes() {
     window.click("Collision shapes (2)");
     window.add_field("hot", "bool");
     let tile = Tile::new(window.editor().state.tileset.unwrap(), Cell::new(1, 1));
-    let TileInfo { name, fields, solid, animation, shapes } =
+    let TileInfo { name, fields, solid, animation, shapes, .. } =
         window.document().project().tile_info(tile).unwrap();
     assert_eq!(
         (name.as_str(), *solid, animation[0].at, &fields["hot"]),

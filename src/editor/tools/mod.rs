@@ -82,7 +82,7 @@ impl Pointer {
     }
 }
 
-/// The layer whose grid the tool works on; terrain is on the level's own.
+/// The layer whose grid the tool works on; with none, it is the level's own.
 pub fn working_layer<'a>(document: &'a Document, state: &State) -> Option<&'a Layer> {
     let level = document.level();
     let selected = state.layer.and_then(|id| level.layer(id));
@@ -94,7 +94,7 @@ pub fn working_layer<'a>(document: &'a Document, state: &State) -> Option<&'a La
             .filter(|it| it.holds_entities())
             .or_else(|| level.layers.iter().find(|it| it.holds_entities())),
         Surface::Tiles(_) => selected,
-        Surface::Terrain(_) | Surface::Everything(_) => None,
+        Surface::Terrain(name) | Surface::Everything(name) => level.grid_under(level.terrain(&name)?),
     }
 }
 

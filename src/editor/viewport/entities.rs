@@ -26,7 +26,7 @@ pub fn paint(ui: &Ui, lens: Lens, document: &Document, state: &State) {
         let in_view = layer.entities.within(lens.visible()).take_while(|_| lens.cell_points() >= SHAPES_FROM);
         let bare = in_view.filter(|it| project.kind(&it.kind).and_then(|kind| kind.sprite_of(it)).is_none());
         for entity in bare.take(MOST_OUTLINED) {
-            let (shape, colour) = (entity.outline(), theme::kind_colour(&entity.kind));
+            let (shape, colour) = (shown_outline(entity), theme::kind_colour(&entity.kind));
             if matches!(shape.shape, Shape::Box | Shape::Ellipse) {
                 let points = shape.edge().into_iter().skip(1).map(|point| lens.point(point)).collect();
                 ui.painter().add(egui::Shape::convex_polygon(
@@ -52,6 +52,26 @@ pub fn paint(ui: &Ui, lens: Lens, document: &Document, state: &State) {
         points(ui, lens, &entity.fields, Some(lens.point(entity.centre())));
     }
     points(ui, lens.onto(level, None), &level.fields, None);
+}
+
+/// As it is turned; a point is a small ring.
+fn shown_outline(entity: &crate::project::Entity) -> Outline {
+    let turned = |point| {
+        plus(
+            entity.position,
+            crate::grid::rotated(crate::grid::minus(point, entity.position), entity.rotation),
+        )
+    };
+    match entity.outline() {
+        outline if outline.size == [0.0; 2] => {
+            Outline { position: plus(outline.position, [-0.15; 2]), size: [0.3; 2], shape: Shape::Ellipse }
+        }
+        outline if entity.rotation == 0.0 => outline,
+        outline => Outline::through(
+            &outline.edge().into_iter().map(turned).collect::<Vec<_>>(),
+            &Shape::Path(Vec::new()),
+        ),
+    }
 }
 
 fn references(ui: &Ui, lens: Lens, document: &Document, state: &State) {

@@ -13,7 +13,7 @@ use crate::editor::{theme, widgets};
 use crate::grid::{Cell, Grid, Rect};
 use crate::id::Id;
 use crate::project::{Document, Level};
-use crate::rules::MAIN_TERRAIN;
+use crate::rules::BIOME_TERRAIN;
 use crate::tileset::Paint;
 
 /// Below this many points a cell, a grid would be a grey wash.
@@ -33,16 +33,21 @@ pub fn tint(frame: &mut Frame, lens: Lens, document: &Document, state: &State) {
         .terrains
         .iter()
         .for_each(|it| colours[usize::from(it.id)] = theme::rgb(it.color).gamma_multiply(0.55));
-    let shown = |name: &str| {
-        state.show_terrain || (name != MAIN_TERRAIN || rules.lists.is_empty()) && painting == Some(name)
-    };
-    let terrains = level.terrains.iter().filter(|terrain| shown(&terrain.name));
-    let terrains = terrains.map(|terrain| Tint { grid: terrain.cells().clone(), colours: colours.clone() });
+    let is_read = |name: &str| rules.lists.iter().any(|list| list.source.name() == name);
+    for terrain in &level.terrains {
+        let (name, layer) = (terrain.name.as_str(), level.grid_under(terrain));
+        // As in LDtk, a layer of terrain that no rule turns into tiles shows its colours.
+        let is_bare = layer.is_some_and(|layer| state.shows(level, layer) && !is_read(name));
+        let is_painted = painting == Some(name) && (name == BIOME_TERRAIN || !is_read(name));
+        if state.show_terrain || is_bare || is_painted {
+            frame.tint(
+                Tint { grid: terrain.cells().clone(), colours: colours.clone() },
+                lens.onto(level, layer),
+            );
+        }
+    }
     let overlays = state.insight.findings.iter().flat_map(|findings| findings.tints.iter().cloned());
-    terrains
-        .chain(overlays)
-        .chain(state.workbench.tints())
-        .for_each(|tint| frame.tint(tint, lens.onto(level, None)));
+    overlays.chain(state.workbench.tints()).for_each(|tint| frame.tint(tint, lens.onto(level, None)));
     if let Some(grid) = state.selection.as_ref().and_then(|selection| selection.mask.clone()) {
         let tint = Tint { grid, colours: vec![Color32::TRANSPARENT, theme::INFO.gamma_multiply(0.45)] };
         frame.tint(tint, lens.onto(level, tools::working_layer(document, state)));

@@ -25,6 +25,16 @@ pub struct EntityFile {
     size: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     shape: ShapeFile,
+    /// In degrees, clockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    rotation: f64,
+    /// In place of its kind's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprite: Option<String>,
+    /// What a Tiled file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: crate::foreign::Foreign,
+
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     fields: FieldsFile,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -33,11 +43,14 @@ pub struct EntityFile {
 
 impl From<&Entity> for EntityFile {
     fn from(entity: &Entity) -> Self {
-        let Entity { id, kind, position, size, shape, fields, by_hand } = entity;
+        let Entity { id, kind, position, size, shape, rotation, sprite, foreign, fields, by_hand } = entity;
         Self {
             id: id.to_string(),
             kind: kind.clone(),
             at: *position,
+            rotation: *rotation,
+            sprite: sprite.map(tile_text),
+            tiled: foreign.clone(),
             size: unless(*size, &ONE_CELL),
             shape: shape.clone().into(),
             fields: fields_file(fields),
@@ -53,6 +66,9 @@ impl EntityFile {
             id: Id::named(&self.id),
             kind: self.kind,
             position: self.at,
+            rotation: self.rotation,
+            sprite: self.sprite.as_deref().map(parse_tile).transpose()?,
+            foreign: self.tiled,
             size: self.size.unwrap_or(ONE_CELL),
             shape: self.shape.into(),
             by_hand: self.by_hand,
@@ -77,6 +93,9 @@ pub struct KindFile {
     blocks: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     components: Vec<String>,
+    /// The `res://` scene that Godot gets an instance of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scene: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     fields: FieldsFile,
 }
@@ -106,6 +125,7 @@ impl KindFile {
             size: unless(kind.size, &ONE_CELL),
             blocks: kind.blocks,
             components: kind.components.clone(),
+            scene: kind.scene.clone(),
             fields: fields_file(&kind.fields),
         }
     }
@@ -126,6 +146,7 @@ impl KindFile {
             size: self.size.unwrap_or(ONE_CELL),
             blocks: self.blocks,
             components: self.components,
+            scene: self.scene,
             fields: fields_model(self.fields)?,
         })
     }

@@ -43,6 +43,10 @@ pub struct LevelFile {
     /// It is played from the side, with gravity.
     #[serde(default, skip_serializing_if = "is_default")]
     side_view: bool,
+    /// What a Tiled file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: crate::foreign::Foreign,
+
     /// For the rules' randomness.
     #[serde(default, skip_serializing_if = "is_default")]
     seed: u64,
@@ -71,6 +75,9 @@ pub struct LevelFile {
 #[serde(deny_unknown_fields)]
 struct TerrainLayerFile {
     name: String,
+    /// The id of the layer whose grid it lies on, in place of the level's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid_of: Option<String>,
     #[serde(default)]
     generated: Vec<String>,
     #[serde(default)]
@@ -98,8 +105,24 @@ struct LayerFile {
     tint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     parallax: Option<[f64; 2]>,
+    /// Whether an image is repeated across, and down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    repeat: [bool; 2],
+    /// What a Tiled file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: crate::foreign::Foreign,
+
     #[serde(skip_serializing_if = "Option::is_none")]
     cell_size: Option<[i32; 2]>,
+    /// Columns and rows more than the level's size calls for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    spare: [i16; 2],
+    /// For rules from LDtk.
+    #[serde(default, skip_serializing_if = "is_default")]
+    seed: u32,
+    /// Tiles that an import had saved, by the row of their anchors.
+    #[serde(default, skip_serializing_if = "is_default")]
+    saved: SparseRows,
     /// The tiles of templates.
     #[serde(default, skip_serializing_if = "is_default")]
     generated: SparseRows,
@@ -113,6 +136,7 @@ impl LevelFile {
     pub fn of(level: &Level) -> Self {
         let terrain = |terrain: &TerrainLayer| TerrainLayerFile {
             name: terrain.name.clone(),
+            grid_of: terrain.grid_of.map(|id| id.to_string()),
             generated: rows::write_generated(terrain.generated()),
             painted: rows::write_painted(terrain.painted()),
         };
@@ -121,12 +145,17 @@ impl LevelFile {
             settings: (&layer.spec).into(),
             hidden: !layer.visible,
             locked: layer.locked,
+            repeat: layer.repeat,
+            tiled: layer.foreign.clone(),
             is_group: layer.form == Form::Group,
             parent: layer.parent.map(|id| id.to_string()),
             picture: if let Form::Image(id) = layer.form { Some(id.to_string()) } else { None },
             tint: unless(layer.tint, &Style::PLAIN.tint).map(|tint| colour_text(&tint)),
             parallax: unless(layer.parallax, &Style::PLAIN.parallax),
             cell_size: layer.cell_size.map(Into::into),
+            spare: [layer.spare.x as i16, layer.spare.y as i16],
+            seed: layer.seed,
+            saved: rows::write_saved(&layer.saved),
             generated: rows::write_tiles(layer.tiles.generated()),
             painted: rows::write_tiles(layer.tiles.painted()),
             entities: layer.entities.iter().map(Into::into).collect(),
@@ -138,6 +167,7 @@ impl LevelFile {
             fields: fields_file(&level.fields),
             open_ground: level.open_ground,
             side_view: level.side_view,
+            tiled: level.foreign.clone(),
             size: level.size.into(),
             cell_size: level.cell_size.into(),
             seed: level.seed,
@@ -160,6 +190,7 @@ impl LevelFile {
             fields: fields_model(self.fields)?,
             open_ground: self.open_ground,
             side_view: self.side_view,
+            foreign: self.tiled,
             size: self.size.into(),
             cell_size: self.cell_size.into(),
             seed: self.seed,
@@ -172,13 +203,16 @@ impl LevelFile {
             layers: Vec::new(),
         };
         level.validate_measures()?;
-        level.terrains = convert_all(self.terrains, |TerrainLayerFile { name, generated, painted }| {
-            let place = || format!("terrain layer \"{name}\"");
-            let generated = legend.read_generated(&generated, level.size).within(place)?;
-            let painted = legend.read_painted(&painted, level.size).within(place)?;
-            Ok(TerrainLayer::from_strata(name, generated, painted))
-        })?;
         level.layers = convert_all(self.layers, |layer| layer.into_model(&level))?;
+        level.terrains =
+            convert_all(self.terrains, |TerrainLayerFile { name, grid_of, generated, painted }| {
+                let (place, grid_of) =
+                    (|| format!("terrain layer \"{name}\""), grid_of.as_deref().map(Id::named));
+                let generated =
+                    legend.read_generated(&generated, level.terrain_size(grid_of)).within(place)?;
+                let painted = legend.read_painted(&painted, level.terrain_size(grid_of)).within(place)?;
+                Ok(TerrainLayer::from_strata(name, generated, painted).on(grid_of))
+            })?;
         level.tell_entities_apart();
         Ok(level)
     }
@@ -188,11 +222,15 @@ impl LayerFile {
     fn into_model(self, level: &Level) -> Result<Layer> {
         let (spec, cell_size) = (LayerSpec::from(self.settings), self.cell_size.map(Into::into));
         level.validate_layer(&spec, cell_size)?;
-        let read = |rows| {
-            rows::read_tiles(rows, level.layer_size(spec.overhang, cell_size))
-                .within(|| format!("layer \"{}\"", spec.name))
-        };
-        let tiles = TileStrata::new(read(&self.generated)?, read(&self.painted)?);
+        let spare = Cell::from(self.spare.map(i32::from));
+        let size =
+            level.checked_size(&Layer { cell_size, spare, ..level.new_layer(level.id, spec.clone()) })?;
+        let place = || format!("layer \"{}\"", spec.name);
+        let read = |rows| rows::read_tiles(rows, size).within(place);
+        let (tiles, saved) = (
+            TileStrata::new(read(&self.generated)?, read(&self.painted)?),
+            rows::read_saved(&self.saved, size).within(place)?,
+        );
         let [tint @ .., _] = self.tint.as_deref().map_or(Ok([u8::MAX; 4]), parse_colour)?;
         let cells_or_image = self.picture.map_or(Form::Cells, |id| Form::Image(Id::named(&id)));
         let layer = Layer {
@@ -202,9 +240,14 @@ impl LayerFile {
             parent: self.parent.as_deref().map(Id::named),
             visible: !self.hidden,
             locked: self.locked,
+            repeat: self.repeat,
+            foreign: self.tiled,
             tint,
             parallax: self.parallax.unwrap_or(Style::PLAIN.parallax),
             cell_size,
+            spare,
+            seed: self.seed,
+            saved,
             tiles,
             entities: convert_all(self.entities, EntityFile::into_model)?.into_iter().collect(),
         };

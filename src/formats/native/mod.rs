@@ -17,7 +17,7 @@ mod tileset;
 use std::path::Path;
 
 pub use entity::builtin_kinds;
-pub use field::colour_text;
+pub use field::{colour_text, parse_colour};
 pub use look::{default_look, load_look, write_look};
 pub use preset::{Preset, default_preset, load_preset, stock_of, write_preset};
 pub use project::{read_project, write_project};

@@ -20,7 +20,7 @@ use crate::formats::files::{folder_of, read_text, reference, resolve};
 use crate::formats::json;
 use crate::grid::Cell;
 use crate::id::Id;
-use crate::project::Project;
+use crate::project::{Export, Project};
 
 const FORMAT: &str = "warren-project";
 const VERSION: u32 = 2;
@@ -42,12 +42,29 @@ pub struct ProjectFile {
     /// Sound files in place of the built-in sounds, by the name of those.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     sounds: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    exports: Vec<ExportFile>,
     rules: RulesFile,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     templates: Vec<TemplateFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     stamps: Vec<StampFile>,
     levels: Vec<LevelFile>,
+    /// What an LDtk file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ldtk: crate::foreign::Foreign,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ExportFile {
+    /// The extension picks the format; `{level}` stands for each level's name.
+    file: String,
+    /// The id of the one level that it holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<String>,
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    on_save: bool,
 }
 
 pub fn read_project(path: &Path) -> Result<Project> {
@@ -75,6 +92,10 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Project> {
         kinds: Arc::new(convert_all(file.kinds, KindFile::into_model)?),
         templates: Arc::new(convert_all(file.templates, TemplateFile::into_model)?),
         enums: Arc::new(file.enums),
+        ldtk: file.ldtk,
+        exports: convert_all(file.exports, |ExportFile { file, level, on_save }| {
+            Ok(Export { file: resolve(&file, folder)?, level: level.as_deref().map(Id::named), on_save })
+        })?,
         sounds: Arc::new(
             file.sounds
                 .into_iter()
@@ -106,6 +127,14 @@ pub(super) fn project_value(project: &Project, path: &Path) -> Result<serde_json
             .iter()
             .map(|(name, file)| Ok((name.clone(), reference(file, &folder)?)))
             .collect::<Result<_>>()?,
+        exports: convert_all(&project.exports, |Export { file, level, on_save }| {
+            Ok(ExportFile {
+                file: reference(file, &folder)?,
+                level: level.map(|id| id.to_string()),
+                on_save: *on_save,
+            })
+        })?,
+        ldtk: project.ldtk.clone(),
         format: FORMAT.into(),
         version: VERSION,
         tilesets: convert_all(project.tilesets.iter(), |tileset| TilesetFile::of(tileset, &folder))?,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::tileset::{parse_place, place_text};
+use super::tileset::{parse_place, parse_tile, place_text, tile_text};
 use crate::error::{Context, Result, ensure, error};
 use crate::grid::{Cell, Grid, Size};
 use crate::id::Id;
-use crate::rules::{RuleSet, TerrainId};
+use crate::rules::{Placement, RuleSet, Saved, TerrainId};
 use crate::tileset::Paint;
 
 /// Only the rows with something in them, by their y.
@@ -146,4 +146,39 @@ fn read_tile_row(row: &str, y: i32, grid: &mut Grid<Paint>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Words: `@x` begins an anchor, and each `tile/rule/x/y/alpha` is placed from it, shifted by x and y pixels.
+pub fn write_saved(saved: &Saved) -> SparseRows {
+    let mut rows = SparseRows::new();
+    for (anchor, placements) in saved.iter() {
+        let text = rows.entry(anchor.y).or_default();
+        _ = write!(text, "{}@{}", if text.is_empty() { "" } else { " " }, anchor.x);
+        for &Placement { rule, tile, shift, alpha } in placements {
+            let rule = rule.map(|id| id.to_string()).unwrap_or_default();
+            _ = write!(text, " {}/{rule}/{}/{}/{alpha}", tile_text(tile), shift.x, shift.y);
+        }
+    }
+    rows
+}
+
+pub fn read_saved(rows: &SparseRows, size: Size) -> Result<Saved> {
+    let placement = |word: &str| {
+        let [tile, rule, x, y, alpha] = word.split('/').collect::<Vec<_>>()[..] else { return None };
+        let shift = Cell::new(x.parse::<i16>().ok()?.into(), y.parse::<i16>().ok()?.into());
+        let rule = (!rule.is_empty()).then(|| Id::named(rule));
+        Some(Placement { rule, tile: parse_tile(tile).ok()?, shift, alpha: alpha.parse().ok()? })
+    };
+    let anchor = |text: &str, y: i32| {
+        let mut words = text.split_whitespace();
+        let cell =
+            Some(Cell::new(words.next()?.parse().ok()?, y)).filter(|&cell| size.rect().contains(cell))?;
+        Some((cell, words.map(placement).collect::<Option<_>>()?))
+    };
+    let texts = rows
+        .iter()
+        .flat_map(|(&y, row)| row.split('@').filter(|it| !it.trim().is_empty()).map(move |it| (it, y)));
+    texts
+        .map(|(text, y)| anchor(text, y).ok_or_else(|| error!("saved row {y}: cannot read \"@{text:.40}\"")))
+        .collect()
 }

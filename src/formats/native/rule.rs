@@ -1,5 +1,6 @@
 //! Rule lists as they are stored.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -9,7 +10,8 @@ use super::{convert_all, is_default, unless};
 use crate::error::{Context, Result, ensure, error};
 use crate::id::Id;
 use crate::rules::{
-    Checker, Gates, Modulo, Noise, Output, Outside, Rule, RuleList, Source, Symmetry, Test, Value, Variant,
+    Checker, Gates, LdtkVersion, Modulo, Noise, Output, Outside, Rule, RuleList, Source, Symmetry, Test,
+    Value, Variant,
 };
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -23,6 +25,9 @@ pub struct ListFile {
     on: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     outside: OutsideFile,
+    /// The version of LDtk whose randomness and quirks it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ldtk: Option<String>,
     rules: Vec<RuleFile>,
 }
 
@@ -75,6 +80,12 @@ struct RuleFile {
     stop: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     reserve: bool,
+    /// In place of the list's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outside: Option<OutsideFile>,
+    /// In a list from LDtk, later rules are not tried where it places one of these slots.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    opaque: BTreeSet<String>,
     place: Vec<OutputFile>,
 }
 
@@ -196,18 +207,36 @@ impl From<SourceFile> for Source {
     }
 }
 
+impl From<Outside> for OutsideFile {
+    fn from(outside: Outside) -> Self {
+        match outside {
+            Outside::Nothing => Self::Nothing,
+            Outside::Extend => Self::Extend,
+            Outside::Fail => Self::Fail,
+            Outside::Terrain(name) => Self::Terrain(name),
+        }
+    }
+}
+
+impl From<OutsideFile> for Outside {
+    fn from(outside: OutsideFile) -> Self {
+        match outside {
+            OutsideFile::Nothing => Self::Nothing,
+            OutsideFile::Extend => Self::Extend,
+            OutsideFile::Fail => Self::Fail,
+            OutsideFile::Terrain(name) => Self::Terrain(name),
+        }
+    }
+}
+
 impl ListFile {
     pub fn of(list: &RuleList) -> Self {
         Self {
             name: list.name.clone(),
             reads: unless(list.source.clone(), &Source::main()).map(Into::into),
             on: (list.on != list.source.usual_on()).then(|| values_text(&list.on)),
-            outside: match &list.outside {
-                Outside::Nothing => OutsideFile::Nothing,
-                Outside::Extend => OutsideFile::Extend,
-                Outside::Fail => OutsideFile::Fail,
-                Outside::Terrain(name) => OutsideFile::Terrain(name.clone()),
-            },
+            outside: list.outside.clone().into(),
+            ldtk: list.ldtk.map(LdtkVersion::text),
             rules: list.rules.iter().map(|rule| RuleFile::of(rule)).collect(),
         }
     }
@@ -218,12 +247,11 @@ impl ListFile {
         if let Some(on) = self.on {
             list.on = convert_all(on, parse_value).within(|| place(&list))?;
         }
-        list.outside = match self.outside {
-            OutsideFile::Nothing => Outside::Nothing,
-            OutsideFile::Extend => Outside::Extend,
-            OutsideFile::Fail => Outside::Fail,
-            OutsideFile::Terrain(name) => Outside::Terrain(name),
+        list.outside = self.outside.into();
+        let version = |text: String| {
+            LdtkVersion::parse(&text).ok_or_else(|| error!("\"{text}\" is no version of LDtk"))
         };
+        list.ldtk = self.ldtk.map(version).transpose().within(|| place(&list))?;
         let mut namesakes = std::collections::HashMap::<String, usize>::new();
         for rule in self.rules {
             let name = rule.name.clone();
@@ -264,6 +292,8 @@ impl RuleFile {
             modulo: rule.gates.modulo.map(modulo),
             stop: unless(rule.stop, &true),
             reserve: rule.reserve,
+            outside: rule.outside.clone().map(Into::into),
+            opaque: rule.opaque.clone(),
             place: rule.outputs.iter().map(OutputFile::of).collect(),
         }
     }
@@ -296,6 +326,8 @@ impl RuleFile {
             outputs: convert_all(self.place, OutputFile::into_model)?,
             stop: self.stop.unwrap_or(true),
             reserve: self.reserve,
+            outside: self.outside.map(Into::into),
+            opaque: self.opaque,
         })
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::field::{FieldsFile, OutlineFile, fields_file, fields_model};
+use super::field::{FieldsFile, OutlineFile, colour_text, fields_file, fields_model, parse_colour};
 use super::{convert_all, is_default};
 use crate::error::{Result, error};
 use crate::formats::files::{reference, resolve};
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::id::Id;
-use crate::tileset::{AnimationFrame, Flips, ImageSource, Tile, TileInfo, Tileset};
+use crate::tileset::{AnimationFrame, Flips, ImageSource, Member, Tile, TileInfo, Tileset};
 
 const FLIP_LETTERS: [(char, Flips); 3] =
     [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
@@ -33,6 +33,25 @@ pub struct TilesetFile {
     /// The whole image is one picture, for image layers.
     #[serde(default, skip_serializing_if = "is_default")]
     picture: bool,
+    /// The part of the image that the picture is: its top-left pixel, and the one past its bottom-right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crop: Option<[[i32; 2]; 2]>,
+    /// The size that the picture is stretched to, after cropping.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stretch: Option<[i32; 2]>,
+    /// For a picture in a collection: the id of its first picture, and this one's number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    member: Option<(String, u32)>,
+    /// How far its tiles are drawn from where they stand, in pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    offset: [i32; 2],
+    /// Pixels of this colour are transparent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key_color: Option<String>,
+    /// What a Tiled file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: crate::foreign::Foreign,
+
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tiles: Vec<TileFile>,
 }
@@ -54,6 +73,9 @@ struct TileFile {
     /// Collision shapes, in the tile's pixels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shapes: Vec<OutlineFile>,
+    /// What a Tiled file said that Warren cannot edit, to be written back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: crate::foreign::Foreign,
 }
 
 impl TileFile {
@@ -62,6 +84,7 @@ impl TileFile {
             at: at.into(),
             name: info.name.clone(),
             solid: info.solid,
+            tiled: info.foreign.clone(),
             fields: fields_file(&info.fields),
             animation: info.animation.iter().map(|frame| (frame.at.into(), frame.milliseconds)).collect(),
             shapes: info.shapes.iter().cloned().map(Into::into).collect(),
@@ -74,6 +97,7 @@ impl TileFile {
             name: self.name,
             fields: fields_model(self.fields)?,
             solid: self.solid,
+            foreign: self.tiled,
             animation: self.animation.into_iter().map(frame).collect(),
             shapes: self.shapes.into_iter().map(Into::into).collect(),
         };
@@ -105,6 +129,12 @@ impl TilesetFile {
             spacing,
             a2_block: tileset.a2_block.map(Into::into),
             picture: tileset.is_picture,
+            crop: tileset.crop.map(|crop| [crop.min.into(), crop.max.into()]),
+            stretch: tileset.stretch.map(Into::into),
+            member: tileset.member.map(|it| (it.collection.to_string(), it.id)),
+            offset: tileset.offset.into(),
+            key_color: tileset.key_colour.map(|key| colour_text(&key)),
+            tiled: tileset.foreign.clone(),
             tiles: tileset.tiles.iter().map(TileFile::of).collect(),
         })
     }
@@ -120,6 +150,12 @@ impl TilesetFile {
             spacing,
             a2_block: self.a2_block.map(Into::into),
             is_picture: self.picture,
+            crop: self.crop.map(|[min, max]| Rect { min: min.into(), max: max.into() }),
+            stretch: self.stretch.map(Into::into),
+            member: self.member.map(|(collection, id)| Member { collection: Id::named(&collection), id }),
+            offset: self.offset.into(),
+            key_colour: self.key_color.as_deref().map(parse_colour).transpose()?.map(|[key @ .., _]| key),
+            foreign: self.tiled,
             tiles: Arc::new(convert_all(self.tiles, TileFile::into_model)?.into_iter().collect()),
             ..Tileset::new(Id::named(&self.id), self.name, image, self.tile_size.into())
         };

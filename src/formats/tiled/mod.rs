@@ -1,12 +1,23 @@
 //! Tiled's map formats. A map is held in the shape of its JSON, which `xml` also writes as `.tmx`.
 
+mod catalogue;
+mod chunks;
+mod collision;
+mod data;
+mod example;
 mod export;
+mod import;
+mod load;
 mod objects;
-mod read;
+mod templates;
+mod things;
 mod tilesets;
+mod wang;
 mod xml;
 
-pub use read::read_example;
+pub use example::read_example;
+pub use export::write;
+pub use import::import;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -17,7 +28,43 @@ use crate::tileset::Flips;
 const FLIP_BITS: [(Flips, u32); 3] =
     [(Flips::HORIZONTAL, 1 << 31), (Flips::VERTICAL, 1 << 30), (Flips::DIAGONAL, 1 << 29)];
 
-type Node = serde_json::Map<String, Value>;
+/// The fourth bit from the top turns hexagons, and can be left in any map.
+const FLIP_MASK: u32 = 0xf000_0000;
+
+/// Those of an infinite map, in cells.
+const CHUNK: crate::grid::Size = crate::grid::Size::square(16);
+
+type Node = crate::foreign::Members;
+
+fn is_infinite(level: &crate::project::Level) -> bool {
+    level.foreign.as_ref().is_some_and(|map| map.get("infinite") == Some(&true.into()))
+}
+
+/// `own` with what was kept from an import, as far as it says nothing else itself.
+fn merged(mut own: Node, foreign: Option<&Node>) -> Node {
+    for (key, kept) in foreign.into_iter().flatten() {
+        if let (Value::Array(own), Value::Array(kept), "properties") =
+            (own.entry(key).or_insert_with(|| kept.clone()), kept, key.as_str())
+        {
+            let others: Vec<_> =
+                kept.iter().filter(|it| own.iter().all(|own| own["name"] != it["name"])).cloned().collect();
+            own.extend(others);
+        }
+    }
+    // XML has a Wang id as text, and JSON as a list.
+    let sets = own.get_mut("wangsets").and_then(Value::as_array_mut).into_iter().flatten();
+    for id in sets
+        .filter_map(|set| set.get_mut("wangtiles")?.as_array_mut())
+        .flatten()
+        .filter_map(|tile| tile.get_mut("wangid"))
+    {
+        *id = id
+            .as_str()
+            .and_then(|text| serde_json::from_str(&format!("[{text}]")).ok())
+            .unwrap_or_else(|| id.clone());
+    }
+    own
+}
 
 /// The members of a JSON object, but for those that are null or an empty list.
 fn node(object: Value) -> Node {
@@ -30,6 +77,13 @@ fn node(object: Value) -> Node {
 
 /// A whole number is written as one, which is all that some loaders take.
 fn number(value: f64) -> Value {
+    // Cells and pixels do not divide evenly, which leaves a trace in the last digits.
+    let rounded = (value * 1e8).round() / 1e8;
+    let value = if (rounded - value).abs() < 1e-10 {
+        rounded
+    } else {
+        format!("{value:.14e}").parse().unwrap_or(value)
+    };
     if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
 }
 
@@ -39,6 +93,8 @@ pub struct Map {
     head: Node,
     tilesets: Vec<Node>,
     layers: Vec<Layer>,
+    #[serde(skip)]
+    next_gid: u32,
 }
 
 #[derive(Default, Serialize)]
@@ -48,6 +104,9 @@ struct Layer {
     /// The global tile ids of a tile layer.
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Vec<u32>>,
+    /// In place of `data`, in an infinite map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chunks: Option<Vec<Layer>>,
     /// The members of a group.
     #[serde(skip_serializing_if = "Option::is_none")]
     layers: Option<Vec<Layer>>,

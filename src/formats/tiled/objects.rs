@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::things::PLAIN_OBJECT;
 use super::tilesets::Numbering;
-use super::{Node, node, number};
+use super::{Node, merged, node, number};
 use crate::field::{Field, Fields};
 use crate::formats::native::colour_text;
-use crate::grid::{Cell, Outline, Point, Shape};
+use crate::grid::{Cell, Outline, Point, Shape, plus, rotated};
 use crate::id::Id;
-use crate::project::{Document, Level, Project};
+use crate::project::{Document, Entity, Level, Project};
 use crate::scene::{Content, Flat, Object};
 use crate::tileset::Flips;
 
@@ -18,61 +19,96 @@ pub struct Objects<'a> {
     pub project: &'a Project,
     level: &'a Level,
     numbering: &'a Numbering<'a>,
-    /// The number of each entity's object. They count from 1, in the order of the planes.
-    ids: HashMap<Id, usize>,
-    written: usize,
+    /// The number of each entity's object: the one that it came with, or else in the order of the planes.
+    ids: HashMap<Id, u32>,
+    /// The numbers of the objects still to write, the next one last.
+    numbers: Vec<u32>,
+    next_id: u32,
+    /// Of the level's top-left corner, in pixels.
+    origin: Point,
 }
 
+/// Greater ids are Warren's own, such as those of copies.
+const MOST_IMPORTED: u32 = 1 << 24;
+
 impl<'a> Objects<'a> {
-    pub fn new(document: &'a Document, flat: &Flat, numbering: &'a Numbering<'a>) -> Self {
+    pub fn new(document: &'a Document, flat: &Flat, numbering: &'a Numbering<'a>, origin: Cell) -> Self {
         let lists = flat
             .planes
             .iter()
             .filter_map(|it| if let Content::Objects(list) = &it.content { Some(list) } else { None });
-        let ids = lists
-            .flatten()
-            .zip(1..)
-            .filter_map(|(object, id)| Some((object.entity.as_ref()?.id, id)))
-            .collect();
-        Self { project: document.project(), level: document.level(), numbering, ids, written: 0 }
+        let entities: Vec<_> = lists.flatten().map(|object| object.entity.as_ref()).collect();
+        let imported = |entity: Option<&Entity>| {
+            entity
+                .filter(|it| it.foreign.is_some())
+                .map(|it| it.id.0)
+                .filter(|id| (1..MOST_IMPORTED).contains(id))
+        };
+        let mut unused = entities.iter().copied().filter_map(imported).max().unwrap_or(0) + 1..;
+        let mut numbers: Vec<_> =
+            entities.iter().filter_map(|&entity| imported(entity).or_else(|| unused.next())).collect();
+        let ids =
+            entities.iter().zip(&numbers).filter_map(|(entity, &id)| Some(((*entity)?.id, id))).collect();
+        numbers.reverse();
+        Self {
+            project: document.project(),
+            level: document.level(),
+            numbering,
+            ids,
+            numbers,
+            next_id: unused.start,
+            origin: origin.point(),
+        }
     }
 
-    pub fn next_id(&self) -> usize {
-        self.written + 1
+    pub fn next_id(&self) -> u32 {
+        self.next_id
     }
 
     pub fn next(&mut self, object: &Object) -> Node {
-        self.written += 1;
-        let kind = object.entity.as_ref().map_or("", |entity| &entity.kind);
-        let mut written = node(json!({"id": self.written, "name": kind, "type": kind}));
+        let entity = object.entity.as_ref();
+        let (kind, foreign) =
+            (entity.map_or("", |entity| &entity.kind), entity.and_then(|entity| entity.foreign.as_deref()));
+        let mut written = node(json!({"id": self.numbers.pop(), "name": kind, "type": kind}));
         written.extend(self.tile_object(object).unwrap_or_else(|| {
-            let mut hidden = object.outline.as_ref().map(shape).unwrap_or_default();
-            hidden.insert("visible".into(), false.into());
+            let placed = object
+                .outline
+                .as_ref()
+                .map(|it| Outline { position: plus(it.position, self.origin), ..it.clone() });
+            let mut hidden = placed.as_ref().map(shape).unwrap_or_default();
+            hidden.extend(node(json!({"rotation": number(object.rotation), "visible": false})));
             hidden
         }));
-        let fields = object.entity.as_ref().map(|entity| self.project.fields_of(entity)).unwrap_or_default();
+        if let Some(foreign) = foreign {
+            let kept = |key: &str, usual: Value| foreign.get(key).cloned().unwrap_or(usual);
+            let class = if kind == PLAIN_OBJECT { "" } else { kind };
+            written.extend(node(json!({"name": kept("name", "".into()), "type": class, "visible": kept("visible", true.into())})));
+        }
+        let fields = entity
+            .map(|it| if foreign.is_some() { it.fields.clone() } else { self.project.fields_of(it) })
+            .unwrap_or_default();
         written.extend(node(json!({"properties": self.properties(&fields)})));
-        written
+        merged(written, foreign)
     }
 
     fn tile_object(&self, object: &Object) -> Option<Node> {
-        let tile = object.tile?;
+        let imported = object.entity.as_ref().and_then(|entity| entity.sprite).zip(object.outline.as_ref());
+        let tile = imported.map(|it| it.0).or(object.tile)?;
         let natural = self.numbering.sheet_of(tile)?.0.pixels_of(tile)?.size();
-        let shown = object.stretch.unwrap_or(tile.flips.turn_size(natural));
+        let rounded =
+            (object.foot.point(), object.stretch.unwrap_or(tile.flips.turn_size(natural)).rect().max.point());
+        let (foot, shown) = imported.map_or(rounded, |(_, it)| ([it.position[0], it.end()[1]], it.size));
         // Engines read only the two mirror bits of an object, so a swap of x and y becomes a turn.
-        let (upright, corner, rotation) = if tile.flips.has(Flips::DIAGONAL) {
-            (
-                (0..3).fold(tile, |it, _| it.flipped(Flips::CLOCKWISE)),
-                object.foot - Cell::new(0, shown.height),
-                90,
-            )
+        let (upright, corner, size, turn) = if tile.flips.has(Flips::DIAGONAL) {
+            let upright = (0..3).fold(tile, |it, _| it.flipped(Flips::CLOCKWISE));
+            (upright, plus(foot, rotated([0.0, -shown[1]], object.rotation)), [shown[1], shown[0]], 90.0)
         } else {
-            (tile, object.foot, 0)
+            (tile, foot, shown, 0.0)
         };
-        let size = tile.flips.turn_size(shown);
+        let ([x, y], [width, height]) = (plus(corner, self.origin).map(number), size.map(number));
         Some(node(json!({
-            "gid": self.numbering.gid(upright)?, "x": corner.x, "y": corner.y,
-            "width": size.width, "height": size.height, "rotation": rotation, "visible": true,
+            "gid": self.numbering.gid(upright)?, "x": x, "y": y, "width": width, "height": height,
+            "rotation": number(object.rotation + turn), "visible": true,
         })))
     }
 

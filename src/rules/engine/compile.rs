@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use super::imported::{self, Presence};
 use super::{Input, Mark, TiledLayer};
 use crate::error::Result;
 use crate::grid::{Cell, Rect, Size};
+use crate::id::Id;
 use crate::rules::gates::Dice;
+use crate::rules::ldtk::LdtkDice;
 use crate::rules::{
     BIOME_TERRAIN, Gates, Output, Outside, Role, Rule, RuleList, RuleSet, Source, TerrainId, Test, Value,
 };
@@ -73,6 +76,9 @@ pub struct Case {
     pub stop: bool,
     /// The cells that it reserves, its anchor among them; empty if it reserves none.
     pub footprint: Vec<Cell>,
+    /// For each output that can place an opaque slot, 1 for the picks that do.
+    pub opaque: Vec<Choices>,
+    pub must_be_near: Vec<Presence>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -84,6 +90,8 @@ pub struct List {
     pub output_reach: i32,
     /// How far from an anchor other anchors can decide whether it fires.
     pub rivalry_reach: i32,
+    /// How much further than its patterns it looks.
+    pub presence_reach: i32,
     pub sources: Vec<SourceIndex>,
 }
 
@@ -100,7 +108,7 @@ pub struct Choices {
 impl Choices {
     const MOST_TICKETS: u32 = 1024;
 
-    fn add(&mut self, mark: u16, weight: u32) {
+    pub fn add(&mut self, mark: u16, weight: u32) {
         self.total += weight;
         self.sums.push((self.total, mark));
         self.tickets.resize(if self.total <= Self::MOST_TICKETS { self.total as usize } else { 0 }, mark);
@@ -121,6 +129,8 @@ impl Choices {
 pub struct Write {
     pub list: usize,
     pub case: usize,
+    /// Which of its rule's cases it is.
+    pub orientation: u16,
     pub part: u16,
     pub at: Cell,
     pub choices: Choices,
@@ -153,6 +163,8 @@ pub struct Program {
     pub planes: Vec<Plane>,
     pub lists: Vec<List>,
     pub stages: Vec<Stage>,
+    /// Where each rule of a list from LDtk comes in the drawing order.
+    pub ranks: HashMap<Id, u32>,
 }
 
 impl Program {
@@ -207,7 +219,9 @@ impl Program {
             for list in stage.lists.iter().map(|&index| &self.lists[index]) {
                 for &source in &list.sources {
                     let reach: &mut i32 = reads.entry(source).or_default();
-                    *reach = (*reach).max(list.pattern_reach + list.rivalry_reach + list.output_reach);
+                    *reach = (*reach).max(
+                        list.pattern_reach + list.presence_reach + list.rivalry_reach + list.output_reach,
+                    );
                 }
             }
             stage.reads = reads.into_iter().collect();
@@ -254,8 +268,8 @@ impl Input {
         }
     }
 
-    pub(super) fn beyond(&self, list: &RuleList, source: SourceIndex) -> Beyond {
-        match (&list.outside, source) {
+    pub(super) fn beyond(&self, outside: &Outside, source: SourceIndex) -> Beyond {
+        match (outside, source) {
             (Outside::Extend, _) => Beyond::Edge,
             (Outside::Terrain(name), SourceIndex::Terrain(_)) => {
                 Beyond::Value(self.rules.terrain_named(name).map_or(0, |terrain| terrain.id))
@@ -264,8 +278,18 @@ impl Input {
         }
     }
 
+    /// A list from LDtk is seeded by the layer that it writes; the level's seed reshuffles it all the same.
+    pub(in crate::rules) fn dice(&self, list: &RuleList, rule: &Rule, flips: Flips) -> Dice {
+        let Some(version) = list.ldtk else { return Dice::new(self.seed, rule.id) };
+        let target = rule.outputs.first().and_then(|output| self.target_index(&output.layer));
+        let seed = LdtkDice::seed(target.map_or(0, |index| self.targets[index].seed), self.seed);
+        let mut dice = Dice::new(seed.into(), rule.id);
+        dice.ldtk = Some(LdtkDice::new(version, seed, rule.id, flips));
+        dice
+    }
+
     /// The test on the biome layer that decides where a rule's group runs; `None` if it runs everywhere.
-    pub(super) fn group_test(&self, rule: &Rule) -> Option<Test> {
+    pub(in crate::rules) fn group_test(&self, rule: &Rule) -> Option<Test> {
         let group = self.rules.groups.iter().find(|group| Some(&group.name) == rule.group.as_ref())?;
         let on = self.switches.get(&group.name).copied().unwrap_or(group.on);
         let exceptions = if on { &group.off_in } else { &group.on_in };
@@ -293,10 +317,15 @@ impl Compiler<'_> {
         let anchors = size.unwrap_or(input.size).rect();
         let mut list = List { anchors, ..List::default() };
         for (index, rule) in model.rules.iter().enumerate() {
+            if model.ldtk.is_some() {
+                self.program.ranks.insert(rule.id, super::emit::rank(self.program.lists.len(), index));
+            }
             let mut tests = rule.pattern(&model.on);
             tests.extend(input.group_test(rule));
             let impossible = tests.iter().any(|test| test.values.is_empty() && !test.negated);
-            if !rule.enabled || rule.stray_bits() != 0 || impossible {
+            // In LDtk a rule with no tiles does not even keep later ones off.
+            let is_idle = !rule.enabled || model.ldtk.is_some() && rule.outputs.is_empty();
+            if is_idle || rule.stray_bits() != 0 || impossible {
                 continue;
             }
             let output_reach = rule.outputs.iter().map(|output| output.at.reach()).max().unwrap_or(0);
@@ -305,13 +334,16 @@ impl Compiler<'_> {
                 // A stamp covers an anchor from one reach away, and loses to candidates two further.
                 list.rivalry_reach = list.rivalry_reach.max(3 * output_reach);
             }
-            for flips in rule.symmetry.orientations() {
-                let mut case = self.case_of(index, rule, flips, anchors);
+            for (flips, orientation) in rule.symmetry.orientations().into_iter().zip(0..) {
+                let mut case = self.case_of(model, index, flips, anchors);
+                if !case.must_be_near.is_empty() {
+                    list.presence_reach = imported::BLOCK;
+                }
                 for test in &tests {
                     self.add_probe(model, &mut list, &mut case, test, flips);
                 }
                 for (output, part) in rule.outputs.iter().zip(0..) {
-                    self.add_write(list.cases.len(), part, output, flips)?;
+                    self.add_write(list.cases.len(), orientation, part, output, flips)?;
                 }
                 list.cases.push(case);
             }
@@ -320,7 +352,8 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn case_of(&self, index: usize, rule: &Rule, flips: Flips, bounds: Rect) -> Case {
+    fn case_of(&self, model: &RuleList, index: usize, flips: Flips, bounds: Rect) -> Case {
+        let rule = &model.rules[index];
         let covered = rule.outputs.iter().map(|output| flips.turn(output.at)).chain([Cell::ZERO]);
         Case {
             rule: index,
@@ -328,7 +361,9 @@ impl Compiler<'_> {
             probes: Vec::new(),
             bounds,
             gates: rule.gates,
-            dice: Dice::new(self.input.seed, rule.id),
+            dice: self.input.dice(model, rule, flips),
+            opaque: imported::opaque_picks(rule),
+            must_be_near: imported::presences(self.input, model, rule),
             stop: rule.stop,
             footprint: if rule.reserve { covered.collect() } else { Vec::new() },
         }
@@ -338,8 +373,9 @@ impl Compiler<'_> {
         let at = flips.turn(test.at);
         let named_source = test.source.as_ref().unwrap_or(&model.source);
         let source = self.input.index_of(named_source);
-        let beyond = self.input.beyond(model, source);
-        if model.outside == Outside::Fail {
+        let outside = model.outside_for(&model.rules[case.rule]);
+        let beyond = self.input.beyond(outside, source);
+        if *outside == Outside::Fail {
             case.bounds = case.bounds.intersection(self.input.size_of(source).rect().moved(-at));
         }
         let set = self.set_plane(source, beyond, &test.values);
@@ -380,7 +416,14 @@ impl Compiler<'_> {
         self.plane_index(Plane::Set { classifier, set })
     }
 
-    fn add_write(&mut self, case: usize, part: u16, output: &Output, flips: Flips) -> Result<()> {
+    fn add_write(
+        &mut self,
+        case: usize,
+        orientation: u16,
+        part: u16,
+        output: &Output,
+        flips: Flips,
+    ) -> Result<()> {
         let Some(target) = self.input.target_index(&output.layer) else { return Ok(()) };
         let floating = output.floats() || self.input.targets[target].role != Role::Replace;
         let mut choices = Choices::default();
@@ -395,6 +438,7 @@ impl Compiler<'_> {
         self.writes[target].push(Write {
             list: self.program.lists.len(),
             case,
+            orientation,
             part,
             at: flips.turn(output.at),
             choices,

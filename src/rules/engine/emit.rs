@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compile::{Stage, StageLayer, Write};
 use super::matcher::Matcher;
 use super::window::{Frame, for_each_bit_of_word};
-use super::{Extra, Mark, TiledLayer, Tiler};
+use super::{Extra, Mark, TiledLayer, Tiler, imported};
 use crate::grid::{CHUNK, Cell, Chunk, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::rules::Role;
 use crate::tileset::Paint;
@@ -50,6 +50,12 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
     }
     for write in &layer.writes {
         apply(tiler, write, target.role, piece, matcher, &mut emitted);
+        if write.at != Cell::ZERO
+            && target.role == Role::Stack
+            && tiler.input.rules.lists[write.list].ldtk.is_some()
+        {
+            imported::add_overhang(tiler, write, target, piece, matcher, &mut emitted.extras);
+        }
     }
     let mut extras = std::mem::take(&mut emitted.extras);
     if target.role == Role::Replace {
@@ -59,6 +65,7 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
         extras.dedup_by_key(|extra| extra.cell);
         extras.retain(|extra| emitted.cells()[index_in_chunk(extra.cell)] == extra.mark);
     } else {
+        imported::restore_saved(tiler, layer.target, piece, &mut extras);
         extras.sort();
         if !extras.is_empty() {
             let cells = emitted.cells();
@@ -66,10 +73,14 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
         }
     }
     if let Some(painted) = target.painted.chunks().get(chunk) {
-        let cells = emitted.cells();
+        let (cells, mut memo) = (emitted.cells(), super::Memo::default());
         for index in piece.cells().map(index_in_chunk).filter(|&index| painted[index] != Paint::UNTOUCHED) {
-            cells[index] =
-                painted[index].tile().and_then(|tile| old.index_of(&Mark::Painted(tile))).unwrap_or(0);
+            let (paint, known) = (painted[index], memo.entry(painted[index]));
+            if known.0 != paint {
+                *known =
+                    (paint, paint.tile().and_then(|tile| old.index_of(&Mark::Painted(tile))).unwrap_or(0));
+            }
+            cells[index] = known.1;
         }
         extras.retain(|extra| painted[index_in_chunk(extra.cell)] == Paint::UNTOUCHED);
     }
@@ -109,23 +120,39 @@ fn apply(tiler: &Tiler, write: &Write, role: Role, piece: Rect, matcher: &Matche
         }
         return;
     }
-    let cases = &tiler.program.lists[write.list].cases;
-    let orientation = write.case - cases.partition_point(|other| other.rule < case.rule);
     for (y, bits) in rows {
         for_each_bit_of_word(bits, |column| {
-            let anchor = anchor(column, y);
-            let (cell, mark) = (anchor + write.at, choose(anchor));
-            let offset = write.offset + case.dice.jitter(write.jitter, anchor);
-            let mut extra = Extra { rank: 0, anchor: cell, part: 0, cell, mark, offset, alpha: write.alpha };
+            let mut extra = stacked(tiler, write, anchor(column, y));
             if role == Role::Replace {
-                emitted.cells()[index_in_chunk(cell)] = mark;
-            } else {
-                extra.rank = (write.list as u32) << 16 | u32::from(!(case.rule as u16));
-                (extra.anchor, extra.part) = (anchor, (orientation as u16) << 12 | write.part);
+                emitted.cells()[index_in_chunk(extra.cell)] = extra.mark;
+                (extra.rank, extra.anchor, extra.part) = (0, extra.cell, 0);
             }
-            if mark != 0 {
-                emitted.extras.push(extra);
-            }
+            emitted.extras.extend((extra.mark != 0).then_some(extra));
         });
     }
+}
+
+/// What a write places from one anchor, with its place in a stack.
+#[inline]
+pub fn stacked(tiler: &Tiler, write: &Write, anchor: Cell) -> Extra {
+    let case = &tiler.program.lists[write.list].cases[write.case];
+    Extra {
+        rank: rank(write.list, case.rule),
+        anchor,
+        part: write.orientation << 12 | write.part,
+        cell: anchor + write.at,
+        mark: write.choices.mark(case.dice.pick(write.choices.total, anchor)),
+        offset: write.offset + case.dice.jitter(write.jitter, anchor),
+        alpha: write.alpha,
+    }
+}
+
+/// Later lists, and within a list earlier rules, rank higher. No rule has rank 0.
+pub fn rank(list: usize, rule: usize) -> u32 {
+    (list as u32) << 16 | u32::from(!(rule as u16))
+}
+
+/// The list and the rule that have a rank.
+pub fn ranked(rank: u32) -> Option<(usize, usize)> {
+    (rank != 0).then(|| ((rank >> 16) as usize, usize::from(!(rank as u16))))
 }

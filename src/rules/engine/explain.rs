@@ -4,7 +4,7 @@ use super::compile::{Beyond, SourceIndex};
 use super::window::for_each_bit;
 use super::{MATCHER, Mark, Tiler};
 use crate::grid::{Cell, Rect, chunk_area, chunks_over};
-use crate::rules::gates::Dice;
+
 use crate::rules::{Outside, Role, Rule, RuleList, Source, TerrainId, Test};
 use crate::tileset::{Flips, Paint};
 
@@ -96,9 +96,9 @@ impl Tiler {
         }
         if self.input.targets[target].role != Role::Replace {
             let top = tiled.extras_in(Rect::of(cell)).pop()?;
-            return Some(Author {
-                list: (top.rank >> 16) as usize,
-                rule: usize::from(!(top.rank as u16)),
+            return super::emit::ranked(top.rank).map(|(list, rule)| Author {
+                list,
+                rule,
                 anchor: top.anchor,
             });
         }
@@ -137,7 +137,11 @@ impl Tiler {
     fn why_not(&self, list: &RuleList, rule: &Rule, anchor: Cell) -> Verdict {
         let failure = |test: &Test, flips: Flips| {
             let test = Test { at: flips.turn(test.at), ..test.clone() };
-            let seen = self.see(list, test.source.as_ref().unwrap_or(&list.source), anchor + test.at);
+            let seen = self.see_with(
+                list.outside_for(rule),
+                test.source.as_ref().unwrap_or(&list.source),
+                anchor + test.at,
+            );
             let holds = match &seen {
                 Seen::Terrain(id) => self.input.rules.terrain_is(*id, &test.values) != test.negated,
                 Seen::Mark(mark) => mark.is(&test.values, &self.input.rules) != test.negated,
@@ -156,17 +160,22 @@ impl Tiler {
         pattern.sort_by_key(|test| test.at.reach());
         let failures = |flips| pattern.iter().filter_map(|test| failure(test, flips)).collect::<Vec<_>>();
         let nearest = rule.symmetry.orientations().into_iter().map(failures).min_by_key(Vec::len);
-        let gate = || rule.gates.shut_at(&Dice::new(self.input.seed, rule.id), anchor).map(Verdict::GateShut);
+        let gate =
+            || rule.gates.shut_at(&self.input.dice(list, rule, Flips::NONE), anchor).map(Verdict::GateShut);
         nearest.into_iter().flatten().next().or_else(gate).unwrap_or(Verdict::Outranked)
     }
 
     /// What the rules of `list` see on a cell of `source`.
     pub fn see(&self, list: &RuleList, source: &Source, cell: Cell) -> Seen {
+        self.see_with(&list.outside, source, cell)
+    }
+
+    fn see_with(&self, outside: &Outside, source: &Source, cell: Cell) -> Seen {
         let index = self.input.index_of(source);
         let size = self.input.size_of(index);
-        let nearest = Cell::new(cell.x.clamp(0, size.width - 1), cell.y.clamp(0, size.height - 1));
-        match (index, self.input.beyond(list, index)) {
-            _ if cell != nearest && list.outside == Outside::Fail => Seen::Outside,
+        let nearest = size.rect().nearest(cell);
+        match (index, self.input.beyond(outside, index)) {
+            _ if cell != nearest && *outside == Outside::Fail => Seen::Outside,
             (SourceIndex::Terrain(_), Beyond::Value(terrain)) if cell != nearest => Seen::Terrain(terrain),
             (SourceIndex::Terrain(index), _) => Seen::Terrain(self.input.terrains[index].1.get(nearest)),
             (SourceIndex::Layer(index), Beyond::Edge) => {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Tiler;
 use super::compile::{Case, List};
 use super::window::{Frame, Row, Rows, SIDE, Window, for_each_bit, for_each_bit_of_word, narrow, shifted};
+use super::{Tiler, imported};
 use crate::grid::{Cell, Rect};
-use crate::rules::gates::{Dice, Gates, NoiseRow};
+use crate::rules::gates::{Gates, NoiseRow};
 
 /// Rule, roll, anchor and case: the lowest takes a contested cell.
 type Rank = (usize, u32, Cell, usize);
@@ -74,6 +74,18 @@ impl Matcher {
                     remove(fired, &covered[rows.clone()]);
                 }
             }
+            if let Some(version) = tiler.input.rules.lists[index].ldtk {
+                let found =
+                    numbered.clone().filter_map(|(number, case)| Some((case, self.found[index][number]?)));
+                imported::settle_rule(
+                    version,
+                    found,
+                    self.window.frame,
+                    rows.clone(),
+                    &mut self.fired,
+                    &mut open,
+                );
+            }
             if reserves {
                 let covered = covered.get_or_insert_with(|| {
                     self.claims.resize(SIDE * SIDE, UNCLAIMED);
@@ -117,6 +129,9 @@ impl Matcher {
         }
         if !case.gates.always_pass() {
             apply_gates(case, frame, rows.clone(), all);
+        }
+        if !case.must_be_near.is_empty() {
+            imported::apply_presence(tiler, case, frame, rows.clone(), all);
         }
         let anchor_rows = frame.rows(anchors);
         all[anchor_rows.start..rows.start].fill(0);
@@ -180,10 +195,10 @@ fn apply_gates(case: &Case, frame: Frame, rows: Range<usize>, passing: &mut Rows
     {
         let start = frame.cell(0, row);
         if let Some(modulo) = modulo {
-            keep(passing, |column| modulo.passes(start + Cell::new(column, 0)));
+            keep(passing, |column| case.dice.is_on_lattice(modulo, start + Cell::new(column, 0)));
         }
         if chance < 1.0 {
-            let odds = Dice::odds(chance);
+            let odds = case.dice.odds(chance);
             keep(passing, |column| case.dice.beats(odds, start + Cell::new(column, 0)));
         }
         if let Some((field, above)) = &mut field {
@@ -193,7 +208,7 @@ fn apply_gates(case: &Case, frame: Frame, rows: Range<usize>, passing: &mut Rows
 }
 
 #[inline]
-fn keep(row: &mut Row, mut passes: impl FnMut(i32) -> bool) {
+pub fn keep(row: &mut Row, mut passes: impl FnMut(i32) -> bool) {
     let mut half = |word: u64, base: i32| {
         let mut kept = 0;
         for_each_bit_of_word(word, |bit| kept |= u64::from(passes(base + bit as i32)) << bit);

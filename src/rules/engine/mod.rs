@@ -7,6 +7,7 @@
 mod compile;
 mod emit;
 mod explain;
+mod imported;
 mod matcher;
 mod output;
 mod window;
@@ -21,7 +22,7 @@ use self::compile::{Program, SourceIndex, Stage};
 pub use self::explain::{Seen, Verdict};
 use self::matcher::Matcher;
 pub use self::output::{Extra, Mark, TiledLayer};
-use super::{Role, RuleSet, TerrainId};
+use super::{Role, RuleSet, Saved, TerrainId};
 use crate::error::Result;
 use crate::grid::{Cell, Grid, Rect, Size, chunk_area, chunks_over};
 use crate::tileset::Paint;
@@ -33,6 +34,11 @@ pub struct Target {
     pub role: Role,
     /// As large as the layer.
     pub painted: Grid<Paint>,
+    /// In pixels.
+    pub cell_size: Size,
+    /// For lists from LDtk.
+    pub seed: u32,
+    pub saved: Saved,
 }
 
 /// All that the tiles depend on.
@@ -53,8 +59,8 @@ impl Input {
         fn terrain(terrain: &(String, Grid<TerrainId>)) -> (&str, Size) {
             (&terrain.0, terrain.1.size())
         }
-        fn target(target: &Target) -> (&str, Role, Size) {
-            (&target.name, target.role, target.painted.size())
+        fn target(target: &Target) -> (&str, Role, Size, Size, u32) {
+            (&target.name, target.role, target.painted.size(), target.cell_size, target.seed)
         }
         (Arc::ptr_eq(&self.rules, &other.rules) || self.rules == other.rules)
             && (self.seed, self.size, &self.switches) == (other.seed, other.size, &other.switches)
@@ -86,6 +92,7 @@ impl Tiler {
             input.targets.iter().map(|target| TiledLayer::new(target.painted.size())).collect();
         for (layer, target) in layers.iter_mut().zip(&input.targets) {
             intern_painted(layer, target.painted.filled().map(|(_, paint)| paint))?;
+            imported::intern_saved(layer, &target.saved, &Saved::default())?;
         }
         let program = Arc::new(Program::compile(&input, &mut layers)?);
         let everything = layers.iter().map(|layer| vec![layer.cells.size().rect()]).collect();
@@ -104,14 +111,15 @@ impl Tiler {
         let terrain_changes: Vec<_> = terrains.map(|(new, old)| new.1.changes(&old.1)).collect();
         let mut paint_changes = Vec::new();
         for (index, (new, old)) in input.targets.iter().zip(&self.input.targets).enumerate() {
-            let changes = new.painted.changes(&old.painted);
+            let mut changes = new.painted.changes(&old.painted);
             let paints = changes.iter().flat_map(|area| area.cells()).map(|cell| new.painted.get(cell));
             let known = self.layers[index].marks.len();
-            let interned = intern_painted(&mut self.layers[index], paints);
+            let interned = intern_painted(&mut self.layers[index], paints)
+                .and_then(|()| imported::intern_saved(&mut self.layers[index], &new.saved, &old.saved));
             if self.layers[index].marks.len() > known {
                 Arc::make_mut(&mut self.program).classify_marks(index, &self.layers[index], &input.rules);
             }
-            interned?;
+            changes.extend(interned?);
             paint_changes.push(changes);
         }
         self.input = input;
@@ -183,8 +191,27 @@ impl Tiler {
     }
 }
 
+/// The marks of paints that were met lately, since looking one up for each cell of a painted level is slow.
+struct Memo([(Paint, u16); 256]);
+
+impl Default for Memo {
+    fn default() -> Self {
+        Self([(Paint::UNTOUCHED, 0); 256])
+    }
+}
+
+impl Memo {
+    fn entry(&mut self, paint: Paint) -> &mut (Paint, u16) {
+        &mut self.0[paint.tile().map_or(0, |it| {
+            (usize::from(it.column) + 16 * usize::from(it.row) + 37 * usize::from(it.flips.bits())) % 256
+        })]
+    }
+}
+
 fn intern_painted(layer: &mut TiledLayer, paints: impl Iterator<Item = Paint>) -> Result<()> {
-    paints.filter_map(Paint::tile).try_for_each(|tile| layer.intern(Mark::Painted(tile)).map(drop))
+    let mut memo = Memo::default();
+    let unseen = paints.filter(|&paint| std::mem::replace(memo.entry(paint), (paint, 0)).0 != paint);
+    unseen.filter_map(Paint::tile).try_for_each(|tile| layer.intern(Mark::Painted(tile)).map(drop))
 }
 
 /// What a stage must work out again: at most one rectangle a chunk.

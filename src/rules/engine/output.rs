@@ -19,6 +19,8 @@ pub enum Mark {
         floating: bool,
     },
     Painted(Tile),
+    /// As an import had it. An extra draws it.
+    Saved(Tile),
 }
 
 impl Mark {
@@ -26,7 +28,7 @@ impl Mark {
         match self {
             Self::Empty => None,
             Self::Placed { slot, flips, .. } => Some(rules.slot_tile(slot)?.flipped(*flips)),
-            Self::Painted(tile) => Some(*tile),
+            Self::Painted(tile) | Self::Saved(tile) => Some(*tile),
         }
     }
 
@@ -34,12 +36,12 @@ impl Mark {
         match self {
             Self::Empty => None,
             Self::Placed { slot, .. } => Some(slot),
-            Self::Painted(tile) => rules.tile_name(*tile),
+            Self::Painted(tile) | Self::Saved(tile) => rules.tile_name(*tile),
         }
     }
 
     pub fn floats(&self) -> bool {
-        matches!(self, Self::Placed { floating: true, .. })
+        matches!(self, Self::Placed { floating: true, .. } | Self::Saved(_))
     }
 
     /// Whether it is one of `values`. A painted tile counts as every slot bound to it.
@@ -48,7 +50,7 @@ impl Mark {
             (Value::Nothing, _) => *self == Self::Empty,
             (Value::Any, _) => *self != Self::Empty,
             (Value::Named(name), Self::Placed { slot, .. }) => **slot == **name,
-            (Value::Named(name), Self::Painted(tile)) => {
+            (Value::Named(name), Self::Painted(tile) | Self::Saved(tile)) => {
                 rules.slot_tile(name).map(Tile::unflipped) == Some(tile.unflipped())
             }
             _ => false,

@@ -238,11 +238,10 @@ impl Reader {
         inside: Rect,
         slices: &mut [Rows],
     ) {
-        let last = grid.size().rect().max - Cell::new(1, 1);
         for cell in self.area.cells().filter(|&cell| !inside.contains(cell)) {
             let value: u16 = match self.beyond {
                 Beyond::Value(value) => value.into(),
-                Beyond::Edge => grid.get(Cell::new(cell.x.clamp(0, last.x), cell.y.clamp(0, last.y))).into(),
+                Beyond::Edge => grid.get(grid.size().rect().nearest(cell)).into(),
             };
             let at = cell - self.frame.origin;
             slices

@@ -54,6 +54,9 @@ impl Random {
                 name: (*name).into(),
                 role: self.pick(&[Role::Replace, Role::Replace, Role::Stack]),
                 painted,
+                cell_size: Size::square(16),
+                seed: 0,
+                saved: Saved::default(),
             }
         };
         let targets = LAYERS.iter().filter(|&&name| name != "absent").map(&mut target).collect();
@@ -136,7 +139,7 @@ impl Random {
         let outside =
             self.pick(&[Outside::Nothing, Outside::Extend, Outside::Fail, Outside::Terrain("room".into())]);
         let rules = self.some(1..=6, |random| Arc::new(random.rule(&source, readable, writable)));
-        RuleList { name: String::new(), on: self.values(&source), source, outside, rules }
+        RuleList { name: String::new(), on: self.values(&source), source, outside, rules, ldtk: None }
     }
 
     fn rule(&mut self, source: &Source, readable: &[&str], writable: &[&str]) -> Rule {
@@ -159,6 +162,9 @@ impl Random {
             outputs: self.some(0..=3, |random| random.output(writable, output_reach)),
             stop: !self.one_in(3),
             reserve: self.one_in(5),
+            outside: self
+                .one_in(6)
+                .then(|| self.pick(&[Outside::Fail, Outside::Extend, Outside::Terrain("lava".into())])),
             ..Rule::new(Id(self.0.random()), "rule")
         }
     }

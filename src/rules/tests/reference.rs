@@ -164,14 +164,15 @@ impl<'a> Interpreter<'a> {
     fn passes(&self, list: &RuleList, rule: &Rule, flips: Flips, anchor: Cell) -> bool {
         let mut pattern = 0;
         for (at, bit) in Rule::neighbourhood().filter(|(_, bit)| rule.mask & bit != 0) {
-            match self.is(&list.source, &list.outside, anchor + flips.turn(at), &list.on) {
+            match self.is(&list.source, list.outside_for(rule), anchor + flips.turn(at), &list.on) {
                 Some(on) => pattern |= if on { bit } else { 0 },
                 None => return false,
             }
         }
         let holds = |test: &Test| {
             let source = test.source.as_ref().unwrap_or(&list.source);
-            self.is(source, &list.outside, anchor + flips.turn(test.at), &test.values) == Some(!test.negated)
+            self.is(source, list.outside_for(rule), anchor + flips.turn(test.at), &test.values)
+                == Some(!test.negated)
         };
         pattern & rule.mask == rule.matches
             && rule.tests.iter().all(holds)
@@ -192,7 +193,7 @@ impl<'a> Interpreter<'a> {
         if exceptions.is_empty() {
             on
         } else {
-            self.is(&biome, &list.outside, anchor, &exceptions) == Some(!on)
+            self.is(&biome, list.outside_for(rule), anchor, &exceptions) == Some(!on)
         }
     }
 

@@ -43,6 +43,18 @@ pub fn show(ui: &mut Ui, view: &mut View) {
         };
         view.edit(Edit::PutEntities { layer: None, entities: chosen.iter().map(changed).collect() });
     }
+    let mut rotation = first.rotation;
+    if chosen.iter().all(|it| it.foreign.is_some())
+        && widgets::row(ui, "Rotation", "In degrees, clockwise", |ui| {
+            widgets::number(ui, "Rotation", &mut rotation, -360.0..=360.0)
+        })
+        .changed()
+    {
+        view.edit(Edit::PutEntities {
+            layer: None,
+            entities: chosen.iter().map(|it| Entity { rotation, ..it.clone() }).collect(),
+        });
+    }
     layer_row(ui, view, layers[0], &chosen);
     let each: Vec<_> = chosen.iter().map(|entity| project.fields_of(entity)).collect();
     let holder = Holder::Entities(chosen.iter().map(|entity| entity.id).collect());

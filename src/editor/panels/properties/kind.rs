@@ -34,6 +34,22 @@ pub fn show(ui: &mut Ui, view: &mut View, kind: &EntityKind) {
         widgets::point(ui, "Kind size", &mut changed.size, 0.0625..=f64::from(MAX_SIDE), 0.05)
     });
     widgets::folding(ui, &format!("In Play ({})", kind.components.len()), |ui| components(ui, &mut changed));
+    widgets::row(
+        ui,
+        "Godot scene",
+        "A res:// path. A Godot export then has instances of it in place of markers",
+        |ui| {
+            if let Some(text) = widgets::text_field(
+                ui,
+                "Godot scene",
+                kind.scene.as_deref().unwrap_or_default(),
+                ui.available_width(),
+            ) {
+                let path = text.trim().trim_start_matches("res://");
+                changed.scene = (!path.is_empty()).then(|| format!("res://{path}"));
+            }
+        },
+    );
     if changed != *kind {
         let name = changed.name.clone();
         let edit = Edit::PutKind(kind.name.clone(), Box::new(changed));

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, RichText, Ui};
 
+use super::lists::{outside_label, outsides};
 use crate::editor::{View, theme, widgets};
 use crate::grid::{Cell, Size};
 use crate::rules::{Checker, Gates, MAX_PERIOD, Modulo, Noise, Rule, Symmetry};
@@ -24,6 +25,11 @@ pub fn show(ui: &mut Ui, view: &View, rule: &mut Rule) {
         widgets::row(ui, "Group", "Groups are switched by the level and by biomes", |ui| {
             let groups = [None].into_iter().chain(view.rules().groups.iter().map(|group| Some(group.name.clone())));
             widgets::choice(ui, "Rule group", 130.0, &mut rule.group, groups, |group| group.clone().unwrap_or("(none)".into()));
+        });
+        widgets::row(ui, "Outside", "What this rule sees beyond the edge of the map", |ui| {
+            let list = view.rules().lists.get(view.state.list);
+            let choices = [None].into_iter().chain(list.into_iter().flat_map(|list| outsides(view, list)).map(Some));
+            widgets::choice(ui, "Rule's outside", 130.0, &mut rule.outside, choices, |it| it.as_ref().map_or("as the list".into(), outside_label));
         });
         ui.checkbox(&mut rule.stop, "Stop after a match").on_hover_text("Otherwise later rules are tried on the cell too");
         let help = "It gives way to overlapping stamps of higher rank, and later rules keep off the cells that it covers";

@@ -79,25 +79,33 @@ fn settings(ui: &mut Ui, view: &mut View, list: &RuleList) {
         values::picker(ui, "1 means", view.rules(), &list.source, &mut changed.on)
     });
     widgets::row(ui, "Outside", "What rules see beyond the edge of the map", |ui| {
-        let terrains = view.rules().terrains.iter().map(|terrain| Outside::Terrain(terrain.name.clone()));
-        let terrains = terrains.filter(|_| matches!(list.source, Source::Terrain(_)));
-        let label = |outside: &Outside| match outside {
-            Outside::Nothing => "nothing".into(),
-            Outside::Extend => "extends the edge".into(),
-            Outside::Fail => "fails the rule".into(),
-            Outside::Terrain(name) => name.clone(),
-        };
-        widgets::choice(
-            ui,
-            "Outside",
-            150.0,
-            &mut changed.outside,
-            [Outside::Nothing, Outside::Extend, Outside::Fail].into_iter().chain(terrains),
-            label,
-        );
+        widgets::choice(ui, "Outside", 150.0, &mut changed.outside, outsides(view, list), outside_label);
     });
+    if list.ldtk.is_some() {
+        widgets::hint(
+            ui,
+            "It came from LDtk, and keeps its random choices. An opaque tile stops later rules, and jitter goes only right and down.",
+        );
+    }
     if changed != *list {
         change_list(view, move |list| *list = changed);
+    }
+}
+
+pub fn outsides(view: &View, list: &RuleList) -> Vec<Outside> {
+    let terrains = view.rules().terrains.iter().filter(|_| matches!(list.source, Source::Terrain(_)));
+    [Outside::Nothing, Outside::Extend, Outside::Fail]
+        .into_iter()
+        .chain(terrains.map(|it| Outside::Terrain(it.name.clone())))
+        .collect()
+}
+
+pub fn outside_label(outside: &Outside) -> String {
+    match outside {
+        Outside::Nothing => "nothing".into(),
+        Outside::Extend => "extends the edge".into(),
+        Outside::Fail => "fails the rule".into(),
+        Outside::Terrain(name) => name.clone(),
     }
 }
 
