@@ -33,6 +33,9 @@ pub const RULE_SETS: &[(&str, &str)] =
 /// The first is the default.
 pub const GENERATORS: &[(&str, &str)] =
     embed!(include_str, "presets/generators", ".json", "rooms", "bsp", "caves", "keys");
+pub const EXAMPLES: &[(&str, &str)] =
+    embed!(include_str, "presets/examples", ".warren", "Three floors", "Crystal cave", "First rules");
+pub const ICON: &[u8] = include_bytes!("../assets/icon.png");
 pub const TEMPLATES: &str = include_str!("../presets/templates.json");
 pub const ENTITY_KINDS: &str = include_str!("../presets/entities.json");
 

@@ -7,8 +7,8 @@ use crate::error::{Context, Error, error};
 use crate::formats::{self, native, text};
 use crate::generate::{Stock, generate};
 use crate::grid::Cell;
-use crate::project::{Collision, Document, Edit, Generated, Recipe};
-use crate::rules::Look;
+use crate::project::{Collision, Document, Edit, Generated, Recipe, TerrainLayer};
+use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN};
 use crate::scene;
 use crate::tileset::{Flips, Sheets};
 
@@ -84,7 +84,8 @@ impl Layout {
     }
 }
 
-/// One level with its finished tiles. x grows to the right and y downwards, in cells.
+/// A level with its finished tiles, and the project that it is part of.
+/// x grows to the right and y downwards, in cells.
 #[derive(Debug)]
 pub struct Map(Document);
 
@@ -124,6 +125,7 @@ pub struct Entity {
 
 impl Map {
     /// Opens the first level of a `.warren` or LDtk project, a Tiled map, or a `.txt` terrain with the default rules.
+    /// What an import approximates is not told; `warren convert` prints that.
     ///
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.
@@ -132,6 +134,7 @@ impl Map {
     }
 
     /// Writes the format that the extension names, and returns warnings about what it could not hold.
+    /// A `.warren` or `.ldtk` file gets all of the project's levels, and an export may put images beside itself.
     ///
     /// # Errors
     /// If the file cannot be written, which leaves an existing one as it was.
@@ -170,9 +173,21 @@ impl Map {
         })
     }
 
-    /// The name of the terrain on a cell; `None` is nothing.
+    /// The main terrain layer and, in an import, the others on the level's own grid.
+    fn terrain_layers(&self) -> impl Iterator<Item = &TerrainLayer> {
+        let level = self.0.level();
+        let is_imported = level.foreign.is_some() || self.0.project().ldtk.is_some();
+        level.terrains.iter().filter(move |layer| {
+            let is_alike = layer.name != BIOME_TERRAIN && layer.cells().size() == level.size;
+            layer.name == MAIN_TERRAIN || is_imported && is_alike
+        })
+    }
+
+    /// The name of the terrain on a cell; `None` is nothing. Biomes do not count.
     pub fn terrain(&self, x: i32, y: i32) -> Option<&str> {
-        let terrain = self.0.project().rules.terrain(self.0.level().ground().get(Cell::new(x, y)))?;
+        let rules = &self.0.project().rules;
+        let terrain =
+            self.terrain_layers().find_map(|layer| rules.terrain(layer.cells().get(Cell::new(x, y))))?;
         Some(&terrain.name)
     }
 
@@ -184,11 +199,16 @@ impl Map {
         let find = |name| {
             self.0.project().rules.terrain_named(name).ok_or_else(|| error!("there is no terrain \"{name}\""))
         };
-        let (layer, terrain) = match terrain.map(find).transpose()? {
-            Some(terrain) => (terrain.layer.clone(), terrain.id),
-            None => (crate::rules::MAIN_TERRAIN.into(), 0),
+        let paint = |layer: &str, terrain| Edit::PaintTerrain {
+            layer: layer.into(),
+            cells: vec![Cell::new(x, y)],
+            terrain,
         };
-        self.0.apply_for_good(&Edit::PaintTerrain { layer, cells: vec![Cell::new(x, y)], terrain })
+        let edit = match terrain.map(find).transpose()? {
+            Some(terrain) => paint(&terrain.layer, terrain.id),
+            None => Edit::Several(self.terrain_layers().map(|layer| paint(&layer.name, 0)).collect()),
+        };
+        self.0.apply_for_good(&edit)
     }
 
     /// Whether each cell blocks the way, row by row.

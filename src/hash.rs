@@ -23,3 +23,9 @@ pub const fn roll(key: u64, x: i32, y: i32) -> u32 {
 pub fn text(text: &str) -> u64 {
     text.bytes().fold(0, |hash, byte| combine(hash, byte.into()))
 }
+
+/// A number that nobody chose. Under test, each thread gets the same series on every run.
+pub fn fresh() -> u64 {
+    thread_local!(static COUNT: std::cell::Cell<u64> = std::cell::Cell::new(if cfg!(test) { 0 } else { rand::random() }));
+    COUNT.with(|count| combine(count.replace(count.get().wrapping_add(1)), 0))
+}

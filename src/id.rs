@@ -10,7 +10,7 @@ pub struct Id(pub u32);
 impl Id {
     /// For things that a person makes.
     pub fn random() -> Self {
-        Self(rand::random())
+        Self(hash::fresh() as u32)
     }
 
     /// Eight hex digits are the id itself; any other text is hashed, so hand-written files can use words.

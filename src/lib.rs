@@ -34,6 +34,7 @@ mod names;
 mod paint;
 mod play;
 mod project;
+mod read;
 mod rules;
 mod scene;
 #[cfg(test)]

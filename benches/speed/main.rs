@@ -4,6 +4,7 @@
 
 mod converting;
 mod generating;
+mod growing;
 mod many_rules;
 mod playing;
 mod tiling;
@@ -16,7 +17,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 8] = [
+    let benchmarks: [(&str, fn()); 9] = [
         ("memory", tiling::memory),
         ("godot", tiling::beside_godot),
         ("scaling", tiling::scaling),
@@ -25,6 +26,7 @@ fn main() {
         ("generate", generating::run),
         ("play", playing::run),
         ("tiled", converting::beside_tiled),
+        ("growth", growing::run),
     ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {

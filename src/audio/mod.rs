@@ -40,7 +40,7 @@ pub fn read_sound(path: &std::path::Path) -> Result<StaticSoundData> {
         ensure!(sound.num_frames() > 0 && sound.sample_rate > 0, "there is no sound in it");
         Ok(sound)
     };
-    decode(std::fs::read(path).in_file(path)?).in_file(path)
+    decode(crate::read::bytes(path)?).in_file(path)
 }
 
 fn decibels(gain: f32) -> Decibels {

@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{Timings, note, say};
-use crate::error::{Context, Result, error};
+use crate::error::{Context, Result, ensure, error};
 use crate::formats::{exports, folder_of, native};
 use crate::tileset::Sheets;
 
@@ -20,16 +20,21 @@ pub fn run(Arguments { project: path, anywhere }: &Arguments, timings: &Timings)
     if project.exports.is_empty() {
         return Err(error!("it remembers no export; make one in the editor")).in_file(path);
     }
-    if let Some(stray) = project.exports.iter().find(|export| !anywhere && !export.stays_in(&folder)) {
-        return Err(error!(
+    let check = |file: &Path| {
+        ensure!(
+            *anywhere || exports::stays_in(file, &folder),
             "it would write {}, outside its folder; --anywhere allows that",
-            stray.file.display()
-        ))
-        .in_file(path);
-    }
+            file.display()
+        );
+        Ok(())
+    };
+    project.exports.iter().try_for_each(|export| check(&export.file)).in_file(path)?;
     let sheets = timings.stage("images", || Sheets::load(&project.tilesets));
-    let (files, warnings) = timings.stage("export", || exports::run(&project, &project.exports, &sheets))?;
-    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    files.iter().for_each(|file| say(file.display()));
+    let all = timings.stage("export", || exports::prepare_all(&project, &project.exports, &sheets))?;
+    // Any file that comes along may be a link.
+    all.bundle.files().iter().try_for_each(|(file, _)| check(file)).in_file(path)?;
+    timings.stage("write", || all.bundle.write())?;
+    all.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    all.files.iter().for_each(|file| say(file.display()));
     Ok(())
 }

@@ -12,7 +12,7 @@ mod rules;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::{Timings, note};
 
@@ -46,6 +46,8 @@ enum Command {
     Rules(rules::Command),
     /// List the built-in generator presets and rule sets
     Presets(presets::Arguments),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the `warren` program with this process's arguments: 0 is done, 1 bad input, 2 bad usage.
@@ -63,6 +65,10 @@ pub fn main() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(&arguments, &timings),
         Some(Command::Presets(arguments)) => timings.stage("read", || presets::run(&arguments)),
         Some(Command::Rules(command)) => rules::run(&command, &timings),
+        Some(Command::Completions { shell }) => {
+            complete(shell);
+            Ok(())
+        }
         None => edit(file),
     };
     timings.report();
@@ -73,6 +79,12 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn complete(shell: clap_complete::Shell) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "warren", &mut script);
+    output::say(String::from_utf8_lossy(&script));
 }
 
 #[cfg(feature = "editor")]

@@ -76,6 +76,7 @@ impl Editor {
             Command::Pane(pane) => state.preferences.dock.reveal(pane),
             Command::ResetLayout => state.preferences.dock = Dock::default(),
             Command::Palette => state.dialog = Some(Dialog::Palette(PaletteDialog::default())),
+            Command::Hints => state.preferences.hints_read = 0,
             Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
         }
         Ok(())

@@ -15,15 +15,26 @@ use crate::tileset::{Sheet, Sheets, Tile, Tileset};
 #[derive(Default)]
 pub struct Art {
     pub sheets: Sheets,
+    followed: Arc<Vec<Tileset>>,
     /// Those that the textures are of.
     uploaded: Sheets,
     textures: HashMap<Id, (Arc<image::RgbaImage>, TextureHandle)>,
 }
 
 impl Art {
+    /// As [`Self::follow`], at no cost while the tilesets are the very same.
+    pub fn follow_shared(&mut self, context: &egui::Context, tilesets: &Arc<Vec<Tileset>>) -> Vec<Error> {
+        let is_same = Arc::ptr_eq(&std::mem::replace(&mut self.followed, tilesets.clone()), tilesets);
+        if is_same { self.upload(context) } else { self.follow(context, tilesets) }
+    }
+
     /// Brings the art in line with `tilesets`, and returns why any new image could not be read.
     pub fn follow(&mut self, context: &egui::Context, tilesets: &[Tileset]) -> Vec<Error> {
         self.sheets.follow(tilesets);
+        self.upload(context)
+    }
+
+    fn upload(&mut self, context: &egui::Context) -> Vec<Error> {
         if self.sheets.is_same(&self.uploaded) {
             return Vec::new();
         }

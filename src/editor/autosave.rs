@@ -180,12 +180,13 @@ impl Writer {
     }
 
     fn write(&mut self) -> Result<()> {
-        let Some((_, project, origin)) = self.waiting.take() else { return Ok(()) };
-        let started = Instant::now();
+        let Some((since, project, origin)) = &mut self.waiting else { return Ok(()) };
+        // It stays waiting if this fails, to be tried again.
+        *since = Instant::now();
         let slot =
             self.slot.take().map_or_else(|| Slot::claim(self.slots.join(Id::random().to_string())), Ok)?;
-        let written = self.slot.insert(slot).write(&project, &origin);
-        self.delay = DELAY.max(started.elapsed() * REST);
-        written
+        let written = self.slot.insert(slot).write(project, origin);
+        self.delay = DELAY.max(since.elapsed() * REST);
+        written.map(|()| self.waiting = None)
     }
 }

@@ -60,6 +60,7 @@ pub enum Command {
     ResetLayout,
     Palette,
     Shortcuts,
+    Hints,
 }
 
 /// For the chosen entities, or else for the selected cells.
@@ -295,6 +296,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     (Menu::Window, &[&[
         entry(Command::Palette, Icon::Search, "Find a command…", &[control(Key::P), control(Key::K)]),
         entry(Command::Shortcuts, Icon::Keyboard, "Shortcuts", &[plain(Key::F1)]),
+        entry(Command::Hints, Icon::Lightbulb, "Show the hints again", &[]),
     ], &[
         entry(Command::Pane(Pane::Generator), Icon::Dices, "Generator", &[]),
         entry(Command::Pane(Pane::Levels), Icon::Globe, "Levels", &[]),

@@ -1,4 +1,4 @@
-//! Opening, saving and exporting.
+//! Opening and saving projects, and loading what goes into them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::questions::{Leaving, Notice};
 use super::state::State;
 use super::tools::Tool;
 use super::watch::fingerprint;
-use crate::error::{Context, Result, ensure};
+use crate::error::{Context, Result, ensure, error};
 use crate::formats::{self, Bundle, native};
 use crate::grid::{Grid, Size};
 use crate::project::{Document, Edit, Generated};
@@ -61,7 +61,7 @@ impl Editor {
         if self.tasks.is_running(CHOOSING) {
             return;
         }
-        let added = save_as.as_ref().map(|_| extensions[0]);
+        let (added, opening) = (save_as.as_ref().map(|_| extensions[0]), self.openings);
         let answer = self.host.ask_for_file(FileRequest {
             title: title.into(),
             extensions: extensions.into(),
@@ -79,6 +79,9 @@ impl Editor {
             || Ok(answer()),
             move |editor, path| match (path, added) {
                 (None, _) => Ok(()),
+                _ if editor.openings != opening => {
+                    Err(error!("that file dialog was for the project that was open before"))
+                }
                 (Some(path), None) => then(editor, formats::absolute(&path)?),
                 (Some(path), Some(extension)) => {
                     then(editor, formats::absolute(&with_extension(path, extension)?)?)
@@ -110,6 +113,9 @@ impl Editor {
     pub(super) fn show_file(&mut self, (fingerprint, document, report): Opened, path: PathBuf) -> Result<()> {
         self.show_document(document, Some(path))?;
         self.on_disk = fingerprint;
+        if self.path.is_none() && self.document.project().levels.len() > 1 {
+            self.state.preferences.dock.reveal(super::dock::Pane::Levels);
+        }
         self.state.dialog =
             (!report.is_empty()).then_some(Dialog::Report("Opened, with differences", report));
         Ok(())
@@ -151,8 +157,7 @@ impl Editor {
         self.toasts.info(format!("Saved {}", path.display()));
         self.state.preferences.note_recent(&path);
         (self.on_disk, self.path) = (fingerprint(&path), Some(path));
-        self.export_on_save(then.is_some())?;
-        then.map_or(Ok(()), |leaving| self.go_ahead(leaving))
+        self.export_on_save(then)
     }
 
     pub(super) fn load_tileset(&mut self) {
@@ -200,9 +205,8 @@ impl Editor {
                     editor.open_run(path);
                     Ok(())
                 }
-                () if has_extension(&path, "json") && formats::read_text(&path)?.contains("\"warren-") => {
-                    editor.adopt(&path)
-                }
+                () if native::is_rule_set(&path) => editor.adopt(&path),
+                () if native::is_preset(&path) => editor.use_preset(&path),
                 () => editor.confirm(Leaving::Open(Some(path))),
             });
         }

@@ -32,6 +32,7 @@ mod viewport;
 mod watch;
 mod widgets;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -43,7 +44,6 @@ use self::commands::Command;
 use self::host::{Desktop, Host};
 use self::preferences::Preferences;
 use self::questions::Notice;
-
 use self::state::State;
 use self::task::Tasks;
 use self::toasts::Toasts;
@@ -60,21 +60,34 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Warren")
         .with_app_id("warren")
+        .with_icon(eframe::icon_data::from_png_bytes(crate::assets::ICON).map_err(Error::new)?)
         .with_inner_size([1500.0, 920.0])
         .with_min_inner_size([960.0, 560.0]);
     let start: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(Editor::new(creation, Box::new(Desktop::default()), file)?)));
     eframe::run_native("Warren", eframe::NativeOptions { viewport, ..Default::default() }, start).map_err(
         |cause| {
-            // The windowing library puts its own source line before the reason.
-            let cause = cause.to_string();
-            let cause = cause
-                .rsplit_once(".rs:")
-                .and_then(|(_, rest)| rest.split_once(": "))
-                .map_or(&*cause, |it| it.1);
-            error!("cannot open a window ({cause}); `warren --help` lists what works without one")
+            error!(
+                "cannot open a window: {}. `warren --help` lists what works without one",
+                what_is_missing(&cause)
+            )
         },
     )
+}
+
+fn what_is_missing(cause: &eframe::Error) -> String {
+    let text = cause.to_string();
+    // The windowing library puts its own source line before the reason.
+    let reason =
+        text.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |it| it.1);
+    match cause {
+        eframe::Error::Wgpu(_) => format!(
+            "there are no usable graphics ({reason}). It needs Vulkan, Metal, DirectX 12 or OpenGL; \
+             on Debian or Ubuntu, mesa-vulkan-drivers works with no graphics card"
+        ),
+        eframe::Error::WinitEventLoop(_) => format!("there is no display ({})", reason.trim_end_matches('.')),
+        _ => reason.into(),
+    }
 }
 
 /// The editor with no window, for the frame benchmark. It is no part of the library's API.
@@ -183,6 +196,7 @@ pub struct Editor {
     state: State,
     viewport: Viewport,
     tasks: Tasks,
+    waiting_exports: VecDeque<exporting::Job>,
     toasts: Toasts,
     notice: Option<Notice>,
     /// Commands that wait a frame, for the text field that they interrupted.
@@ -216,6 +230,7 @@ impl Editor {
             world: World::default(),
             on_disk: None,
             tasks: Tasks::new(&context),
+            waiting_exports: VecDeque::new(),
             context,
             host,
             document,
@@ -271,7 +286,8 @@ impl Editor {
             self.state.follow(&self.document);
             self.context.request_repaint();
         }
-        let problems = self.art.follow(&self.context, &self.document.project().tilesets);
+        self.start_next_export();
+        let problems = self.art.follow_shared(&self.context, &self.document.project().tilesets);
         if let Some(problem) = problems.first() {
             self.toasts.error(format!("{problem}. To relink it, use File, Missing images."));
         }
@@ -339,6 +355,7 @@ impl eframe::App for Editor {
         let rect = egui::CentralPanel::no_frame().show(ui, |ui| self.centre(ui)).inner;
         if self.state.play.session.is_none() && !self.viewport.is_in_gesture() && !self.state.world {
             panels::selection_bar(ui.ctx(), &mut self.view(), rect);
+            panels::hints::show(ui.ctx(), &mut self.view(), rect);
         }
         self.refresh_insight();
         if !self.requests.is_empty() {

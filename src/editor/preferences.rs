@@ -1,6 +1,8 @@
 //! What the editor remembers from one run to the next, in the user's data folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +20,18 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub volume: Volume,
+    pub hints_read: usize,
     /// Files that the designer chose here, which a project may write wherever they lie.
     pub allowed_exports: Vec<PathBuf>,
+    /// Each file that an export has written. While it is unchanged, the same project may replace it unasked.
+    pub exported: Arc<BTreeMap<PathBuf, Exported>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exported {
+    pub fingerprint: u64,
+    /// None if that had not been saved yet.
+    pub project: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +71,13 @@ impl Preferences {
     pub fn allow_export(&mut self, path: &Path) {
         self.allowed_exports.retain(|known| known != path);
         self.allowed_exports.extend(path.to_str().map(PathBuf::from));
+    }
+
+    pub fn note_exported(&mut self, file: PathBuf, exported: Exported) {
+        // JSON holds only paths that are Unicode.
+        if exported.project.iter().chain([&file]).all(|path| path.to_str().is_some()) {
+            Arc::make_mut(&mut self.exported).insert(file, exported);
+        }
     }
 
     pub fn note_recent(&mut self, path: &Path) {

@@ -1,21 +1,24 @@
 //! The questions that guard work: before leaving it, after a crash, and when its file has changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui, ViewportCommand};
 
 use super::autosave::Slot;
-use super::exporting::EXPORTING;
+use super::exporting::{EXPORTING, Job};
 use super::files::read;
 use super::watch::fingerprint;
 use super::{Editor, widgets};
 use crate::error::{Result, ensure};
-use crate::project::Project;
+use crate::formats::native;
+use crate::project::{Document, Project};
 
 /// Something that would discard the open project.
 pub enum Leaving {
     New,
     NewEmpty,
+    /// The text of a built-in project.
+    Example(&'static str),
     /// Without a file, a dialog asks for one.
     Open(Option<PathBuf>),
     Recover(Slot),
@@ -30,7 +33,17 @@ pub enum Notice {
     Changed(Box<Project>, Option<u64>),
     /// Saving would replace a file that has changed.
     Overwrite(Option<Leaving>),
+    /// An export would replace files that are not as this project last wrote them.
+    ExportOver(Box<Job>, Vec<PathBuf>),
 }
+
+const SAVE: &str = "Save changes";
+const DISCARD: &str = "Discard";
+const RELOAD: &str = "Reload";
+const SAVE_ELSEWHERE: &str = "Save elsewhere…";
+const REPLACE: &str = "Replace it";
+const RECOVER: &str = "Recover";
+const DELETE: &str = "Delete for good";
 
 /// The first is the one that loses nothing.
 fn choices(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
@@ -52,6 +65,9 @@ impl Editor {
         let agreed = self.document.revision();
         match leaving {
             Leaving::New => self.show_document(super::first_document()?, None)?,
+            Leaving::Example(text) => {
+                self.show_document(Document::new(native::parse_project(text, Path::new(""))?, 0)?, None)?
+            }
             Leaving::NewEmpty => self.show_empty_project()?,
             Leaving::Open(None) => {
                 self.choose_file("Open", crate::formats::OPENED, None, move |editor, path| {
@@ -63,7 +79,7 @@ impl Editor {
             Leaving::Recover(slot) => self.recover(slot)?,
             Leaving::Quit => {
                 ensure!(
-                    !self.tasks.is_running(EXPORTING),
+                    !self.tasks.is_running(EXPORTING) && self.waiting_exports.is_empty(),
                     "an export is still being written; quit when it is done"
                 );
                 self.may_close = true;
@@ -92,24 +108,35 @@ impl Editor {
 
     pub(super) fn ask_question(&mut self) {
         let Some(notice) = self.notice.take() else { return };
-        let name = self.file_stem();
+        let mut name = self.file_stem();
         let (title, text, labels): (_, _, &[_]) = match &notice {
             Notice::Abandoned(_) => return self.ask_about_abandoned(notice),
-            Notice::Unsaved(_) => (
-                "Save your changes?",
-                "has changes that are not saved.",
-                &["Save changes", "Discard", "Cancel"],
-            ),
+            Notice::Unsaved(_) => {
+                ("Save your changes?", "has changes that are not saved.", &[SAVE, DISCARD, "Cancel"])
+            }
             Notice::Changed(..) => (
                 "The file has changed",
                 "was changed by another program, and has unsaved changes here. Reloading can be undone.",
-                &["Keep mine", "Reload"],
+                &["Keep mine", RELOAD],
             ),
             Notice::Overwrite(_) => (
                 "Replace the file?",
                 "has changed on the disk since it was opened.",
-                &["Save elsewhere…", "Replace it", "Cancel"],
+                &[SAVE_ELSEWHERE, REPLACE, "Cancel"],
             ),
+            Notice::ExportOver(_, files) => {
+                let more =
+                    if files.len() > 1 { format!(", like {} more,", files.len() - 1) } else { String::new() };
+                name = format!(
+                    "{}{more}",
+                    files[0].canonicalize().unwrap_or_else(|_| files[0].clone()).display()
+                );
+                (
+                    "Export over it?",
+                    "is not as this project last exported it. Its changes would be lost.",
+                    &["Cancel", REPLACE],
+                )
+            }
         };
         let modal = widgets::modal(&self.context, title, |ui| {
             ui.set_max_width(400.0);
@@ -126,14 +153,18 @@ impl Editor {
 
     fn answer(&mut self, notice: Notice, answer: &str) -> Result<()> {
         match (notice, answer) {
-            (Notice::Unsaved(leaving), "Save changes") => self.save(Some(leaving))?,
-            (Notice::Unsaved(leaving), "Discard") => self.go_ahead(leaving)?,
-            (Notice::Changed(project, found), "Reload") => self.reload(*project, found)?,
+            (Notice::Unsaved(leaving), SAVE) => self.save(Some(leaving))?,
+            (Notice::Unsaved(leaving), DISCARD) => self.go_ahead(leaving)?,
+            (Notice::Changed(project, found), RELOAD) => self.reload(*project, found)?,
             (Notice::Changed(_, found), _) => self.on_disk = found,
-            (Notice::Overwrite(then), "Save elsewhere…") => self.save_as(then),
-            (Notice::Overwrite(then), "Replace it") => {
+            (Notice::Overwrite(then), SAVE_ELSEWHERE) => self.save_as(then),
+            (Notice::Overwrite(then), REPLACE) => {
                 self.on_disk = self.path.as_deref().and_then(fingerprint);
                 self.save(then)?;
+            }
+            (Notice::ExportOver(mut job, files), REPLACE) => {
+                job.agreed.extend(files);
+                self.queue_export(*job);
             }
             _ => {}
         }
@@ -156,7 +187,7 @@ impl Editor {
         });
         if let (Some((index, answer)), _) = modal.inner {
             let slot = slots.remove(index);
-            if answer == "Recover" {
+            if answer == RECOVER {
                 return self.view().later(|editor| editor.confirm(Leaving::Recover(slot)));
             }
             self.toasts.report(slot.remove());
@@ -183,5 +214,11 @@ fn slot_row(ui: &mut Ui, slot: &Slot) -> Option<&'static str> {
         _ => format!("{} days", minutes / 1440),
     };
     widgets::hint(ui, format!("As it was {age} ago"));
-    choices(ui, &["Recover", "Delete"])
+    ui.horizontal(|ui| {
+        let recovered = widgets::primary(ui, RECOVER).clicked().then_some(RECOVER);
+        // In a menu, so that a double click cannot take the next row's work too.
+        recovered
+            .or(ui.menu_button("Delete…", |ui| ui.button(DELETE).clicked().then_some(DELETE)).inner.flatten())
+    })
+    .inner
 }

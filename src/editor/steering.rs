@@ -19,14 +19,14 @@ impl Editor {
     /// Asked for the level that is already there, the designer wants another.
     pub(super) fn generate_another(&mut self) -> Result<()> {
         if self.document.level().recipe.as_ref() == Some(&self.state.recipe) {
-            self.state.recipe.seed = rand::random_range(1..SEEDS);
+            self.state.recipe.seed = 1 + crate::hash::fresh() % (SEEDS - 1);
         }
         self.regenerate(None)
     }
 
     /// Runs the generator panel's recipe, in place of any run that is still going.
     pub(super) fn regenerate(&mut self, selection: Option<Rect>) -> Result<()> {
-        let seed = selection.map_or(self.state.recipe.seed, |_| rand::random());
+        let seed = selection.map_or(self.state.recipe.seed, |_| crate::hash::fresh());
         let recipe = Recipe { seed, ..self.state.recipe.clone() };
         let (stock, base) = (native::stock_of(self.document.project())?, Base::of(&self.document, selection));
         let progress = Arc::new(Progress::default());

@@ -1,6 +1,5 @@
 //! Work off the UI thread. Each task ends in a request, which the editor takes up like a panel's.
 
-use crate::generate::Progress;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
@@ -9,6 +8,7 @@ use eframe::egui;
 
 use super::{Editor, Request};
 use crate::error::{Result, error};
+use crate::generate::Progress;
 
 const QUIET: &str = "Background work";
 const GENERATING: &str = "Generating";

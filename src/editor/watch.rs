@@ -1,7 +1,7 @@
 //! Notices when another program changes the project's file or one of its images.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -14,16 +14,18 @@ use super::questions::Notice;
 use crate::error::{Error, Result};
 use crate::formats::native;
 use crate::project::{Edit, Project};
-use crate::tileset::ImageSource;
+use crate::tileset::{ImageSource, Tileset};
 
 /// A file is read once it has been left alone for this long, since programs write in several steps.
 const QUIET: Duration = Duration::from_millis(150);
 
 /// Stands for a file's bytes, unless it cannot be read.
 pub fn fingerprint(path: &Path) -> Option<u64> {
-    let mut hasher = DefaultHasher::new();
-    std::fs::read(path).ok()?.hash(&mut hasher);
-    Some(hasher.finish())
+    crate::read::bytes(path).ok().map(|bytes| fingerprint_of(&bytes))
+}
+
+pub fn fingerprint_of(bytes: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes)
 }
 
 /// By the path that events have: the path that the editor has, and when the file last changed.
@@ -31,6 +33,8 @@ type Files = BTreeMap<PathBuf, (PathBuf, Option<Instant>)>;
 
 #[derive(Default)]
 pub struct Watch {
+    /// The project's tilesets and file when they were last looked at.
+    seen: Option<(Arc<Vec<Tileset>>, Option<PathBuf>)>,
     wanted: BTreeSet<PathBuf>,
     files: Arc<Mutex<Files>>,
     watcher: Option<notify::RecommendedWatcher>,
@@ -91,7 +95,24 @@ impl Editor {
                 self.reload_image(ImageSource::File(path));
             }
         }
-        let images = self.document.project().tilesets.iter().filter_map(|tileset| match &tileset.image {
+        // A folder that is missing cannot be watched, so coming back to the window is the time to look again.
+        if self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            let missing = self.art.sheets.iter().filter(|sheet| sheet.problem.is_some());
+            let is_back = |source: &ImageSource| matches!(source, ImageSource::File(path) if path.exists());
+            for source in
+                missing.map(|sheet| sheet.tileset.image.clone()).filter(is_back).collect::<HashSet<_>>()
+            {
+                self.watch = Watch::default();
+                self.reload_image(source);
+            }
+        }
+        let tilesets = &self.document.project().tilesets;
+        if self.watch.seen.as_ref().is_some_and(|seen| Arc::ptr_eq(&seen.0, tilesets) && seen.1 == self.path)
+        {
+            return;
+        }
+        self.watch.seen = Some((tilesets.clone(), self.path.clone()));
+        let images = tilesets.iter().filter_map(|tileset| match &tileset.image {
             ImageSource::File(path) => Some(path),
             ImageSource::Builtin(_) => None,
         });

@@ -354,6 +354,18 @@ pub fn list_row(ui: &mut Ui, name: &str, selected: bool, content: impl FnOnce(&m
     shown.response
 }
 
+/// In a long list of rows with a swatch, leaves the room for one that is out of view. A short list stays whole, for
+/// screen readers.
+pub fn skips_row(ui: &mut Ui, rows: usize) -> bool {
+    const HEIGHT: f32 = 26.0;
+    let top = ui.cursor().top();
+    let is_skipped = rows > 100 && !ui.clip_rect().y_range().expand(2.0 * HEIGHT).contains(top);
+    if is_skipped {
+        ui.add_space(HEIGHT);
+    }
+    is_skipped
+}
+
 pub fn clipped(ui: &mut Ui, text: impl Into<egui::WidgetText>) {
     from_left(ui, |ui| ui.add(egui::Label::new(text).truncate()));
 }

@@ -51,28 +51,34 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<(PathBuf, Proj
     Ok(files)
 }
 
-/// Writes all of them or none. Returns the files, and what they could not hold.
-pub fn run(project: &Project, exports: &[Export], sheets: &Sheets) -> Result<(Vec<PathBuf>, Vec<String>)> {
-    let (mut bundle, mut paths, mut warnings) = (Bundle::default(), Vec::new(), Vec::new());
+/// Exports that are ready to be written, all or none.
+#[derive(Default)]
+pub struct Prepared {
+    pub bundle: Bundle,
+    /// The main ones, without their images and tilesets.
+    pub files: Vec<PathBuf>,
+    /// What they could not hold.
+    pub warnings: Vec<String>,
+}
+
+pub fn prepare_all(project: &Project, exports: &[Export], sheets: &Sheets) -> Result<Prepared> {
+    let mut all = Prepared::default();
     for export in exports {
         for (path, project, level) in files_of(project, export)? {
             let lines =
-                prepare(&Document::new(project, level)?, sheets, Format::of(&path)?, &path, &mut bundle)
+                prepare(&Document::new(project, level)?, sheets, Format::of(&path)?, &path, &mut all.bundle)
                     .in_file(&path)?;
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            warnings.extend(lines.into_iter().map(|line| format!("{name}: {line}")));
-            paths.push(path);
+            all.warnings.extend(lines.into_iter().map(|line| format!("{name}: {line}")));
+            all.files.push(path);
         }
     }
-    bundle.write().map(|()| (paths, warnings))
+    Ok(all)
 }
 
-impl Export {
-    /// A project may come from anybody, so what it remembers is run unasked only within its own folder.
-    pub fn stays_in(&self, folder: &Path) -> bool {
-        let real = self.file.ancestors().find_map(|part| part.canonicalize().ok());
-        let is_project = Format::of(&self.file).is_ok_and(|format| format == Format::Warren);
-        !is_project
-            && real.zip(folder.canonicalize().ok()).is_some_and(|(file, folder)| file.starts_with(folder))
-    }
+/// A project may come from anybody, so what it remembers is run unasked only within its own folder, links followed.
+pub fn stays_in(file: &Path, folder: &Path) -> bool {
+    let real = file.ancestors().find_map(|part| part.canonicalize().ok());
+    let is_project = Format::of(file).is_ok_and(|format| format == Format::Warren);
+    !is_project && real.zip(folder.canonicalize().ok()).is_some_and(|(file, folder)| file.starts_with(folder))
 }

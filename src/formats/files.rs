@@ -1,5 +1,6 @@
 //! Text in, files out, and the paths between them.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
@@ -12,7 +13,7 @@ use crate::tileset::{ImageSource, Sheet};
 
 /// UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).in_file(path)?;
+    let bytes = crate::read::bytes(path)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         return Err(error!("not UTF-8 text")).in_file(path);
@@ -75,8 +76,7 @@ pub fn bring_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<
     // Many pictures can be cut from one image.
     if let (ImageSource::File(path), true, false) = (&tileset.image, tileset.is_picture, tileset.is_derived())
     {
-        let tail =
-            Id::named(&path.iter().rev().take(3).map(|part| part.to_string_lossy()).collect::<String>());
+        let tail = Id::named(&reference(path, folder)?);
         return add_image(
             &format!("{}-{tail}", file_name_from(&path.file_stem().unwrap_or_default().to_string_lossy())),
             &sheet.image,
@@ -97,7 +97,7 @@ pub fn bring_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<
 /// Returns the name of the PNG that `folder` will have.
 pub fn add_image(stem: &str, image: &image::RgbaImage, folder: &Path, bundle: &mut Bundle) -> Result<String> {
     let name = format!("{stem}.png");
-    if !bundle.has(&folder.join(&name)) {
+    if !bundle.shared.contains(&folder.join(&name)) {
         bundle.add_shared(folder.join(&name), super::encode_png(image)?);
     }
     Ok(name)
@@ -105,31 +105,35 @@ pub fn add_image(stem: &str, image: &image::RgbaImage, folder: &Path, bundle: &m
 
 /// Files that belong together. None is touched until all are safely on the disk, and each is then replaced whole.
 #[derive(Default)]
-pub struct Bundle(Vec<(PathBuf, Vec<u8>)>);
+pub struct Bundle {
+    files: Vec<(PathBuf, Vec<u8>)>,
+    /// The shared files that have been seen to, whether or not they need writing.
+    shared: HashSet<PathBuf>,
+}
 
 impl Bundle {
     pub fn single(path: &Path, bytes: impl Into<Vec<u8>>) -> Self {
-        Self(vec![(path.into(), bytes.into())])
+        Self { files: vec![(path.into(), bytes.into())], shared: HashSet::new() }
     }
 
     pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>) {
-        self.0.push((path, bytes));
-    }
-
-    fn has(&self, path: &Path) -> bool {
-        self.0.iter().any(|file| file.0 == path)
+        self.files.push((path, bytes));
     }
 
     /// For a file that several exports need. One that is already right is not touched, so engines do not import it again.
     pub fn add_shared(&mut self, path: PathBuf, bytes: Vec<u8>) {
-        if !self.has(&path) && std::fs::read(&path).ok().as_ref() != Some(&bytes) {
+        if self.shared.insert(path.clone()) && crate::read::bytes(&path).ok().as_ref() != Some(&bytes) {
             self.add(path, bytes);
         }
     }
 
+    pub fn files(&self) -> &[(PathBuf, Vec<u8>)] {
+        &self.files
+    }
+
     pub fn write(self) -> Result<()> {
         // The main file is added last, and is the one to name if the folder cannot be written.
-        let staged = self.0.iter().rev().map(|(path, bytes)| stage(path, bytes).in_file(path));
+        let staged = self.files.iter().rev().map(|(path, bytes)| stage(path, bytes).in_file(path));
         for (temporary, target) in staged.collect::<Result<Vec<_>>>()?.into_iter().rev() {
             temporary.persist(&target).map_err(|failure| failure.error).in_file(&target)?;
         }

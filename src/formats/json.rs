@@ -10,17 +10,21 @@ use crate::error::{Error, Result, ensure};
 
 const LINE_WIDTH: usize = 120;
 
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"format\" and \"version\"")]
+pub struct Header {
+    pub format: Option<String>,
+    version: Option<Value>,
+}
+
+pub fn header(text: &str) -> Result<Header> {
+    ensure!(!text.trim().is_empty(), "the file is empty");
+    serde_json::from_str(text).map_err(|cause| Error::new(format!("not valid JSON: {cause}")))
+}
+
 /// Checks the header first, so that a newer file is refused by its version and not by some key in it.
 pub fn parse<T: DeserializeOwned>(text: &str, format: &str, version: u32) -> Result<T> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "an object with \"format\" and \"version\"")]
-    struct Header {
-        format: Option<String>,
-        version: Option<Value>,
-    }
-    ensure!(!text.trim().is_empty(), "the file is empty");
-    let header: Header =
-        serde_json::from_str(text).map_err(|cause| Error::new(format!("not valid JSON: {cause}")))?;
+    let header = header(text)?;
     match header.format {
         Some(found) => {
             ensure!(found == format, "this is a \"{found}\" file, not a \"{format}\" file");

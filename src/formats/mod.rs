@@ -1,4 +1,4 @@
-//! Reading and writing files. Each format has its own types; the model knows none of them.
+//! Reading and writing files. Each format has its own types.
 
 mod collision;
 mod csv;
@@ -136,6 +136,14 @@ pub fn open_with_report(path: &Path, look: Option<&Look>) -> Result<(Project, Ve
     Ok((project, report))
 }
 
+/// The colour behind an imported level in the editor that it came from.
+pub fn backdrop(project: &Project, level: &Level) -> Option<[u8; 3]> {
+    let tiled = || level.foreign.as_ref()?.get("backgroundcolor");
+    let text = tiled().or_else(|| ldtk::backdrop(project, level))?.as_str()?;
+    let [colour @ .., _] = tiled::parse_colour(text).ok()?;
+    Some(colour)
+}
+
 /// Writes the document in the format that `path` names, and returns what had to be left out.
 pub fn save(document: &Document, sheets: &Sheets, path: &Path) -> Result<Vec<String>> {
     let mut bundle = Bundle::default();
@@ -182,7 +190,7 @@ pub fn prepare(
         Format::Ldtk => ldtk::write(document.project(), sheets, path, bundle, &mut report)?,
     };
     bundle.add(path.into(), bytes);
-    Ok([warnings, report.0].concat())
+    Ok(warnings.into_iter().chain(report.0).collect())
 }
 
 /// A missing image fails the export; a tile that its sheet lacks is left out, with a warning.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::history::{History, State, Step};
-use super::{Edit, Level, Project};
+use super::{Edit, Export, Level, Project};
 use crate::error::Result;
 use crate::id::Id;
 use crate::rules::{Mark, Tiler};
@@ -127,6 +127,23 @@ impl Document {
         self.apply(edit)?;
         self.history = History::default();
         Ok(())
+    }
+
+    /// Exporting is no step of the history, which would end Redo, so every state remembers it.
+    pub fn remember(&mut self, export: &Export) {
+        let remember = |state: &mut State| {
+            let exports = &mut state.project.exports;
+            match exports.iter_mut().find(|known| known.file == export.file) {
+                Some(known) if known.level == export.level => return false,
+                Some(known) => known.level = export.level,
+                None => exports.push(export.clone()),
+            }
+            state.revision = new_revision();
+            true
+        };
+        if remember(&mut self.state) {
+            self.history.states_mut().for_each(|state| _ = remember(state));
+        }
     }
 
     pub fn end_gesture(&mut self) {

@@ -37,6 +37,8 @@ pub enum Edit {
         group: String,
         on: bool,
     },
+    /// A group of rules, with each level's switch for it. With no new name, it is removed.
+    RenameGroup(String, Option<String>),
     AddLayer {
         layer: Box<Layer>,
         position: usize,
@@ -142,7 +144,7 @@ impl Edit {
             Self::LockLayer { locked: true, .. } => "lock layer",
             Self::LockLayer { .. } => "unlock layer",
             Self::SetLayer { .. } | Self::StyleLayer { .. } => "change layer",
-            Self::SetRules(_) => "change rules",
+            Self::SetRules(_) | Self::RenameGroup(..) => "change rules",
             Self::Adopt(_) => "change look",
             Self::PutTileset(_) => "set tileset",
             Self::RemoveTileset(_) => "remove tileset",
@@ -199,6 +201,7 @@ impl Edit {
             Self::SwitchGroup { group, on } => {
                 _ = project.level_mut(level).switches.insert(group.clone(), *on)
             }
+            Self::RenameGroup(old, new) => rename_group(project, old, new.as_deref()),
             Self::AddLayer { layer, position } => {
                 project.level_mut(level).insert_layer(*layer.clone(), *position)?
             }
@@ -247,6 +250,14 @@ impl Edit {
         }
         project.settle_levels(&before)
     }
+}
+
+fn rename_group(project: &mut Project, old: &str, new: Option<&str>) {
+    Arc::make_mut(&mut project.rules).rename_group(old, new);
+    project.change_levels(|level| {
+        let switch = level.switches.remove(old);
+        level.switches.extend(new.map(String::from).zip(switch));
+    });
 }
 
 fn put_tileset(project: &mut Project, tileset: &Tileset) {

@@ -67,6 +67,11 @@ impl History {
         level
     }
 
+    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
+        let steps = self.undo.iter_mut().chain(&mut self.redo).chain(self.gesture.iter_mut().flatten());
+        steps.map(|step| &mut step.state)
+    }
+
     pub fn done(&self) -> usize {
         self.undo.len()
     }

@@ -137,7 +137,7 @@ impl Flat {
         let palette = view.palette();
         let mut stack = Stack::new(self);
         let mut sprites = view.sprites(everywhere());
-        if view.cell_size != self.cell_size {
+        if view.cell_size != self.cell_size || !view.grid().size().fits_in(self.size) {
             let on_grid = view.grid().size().rect().cells().filter_map(|cell| {
                 let tile = palette[usize::from(view.grid().get(cell))]?;
                 Some(Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size))
@@ -185,13 +185,13 @@ struct Stack {
     storeys: Vec<(u8, Storey)>,
     /// For each cell, how many storeys up the last thing drawn over it is.
     heights: Grid<u16>,
-    palette: Vec<Option<Tile>>,
+    palette: indexmap::IndexSet<Option<Tile>>,
 }
 
 impl Stack {
     fn new(flat: &Flat) -> Self {
         let storeys = vec![(u8::MAX, Storey::Tiles(Grid::new(flat.size)))];
-        Self { cell_size: flat.cell_size, storeys, heights: Grid::new(flat.size), palette: vec![None] }
+        Self { cell_size: flat.cell_size, storeys, heights: Grid::new(flat.size), palette: [None].into() }
     }
 
     fn add(&mut self, sprite: &Sprite, sheets: &Sheets) {
@@ -202,6 +202,9 @@ impl Stack {
         let cell = Cell::new(cells.min.x, cells.max.y - 1);
         let on_grid =
             self.cell_size.scale(cell + Cell::new(0, 1)) == foot && self.heights.size().rect().contains(cell);
+        // What lies beyond the map counts as on its edge.
+        let area = self.heights.size().rect();
+        let cells = Rect::spanning(area.nearest(cells.min), area.nearest(cells.max - Cell::new(1, 1)));
         let height = cells.cells().map(|cell| usize::from(self.heights.get(cell))).max().unwrap_or(0);
         // Objects are ordered within their plane, so they can share it with what they cover.
         let lowest = if on_grid { height } else { height.saturating_sub(1) };
@@ -233,17 +236,14 @@ impl Stack {
     }
 
     fn put_tile(&mut self, storey: usize, cell: Cell, tile: Tile) {
-        let index = self.palette.iter().position(|known| *known == Some(tile)).unwrap_or_else(|| {
-            self.palette.push(Some(tile));
-            self.palette.len() - 1
-        });
+        let index = self.palette.insert_full(Some(tile)).0;
         if let Storey::Tiles(grid) = &mut self.storeys[storey].1 {
             grid.set(cell, index as u16);
         }
     }
 
     fn finish(self) -> Vec<(u8, Content)> {
-        let palette: Arc<[_]> = self.palette.into();
+        let palette: Arc<[_]> = self.palette.into_iter().collect();
         let content = |storey| match storey {
             Storey::Tiles(grid) => Content::Tiles { grid, palette: palette.clone() },
             Storey::Objects(objects) => Content::Objects(objects),

@@ -24,7 +24,7 @@ impl ImageSource {
             }
             Self::File(path) => {
                 let decode = if self.is_aseprite() { aseprite } else { bitmap };
-                decode(&std::fs::read(path).in_file(path)?).in_file(path)
+                decode(&crate::read::bytes(path)?).in_file(path)
             }
         }
     }

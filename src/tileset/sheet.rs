@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use image::{RgbaImage, imageops};
@@ -7,6 +7,9 @@ use super::{BUILTIN_TILE, ImageSource, MAX_IMAGE_SIDE, Tile, Tileset, quarters};
 use crate::error::{Context, Error, Result, ensure};
 use crate::grid::{Cell, Rect, Size};
 use crate::id::Id;
+
+/// Of all of a project's images together: one gibibyte.
+const MAX_PIXELS: usize = 1 << 28;
 
 /// A tileset with its pixels.
 #[derive(Clone, Debug)]
@@ -111,6 +114,8 @@ impl Sheet {
 pub struct Sheets {
     tilesets: Arc<[Tileset]>,
     cut: Arc<[Sheet]>,
+    /// Where each is in `cut`, by id: a collection has a tileset for each of its pictures.
+    places: Arc<BTreeMap<Id, usize>>,
     images: Arc<HashMap<ImageSource, Arc<RgbaImage>>>,
 }
 
@@ -126,19 +131,32 @@ impl Sheets {
         if *self.tilesets == *tilesets {
             return;
         }
+        let (before, used): (_, HashSet<_>) = (self.clone(), tilesets.iter().map(|it| &it.image).collect());
         self.tilesets = tilesets.into();
-        Arc::make_mut(&mut self.images).retain(|source, _| tilesets.iter().any(|it| it.image == *source));
-        self.cut_anew();
+        self.places = Arc::new(tilesets.iter().map(|it| it.id).zip(0..).collect());
+        Arc::make_mut(&mut self.images).retain(|source, _| used.contains(source));
+        self.cut_anew(&before);
     }
 
     /// Takes the pixels that a file has now.
     pub fn replace_image(&mut self, source: ImageSource, image: RgbaImage) {
         Arc::make_mut(&mut self.images).insert(source, Arc::new(image));
-        self.cut_anew();
+        self.cut_anew(&Self::default());
     }
 
-    fn cut_anew(&mut self) {
-        self.cut = self.tilesets.clone().iter().map(|tileset| self.sheet_of(tileset)).collect();
+    fn cut_anew(&mut self, before: &Self) {
+        let mut pixels = self.images.values().map(|image| super::size_of(image).area()).sum();
+        let tilesets = self.tilesets.clone();
+        self.cut = tilesets.iter().map(|it| self.sheet_of(it, before.alike(it), &mut pixels)).collect();
+    }
+
+    /// The sheet of a tileset that has changed in no more than what is said of its tiles.
+    fn alike(&self, tileset: &Tileset) -> Option<Sheet> {
+        let (place, tiles) = (*self.places.get(&tileset.id)?, &tileset.tiles);
+        let mut sheet = self.cut[place].clone();
+        sheet.tileset.tiles = tiles.clone();
+        let is_alike = Tileset { tiles: tiles.clone(), ..self.tilesets[place].clone() } == *tileset;
+        (is_alike && sheet.problem.is_none()).then_some(sheet)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -152,18 +170,29 @@ impl Sheets {
         frame.map_or((tile, None), |(at, left)| (Tile::new(tile.tileset, at).flipped(tile.flips), Some(left)))
     }
 
-    fn sheet_of(&mut self, tileset: &Tileset) -> Sheet {
-        let known = self.images.get(&tileset.image).cloned();
-        let image = known.map_or_else(|| tileset.image.load().map(Arc::new), Ok);
-        let sheet = image.and_then(|image| {
+    /// `pixels` counts those of all images so far.
+    fn sheet_of(&mut self, tileset: &Tileset, alike: Option<Sheet>, pixels: &mut usize) -> Sheet {
+        let cut = || {
+            let known = self.images.get(&tileset.image).cloned();
+            let has_room = *pixels < MAX_PIXELS || known.is_some() && !tileset.is_derived();
+            ensure!(
+                has_room,
+                "with tileset \"{}\", the images have more pixels in all than the limit of 16384×16384",
+                tileset.name
+            );
+            let image = known.clone().map_or_else(|| tileset.image.load().map(Arc::new), Ok)?;
+            *pixels += if known.is_none() { super::size_of(&image).area() } else { 0 };
             Arc::make_mut(&mut self.images).insert(tileset.image.clone(), image.clone());
-            Sheet::new(tileset, image)
-        });
+            alike
+                .map_or_else(|| Sheet::new(tileset, image), Ok)
+                .inspect(|sheet| *pixels += if tileset.is_derived() { sheet.image_size().area() } else { 0 })
+        };
+        let sheet = cut();
         sheet.unwrap_or_else(|problem| Sheet::placeholder(tileset, problem))
     }
 
     pub fn get(&self, tileset: Id) -> Option<&Sheet> {
-        self.cut.iter().find(|sheet| sheet.tileset.id == tileset)
+        self.places.get(&tileset).map(|&place| &self.cut[place])
     }
 
     /// A tile's sheet and its place there, if it can be drawn.

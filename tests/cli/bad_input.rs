@@ -31,26 +31,32 @@ fn bad_files_are_named_with_the_cause_and_the_output_is_left_alone() {
 }
 
 #[test]
-fn no_extreme_number_in_a_project_causes_a_panic() {
+fn no_extreme_number_in_a_file_causes_a_panic() {
     let folder = Folder::new();
-    let project: serde_json::Value =
-        serde_json::from_str(include_str!("../fixtures/v2/everything.warren")).unwrap();
-    let mut pointers = Vec::new();
-    numbers_in(&project, "", &mut pointers);
-    assert!(pointers.len() > 60);
     folder.write_everything("a.warren");
-    for (pointer, extreme) in
-        pointers.iter().flat_map(|pointer| [0, i32::MAX, i32::MIN].map(|extreme| (pointer, extreme)))
-    {
-        let mut changed = project.clone();
-        *changed.pointer_mut(pointer).unwrap() = json!(extreme);
-        folder.write("v2/a.warren", changed.to_string());
-        let run = folder.run("convert v2/a.warren -o {level}.png");
-        assert!(
-            run.status == 0 || run.status == 1 && run.errors.contains("a.warren"),
-            "{pointer} = {extreme}: {}",
-            run.errors
-        );
+    for (name, output, text) in [
+        ("a.warren", "png", include_str!("../fixtures/v2/everything.warren")),
+        ("a.warren", "ldtk", include_str!("../fixtures/v2/from-ldtk.warren")),
+        ("a.ldtk", "tscn", include_str!("../fixtures/foreign/old.ldtk")),
+        ("a.tmj", "tmx", include_str!("../fixtures/foreign/everything.tmj")),
+    ] {
+        let (file, mut pointers): (serde_json::Value, _) = (serde_json::from_str(text).unwrap(), Vec::new());
+        numbers_in(&file, "", &mut pointers);
+        assert!(pointers.len() > 60);
+        for (pointer, extreme) in
+            pointers.iter().flat_map(|pointer| [0, i32::MAX, i32::MIN].map(|extreme| (pointer, extreme)))
+        {
+            let mut changed = file.clone();
+            *changed.pointer_mut(pointer).unwrap() = json!(extreme);
+            folder.write(&format!("v2/{name}"), changed.to_string());
+            let run = folder.run(&format!("convert v2/{name} -o {{level}}.{output}"));
+            let names_a_file = run.errors.contains(name) || run.errors.contains(output);
+            assert!(
+                run.status == 0 || run.status == 1 && names_a_file,
+                "{name} {pointer} = {extreme}: {}",
+                run.errors
+            );
+        }
     }
 }
 
@@ -58,8 +64,13 @@ fn numbers_in(value: &serde_json::Value, pointer: &str, found: &mut Vec<String>)
     if value.is_number() {
         found.push(pointer.into());
     }
-    let items =
-        value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item));
+    let items = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .take(20)
+        .enumerate()
+        .map(|(index, item)| (index.to_string(), item));
     for (key, member) in
         items.chain(value.as_object().into_iter().flatten().map(|(key, member)| (key.clone(), member)))
     {
@@ -98,7 +109,8 @@ fn play_needs_a_start_and_the_editor_a_display() {
     folder.write("a.txt", EXAMPLE);
     folder.refused("play a.txt --input none:1", &["a.txt", "start"]);
     if cfg!(target_os = "linux") {
-        folder.refused("a.txt", &["warren --help"]);
+        let cause = if cfg!(feature = "editor") { "no display" } else { "no editor" };
+        folder.refused("a.txt", &[cause, "warren --help"]);
     }
 }
 

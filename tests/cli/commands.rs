@@ -116,3 +116,15 @@ fn check_lists_problems_and_exits_with_one_on_an_error() {
     assert_eq!(report["files"][0]["problems"][0]["kind"], "unreadable");
     assert_eq!(report["files"][1]["problems"][0]["x"], 3);
 }
+
+#[test]
+fn completions_know_the_commands() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(
+            ["convert", "retile", "from-sheet"]
+                .iter()
+                .all(|word| folder.ok(&format!("completions {shell}")).contains(word))
+        );
+    }
+}

@@ -79,7 +79,7 @@ fn a_map_keeps_layer_and_tile_names_and_csv_has_the_same_ids() {
     let layers = map["layers"].as_array().unwrap();
     assert_eq!(
         layers.iter().map(|layer| &layer["name"]).collect::<Vec<_>>(),
-        ["cliff", "floor", "object", "shadow", "wall"]
+        ["cliff", "floor", "object", "shadow", "wall", "collision"]
     );
     let id = layers[4]["data"][30 + 1].as_u64().unwrap() - 1;
     let named = map["tilesets"][0]["tiles"].as_array().unwrap().iter().find(|tile| tile["id"] == id).unwrap();

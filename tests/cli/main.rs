@@ -6,6 +6,7 @@ mod commands;
 mod exports;
 mod godot;
 mod ldtk;
+mod limits;
 mod playing;
 mod rules;
 mod saving;

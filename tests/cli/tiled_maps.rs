@@ -232,6 +232,67 @@ fn a_project_repeats_its_exports_but_only_in_its_own_folder_unless_told() {
     assert!(!folder.path("stray.txt").exists());
     folder.ok("export p/a.warren --anywhere");
     assert!(folder.path("stray.txt").exists());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(folder.path("stray.txt"), folder.path("p/a.1.csv")).unwrap();
+        folder.edit_json("p/a.warren", |project| project["exports"] = json!([{"file": "a.csv"}]));
+        folder.refused("export p/a.warren", &["a.1.csv", "--anywhere"]);
+    }
+}
+
+#[test]
+fn what_an_instance_resets_and_the_types_of_a_class_come_back() {
+    let folder = Folder::new();
+    write_sheet(&folder, "art/s.png");
+    folder.write("t.tx", r#"<template><object width="8" height="8" rotation="90" visible="0"/></template>"#);
+    let body = r##"<properties><property name="c" type="class" propertytype="C"><properties>
+          <property name="tint" type="color" value="#ff102030"/></properties></property></properties>
+        <objectgroup><object id="1" template="t.tx" x="0" y="0" rotation="0" visible="1"/>
+          <object id="2" template="t.tx" x="0" y="8"/></objectgroup>"##;
+    folder.write("a.tmx", map("", body));
+    folder.ok("convert a.tmx -o b.tmx");
+    assert_eq!(folder.text("b.tmx").matches(r#"<property name="tint" type="color""#).count(), 1);
+    folder.ok("convert b.tmx -o b.tmj");
+    let written = folder.json("b.tmj");
+    let objects =
+        list(&written["layers"][0]["objects"]).iter().map(|it| json!([it["rotation"], it["visible"]]));
+    assert_eq!(objects.collect::<Vec<_>>(), [json!([0, true]), json!([90, false])]);
+    let class = json!({"name": "c", "type": "class", "propertytype": "C", "value": {"tint": "#ff102030"}});
+    assert_eq!(written["properties"][0], class);
+}
+
+#[test]
+fn pictures_and_wang_sets_whose_names_are_alike_stay_apart() {
+    let folder = Folder::new();
+    let mut body = String::new();
+    for (owner, first) in [("hero", 10), ("orc", 20)] {
+        let image = format!("{owner}/anim/idle/0.png");
+        folder.write(&image, []);
+        image::RgbaImage::from_pixel(8, 8, image::Rgba([first, 0, 0, 255]))
+            .save(folder.path(&image))
+            .unwrap();
+        body += &[
+            format!(r#"<tileset firstgid="{first}" name="p" tilewidth="8" tileheight="8"><tile id="0"><image source="{image}"/></tile></tileset>"#),
+            format!(r#"<tileset firstgid="{}" name="w" tilewidth="8" tileheight="8"><image source="{image}"/><wangsets>"#, first + 1),
+            format!(r##"<wangset name="{owner}" type="corner"><wangcolor name="{owner}" color="#ff0000"/>"##),
+            r#"<wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets></tileset>"#.into(),
+        ]
+        .concat();
+    }
+    write_sheet(&folder, "art/s.png");
+    folder.write("a.tmx", map("", &(body + &layer("l", "10,20,0,0"))));
+    let mut opened = warren::Map::open(folder.path("a.tmx")).unwrap();
+    for (terrain, x, y) in [("hero", 0, 1), ("hero", 1, 1), ("orc", 1, 1)] {
+        opened.set_terrain(x, y, Some(terrain)).unwrap();
+    }
+    assert_eq!(opened.terrain(0, 1), Some("hero"));
+    std::fs::create_dir(folder.path("out")).unwrap();
+    opened.save(folder.path("out/a.tmx")).unwrap();
+    folder.ok("convert out/a.tmx -o a.png");
+    let picture = folder.image("a.png");
+    assert_eq!([(0, 0), (8, 0), (0, 8), (8, 8)].map(|at| picture[at][0]), [10, 20, 10, 20]);
+    opened.set_terrain(1, 1, None).unwrap();
+    assert_eq!(opened.terrain(1, 1), None);
 }
 
 /// Each line of the corpus's list that is a Tiled map, as its columns.

@@ -26,6 +26,7 @@ pub fn items(ui: &mut Ui, view: &mut View, menu: Menu) {
         section.iter().for_each(|entry| _ = item(ui, view, entry, false));
         if (menu, index) == (Menu::File, 0) {
             recent_files(ui, view);
+            examples(ui, view);
         } else if (menu, index) == (Menu::File, 1) {
             let label = (RichText::new(Icon::Share.unicode()).color(theme::DIM), "Export");
             ui.menu_button(label, |ui| items(ui, view, Menu::Export)).response.accessible_name("Export as");
@@ -53,6 +54,19 @@ fn item(ui: &mut Ui, view: &mut View, entry: &Entry, lit: bool) -> bool {
         response.scroll_to_me(None);
     }
     response.clicked().then(|| view.command(entry.command)).is_some()
+}
+
+fn examples(ui: &mut Ui, view: &mut View) {
+    let list = |ui: &mut Ui| {
+        for &(name, text) in crate::assets::EXAMPLES {
+            if ui.button(name).clicked() {
+                view.later(|editor| editor.confirm(Leaving::Example(text)));
+            }
+        }
+    };
+    ui.menu_button((RichText::new(Icon::BookOpen.unicode()).color(theme::DIM), "Open example"), list)
+        .response
+        .accessible_name("Open example");
 }
 
 fn recent_files(ui: &mut Ui, view: &mut View) {

@@ -3,6 +3,7 @@
 mod exports;
 mod fields;
 mod generator;
+pub mod hints;
 mod history;
 mod layers;
 mod levels;

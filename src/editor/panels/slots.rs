@@ -40,6 +40,9 @@ pub fn show(ui: &mut Ui, view: &mut View) {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (name, &tile) in slots {
             let is_selected = selected.as_ref() == Some(name);
+            if !is_selected && widgets::skips_row(ui, slots.len()) {
+                continue;
+            }
             let row = widgets::list_row(ui, &format!("Slot {name}"), is_selected, |ui| {
                 let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(24.0), egui::Sense::hover());
                 widgets::paint_swatch(ui, view.art, tile, rect);

@@ -33,12 +33,9 @@ pub fn show(ui: &mut Ui, view: &mut View, playing: bool, zoom: f32) {
                         .map_or("nothing", |terrain| &terrain.name);
                     ui.label(small(format!("{cell} {terrain}")));
                 }
-                let advice = match view.state.play.session.as_ref().filter(|_| view.state.tool == Tool::Pan) {
-Some(session) if session.is_replay() => "Drag the slider to scrub. Click an entity to inspect it. Esc stops.".into(),
-Some(_) if level.side_view => "Left and right walk, up jumps or climbs, Space swings. Every tool still works. Esc stops.".into(),
-Some(_) => "Arrows or WASD walk, Space swings. Click an entity to inspect it. Every tool still works. Esc stops.".into(),
-None => advice(view),
-};
+                let session = view.state.play.session.as_ref().filter(|_| view.state.tool == Tool::Pan);
+                let advice = session
+                    .map_or_else(|| advice(view), |it| play_advice(it.is_replay(), level.side_view).into());
                 widgets::clipped(
                     ui,
                     small(advice).color(if view.state.picking.is_some() {
@@ -95,4 +92,16 @@ fn advice(view: &View) -> String {
     let limit =
         if paints && state.selection.is_some() { "Within the selection only; Esc deselects. " } else { "" };
     format!("{}{limit}{text}", place.filter(|_| !state.world).unwrap_or_default())
+}
+
+fn play_advice(is_replay: bool, side_view: bool) -> &'static str {
+    match (is_replay, side_view) {
+        (true, _) => "Drag the slider to scrub. Click an entity to inspect it. Esc stops.",
+        (_, true) => {
+            "Left and right walk, up jumps or climbs, Space swings. Every tool still works. Esc stops."
+        }
+        _ => {
+            "Arrows or WASD walk, Space swings. Click an entity to inspect it. Every tool still works. Esc stops."
+        }
+    }
 }

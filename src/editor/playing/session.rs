@@ -38,7 +38,7 @@ pub struct Session {
     /// An index into [`SPEEDS`].
     pub speed: usize,
     pub(super) voice: Voice,
-    /// The level and the camera to go back to.
+    /// The level that was shown, and its camera to go back to.
     pub(super) before: (Id, Option<Camera>),
     pub(super) aimed_at: Option<Point>,
     /// The revision of the project that the game has.

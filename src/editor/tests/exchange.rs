@@ -75,6 +75,18 @@ fn an_imported_level_is_painted_on_each_grid_and_played_with_what_the_designer_c
 }
 
 #[test]
+fn a_tiled_map_opens_on_its_own_background() {
+    let mut window = Window::first();
+    window.answer(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/foreign/everything.tmx"));
+    window.clicks(&["File", "Open…", "Close"]);
+    assert!(window.shows("packed") && window.shows("Terrain road"));
+    assert_eq!(
+        crate::formats::backdrop(window.document().project(), window.document().level()),
+        Some([16, 32, 48])
+    );
+}
+
+#[test]
 fn a_missing_image_is_found_again() {
     let mut window = with_ldtk(false);
     window.answer("moved/sheet.png");
@@ -120,4 +132,72 @@ fn a_project_writes_outside_its_folder_only_once_that_is_allowed_here() {
     );
     window.clicks(&["Export", "Remembered exports…", "Allow", "Export now"]);
     assert!(window.path("notes.txt").exists());
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_what_this_project_did_not_write() {
+    let mut window = Window::new();
+    let text = |window: &Window| std::fs::read_to_string(window.path("notes.txt")).unwrap();
+    std::fs::write(window.path("notes.txt"), "mine").unwrap();
+    window.apply(&Edit::SetExports(vec![Export {
+        file: window.path("notes.txt"),
+        level: None,
+        on_save: true,
+    }]));
+    window.answer("a.warren");
+    window.control(Key::S);
+    window.click("Cancel");
+    assert_eq!(text(&window), "mine");
+    window.control(Key::S);
+    window.click("Replace it");
+    let first = text(&window);
+    let paint = |terrain| Edit::PaintTerrain {
+        layer: crate::rules::MAIN_TERRAIN.into(),
+        cells: vec![Cell::ZERO],
+        terrain,
+    };
+    window.apply(&paint(1));
+    window.control(Key::S);
+    let second = text(&window);
+    assert!(first != "mine" && second != first && window.editor().notice.is_none());
+    window.apply(&paint(2));
+    window.answer("copy.warren");
+    window.clicks(&["File", "Save as…"]);
+    assert!(window.shows("Export over it?") && text(&window) == second);
+}
+
+#[test]
+fn a_first_export_leaves_redo_as_it_was_and_outlasts_it() {
+    let mut window = Window::new();
+    window.apply(&Edit::SetTileSeed(77));
+    window.control(Key::Z);
+    window.answer("a.tmx");
+    window.control(Key::E);
+    window.control(Key::Y);
+    assert_eq!((window.document().level().seed, window.document().project().exports.len()), (77, 1));
+}
+
+#[test]
+fn saving_on_the_way_out_waits_for_the_exports() {
+    let mut window = Window::new();
+    window.apply(&Edit::SetExports(vec![Export { file: window.path("a.txt"), level: None, on_save: true }]));
+    window.answer("a.warren");
+    window.control(Key::Q);
+    window.click("Save changes");
+    assert!(window.path("a.txt").exists() && window.editor().may_close);
+}
+
+#[test]
+fn an_image_whose_folder_is_back_is_read_on_coming_back_to_the_window() {
+    let mut window = Window::first();
+    std::fs::write(window.path("old.ldtk"), LDTK.replace("../v1/art/", "art/")).unwrap();
+    window.answer("old.ldtk");
+    window.clicks(&["File", "Open…", "Close"]);
+    let is_missing = |window: &Window| window.editor().art.sheets.iter().any(|sheet| sheet.problem.is_some());
+    assert!(is_missing(&window));
+    std::fs::create_dir(window.path("art")).unwrap();
+    numbered_sheet(24).save(window.path("art/sheet.png")).unwrap();
+    window.harness.event(Event::WindowFocused(true));
+    window.settle();
+    assert!(!is_missing(&window));
 }

@@ -4,6 +4,7 @@ mod arranging;
 mod drawing;
 mod exchange;
 mod files;
+mod monkey;
 mod painting;
 mod playing;
 mod properties;
@@ -85,8 +86,11 @@ impl Window {
     fn start(builder: HarnessBuilder<Editor>, folder: tempfile::TempDir) -> Self {
         let desk = Arc::new(Mutex::new(Desk { data: folder.path().join("data"), ..Desk::default() }));
         let builder = builder.with_step_dt(1.0 / 60.0).allow_missing_glyphs().with_render_cursor(false);
-        let harness =
+        let mut harness =
             builder.build_eframe(|creation| Editor::new(creation, Box::new(desk.clone()), None).unwrap());
+        // They would lie over the cells that tests click.
+        harness.state_mut().state.preferences.hints_read = super::panels::hints::HINTS.len();
+        harness.step();
         Self { harness, desk, folder }
     }
 

@@ -192,3 +192,33 @@ fn escape_closes_a_menu_and_keeps_the_selection() {
     window.press(Key::Escape);
     assert!(!window.shows("Larger brush") && window.editor().state.selection.is_some());
 }
+
+#[test]
+fn the_hints_show_until_they_are_dismissed_for_good() {
+    let mut window = Window::first();
+    window.clicks(&["Window", "Show the hints again", "Next hint"]);
+    assert!(window.shows("Paint it"));
+    window.click("Dismiss the hints");
+    let stored = crate::editor::Preferences::load(&window.path("data"));
+    assert!(!window.shows("Paint it") && stored.hints_read == crate::editor::panels::hints::HINTS.len());
+    assert_eq!(crate::editor::Preferences::default().hints_read, 0);
+}
+
+#[test]
+fn each_example_opens_with_no_problem() {
+    let mut window = Window::new();
+    for (name, levels) in [("Three floors", 3), ("Crystal cave", 1), ("First rules", 1)] {
+        window.clicks(&["File", "Open example", name]);
+        let project = window.document().project();
+        assert_eq!(project.levels.len(), levels);
+        assert!(
+            project.levels.iter().all(|level| crate::project::problems(
+                project,
+                level,
+                &crate::project::Survey::of(project, level)
+            )
+            .is_empty()),
+            "{name}"
+        );
+    }
+}

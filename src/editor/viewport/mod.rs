@@ -192,7 +192,7 @@ impl Viewport {
         ui.painter().rect(
             lens.to_screen(rect_to_egui(level.pixels())),
             0,
-            theme::VOID,
+            crate::formats::backdrop(document.project(), level).map_or(theme::VOID, theme::rgb),
             (1.0, theme::RAISED),
             egui::StrokeKind::Outside,
         );

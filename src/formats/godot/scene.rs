@@ -66,8 +66,9 @@ pub fn write(
         unique_id("")
     ));
     root.set("texture_filter", 1);
-    root.set("metadata/name", quoted(&level.name));
-    scene.set_fields(&mut root, "metadata/", &field::with_defaults(&level.fields, &project.level_fields), "");
+    let fields = field::with_defaults(&level.fields, &project.level_fields);
+    root.set(own_metadata("name", &fields), quoted(&level.name));
+    scene.set_fields(&mut root, "metadata/", &fields, "");
     scene.nodes.push(root);
     order.into_iter().try_for_each(|(plane, path)| scene.add_plane(plane, &path))?;
     let path = scene.claim(".", collision::NAME);
@@ -78,6 +79,11 @@ pub fn write(
     });
     scene.nodes.push(solid);
     Ok(text::file("gd_scene format=4", scene.externals.into_values().chain(scene.nodes)))
+}
+
+/// What Warren says of a node gives way to a field of the same name.
+fn own_metadata(name: &str, fields: &Fields) -> String {
+    format!("metadata/{}", unused(name, |name| fields.contains_key(name)).replace(' ', "_"))
 }
 
 fn unique_id(key: &str) -> u64 {
@@ -243,10 +249,7 @@ impl Scene<'_> {
         for (name, value) in
             own.into_iter().chain((!corners.is_empty()).then(|| ("points", points(&corners))))
         {
-            marker.set(
-                format_args!("metadata/{}", unused(name, |name| fields.contains_key(name)).replace(' ', "_")),
-                value,
-            );
+            marker.set(own_metadata(name, &fields), value);
         }
         self.nodes.push(marker);
         let place = |_| ([-half[0], half[1]], object.stretch.map(|_| outline.size));
@@ -303,14 +306,16 @@ impl Scene<'_> {
     fn set_fields(&mut self, node: &mut Section, prefix: &str, fields: &Fields, path: &str) {
         let (level, mut seen) = (self.document.level(), HashSet::new());
         let reference = |to: Reference| {
+            if let Some(target) = self.entities.get(&to.entity).filter(|_| to.level == level.id) {
+                let relative = format!("{}{}", "../".repeat(path.matches('/').count()), &target[2..]);
+                return Some(format!("NodePath({})", quoted(&relative)));
+            }
             let (other, entity) = self.document.project().resolve(to)?;
-            let target = self.entities.get(&to.entity).filter(|_| to.level == level.id);
-            let relative =
-                target.map(|it| format!("{}{}", "../".repeat(path.matches('/').count()), &it[2..]));
-            let elsewhere = || {
-                format!("{{\"level\": {}, \"node\": {}}}", quoted(&other.name), quoted(&entity_name(entity)))
-            };
-            Some(relative.map_or_else(elsewhere, |it| format!("NodePath({})", quoted(&it))))
+            Some(format!(
+                "{{\"level\": {}, \"node\": {}}}",
+                quoted(&other.name),
+                quoted(&entity_name(entity))
+            ))
         };
         for (name, field) in fields {
             let key =

@@ -6,7 +6,7 @@ use std::path::Path;
 use image::{RgbaImage, imageops};
 
 use super::text::{self, Section, built, points, quoted};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::field::{Field, FieldType};
 use crate::formats::files::{add_image, bring_image};
 use crate::formats::{Bundle, Report, collision, file_name_from};
@@ -92,6 +92,10 @@ pub fn write(
             ));
         }
     }
+    let mut infos = sheets.iter().flat_map(|it| it.tileset.tiles.values());
+    if infos.any(|info| !info.name.is_empty() && info.fields.contains_key("name")) {
+        report.note("a tile's property \"name\" takes the place of its own name");
+    }
     let mut solid =
         writer.source(add_image(&collision::file_stem(cell), &collision::image(cell), folder, bundle)?, cell);
     for column in 0..collision::TILES.len() {
@@ -121,7 +125,7 @@ pub fn write(
             sources.animated.insert(Tile::new(tileset.id, at), writer.sources.len() as u16);
             let stem = format!("{}-{}-{}-{}", file_name_from(&tileset.name), tileset.id, at.x, at.y);
             let mut source =
-                writer.source(add_image(&stem, &strip(sheet, info), folder, bundle)?, tileset.tile_size);
+                writer.source(add_image(&stem, &strip(sheet, info)?, folder, bundle)?, tileset.tile_size);
             for (index, frame) in info.animation.iter().enumerate() {
                 source.set(
                     format_args!("0:0/animation_frame_{index}/duration"),
@@ -139,9 +143,17 @@ pub fn write(
     Ok(sources)
 }
 
+/// The most that common graphics cards take.
+const MAX_TEXTURE_SIDE: usize = 16_384;
+
 /// The frames of an animation, side by side.
-fn strip(sheet: &Sheet, info: &TileInfo) -> RgbaImage {
+fn strip(sheet: &Sheet, info: &TileInfo) -> Result<RgbaImage> {
     let [width, height] = <[i32; 2]>::from(sheet.tileset.tile_size).map(|side| side as u32);
+    ensure!(
+        width as usize * info.animation.len() <= MAX_TEXTURE_SIDE,
+        "side by side, the frames of an animation of \"{}\" are past the limit of {MAX_TEXTURE_SIDE} pixels",
+        sheet.tileset.name
+    );
     let mut strip = RgbaImage::new(width * info.animation.len() as u32, height);
     for (frame, index) in info.animation.iter().zip(0..) {
         let Some(pixels) = sheet.pixels_of(Tile::new(sheet.tileset.id, frame.at)) else { continue };
@@ -149,7 +161,7 @@ fn strip(sheet: &Sheet, info: &TileInfo) -> RgbaImage {
             imageops::crop_imm(sheet.image.as_ref(), pixels.min.x as u32, pixels.min.y as u32, width, height);
         imageops::replace(&mut strip, &*picture, index * i64::from(width), 0);
     }
-    strip
+    Ok(strip)
 }
 
 fn polygon(outline: &Outline, centre: [f64; 2]) -> String {
@@ -200,15 +212,12 @@ impl Writer<'_> {
                 .set(format_args!("{key}/physics_layer_1/polygon_{index}/points"), polygon(outline, centre));
         }
         for (index, (&name, &kind)) in self.data.iter().enumerate() {
-            let value = match name {
+            let field = info.fields.get(name).filter(|it| variant_type(it) == Some(kind));
+            let value = field.map(|it| super::scene::value(it, [1.0; 2], &|_| None)).or_else(|| match name {
                 "name" => self.project.tile_name(tile).map(quoted),
                 "solid" => info.solid.then(|| "true".into()),
-                _ => info
-                    .fields
-                    .get(name)
-                    .filter(|it| variant_type(it) == Some(kind))
-                    .map(|it| super::scene::value(it, [1.0; 2], &|_| None)),
-            };
+                _ => None,
+            });
             value.into_iter().for_each(|value| source.set(format_args!("{key}/custom_data_{index}"), value));
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::foreign::{Foreign, Members};
+use crate::project::{Level, Project};
 use crate::rules::TerrainId;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,4 +48,8 @@ impl Kept {
     pub fn stored(&self) -> Foreign {
         serde_json::to_value(self).ok().and_then(|value| serde_json::from_value(value).ok()).map(Arc::new)
     }
+}
+
+pub fn backdrop<'a>(project: &'a Project, level: &Level) -> Option<&'a serde_json::Value> {
+    project.ldtk.as_ref()?.get("levels")?[level.id.to_string()]["settings"].get("__bgColor")
 }

@@ -7,6 +7,7 @@ mod schema;
 
 pub use export::write;
 pub use import::import;
+pub use kept::backdrop;
 
 use crate::grid::{Cell, Point};
 

@@ -68,7 +68,8 @@ pub fn colour_text(channels: &[u8]) -> String {
 
 /// `#rrggbb`, which is opaque, or `#rrggbbaa`.
 pub fn parse_colour(text: &str) -> Result<[u8; 4]> {
-    let digits = text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()));
+    let digits =
+        text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()) && !digits.starts_with('+'));
     let value = digits.and_then(|digits| u32::from_str_radix(&format!("{digits:f<8}"), 16).ok());
     value.map(u32::to_be_bytes).ok_or_else(|| error!("the colour \"{text}\" is not #rrggbb"))
 }

@@ -18,7 +18,7 @@ use crate::names::ensure_distinct;
 use crate::rules::{Group, LayerSpec, Look, MAIN_TERRAIN, Role, RuleSet, Terrain};
 use crate::tileset::ensure_tile_size;
 
-const FORMAT: &str = "warren-rules";
+pub const FORMAT: &str = "warren-rules";
 const VERSION: u32 = 2;
 
 /// A Warren rule set, with the tilesets and layers that it needs.
@@ -34,6 +34,7 @@ pub struct LookFile {
     tilesets: Vec<TilesetFile>,
     /// Bottom to top.
     layers: Vec<LayerSpecFile>,
+    // These repeat `RulesFile`, since serde's `flatten` loses an error's line and lets unknown keys through.
     terrains: Vec<TerrainFile>,
     slots: BTreeMap<String, Option<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

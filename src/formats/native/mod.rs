@@ -12,6 +12,8 @@ mod rule;
 mod run;
 mod stamp;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tileset;
 
 use std::path::Path;
@@ -20,12 +22,26 @@ pub use entity::builtin_kinds;
 pub use field::{colour_text, parse_colour};
 pub use look::{default_look, load_look, write_look};
 pub use preset::{Preset, default_preset, load_preset, stock_of, write_preset};
-pub use project::{read_project, write_project};
+pub use project::{parse as parse_project, read_project, write_project};
 pub use run::{RUN_EXTENSION, read_run, write_run};
 
 use super::files::{folder_of, read_text};
 use crate::assets;
 use crate::error::{Context, Result, error};
+
+pub fn is_rule_set(path: &Path) -> bool {
+    has_format(path, look::FORMAT)
+}
+
+pub fn is_preset(path: &Path) -> bool {
+    has_format(path, preset::FORMAT)
+}
+
+fn has_format(path: &Path, format: &str) -> bool {
+    super::ensure_extension(path, "json").is_ok()
+        && read_text(path)
+            .is_ok_and(|text| super::json::header(&text).is_ok_and(|it| it.format.as_deref() == Some(format)))
+}
 
 /// Reads the built-in of that name or else the file. `parse` gets the text, and the folder that paths start from.
 fn load<T>(
@@ -58,28 +74,4 @@ fn convert_all<A, B>(
     convert: impl FnMut(A) -> Result<B>,
 ) -> Result<Vec<B>> {
     items.into_iter().map(convert).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_published_schemas_are_current() {
-        let schemas = [
-            ("project", schemars::schema_for!(super::project::ProjectFile)),
-            ("rules", schemars::schema_for!(super::look::LookFile)),
-            ("run", schemars::schema_for!(super::run::RunFile)),
-            ("generator", schemars::schema_for!(super::preset::PresetFile)),
-        ];
-        for (name, schema) in schemas {
-            let (path, text) =
-                (format!("docs/schemas/{name}.schema.json"), crate::formats::json::pretty(&schema).unwrap());
-            if std::env::var_os("WARREN_WRITE_SCHEMAS").is_some() {
-                std::fs::write(&path, &text).unwrap();
-            }
-            assert!(
-                std::fs::read_to_string(&path).unwrap() == text,
-                "{path} is stale; run the tests with WARREN_WRITE_SCHEMAS=1"
-            );
-        }
-    }
 }

@@ -18,7 +18,7 @@ use crate::project::{Edit, Project, Recipe, Template};
 use crate::rules::Look;
 use crate::tileset::Tileset;
 
-const FORMAT: &str = "warren-generator";
+pub const FORMAT: &str = "warren-generator";
 const VERSION: u32 = 2;
 const FIRST_SEED: u64 = 1;
 

@@ -71,7 +71,7 @@ pub fn read_project(path: &Path) -> Result<Project> {
     parse(&read_text(path)?, &folder_of(path)?).in_file(path)
 }
 
-pub(super) fn parse(text: &str, folder: &Path) -> Result<Project> {
+pub fn parse(text: &str, folder: &Path) -> Result<Project> {
     let file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
     let rules = file.rules.into_model()?;
     let legend = Legend::of(&rules);

@@ -38,16 +38,16 @@ impl Numbers {
     }
 }
 
-/// The tilesets that one file lists, each after its first global id.
+/// The tilesets that one file lists, by their first global ids.
 #[derive(Clone, Default)]
-pub struct Ranges(pub Vec<(u32, Arc<Numbers>)>);
+pub struct Ranges(Arc<[(u32, Arc<Numbers>)]>);
 
 impl Ranges {
     pub fn find(&self, gid: u32) -> Result<(Tile, &Numbers)> {
         let id = gid & !FLIP_MASK;
         let flips =
             FLIP_BITS.iter().filter(|flip| gid & flip.1 != 0).fold(0, |bits, flip| bits | flip.0.bits());
-        let range = self.0.iter().filter(|range| range.0 <= id).max_by_key(|range| range.0);
+        let range = self.0[..self.0.partition_point(|range| range.0 <= id)].last();
         let found = range.and_then(|(first, numbers)| {
             Some((numbers.tile(id - first)?.flipped(Flips::from_bits(flips)), numbers.as_ref()))
         });
@@ -87,7 +87,9 @@ impl Catalogue {
             self.external.insert(path, numbers.clone());
             Ok((first, numbers))
         };
-        entries.into_iter().map(range).collect::<Result<_>>().map(Ranges)
+        let mut ranges: Vec<(u32, _)> = entries.into_iter().map(range).collect::<Result<_>>()?;
+        ranges.sort_by_key(|range| range.0);
+        Ok(Ranges(ranges.into()))
     }
 
     /// Takes the members that describe an image. Its size is the file's own or, if that is missing, the stated one.

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Node;
 use super::load::Take;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Context, Error, Result, ensure, error};
 use crate::grid::{Cell, MAX_SIDE, Rect, Size};
 
 /// How far from the origin an infinite map may lie, in cells.
@@ -71,7 +71,7 @@ fn gids_of(data: Value, encoding: &str, compression: &str, cells: usize) -> Resu
 fn unpack(text: &str, compression: &str, cells: usize) -> Result<Vec<u32>> {
     let packed = base64::engine::general_purpose::STANDARD
         .decode(text.split_whitespace().collect::<String>())
-        .map_err(Error::new)?;
+        .within(|| "its data is not base64".into())?;
     let reader: Box<dyn Read> = match compression {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
@@ -80,6 +80,9 @@ fn unpack(text: &str, compression: &str, cells: usize) -> Result<Vec<u32>> {
         other => return Err(error!("there is no compression \"{other}\"")),
     };
     let mut bytes = Vec::new();
-    reader.take(4 * (cells as u64 + 1)).read_to_end(&mut bytes).map_err(Error::new)?;
+    reader
+        .take(4 * (cells as u64 + 1))
+        .read_to_end(&mut bytes)
+        .within(|| format!("its data is not {compression}"))?;
     Ok(bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect())
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::objects::Objects;
 use super::tilesets::Numbering;
 use super::{Layer, Map, merged, node, number};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::field;
 use crate::formats::files::{bring_image, folder_of};
 use crate::formats::native::colour_text;
@@ -18,6 +18,9 @@ use crate::id::Id;
 use crate::project::{Document, Level, Style};
 use crate::scene::{Content, Flat, Plane};
 use crate::tileset::Sheets;
+
+/// Sixteen layers of the largest level.
+const MAX_CELLS: usize = 1 << 30;
 
 impl Map {
     /// The images that it needs go into `bundle`.
@@ -35,6 +38,12 @@ impl Map {
         let numbering = Numbering::of(sheets, |it| {
             !it.tileset.is_builtin() || used.as_ref().is_none_or(|used| used.contains(&it.tileset.id))
         });
+        let layers =
+            flat.planes.iter().filter(|plane| matches!(plane.content, Content::Tiles { .. })).count();
+        ensure!(
+            layers * flat.size.area() <= MAX_CELLS,
+            "its layers have more cells in all than the limit of {MAX_CELLS}"
+        );
         let origin = origin_of(level);
         let mut objects = Objects::new(document, flat, &numbering, level.cell_size.scale(origin));
         let tilesets = numbering.tilesets(&objects, &folder, bundle)?;
@@ -55,7 +64,11 @@ impl Map {
                     json!({"type": "tilelayer", "width": flat.size.width, "height": flat.size.height})
                 }
                 Content::Objects(list) => {
-                    let list: Vec<_> = list.iter().map(|object| objects.next(object)).collect();
+                    let list: Vec<_> = list
+                        .iter()
+                        .map(|object| objects.next(object))
+                        .filter(|it| it.contains_key("y"))
+                        .collect();
                     let was_by_y = plane
                         .layer
                         .foreign
@@ -83,7 +96,6 @@ impl Map {
         }
         let head = json!({
             "type": "map", "version": "1.10", "orientation": "orthogonal", "renderorder": level.foreign.as_ref().and_then(|it| it.get("renderorder")).unwrap_or(&"right-down".into()),
-
             "width": flat.size.width, "height": flat.size.height,
             "tilewidth": flat.cell_size.width, "tileheight": flat.cell_size.height, "infinite": super::is_infinite(level),
             "nextlayerid": flat.planes.len() + 1, "nextobjectid": objects.next_id(),
@@ -127,7 +139,7 @@ pub fn write(
     } else {
         // Phaser does not look templates up.
         map.forget_templates();
-        map.to_json()
+        map.into_json()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A Tiled map as a project of one level.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use super::catalogue::{Catalogue, Ranges};
 use super::data::{Block, take_blocks};
 use super::load::{Take, load};
 use super::things::{Objects, take_fields};
-use super::{CHUNK, Node};
+use super::{CHUNK, FLIP_MASK, Node, parse_colour};
 use crate::error::{Context, Result, ensure, error};
 use crate::formats::files::folder_of;
-use crate::formats::native::{builtin_kinds, parse_colour};
-use crate::grid::{Cell, Grid, Rect, Size};
+use crate::formats::native::builtin_kinds;
+use crate::grid::{Cell, Grid, Rect, Size, chunk_area, chunks_over, index_in_chunk};
 use crate::id::Id;
 use crate::project::{EntityKind, Form, Layer, Level, Project, TileStrata};
 use crate::rules::{LayerSpec, Role};
@@ -24,11 +24,9 @@ pub fn import(path: &Path) -> Result<(Project, Vec<String>)> {
     let (mut builtin, mut kinds) = builtin_kinds()?;
     builtin.iter_mut().for_each(|sheet| sheet.tile_size = level.cell_size);
     tilesets.extend(builtin);
-    for entity in level.entities() {
-        if kinds.iter().all(|kind| kind.name != entity.kind) {
-            kinds.push(EntityKind::imported(&entity.kind));
-        }
-    }
+    let mut known: HashSet<_> = kinds.iter().map(|kind| kind.name.clone()).collect();
+    let new = level.entities().filter(|entity| known.insert(entity.kind.clone()));
+    kinds.extend(new.map(|entity| EntityKind::imported(&entity.kind)));
     let mut project = Project::bare(level, tilesets, kinds);
     super::wang::add_rules(&mut project, &mut report).and_then(|()| project.validate()).in_file(path)?;
     Ok((project, report))
@@ -39,6 +37,23 @@ pub fn read_map(path: &Path) -> Result<(Level, Vec<Tileset>, Vec<String>)> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let level = level_of(map, &name, &folder_of(path)?, &mut catalogue).in_file(path)?;
     Ok((level, catalogue.tilesets, catalogue.report))
+}
+
+/// Eight layers of 4096×4096, which is half a gibibyte unpacked.
+const MAX_CELLS: u64 = 1 << 27;
+
+/// Of all the layers and chunks within a node that have tile data, before any is unpacked.
+fn stated_cells(node: &Node) -> u64 {
+    let side = |key: &str| node.get(key).and_then(serde_json::Value::as_u64).unwrap_or(0);
+    let parts = ["layers", "chunks"]
+        .into_iter()
+        .filter_map(|key| node.get(key)?.as_array())
+        .flatten()
+        .filter_map(|it| it.as_object());
+    parts.map(stated_cells).fold(
+        if node.contains_key("data") { side("width").saturating_mul(side("height")) } else { 0 },
+        u64::saturating_add,
+    )
 }
 
 /// A layer with its tile data read, since the level's size may depend on that.
@@ -80,6 +95,10 @@ fn level_of(mut map: Node, name: &str, folder: &Path, catalogue: &mut Catalogue)
     if !is_infinite {
         crate::grid::ensure_level_size(stated)?;
     }
+    ensure!(
+        stated_cells(&map) <= MAX_CELLS,
+        "its layers have more cells in all than the limit of {MAX_CELLS}"
+    );
     let layers = Unpacked::all(&mut map, is_infinite)?;
     // As Tiled has it: the chunks that hold any tile.
     let filled =
@@ -187,11 +206,11 @@ fn take_style(node: &mut Node, layer: &mut Layer, report: &mut Vec<String>) -> R
             .map(|(key, it)| (key.into(), it.into())),
     );
     // Tiled, too, passes over a colour that it cannot read.
-    if let Some((channels, text)) =
+    if let Some(([tint @ .., alpha], text)) =
         node.maybe::<String>("tintcolor")?.and_then(|it| Some((parse_colour(&it).ok()?, it)))
     {
-        layer.tint = [0, 1, 2].map(|channel| channels[channel + usize::from(text.len() == 9)]);
-        if text.len() == 9 && channels[0] != u8::MAX {
+        layer.tint = tint;
+        if alpha != u8::MAX {
             report.push(format!("the tint of layer \"{}\" is shown without its transparency", layer.name()));
             node.insert("tintcolor".into(), text.into());
         }
@@ -204,13 +223,22 @@ fn take_style(node: &mut Node, layer: &mut Layer, report: &mut Vec<String>) -> R
 
 fn paint(blocks: &[Block], level: &Level, ranges: &Ranges) -> Result<Grid<Paint>> {
     let origin = level.cell_size.cells_under(Rect::of(level.position)).min;
-    let (mut paints, area) = (vec![Paint::UNTOUCHED; level.size.area()], level.size.rect());
-    for (cell, gid) in
-        blocks.iter().flat_map(Block::filled).filter(|it| it.1 << 4 != 0 && area.contains(it.0 - origin))
-    {
-        let at = cell - origin;
-        paints[(at.y * level.size.width + at.x) as usize] =
-            ranges.find(gid).within(|| format!("cell {cell}"))?.0.into();
+    let (mut grid, area) = (Grid::new(level.size), level.size.rect());
+    for block in blocks.iter().filter(|block| !block.gids.is_empty()) {
+        let placed = block.area.moved(-origin);
+        for chunk in chunks_over(placed.intersection(area)).cells() {
+            let mut paints = grid.chunks().get(chunk).map(|known| known.to_vec());
+            for at in chunk_area(chunk).intersection(placed).intersection(area).cells() {
+                let gid =
+                    block.gids[((at.y - placed.min.y) * placed.size().width + at.x - placed.min.x) as usize];
+                if gid & !FLIP_MASK != 0 {
+                    let tile = ranges.find(gid).within(|| format!("cell {}", at + origin))?.0;
+                    paints.get_or_insert_with(|| vec![Paint::UNTOUCHED; chunk_area(chunk).size().area()])
+                        [index_in_chunk(at)] = tile.into();
+                }
+            }
+            grid.put_chunk(chunk, paints.and_then(|paints| Arc::<[Paint]>::from(paints).try_into().ok()));
+        }
     }
-    Ok(Grid::from_rows(level.size, &paints))
+    Ok(grid)
 }

@@ -172,7 +172,8 @@ fn type_property(property: &mut Node, content: Option<&str>) -> Result<()> {
         Some("bool") => value_of("visible", &text),
         Some("list") => property.take::<Vec<Value>>("items")?.into(),
         Some("class") => {
-            let members = property.take::<Vec<Node>>("properties")?.into_iter();
+            // They stay as children too, since only XML says what type each is.
+            let members = property.clone().take::<Vec<Node>>("properties")?.into_iter();
             members
                 .map(|mut it| Ok((it.take::<String>("name")?, it.take("value")?)))
                 .collect::<Result<Node>>()?

@@ -75,6 +75,29 @@ fn node(object: Value) -> Node {
     members
 }
 
+/// JSON has only the values of a class's members.
+fn drop_member_types(node: &mut Node) {
+    if node.contains_key("value") {
+        node.shift_remove("properties");
+    }
+    for value in node.iter_mut().filter(|(key, value)| *key != "value" || value.is_array()).map(|it| it.1) {
+        match value {
+            Value::Array(items) => {
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(drop_member_types)
+            }
+            Value::Object(member) => drop_member_types(member),
+            _ => {}
+        }
+    }
+}
+
+/// As red, green, blue and alpha. Tiled puts any alpha first.
+pub fn parse_colour(text: &str) -> Result<[u8; 4]> {
+    let mut channels = super::native::parse_colour(text)?;
+    channels.rotate_left(usize::from(text.len() == "#aarrggbb".len()));
+    Ok(channels)
+}
+
 /// A whole number is written as one, which is all that some loaders take.
 fn number(value: f64) -> Value {
     // Cells and pixels do not divide evenly, which leaves a trace in the last digits.
@@ -113,8 +136,14 @@ struct Layer {
 }
 
 impl Map {
-    pub fn to_json(&self) -> Result<Vec<u8>> {
-        serde_json::to_vec(self).map_err(Error::new)
+    pub fn into_json(mut self) -> Result<Vec<u8>> {
+        fn within(layer: &mut Layer) {
+            drop_member_types(&mut layer.head);
+            layer.layers.iter_mut().flatten().for_each(within);
+        }
+        self.tilesets.iter_mut().chain([&mut self.head]).for_each(drop_member_types);
+        self.layers.iter_mut().for_each(within);
+        serde_json::to_vec(&self).map_err(Error::new)
     }
 
     /// The global tile ids of each tile layer, bottom to top.

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Node;
 use super::catalogue::{Catalogue, Ranges};
 use super::load::Take;
+use super::{Node, parse_colour};
 use crate::error::{Context, Result};
 use crate::field::{Field, Fields, Reference};
 use crate::formats::files::folder_of;
-use crate::formats::native::parse_colour;
 use crate::grid::{Cell, Outline, Point, Shape, minus, plus, rotated};
 use crate::id::Id;
 use crate::project::{Entity, Level};
@@ -50,15 +49,7 @@ pub fn take_fields(node: &mut Node, level: Option<Id>) -> Result<Fields> {
                 level: level?,
                 entity: Id(value.as_u64().filter(|&id| id != 0)? as u32),
             })),
-            "color" => {
-                let text = value.as_str()?;
-                let [first, second, third, fourth] = parse_colour(text).ok()?;
-                Field::Colour(if text.len() == 9 {
-                    [second, third, fourth, first]
-                } else {
-                    [first, second, third, fourth]
-                })
-            }
+            "color" => Field::Colour(parse_colour(value.as_str()?).ok()?),
             _ => return None,
         };
         Some((name.to_owned(), field))

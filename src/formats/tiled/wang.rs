@@ -91,7 +91,12 @@ fn add_set(
             return Ok(None);
         };
         let id = i32::from(tile.need::<u16>("tileid")?);
-        let (slot, at) = (format!("{} {id}", tileset.name), Cell::new(id % columns, id / columns));
+        let at = Cell::new(id % columns, id / columns);
+        // Two tilesets may have one name.
+        let is_taken = |slot: &str| {
+            rules.slots.get(slot).is_some_and(|it| it.is_some_and(|it| it.tileset != tileset.id))
+        };
+        let slot = unused(&format!("{} {id}", tileset.name), is_taken);
         let probability = tileset
             .tiles
             .get(&at)

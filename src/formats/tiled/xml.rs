@@ -98,9 +98,11 @@ fn is_name(key: &str) -> bool {
     !key.is_empty() && key.bytes().all(|letter| letter.is_ascii_alphabetic())
 }
 
-fn is_attribute(tag: &str, key: &str, value: &Value) -> bool {
+fn is_attribute(tag: &str, key: &str, value: &Value, siblings: &Node) -> bool {
     let is_layer = ["layer", "objectgroup", "imagelayer", "group"].contains(&tag);
     let is_usual = match key {
+        // An instance has only what differs from its template.
+        _ if siblings.contains_key("template") => false,
         "type" => is_layer || tag == "map",
         "visible" => *value == true,
         "opacity" => value.as_f64() == Some(1.0),
@@ -126,7 +128,7 @@ fn allowed(text: &str) -> String {
 
 fn start<'a>(tag: &'a str, members: &Node) -> BytesStart<'a> {
     let mut start = BytesStart::new(tag);
-    for (key, value) in members.iter().filter(|(key, value)| is_attribute(tag, key, value)) {
+    for (key, value) in members.iter().filter(|(key, value)| is_attribute(tag, key, value, members)) {
         let text = match value {
             Value::String(text) => allowed(text),
             Value::Array(items) => items
@@ -187,6 +189,7 @@ fn child(xml: &mut Writer, key: &str, value: &Value, siblings: &Node) -> io::Res
             element(xml, key, &node(json!({"points": points.join(" ")})))
         }
         ("value", Value::Array(_)) => items().try_for_each(|item| element(xml, "item", item)),
+        ("value", Value::Object(_)) if siblings.contains_key("properties") => Ok(()),
         ("value", Value::Object(members)) => {
             let member = |(name, value): (&String, &Value)| json!({"name": name, "type": type_of(value), "value": value});
             child(xml, "properties", &members.iter().map(member).collect(), siblings)

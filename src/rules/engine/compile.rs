@@ -375,7 +375,8 @@ impl Compiler<'_> {
         let source = self.input.index_of(named_source);
         let outside = model.outside_for(&model.rules[case.rule]);
         let beyond = self.input.beyond(outside, source);
-        if *outside == Outside::Fail {
+        // In LDtk the layer that holds tiles back may be smaller, and holds none back beyond its edge.
+        if *outside == Outside::Fail && (model.ldtk.is_none() || matches!(named_source, Source::Terrain(_))) {
             case.bounds = case.bounds.intersection(self.input.size_of(source).rect().moved(-at));
         }
         let set = self.set_plane(source, beyond, &test.values);

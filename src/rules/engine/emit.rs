@@ -1,11 +1,13 @@
 //! Writes what the matched rules place, then what was painted, into one piece of each layer of a stage.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::compile::{Stage, StageLayer, Write};
 use super::matcher::Matcher;
 use super::window::{Frame, for_each_bit_of_word};
-use super::{Extra, Mark, TiledLayer, Tiler, imported};
+use super::{Extra, MAX_BYTES, Mark, TiledLayer, Tiler, imported};
 use crate::grid::{CHUNK, Cell, Chunk, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::rules::Role;
 use crate::tileset::Paint;
@@ -30,16 +32,40 @@ impl Emitted {
     }
 }
 
-pub fn piece(tiler: &Tiler, stage: &Stage, piece: Rect, matcher: &mut Matcher) -> Vec<Emitted> {
+fn bytes_of(cells: Option<&Chunk<u16>>, extras: usize) -> usize {
+    cells.map_or(0, size_of_val) + extras * size_of::<Extra>()
+}
+
+/// `used` is the memory that the layers will take. Once that is past the limit, no more is made.
+pub fn piece(
+    tiler: &Tiler,
+    stage: &Stage,
+    piece: Rect,
+    matcher: &mut Matcher,
+    used: &AtomicUsize,
+) -> Vec<Emitted> {
+    if used.load(Relaxed) > MAX_BYTES {
+        return Vec::new();
+    }
     matcher.run(tiler, &stage.lists, piece);
     let emit = |layer: &StageLayer| {
-        let piece = piece.intersection(tiler.layers[layer.target].cells.size().rect());
-        (!piece.is_empty()).then(|| layer_piece(tiler, layer, piece, matcher))
+        let (old, chunk) = (&tiler.layers[layer.target], chunks_over(piece).min);
+        let piece = Some(piece.intersection(old.cells.size().rect()))
+            .filter(|it| !it.is_empty() && used.load(Relaxed) <= MAX_BYTES)?;
+        let emitted = layer_piece(tiler, layer, piece, matcher);
+        let taken =
+            emitted.as_ref().map_or(MAX_BYTES + 1, |it| bytes_of(it.cells.as_deref(), it.extras.len()));
+        let freed = emitted.as_ref().map_or(0, |_| {
+            bytes_of(old.cells.chunks().get(chunk), old.extras.get(chunk).map_or(0, Vec::len))
+        });
+        used.fetch_add(taken.wrapping_sub(freed), Relaxed);
+        emitted
     };
     stage.layers.iter().filter_map(emit).collect()
 }
 
-fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher) -> Emitted {
+/// `None` if this piece alone is out of all proportion.
+fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher) -> Option<Emitted> {
     let (old, target) = (&tiler.layers[layer.target], &tiler.input.targets[layer.target]);
     let chunk = chunks_over(piece).min;
     let mut emitted = Emitted { target: layer.target, chunk, cells: None, extras: Vec::new() };
@@ -50,6 +76,9 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
     }
     for write in &layer.writes {
         apply(tiler, write, target.role, piece, matcher, &mut emitted);
+        if bytes_of(None, emitted.extras.len()) > MAX_BYTES / 16 {
+            return None;
+        }
         if write.at != Cell::ZERO
             && target.role == Role::Stack
             && tiler.input.rules.lists[write.list].ldtk.is_some()
@@ -86,8 +115,9 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
     }
     extras.extend(old.extras.get(chunk).into_iter().flatten().filter(|extra| !piece.contains(extra.cell)));
     extras.sort();
+    extras.shrink_to_fit();
     emitted.extras = extras;
-    emitted
+    Some(emitted)
 }
 
 fn apply(tiler: &Tiler, write: &Write, role: Role, piece: Rect, matcher: &Matcher, emitted: &mut Emitted) {

@@ -15,6 +15,7 @@ mod window;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 
@@ -23,7 +24,7 @@ pub use self::explain::{Seen, Verdict};
 use self::matcher::Matcher;
 pub use self::output::{Extra, Mark, TiledLayer};
 use super::{Role, RuleSet, Saved, TerrainId};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::grid::{Cell, Grid, Rect, Size, chunk_area, chunks_over};
 use crate::tileset::Paint;
 
@@ -72,6 +73,9 @@ impl Input {
 /// Below this many cells, waking other threads costs more than it saves.
 const CELLS_WORTH_THREADS: usize = 16 * 1024;
 
+/// The memory that the finished layers of one level may take.
+const MAX_BYTES: usize = 5 << 28;
+
 thread_local! {
     static MATCHER: RefCell<Matcher> = RefCell::default();
 }
@@ -83,6 +87,8 @@ pub struct Tiler {
     program: Arc<Program>,
     layers: Vec<TiledLayer>,
     retiled: Vec<Rect>,
+    /// What the layers take.
+    bytes: usize,
 }
 
 impl Tiler {
@@ -96,9 +102,8 @@ impl Tiler {
         }
         let program = Arc::new(Program::compile(&input, &mut layers)?);
         let everything = layers.iter().map(|layer| vec![layer.cells.size().rect()]).collect();
-        let mut tiler = Self { input, program, layers, retiled: Vec::new() };
-        tiler.run(&[], everything);
-        Ok(tiler)
+        let mut tiler = Self { input, program, layers, retiled: Vec::new(), bytes: 0 };
+        tiler.run(&[], everything).map(|()| tiler)
     }
 
     /// Finds what differs from the last input, and re-tiles what that can reach. On failure nothing changes.
@@ -107,6 +112,11 @@ impl Tiler {
             *self = Self::new(input)?;
             return Ok(());
         }
+        let before = self.clone();
+        self.follow(input).inspect_err(|_| *self = before)
+    }
+
+    fn follow(&mut self, input: Input) -> Result<()> {
         let terrains = input.terrains.iter().zip(&self.input.terrains);
         let terrain_changes: Vec<_> = terrains.map(|(new, old)| new.1.changes(&old.1)).collect();
         let mut paint_changes = Vec::new();
@@ -123,8 +133,7 @@ impl Tiler {
             paint_changes.push(changes);
         }
         self.input = input;
-        self.run(&terrain_changes, paint_changes);
-        Ok(())
+        self.run(&terrain_changes, paint_changes)
     }
 
     pub fn layer(&self, name: &str) -> Option<&TiledLayer> {
@@ -167,19 +176,27 @@ impl Tiler {
         &self.retiled
     }
 
-    fn run(&mut self, terrain_changes: &[Vec<Rect>], mut layer_changes: Vec<Vec<Rect>>) {
+    fn run(&mut self, terrain_changes: &[Vec<Rect>], mut layer_changes: Vec<Vec<Rect>>) -> Result<()> {
         self.retiled.clear();
         let program = self.program.clone();
         for stage in &program.stages {
             let pieces = pieces_of(stage, terrain_changes, &layer_changes);
-            let work =
-                |&piece: &Rect| MATCHER.with_borrow_mut(|matcher| emit::piece(self, stage, piece, matcher));
+            let used = AtomicUsize::new(self.bytes);
+            let work = |&piece: &Rect| {
+                MATCHER.with_borrow_mut(|matcher| emit::piece(self, stage, piece, matcher, &used))
+            };
             let cells: usize = pieces.iter().map(|piece| piece.size().area()).sum();
             let results: Vec<_> = if cells < CELLS_WORTH_THREADS {
                 pieces.iter().map(work).collect()
             } else {
                 pieces.par_iter().map(work).collect()
             };
+            self.bytes = used.into_inner();
+            ensure!(
+                self.bytes <= MAX_BYTES,
+                "its tiles would take more than the limit of {} MiB",
+                MAX_BYTES >> 20
+            );
             for result in results.into_iter().flatten() {
                 result.store(&mut self.layers);
             }
@@ -188,6 +205,7 @@ impl Tiler {
             }
             self.retiled.extend(pieces);
         }
+        Ok(())
     }
 }
 

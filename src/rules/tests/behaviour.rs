@@ -226,6 +226,12 @@ fn a_group_is_switched_by_the_level_and_by_biomes() {
     assert_eq!(count(&document, "moss"), 9);
     document.step(&Edit::SwitchGroup { group: "moss".into(), on: true });
     assert_eq!(count(&document, "moss"), 64);
+    let other =
+        crate::project::Level { id: crate::id::Id(7), name: "other".into(), ..document.level().clone() };
+    document.step(&Edit::AddLevel(Box::new(other)));
+    document.step(&Edit::RenameGroup("moss".into(), Some("damp".into())));
+    document.show_level(crate::id::Id(7)).unwrap();
+    assert_eq!(count(&document, "moss"), 64, "another level's switch follows the new name");
 }
 
 #[test]

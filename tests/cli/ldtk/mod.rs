@@ -20,7 +20,7 @@ fn essence(tiles: &[Value]) -> Vec<String> {
     tiles
         .iter()
         .map(|it| {
-            format!("{} {} {} {} {} {:?}", it["px"], it["src"], it["f"], it["t"], it["d"], it["a"].as_f64())
+            format!("{} {} {} {} {} {:.3?}", it["px"], it["src"], it["f"], it["t"], it["d"], it["a"].as_f64())
         })
         .collect()
 }

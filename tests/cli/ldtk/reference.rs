@@ -83,7 +83,7 @@ impl<'a> Layer<'a> {
         let killer = list(&self.level["layerInstances"])
             .iter()
             .find(|it| it["layerDefUid"] == self.def["autoTilesKilledByOtherLayerUid"]);
-        let is_killed = killer.is_some_and(|it| {
+        let is_killed = killer.filter(|it| x < int(&it["__cWid"])).is_some_and(|it| {
             list(&it["gridTiles"]).iter().any(|tile| tile["d"][0] == x + y * int(&it["__cWid"]))
         });
         let reach = int(&rule["size"]) / 2;

@@ -16,23 +16,31 @@ pub fn show(ui: &mut Ui, view: &View, rule: &mut Rule) {
     let header = egui::CollapsingHeader::new(RichText::new("Chance, turns and more").color(theme::DIM))
         .default_open(unusual);
     header.show_unindented(ui, |ui| {
-        widgets::row(ui, "Also try", "The pattern is tried these ways round too, and the tiles are turned to suit", |ui| {
+        let help = "The pattern is tried these ways round too, and the tiles are turned to suit";
+        widgets::row(ui, "Also try", help, |ui| {
             ui.toggle_value(&mut rule.symmetry.mirror_x, "mirrored");
             ui.toggle_value(&mut rule.symmetry.mirror_y, "flipped");
             ui.toggle_value(&mut rule.symmetry.rotate, "turned");
         });
         gates(ui, &mut rule.gates);
         widgets::row(ui, "Group", "Groups are switched by the level and by biomes", |ui| {
-            let groups = [None].into_iter().chain(view.rules().groups.iter().map(|group| Some(group.name.clone())));
-            widgets::choice(ui, "Rule group", 130.0, &mut rule.group, groups, |group| group.clone().unwrap_or("(none)".into()));
+            let groups =
+                [None].into_iter().chain(view.rules().groups.iter().map(|group| Some(group.name.clone())));
+            widgets::choice(ui, "Rule group", 130.0, &mut rule.group, groups, |group| {
+                group.clone().unwrap_or("(none)".into())
+            });
         });
         widgets::row(ui, "Outside", "What this rule sees beyond the edge of the map", |ui| {
             let list = view.rules().lists.get(view.state.list);
-            let choices = [None].into_iter().chain(list.into_iter().flat_map(|list| outsides(view, list)).map(Some));
-            widgets::choice(ui, "Rule's outside", 130.0, &mut rule.outside, choices, |it| it.as_ref().map_or("as the list".into(), outside_label));
+            let choices =
+                [None].into_iter().chain(list.into_iter().flat_map(|list| outsides(view, list)).map(Some));
+            widgets::choice(ui, "Rule's outside", 130.0, &mut rule.outside, choices, |it| {
+                it.as_ref().map_or("as the list".into(), outside_label)
+            });
         });
-        ui.checkbox(&mut rule.stop, "Stop after a match").on_hover_text("Otherwise later rules are tried on the cell too");
-        let help = "It gives way to overlapping stamps of higher rank, and later rules keep off the cells that it covers";
+        ui.checkbox(&mut rule.stop, "Stop after a match")
+            .on_hover_text("Otherwise later rules are tried on the cell too");
+        let help = "It gives way to overlapping stamps of higher rank, and later rules keep off its cells";
         ui.checkbox(&mut rule.reserve, "Reserve its cells").on_hover_text(help);
     });
 }

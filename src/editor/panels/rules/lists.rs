@@ -137,11 +137,7 @@ fn group_row(ui: &mut Ui, view: &mut View, group: &Group) {
         view.edit(Edit::SwitchGroup { group: name.clone(), on });
     }
     if let Some(new) = widgets::text_field(ui, "Group name", &name, 100.0) {
-        let (old, switch) = (name.clone(), Edit::SwitchGroup { group: new.clone(), on });
-        view.later(move |editor| {
-            editor.change_rules(|rules| rules.rename_group(&old, Some(&new)))?;
-            editor.document.apply(&switch)
-        });
+        view.edit(Edit::RenameGroup(name.clone(), Some(new)));
     }
     let mut exceptions = if on { &group.off_in } else { &group.on_in }.clone();
     let summary = match (exceptions.is_empty(), on) {
@@ -152,8 +148,7 @@ fn group_row(ui: &mut Ui, view: &mut View, group: &Group) {
     };
     widgets::from_right(ui, |ui| {
         if widgets::icon_button(ui, Icon::Trash, "Remove group").clicked() {
-            let name = name.clone();
-            view.change_rules(move |rules| rules.rename_group(&name, None));
+            view.edit(Edit::RenameGroup(name.clone(), None));
         }
         values::sticky_menu(ui, &format!("Biomes of {name}"), egui::Button::new(summary).truncate(), |ui| {
             widgets::hint(

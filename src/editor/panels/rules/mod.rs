@@ -65,7 +65,7 @@ fn look_row(ui: &mut Ui, view: &mut View) {
             }
         }
         if widgets::icon_button(ui, Icon::Shuffle, "Reshuffle variants").clicked() {
-            view.edit(Edit::SetTileSeed(rand::random::<u32>().into()));
+            view.edit(Edit::SetTileSeed(crate::hash::fresh() >> 32));
         }
     });
 }
@@ -96,6 +96,9 @@ fn rows(ui: &mut Ui, view: &mut View, list: &RuleList) {
     let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
     for (index, rule) in list.rules.iter().enumerate() {
         let (open, dead) = (view.state.rule == Some(index), check.dead.get(&index));
+        if !open && widgets::skips_row(ui, list.rules.len()) {
+            continue;
+        }
         let mut changed = Rule::clone(rule);
         let response = ui.push_id(index, |ui| {
             widgets::list_row(ui, &format!("Rule {}", rule.name), open, |ui| {

@@ -6,7 +6,7 @@ use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{self, Ui};
 
 use crate::editor::View;
-use crate::rules::{BIOME_TERRAIN, RuleSet, Source, Value};
+use crate::rules::{RuleSet, Source, Value};
 
 fn label(value: &Value) -> String {
     match value {
@@ -34,13 +34,11 @@ pub fn source_label(source: &Source) -> String {
 }
 
 pub fn sources(view: &View) -> Vec<Source> {
-    let has_biomes = view.rules().terrains.iter().any(|terrain| terrain.layer == BIOME_TERRAIN);
+    let terrains = view.rules().terrains.iter().map(|terrain| terrain.layer.as_str());
+    let terrains: indexmap::IndexSet<_> = terrains.collect();
+    let main = terrains.is_empty().then(Source::main);
     let layers = view.document.level().cell_layers().map(|layer| Source::Layer(layer.name().into()));
-    [Source::main()]
-        .into_iter()
-        .chain(has_biomes.then(|| Source::Terrain(BIOME_TERRAIN.into())))
-        .chain(layers)
-        .collect()
+    terrains.into_iter().map(|name| Source::Terrain(name.into())).chain(main).chain(layers).collect()
 }
 
 fn options(rules: &RuleSet, source: &Source) -> Vec<Value> {

@@ -43,7 +43,10 @@ impl<'a> Values<'a> {
             let (old, is_free) = (kept.values.get(&terrain.id), |number: &i32| {
                 values.terrains.values().all(|it| it.1 != *number)
             });
-            let wanted = old.map(|it| it.0).or((!is_imported).then_some(terrain.id.into()));
+            let wanted = old
+                .map(|it| it.0)
+                .filter(|&number| number > 0)
+                .or((!is_imported).then_some(terrain.id.into()));
             let number = wanted.into_iter().chain(1..GROUP_STEP).find(is_free).unwrap_or(1);
             // The import made some names up, and set others apart.
             let name = match old {

@@ -57,11 +57,15 @@ fn value_of(kind: &FieldType, value: &Value, scale: f64) -> Option<Field> {
 }
 
 /// One that is null is left unset.
-pub fn fields_of(instances: &[FieldInstance], scale: f64) -> Fields {
+pub fn fields_of(instances: &[FieldInstance], scale: f64, report: &mut Vec<String>) -> Fields {
     let field = |FieldInstance { name, kind, value }: &FieldInstance| {
         let field = match (type_of(kind), value.as_array()) {
             ((kind, true), Some(items)) => {
-                Field::List(kind.clone(), items.iter().filter_map(|it| value_of(&kind, it, scale)).collect())
+                let values: Vec<_> = items.iter().filter_map(|it| value_of(&kind, it, scale)).collect();
+                if values.len() < items.len() {
+                    report.push(format!("the null items of the list \"{name}\" are left out"));
+                }
+                Field::List(kind, values)
             }
             ((kind, _), _) => value_of(&kind, value, scale)?,
         };
@@ -92,9 +96,9 @@ impl Importer<'_> {
         let rect = def.tile_rect.or_else(old).filter(|_| def.render_mode == "Tile")?;
         let sprite = self.atlas.sprite(rect);
         if sprite.is_none() {
-            self.note("entities with one of LDtk's own icons show as markers".into());
+            self.report.push("entities with one of LDtk's own icons show as markers".into());
         } else if !["Stretch", "FitInside", "FullSizeUncropped"].contains(&def.tile_render_mode.as_str()) {
-            self.note(format!(
+            self.report.push(format!(
                 "the sprite of \"{}\" is stretched to its size, not shown as {}",
                 def.identifier, def.tile_render_mode
             ));
@@ -139,7 +143,7 @@ impl Importer<'_> {
             let must_fit = size == ONE_CELL
                 && def.tile_render_mode != "FullSizeUncropped"
                 && shown.is_some_and(|it| it.1 != self.cell_size);
-            Ok(Entity {
+            let entity = Entity {
                 position: self
                     .in_cells([file.px[0] - def.pivot_x * pixels[0], file.px[1] - def.pivot_y * pixels[1]]),
                 size,
@@ -149,10 +153,15 @@ impl Importer<'_> {
                     Shape::Box
                 },
                 sprite: shown.filter(|_| shown != usual || must_fit).map(|it| it.0),
-                fields: fields_of(&file.field_instances, self.in_cells([layer.grid_size.into(); 2])[0]),
+                fields: fields_of(
+                    &file.field_instances,
+                    self.in_cells([layer.grid_size.into(); 2])[0],
+                    &mut self.report,
+                ),
                 by_hand: true,
                 ..Entity::new(id, &def.identifier, Cell::ZERO)
-            })
+            };
+            entity.validate().map(|()| entity)
         };
         instance.entity_instances.iter().enumerate().map(entity).collect()
     }

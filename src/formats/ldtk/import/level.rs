@@ -39,12 +39,12 @@ impl<'a> Importer<'a> {
         let mut level =
             Level { id, position, cell_size: self.cell_size, open_ground: true, ..Level::new(name, size) };
         level.validate_measures()?;
-        level.fields = fields_of(&file.field_instances, 1.0);
+        level.fields = fields_of(&file.field_instances, 1.0, &mut self.report);
         let mut kept = KeptLevel { settings: file.rest, ..KeptLevel::default() };
         kept.settings.shift_remove("__neighbours");
         kept.settings.extend([("pxWid".into(), file.px_wid.into()), ("pxHei".into(), file.px_hei.into())]);
         if kept.settings.get("worldDepth").is_some_and(|depth| *depth != 0) {
-            self.note("levels at several depths lie on one plane here, where they may overlap".into());
+            self.report.push("levels at several depths lie on one plane here, where they may overlap".into());
         }
         let mut placed = Vec::new();
         for instance in file.layer_instances.unwrap_or_default().into_iter().rev() {
@@ -148,12 +148,19 @@ impl<'a> Importer<'a> {
         instance: &LayerInstance,
         size: Size,
     ) -> Result<TerrainLayer> {
-        let mut values = instance.int_grid_csv.clone().unwrap_or_else(|| vec![0; size.area()]);
+        let Some(values) = &instance.int_grid_csv else {
+            let mut grid = Grid::new(size);
+            for old in instance.int_grid.iter().flatten() {
+                ensure!(old.coord_id < size.area(), "cell {} lies outside it", old.coord_id);
+                let cell = Cell::new(old.coord_id as i32 % size.width, old.coord_id as i32 / size.width);
+                grid.set(
+                    cell,
+                    self.values.terrain(def, i32::from(old.v) + 1, &mut self.rules, &mut self.kept)?,
+                );
+            }
+            return Ok(TerrainLayer::from_strata(def.identifier.clone(), grid, Grid::new(size)));
+        };
         ensure!(values.len() == size.area(), "it has {} values for {size} cells", values.len());
-        for old in instance.int_grid.iter().flatten().filter(|_| instance.int_grid_csv.is_none()) {
-            *values.get_mut(old.coord_id).ok_or_else(|| error!("cell {} lies outside it", old.coord_id))? =
-                i32::from(old.v) + 1;
-        }
         let mut last = (0, 0);
         let terrain = |value: i32| {
             if value != last.0 {
@@ -161,7 +168,7 @@ impl<'a> Importer<'a> {
             }
             Ok(last.1)
         };
-        let ids = values.into_iter().map(terrain).collect::<Result<Vec<_>>>()?;
+        let ids = values.iter().copied().map(terrain).collect::<Result<Vec<_>>>()?;
         Ok(TerrainLayer::from_strata(def.identifier.clone(), Grid::from_rows(size, &ids), Grid::new(size)))
     }
 
@@ -196,7 +203,7 @@ impl<'a> Importer<'a> {
                 "was saved with other tiles than its rules give"
             };
             if has_noise || count > 0 {
-                self.note(format!("layer \"{name}\" {cause}: {count} cell(s) keep their saved tiles until an edit reaches them"));
+                self.report.push(format!("layer \"{name}\" {cause}: {count} cell(s) keep their saved tiles until an edit reaches them"));
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ mod terrains;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -69,12 +70,23 @@ fn without_nulls(value: &mut Value) {
     }
 }
 
+fn faulty_definition(defs: &Value) -> Option<String> {
+    let mut all = defs
+        .as_object()?
+        .iter()
+        .flat_map(|(key, list)| list.as_array().into_iter().flatten().map(move |def| (key, def)));
+    let (key, def) =
+        all.find(|(key, def)| Definitions::deserialize(serde_json::json!({*key: [def]})).is_err())?;
+    Some(format!("{} among its {key}", def["identifier"]))
+}
+
 fn project_of(file: File, folder: &Path) -> Result<(Project, Vec<String>)> {
     let version = LdtkVersion::parse(&file.json_version)
         .ok_or_else(|| error!("\"{}\" is no version of LDtk", file.json_version))?;
     let mut raw = Value::Object(file.defs);
     without_nulls(&mut raw);
-    let defs = Definitions::deserialize(&raw).within(|| "\"defs\"".into())?;
+    let defs =
+        Definitions::deserialize(&raw).within(|| faulty_definition(&raw).unwrap_or("\"defs\"".into()))?;
     for def in &defs.layers {
         ensure_tile_size(&format!("the grid of layer \"{}\"", def.identifier), Size::square(def.grid_size))?;
     }
@@ -113,7 +125,7 @@ fn project_of(file: File, folder: &Path) -> Result<(Project, Vec<String>)> {
         levels: levels.collect(),
         ..Project::bare(Level::new("", Size::square(1)), tilesets, kinds)
     };
-    project.validate().map(|()| (project, importer.report))
+    project.validate().map(|()| (project, IndexSet::<_>::from_iter(importer.report).into_iter().collect()))
 }
 
 /// The grid that most layers have, those with terrain counting double.
@@ -207,12 +219,6 @@ impl Importer<'_> {
         match &stub.external_rel_path {
             Some(path) if stub.layer_instances.is_none() => read(&resolve(path, self.folder)?),
             _ => Ok(stub),
-        }
-    }
-
-    fn note(&mut self, line: String) {
-        if !self.report.contains(&line) {
-            self.report.push(line);
         }
     }
 }
