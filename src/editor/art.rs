@@ -10,6 +10,7 @@ use eframe::egui::{
 use crate::error::Error;
 use crate::grid::{self, Cell, Size};
 use crate::id::Id;
+use crate::project::Document;
 use crate::tileset::{Sheet, Sheets, Tile, Tileset};
 
 #[derive(Default)]
@@ -98,6 +99,18 @@ impl Art {
         mesh.indices.extend([0, 1, 2, 2, 1, 3]);
         painter.add(mesh);
     }
+}
+
+pub fn thumbnail_texture(
+    context: &egui::Context,
+    document: &Document,
+    sheets: &Sheets,
+    side: i32,
+) -> TextureHandle {
+    let image = crate::scene::thumbnail(document, sheets, side);
+    let pixels =
+        ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image);
+    context.load_texture("thumbnail", pixels, TextureOptions::LINEAR)
 }
 
 pub fn cell_to_vec(cell: Cell) -> egui::Vec2 {

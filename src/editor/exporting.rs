@@ -165,6 +165,16 @@ impl Editor {
             .first()
             .into_iter()
             .for_each(|file| self.toasts.info(format!("Exported {}{more}", file.display())));
+        // Said only when it is chosen, which is when it may surprise.
+        let only = job.exports[0]
+            .level
+            .filter(|_| job.project.levels.len() > 1 && job.agreed.contains(&job.exports[0].file));
+        if let Some(level) = only.and_then(|id| job.project.level(id)) {
+            self.toasts.info(format!(
+                "That is {} alone. For all, tick Every level under Export, Remembered exports.",
+                level.name
+            ));
+        }
         if self.openings != job.opening {
             return Ok(());
         }

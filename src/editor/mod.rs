@@ -288,7 +288,10 @@ impl Editor {
         }
         self.start_next_export();
         let problems = self.art.follow_shared(&self.context, &self.document.project().tilesets);
-        if let Some(problem) = problems.first() {
+        // An import's report says the same.
+        if let Some(problem) =
+            problems.first().filter(|_| !matches!(self.state.dialog, Some(panels::Dialog::Report(..))))
+        {
             self.toasts.error(format!("{problem}. To relink it, use File, Missing images."));
         }
         self.state.follow(&self.document);
@@ -361,7 +364,9 @@ impl eframe::App for Editor {
         if !self.requests.is_empty() {
             ui.ctx().request_repaint();
         }
-        self.toasts.show(ui.ctx(), rect, self.tasks.busy_with());
+        // Clear of the hearts.
+        let above = rect.with_max_y(rect.max.y - if playing { 44.0 } else { 0.0 });
+        self.toasts.show(ui.ctx(), above, self.tasks.busy_with());
         self.update_title();
         self.store_quietly();
     }

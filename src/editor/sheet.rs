@@ -34,7 +34,8 @@ pub fn show(ui: &mut Ui, art: &Art, tileset: Id, room: Vec2, selected: &[Tile]) 
     let fitting = (room / size).min_elem().clamp(16.0 / tile_size.max_elem(), 48.0 / tile_size.max_elem());
     let scale = match fitting {
         _ if sheet.tileset.is_picture => (room / size).min_elem(),
-        1.0.. => fitting.floor(),
+        2.0.. => fitting.floor(),
+        1.0.. => (2.0 * fitting).floor() / 2.0,
         _ => fitting,
     };
     let (_, rect) = ui.allocate_space(size * scale);

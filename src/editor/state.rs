@@ -328,7 +328,7 @@ impl State {
             Ink::Entity(kind) => project.kind(kind).is_some(),
         };
         if !ink_exists {
-            self.ink = Ink::Terrain(ROOM);
+            self.ink = Ink::Terrain(project.paintable_terrains().first().map_or(ROOM, |it| it.id));
         }
         if level.recipe != self.level_recipe {
             self.level_recipe.clone_from(&level.recipe);

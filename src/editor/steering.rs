@@ -16,9 +16,15 @@ use crate::project::{Edit, Generated, Recipe, Template};
 const SEEDS: u64 = 1_000_000;
 
 impl Editor {
-    /// Asked for the level that is already there, the designer wants another.
+    /// Asked for a level that the project already has, the designer wants another.
     pub(super) fn generate_another(&mut self) -> Result<()> {
-        if self.document.level().recipe.as_ref() == Some(&self.state.recipe) {
+        if self
+            .document
+            .project()
+            .levels
+            .iter()
+            .any(|level| level.recipe.as_ref() == Some(&self.state.recipe))
+        {
             self.state.recipe.seed = 1 + crate::hash::fresh() % (SEEDS - 1);
         }
         self.regenerate(None)

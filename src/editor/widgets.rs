@@ -212,7 +212,8 @@ pub fn choice<T: PartialEq>(
     label: impl Fn(&T) -> String,
 ) -> bool {
     let mut changed = false;
-    let combo = egui::ComboBox::from_id_salt(name).width(width).truncate().selected_text(label(value));
+    let (chosen, combo) = (label(value), egui::ComboBox::from_id_salt(name).width(width).truncate());
+    let (help, combo) = (format!("{name}: {chosen}"), combo.selected_text(chosen));
     let list = |ui: &mut Ui| {
         for option in options {
             if ui.selectable_label(option == *value, label(&option)).clicked() {
@@ -222,7 +223,7 @@ pub fn choice<T: PartialEq>(
     };
     // The list truncates only to the room that it is given.
     let size = egui::vec2(width, ui.spacing().interact_size.y);
-    ui.allocate_ui(size, |ui| combo.show_ui(ui, list).response.accessible_name(name).on_hover_text(name));
+    ui.allocate_ui(size, |ui| combo.show_ui(ui, list).response.accessible_name(name).on_hover_text(help));
     changed
 }
 
@@ -280,6 +281,13 @@ pub fn modal<R>(
         ui.add_space(6.0);
         content(ui)
     })
+}
+
+/// One that leaves the map to be looked at. It starts beside the tools.
+pub fn window<'a>(context: &egui::Context, title: &str) -> egui::Window<'a> {
+    let frame = egui::Frame::window(&context.global_style()).fill(theme::PANEL).inner_margin(10);
+    let corner = context.content_rect().min + egui::vec2(314.0, 52.0);
+    egui::Window::new(title.to_owned()).frame(frame).collapsible(false).default_pos(corner)
 }
 
 /// Drag-to-reorder for the rows of one list.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::canvas::{Canvas, UNREACHED};
 use crate::error::{Result, ensure};
+use crate::field;
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::project::{Collision, Document, Entity, Level, Plan, Project, ROOM, Survey, kinds, plain_terrain};
 use crate::rules::{MAIN_TERRAIN, TerrainId};
@@ -39,7 +40,8 @@ pub struct Kept {
     /// Boxes for new rooms to keep clear of.
     pub obstacles: Vec<Rect>,
     pub entities: Vec<Entity>,
-    /// Starts, exits and keys that stood on what is made anew, and need a new place there.
+    /// What stood on ground that is made anew, and needs a new place there: a selection's starts, exits and keys,
+    /// or a whole level's start and exit if they have fields or are referred to.
     pub displaced: Vec<Entity>,
     pub tiles: Vec<(String, Cell, Paint)>,
     pub plan: Plan,
@@ -109,15 +111,23 @@ impl Kept {
                 Size::new(area.max.x + super::canvas::MARGIN, area.max.y + super::canvas::MARGIN)
             });
         }
-        kept.take_contents(level, &stays);
+        kept.take_contents(project, level, &stays);
         Ok(kept)
     }
 
-    fn take_contents(&mut self, level: &Level, stays: &Grid<bool>) {
+    fn take_contents(&mut self, project: &Project, level: &Level, stays: &Grid<bool>) {
+        let is_linked = |entity: &Entity| {
+            let all =
+                project.levels.iter().flat_map(|it| it.entities().map(|it| &it.fields).chain([&it.fields]));
+            !entity.fields.is_empty()
+                || all.flat_map(field::references).any(|to| to.level == level.id && to.entity == entity.id)
+        };
         for entity in level.entities() {
             if entity.by_hand || stays.get(entity.cell()) {
                 self.entities.push(entity.clone());
-            } else if self.selection.is_some() && is_essential(entity) {
+            } else if self.selection.is_some() && is_essential(entity)
+                || entity.is_way_in_or_out() && is_linked(entity)
+            {
                 self.displaced.push(entity.clone());
             }
         }

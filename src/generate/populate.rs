@@ -67,7 +67,7 @@ impl Populator<'_, '_> {
     /// Returns the rooms that hold them.
     fn essentials(&mut self, layout: &Layout) -> Vec<usize> {
         if let Some(selection) = self.site.kept.selection {
-            self.rehouse(selection);
+            self.site.kept.displaced.iter().for_each(|entity| self.rehouse(entity, selection));
             return Vec::new();
         }
         let centre = |room: usize| layout.rooms[room].bounds.centre();
@@ -94,20 +94,30 @@ impl Populator<'_, '_> {
                 Entity::new(Id(0), kinds::BALL, cell)
             });
         }
+        self.site.kept.displaced.iter().for_each(|old| self.succeed(old));
         [start, exit].into_iter().chain(layout.keys.iter().copied()).collect()
     }
 
-    /// Gives what stood in a selection the nearest new floor, or failing that new ground.
-    fn rehouse(&mut self, selection: Rect) {
-        for entity in &self.site.kept.displaced {
-            let canvas = &self.site.canvas;
-            let any_ground =
-                || selection.cells().find(|&cell| canvas.is_free(cell) && canvas.is_ground(cell));
-            let cell =
-                self.spot(selection, entity.cell(), false).or_else(any_ground).unwrap_or(entity.cell());
-            self.uses[canvas.index(cell)] = Use::Taken;
-            self.site.entities.push(entity.clone().moved(cell - entity.cell()));
+    /// The new start or exit becomes the old one, so that links between levels hold.
+    fn succeed(&mut self, old: &Entity) {
+        let kept = self.site.kept;
+        let is_new =
+            |entity: &Entity| kept.entities.iter().chain(&kept.displaced).all(|it| it.id != entity.id);
+        match self.site.entities.iter_mut().find(|entity| entity.kind == old.kind && is_new(entity)) {
+            Some(new) => *new = old.clone().moved(new.cell() - old.cell()),
+            None if old.kind == kinds::EXIT => self.rehouse(old, self.site.canvas.inner),
+            // A start put down by hand has taken its place.
+            None => {}
         }
+    }
+
+    /// Gives it the nearest new floor, or failing that new ground.
+    fn rehouse(&mut self, entity: &Entity, within: Rect) {
+        let canvas = &self.site.canvas;
+        let any_ground = || within.cells().find(|&cell| canvas.is_free(cell) && canvas.is_ground(cell));
+        let cell = self.spot(within, entity.cell(), false).or_else(any_ground).unwrap_or(entity.cell());
+        self.uses[canvas.index(cell)] = Use::Taken;
+        self.site.entities.push(entity.clone().moved(cell - entity.cell()));
     }
 
     fn farthest(&self, layout: &Layout, from: Option<Cell>) -> usize {

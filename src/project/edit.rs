@@ -22,7 +22,8 @@ pub enum Edit {
         cells: Vec<Cell>,
         paint: Paint,
     },
-    /// Each replaces the one with its id, or is added: to `layer` if that holds entities. All become hand work.
+    /// Each replaces the one with its id, or is added: to `layer` if that holds entities. All become hand work,
+    /// but for a generated start or exit of which only fields change.
     PutEntities {
         layer: Option<Id>,
         entities: Vec<Entity>,

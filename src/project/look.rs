@@ -8,7 +8,9 @@ use crate::error::{Result, error};
 use crate::grid::Size;
 use crate::id::Id;
 use crate::names::unused;
-use crate::rules::{LayerSpec, Look, MAIN_TERRAIN, Role, RuleList, RuleSet, Terrain, TerrainId};
+use crate::rules::{
+    BIOME_TERRAIN, LayerSpec, Look, MAIN_TERRAIN, Role, RuleList, RuleSet, Terrain, TerrainId,
+};
 use crate::tileset::Tileset;
 
 /// The two terrains that every project has.
@@ -148,15 +150,20 @@ impl Project {
             .collect()
     }
 
-    /// An import has terrains of its own; the two for generators come after those, unless rules read them.
+    /// An import has terrains of its own; the two for generators join them once rules read them or a level has them.
     pub fn paintable_terrains(&self) -> Vec<&Terrain> {
-        let is_idle = |terrain: &&Terrain| {
-            terrain.layer == MAIN_TERRAIN
-                && self.rules.lists.iter().all(|list| list.source.name() != MAIN_TERRAIN)
+        let is_own = |terrain: &Terrain| ![MAIN_TERRAIN, BIOME_TERRAIN].contains(&terrain.layer.as_str());
+        let has_ground = |level: &Arc<Level>| {
+            level.terrain(MAIN_TERRAIN).is_some_and(|it| it.cells().filled().next().is_some())
         };
-        let mut terrains: Vec<_> = self.rules.terrains.iter().collect();
-        terrains.sort_by_key(is_idle);
-        terrains
+        let are_idle = self.rules.terrains.iter().any(is_own)
+            && self.rules.lists.iter().all(|list| list.source.name() != MAIN_TERRAIN)
+            && !self.levels.iter().any(has_ground);
+        self.rules
+            .terrains
+            .iter()
+            .filter(|terrain| !(are_idle && [ROOM, HALLWAY].contains(&terrain.id)))
+            .collect()
     }
 
     pub fn uses_terrain(&self, id: TerrainId) -> bool {

@@ -14,6 +14,11 @@ impl Entity {
     pub fn into_hand_work(self) -> Self {
         Self { by_hand: true, ..self }
     }
+
+    /// A generator carries the id and the fields of these over to its next layout.
+    pub fn is_way_in_or_out(&self) -> bool {
+        [super::kinds::START, super::kinds::EXIT].contains(&self.kind.as_str())
+    }
 }
 
 impl Level {
@@ -51,7 +56,13 @@ impl Level {
             |id| by_id.contains_key(&id),
             |old| {
                 replaced.insert(old.id);
-                Some(by_id[&old.id].clone().into_hand_work())
+                let (new, relinked) =
+                    (by_id[&old.id], Entity { fields: by_id[&old.id].fields.clone(), ..old.clone() });
+                Some(if new.is_way_in_or_out() && *new == relinked {
+                    relinked
+                } else {
+                    new.clone().into_hand_work()
+                })
             },
         )?;
         if replaced.len() < by_id.len() {

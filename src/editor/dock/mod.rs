@@ -77,8 +77,8 @@ impl Default for Dock {
     fn default() -> Self {
         let left = vec![
             Group::of(&[Pane::Generator, Pane::Levels], 0.42),
-            Group::of(&[Pane::Layers, Pane::History], 0.47),
-            Group::of(&[Pane::Problems], 0.11),
+            Group::of(&[Pane::Layers, Pane::History], 0.44),
+            Group::of(&[Pane::Problems], 0.14),
         ];
         let right = vec![
             Group::of(&[Pane::Paint, Pane::Rules, Pane::Slots, Pane::Why], 0.56),

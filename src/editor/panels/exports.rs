@@ -1,6 +1,6 @@
 //! The exports that the project remembers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, RichText, Ui};
 use lucide_icons::Icon;
@@ -8,13 +8,13 @@ use lucide_icons::Icon;
 use crate::editor::commands::Command;
 use crate::editor::exporting::is_allowed;
 use crate::editor::{View, theme, widgets};
-use crate::formats::Format;
+use crate::formats::{Format, file_name_from};
 use crate::project::{Edit, Export, LEVEL_PATTERN};
 
 /// `project` is where the project is saved. Returns whether it stays open.
 pub fn show(context: &egui::Context, view: &mut View, project: Option<&Path>) -> bool {
     let modal = widgets::modal(context, "Remembered exports", |ui| {
-        ui.set_width(520.0);
+        ui.set_width(560.0);
         let exports = &view.document.project().exports;
         if exports.is_empty() {
             widgets::hint(
@@ -58,21 +58,14 @@ fn row(ui: &mut Ui, view: &mut View, export: &Export, project: Option<&Path>) ->
     let buttons = |ui: &mut Ui| {
         let is_removed = widgets::icon_button(ui, Icon::Trash, &format!("Forget {name}")).clicked();
         ui.checkbox(&mut changed.on_save, "On save");
-        let is_single =
-            export.level.is_some() && Format::of(&export.file).is_ok_and(|format| !format.holds_all_levels());
-        if is_single
+        let mut is_each = export.level.is_none();
+        if Format::of(&export.file).is_ok_and(|format| !format.holds_all_levels())
             && ui
-                .button("Every level")
-                .on_hover_text("One file for each level, named after it, in the same folder")
-                .clicked()
+                .checkbox(&mut is_each, "Every level")
+                .on_hover_text("One file for each, named after it")
+                .changed()
         {
-            (changed.file, changed.level) = (
-                export
-                    .file
-                    .with_file_name(LEVEL_PATTERN)
-                    .with_extension(export.file.extension().unwrap_or_default()),
-                None,
-            );
+            changed = if is_each { for_every_level(export, view) } else { for_this_level(export, view) };
         }
         widgets::clipped(ui, RichText::new(format!("{name}: {holds}")).strong());
         is_removed
@@ -88,4 +81,23 @@ fn row(ui: &mut Ui, view: &mut View, export: &Export, project: Option<&Path>) ->
     }
     ui.separator();
     (!is_removed).then_some(changed)
+}
+
+fn with_stem(file: &Path, stem: &str) -> PathBuf {
+    file.with_file_name(stem).with_added_extension(file.extension().unwrap_or_default())
+}
+
+fn for_every_level(export: &Export, view: &View) -> Export {
+    let stem = export.file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_a_level = view.document.project().levels.iter().any(|level| file_name_from(&level.name) == stem);
+    let stem = if is_a_level { LEVEL_PATTERN.into() } else { format!("{stem}-{LEVEL_PATTERN}") };
+    Export { file: with_stem(&export.file, &stem), level: None, on_save: export.on_save }
+}
+
+fn for_this_level(export: &Export, view: &View) -> Export {
+    let (stem, level) =
+        (export.file.file_stem().unwrap_or_default().to_string_lossy(), view.document.level());
+    let stem =
+        stem.replace(&format!("-{LEVEL_PATTERN}"), "").replace(LEVEL_PATTERN, &file_name_from(&level.name));
+    Export { file: with_stem(&export.file, &stem), level: Some(level.id), on_save: export.on_save }
 }

@@ -1,6 +1,6 @@
 //! The live list of what would stop a player.
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{View, theme, widgets};
@@ -35,7 +35,7 @@ fn row(ui: &mut Ui, view: &mut View, problem: &Problem) {
             {
                 view.edit(remedy.clone());
             }
-            widgets::clipped(ui, RichText::new(&message).small());
+            widgets::from_left(ui, |ui| ui.add(Label::new(RichText::new(&message).small()).wrap()));
         });
     });
     if let Some(cell) = problem.cell.filter(|_| row.clicked()) {

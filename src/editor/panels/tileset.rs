@@ -53,7 +53,7 @@ impl TilesetDialog {
                 }
                 let (tile_size, cell_size) = (self.tileset.tile_size, view.document.level().cell_size);
                 let label = format!("Make the level's cells {tile_size} too (they are {cell_size})");
-                let checkbox = ui.add_enabled(
+                let checkbox = ui.add_visible(
                     tile_size != cell_size && !self.tileset.is_picture,
                     egui::Checkbox::new(&mut self.sets_cell_size, label),
                 );

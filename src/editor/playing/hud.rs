@@ -81,6 +81,11 @@ pub fn paint(ui: &Ui, response: &Response, session: &Session, art: &Art) {
             .into_iter()
             .for_each(|tile| row.tile(tile));
     }
+    match session.driver {
+        Driver::Person => {}
+        Driver::Bot(_) | Driver::Stuck(_) => row.text(&format!("{} Bot", Icon::Bot.unicode()), theme::INFO),
+        Driver::Replay(_) => row.text(&format!("{} Replay", Icon::Repeat.unicode()), theme::INFO),
+    }
     let plate = Rect::from_min_max(corner, row.next + vec2(4.0, ICON)).expand(4.0);
     ui.painter().set(backing, egui::Shape::rect_filled(plate, 6, theme::WELL.gamma_multiply(0.8)));
     let seconds = f64::from(game.ticks()) / f64::from(TICKS_PER_SECOND);

@@ -201,3 +201,17 @@ fn an_image_whose_folder_is_back_is_read_on_coming_back_to_the_window() {
     window.settle();
     assert!(!is_missing(&window));
 }
+
+#[test]
+fn an_export_of_one_level_says_so_and_can_be_made_of_every_level_and_back() {
+    let mut window = Window::new();
+    window.clicks(&["Level", "Add level"]);
+    window.answer("dun.v2.txt");
+    window.clicks(&["Export", "Text terrain (.txt)…"]);
+    assert!(window.toasts().concat().contains("Level 2 alone"));
+    window.clicks(&["Export", "Remembered exports…", "Every level", "Export now"]);
+    assert!(window.path("dun.v2-Level_2.txt").exists());
+    window.harness.state_mut().state.dialog = None;
+    window.clicks(&["Export", "Remembered exports…", "Every level"]);
+    assert_eq!(window.document().project().exports[0].file, window.path("dun.v2.txt"));
+}

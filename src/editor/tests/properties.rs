@@ -67,7 +67,7 @@ fn an_exit_refers_to_an_entity_in_another_level() {
         window.entities()[1].fields["to"],
         Field::Reference(Some(Reference { level: copy.id, entity: start.id }))
     );
-    assert!(start.by_hand, "so that it outlasts a reroll");
+    assert!(!start.by_hand, "so that a reroll gives it a new place");
     window.clicks(&["to", "In Level 1", "start (0, 0)"]);
     assert!(matches!(
         window.editor().state.roster.arrows(),

@@ -173,3 +173,13 @@ fn the_stepper_goes_through_the_stages_and_overlays_follow_the_keys() {
     assert_eq!(findings(&window).keys.iter().map(|key| key.0.as_str()).collect::<String>(), "abc");
     assert_eq!(findings(&window).tints[0].grid.filled().map(|(_, zone)| zone).max(), Some(3));
 }
+
+#[test]
+fn a_new_level_is_not_generated_as_a_copy_of_another() {
+    let mut window = Window::first();
+    let first = window.document().level().ground();
+    window.clicks(&["Level", "Add level"]);
+    window.control(Key::G);
+    let second = window.document().level().ground();
+    assert!(second.filled().next().is_some() && second != first);
+}

@@ -103,3 +103,26 @@ fn a_painted_patch_teaches_rules_and_a_slip_is_shown() {
     let name = |x, y| window.document().name_at("floor", x, y);
     assert_eq!([name(4, 15), name(4, 16), name(4, 17), name(4, 4)], ["rubble", "floor", "", "rubble"]);
 }
+
+#[test]
+fn tiles_learned_from_one_room_stay_on_the_ground() {
+    let mut bare = look("classic");
+    bare.rules.lists.clear();
+    let mut patch =
+        document(&["############\n", &"#.....##...#\n".repeat(5), "############\n"].concat(), &bare);
+    let layer = patch.level().layer_named("floor").unwrap().id;
+    for cell in Rect::spanning(Cell::new(1, 1), Cell::new(5, 5)).cells() {
+        let slot = if cell.y == 1 { "rubble" } else { "floor" };
+        patch.step(&Edit::PaintTiles {
+            layer,
+            cells: vec![cell],
+            paint: bare.rules.slot_tile(slot).unwrap().into(),
+        });
+    }
+    let mut window = Window::first().showing(patch);
+    window.clicks(&["Rules", "Learn"]);
+    assert!(window.shows("Preview"));
+    window.click("Use these rules");
+    let name = |x, y| window.document().name_at("floor", x, y);
+    assert_eq!([name(9, 1), name(9, 3), name(7, 3), name(0, 0)], ["rubble", "floor", "", ""]);
+}

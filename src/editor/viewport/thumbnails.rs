@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eframe::egui::{ColorImage, TextureHandle, TextureOptions};
+use eframe::egui::TextureHandle;
 
 use crate::editor::Editor;
+use crate::editor::art::thumbnail_texture;
 use crate::id::Id;
 use crate::project::{Document, Level, Project};
 use crate::rules::RuleSet;
-use crate::scene::thumbnail;
 use crate::tileset::Sheets;
 
 /// Levels in one piece of background work.
@@ -62,15 +62,8 @@ impl Editor {
         let side = if project.levels.len() > 40 { 160 } else { 640 };
         let (project, sheets, context) = (project.clone(), sheets.clone(), self.context.clone());
         let make = move |index: usize| {
-            let texture = Document::new(project.clone(), index).ok().map(|document| {
-                let image = thumbnail(&document, &sheets, side);
-                let size = [image.width() as usize, image.height() as usize];
-                context.load_texture(
-                    "thumbnail",
-                    ColorImage::from_rgba_premultiplied(size, &image),
-                    TextureOptions::LINEAR,
-                )
-            });
+            let document = Document::new(project.clone(), index).ok();
+            let texture = document.map(|document| thumbnail_texture(&context, &document, &sheets, side));
             Thumbnail {
                 level: project.levels[index].clone(),
                 rules: project.rules.clone(),

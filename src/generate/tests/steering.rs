@@ -153,3 +153,31 @@ fn a_cancelled_run_stops() {
         assert_eq!(outcome.err().unwrap().to_string(), "generating was cancelled");
     }
 }
+
+#[test]
+fn a_linked_start_and_exit_go_where_a_reroll_puts_them_and_keep_their_link() {
+    use crate::field::{Field, Reference};
+    use crate::project::kinds::{EXIT, START};
+    let find = |document: &Document, kind: &str| {
+        document.level().entities().find(|it| it.kind == kind).unwrap().clone()
+    };
+    for name in ["rooms", "bsp", "caves", "keys"] {
+        let mut document = first_level(name, 1);
+        let (start, mut exit) = (find(&document, START), find(&document, EXIT));
+        let to = Reference { level: document.level().id, entity: start.id };
+        exit.fields.insert("to".into(), Field::Reference(Some(to)));
+        document.step(&Edit::put_entity(exit.clone()));
+        reroll(&mut document, &recipe(name, 2, &[]), None);
+        assert_eq!(text_of(&document), text_of(&first_level(name, 2)), "{name}");
+        assert_eq!(
+            (find(&document, START).id, find(&document, EXIT).fields),
+            (start.id, exit.fields.clone())
+        );
+
+        let beside = find(&document, START).cell() + Cell::new(1, 0);
+        document.step(&Edit::put_entity(Entity::new(Id(5), EXIT, beside)));
+        reroll(&mut document, &recipe(name, 3, &[]), None);
+        let linked = document.level().entity(exit.id).unwrap();
+        assert_ne!(document.level().ground().get(linked.cell()), 0, "{name}: it outlasts a second exit");
+    }
+}

@@ -101,7 +101,10 @@ pub fn learn(example: &Example) -> Result<Lesson> {
         studied.into_iter().filter(|studied| studied.1.tiles.len() > 1)
     {
         let mut list = RuleList::new(&layer, Source::main());
-        for finding in &findings {
+        let side = side_of(facts, &labels);
+        for mut finding in findings {
+            let is_open = finding.literals.iter().all(|it| side.is_some_and(|side| side.fact != it.fact));
+            finding.literals.extend(side.filter(|_| is_open));
             let variant = |&(label, count): &(usize, u32)| Variant {
                 slot: labels.tiles[label].map(|tile| slot_for(tile, example, &mut rules.slots)),
                 weight: if finding.counts.len() == 1 { 1 } else { count.min(MAX_WEIGHT) },
@@ -122,6 +125,15 @@ pub fn learn(example: &Example) -> Result<Lesson> {
         rules,
     };
     look.rules.validate().map(|()| Lesson { look, unexplained })
+}
+
+/// Tiles that lie only on walkable ground, or only off it, are to stay there, though a patch may show nothing else.
+fn side_of(facts: &Facts, labels: &Labels) -> Option<Literal> {
+    let fact = facts.indices().find(|&fact| facts.meaning(fact) == (Cell::ZERO, &Value::Walkable))?;
+    let tiled = labels.of_cell.iter().enumerate().filter(|(_, label)| **label != 0);
+    let mut sides = tiled.map(|(cell, _)| facts.cells(fact).has(cell));
+    let holds = sides.next()?;
+    sides.all(|side| side == holds).then_some(Literal { fact, holds })
 }
 
 /// The findings in order, and the indices of the cells that they do not explain.

@@ -49,8 +49,8 @@ pub fn window(context: &egui::Context, view: &mut View) {
     let Some(mut browser) = view.state.browser.take() else { return };
     browser.follow(view);
     let mut open = true;
-    let window = egui::Window::new("Seeds").open(&mut open).collapsible(false).default_size([440.0, 520.0]);
-    window.default_pos(context.content_rect().min + vec2(262.0, 52.0)).show(context, |ui| {
+    let window = widgets::window(context, "Seeds").open(&mut open).default_size([440.0, 520.0]);
+    window.show(context, |ui| {
         browser.controls(ui);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| browser.gallery(ui, view));
     });

@@ -18,9 +18,15 @@ pub fn show(ui: &mut Ui, view: &View, rule: &mut Rule) {
     header.show_unindented(ui, |ui| {
         let help = "The pattern is tried these ways round too, and the tiles are turned to suit";
         widgets::row(ui, "Also try", help, |ui| {
-            ui.toggle_value(&mut rule.symmetry.mirror_x, "mirrored");
-            ui.toggle_value(&mut rule.symmetry.mirror_y, "flipped");
-            ui.toggle_value(&mut rule.symmetry.rotate, "turned");
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let symmetry = &mut rule.symmetry;
+            for (on, label) in [
+                (&mut symmetry.mirror_x, "mirrored"),
+                (&mut symmetry.mirror_y, "flipped"),
+                (&mut symmetry.rotate, "turned"),
+            ] {
+                *on ^= ui.add(egui::Button::new(label).selected(*on)).clicked();
+            }
         });
         gates(ui, &mut rule.gates);
         widgets::row(ui, "Group", "Groups are switched by the level and by biomes", |ui| {

@@ -61,10 +61,14 @@ pub fn paint_mini(ui: &Ui, rules: &RuleSet, list: &RuleList, rule: &Rule, rect: 
 
 pub fn show(ui: &mut Ui, view: &View, list: &RuleList, rule: &mut Rule) {
     let id = ui.make_persistent_id(("pen", &list.source, &list.on));
-    let mut pen = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| Pen {
-        reach: 1,
-        source: list.source.clone(),
-        values: list.on.clone(),
+    let mut pen = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        // A rule that has no use for mask and match, as LDtk's have none, goes on as it began.
+        let first = rule.tests.first().filter(|test| rule.mask == 0 && test.source.is_none());
+        Pen {
+            reach: 1,
+            source: list.source.clone(),
+            values: first.map_or(&list.on, |test| &test.values).clone(),
+        }
     });
     pen.reach = pen.reach.max(reach_of(&rule.pattern(&list.on)));
     ui.horizontal_top(|ui| {
@@ -77,7 +81,10 @@ pub fn show(ui: &mut Ui, view: &View, list: &RuleList, rule: &mut Rule) {
         }
         ui.vertical(|ui| {
             for (name, bits) in [("Mask", &mut rule.mask), ("Match", &mut rule.matches)] {
-                short_row(ui, name, |ui| _ = widgets::number(ui, name, bits, 0..=Rule::ALL_BITS));
+                short_row(ui, name, |ui| {
+                    let help = format!("The 3×3 cells that test for {}, as bits", describe(&list.on));
+                    widgets::number(ui, name, bits, 0..=Rule::ALL_BITS).on_hover_text(help);
+                });
             }
             let size = |reach: &i32| format!("{0}×{0}", 2 * reach + 1);
             short_row(ui, "Size", |ui| {
@@ -93,12 +100,12 @@ pub fn show(ui: &mut Ui, view: &View, list: &RuleList, rule: &mut Rule) {
         });
     });
     ui.horizontal(|ui| {
-        ui.label(egui::RichText::new("Cells test").color(theme::DIM))
+        ui.label(egui::RichText::new("Test").color(theme::DIM))
             .on_hover_text("What the next click on the pattern asks for");
         if widgets::choice(
             ui,
             "Tested source",
-            84.0,
+            112.0,
             &mut pen.source,
             values::sources(view),
             values::source_label,
@@ -108,7 +115,28 @@ pub fn show(ui: &mut Ui, view: &View, list: &RuleList, rule: &mut Rule) {
         ui.label(egui::RichText::new("for").color(theme::DIM));
         values::picker(ui, "Tested values", view.rules(), &pen.source, &mut pen.values);
     });
+    legend(ui, view.rules(), list, rule);
     ui.data_mut(|data| data.insert_temp(id, pen));
+}
+
+/// What each colour means, where cells test for more than the list's usual values.
+fn legend(ui: &mut Ui, rules: &RuleSet, list: &RuleList, rule: &Rule) {
+    let entry = |test: &Test| (colour(rules, list, Some(test)), meaning(test));
+    let entries: indexmap::IndexSet<_> = rule.pattern(&list.on).iter().map(entry).collect();
+    for (colour, text) in entries.into_iter().filter(|_| !rule.tests.is_empty()) {
+        ui.horizontal(|ui| {
+            ui.label(egui::RichText::new("    ").small().background_color(colour));
+            widgets::clipped(ui, egui::RichText::new(text).small().color(theme::DIM));
+        });
+    }
+}
+
+fn meaning(test: &Test) -> String {
+    let source = test
+        .source
+        .as_ref()
+        .map_or_else(String::new, |source| format!(", in {}", values::source_label(source)));
+    format!("{} {}{source}", if test.negated { "Is not" } else { "Is" }, describe(&test.values))
 }
 
 fn short_row(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui)) {
@@ -150,15 +178,8 @@ fn cell(ui: &mut Ui, rules: &RuleSet, list: &RuleList, rule: &mut Rule, pen: &Pe
     if at == Cell::ZERO || response.hovered() {
         widgets::outline(ui, rect, if response.hovered() { theme::ACCENT } else { theme::TEXT });
     }
-    let line = |test: &Test| {
-        let source = test
-            .source
-            .as_ref()
-            .map_or_else(String::new, |source| format!(", in {}", values::source_label(source)));
-        format!("{} {}{source}", if test.negated { "Is not" } else { "Is" }, describe(&test.values))
-    };
     let lines: Vec<_> =
-        tests.iter().map(line).chain(stray.then(|| "A match bit outside the mask".into())).collect();
+        tests.iter().map(meaning).chain(stray.then(|| "A match bit outside the mask".into())).collect();
     let response =
         response.on_hover_text(if lines.is_empty() { "Anything goes".into() } else { lines.join("\n") });
     if response.clicked() {

@@ -30,54 +30,41 @@ pub fn window(context: &egui::Context, view: &mut View) {
         .map_or_else(|| check.usual_centre(), |chosen| chosen.1);
     let mut open = true;
     let screen = context.content_rect();
-    let window = egui::Window::new(format!("Coverage of \"{}\"", list.name)).id(egui::Id::unique("coverage"));
-    window
-        .open(&mut open)
-        .collapsible(false)
-        .resizable(false)
-        .default_pos(screen.min + egui::vec2(262.0, 52.0))
-        .show(context, |ui| {
-            let cell = (((screen.height() - 190.0).min(screen.width() - 650.0) / 16.0 - GAP) / 3.0)
-                .floor()
-                .clamp(6.0, 16.0);
-            ui.set_width(16.0 * (3.0 * cell + GAP));
-            ui.horizontal(|ui| {
-                ui.label("Cells that are");
-                for (on, label) in
-                    [(true, describe(&list.on)), (false, format!("not {}", describe(&list.on)))]
-                {
-                    if ui.selectable_value(&mut centre, on, label).clicked() {
-                        choice.centre = Some((index, on));
-                    }
+    let window =
+        widgets::window(context, &format!("Coverage of \"{}\"", list.name)).id(egui::Id::unique("coverage"));
+    window.open(&mut open).resizable(false).show(context, |ui| {
+        let cell = (((screen.height() - 190.0).min(screen.width() - 650.0) / 16.0 - GAP) / 3.0)
+            .floor()
+            .clamp(6.0, 16.0);
+        ui.set_width(16.0 * (3.0 * cell + GAP));
+        ui.horizontal(|ui| {
+            ui.label("Cells that are");
+            for (on, label) in [(true, describe(&list.on)), (false, format!("not {}", describe(&list.on)))] {
+                if ui.selectable_value(&mut centre, on, label).clicked() {
+                    choice.centre = Some((index, on));
                 }
-            });
-            let gaps = check.gaps(centre).count();
-            let text = if gaps == 0 {
-                "Every neighbourhood has a rule.".into()
-            } else {
-                format!("{gaps} of 256 have no rule. Click a red one to start a rule for it.")
-            };
-            ui.colored_label(if gaps == 0 { theme::GOOD } else { theme::ACCENT }, text);
-            let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), egui::Sense::hover());
-            ui.painter().rect_filled(area.translate(Vec2::splat(-GAP / 2.0)), 3, theme::CONTROL);
-            for (bits, number) in neighbourhoods(centre).zip(0..) {
-                let corner = area.min + cell_to_vec([number % 16, number / 16].into()) * (3.0 * cell + GAP);
-                neighbourhood(
-                    ui,
-                    view,
-                    list,
-                    &check,
-                    bits,
-                    Rect::from_min_size(corner, Vec2::splat(3.0 * cell)),
-                );
-            }
-            for (&rule, reason) in check.dead.iter().take(3) {
-                widgets::warning(ui, &format!("\"{}\" can never fire: {reason}.", list.rules[rule].name));
-            }
-            if check.dead.len() > 3 {
-                widgets::hint(ui, format!("{} more are flagged in the list.", check.dead.len() - 3));
             }
         });
+        let gaps = check.gaps(centre).count();
+        let text = if gaps == 0 {
+            "Every neighbourhood has a rule.".into()
+        } else {
+            format!("{gaps} of 256 have no rule. Click a red one to start a rule for it.")
+        };
+        ui.colored_label(if gaps == 0 { theme::GOOD } else { theme::ACCENT }, text);
+        let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), egui::Sense::hover());
+        ui.painter().rect_filled(area.translate(Vec2::splat(-GAP / 2.0)), 3, theme::CONTROL);
+        for (bits, number) in neighbourhoods(centre).zip(0..) {
+            let corner = area.min + cell_to_vec([number % 16, number / 16].into()) * (3.0 * cell + GAP);
+            neighbourhood(ui, view, list, &check, bits, Rect::from_min_size(corner, Vec2::splat(3.0 * cell)));
+        }
+        for (&rule, reason) in check.dead.iter().take(3) {
+            widgets::warning(ui, &format!("\"{}\" can never fire: {reason}.", list.rules[rule].name));
+        }
+        if check.dead.len() > 3 {
+            widgets::hint(ui, format!("{} more are flagged in the list.", check.dead.len() - 3));
+        }
+    });
     view.state.workbench.coverage = open.then_some(choice);
 }
 

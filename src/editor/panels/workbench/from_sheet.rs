@@ -101,7 +101,10 @@ impl SheetDialog {
             let block = plan.block();
             let pixels =
                 plan.tileset.pixels_of(block.min).union(plan.tileset.pixels_of(block.max - Cell::new(1, 1)));
-            widgets::outline(ui, sheet.place(pixels).expand(1.5), theme::WELL);
+            // All that is not taken is dimmed.
+            let shade = (sheet.response.rect.size().max_elem(), egui::Color32::from_black_alpha(150));
+            let painter = ui.painter().with_clip_rect(sheet.response.rect);
+            painter.rect_stroke(sheet.place(pixels), 0, shade, egui::StrokeKind::Outside);
             widgets::outline(ui, sheet.place(pixels), egui::Color32::WHITE);
         });
         widgets::hint(ui, "Click the layout's top-left tile.");
