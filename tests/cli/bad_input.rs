@@ -146,3 +146,13 @@ fn rule_files_are_not_misread_and_art_is_not_overwritten() {
     folder.ok("rules from-sheet sheet.png --layout edge-4x4 --tile-size 8 -o edges.json");
     folder.refused("convert a.txt --rules edges.json -o sheet.png", &["sheet.png", "tilesets"]);
 }
+
+#[test]
+fn what_fuzzing_found_converts() {
+    let folder = Folder::new();
+    let stray_corners = r#"{"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "layers": [{"type": "group", "name": "g", "polyline": [{"x": 1}]}]}"#;
+    folder.write("a.tmj", stray_corners);
+    folder.ok("convert a.tmj -o b.tmx");
+    assert!(folder.text("b.tmx").contains(r#"name="g""#));
+}

@@ -185,7 +185,8 @@ fn child(xml: &mut Writer, key: &str, value: &Value, siblings: &Node) -> io::Res
             element(xml, key, &IMAGE.iter().filter_map(attribute).collect())
         }
         ("polygon" | "polyline", _) => {
-            let points: Vec<_> = items().map(|point| format!("{},{}", point["x"], point["y"])).collect();
+            let points: Vec<_> =
+                items().filter_map(|it| Some(format!("{},{}", it.get("x")?, it.get("y")?))).collect();
             element(xml, key, &node(json!({"points": points.join(" ")})))
         }
         ("value", Value::Array(_)) => items().try_for_each(|item| element(xml, "item", item)),

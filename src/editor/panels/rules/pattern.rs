@@ -123,11 +123,14 @@ pub fn show(ui: &mut Ui, view: &View, list: &RuleList, rule: &mut Rule) {
 fn legend(ui: &mut Ui, rules: &RuleSet, list: &RuleList, rule: &Rule) {
     let entry = |test: &Test| (colour(rules, list, Some(test)), meaning(test));
     let entries: indexmap::IndexSet<_> = rule.pattern(&list.on).iter().map(entry).collect();
-    for (colour, text) in entries.into_iter().filter(|_| !rule.tests.is_empty()) {
-        ui.horizontal(|ui| {
-            ui.label(egui::RichText::new("    ").small().background_color(colour));
-            widgets::clipped(ui, egui::RichText::new(text).small().color(theme::DIM));
-        });
+    let (mut job, font) = (egui::text::LayoutJob::default(), egui::TextStyle::Small.resolve(ui.style()));
+    for (background, text) in entries {
+        let plain = egui::TextFormat::simple(font.clone(), theme::DIM);
+        job.append("\u{a0}\u{a0}\u{a0}\u{a0}", 0.0, egui::TextFormat { background, ..plain.clone() });
+        job.append(&format!("\u{a0}{text}   "), 0.0, plain);
+    }
+    if !rule.tests.is_empty() {
+        ui.add(egui::Label::new(job).wrap());
     }
 }
 
