@@ -88,7 +88,21 @@ fn what_is_past_a_limit_is_refused_by_that_limit_in_little_memory() {
             (json!([8191, 8191]), json!([]), json!(true));
         project["rules"]["lists"] = everywhere(5000);
     });
-    refused_in_little_memory(&folder, "a.warren", &["limit of 1280 MiB"]);
+    refused_in_little_memory(&folder, "a.warren", &["80 MiB"]);
+    folder.edit_json("a.warren", |project| project["rules"]["lists"] = everywhere(16));
+    refused_in_little_memory(&folder, "a.warren", &["limit of 8 GiB"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_map_in_json_is_read_in_little_memory() {
+    let folder = Folder::new();
+    let cells = "0,".repeat(4096 * 4096 - 1);
+    let size = r#""width": 4096, "height": 4096"#;
+    let layer = format!(r#"{{"type": "tilelayer", "name": "l", {size}, "data": [{cells}9]}}"#);
+    let head = r#""orientation": "orthogonal", "tilewidth": 8, "tileheight": 8"#;
+    folder.write("a.tmj", format!(r#"{{{head}, {size}, "layers": [{layer}]}}"#));
+    refused_in_little_memory(&folder, "a.tmj", &["(4095, 4095)", "tile 9"]);
 }
 
 fn reversed(value: &Value) -> Value {

@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use base64::Engine;
-use serde_json::Value;
 
 use super::Node;
 use super::load::Take;
@@ -35,8 +34,7 @@ pub fn take_blocks(layer: &mut Node, is_infinite: bool) -> Result<Vec<Block>> {
         ensure!(corner.reach() <= MAX_REACH, "it lies further out than the limit of {MAX_REACH} cells");
         let fits = |side| (0..=MAX_SIDE).contains(&side);
         ensure!(fits(size.width) && fits(size.height), "it is {size} cells; the limit is {MAX_SIDE} a side");
-        let gids =
-            gids_of(node.shift_remove("data").unwrap_or_default(), &encoding, &compression, size.area())?;
+        let gids = gids_of(&node.take::<String>("data")?, &encoding, &compression, size.area())?;
         ensure!(
             gids.len() == size.area() || is_infinite && gids.is_empty(),
             "its data does not fill its {size} cells"
@@ -51,20 +49,14 @@ pub fn take_blocks(layer: &mut Node, is_infinite: bool) -> Result<Vec<Block>> {
     blocks
 }
 
-fn gids_of(data: Value, encoding: &str, compression: &str, cells: usize) -> Result<Vec<u32>> {
+fn gids_of(text: &str, encoding: &str, compression: &str, cells: usize) -> Result<Vec<u32>> {
     let gid = |word: &str| {
         word.trim_ascii().parse().map_err(|_| error!("\"{:.20}\" is not a tile id", word.trim()))
     };
-    match data {
-        Value::Null => Ok(Vec::new()),
-        Value::String(text) if text.trim_ascii().is_empty() => Ok(Vec::new()),
-        Value::String(text) if encoding == "csv" => {
-            text.trim_ascii_end().trim_end_matches(',').split(',').map(gid).collect()
-        }
-        Value::String(text) => unpack(&text, compression, cells),
-        list => {
-            serde_json::from_value(list).map_err(|_| error!("its data must be a list of tile ids, or base64"))
-        }
+    match encoding {
+        _ if text.trim_ascii().is_empty() => Ok(Vec::new()),
+        "csv" => text.trim_ascii_end().trim_end_matches(',').split(',').map(gid).collect(),
+        _ => unpack(text, compression, cells),
     }
 }
 

@@ -56,7 +56,7 @@ pub fn load(path: &Path) -> Result<Node> {
         return Err(error!("the file is empty")).in_file(path);
     }
     if !is_xml(path) {
-        return serde_json::from_str(&text).within(|| "not valid JSON".into()).in_file(path);
+        return super::json::parse(&text).in_file(path);
     }
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(&text, options)

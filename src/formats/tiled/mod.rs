@@ -7,6 +7,7 @@ mod data;
 mod example;
 mod export;
 mod import;
+mod json;
 mod load;
 mod objects;
 mod templates;

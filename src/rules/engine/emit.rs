@@ -1,13 +1,12 @@
 //! Writes what the matched rules place, then what was painted, into one piece of each layer of a stage.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
+use super::budget::{Budget, MAX_CHUNK_BYTES};
 use super::compile::{Stage, StageLayer, Write};
 use super::matcher::Matcher;
 use super::window::{Frame, for_each_bit_of_word};
-use super::{Extra, MAX_BYTES, Mark, TiledLayer, Tiler, imported};
+use super::{Extra, Mark, TiledLayer, Tiler, imported};
 use crate::grid::{CHUNK, Cell, Chunk, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::rules::Role;
 use crate::tileset::Paint;
@@ -36,29 +35,29 @@ fn bytes_of(cells: Option<&Chunk<u16>>, extras: usize) -> usize {
     cells.map_or(0, size_of_val) + extras * size_of::<Extra>()
 }
 
-/// `used` is the memory that the layers will take. Once that is past the limit, no more is made.
+/// Once the budget is spent, no more is made.
 pub fn piece(
     tiler: &Tiler,
     stage: &Stage,
     piece: Rect,
     matcher: &mut Matcher,
-    used: &AtomicUsize,
+    budget: &Budget,
 ) -> Vec<Emitted> {
-    if used.load(Relaxed) > MAX_BYTES {
+    if budget.is_spent() {
         return Vec::new();
     }
+    budget.begin_piece();
     matcher.run(tiler, &stage.lists, piece);
     let emit = |layer: &StageLayer| {
         let (old, chunk) = (&tiler.layers[layer.target], chunks_over(piece).min);
         let piece = Some(piece.intersection(old.cells.size().rect()))
-            .filter(|it| !it.is_empty() && used.load(Relaxed) <= MAX_BYTES)?;
+            .filter(|it| !it.is_empty() && !budget.is_spent())?;
         let emitted = layer_piece(tiler, layer, piece, matcher);
-        let taken =
-            emitted.as_ref().map_or(MAX_BYTES + 1, |it| bytes_of(it.cells.as_deref(), it.extras.len()));
-        let freed = emitted.as_ref().map_or(0, |_| {
-            bytes_of(old.cells.chunks().get(chunk), old.extras.get(chunk).map_or(0, Vec::len))
-        });
-        used.fetch_add(taken.wrapping_sub(freed), Relaxed);
+        let freed = bytes_of(old.cells.chunks().get(chunk), old.extras.get(chunk).map_or(0, Vec::len));
+        match &emitted {
+            Some(new) => budget.exchange(freed, bytes_of(new.cells.as_deref(), new.extras.len())),
+            None => budget.give_up(),
+        }
         emitted
     };
     stage.layers.iter().filter_map(emit).collect()
@@ -76,7 +75,7 @@ fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher
     }
     for write in &layer.writes {
         apply(tiler, write, target.role, piece, matcher, &mut emitted);
-        if bytes_of(None, emitted.extras.len()) > MAX_BYTES / 16 {
+        if bytes_of(None, emitted.extras.len()) > MAX_CHUNK_BYTES {
             return None;
         }
         if write.at != Cell::ZERO

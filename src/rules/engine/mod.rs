@@ -4,6 +4,7 @@
 //! bits, `matcher` finds where each rule fires with a few ANDs a row, and `emit` writes the tiles. A piece
 //! depends only on finished sources, so pieces run in any order on any thread.
 
+mod budget;
 mod compile;
 mod emit;
 mod explain;
@@ -15,7 +16,6 @@ mod window;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 
@@ -24,7 +24,7 @@ pub use self::explain::{Seen, Verdict};
 use self::matcher::Matcher;
 pub use self::output::{Extra, Mark, TiledLayer};
 use super::{Role, RuleSet, Saved, TerrainId};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::grid::{Cell, Grid, Rect, Size, chunk_area, chunks_over};
 use crate::tileset::Paint;
 
@@ -73,9 +73,6 @@ impl Input {
 /// Below this many cells, waking other threads costs more than it saves.
 const CELLS_WORTH_THREADS: usize = 16 * 1024;
 
-/// The memory that the finished layers of one level may take.
-const MAX_BYTES: usize = 5 << 28;
-
 thread_local! {
     static MATCHER: RefCell<Matcher> = RefCell::default();
 }
@@ -88,7 +85,7 @@ pub struct Tiler {
     layers: Vec<TiledLayer>,
     retiled: Vec<Rect>,
     /// What the layers take.
-    bytes: usize,
+    bytes: i64,
 }
 
 impl Tiler {
@@ -181,9 +178,9 @@ impl Tiler {
         let program = self.program.clone();
         for stage in &program.stages {
             let pieces = pieces_of(stage, terrain_changes, &layer_changes);
-            let used = AtomicUsize::new(self.bytes);
+            let budget = budget::Budget::new(self.bytes, pieces.len());
             let work = |&piece: &Rect| {
-                MATCHER.with_borrow_mut(|matcher| emit::piece(self, stage, piece, matcher, &used))
+                MATCHER.with_borrow_mut(|matcher| emit::piece(self, stage, piece, matcher, &budget))
             };
             let cells: usize = pieces.iter().map(|piece| piece.size().area()).sum();
             let results: Vec<_> = if cells < CELLS_WORTH_THREADS {
@@ -191,12 +188,7 @@ impl Tiler {
             } else {
                 pieces.par_iter().map(work).collect()
             };
-            self.bytes = used.into_inner();
-            ensure!(
-                self.bytes <= MAX_BYTES,
-                "its tiles would take more than the limit of {} MiB",
-                MAX_BYTES >> 20
-            );
+            self.bytes = budget.close()?;
             for result in results.into_iter().flatten() {
                 result.store(&mut self.layers);
             }
