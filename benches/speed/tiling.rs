@@ -45,6 +45,8 @@ pub fn beside_godot() {
             .arg("-s")
             .arg(format!("{PEERS}/godot_autotile.gd"))
             .arg(&path)
+            // It leaves its logs where it is run.
+            .current_dir(folder.path())
             .output();
         number_after("autotile_ms ", &output.unwrap().stdout)
     };
