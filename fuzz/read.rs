@@ -1,4 +1,4 @@
-//! Feeds one of Warren's readers, and exports whatever it accepts. `WARREN_FUZZ` is `rules`, `preset` or the
+//! Feeds one of Warren's readers, and exports whatever it accepts. `WARREN_FUZZ` is `rules`, `preset`, `replay` or the
 //! extension of a level, and the images that the seeds name lie in `WARREN_FUZZ_FOLDER`.
 #![no_main]
 
@@ -21,6 +21,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [kind, folder] = ["WARREN_FUZZ", "WARREN_FUZZ_FOLDER"].map(|name| std::env::var(name).expect(name));
     let path = Path::new(&folder).join(format!("input.{kind}"));
     std::fs::write(&path, data).expect("the folder can be written");
+    #[cfg(fuzzing)]
+    if kind == "replay" {
+        return drop(warren::replay(&path));
+    }
     let Some(map) = read(&kind, &path).ok().filter(|map| map.width() * map.height() <= MOST_CELLS) else {
         return;
     };

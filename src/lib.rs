@@ -47,3 +47,12 @@ pub use cli::main;
 pub use editor::windowless_editor;
 pub use error::Error;
 pub use facade::{Entity, Layout, Map, Preset, Rules, Tile};
+
+/// Reads a run and plays its first second, for the fuzzer alone.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn replay(path: &std::path::Path) -> Result<(), Error> {
+    let replay = play::Replay::new(formats::native::read_run(path)?.into())?;
+    let (mut game, mut driver) = (replay.start()?, play::Driver::Replay(Box::new(replay)));
+    (0..play::TICKS_PER_SECOND).try_for_each(|_| driver.tick(&mut game, play::Keys::default()).map(drop))
+}

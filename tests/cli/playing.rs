@@ -70,3 +70,11 @@ fn the_monsters_of_a_version_1_project_come_alive() {
         folder.json("b.warren")["levels"][0]["layers"]
     );
 }
+
+#[test]
+fn a_run_of_the_first_version_replays_with_its_live_edits() {
+    let folder = Folder::new();
+    folder.write("a.replay", include_str!("../fixtures/runs/v1.replay"));
+    let end: Value = serde_json::from_str(&folder.ok("play a.replay --replay --json")).unwrap();
+    assert!(end["ticks"] == 30 && end["level"] == "Edited", "{end}");
+}
