@@ -1,7 +1,5 @@
 //! The window's frame: the bars, the docked panels and the dialogs.
 
-mod exports;
-mod fields;
 mod generator;
 pub mod hints;
 mod history;
@@ -9,18 +7,17 @@ mod layers;
 mod levels;
 mod menus;
 mod paint;
-mod playing;
+mod play;
 mod problems;
 mod properties;
-mod relink;
 mod rules;
 mod slots;
 mod stamps;
 mod status;
 mod terrains;
-mod tileset;
 mod toolbar;
-mod workbench;
+mod selection_bar;
+mod why;
 
 use eframe::egui::{self, Frame, Margin, Panel, ScrollArea, Ui};
 

@@ -10,7 +10,7 @@ mod playing;
 mod properties;
 mod rules;
 mod safety;
-mod steering;
+mod generator;
 mod window;
 mod workbench;
 

@@ -1,13 +1,13 @@
 //! The map: moving about it, and using the tools on it.
 
-mod camera;
 mod entities;
 mod ghost;
 mod marks;
 mod minimap;
 mod navigator;
 mod overlays;
-mod thumbnails;
+mod play_hud;
+mod play_overlays;
 mod world;
 
 use std::collections::HashMap;

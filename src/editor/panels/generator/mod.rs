@@ -1,7 +1,5 @@
 //! The generator: its preset and settings, and the tools that steer it.
 
-mod browser;
-mod selection;
 mod templates;
 
 use std::path::Path;

@@ -5,6 +5,7 @@ mod lists;
 mod outputs;
 mod pattern;
 mod values;
+mod workbench;
 
 use std::path::Path;
 use std::sync::Arc;

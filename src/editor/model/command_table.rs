@@ -3,113 +3,14 @@
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
-use super::dock::Pane;
-use super::insight::Overlay;
-use super::playing::PlayOverlay;
-use super::state::Switch;
-use super::tools::Tool;
+use super::command::{Command, LayerCommand, LevelCommand, PlayCommand, SelectionCommand, Switch};
+use super::pane::Pane;
+use super::play::PlayOverlay;
+use super::tool::Tool;
+use super::view::Overlay;
 use crate::formats::Format;
 use crate::grid::Cell;
 use crate::tileset::Flips;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    New,
-    NewEmpty,
-    Open,
-    Recover,
-    Save,
-    SaveAs,
-    Export(Format),
-    ExportAgain,
-    Exports,
-    Relink,
-    Retile,
-    LoadTileset,
-    LoadRules,
-    SaveRules,
-    Quit,
-    Undo,
-    Redo,
-    Selection(SelectionCommand),
-    Cancel,
-    Generate,
-    LoadPreset,
-    SavePreset,
-    BrowseSeeds,
-    Stages,
-    Pin,
-    Unpin,
-    RegenerateSelection,
-    MakeTemplate,
-    Play,
-    Game(PlayCommand),
-    PlayOverlay(PlayOverlay),
-    Level(LevelCommand),
-    Layer(LayerCommand),
-    Tool(Tool),
-    Flip(Flips),
-    GrowBrush(i32),
-    SaveStamp,
-    Switch(Switch),
-    Overlay(Overlay),
-    Fit,
-    ZoomIn,
-    ZoomOut,
-    Pane(Pane),
-    ResetLayout,
-    Palette,
-    Shortcuts,
-    Hints,
-}
-
-/// For the chosen entities, or else for the selected cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SelectionCommand {
-    Cut,
-    Copy,
-    Paste,
-    Duplicate,
-    Delete,
-    All,
-    Invert,
-    Nudge(Cell),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PlayCommand {
-    FromPointer,
-    Bot,
-    Replay,
-    OpenRun,
-    Pause,
-    Step,
-    Speed(isize),
-    NoClip,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LevelCommand {
-    Add,
-    Duplicate,
-    Remove,
-    Resize,
-    Crop,
-    Step(isize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LayerCommand {
-    Add,
-    AddForEntities,
-    AddImage,
-    Group,
-    Ungroup,
-    Duplicate,
-    Remove,
-    Solo,
-    ClearHandWork,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
@@ -124,11 +25,12 @@ pub enum Menu {
     Export,
 }
 
+/// A command with its icon, label and shortcuts.
 pub struct Entry {
     pub command: Command,
     pub icon: Icon,
     pub label: &'static str,
-    /// The first is the one shown.
+    /// Menus and tooltips show the first of these.
     pub keys: &'static [KeyboardShortcut],
 }
 
@@ -153,7 +55,7 @@ const fn control(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
 }
 
-const fn both(key: Key) -> KeyboardShortcut {
+const fn control_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
@@ -162,12 +64,12 @@ const fn both(key: Key) -> KeyboardShortcut {
 pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     (Menu::File, &[&[
         entry(Command::New, Icon::FilePlus, "New dungeon", &[control(Key::N)]),
-        entry(Command::NewEmpty, Icon::File, "New empty project", &[both(Key::N)]),
+        entry(Command::NewEmpty, Icon::File, "New empty project", &[control_shift(Key::N)]),
         entry(Command::Open, Icon::FolderOpen, "Open…", &[control(Key::O)]),
         entry(Command::Recover, Icon::LifeBuoy, "Recover work…", &[]),
     ], &[
         entry(Command::Save, Icon::Save, "Save", &[control(Key::S)]),
-        entry(Command::SaveAs, Icon::SaveAll, "Save as…", &[both(Key::S)]),
+        entry(Command::SaveAs, Icon::SaveAll, "Save as…", &[control_shift(Key::S)]),
     ], &[
         entry(Command::LoadTileset, Icon::ImagePlus, "Load tileset…", &[]),
         entry(Command::Relink, Icon::Link, "Missing images…", &[]),
@@ -180,7 +82,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     ]]),
     (Menu::Edit, &[&[
         entry(Command::Undo, Icon::Undo2, "Undo", &[control(Key::Z)]),
-        entry(Command::Redo, Icon::Redo2, "Redo", &[both(Key::Z), control(Key::Y)]),
+        entry(Command::Redo, Icon::Redo2, "Redo", &[control_shift(Key::Z), control(Key::Y)]),
     ], &[
         entry(Command::Selection(SelectionCommand::Cut), Icon::Scissors, "Cut", &[control(Key::X)]),
         entry(Command::Selection(SelectionCommand::Copy), Icon::Copy, "Copy", &[control(Key::C)]),
@@ -212,7 +114,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Stages, Icon::Footprints, "Step through stages", &[]),
         entry(Command::Pin, Icon::Pin, "Pin", &[plain(Key::P)]),
         entry(Command::Unpin, Icon::PinOff, "Unpin", &[plain(Key::U)]),
-        entry(Command::RegenerateSelection, Icon::RefreshCw, "Regenerate selection", &[both(Key::G)]),
+        entry(Command::RegenerateSelection, Icon::RefreshCw, "Regenerate selection", &[control_shift(Key::G)]),
         entry(Command::MakeTemplate, Icon::LayoutTemplate, "Make template…", &[]),
     ]]),
     (Menu::Layer, &[&[
@@ -222,7 +124,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     ], &[
         entry(Command::Layer(LayerCommand::Group), Icon::FolderPlus, "Put in a new group", &[]),
         entry(Command::Layer(LayerCommand::Ungroup), Icon::FolderMinus, "Ungroup", &[]),
-        entry(Command::Layer(LayerCommand::Duplicate), Icon::Copy, "Duplicate layer", &[both(Key::D)]),
+        entry(Command::Layer(LayerCommand::Duplicate), Icon::Copy, "Duplicate layer", &[control_shift(Key::D)]),
         entry(Command::Layer(LayerCommand::Remove), Icon::Trash, "Remove layer", &[]),
     ], &[
         entry(Command::Layer(LayerCommand::Solo), Icon::Focus, "Solo layer", &[shift(Key::S)]),
@@ -324,33 +226,34 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Export(Format::Csv), Icon::Table, "Numbers (.csv)…", &[]),
         entry(Command::Export(Format::Text), Icon::FileText, "Text terrain (.txt)…", &[]),
     ], &[
-        entry(Command::ExportAgain, Icon::RefreshCw, "Export again", &[both(Key::E)]),
+        entry(Command::ExportAgain, Icon::RefreshCw, "Export again", &[control_shift(Key::E)]),
         entry(Command::Exports, Icon::List, "Remembered exports…", &[]),
     ]]),
 ];
 
+/// Every row of the table, with the menu that it is in.
 pub fn entries() -> impl Iterator<Item = (Menu, &'static Entry)> {
     TABLE
         .iter()
         .flat_map(|&(menu, sections)| sections.iter().copied().flatten().map(move |entry| (menu, entry)))
 }
 
+/// Stands in for a command whose row is missing from the table.
+const UNLISTED: Entry = entry(Command::Cancel, Icon::X, "Unlisted command", &[]);
+
 impl Command {
     pub fn entry(self) -> &'static Entry {
-        entries().map(|it| it.1).find(|entry| entry.command == self).unwrap_or(&TABLE[0].1[0][0])
+        entries().map(|(_, entry)| entry).find(|entry| entry.command == self).unwrap_or(&UNLISTED)
     }
 }
 
 impl Entry {
+    /// The first shortcut as text, or nothing. A key such as Plus is written as its sign.
     pub fn shortcut(&self, context: &egui::Context) -> String {
-        let spelt = |keys: &KeyboardShortcut| {
-            let key = keys.logical_key;
-            let is_sign = key.symbol_or_name().is_ascii();
-            context
-                .format_shortcut(keys)
-                .replace(key.name(), if is_sign { key.symbol_or_name() } else { key.name() })
-        };
-        self.keys.first().map(spelt).unwrap_or_default()
+        let Some(shortcut) = self.keys.first() else { return String::new() };
+        let text = context.format_shortcut(shortcut);
+        let key = shortcut.logical_key;
+        if key.symbol_or_name().is_ascii() { text.replace(key.name(), key.symbol_or_name()) } else { text }
     }
 
     pub fn tooltip(&self, context: &egui::Context) -> String {

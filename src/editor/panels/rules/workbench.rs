@@ -1,9 +1,5 @@
 //! Tools that explain, check and make rules.
 
-mod coverage;
-mod from_sheet;
-mod lesson;
-mod why;
 
 use std::sync::Arc;
 

@@ -1,0 +1,203 @@
+//! Everything that a user can ask for, as plain data. `app` carries actions out in the order in which they were emitted.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::brush::Ink;
+use super::command::Command;
+use super::dialog::DialogRequest;
+use super::field_pick::FieldPick;
+use super::pane::Pane;
+use super::rule_selection::RuleRef;
+use super::tool::Tool;
+use crate::editor::ui::dock::DockChange;
+use crate::error::Error;
+use crate::grid::Cell;
+use crate::id::{EntityId, LayerId, LevelId, SlotId, TerrainId, TilesetId};
+use crate::paint::{Brush, Selection};
+use crate::play::Event;
+use crate::project::{Edit, Recipe};
+use crate::tileset::Tileset;
+
+pub enum Action {
+    /// Changes the project. The edits of one gesture are one undo step.
+    Edit(Box<Edit>),
+    /// Tells the user why something was not done.
+    Refuse(Error),
+    Command(Command),
+    History(HistoryAction),
+    Brush(BrushAction),
+    Layer(LayerAction),
+    Selection(SelectionAction),
+    Rules(RuleAction),
+    Generator(GeneratorAction),
+    View(ViewAction),
+    Play(PlayAction),
+    File(FileAction),
+    Preference(PreferenceAction),
+    OpenDialog(DialogRequest),
+}
+
+pub enum HistoryAction {
+    /// Takes back what the gesture has done so far, and makes this edit in its place.
+    EditInstead(Box<Edit>),
+    EndGesture,
+    AbandonGesture,
+    /// Undoes or redoes until this many steps are done.
+    Travel(usize),
+}
+
+pub enum BrushAction {
+    /// Puts ink on the brush and gets ready to paint: takes a painting tool, deselects entities and leaves the world view.
+    PickInk(Ink),
+    /// Changes the ink and nothing else.
+    SetInk(Ink),
+    /// Changes the tool and nothing else.
+    SetTool(Tool),
+    SetTip(Brush),
+    SetHollow(bool),
+    SetTakesEverything(bool),
+    /// Chooses the tileset that the palette shows.
+    ShowTileset(TilesetId),
+    /// Gives the random brush a new seed for the next gesture.
+    Reseed,
+    /// Notes where a stroke ended, for Shift-click to join up with.
+    EndStrokeAt(Option<Cell>),
+}
+
+pub enum LayerAction {
+    /// Selects a layer. For a tile layer, tiles go on the brush too.
+    Select(LayerId),
+    /// Selects a layer and leaves the brush alone.
+    SelectOnly(LayerId),
+    Solo(Option<LayerId>),
+}
+
+/// Each changes only what it names.
+pub enum SelectionAction {
+    SetCells(Option<Selection>),
+    SetEntities(BTreeSet<EntityId>),
+    /// Starts or ends picking a field's value on the map.
+    SetPick(Option<Box<FieldPick>>),
+}
+
+pub enum RuleAction {
+    /// Shows a list, with one of its rules unfolded or none.
+    Select {
+        list: usize,
+        rule: Option<usize>,
+    },
+    /// Shows the last list that the project has by then.
+    SelectLastList,
+    /// Unfolds a rule, scrolls to it and brings the Rules panel to the front.
+    Reveal(RuleRef),
+    SelectSlot(Option<SlotId>),
+    /// Adopts the built-in look of this name.
+    UseLook(String),
+    /// Removes a terrain, or says what still uses it.
+    RemoveTerrain(TerrainId),
+    /// Learns rules from the painted tiles, and offers them in a dialog.
+    Learn,
+    ShowCoverage(bool),
+}
+
+pub enum GeneratorAction {
+    /// Changes the seed or the settings, and generates the level again.
+    SetRecipe(Recipe),
+    /// Uses the built-in preset of this name.
+    UsePreset(String),
+    ShowStage(Option<usize>),
+    /// Makes another page of samples for the Seeds window.
+    MoreSeeds,
+}
+
+pub enum ViewAction {
+    /// The level is shown as soon as this is carried out, so later actions apply to it.
+    ShowLevel(LevelId),
+    ShowWorld(bool),
+    /// Leaves the world view, moves the camera to a cell and puts the spotlight on it.
+    GoTo(Cell),
+    ClearSpotlight,
+    /// Keeps the Why panel on a cell, or lets it follow the pointer.
+    PinCell(Option<Cell>),
+}
+
+/// A run is named by its index among the recordings.
+pub enum PlayAction {
+    /// Puts the entity with this serial in the inspector.
+    Inspect(u32),
+    Intervene(Box<Event>),
+    /// Moves a replay to this tick.
+    Seek(u32),
+    ShowRun(Option<usize>),
+    Replay(usize),
+    SaveRun(usize),
+}
+
+pub enum FileAction {
+    Open(PathBuf),
+    /// Opens the built-in project with this text.
+    OpenExample(&'static str),
+    /// Does what suits the kind of file that was dropped on the window.
+    Dropped(PathBuf),
+    /// Asks for a file in the system's dialog, and then loads it.
+    Choose(FileToLoad),
+    AddImageLayer(PathBuf),
+}
+
+/// What a file that is read is for.
+pub enum FileToLoad {
+    Tileset,
+    /// Another image for this tileset, which the tileset dialog then shows.
+    ReplacementImage(Box<Tileset>),
+    /// The new place of the image that is missing from this path.
+    MissingImage(PathBuf),
+    ImageLayer,
+    /// A sheet for the dialog "Rules from a sheet".
+    AutotileSheet,
+    Rules,
+    Preset,
+    Run,
+    /// The designer's own file for the sound of this name.
+    Sound(&'static str),
+}
+
+pub enum PreferenceAction {
+    Dock(DockChange<Pane>),
+    SetHintsRead(usize),
+    SetVolume(f32),
+    /// Lets projects export to this file, wherever it lies.
+    AllowExport(PathBuf),
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(Box::new(edit))
+    }
+}
+
+/// Lets the action of one topic be emitted without its wrapper.
+macro_rules! wrap_in_action {
+    ($($variant:ident($topic:ty)),+ $(,)?) => {$(
+        impl From<$topic> for Action {
+            fn from(action: $topic) -> Self {
+                Self::$variant(action)
+            }
+        }
+    )+};
+}
+
+wrap_in_action!(
+    Command(Command),
+    History(HistoryAction),
+    Brush(BrushAction),
+    Layer(LayerAction),
+    Selection(SelectionAction),
+    Rules(RuleAction),
+    Generator(GeneratorAction),
+    View(ViewAction),
+    Play(PlayAction),
+    File(FileAction),
+    Preference(PreferenceAction),
+    OpenDialog(DialogRequest),
+);

@@ -1,0 +1,141 @@
+//! The tool in hand, and what it paints with.
+
+use std::sync::Arc;
+
+use super::tool::Tool;
+use crate::grid::Cell;
+use crate::id::{KindId, TerrainId, TilesetId};
+use crate::paint::Brush;
+use crate::project::{Project, Stamp};
+use crate::tileset::{Images, Tile, Tileset};
+
+/// The widest tip, in cells.
+pub const MAX_BRUSH: i32 = 32;
+
+/// What the brush paints, and so also the kind of thing that the other tools erase, pick and select.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ink {
+    Terrain(TerrainId),
+    Stamp(Arc<Stamp>),
+    Entity(KindId),
+}
+
+impl Ink {
+    /// The first terrain that can be painted.
+    pub fn usual(project: &Project) -> Self {
+        let first = project.paintable_terrains().first().map(|terrain| terrain.id);
+        Self::Terrain(first.unwrap_or(TerrainId::from_name("room")))
+    }
+
+    /// The stamp, if the ink is tiles for the selected layer.
+    pub fn tiles(&self) -> Option<&Arc<Stamp>> {
+        match self {
+            Self::Stamp(stamp) if stamp.is_for_one_layer() => Some(stamp),
+            _ => None,
+        }
+    }
+}
+
+/// How many tilesets and terrains a project has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct DefinitionCounts {
+    tilesets: usize,
+    terrains: usize,
+}
+
+pub struct BrushSettings {
+    pub tool: Tool,
+    pub ink: Ink,
+    /// The size, shape, randomness and symmetry of the brush.
+    pub tip: Brush,
+    /// Whether rectangles and ellipses are outlines.
+    pub hollow: bool,
+    /// Whether a selection of terrain takes painted tiles and entities along.
+    pub takes_everything: bool,
+    /// Where the last stroke ended.
+    pub last_painted: Option<Cell>,
+    /// The tileset that the palette shows.
+    pub tileset: Option<TilesetId>,
+    /// The tiles that selecting a tile layer puts back on the brush.
+    last_tiles: Option<Arc<Stamp>>,
+    /// A large stamp is slow to check, so it is checked again only when these counts change.
+    stamp_checked_against: Option<DefinitionCounts>,
+}
+
+impl BrushSettings {
+    pub fn new(project: &Project) -> Self {
+        Self {
+            tool: Tool::Pan,
+            ink: Ink::usual(project),
+            tip: Brush::default(),
+            hollow: false,
+            takes_everything: true,
+            last_painted: None,
+            tileset: None,
+            last_tiles: None,
+            stamp_checked_against: None,
+        }
+    }
+
+    pub fn set_ink(&mut self, ink: Ink) {
+        if let Some(tiles) = ink.tiles() {
+            self.last_tiles = Some(tiles.clone());
+        }
+        self.ink = ink;
+        self.stamp_checked_against = None;
+    }
+
+    /// Puts tiles on the brush unless it has some: the last that it had, or else the palette's first.
+    pub fn take_tiles(&mut self, project: &Project) {
+        if self.ink.tiles().is_some() {
+            return;
+        }
+        let palette = project.tilesets.iter().find(|tileset| Some(tileset.id) == self.tileset);
+        let first_tile = palette.map(|tileset| Arc::new(Stamp::of_paint(first_tile_of(tileset).into())));
+        if let Some(stamp) = self.last_tiles.clone().or(first_tile) {
+            self.ink = Ink::Stamp(stamp);
+            self.stamp_checked_against = None;
+        }
+    }
+
+    /// Lets go of a tileset or an ink that the project no longer has.
+    pub fn follow(&mut self, project: &Project) {
+        if !self.tileset.is_some_and(|id| has_tileset(project, id)) {
+            let first = project.tilesets.iter().find(|tileset| tileset.is_paintable());
+            self.tileset = first.map(|tileset| tileset.id);
+        }
+        let counts = Some(DefinitionCounts {
+            tilesets: project.tilesets.len(),
+            terrains: project.rules.terrains.len(),
+        });
+        let ink_exists = match &self.ink {
+            Ink::Terrain(id) => project.rules.terrain(*id).is_some(),
+            Ink::Stamp(stamp) => self.stamp_checked_against == counts || has_all_of(project, stamp),
+            Ink::Entity(kind) => project.kind(*kind).is_some(),
+        };
+        self.stamp_checked_against = counts;
+        if !ink_exists {
+            self.ink = Ink::usual(project);
+        }
+    }
+}
+
+fn first_tile_of(tileset: &Tileset) -> Tile {
+    match &tileset.images {
+        Images::Collection(pictures) => {
+            Tile::of_picture(tileset.id, pictures.keys().next().copied().unwrap_or_default())
+        }
+        Images::Sheet(_) | Images::Picture(_) => Tile::new(tileset.id, Cell::ZERO),
+    }
+}
+
+fn has_tileset(project: &Project, id: TilesetId) -> bool {
+    project.tilesets.iter().any(|tileset| tileset.id == id)
+}
+
+/// Whether the project has every tileset and terrain that the stamp uses.
+fn has_all_of(project: &Project, stamp: &Stamp) -> bool {
+    let mut terrains = stamp.terrains.iter().flat_map(|(_, grid)| grid.filled()).filter_map(|(_, code)| code);
+    stamp.all_tiles().all(|tile| has_tileset(project, tile.tileset))
+        && terrains.all(|code| project.rules.terrains.iter().any(|terrain| terrain.code == code))
+}

@@ -1,0 +1,124 @@
+//! Commands: the actions that need no more than a name, and so can have a menu item and a shortcut.
+
+use super::pane::Pane;
+use super::play::PlayOverlay;
+use super::tool::Tool;
+use super::view::Overlay;
+use crate::formats::Format;
+use crate::grid::Cell;
+use crate::tileset::Flips;
+
+/// Each has one row in the command table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    New,
+    NewEmpty,
+    Open,
+    Recover,
+    Save,
+    SaveAs,
+    Export(Format),
+    ExportAgain,
+    Exports,
+    Relink,
+    Retile,
+    LoadTileset,
+    LoadRules,
+    SaveRules,
+    Quit,
+    Undo,
+    Redo,
+    Selection(SelectionCommand),
+    Cancel,
+    Generate,
+    LoadPreset,
+    SavePreset,
+    BrowseSeeds,
+    Stages,
+    Pin,
+    Unpin,
+    RegenerateSelection,
+    MakeTemplate,
+    Play,
+    Game(PlayCommand),
+    PlayOverlay(PlayOverlay),
+    Level(LevelCommand),
+    Layer(LayerCommand),
+    Tool(Tool),
+    Flip(Flips),
+    GrowBrush(i32),
+    SaveStamp,
+    Switch(Switch),
+    Overlay(Overlay),
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    Pane(Pane),
+    ResetLayout,
+    Palette,
+    Shortcuts,
+    Hints,
+}
+
+/// A command for the selected entities or, if there are none, for the selected cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SelectionCommand {
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    All,
+    Invert,
+    Nudge(Cell),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayCommand {
+    FromPointer,
+    Bot,
+    Replay,
+    OpenRun,
+    Pause,
+    Step,
+    Speed(isize),
+    NoClip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelCommand {
+    Add,
+    Duplicate,
+    Remove,
+    Resize,
+    Crop,
+    Step(isize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerCommand {
+    Add,
+    AddForEntities,
+    AddImage,
+    Group,
+    Ungroup,
+    Duplicate,
+    Remove,
+    Solo,
+    ClearHandWork,
+}
+
+/// A setting that a command turns on and off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    World,
+    Grid,
+    Terrain,
+    HandWork,
+    Minimap,
+    Animation,
+    Random,
+    MirrorX,
+    MirrorY,
+    Mute,
+}

@@ -1,0 +1,66 @@
+//! Whether a command can be given, and whether what it switches is on.
+
+use super::brush::Ink;
+use super::command::{Command, LayerCommand, LevelCommand, PlayCommand, SelectionCommand, Switch};
+use super::context::Context;
+
+impl Context<'_> {
+    pub fn is_available(&self, command: Command) -> bool {
+        let workspace = self.workspace;
+        let has_stamp = matches!(workspace.brush.ink, Ink::Stamp(_));
+        match command {
+            Command::Undo => self.document.history().undo_label().is_some(),
+            Command::Redo => self.document.history().redo_label().is_some(),
+            Command::Game(PlayCommand::Replay) => self.is_playing() || !self.play.runs.is_empty(),
+            Command::Game(
+                PlayCommand::Pause | PlayCommand::Step | PlayCommand::Speed(_) | PlayCommand::NoClip,
+            ) => self.is_playing(),
+            Command::Relink => self.art.sheets.iter().any(|sheet| sheet.problem.is_some()),
+            Command::Retile => self.project().has_imported_tiles(),
+            Command::Flip(_) => has_stamp,
+            Command::SaveStamp => has_stamp || !workspace.selection.is_empty(),
+            Command::Selection(SelectionCommand::Paste) => workspace.clipboard.is_some(),
+            Command::Selection(SelectionCommand::All | SelectionCommand::Invert) => true,
+            Command::Selection(_) => !workspace.selection.is_empty(),
+            Command::Pin
+            | Command::Unpin
+            | Command::RegenerateSelection
+            | Command::MakeTemplate
+            | Command::Level(LevelCommand::Crop) => workspace.selection.cells.is_some(),
+            Command::Level(LevelCommand::Remove | LevelCommand::Step(_)) => self.project().levels.len() > 1,
+            _ => true,
+        }
+    }
+
+    pub fn is_on(&self, command: Command) -> bool {
+        let workspace = self.workspace;
+        let session = self.play.session.as_ref();
+        match command {
+            Command::Tool(tool) => workspace.brush.tool == tool && !workspace.view.world,
+            Command::Switch(switch) => self.is_switched_on(switch),
+            Command::Overlay(overlay) => workspace.view.overlays.contains(&overlay),
+            Command::Layer(LayerCommand::Solo) => workspace.layers.solo.is_some(),
+            Command::PlayOverlay(overlay) => self.play.overlays.contains(&overlay),
+            Command::Game(PlayCommand::Pause) => session.is_some_and(|session| session.is_paused),
+            Command::Game(PlayCommand::NoClip) => session.is_some_and(|session| session.game.is_no_clip()),
+            _ => false,
+        }
+    }
+
+    fn is_switched_on(&self, switch: Switch) -> bool {
+        let view = &self.workspace.view;
+        let tip = &self.workspace.brush.tip;
+        match switch {
+            Switch::World => view.world,
+            Switch::Grid => view.grid,
+            Switch::Terrain => view.terrain,
+            Switch::HandWork => view.hand_work,
+            Switch::Minimap => view.minimap,
+            Switch::Animation => view.animation,
+            Switch::Mute => self.preferences.volume.is_muted,
+            Switch::Random => tip.random,
+            Switch::MirrorX => tip.mirror[0],
+            Switch::MirrorY => tip.mirror[1],
+        }
+    }
+}
