@@ -1,9 +1,11 @@
-//! A calm dark window, with one warm accent.
+//! The colours, fonts and spacing of the window: calm and dark, with one warm accent.
 
 use eframe::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use eframe::egui::{self, Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
 
+/// The background round the level.
 pub const VOID: Color32 = Color32::from_rgb(7, 7, 10);
+/// The background of text fields and pictures.
 pub const WELL: Color32 = Color32::from_rgb(15, 16, 21);
 pub const PANEL: Color32 = Color32::from_rgb(26, 27, 35);
 pub const RAISED: Color32 = Color32::from_rgb(34, 36, 46);
@@ -22,7 +24,7 @@ pub fn install(context: &egui::Context) {
         .tweak(egui::FontTweak { y_offset_factor: 0.14, ..Default::default() });
     context.add_font(FontInsert::new("icons", icons, vec![fallback]));
     context.set_theme(egui::Theme::Dark);
-    // So that typed text is taken before a press on the map chooses something else.
+    // A text field loses focus on a press, so its text is taken before that press selects something else on the map.
     context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.style_mut_of(egui::Theme::Dark, |style| {
         for (text, size) in [
@@ -40,13 +42,17 @@ pub fn install(context: &egui::Context) {
         style.spacing.slider_rail_height = 5.0;
         style.spacing.combo_height = 420.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
-        colour(&mut style.visuals);
+        set_colours(&mut style.visuals);
     });
 }
 
-fn colour(visuals: &mut egui::Visuals) {
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, RAISED, WELL);
-    (visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) = (ACCENT, BAD, Some(DIM));
+fn set_colours(visuals: &mut egui::Visuals) {
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = RAISED;
+    visuals.extreme_bg_color = WELL;
+    visuals.warn_fg_color = ACCENT;
+    visuals.error_fg_color = BAD;
+    visuals.weak_text_color = Some(DIM);
     visuals.window_stroke = Stroke::new(1.0, CONTROL);
     visuals.selection.bg_fill = SELECTED;
     visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 214, 150));
@@ -63,30 +69,12 @@ fn colour(visuals: &mut egui::Visuals) {
         (&mut widgets.active, lit),
         (&mut widgets.open, lit),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(4));
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.corner_radius = CornerRadius::same(4);
     }
 }
 
 pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
-}
-
-/// As the built-in keys and doors have them.
-pub fn lock_colour(lock: &str) -> Color32 {
-    const COLOURS: [[u8; 3]; 8] = [
-        [230, 70, 70],
-        [70, 140, 240],
-        [90, 200, 90],
-        [245, 215, 70],
-        [170, 100, 230],
-        [245, 145, 50],
-        [80, 220, 220],
-        [235, 235, 235],
-    ];
-    rgb(COLOURS[usize::from(lock.bytes().next().unwrap_or(b'a').wrapping_sub(b'a')) % COLOURS.len()])
-}
-
-/// For an entity that has no sprite.
-pub fn kind_colour(kind: &str) -> Color32 {
-    egui::ecolor::Hsva::new((crate::hash::text(kind) >> 8 & 255) as f32 / 255.0, 0.8, 0.9, 1.0).into()
 }

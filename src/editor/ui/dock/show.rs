@@ -2,220 +2,303 @@
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    self, CursorIcon, DragAndDrop, Frame, Panel, Rect, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    Align, Button, CursorIcon, DragAndDrop, Frame, Id, LayerId, Layout, Order, Panel, Pos2, Rect, RichText,
+    Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
-use super::{Dock, Edge, Group, Pane, Place};
-use crate::editor::commands::Command;
-use crate::editor::{View, panels, theme, widgets};
+use super::layout::{Dock, DockChange, Edge, Group, PaneId, Place, Side};
+use crate::editor::ui::{theme, widgets};
 
-const HEADER: f32 = 30.0;
-const DIVIDER: f32 = 5.0;
-const MARGIN: Vec2 = vec2(10.0, 4.0);
-/// The least that a group's length can be dragged to.
-const SHORTEST: f32 = 56.0;
-/// What the sides leave of the window, at least.
-const MAP_SIDE: f32 = 280.0;
+const HEADER_HEIGHT: f32 = 30.0;
+const HEADER_MARGIN: Vec2 = vec2(5.0, 3.0);
+const HEADER_BUTTON_WIDTH: f32 = 22.0;
+const BODY_MARGIN: Vec2 = vec2(10.0, 4.0);
+const DIVIDER_WIDTH: f32 = 5.0;
+const SHORTEST_GROUP: f32 = 56.0;
+const NARROWEST_SIDE: f32 = 250.0;
+const LOWEST_BOTTOM: f32 = 100.0;
+/// The sides leave the map at least this wide and high.
+const SMALLEST_MAP: f32 = 280.0;
+/// A tab that is dropped on the map this near to an edge docks there.
+const DROP_STRIP: Vec2 = vec2(90.0, 120.0);
 
-impl Edge {
-    /// The axis along which its groups lie.
-    fn axis(self) -> usize {
-        usize::from(self != Self::Bottom)
+/// What the panels hold.
+pub trait Tabs<P> {
+    fn title(&self, pane: P) -> &str;
+    /// The number of buttons that a panel has beside the tabs.
+    fn button_count(&self, pane: P) -> usize;
+    fn button(&mut self, ui: &mut Ui, pane: P, index: usize);
+    fn content(&mut self, ui: &mut Ui, pane: P);
+}
+
+/// Shows the dock, and returns what the designer did to it. The caller applies the changes afterwards, so that none
+/// pulls a panel away in mid-frame while text is being typed in it.
+pub fn show<P: PaneId>(ui: &mut Ui, dock: &Dock<P>, tabs: &mut impl Tabs<P>) -> Vec<DockChange<P>> {
+    let mut view = DockView { tabs, changes: Vec::new() };
+    let window_size = ui.available_size();
+    for edge in Edge::ALL {
+        let side = dock.side(edge);
+        if !side.groups.is_empty() {
+            view.side(ui, edge, side, window_size);
+        }
+    }
+    let map = ui.available_rect_before_wrap();
+    view.drop_zone(ui, map.with_max_x(map.left() + DROP_STRIP.x), Place::Last(Edge::Left));
+    view.drop_zone(ui, map.with_min_x(map.right() - DROP_STRIP.x), Place::Last(Edge::Right));
+    view.drop_zone(ui, map.with_min_y(map.bottom() - DROP_STRIP.y), Place::Last(Edge::Bottom));
+    if !view.changes.is_empty() {
+        ui.ctx().request_repaint();
+    }
+    view.changes
+}
+
+/// The value of an axis indexes egui's vectors.
+#[derive(Clone, Copy)]
+enum Axis {
+    Horizontal = 0,
+    Vertical = 1,
+}
+
+impl Axis {
+    /// The axis along which the groups of a side lie.
+    fn along(edge: Edge) -> Self {
+        if edge == Edge::Bottom { Self::Horizontal } else { Self::Vertical }
+    }
+
+    fn across(edge: Edge) -> Self {
+        if edge == Edge::Bottom { Self::Vertical } else { Self::Horizontal }
+    }
+
+    fn of(self, position: Pos2) -> f32 {
+        position[self as usize]
+    }
+
+    /// The part of `rect` between two coordinates on this axis.
+    fn slice(self, mut rect: Rect, from: f32, to: f32) -> Rect {
+        rect.min[self as usize] = from;
+        rect.max[self as usize] = to;
+        rect
+    }
+
+    fn first(self, rect: Rect, length: f32) -> Rect {
+        self.slice(rect, self.of(rect.min), self.of(rect.min) + length)
+    }
+
+    fn last(self, rect: Rect, length: f32) -> Rect {
+        self.slice(rect, self.of(rect.max) - length, self.of(rect.max))
     }
 }
 
-/// The panels draw from a copy, and changes to the layout wait for the end, so that none pulls a panel away in
-/// mid-frame with text still being typed in it.
-type Change = Box<dyn FnOnce(&mut Dock)>;
+/// Groups below the map lie side by side, so folding one would free no room.
+fn can_fold(edge: Edge) -> bool {
+    edge != Edge::Bottom
+}
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let (dock, mut changes) = (view.state.preferences.dock.clone(), Vec::<Change>::new());
-    let whole = ui.available_size();
-    for (edge, side) in Edge::ALL.into_iter().zip(&dock.sides).filter(|(_, side)| !side.groups.is_empty()) {
-        let (panel, least, most) = match edge {
-            Edge::Left => (Panel::left("left"), 250.0, (whole.x - MAP_SIDE) / 2.0),
-            Edge::Right => (Panel::right("right"), 250.0, ui.available_width() - MAP_SIDE),
-            Edge::Bottom => (Panel::bottom("bottom"), 100.0, whole.y - MAP_SIDE),
+fn is_open<P>(group: &Group<P>, edge: Edge) -> bool {
+    !(group.folded && can_fold(edge))
+}
+
+/// One frame of the dock.
+struct DockView<'a, P> {
+    tabs: &'a mut dyn Tabs<P>,
+    changes: Vec<DockChange<P>>,
+}
+
+impl<P: PaneId> DockView<'_, P> {
+    fn side(&mut self, ui: &mut Ui, edge: Edge, side: &Side<P>, window_size: Vec2) {
+        let (panel, largest) = match edge {
+            Edge::Left => (Panel::left("left"), (window_size.x - SMALLEST_MAP) / 2.0),
+            Edge::Right => (Panel::right("right"), ui.available_width() - SMALLEST_MAP),
+            Edge::Bottom => (Panel::bottom("bottom"), window_size.y - SMALLEST_MAP),
         };
-        let size = side.size.min(most).max(least);
-        panel.frame(Frame::new().fill(theme::PANEL)).resizable(false).exact_size(size).show(ui, |ui| {
+        let smallest = if edge == Edge::Bottom { LOWEST_BOTTOM } else { NARROWEST_SIDE };
+        // `clamp` would panic in a small window, where `largest` is the smaller of the two.
+        let bounded = |size: f32| size.min(largest).max(smallest);
+        let panel =
+            panel.frame(Frame::new().fill(theme::PANEL)).resizable(false).exact_size(bounded(side.size));
+        panel.show(ui, |ui| {
             let rect = ui.max_rect();
             ui.expand_to_include_rect(rect);
-            groups(ui, view, edge, &side.groups, &mut changes);
-            let (grip, grown): (_, fn(Rect, egui::Pos2) -> f32) = match edge {
-                Edge::Left => (rect.with_min_x(rect.right() - DIVIDER), |rect, at| at.x - rect.left()),
-                Edge::Right => (rect.with_max_x(rect.left() + DIVIDER), |rect, at| rect.right() - at.x),
-                Edge::Bottom => (rect.with_max_y(rect.top() + DIVIDER), |rect, at| rect.bottom() - at.y),
-            };
-            if let Some(at) = divider(ui, grip, 1 - edge.axis(), &format!("Resize the {edge:?} side")) {
-                changes.push(Box::new(move |dock| {
-                    dock.sides[edge as usize].size = grown(rect, at).min(most).max(least)
-                }));
+            self.groups(ui, edge, &side.groups);
+            if let Some(size) = dragged_side_size(ui, edge, rect) {
+                self.changes.push(DockChange::ResizeSide(edge, bounded(size)));
             }
         });
     }
-    let map = ui.available_rect_before_wrap();
-    let strips = [
-        map.with_max_x(map.left() + 90.0),
-        map.with_min_x(map.right() - 90.0),
-        map.with_min_y(map.bottom() - 120.0),
-    ];
-    for (edge, strip) in Edge::ALL.into_iter().zip(strips) {
-        drop_zone(ui, strip, Place::Before(edge, usize::MAX), &mut changes);
-    }
-    if !changes.is_empty() {
-        changes.into_iter().for_each(|change| change(&mut view.state.preferences.dock));
-        ui.ctx().request_repaint();
-    }
-}
 
-/// Where the pointer is, while it drags the divider.
-fn divider(ui: &Ui, rect: Rect, axis: usize, name: &str) -> Option<egui::Pos2> {
-    let response = ui.interact(rect, egui::Id::unique(name), Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
-    if response.hovered() || response.dragged() {
-        ui.ctx().set_cursor_icon([CursorIcon::ResizeHorizontal, CursorIcon::ResizeVertical][axis]);
-        ui.painter().rect_filled(rect.shrink(1.0), 1, theme::SELECTED);
-    }
-    response.interact_pointer_pos().filter(|_| response.dragged())
-}
+    fn groups(&mut self, ui: &mut Ui, edge: Edge, groups: &[Group<P>]) {
+        let side_rect = ui.max_rect();
+        let axis = Axis::along(edge);
+        let open_shares: f32 =
+            groups.iter().filter(|group| is_open(group, edge)).map(|group| group.share).sum();
+        let folded_count = groups.iter().filter(|group| !is_open(group, edge)).count();
+        let open_length = side_rect.size()[axis as usize] - HEADER_HEIGHT * folded_count as f32;
+        let length_per_share = open_length / open_shares;
 
-/// The part of `rect` from one coordinate to another on an axis.
-fn slice(mut rect: Rect, axis: usize, from: f32, to: f32) -> Rect {
-    (rect.min[axis], rect.max[axis]) = (from, to);
-    rect
-}
+        let mut start = axis.of(side_rect.min);
+        for (index, group) in groups.iter().enumerate() {
+            let length = if is_open(group, edge) { group.share * length_per_share } else { HEADER_HEIGHT };
+            let rect = axis.slice(side_rect, start.round(), (start + length).round());
+            start += length;
+            self.group(ui, rect, group, edge);
 
-fn groups(ui: &mut Ui, view: &mut View, edge: Edge, groups: &[Group], changes: &mut Vec<Change>) {
-    let (side, axis) = (ui.max_rect(), edge.axis());
-    let is_folded = |group: &Group| group.folded && edge != Edge::Bottom;
-    let shares: f32 = groups.iter().filter(|it| !is_folded(it)).map(|group| group.share).sum();
-    let per_share =
-        (side.size()[axis] - HEADER * groups.iter().filter(|it| is_folded(it)).count() as f32) / shares;
-    let mut start = side.min[axis];
-    for (index, group) in groups.iter().enumerate() {
-        let length = if is_folded(group) { HEADER } else { group.share * per_share };
-        let rect = slice(side, axis, start.round(), (start + length).round());
-        start += length;
-        show_group(ui, view, rect, group, edge, changes);
-        let (body, quarter) = (rect.with_min_y(rect.top() + HEADER), length / 4.0);
-        let first = slice(body, axis, body.min[axis], body.min[axis] + quarter);
-        let last = slice(body, axis, body.max[axis] - quarter, body.max[axis]);
-        let _ = drop_zone(ui, first, Place::Before(edge, index), changes)
-            || drop_zone(ui, last, Place::Before(edge, index + 1), changes)
-            || drop_zone(ui, rect, Place::Among(edge, index), changes);
-        let Some(next) = groups.get(index + 1).filter(|next| !is_folded(next) && !is_folded(group)) else {
-            continue;
-        };
-        let (grip, both) =
-            (slice(rect, axis, rect.max[axis] - DIVIDER, rect.max[axis]), group.share + next.share);
-        if let Some(at) = divider(ui, grip, axis, &format!("Resize {:?}", group.tabs[0])) {
-            let least = (SHORTEST / per_share).min(both / 2.0);
-            let share = ((at[axis] - rect.min[axis]) / per_share).clamp(least, both - least);
-            changes.push(Box::new(move |dock| {
-                let groups = &mut dock.sides[edge as usize].groups;
-                (groups[index].share, groups[index + 1].share) = (share, both - share);
-            }));
+            let body = rect.with_min_y(rect.top() + HEADER_HEIGHT);
+            let zones = [
+                (axis.first(body, length / 4.0), Place::Before(edge, index)),
+                (axis.last(body, length / 4.0), Place::Before(edge, index + 1)),
+                (rect, Place::Among(edge, index)),
+            ];
+            if let Some((zone, place)) = zones.into_iter().find(|&(zone, _)| is_pointer_in(ui, zone)) {
+                self.drop_zone(ui, zone, place);
+            }
+
+            let Some(next) = groups.get(index + 1) else { continue };
+            if !is_open(group, edge) || !is_open(next, edge) {
+                continue;
+            }
+            let name = format!("Resize {:?}", group.tabs[0]);
+            if let Some(pointer) = divider(ui, axis.last(rect, DIVIDER_WIDTH), axis, &name) {
+                let both = group.share + next.share;
+                let least = (SHORTEST_GROUP / length_per_share).min(both / 2.0);
+                let dragged_length = axis.of(pointer) - axis.of(rect.min);
+                let share = (dragged_length / length_per_share).clamp(least, both - least);
+                self.changes.push(DockChange::ResizeGroups {
+                    edge,
+                    first: index,
+                    shares: [share, both - share],
+                });
+            }
         }
     }
-}
 
-/// Returns whether a tab is being dragged over it.
-fn drop_zone(ui: &Ui, zone: Rect, place: Place, changes: &mut Vec<Change>) -> bool {
-    let is_over = ui.ctx().pointer_interact_pos().is_some_and(|at| zone.contains(at));
-    let Some(&pane) = DragAndDrop::payload::<Pane>(ui.ctx()).as_deref().filter(|_| is_over) else {
-        return false;
-    };
-    let painter =
-        ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop zone")));
-    painter.rect(
-        zone.shrink(2.0),
-        4,
-        theme::ACCENT.gamma_multiply(0.18),
-        (1.5, theme::ACCENT),
-        egui::StrokeKind::Inside,
-    );
-    if ui.input(|input| input.pointer.any_released()) {
-        changes.push(Box::new(move |dock| dock.put(pane, place)));
+    /// Lights the zone while a tab is dragged over it, and moves the tab to `place` when it is dropped.
+    fn drop_zone(&mut self, ui: &Ui, zone: Rect, place: Place) {
+        let Some(pane) = DragAndDrop::payload::<P>(ui.ctx()) else { return };
+        if !is_pointer_in(ui, zone) {
+            return;
+        }
+        let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("drop zone")));
+        let fill = theme::ACCENT.gamma_multiply(0.18);
+        painter.rect(zone.shrink(2.0), 4, fill, (1.5, theme::ACCENT), StrokeKind::Inside);
+        if ui.input(|input| input.pointer.any_released()) {
+            self.changes.push(DockChange::Move(*pane, place));
+        }
     }
-    true
-}
 
-fn show_group(
-    ui: &mut Ui,
-    view: &mut View,
-    rect: Rect,
-    group: &Group,
-    edge: Edge,
-    changes: &mut Vec<Change>,
-) {
-    let (header, body) = rect.split_top_bottom_at_y(rect.top() + HEADER);
-    ui.painter().rect_filled(header, 0, theme::RAISED);
-    let child = |ui: &mut Ui, part: &str, outer: Rect, margin: Vec2, layout| {
-        let builder =
-            UiBuilder::new().id_salt((group.front, part)).max_rect(outer.shrink2(margin)).layout(layout);
-        let mut child = ui.new_child(builder);
-        child.set_clip_rect(outer.intersect(ui.clip_rect()));
-        child
-    };
-    let mut bar = child(ui, "tabs", header, vec2(5.0, 3.0), egui::Layout::left_to_right(egui::Align::Center));
-    bar.spacing_mut().item_spacing.x = 0.0;
-    group.tabs.iter().for_each(|&pane| tab(&mut bar, pane, group, changes));
-    let (buttons, is_open) = (panels::buttons_of(group.front), !group.folded || edge == Edge::Bottom);
-    let have_room = bar.available_width() >= 22.0 * (buttons.len() + 1) as f32;
-    widgets::from_right(&mut bar, |ui| {
-        let (icon, verb) = if is_open { (Icon::ChevronUp, "Fold") } else { (Icon::ChevronDown, "Unfold") };
+    fn group(&mut self, ui: &mut Ui, rect: Rect, group: &Group<P>, edge: Edge) {
         let pane = group.front;
-        if edge != Edge::Bottom && widgets::icon_button(ui, icon, &format!("{verb} {pane:?}")).clicked() {
-            changes.push(Box::new(move |dock| {
-                dock.group_mut(pane).into_iter().for_each(|it| it.folded = is_open)
-            }));
+        let is_open = is_open(group, edge);
+        let (header_rect, body_rect) = rect.split_top_bottom_at_y(rect.top() + HEADER_HEIGHT);
+        ui.painter().rect_filled(header_rect, 0, theme::RAISED);
+        let builder = UiBuilder::new().id_salt((pane, "tabs")).layout(Layout::left_to_right(Align::Center));
+        let mut header = clipped_child(ui, builder, header_rect, HEADER_MARGIN);
+        header.spacing_mut().item_spacing.x = 0.0;
+        for &tab in &group.tabs {
+            self.tab(&mut header, tab, group);
         }
-        buttons
-            .iter()
-            .rev()
-            .filter(|_| have_room && is_open)
-            .for_each(|&it| widgets::small_command(ui, view, it));
-    });
-    if is_open {
-        let mut content = child(ui, "body", body, MARGIN, egui::Layout::top_down(egui::Align::Min));
-        if !have_room && !buttons.is_empty() {
-            content.horizontal(|ui| {
-                buttons.iter().for_each(|&command| widgets::small_command(ui, view, command))
+
+        let button_count = self.tabs.button_count(pane);
+        let buttons_fit = header.available_width() >= HEADER_BUTTON_WIDTH * (button_count + 1) as f32;
+        widgets::from_right(&mut header, |ui| {
+            if can_fold(edge) {
+                self.fold_button(ui, group);
+            }
+            if buttons_fit && is_open {
+                for index in (0..button_count).rev() {
+                    self.tabs.button(ui, pane, index);
+                }
+            }
+        });
+        if !is_open {
+            return;
+        }
+
+        let builder = UiBuilder::new().id_salt((pane, "body")).layout(Layout::top_down(Align::Min));
+        let mut body = clipped_child(ui, builder, body_rect, BODY_MARGIN);
+        if !buttons_fit && button_count > 0 {
+            body.horizontal(|ui| {
+                for index in 0..button_count {
+                    self.tabs.button(ui, pane, index);
+                }
             });
         }
-        panels::show_pane(&mut content, view, group.front);
+        self.tabs.content(&mut body, pane);
     }
-}
 
-fn tab(ui: &mut Ui, pane: Pane, group: &Group, changes: &mut Vec<Change>) {
-    let is_front = pane == group.front && !group.folded;
-    let text = egui::RichText::new(Command::Pane(pane).entry().label).color(if is_front {
-        theme::TEXT
-    } else {
-        theme::DIM
-    });
-    let response = ui.add(egui::Button::new(text).frame_when_inactive(false).sense(Sense::click_and_drag()));
-    if is_front {
-        ui.painter().hline(
-            response.rect.shrink(5.0).x_range(),
-            response.rect.bottom() + 2.0,
-            (2.0, theme::ACCENT),
-        );
+    fn fold_button(&mut self, ui: &mut Ui, group: &Group<P>) {
+        let (icon, verb) =
+            if group.folded { (Icon::ChevronDown, "Unfold") } else { (Icon::ChevronUp, "Fold") };
+        if widgets::icon_button(ui, icon, &format!("{verb} {:?}", group.front)).clicked() {
+            self.changes.push(DockChange::SetFolded(group.front, !group.folded));
+        }
     }
-    response.dnd_set_drag_payload(pane);
-    if response.clicked() {
-        changes.push(Box::new(move |dock| dock.reveal(pane)));
+
+    fn tab(&mut self, ui: &mut Ui, pane: P, group: &Group<P>) {
+        let is_in_front = pane == group.front && !group.folded;
+        let colour = if is_in_front { theme::TEXT } else { theme::DIM };
+        let title = RichText::new(self.tabs.title(pane)).color(colour);
+        let response = ui.add(Button::new(title).frame_when_inactive(false).sense(Sense::click_and_drag()));
+        if is_in_front {
+            let underline = response.rect.shrink(5.0).x_range();
+            ui.painter().hline(underline, response.rect.bottom() + 2.0, (2.0, theme::ACCENT));
+        }
+        response.dnd_set_drag_payload(pane);
+        if response.clicked() {
+            self.changes.push(DockChange::BringToFront(pane));
+        }
+        response
+            .on_hover_text("Drag to dock it elsewhere; right-click for more")
+            .context_menu(|ui| self.tab_menu(ui, pane));
     }
-    response.on_hover_text("Drag to dock it elsewhere; right-click for more").context_menu(|ui| {
-        for (edge, label) in Edge::ALL.into_iter().zip(["Dock left", "Dock right", "Dock below"]) {
+
+    fn tab_menu(&mut self, ui: &mut Ui, pane: P) {
+        for (edge, label) in
+            [(Edge::Left, "Dock left"), (Edge::Right, "Dock right"), (Edge::Bottom, "Dock below")]
+        {
             if ui.button(label).clicked() {
-                changes.push(Box::new(move |dock| dock.put(pane, Place::Before(edge, usize::MAX))));
+                self.changes.push(DockChange::Move(pane, Place::Last(edge)));
             }
         }
         if ui.button("Close panel").clicked() {
-            changes.push(Box::new(move |dock| dock.close(pane)));
+            self.changes.push(DockChange::Close(pane));
         }
-    });
+    }
+}
+
+fn clipped_child(ui: &mut Ui, builder: UiBuilder, rect: Rect, margin: Vec2) -> Ui {
+    let mut child = ui.new_child(builder.max_rect(rect.shrink2(margin)));
+    child.set_clip_rect(rect.intersect(ui.clip_rect()));
+    child
+}
+
+fn is_pointer_in(ui: &Ui, zone: Rect) -> bool {
+    ui.ctx().pointer_interact_pos().is_some_and(|pointer| zone.contains(pointer))
+}
+
+/// Shows the divider between a side and the map. While it is dragged, returns the size that the side should have.
+fn dragged_side_size(ui: &Ui, edge: Edge, side: Rect) -> Option<f32> {
+    let axis = Axis::across(edge);
+    let name = format!("Resize the {edge:?} side");
+    if edge == Edge::Left {
+        let pointer = divider(ui, axis.last(side, DIVIDER_WIDTH), axis, &name)?;
+        Some(axis.of(pointer) - axis.of(side.min))
+    } else {
+        let pointer = divider(ui, axis.first(side, DIVIDER_WIDTH), axis, &name)?;
+        Some(axis.of(side.max) - axis.of(pointer))
+    }
+}
+
+/// Shows a divider that moves along `axis`. While it is dragged, returns where the pointer is.
+fn divider(ui: &Ui, rect: Rect, axis: Axis, name: &str) -> Option<Pos2> {
+    let response = ui.interact(rect, Id::unique(name), Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
+    if response.hovered() || response.dragged() {
+        ui.ctx().set_cursor_icon(match axis {
+            Axis::Horizontal => CursorIcon::ResizeHorizontal,
+            Axis::Vertical => CursorIcon::ResizeVertical,
+        });
+        ui.painter().rect_filled(rect.shrink(1.0), 1, theme::SELECTED);
+    }
+    if response.dragged() { response.interact_pointer_pos() } else { None }
 }
