@@ -1,5 +1,6 @@
 //! The art, sound and presets built into the binary, so that it runs from any folder.
 
+/// Makes a table of names and contents from files in one folder.
 macro_rules! embed {
     ($include:ident, $folder:literal, $extension:literal, $($name:literal),+) => {
         &[$(($name, $include!(concat!("../", $folder, "/", $name, $extension)))),+]
@@ -40,9 +41,12 @@ pub const TEMPLATES: &str = include_str!("../presets/templates.json");
 pub const ENTITY_KINDS: &str = include_str!("../presets/entities.json");
 
 pub fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    let &(_, contents) = table.iter().find(|&&(own_name, _)| own_name == name)?;
+    Some(contents)
 }
 
+/// The names in a table, joined with commas for a message.
 pub fn names<T>(table: &[(&str, T)]) -> String {
-    table.iter().map(|entry| entry.0).collect::<Vec<_>>().join(", ")
+    let names: Vec<_> = table.iter().map(|&(name, _)| name).collect();
+    names.join(", ")
 }

@@ -1,16 +1,21 @@
 //! The one error type: a cause in plain words, and the file that it is about.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 /// What went wrong, worded for the designer.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", file_prefix(.file.as_deref()))]
 pub struct Error {
     file: Option<PathBuf>,
     cause: String,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+fn file_prefix(file: Option<&Path>) -> String {
+    file.map(|file| format!("{}: ", file.display())).unwrap_or_default()
+}
 
 impl Error {
     pub(crate) fn new(cause: impl Display) -> Self {
@@ -27,17 +32,7 @@ impl Error {
     }
 }
 
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.file {
-            Some(file) => write!(f, "{}: {}", file.display(), self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
+/// Adds to an error where it happened.
 pub(crate) trait Context<T> {
     /// Names the file that a failure is about.
     fn in_file(self, file: impl AsRef<Path>) -> Result<T>;

@@ -7,14 +7,16 @@ use crate::error::{Context, Error, error};
 use crate::formats::{self, native, text};
 use crate::generate::{Stock, generate};
 use crate::grid::Cell;
-use crate::project::{Collision, Document, Edit, Generated, Recipe, TerrainLayer};
-use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN};
+use crate::project::{self, Collision, Edit, Generated, LevelEdit, Recipe, TerrainLayer, TiledLevel};
+use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN, TerrainCode};
 use crate::scene;
 use crate::tileset::{Flips, Sheets};
 
 /// A rule set with its tilesets and layers: what turns terrain into tiles.
 #[derive(Clone, Debug)]
-pub struct Rules(Look);
+pub struct Rules {
+    look: Look,
+}
 
 impl Rules {
     /// Loads a built-in rule set, such as `classic`, or a rule file.
@@ -22,13 +24,16 @@ impl Rules {
     /// # Errors
     /// If there is no such rule set, or the file is not a valid one.
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self, Error> {
-        native::load_look(name_or_file.as_ref()).map(Self)
+        Ok(Self { look: native::load_look(name_or_file.as_ref())? })
     }
 }
 
 /// A generator with its settings.
 #[derive(Clone, Debug)]
-pub struct Preset(Arc<native::Preset>, Stock);
+pub struct Preset {
+    preset: Arc<native::Preset>,
+    stock: Stock,
+}
 
 impl Preset {
     /// Loads a built-in preset, such as `rooms`, or a preset file.
@@ -37,7 +42,8 @@ impl Preset {
     /// If there is no such preset, or the file is not a valid one.
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self, Error> {
         let preset = native::load_preset(name_or_file.as_ref())?;
-        preset.stock().map(|stock| Self(Arc::new(preset), stock))
+        let stock = preset.stock()?;
+        Ok(Self { preset: Arc::new(preset), stock })
     }
 
     /// Changes one setting, as `--set` does.
@@ -45,7 +51,8 @@ impl Preset {
     /// # Errors
     /// If the generator has no such setting, or the value is out of its range.
     pub fn with(mut self, key: &str, value: impl std::fmt::Display) -> Result<Self, Error> {
-        Arc::make_mut(&mut self.0).recipe.set(key, &value.to_string()).map(|()| self)
+        Arc::make_mut(&mut self.preset).recipe.set(key, &value.to_string())?;
+        Ok(self)
     }
 
     /// Lays out and populates a level. The same preset and seed always give the same one.
@@ -53,14 +60,18 @@ impl Preset {
     /// # Errors
     /// If the settings cannot be met; the message names the setting.
     pub fn generate(&self, seed: u64) -> Result<Layout, Error> {
-        let generated = generate(&Recipe { seed, ..self.0.recipe.clone() }, &self.1)?;
-        Ok(Layout(generated, Some(self.0.clone())))
+        let generated = generate(&Recipe { seed, ..self.preset.recipe.clone() }, &self.stock)?;
+        Ok(Layout { generated, preset: Some(self.preset.clone()) })
     }
 }
 
 /// Terrain and entities, not yet tiled.
 #[derive(Clone, Debug)]
-pub struct Layout(Generated, Option<Arc<native::Preset>>);
+pub struct Layout {
+    generated: Generated,
+    /// The preset that made the layout. Its templates go into the project.
+    preset: Option<Arc<native::Preset>>,
+}
 
 impl Layout {
     /// Reads text terrain: one character a cell.
@@ -68,7 +79,7 @@ impl Layout {
     /// # Errors
     /// On a character that means nothing, with its line and column.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        text::parse(text).map(|generated| Self(generated, None))
+        Ok(Self { generated: text::parse(text)?, preset: None })
     }
 
     /// Runs the rules.
@@ -76,18 +87,20 @@ impl Layout {
     /// # Errors
     /// If the level would be past one of Warren's limits.
     pub fn tile(&self, rules: &Rules) -> Result<Map, Error> {
-        let project = match &self.1 {
-            Some(preset) => formats::project_from_preset(&self.0, &rules.0, preset),
-            None => formats::new_project(&self.0, &rules.0),
+        let project = match &self.preset {
+            Some(preset) => formats::project_from_preset(&self.generated, &rules.look, preset)?,
+            None => formats::new_project(&self.generated, &rules.look)?,
         };
-        Document::new(project?, 0).map(Map)
+        Ok(Map { tiled: TiledLevel::new(project, 0)? })
     }
 }
 
 /// A level with its finished tiles, and the project that it is part of.
 /// x grows to the right and y downwards, in cells.
 #[derive(Debug)]
-pub struct Map(Document);
+pub struct Map {
+    tiled: TiledLevel,
+}
 
 /// A tile on a [`Map`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,12 +138,13 @@ pub struct Entity {
 
 impl Map {
     /// Opens the first level of a `.warren` or LDtk project, a Tiled map, or a `.txt` terrain with the default rules.
-    /// What an import approximates is not told; `warren convert` prints that.
+    /// It does not say what an import approximates; `warren convert` prints that.
     ///
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Document::new(formats::open(path.as_ref(), None)?, 0).map(Self).in_file(path)
+        let project = formats::open(path.as_ref(), None)?;
+        Ok(Self { tiled: TiledLevel::new(project, 0).in_file(path)? })
     }
 
     /// Writes the format that the extension names, and returns warnings about what it could not hold.
@@ -139,34 +153,38 @@ impl Map {
     /// # Errors
     /// If the file cannot be written, which leaves an existing one as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        formats::save(&self.0, &Sheets::load(&self.0.project().tilesets), path.as_ref())
+        let sheets = Sheets::load(&self.tiled.project().tilesets);
+        formats::save(&self.tiled, &sheets, path.as_ref())
     }
 
     /// The number of columns.
     pub fn width(&self) -> i32 {
-        self.0.level().size.width
+        self.tiled.level().size.width
     }
 
     /// The number of rows.
     pub fn height(&self) -> i32 {
-        self.0.level().size.height
+        self.tiled.level().size.height
     }
 
     /// The names of the tile and entity layers, bottom to top.
     pub fn layers(&self) -> impl Iterator<Item = &str> {
-        self.0.level().cell_layers().map(crate::project::Layer::name)
+        self.tiled.level().cell_layers().map(|layer| layer.name.as_str())
     }
 
     /// The topmost tile on a cell of a layer.
     pub fn tile(&self, layer: &str, x: i32, y: i32) -> Option<Tile<'_>> {
-        let project = self.0.project();
-        let mark = self.0.tiler().layer(layer)?.mark_at(Cell::new(x, y));
+        let project = self.tiled.project();
+        let mark = self.tiled.tiler().layer(layer)?.mark_at(Cell::new(x, y));
         let tile = mark.tile(&project.rules)?;
+        let tileset = project.tileset(tile.tileset)?;
+        // A picture of a collection is a sheet of one tile.
+        let at = if tileset.layout().is_some() { tile.at() } else { Cell::ZERO };
         Some(Tile {
             name: mark.name(&project.rules).or_else(|| project.tile_name(tile)),
-            tileset: &project.tilesets.iter().find(|tileset| tileset.id == tile.tileset)?.name,
-            column: tile.column.into(),
-            row: tile.row.into(),
+            tileset: &tileset.name,
+            column: at.x as u32,
+            row: at.y as u32,
             flip_x: tile.flips.has(Flips::HORIZONTAL),
             flip_y: tile.flips.has(Flips::VERTICAL),
             transpose: tile.flips.has(Flips::DIAGONAL),
@@ -175,19 +193,19 @@ impl Map {
 
     /// The main terrain layer and, in an import, the others on the level's own grid.
     fn terrain_layers(&self) -> impl Iterator<Item = &TerrainLayer> {
-        let level = self.0.level();
-        let is_imported = level.foreign.is_some() || self.0.project().ldtk.is_some();
+        let level = self.tiled.level();
+        let is_imported = level.foreign.is_some() || self.tiled.project().foreign.is_some();
         level.terrains.iter().filter(move |layer| {
-            let is_alike = layer.name != BIOME_TERRAIN && layer.cells().size() == level.size;
-            layer.name == MAIN_TERRAIN || is_imported && is_alike
+            let is_like_main = layer.name != BIOME_TERRAIN && layer.cells().size() == level.size;
+            layer.name == MAIN_TERRAIN || is_imported && is_like_main
         })
     }
 
     /// The name of the terrain on a cell; `None` is nothing. Biomes do not count.
     pub fn terrain(&self, x: i32, y: i32) -> Option<&str> {
-        let rules = &self.0.project().rules;
-        let terrain =
-            self.terrain_layers().find_map(|layer| rules.terrain(layer.cells().get(Cell::new(x, y))))?;
+        let rules = &self.tiled.project().rules;
+        let cell = Cell::new(x, y);
+        let terrain = self.terrain_layers().find_map(|layer| rules.terrain_coded(layer.cells().get(cell)))?;
         Some(&terrain.name)
     }
 
@@ -196,35 +214,63 @@ impl Map {
     /// # Errors
     /// If there is no terrain of that name.
     pub fn set_terrain(&mut self, x: i32, y: i32, terrain: Option<&str>) -> Result<(), Error> {
-        let find = |name| {
-            self.0.project().rules.terrain_named(name).ok_or_else(|| error!("there is no terrain \"{name}\""))
+        let level = self.tiled.level().id;
+        let paint = |layer: &str, terrain: TerrainCode| {
+            LevelEdit::PaintTerrain { layer: layer.into(), cells: vec![Cell::new(x, y)], terrain }
+                .in_level(level)
         };
-        let paint = |layer: &str, terrain| Edit::PaintTerrain {
-            layer: layer.into(),
-            cells: vec![Cell::new(x, y)],
-            terrain,
-        };
-        let edit = match terrain.map(find).transpose()? {
-            Some(terrain) => paint(&terrain.layer, terrain.id),
+        let edit = match terrain {
+            Some(name) => {
+                let found = self.tiled.project().rules.terrain_named(name);
+                let terrain = found.ok_or_else(|| error!("there is no terrain \"{name}\""))?;
+                paint(&terrain.layer, terrain.code)
+            }
             None => Edit::Several(self.terrain_layers().map(|layer| paint(&layer.name, 0)).collect()),
         };
-        self.0.apply_for_good(&edit)
+        self.tiled.apply(&edit)
     }
 
     /// Whether each cell blocks the way, row by row.
     pub fn solid_cells(&self) -> Vec<bool> {
-        let collision = Collision::of_document(&self.0);
-        self.0.level().size.rect().cells().map(|cell| collision.is_solid(cell)).collect()
+        let collision = Collision::of_tiled(&self.tiled);
+        self.tiled.level().size.rect().cells().map(|cell| collision.is_solid(cell)).collect()
     }
 
     /// Stored entities and those that rules place.
     pub fn entities(&self) -> Vec<Entity> {
-        let entities = scene::layers(&self.0).flat_map(|view| view.entities(scene::everywhere()));
-        let public = |entity: crate::project::Entity| {
-            let (Cell { x, y }, lock) =
-                (entity.cell(), Some(entity.lock().to_owned()).filter(|lock| !lock.is_empty()));
-            Entity { kind: entity.kind, x, y, lock }
-        };
-        entities.map(public).collect()
+        let entities = scene::layers(&self.tiled).flat_map(|view| view.entities(scene::everywhere()));
+        entities.map(|entity| self.public_entity(&entity)).collect()
     }
+
+    fn public_entity(&self, entity: &project::Entity) -> Entity {
+        let Cell { x, y } = entity.cell();
+        let lock = entity.lock();
+        Entity {
+            kind: self.tiled.project().kind_name(entity.kind).into(),
+            x,
+            y,
+            lock: (!lock.is_empty()).then(|| lock.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Debug;
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+
+    use super::*;
+
+    /// A program can rely on these traits without naming them, so losing one would break it.
+    const fn has_released_traits<T: Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
+
+    const _: () = {
+        has_released_traits::<Rules>();
+        has_released_traits::<Preset>();
+        has_released_traits::<Layout>();
+        has_released_traits::<Map>();
+        has_released_traits::<Tile>();
+        has_released_traits::<Entity>();
+        has_released_traits::<Error>();
+    };
 }

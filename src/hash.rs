@@ -1,4 +1,6 @@
-//! Portable hashes. Saved levels depend on their exact values, so they never change.
+//! Portable hashes. Saved files depend on their exact values, so they never change.
+
+use std::cell::Cell;
 
 /// The `SplitMix64` finaliser.
 #[inline]
@@ -20,12 +22,38 @@ pub const fn roll(key: u64, x: i32, y: i32) -> u32 {
     ((value ^ (value >> 32)).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as u32
 }
 
-pub fn text(text: &str) -> u64 {
-    text.bytes().fold(0, |hash, byte| combine(hash, byte.into()))
+/// The hash of a name.
+pub const fn text(text: &str) -> u64 {
+    let bytes = text.as_bytes();
+    let mut hash = 0;
+    let mut index = 0;
+    // A `const fn` cannot use `for`.
+    while index < bytes.len() {
+        hash = combine(hash, bytes[index] as u64);
+        index += 1;
+    }
+    hash
 }
 
-/// A number that nobody chose. Under test, each thread gets the same series on every run.
+/// The fingerprint of a file's contents.
+pub fn bytes(bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let mut hash = bytes.len() as u64;
+    for &word in words {
+        hash = combine(hash, u64::from_le_bytes(word));
+    }
+    for &byte in rest {
+        hash = combine(hash, byte.into());
+    }
+    hash
+}
+
+/// A random number. Under test, each thread gets the same series on every run.
 pub fn fresh() -> u64 {
-    thread_local!(static COUNT: std::cell::Cell<u64> = std::cell::Cell::new(if cfg!(test) { 0 } else { rand::random() }));
-    COUNT.with(|count| combine(count.replace(count.get().wrapping_add(1)), 0))
+    thread_local! {
+        static COUNTER: Cell<u64> = Cell::new(if cfg!(test) { 0 } else { rand::random() });
+    }
+    let count = COUNTER.get();
+    COUNTER.set(count.wrapping_add(1));
+    combine(count, 0)
 }

@@ -18,7 +18,9 @@
 
 mod assets;
 mod audio;
+mod checks;
 mod cli;
+mod dungeon;
 #[cfg(feature = "editor")]
 mod editor;
 mod error;
@@ -53,6 +55,10 @@ pub use facade::{Entity, Layout, Map, Preset, Rules, Tile};
 #[doc(hidden)]
 pub fn replay(path: &std::path::Path) -> Result<(), Error> {
     let replay = play::Replay::new(formats::native::read_run(path)?.into())?;
-    let (mut game, mut driver) = (replay.start()?, play::Driver::Replay(Box::new(replay)));
-    (0..play::TICKS_PER_SECOND).try_for_each(|_| driver.tick(&mut game, play::Keys::default()).map(drop))
+    let mut game = replay.start()?;
+    let mut driver = play::Driver::Replay(Box::new(replay));
+    for _ in 0..play::TICKS_PER_SECOND {
+        driver.tick(&mut game, play::Keys::default())?;
+    }
+    Ok(())
 }

@@ -1,14 +1,14 @@
-//! Names that must differ from one another.
+//! Making and checking names that must differ from one another.
 
 use std::collections::HashSet;
 
 use crate::error::{Result, ensure};
 
-/// `wanted`, or else `wanted 2`, `wanted 3`…, whichever is first not taken.
-pub fn unused(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+/// The first of `wanted`, `wanted 2`, `wanted 3`… that is not taken.
+pub fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut name = wanted.to_owned();
     let mut number = 1;
-    while taken(&name) {
+    while is_taken(&name) {
         number += 1;
         name = format!("{wanted} {number}");
     }
@@ -21,7 +21,8 @@ pub fn ensure_distinct(kind: &str, names: impl IntoIterator<Item = impl AsRef<st
     for name in names {
         let name = name.as_ref();
         ensure!(!name.is_empty(), "every {kind} needs a name");
-        ensure!(seen.insert(name.to_owned()), "there is more than one {kind} \"{name}\"");
+        let is_new = seen.insert(name.to_owned());
+        ensure!(is_new, "there is more than one {kind} \"{name}\"");
     }
     Ok(())
 }

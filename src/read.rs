@@ -1,25 +1,31 @@
-//! The bytes of a file that somebody else has named.
+//! Reading a file's bytes within a limit on its size.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::error::{Context, Result, error};
+use crate::error::{Context, Error, Result, ensure};
 
-const MAX_BYTES: u64 = 1 << 30;
-/// For a pipe or a device, whose length is known only by reading it.
-const MAX_STREAMED: u64 = 1 << 26;
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The limit for a pipe or a device, whose length is known only by reading it.
+const MAX_STREAM_BYTES: u64 = 1 << 26;
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).in_file(path)?;
-    let about = file.metadata().in_file(path)?;
-    let (limit, mut bytes) = (if about.is_file() { MAX_BYTES } else { MAX_STREAMED }, Vec::new());
-    if about.len() <= limit {
-        bytes.reserve(about.len() as usize);
-        file.take(limit + 1).read_to_end(&mut bytes).in_file(path)?;
-    }
-    if about.len().max(bytes.len() as u64) > limit {
-        return Err(error!("it is larger than the limit of {} MiB", limit >> 20)).in_file(path);
-    }
+    read_within_limit(path).in_file(path)
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::new)?;
+    let metadata = file.metadata().map_err(Error::new)?;
+    let limit = if metadata.is_file() { MAX_FILE_BYTES } else { MAX_STREAM_BYTES };
+    ensure_within(metadata.len(), limit)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::new)?;
+    ensure_within(bytes.len() as u64, limit)?;
     Ok(bytes)
+}
+
+fn ensure_within(length: u64, limit: u64) -> Result<()> {
+    ensure!(length <= limit, "it is larger than the limit of {} MiB", limit >> 20);
+    Ok(())
 }

@@ -1,9 +1,17 @@
+//! The copy-on-write table of chunks that lies under every grid.
+
 use std::sync::Arc;
 
-use super::{Cell, Rect, Size};
+use super::cell::{Cell, Rect, Size};
 
 /// The side of a chunk, in cells.
 pub const CHUNK: i32 = 64;
+
+/// The column and row of the chunk that a cell is in.
+#[inline]
+pub fn chunk_of(cell: Cell) -> Cell {
+    Cell::new(cell.x.div_euclid(CHUNK), cell.y.div_euclid(CHUNK))
+}
 
 /// The cells of the chunk at `chunk`.
 pub fn chunk_area(chunk: Cell) -> Rect {
@@ -12,7 +20,11 @@ pub fn chunk_area(chunk: Cell) -> Rect {
 
 /// The chunks that `area` touches.
 pub fn chunks_over(area: Rect) -> Rect {
-    if area.is_empty() { Rect::default() } else { Size::square(CHUNK).cells_under(area) }
+    if area.is_empty() {
+        return Rect::default();
+    }
+    let last_cell = area.max - Cell::new(1, 1);
+    Rect::spanning(chunk_of(area.min), chunk_of(last_cell))
 }
 
 type Row<C> = Vec<Option<Arc<C>>>;
@@ -47,7 +59,9 @@ impl<C> Chunks<C> {
     }
 
     pub(super) fn entry_mut(&mut self, chunk: Cell) -> &mut Option<Arc<C>> {
-        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[chunk.y as usize])[chunk.x as usize]
+        let rows = Arc::make_mut(&mut self.rows);
+        let row = Arc::make_mut(&mut rows[chunk.y as usize]);
+        &mut row[chunk.x as usize]
     }
 
     pub fn put(&mut self, chunk: Cell, value: Option<Arc<C>>) {
@@ -67,19 +81,20 @@ impl<C> Chunks<C> {
         Arc::ptr_eq(&self.rows, &other.rows)
     }
 
-    /// The chunks not shared with `earlier`, a table of the same size.
+    /// The chunks that are not shared with `earlier`, a table of the same size.
     pub fn unshared(&self, earlier: &Self) -> Vec<Cell> {
         let mut found = Vec::new();
         if self.is_same(earlier) {
             return found;
         }
-        for ((row, old_row), y) in self.rows.iter().zip(earlier.rows.iter()).zip(0..) {
-            if !Arc::ptr_eq(row, old_row) {
-                let pairs = row.iter().zip(old_row.iter()).zip(0..);
-                let address = |chunk: &Option<Arc<C>>| chunk.as_ref().map(Arc::as_ptr);
-                found.extend(
-                    pairs.filter(|((a, b), _)| address(a) != address(b)).map(|(_, x)| Cell::new(x, y)),
-                );
+        for (y, (row, old_row)) in self.rows.iter().zip(earlier.rows.iter()).enumerate() {
+            if Arc::ptr_eq(row, old_row) {
+                continue;
+            }
+            for (x, (chunk, old_chunk)) in row.iter().zip(old_row.iter()).enumerate() {
+                if chunk.as_ref().map(Arc::as_ptr) != old_chunk.as_ref().map(Arc::as_ptr) {
+                    found.push(Cell::new(x as i32, y as i32));
+                }
             }
         }
         found

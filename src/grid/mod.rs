@@ -1,24 +1,16 @@
-//! Cells, rectangles and chunked grids.
+//! Geometry and storage: cells, pixels and points as separate types, outlines, and chunked grids of values.
 
-mod cells;
+mod cell;
 mod chunks;
-mod geometry;
 mod outline;
+mod units;
+mod values;
 
-pub use cells::{Chunk, Grid, index_in_chunk};
-pub use chunks::{CHUNK, Chunks, chunk_area, chunks_over};
-pub use geometry::{Cell, Rect, Size};
-pub use outline::{Outline, Point, Shape, ensure_near, length, minus, plus, rotated};
-
-use crate::error::{Result, ensure};
-
-/// The longest side of a level, in cells. With a layer's overhang it fits the smallest GPU texture limit.
-pub const MAX_SIDE: i32 = 8191;
-
-pub fn ensure_level_size(size: Size) -> Result<()> {
-    ensure!(
-        (1..=MAX_SIDE).contains(&size.width) && (1..=MAX_SIDE).contains(&size.height),
-        "the level is {size} cells; each side must be from 1 to the limit of {MAX_SIDE}"
-    );
-    Ok(())
-}
+pub use cell::{Cell, MAX_SIDE, Rect, Size, ensure_level_size};
+pub use chunks::{CHUNK, Chunks, chunk_area, chunk_of, chunks_over};
+pub use outline::{Outline, Shape, ensure_near, rotated};
+pub use units::{
+    CellSize, CellUnit, Extent, Pixel, PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit,
+    PixelVector, Point, Reach, Vector, pixel_text, pixels_in, size_text,
+};
+pub use values::{Chunk, Grid, index_in_chunk};

@@ -1,82 +1,68 @@
-//! Shapes off the grid: triggers, paths and the collision shapes of tiles.
+//! Shapes off the grid: triggers and paths, in cells, and the collision shapes of tiles, in pixels.
 
-use super::{Cell, MAX_SIDE, Rect};
+use std::f64::consts::TAU;
+
+use euclid::{Point2D, Size2D, Vector2D};
+
+use super::cell::{Cell, MAX_SIDE, Rect};
+use super::units::CellUnit;
 use crate::error::{Result, ensure};
 
-pub type Point = [f64; 2];
+/// How many straight pieces stand for an ellipse's edge.
+const ELLIPSE_SEGMENTS: u32 = 32;
 
+/// The points of a polygon or a path count from the top-left corner of its box.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Shape {
+pub enum Shape<Unit = CellUnit> {
     #[default]
     Box,
     Ellipse,
-    /// Its points count from the top-left of its box.
-    Polygon(Vec<Point>),
-    Path(Vec<Point>),
+    Polygon(Vec<Vector2D<f64, Unit>>),
+    Path(Vec<Vector2D<f64, Unit>>),
 }
 
-impl Shape {
-    pub fn points(&self) -> &[Point] {
-        if let Self::Polygon(points) | Self::Path(points) = self { points } else { &[] }
+impl<Unit> Shape<Unit> {
+    pub fn points(&self) -> &[Vector2D<f64, Unit>] {
+        match self {
+            Self::Polygon(points) | Self::Path(points) => points,
+            Self::Box | Self::Ellipse => &[],
+        }
     }
 
-    fn with_points(&self, points: impl Iterator<Item = Point>) -> Self {
+    /// The same kind of shape through other points, which may be in another unit.
+    pub fn with_points<Other>(&self, points: impl Iterator<Item = Vector2D<f64, Other>>) -> Shape<Other> {
         match self {
-            Self::Polygon(_) => Self::Polygon(points.collect()),
-            Self::Path(_) => Self::Path(points.collect()),
-            Self::Box | Self::Ellipse => self.clone(),
+            Self::Box => Shape::Box,
+            Self::Ellipse => Shape::Ellipse,
+            Self::Polygon(_) => Shape::Polygon(points.collect()),
+            Self::Path(_) => Shape::Path(points.collect()),
         }
     }
 }
 
 /// A shape in its box.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outline {
+pub struct Outline<Unit = CellUnit> {
     /// The top-left corner.
-    pub position: Point,
-    pub size: Point,
-    pub shape: Shape,
+    pub position: Point2D<f64, Unit>,
+    pub size: Size2D<f64, Unit>,
+    pub shape: Shape<Unit>,
 }
 
 // Validation keeps NaN out.
-impl Eq for Outline {}
+impl<Unit: PartialEq> Eq for Outline<Unit> {}
 
-pub fn plus(a: Point, b: Point) -> Point {
-    [a[0] + b[0], a[1] + b[1]]
-}
-
-pub fn minus(a: Point, b: Point) -> Point {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-/// Clockwise about the origin.
-pub fn rotated([x, y]: Point, degrees: f64) -> Point {
+/// Turns a vector clockwise.
+pub fn rotated<Unit>(vector: Vector2D<f64, Unit>, degrees: f64) -> Vector2D<f64, Unit> {
     let (sin, cos) = degrees.to_radians().sin_cos();
-    [x * cos - y * sin, x * sin + y * cos]
+    Vector2D::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos)
 }
 
-pub fn length(point: Point) -> f64 {
-    (point[0] * point[0] + point[1] * point[1]).sqrt()
-}
-
-pub fn ensure_near(point: Point) -> Result<()> {
-    ensure!(point.iter().all(|at| at.abs() <= f64::from(2 * MAX_SIDE)), "it lies far outside the level");
+/// Refuses a point that is not a number, or that is too far away for any level.
+pub fn ensure_near<Unit>(point: Point2D<f64, Unit>) -> Result<()> {
+    let limit = f64::from(2 * MAX_SIDE);
+    ensure!(point.x.abs() <= limit && point.y.abs() <= limit, "it lies far outside the level");
     Ok(())
-}
-
-impl Cell {
-    /// Its top-left corner.
-    pub fn point(self) -> Point {
-        [self.x.into(), self.y.into()]
-    }
-
-    pub fn centre(self) -> Point {
-        plus(self.point(), [0.5; 2])
-    }
-
-    pub fn under(point: Point) -> Self {
-        point.map(|at| at.floor() as i32).into()
-    }
 }
 
 impl From<Rect> for Outline {
@@ -86,101 +72,154 @@ impl From<Rect> for Outline {
 }
 
 impl Outline {
-    /// The box round `points`. A polygon or a path runs through them.
-    pub fn through(points: &[Point], shape: &Shape) -> Self {
-        let extreme = |pick: fn(f64, f64) -> f64| {
-            [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
-        };
-        let position = extreme(f64::min);
-        let shape = shape.with_points(points.iter().map(|&point| minus(point, position)));
-        Self { position, size: minus(extreme(f64::max), position), shape }
-    }
-
-    pub fn end(&self) -> Point {
-        plus(self.position, self.size)
-    }
-
-    /// The cells that its box touches, and at least one.
+    /// The cells that the box touches, and at least one.
     pub fn cells(&self) -> Rect {
-        let (min, max) = (Cell::under(self.position), Cell::from(self.end().map(|at| at.ceil() as i32)));
+        let min = Cell::under(self.position);
+        let max = Cell::new(self.end().x.ceil() as i32, self.end().y.ceil() as i32);
         Rect { min, max }.union(Rect::of(min))
+    }
+}
+
+impl<Unit> Outline<Unit> {
+    /// The box round `points`. A polygon or a path runs through them.
+    pub fn through(points: &[Point2D<f64, Unit>], shape: &Shape<Unit>) -> Self {
+        let mut min = points.first().copied().unwrap_or_default();
+        let mut max = min;
+        for point in points {
+            min = Point2D::new(min.x.min(point.x), min.y.min(point.y));
+            max = Point2D::new(max.x.max(point.x), max.y.max(point.y));
+        }
+        let shape = shape.with_points(points.iter().map(|&point| point - min));
+        Self { position: min, size: (max - min).to_size(), shape }
+    }
+
+    /// The bottom-right corner.
+    pub fn end(&self) -> Point2D<f64, Unit> {
+        self.position + self.size
     }
 
     /// The points of a polygon or a path, or else two opposite corners: what [`Self::through`] takes.
-    pub fn anchors(&self) -> Vec<Point> {
+    pub fn anchors(&self) -> Vec<Point2D<f64, Unit>> {
         match self.shape.points() {
             [] => vec![self.position, self.end()],
-            points => points.iter().map(|&point| plus(point, self.position)).collect(),
+            points => points.iter().map(|&point| self.position + point).collect(),
         }
     }
 
-    pub fn mapped(&self, change: impl Fn(Point) -> Point) -> Self {
-        Self::through(&self.anchors().into_iter().map(change).collect::<Vec<_>>(), &self.shape)
+    /// The outline with each of its anchors moved, or converted to another unit.
+    pub fn mapped<Other>(
+        &self,
+        change: impl Fn(Point2D<f64, Unit>) -> Point2D<f64, Other>,
+    ) -> Outline<Other> {
+        let anchors: Vec<_> = self.anchors().into_iter().map(change).collect();
+        Outline::through(&anchors, &self.shape.with_points(std::iter::empty()))
     }
 
-    pub fn stretched(&self, position: Point, size: Point) -> Self {
-        let scale = |point: &Point| {
-            [0, 1].map(
-                |axis| if self.size[axis] > 0.0 { point[axis] / self.size[axis] * size[axis] } else { 0.0 },
+    /// The same shape, fitted to another box.
+    pub fn stretched<Other>(
+        &self,
+        position: Point2D<f64, Other>,
+        size: Size2D<f64, Other>,
+    ) -> Outline<Other> {
+        let scale = |at: f64, from: f64, to: f64| if from > 0.0 { at / from * to } else { 0.0 };
+        let points = self.shape.points().iter().map(|point| {
+            Vector2D::new(
+                scale(point.x, self.size.width, size.width),
+                scale(point.y, self.size.height, size.height),
             )
-        };
-        Self { position, size, shape: self.shape.with_points(self.shape.points().iter().map(scale)) }
+        });
+        Outline { position, size, shape: self.shape.with_points(points) }
     }
 
-    /// Its edge as a line, which ends where it starts unless it is a path.
-    pub fn edge(&self) -> Vec<Point> {
-        let ([left, top], [right, bottom]) = (self.position, self.end());
+    /// The edge as a line, which ends where it starts unless the shape is a path.
+    pub fn edge(&self) -> Vec<Point2D<f64, Unit>> {
         let mut points = match self.shape {
-            Shape::Box => vec![[left, top], [right, top], [right, bottom], [left, bottom]],
-            Shape::Ellipse => {
-                let angles = (0..32).map(|step| (f64::from(step) * std::f64::consts::TAU / 32.0).sin_cos());
-                let on_edge = |(y, x): (f64, f64)| {
-                    [left + self.size[0] * (1.0 + x) / 2.0, top + self.size[1] * (1.0 + y) / 2.0]
-                };
-                angles.map(on_edge).collect()
-            }
+            Shape::Box => self.corners(),
+            Shape::Ellipse => self.ellipse_points(),
             Shape::Polygon(_) => self.anchors(),
             Shape::Path(_) => return self.anchors(),
         };
-        points.extend(points.first().copied());
+        if let Some(&first) = points.first() {
+            points.push(first);
+        }
         points
     }
 
-    /// Whether `point` is inside it, or within `slack` of its edge.
-    pub fn touches(&self, point: Point, slack: f64) -> bool {
-        let edge = self.edge();
-        let sides = || edge.windows(2).map(|side| (minus(side[0], point), minus(side[1], point)));
-        let crosses = |&(a, b): &(Point, Point)| {
-            (a[1] > 0.0) != (b[1] > 0.0) && a[0] + (b[0] - a[0]) * a[1] / (a[1] - b[1]) > 0.0
-        };
-        let distance = |(a, b): (Point, Point)| {
-            let side = minus(b, a);
-            let along = -(a[0] * side[0] + a[1] * side[1]) / length(side).powi(2).max(f64::MIN_POSITIVE);
-            length(plus(a, side.map(|axis| axis * along.clamp(0.0, 1.0))))
-        };
+    fn corners(&self) -> Vec<Point2D<f64, Unit>> {
+        let start = self.position;
+        let end = self.end();
+        vec![start, Point2D::new(end.x, start.y), end, Point2D::new(start.x, end.y)]
+    }
+
+    fn ellipse_points(&self) -> Vec<Point2D<f64, Unit>> {
+        let mut points = Vec::new();
+        for step in 0..ELLIPSE_SEGMENTS {
+            let (sin, cos) = (f64::from(step) * TAU / f64::from(ELLIPSE_SEGMENTS)).sin_cos();
+            let x = self.position.x + self.size.width * (1.0 + cos) / 2.0;
+            let y = self.position.y + self.size.height * (1.0 + sin) / 2.0;
+            points.push(Point2D::new(x, y));
+        }
+        points
+    }
+
+    /// Whether `point` is inside the shape, or within `slack` of its edge.
+    pub fn touches(&self, point: Point2D<f64, Unit>, slack: f64) -> bool {
+        let mut crossings = 0;
+        for side in self.edge().windows(2) {
+            let start = side[0] - point;
+            let end = side[1] - point;
+            if distance_from_origin(start, end) < slack {
+                return true;
+            }
+            if crosses_positive_x_axis(start, end) {
+                crossings += 1;
+            }
+        }
         let is_closed = !matches!(self.shape, Shape::Path(_));
-        is_closed && sides().filter(crosses).count() % 2 == 1 || sides().any(|side| distance(side) < slack)
+        is_closed && crossings % 2 == 1
     }
 
     pub fn validate(&self) -> Result<()> {
-        ensure!(self.size.iter().all(|&side| side >= 0.0), "its size must not be negative");
-        [self.position, self.end()].iter().chain(self.shape.points()).copied().try_for_each(ensure_near)
+        ensure!(self.size.width >= 0.0 && self.size.height >= 0.0, "its size must not be negative");
+        ensure_near(self.position)?;
+        ensure_near(self.end())?;
+        for point in self.shape.points() {
+            ensure_near(point.to_point())?;
+        }
+        Ok(())
     }
+}
+
+fn crosses_positive_x_axis<Unit>(start: Vector2D<f64, Unit>, end: Vector2D<f64, Unit>) -> bool {
+    let crosses_axis = (start.y > 0.0) != (end.y > 0.0);
+    crosses_axis && start.x + (end.x - start.x) * start.y / (start.y - end.y) > 0.0
+}
+
+/// The distance from the origin to the nearest point of a line segment.
+fn distance_from_origin<Unit>(start: Vector2D<f64, Unit>, end: Vector2D<f64, Unit>) -> f64 {
+    let side = end - start;
+    let along = -start.dot(side) / side.length().powi(2).max(f64::MIN_POSITIVE);
+    (start + side * along.clamp(0.0, 1.0)).length()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::{Extent, Point};
 
     #[test]
     fn a_polygon_holds_its_inside_and_a_path_only_its_line() {
-        let points = [[2.0, 2.0], [6.0, 2.0], [2.0, 6.0]];
-        let [polygon, path] =
-            [Shape::Polygon, Shape::Path].map(|shape| Outline::through(&points, &shape(vec![])));
-        assert_eq!((polygon.position, polygon.size), ([2.0; 2], [4.0; 2]));
-        let touched =
-            |outline: &Outline| [[3.0, 3.0], [5.5, 5.5], [4.0, 1.9]].map(|at| outline.touches(at, 0.2));
-        assert_eq!((touched(&polygon), touched(&path)), ([true, false, true], [false, false, true]));
-        assert_eq!(path.stretched([0.0; 2], [8.0, 2.0]).anchors(), [[0.0, 0.0], [8.0, 0.0], [0.0, 2.0]]);
+        let points = [[2.0, 2.0], [6.0, 2.0], [2.0, 6.0]].map(Point::from);
+        let polygon = Outline::through(&points, &Shape::Polygon(Vec::new()));
+        let path = Outline::through(&points, &Shape::Path(Vec::new()));
+        assert_eq!(polygon.position, Point::splat(2.0));
+        assert_eq!(polygon.size, Extent::splat(4.0));
+
+        let probes = [[3.0, 3.0], [5.5, 5.5], [4.0, 1.9]].map(Point::from);
+        assert_eq!(probes.map(|probe| polygon.touches(probe, 0.2)), [true, false, true]);
+        assert_eq!(probes.map(|probe| path.touches(probe, 0.2)), [false, false, true]);
+
+        let stretched = path.stretched(Point::zero(), Extent::new(8.0, 2.0));
+        assert_eq!(stretched.anchors(), [[0.0, 0.0], [8.0, 0.0], [0.0, 2.0]].map(Point::from));
     }
 }

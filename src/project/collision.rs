@@ -1,161 +1,159 @@
-//! Where one can walk: the one answer that Play, checks and exports share.
+//! Where one can walk in a level. Play, checks and exports all ask this.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Document, Entity, Layer, Level, Project};
-use crate::grid::{Cell, Grid, Rect, Size};
-use crate::rules::{BIOME_TERRAIN, TerrainId, TiledLayer, Tiler};
+use super::entity::Entity;
+use super::layer::Layer;
+use super::level::Level;
+use super::model::Project;
+use super::tiled_level::TiledLevel;
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelSize, Rect};
+use crate::rules::{BIOME_TERRAIN, TerrainCode, TiledLayer, Tiler};
 
 /// A terrain with this name, or in this group, can be climbed.
 const LADDER: &str = "ladder";
 
-/// Where the cells of a layer lie, in pixels.
+/// Where the cells of a layer lie among the level's pixels.
 #[derive(Clone, Copy, Debug)]
 struct Lattice {
-    offset: Cell,
-    cell_size: Size,
+    offset: PixelOffset,
+    cell_size: PixelSize,
 }
 
 impl Lattice {
     fn of(level: &Level, layer: &Layer) -> Self {
-        Self { offset: level.style_of(layer).offset, cell_size: layer.cell_size.unwrap_or(level.cell_size) }
+        Self { offset: level.style_of(layer).offset, cell_size: level.cell_size_of(layer) }
     }
 
-    fn cell_under(self, pixel: Cell) -> Cell {
-        self.cell_size.cells_under(Rect::of(pixel - self.offset)).min
+    fn cell_at(self, pixel: Pixel) -> Cell {
+        self.cell_size.cell_at(pixel - self.offset)
     }
 }
 
 /// The solid tiles of one layer.
 #[derive(Clone, Debug)]
 struct SolidTiles {
+    /// The index of the topmost mark on each cell.
     cells: Grid<u16>,
-    solid: Vec<bool>,
-    /// Where one lies under another of a stack.
+    /// Whether each mark is solid.
+    is_solid: Vec<bool>,
+    /// The cells on which a solid tile lies under another tile of a stack.
     buried: HashSet<Cell>,
     lattice: Lattice,
 }
 
 impl SolidTiles {
-    fn of(project: &Project, level: &Level, layer: &Layer, tiled: &TiledLayer) -> Option<Self> {
-        let info = tiled.marks.iter().map(|mark| project.tile_info(mark.tile(&project.rules)?));
-        let solid: Vec<_> = info.map(|info| info.is_some_and(|info| info.solid)).collect();
-        solid.contains(&true).then(|| {
-            let extras = tiled.extras.iter().flat_map(|(_, extras)| extras);
-            Self {
-                cells: tiled.cells.clone(),
-                buried: extras
-                    .filter(|extra| solid[usize::from(extra.mark)])
-                    .map(|extra| extra.cell)
-                    .collect(),
-                solid,
-                lattice: Lattice::of(level, layer),
-            }
-        })
+    /// Returns `None` if no tile of the layer is solid.
+    fn of(project: &Project, tiled: &TiledLayer, lattice: Lattice) -> Option<Self> {
+        let infos = tiled.marks.iter().map(|mark| project.tile_info(mark.tile(&project.rules)?));
+        let is_solid: Vec<_> = infos.map(|info| info.is_some_and(|info| info.solid)).collect();
+        if !is_solid.contains(&true) {
+            return None;
+        }
+        let extras = tiled.extras.iter().flat_map(|(_, extras)| extras);
+        let buried =
+            extras.filter(|extra| is_solid[usize::from(extra.mark)]).map(|extra| extra.cell).collect();
+        Some(Self { cells: tiled.cells.clone(), is_solid, buried, lattice })
     }
 
-    fn covers(&self, pixel: Cell) -> bool {
-        let cell = self.lattice.cell_under(pixel);
-        self.solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
+    fn covers(&self, pixel: Pixel) -> bool {
+        let cell = self.lattice.cell_at(pixel);
+        self.is_solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
     }
+}
+
+#[derive(Clone, Debug)]
+struct TerrainGrid {
+    codes: Grid<TerrainCode>,
+    /// `None` if the terrain lies on the level's own cells.
+    lattice: Option<Lattice>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Collision {
     area: Rect,
-    cell_size: Size,
-    /// Each with its grid, if that is not the level's.
-    terrains: Vec<(Grid<TerrainId>, Option<Lattice>)>,
-    walkable: [bool; 256],
-    ladders: [bool; 256],
+    cell_size: PixelSize,
+    terrains: Vec<TerrainGrid>,
+    /// These two are indexed by terrain code.
+    is_walkable: [bool; 256],
+    is_ladder: [bool; 256],
     open_ground: bool,
     tiles: Vec<SolidTiles>,
-    /// How many blocking entities stand on a cell.
+    /// How many blocking entities stand on each cell.
     blockers: HashMap<Cell, u32>,
 }
 
 impl Collision {
     /// Tiles the level first, if any tile is solid.
     pub fn of(project: &Project, level: &Level) -> Self {
-        let has_solid =
-            project.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).any(|tile| tile.solid);
-        let tiler = has_solid.then(|| Tiler::new(level.rule_input(&project.rules)).ok()).flatten();
+        let mut tiles = project.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+        let has_solid_tiles = tiles.any(|tile| tile.solid);
+        let tiler = if has_solid_tiles { Tiler::new(level.rule_input(&project.rules)).ok() } else { None };
         Self::new(project, level, tiler.as_ref())
     }
 
-    pub fn of_document(document: &Document) -> Self {
-        Self::new(document.project(), document.level(), Some(document.tiler()))
+    pub fn of_tiled(tiled: &TiledLevel) -> Self {
+        Self::new(tiled.project(), tiled.level(), Some(tiled.tiler()))
     }
 
-    /// As generators see a level: they work on its terrain, and the tiles follow.
+    /// The level as generators see it: they work on its terrain, and the tiles follow.
     pub fn of_terrain(project: &Project, level: &Level) -> Self {
         Self { open_ground: false, ..Self::new(project, level, None) }
     }
 
     fn new(project: &Project, level: &Level, tiler: Option<&Tiler>) -> Self {
-        let (mut walkable, mut ladders) = ([false; 256], [false; 256]);
+        let mut is_walkable = [false; 256];
+        let mut is_ladder = [false; 256];
         for terrain in &project.rules.terrains {
-            ladders[usize::from(terrain.id)] =
-                terrain.groups.iter().chain([&terrain.name]).any(|it| it.eq_ignore_ascii_case(LADDER));
+            let mut names = terrain.groups.iter().chain([&terrain.name]);
+            is_ladder[usize::from(terrain.code)] = names.any(|name| name.eq_ignore_ascii_case(LADDER));
+            is_walkable[usize::from(terrain.code)] = terrain.walkable;
         }
-        project
-            .rules
-            .terrains
-            .iter()
-            .for_each(|terrain| walkable[usize::from(terrain.id)] = terrain.walkable);
-        let mut blockers = HashMap::new();
-        let blocks = |entity: &&Entity| project.kind(&entity.kind).is_some_and(|kind| kind.blocks);
-        let blocked =
-            level.entities().filter(blocks).flat_map(|it| it.cells().intersection(level.size.rect()).cells());
-        blocked.for_each(|cell| *blockers.entry(cell).or_default() += 1);
-        let solid_tiles = |layer| SolidTiles::of(project, level, layer, tiler?.layer(Layer::name(layer))?);
-        // A biome is never in the way.
-        let terrains =
-            level.terrains.iter().filter(|terrain| !level.open_ground || terrain.name != BIOME_TERRAIN);
         Self {
             area: level.size.rect(),
             cell_size: level.cell_size,
-            terrains: terrains
-                .map(|it| (it.cells().clone(), level.grid_under(it).map(|layer| Lattice::of(level, layer))))
-                .collect(),
-            walkable,
-            ladders,
+            terrains: terrain_grids(level),
+            is_walkable,
+            is_ladder,
             open_ground: level.open_ground,
-            tiles: level.layers.iter().filter(|layer| layer.holds_tiles()).filter_map(solid_tiles).collect(),
-            blockers,
+            tiles: tiler.map_or_else(Vec::new, |tiler| solid_tiles(project, level, tiler)),
+            blockers: count_blockers(project, level),
         }
     }
 
-    fn centre_of(&self, cell: Cell) -> Cell {
-        Rect::at(self.cell_size.scale(cell), self.cell_size).centre()
+    fn centre_of(&self, cell: Cell) -> Pixel {
+        self.cell_size.corner_of(cell) + self.cell_size / 2
     }
 
-    fn terrains_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
-        self.terrains.iter().map(move |(grid, lattice)| {
-            grid.get(lattice.map_or(cell, |it| it.cell_under(self.centre_of(cell)))).into()
+    /// The code that each terrain layer has at a cell of the level.
+    fn codes_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.terrains.iter().map(move |terrain| {
+            let own_cell = terrain.lattice.map_or(cell, |lattice| lattice.cell_at(self.centre_of(cell)));
+            usize::from(terrain.codes.get(own_cell))
         })
     }
 
-    /// Whether a terrain there is walkable or, on open ground, all that are there are; and no tile there is solid.
+    /// A cell is ground if no tile on it is solid, and one of its terrains is walkable. On open ground it needs
+    /// no terrain, but all that it has must be walkable.
     pub fn is_ground(&self, cell: Cell) -> bool {
         let is_walkable = if self.open_ground {
-            self.area.contains(cell) && self.terrains_at(cell).all(|id| id == 0 || self.walkable[id])
+            self.area.contains(cell) && self.codes_at(cell).all(|code| code == 0 || self.is_walkable[code])
         } else {
-            self.terrains_at(cell).any(|id| self.walkable[id])
+            self.codes_at(cell).any(|code| self.is_walkable[code])
         };
         is_walkable && !self.tiles.iter().any(|tiles| tiles.covers(self.centre_of(cell)))
     }
 
-    /// Whether it is plain at a glance that nothing is in the way.
+    /// A quick test for a level with nothing in the way. It may say no for such a level, but never a wrong yes.
     pub fn is_all_open(&self) -> bool {
         self.open_ground
             && self.tiles.is_empty()
             && self.blockers.is_empty()
-            && self.terrains.iter().all(|it| it.0.filled().next().is_none())
+            && self.terrains.iter().all(|terrain| terrain.codes.is_blank())
     }
 
     pub fn is_ladder(&self, cell: Cell) -> bool {
-        self.terrains_at(cell).any(|id| self.ladders[id])
+        self.codes_at(cell).any(|code| self.is_ladder[code])
     }
 
     pub fn is_solid(&self, cell: Cell) -> bool {
@@ -165,7 +163,41 @@ impl Collision {
     /// Takes a blocking entity off its cells, as when a door opens.
     pub fn release(&mut self, entity: &Entity) {
         for cell in entity.cells().intersection(self.area).cells() {
-            self.blockers.entry(cell).and_modify(|count| *count = count.saturating_sub(1));
+            if let Some(count) = self.blockers.get_mut(&cell) {
+                *count = count.saturating_sub(1);
+            }
         }
     }
+}
+
+fn terrain_grids(level: &Level) -> Vec<TerrainGrid> {
+    let mut grids = Vec::new();
+    for terrain in &level.terrains {
+        // Biomes are not walkable, so on open ground they would be in the way.
+        if level.open_ground && terrain.name == BIOME_TERRAIN {
+            continue;
+        }
+        let lattice = level.grid_under(terrain).map(|layer| Lattice::of(level, layer));
+        grids.push(TerrainGrid { codes: terrain.cells().clone(), lattice });
+    }
+    grids
+}
+
+fn solid_tiles(project: &Project, level: &Level, tiler: &Tiler) -> Vec<SolidTiles> {
+    let layers = level.layers.iter().filter(|layer| layer.holds_tiles());
+    layers
+        .filter_map(|layer| SolidTiles::of(project, tiler.layer(&layer.name)?, Lattice::of(level, layer)))
+        .collect()
+}
+
+fn count_blockers(project: &Project, level: &Level) -> HashMap<Cell, u32> {
+    let mut blockers = HashMap::new();
+    for entity in level.entities() {
+        if project.kind(entity.kind).is_some_and(|kind| kind.blocks) {
+            for cell in entity.cells().intersection(level.size.rect()).cells() {
+                *blockers.entry(cell).or_default() += 1;
+            }
+        }
+    }
+    blockers
 }

@@ -1,178 +1,202 @@
-//! Changing entity kinds, fields and enums, and carrying the change into all that was made from them.
+//! Changing entity kinds, fields and enums, and carrying the change into everything that was made from them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Entity, EntityKind, Level, Project, kinds};
+use super::edit::Owner;
+use super::entity::{Entity, LOCK_FIELD};
+use super::kind::EntityKind;
+use super::model::Project;
 use crate::error::{Result, ensure, error};
-use crate::field::{self, Field, FieldType, Fields};
-
-/// Whose fields a definition is for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Owner {
-    Kind(String),
-    Levels,
-}
-
-/// Adds a field (no `old`), removes one (no `new`), or gives one another name, type or default.
-#[derive(Clone, Debug)]
-pub struct FieldChange {
-    pub old: Option<String>,
-    pub new: Option<(String, Field)>,
-}
-
-impl FieldChange {
-    pub fn apply(&self, fields: &mut Fields) -> Result<()> {
-        self.old.iter().for_each(|old| _ = fields.remove(old));
-        if let Some((name, value)) = &self.new {
-            ensure!(!fields.contains_key(name), "there is already a field \"{name}\"");
-            fields.insert(name.clone(), value.clone());
-        }
-        Ok(())
-    }
-
-    /// A value that was the default follows it; any other is kept, if the new type can hold it.
-    fn carry(&self, defaults: &Fields, own: &mut Fields) {
-        // Checks read a lock from the entity alone.
-        if let Some((name, default)) = self.new.as_ref().filter(|new| new.0 == kinds::LOCK_FIELD) {
-            let old = self.old.as_ref().unwrap_or(name);
-            own.entry(old.clone()).or_insert_with(|| defaults.get(old).unwrap_or(default).clone());
-        }
-        let Some(old) = &self.old else { return };
-        if let (Some(value), Some((name, default))) = (own.remove(old), &self.new) {
-            let kept = value.converted_like(default).filter(|_| defaults.get(old) != Some(&value));
-            own.insert(name.clone(), kept.unwrap_or_else(|| default.clone()));
-        }
-    }
-}
-
-impl Level {
-    /// Changes its own fields, for which there is no entity, and those of its entities.
-    pub(super) fn change_fields(&mut self, change: impl Fn(Option<&Entity>, &mut Fields)) {
-        change(None, &mut self.fields);
-        let changed = |entity: &Entity| {
-            let mut fields = entity.fields.clone();
-            change(Some(entity), &mut fields);
-            fields
-        };
-        for layer in &mut self.layers {
-            let differs = |entity: &Entity| changed(entity) != entity.fields;
-            layer.entities.rewrite(differs, |entity| Some(Entity { fields: changed(&entity), ..entity }));
-        }
-    }
-}
+use crate::field::{self, Field, FieldDef, FieldDefs, Fields};
+use crate::id::{FieldId, KindId};
+use crate::rules::Slot;
 
 impl Project {
-    /// An entity's own fields, over those of its kind.
-    pub fn fields_of(&self, entity: &Entity) -> Fields {
-        let defaults = self.kind(&entity.kind).map(|kind| &kind.fields);
-        defaults
-            .map_or_else(|| entity.fields.clone(), |defaults| field::with_defaults(&entity.fields, defaults))
+    fn kind_mut(&mut self, id: KindId) -> Result<&mut EntityKind> {
+        let kind = Arc::make_mut(&mut self.kinds).iter_mut().find(|kind| kind.id == id);
+        kind.ok_or_else(|| error!("that entity kind is gone"))
     }
 
-    fn kind_mut(&mut self, name: &str) -> Result<&mut EntityKind> {
-        let kind = Arc::make_mut(&mut self.kinds).iter_mut().find(|kind| kind.name == name);
-        kind.ok_or_else(|| error!("there is no entity kind \"{name}\""))
-    }
-
-    /// Changes each entity of a kind: in levels, templates and stamps.
-    fn change_instances(&mut self, kind: &str, change: impl Fn(&mut Entity)) {
+    /// Changes the chosen entities in levels, templates and stamps. What comes out the same stays shared.
+    fn change_entities(&mut self, is_chosen: impl Fn(&Entity) -> bool, change: impl Fn(&mut Entity)) {
         let changed = |mut entity: Entity| {
             change(&mut entity);
             entity
         };
-        let differs = |entity: &Entity| entity.kind == kind && changed(entity.clone()) != *entity;
+        let would_change = |entity: &Entity| is_chosen(entity) && changed(entity.clone()) != *entity;
+        let change_chosen = |entities: &mut Vec<Entity>| {
+            for entity in entities.iter_mut().filter(|entity| is_chosen(entity)) {
+                change(entity);
+            }
+        };
         self.change_levels(|level| {
-            level.layers.iter_mut().for_each(|layer| layer.entities.rewrite(differs, |it| Some(changed(it))))
+            for entities in level.entity_lists_mut() {
+                entities.rewrite(would_change, |entity| Some(changed(entity)));
+            }
         });
-        for stamp in self.stamps.iter_mut().filter(|stamp| stamp.entities.iter().any(differs)) {
-            Arc::make_mut(stamp).entities.iter_mut().filter(|it| it.kind == kind).for_each(&change);
+        for stamp in &mut self.stamps {
+            if stamp.entities.iter().any(would_change) {
+                change_chosen(&mut Arc::make_mut(stamp).entities);
+            }
         }
-        if self.templates.iter().flat_map(|template| &template.entities).any(differs) {
-            let entities = Arc::make_mut(&mut self.templates).iter_mut().flat_map(|it| &mut it.entities);
-            entities.filter(|entity| entity.kind == kind).for_each(&change);
+        if self.templates.iter().flat_map(|template| &template.entities).any(would_change) {
+            for template in Arc::make_mut(&mut self.templates) {
+                change_chosen(&mut template.entities);
+            }
         }
     }
 
-    /// Adds a kind, or replaces the one called `name`. Entities that had its size take the new one.
-    pub(super) fn put_kind(&mut self, name: &str, kind: &EntityKind) -> Result<()> {
-        if self.kind(name).is_none() {
+    /// Adds a kind, or replaces the one with its id. Entities that had the kind's old size take the new one.
+    pub(super) fn put_kind(&mut self, kind: &EntityKind) -> Result<()> {
+        if self.kind(kind.id).is_none() {
             Arc::make_mut(&mut self.kinds).push(kind.clone());
             return Ok(());
         }
-        let old = std::mem::replace(self.kind_mut(name)?, kind.clone());
+        let old = std::mem::replace(self.kind_mut(kind.id)?, kind.clone());
         if old.name != kind.name {
-            ensure!(!kinds::FIXED.contains(&name), "\"{name}\" is built in, and keeps its name");
-            if !self.rules.slots.contains_key(name) {
-                Arc::make_mut(&mut self.rules).rename_slot(name, &kind.name);
-            }
+            ensure!(!old.is_builtin, "\"{}\" is built in, and keeps its name", old.name);
+            self.rename_kind_in_rules(&old.name, &kind.name)?;
         }
-        self.change_instances(name, |entity| {
-            entity.kind.clone_from(&kind.name);
-            if entity.size == old.size && entity.shape.points().is_empty() {
-                entity.size = kind.size;
-            }
-        });
+        let has_old_size = |entity: &Entity| {
+            entity.kind == kind.id && entity.size == old.size && entity.shape.points().is_empty()
+        };
+        self.change_entities(has_old_size, |entity| entity.size = kind.size);
         Ok(())
     }
 
-    pub(super) fn remove_kind(&mut self, name: &str) -> Result<()> {
-        ensure!(!kinds::FIXED.contains(&name), "\"{name}\" is built in, and cannot be removed");
-        if let Some(level) =
-            self.levels.iter().find(|level| level.entities().any(|entity| entity.kind == name))
-        {
-            return Err(error!("level \"{}\" still has a \"{name}\"", level.name));
+    /// A rule set moves between projects, so it places a kind through an undeclared slot of the same name.
+    fn rename_kind_in_rules(&mut self, old: &str, new: &str) -> Result<()> {
+        let Some(slot) = self.rules.slots.named(old).cloned() else { return Ok(()) };
+        if slot.is_declared() {
+            return Ok(());
         }
-        Arc::make_mut(&mut self.kinds).retain(|kind| kind.name != name);
+        let rules = Arc::make_mut(&mut self.rules);
+        let Some(namesake) = rules.slots.named(new) else {
+            return rules.put_slot(Slot { name: new.into(), ..slot });
+        };
+        let new_ids = BTreeMap::from([(slot.id, namesake.id)]);
+        for list in &mut rules.lists {
+            list.repoint_slots(&new_ids);
+        }
         Ok(())
     }
 
-    pub(super) fn define_field(&mut self, owner: &Owner, change: &FieldChange) -> Result<()> {
+    pub(super) fn remove_kind(&mut self, id: KindId) -> Result<()> {
+        let Some(kind) = self.kind(id) else { return Ok(()) };
+        let name = &kind.name;
+        ensure!(!kind.is_builtin, "\"{name}\" is built in, and cannot be removed");
+        let is_of_kind = |entity: &Entity| entity.kind == id;
+        for level in &self.levels {
+            ensure!(!level.entities().any(is_of_kind), "level \"{}\" still has a \"{name}\"", level.name);
+        }
+        for template in self.templates.iter() {
+            let is_used = template.entities.iter().any(is_of_kind);
+            ensure!(!is_used, "template \"{}\" still has a \"{name}\"", template.name);
+        }
+        for stamp in &self.stamps {
+            ensure!(
+                !stamp.entities.iter().any(is_of_kind),
+                "stamp \"{}\" still has a \"{name}\"",
+                stamp.name
+            );
+        }
+        Arc::make_mut(&mut self.kinds).retain(|kind| kind.id != id);
+        Ok(())
+    }
+
+    /// Replaces the definition with this id by `new`, or removes it, and makes the stored values follow.
+    pub(super) fn redefine_field(&mut self, owner: Owner, id: FieldId, new: Option<&FieldDef>) -> Result<()> {
         match owner {
-            Owner::Kind(name) => {
-                let kind = self.kind_mut(name)?;
-                let defaults = kind.fields.clone();
-                change.apply(&mut kind.fields)?;
-                if let (Some(choice), Some((new, _))) = (&mut kind.sprite_by, &change.new)
-                    && change.old.as_ref() == Some(&choice.field)
+            Owner::Kind(kind_id) => {
+                let kind = self.kind_mut(kind_id)?;
+                let old = replace_definition(&mut kind.fields, id, new)?;
+                if let (Some(choice), Some(old), Some(new)) = (&mut kind.sprite_by, &old, new)
+                    && choice.field == old.name
                 {
-                    choice.field.clone_from(new);
+                    choice.field.clone_from(&new.name);
                 }
-                self.change_instances(name, |entity| change.carry(&defaults, &mut entity.fields));
+                self.change_entities(
+                    |entity| entity.kind == kind_id,
+                    |entity| follow_definition(&mut entity.fields, old.as_ref(), new),
+                );
             }
             Owner::Levels => {
-                let defaults = self.level_fields.clone();
-                change.apply(Arc::make_mut(&mut self.level_fields))?;
-                self.change_levels(|level| change.carry(&defaults, &mut level.fields));
+                let old = replace_definition(Arc::make_mut(&mut self.level_fields), id, new)?;
+                self.change_levels(|level| follow_definition(&mut level.fields, old.as_ref(), new));
             }
         }
         Ok(())
     }
 
-    /// An option with a new name in the place of an old one is that option, renamed.
+    /// An option with a new name in the place of an old one counts as that option, renamed.
     pub(super) fn set_enum(&mut self, name: &str, options: &[String]) {
-        let old = Arc::make_mut(&mut self.enums).insert(name.into(), options.into()).unwrap_or_default();
-        let pairs = old.iter().zip(options).filter(|(from, to)| !options.contains(from) && !old.contains(to));
-        let (renamed, own_type): (Vec<_>, _) = (pairs.collect(), FieldType::Enum(name.into()));
-        let rename = |fields: &mut Fields| {
-            for item in field::values_mut(fields).filter(|item| item.item_type() == own_type) {
-                if let Field::Enum { value, .. } = item
-                    && let Some((_, to)) = renamed.iter().find(|pair| pair.0 == value)
-                {
-                    value.clone_from(to);
-                }
+        let old_options =
+            Arc::make_mut(&mut self.enums).insert(name.into(), options.into()).unwrap_or_default();
+        let mut new_names = BTreeMap::new();
+        for (old, new) in old_options.iter().zip(options) {
+            if !options.contains(old) && !old_options.contains(new) {
+                new_names.insert(old, new);
+            }
+        }
+        if new_names.is_empty() {
+            return;
+        }
+        self.change_all_values(|item| {
+            if let Field::Enum { of, value } = item
+                && of == name
+                && let Some(&new) = new_names.get(value)
+            {
+                value.clone_from(new);
+            }
+        });
+    }
+
+    /// Changes every single value of a field in the project: defaults, and those of tiles, levels and entities.
+    fn change_all_values(&mut self, change: impl Fn(&mut Field)) {
+        let change_values = |fields: &mut Fields| {
+            for value in field::values_mut(fields) {
+                change(value);
             }
         };
-        if !renamed.is_empty() {
-            Arc::make_mut(&mut self.kinds).iter_mut().for_each(|kind| rename(&mut kind.fields));
-            rename(Arc::make_mut(&mut self.level_fields));
-            for tileset in Arc::make_mut(&mut self.tilesets) {
-                Arc::make_mut(&mut tileset.tiles).values_mut().for_each(|tile| rename(&mut tile.fields));
+        let kind_fields = Arc::make_mut(&mut self.kinds).iter_mut().map(|kind| &mut kind.fields);
+        for defs in kind_fields.chain([Arc::make_mut(&mut self.level_fields)]) {
+            for value in defs.defaults_mut().flat_map(Field::items_mut) {
+                change(value);
             }
-            self.change_levels(|level| rename(&mut level.fields));
-            let kinds = self.kinds.clone();
-            kinds
-                .iter()
-                .for_each(|kind| self.change_instances(&kind.name, |entity| rename(&mut entity.fields)));
         }
+        for tileset in Arc::make_mut(&mut self.tilesets) {
+            for tile in Arc::make_mut(&mut tileset.tiles).values_mut() {
+                change_values(&mut tile.fields);
+            }
+        }
+        self.change_levels(|level| change_values(&mut level.fields));
+        self.change_entities(|_| true, |entity| change_values(&mut entity.fields));
     }
+}
+
+/// Returns the definition that had this id.
+fn replace_definition(defs: &mut FieldDefs, id: FieldId, new: Option<&FieldDef>) -> Result<Option<FieldDef>> {
+    let old = defs.get(id).cloned();
+    match new {
+        Some(def) => defs.put(def.clone())?,
+        None => defs.remove(id),
+    }
+    Ok(old)
+}
+
+/// A value that was the default follows the default. Any other value stays, if the new type can hold it.
+fn follow_definition(values: &mut Fields, old: Option<&FieldDef>, new: Option<&FieldDef>) {
+    // Checks read a lock from the entity alone, so every entity stores its own.
+    if let Some(new) = new
+        && new.name == LOCK_FIELD
+    {
+        let current = old.unwrap_or(new);
+        values.entry(current.name.clone()).or_insert_with(|| current.default.clone());
+    }
+    let Some(old) = old else { return };
+    let Some(value) = values.remove(&old.name) else { return };
+    let Some(new) = new else { return };
+    let converted = if value == old.default { None } else { value.converted_like(&new.default) };
+    values.insert(new.name.clone(), converted.unwrap_or_else(|| new.default.clone()));
 }

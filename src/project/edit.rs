@@ -1,45 +1,116 @@
-//! Every change that can be made to a project.
+//! The vocabulary of edits: every change that can be made to a project, as plain data.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Entity, EntityKind, FieldChange, Generated, Layer, Level, Owner, Project, Stamp, Template};
-use crate::error::{Result, ensure, error};
-use crate::field::Fields;
-use crate::grid::{Cell, Point, Rect, Size};
-use crate::id::Id;
-use crate::rules::{LayerSpec, Look, RuleSet, TerrainId};
+use super::entity::Entity;
+use super::export::Export;
+use super::kind::EntityKind;
+use super::layer::{Layer, Overlap, Style};
+use super::level::Level;
+use super::model::Project;
+use super::regenerate::Generated;
+use super::stamp::Stamp;
+use super::template::Template;
+use crate::field::{FieldDef, Fields};
+use crate::grid::{Cell, Pixel, PixelSize, Rect};
+use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, TilesetId};
+use crate::rules::{Look, RuleEdit, TerrainCode};
 use crate::tileset::{Paint, Tile, TileInfo, Tileset};
 
-#[derive(Clone, Debug)]
+/// A change to a project.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(test, derive(strum::EnumDiscriminants), strum_discriminants(derive(strum::VariantArray)))]
 pub enum Edit {
+    Level(LevelId, LevelEdit),
+    Rules(RuleEdit),
+
+    /// Replaces the rules, tilesets and layers with a look's. Terrain, entities and hand work stay.
+    Adopt(Arc<Look>),
+    /// Adds a look's lists, which take over the layers that they write. They were made in `level`.
+    AddRules {
+        look: Arc<Look>,
+        level: LevelId,
+        scope: Scope,
+    },
+    /// Lets the rules decide wherever an import's own tiles still show.
+    Retile,
+    /// The new name is carried into the rules, the templates, the stamps and the other levels.
+    RenameLayer {
+        level: LevelId,
+        id: LayerId,
+        name: String,
+    },
+
+    /// Adds a tileset, or replaces the one with its id.
+    PutTileset(Box<Tileset>),
+    RemoveTileset(TilesetId),
+    SetTile(Tile, Box<TileInfo>),
+    /// Sets the cell size of every level.
+    SetCellSize(PixelSize),
+
+    /// Adds an entity kind, or replaces the one with its id.
+    PutKind(Box<EntityKind>),
+    RemoveKind(KindId),
+    /// Defines a field, or gives the one with its id another name, type or default. Values follow.
+    PutField(Owner, FieldDef),
+    RemoveField(Owner, FieldId),
+    /// Sets the options of an enum.
+    SetEnum(String, Vec<String>),
+
+    AddLevel(Box<Level>),
+    RemoveLevel(LevelId),
+    /// Moves a level within the list, whose first level is where a game starts.
+    MoveLevel {
+        id: LevelId,
+        position: usize,
+    },
+
+    SetTemplates(Vec<Template>),
+    SetStamps(Vec<Arc<Stamp>>),
+    /// Replaces a built-in sound with a file, or with `None` brings it back.
+    SetSound(String, Option<PathBuf>),
+    SetExports(Vec<Export>),
+    /// Replaces the whole project with the one that is on the disk.
+    Reload(Box<Project>),
+
+    /// Edits that are one undo step, and that succeed or fail together.
+    Several(Vec<Edit>),
+    /// Like [`Self::Several`], under a label of its own.
+    Named(&'static str, Vec<Edit>),
+}
+
+/// A change to one level.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(test, derive(strum::EnumDiscriminants), strum_discriminants(derive(strum::VariantArray)))]
+pub enum LevelEdit {
+    /// Paints the terrain layer of this name. Terrain 0 erases.
     PaintTerrain {
         layer: String,
         cells: Vec<Cell>,
-        terrain: TerrainId,
+        terrain: TerrainCode,
     },
     PaintTiles {
-        layer: Id,
+        layer: LayerId,
         cells: Vec<Cell>,
         paint: Paint,
     },
-    /// Each replaces the one with its id, or is added: to `layer` if that holds entities. All become hand work,
-    /// but for a generated start or exit of which only fields change.
+    /// Each entity replaces the one with its id, or is added: to `layer`, if that holds entities. All become
+    /// hand work, except a generated start or exit of which only the fields change.
     PutEntities {
-        layer: Option<Id>,
+        layer: Option<LayerId>,
         entities: Vec<Entity>,
     },
-    RemoveEntities(Vec<Id>),
+    RemoveEntities(Vec<EntityId>),
+
     Generate(Box<Generated>),
     SetPins(Vec<Rect>),
-    SetTemplates(Vec<Template>),
-    SetStamps(Vec<Arc<Stamp>>),
     SetTileSeed(u64),
     SwitchGroup {
         group: String,
         on: bool,
     },
-    /// A group of rules, with each level's switch for it. With no new name, it is removed.
-    RenameGroup(String, Option<String>),
+
     AddLayer {
         layer: Box<Layer>,
         position: usize,
@@ -47,82 +118,113 @@ pub enum Edit {
     /// Adds a tile layer of this name, unless there is one.
     EnsureLayer(String),
     DuplicateLayer {
-        id: Id,
-        copy: Id,
+        id: LayerId,
+        copy: LayerId,
     },
-    RemoveLayer(Id),
+    RemoveLayer(LayerId),
     MoveLayer {
-        id: Id,
+        id: LayerId,
         position: usize,
-        parent: Option<Id>,
+        parent: Option<LayerId>,
     },
     ShowLayer {
-        id: Id,
+        id: LayerId,
         visible: bool,
     },
     LockLayer {
-        id: Id,
+        id: LayerId,
         locked: bool,
     },
+    /// Sets everything of the style but `visible`, which is [`Self::ShowLayer`]'s.
     StyleLayer {
-        id: Id,
-        tint: [u8; 3],
-        parallax: Point,
+        id: LayerId,
+        style: Style,
     },
-    /// A new name is carried into the rules, and into the other levels.
-    SetLayer {
-        id: Id,
-        spec: LayerSpec,
+    SetOverlap {
+        id: LayerId,
+        overlap: Overlap,
     },
-    SetRules(Arc<RuleSet>),
-    Adopt(Arc<Look>),
-    /// Adds it, or replaces the one with its id.
-    PutTileset(Tileset),
-    RemoveTileset(Id),
-    SetTile(Tile, TileInfo),
-    SetCellSize(Size),
-    /// Adds it, or replaces the one of that name.
-    PutKind(String, Box<EntityKind>),
-    RemoveKind(String),
-    DefineField(Owner, FieldChange),
-    SetEnum(String, Vec<String>),
-    AddLevel(Box<Level>),
-    RemoveLevel(Id),
-    /// Within the list, whose first level is where a game starts.
-    MoveLevel {
-        id: Id,
-        position: usize,
-    },
-    RenameLevel(String),
-    /// In the world, in pixels.
-    PlaceLevel(Cell),
-    SetLevelFields(Fields),
+
+    Rename(String),
+    /// Moves the level's top-left corner in the world.
+    Place(Pixel),
+    SetFields(Fields),
     SetOpenGround(bool),
     SetSideView(bool),
-    /// With no file, the built-in sound of that name.
-    SetSound(String, Option<std::path::PathBuf>),
-    /// To these bounds, in the cells that the level has now.
+    /// The new bounds are in the cells that the level has before.
     Resize(Rect),
-    SetExports(Vec<super::Export>),
-    /// Lets the rules decide wherever an import's saved tiles still show.
-    Retile,
-    /// The whole project, as it is on the disk.
-    Reload(Box<Project>),
-    /// For another level than the one that is shown.
-    InLevel(Id, Box<Edit>),
-    /// One undo step, and all or nothing.
-    Several(Vec<Edit>),
-    /// The same, under a label of its own.
-    Named(&'static str, Vec<Edit>),
+}
+
+/// Whose field a definition is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Kind(KindId),
+    Levels,
+}
+
+/// The levels that new rules are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    ThisLevel,
+    AllLevels,
 }
 
 impl Edit {
+    /// What Undo says that it will undo.
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Level(_, edit) => edit.label(),
+            Self::Rules(_) => "change rules",
+            Self::Adopt(_) => "change look",
+            Self::AddRules { .. } => "add rules",
+            Self::Retile => "re-tile",
+            Self::RenameLayer { .. } => "change layer",
+            Self::PutTileset(_) => "set tileset",
+            Self::RemoveTileset(_) => "remove tileset",
+            Self::SetTile(..) => "change tile",
+            Self::SetCellSize(_) => "change cell size",
+            Self::PutKind(_) => "set entity kind",
+            Self::RemoveKind(_) => "remove entity kind",
+            Self::PutField(..) | Self::RemoveField(..) => "define field",
+            Self::SetEnum(..) => "set enum",
+            Self::AddLevel(_) => "add level",
+            Self::RemoveLevel(_) => "remove level",
+            Self::MoveLevel { .. } => "reorder levels",
+            Self::SetTemplates(_) => "change templates",
+            Self::SetStamps(_) => "change stamps",
+            Self::SetSound(..) => "change sound",
+            Self::SetExports(_) => "change exports",
+            Self::Reload(_) => "reload from disk",
+            Self::Several(edits) => edits.first().map_or("edit", Self::label),
+            Self::Named(label, _) => label,
+        }
+    }
+
+    /// The single edits that this one is made of, in order.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Several(edits) | Self::Named(_, edits) => edits.iter().flat_map(Self::parts).collect(),
+            single => vec![single],
+        }
+    }
+}
+
+impl From<RuleEdit> for Edit {
+    fn from(edit: RuleEdit) -> Self {
+        Self::Rules(edit)
+    }
+}
+
+impl LevelEdit {
     pub fn put_entity(entity: Entity) -> Self {
         Self::PutEntities { layer: None, entities: vec![entity] }
     }
 
-    /// What Undo says that it will undo.
-    pub fn label(&self) -> &'static str {
+    pub fn in_level(self, level: LevelId) -> Edit {
+        Edit::Level(level, self)
+    }
+
+    fn label(&self) -> &'static str {
         match self {
             Self::PaintTerrain { terrain: 0, .. } => "erase terrain",
             Self::PaintTerrain { .. } => "paint terrain",
@@ -132,8 +234,6 @@ impl Edit {
             Self::RemoveEntities(_) => "remove entities",
             Self::Generate(_) => "generate",
             Self::SetPins(_) => "change pins",
-            Self::SetTemplates(_) => "change templates",
-            Self::SetStamps(_) => "change stamps",
             Self::SetTileSeed(_) => "reshuffle variants",
             Self::SwitchGroup { .. } => "switch rule group",
             Self::AddLayer { .. } | Self::EnsureLayer(_) => "add layer",
@@ -141,162 +241,26 @@ impl Edit {
             Self::RemoveLayer(_) => "remove layer",
             Self::MoveLayer { .. } => "move layer",
             Self::ShowLayer { visible: true, .. } => "show layer",
-            Self::ShowLayer { .. } => "hide layer",
+            Self::ShowLayer { visible: false, .. } => "hide layer",
             Self::LockLayer { locked: true, .. } => "lock layer",
-            Self::LockLayer { .. } => "unlock layer",
-            Self::SetLayer { .. } | Self::StyleLayer { .. } => "change layer",
-            Self::SetRules(_) | Self::RenameGroup(..) => "change rules",
-            Self::Adopt(_) => "change look",
-            Self::PutTileset(_) => "set tileset",
-            Self::RemoveTileset(_) => "remove tileset",
-            Self::SetTile(..) => "change tile",
-            Self::SetCellSize(_) => "change cell size",
-            Self::PutKind(..) => "set entity kind",
-            Self::RemoveKind(_) => "remove entity kind",
-            Self::DefineField(..) => "define field",
-            Self::SetEnum(..) => "set enum",
-            Self::AddLevel(_) => "add level",
-            Self::RemoveLevel(_) => "remove level",
-            Self::MoveLevel { .. } => "reorder levels",
-            Self::RenameLevel(_) => "rename level",
-            Self::PlaceLevel(_) => "move level",
-            Self::SetLevelFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",
-            Self::SetSound(..) => "change sound",
+            Self::LockLayer { locked: false, .. } => "unlock layer",
+            Self::StyleLayer { .. } | Self::SetOverlap { .. } => "change layer",
+            Self::Rename(_) => "rename level",
+            Self::Place(_) => "move level",
+            Self::SetFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",
             Self::Resize(_) => "resize level",
-            Self::SetExports(_) => "change exports",
-            Self::Retile => "re-tile",
-            Self::Reload(_) => "reload from disk",
-            Self::InLevel(_, edit) => edit.label(),
-            Self::Several(edits) => edits.first().map_or("edit", Self::label),
-            Self::Named(label, _) => label,
         }
     }
 
-    /// After a failure the project may be half changed: apply to a clone.
-    pub fn apply(&self, project: &mut Project, level: usize) -> Result<()> {
-        let before = project.levels.clone();
-        match self {
-            Self::PaintTerrain { layer, cells, terrain } => {
-                ensure!(*terrain == 0 || project.rules.terrain(*terrain).is_some(), "that terrain is gone");
-                project.level_mut(level).paint_terrain(layer, cells, *terrain);
-                return Ok(());
-            }
-            Self::PaintTiles { layer, cells, paint } => {
-                return project.level_mut(level).paint_tiles(*layer, cells, *paint);
-            }
-            Self::PutEntities { layer, entities } => {
-                return project.level_mut(level).put_entities(*layer, entities);
-            }
-            Self::Several(edits) | Self::Named(_, edits) => {
-                return edits.iter().try_for_each(|edit| edit.apply(project, level));
-            }
-            Self::InLevel(id, edit) => return edit.apply(project, project.level_index(*id)?),
-            Self::RemoveEntities(ids) => return project.level_mut(level).remove_entities(ids),
-            Self::Generate(generated) => {
-                Arc::make_mut(&mut project.levels[level]).regenerate(generated, &project.rules)
-            }
-            Self::SetPins(pins) => project.level_mut(level).pins.clone_from(pins),
-            Self::SetTemplates(templates) => project.templates = Arc::new(templates.clone()),
-            Self::SetStamps(stamps) => project.stamps.clone_from(stamps),
-            Self::SetTileSeed(seed) => project.level_mut(level).seed = *seed,
-            Self::SwitchGroup { group, on } => {
-                _ = project.level_mut(level).switches.insert(group.clone(), *on)
-            }
-            Self::RenameGroup(old, new) => rename_group(project, old, new.as_deref()),
-            Self::AddLayer { layer, position } => {
-                project.level_mut(level).insert_layer(*layer.clone(), *position)?
-            }
-            Self::EnsureLayer(name) => project.level_mut(level).ensure_layer(name),
-            Self::DuplicateLayer { id, copy } => project.level_mut(level).duplicate_layer(*id, *copy)?,
-            Self::RemoveLayer(id) => project.level_mut(level).remove_layer(*id),
-            Self::MoveLayer { id, position, parent } => {
-                project.level_mut(level).move_layer(*id, *position, *parent)?
-            }
-            Self::ShowLayer { id, visible } => project.level_mut(level).layer_mut(*id)?.visible = *visible,
-            Self::LockLayer { id, locked } => project.level_mut(level).layer_mut(*id)?.locked = *locked,
-            Self::StyleLayer { id, tint, parallax } => {
-                let layer = project.level_mut(level).layer_mut(*id)?;
-                (layer.tint, layer.parallax) = (*tint, *parallax);
-            }
-            Self::SetLayer { id, spec } => set_layer(project, level, *id, spec)?,
-            Self::SetRules(rules) => project.rules = rules.clone(),
-            Self::Adopt(look) => project.adopt(look)?,
-            Self::PutTileset(tileset) => put_tileset(project, tileset),
-            Self::RemoveTileset(id) => remove_tileset(project, *id)?,
-            Self::SetTile(tile, info) => set_tile(project, *tile, info)?,
-            Self::SetCellSize(size) => project.set_cell_size(*size),
-            Self::PutKind(name, kind) => project.put_kind(name, kind)?,
-            Self::RemoveKind(name) => project.remove_kind(name)?,
-            Self::DefineField(owner, change) => project.define_field(owner, change)?,
-            Self::SetEnum(name, options) => project.set_enum(name, options),
-            Self::AddLevel(new) => project.levels.push(Arc::new(*new.clone())),
-            Self::RemoveLevel(id) => project.remove_level(*id)?,
-            Self::MoveLevel { id, position } => {
-                let moved = project.levels.remove(project.level_index(*id)?);
-                project.levels.insert((*position).min(project.levels.len()), moved);
-            }
-            Self::RenameLevel(name) => project.level_mut(level).name.clone_from(name),
-            Self::PlaceLevel(position) => project.level_mut(level).position = *position,
-            Self::SetLevelFields(fields) => project.level_mut(level).fields.clone_from(fields),
-            Self::SetOpenGround(open) => project.level_mut(level).open_ground = *open,
-            Self::SetSideView(is_on) => project.level_mut(level).side_view = *is_on,
-            Self::SetSound(name, Some(file)) => {
-                _ = Arc::make_mut(&mut project.sounds).insert(name.clone(), file.clone())
-            }
-            Self::SetSound(name, None) => _ = Arc::make_mut(&mut project.sounds).remove(name),
-            Self::Resize(bounds) => project.level_mut(level).resize(*bounds)?,
-            Self::SetExports(exports) => project.exports.clone_from(exports),
-            Self::Retile => project.retile(),
-            Self::Reload(whole) => project.clone_from(whole),
-        }
-        project.settle_levels(&before)
+    /// Whether it is a stroke of a brush. A stroke checks its own input, so the rest of the level is not
+    /// validated again after it, which would be too slow for every frame.
+    pub(super) fn is_stroke(&self) -> bool {
+        matches!(
+            self,
+            Self::PaintTerrain { .. }
+                | Self::PaintTiles { .. }
+                | Self::PutEntities { .. }
+                | Self::RemoveEntities(_)
+        )
     }
-}
-
-fn rename_group(project: &mut Project, old: &str, new: Option<&str>) {
-    Arc::make_mut(&mut project.rules).rename_group(old, new);
-    project.change_levels(|level| {
-        let switch = level.switches.remove(old);
-        level.switches.extend(new.map(String::from).zip(switch));
-    });
-}
-
-fn put_tileset(project: &mut Project, tileset: &Tileset) {
-    let tilesets = Arc::make_mut(&mut project.tilesets);
-    match tilesets.iter_mut().find(|own| own.id == tileset.id) {
-        Some(own) => *own = tileset.clone(),
-        None => tilesets.push(tileset.clone()),
-    }
-}
-
-fn remove_tileset(project: &mut Project, id: Id) -> Result<()> {
-    ensure!(!project.tilesets_in_use().contains(&id), "slots, sprites, stamps or painted tiles still use it");
-    Arc::make_mut(&mut project.tilesets).retain(|tileset| tileset.id != id);
-    Ok(())
-}
-
-fn set_tile(project: &mut Project, tile: Tile, info: &TileInfo) -> Result<()> {
-    let tileset = Arc::make_mut(&mut project.tilesets).iter_mut().find(|own| own.id == tile.tileset);
-    let tiles = Arc::make_mut(&mut tileset.ok_or_else(|| error!("that tileset is gone"))?.tiles);
-    tiles.insert(tile.at(), info.clone());
-    tiles.retain(|_, info| *info != TileInfo::default());
-    Ok(())
-}
-
-fn set_layer(project: &mut Project, level: usize, id: Id, spec: &LayerSpec) -> Result<()> {
-    let old = std::mem::replace(&mut project.level_mut(level).layer_mut(id)?.spec, spec.clone());
-    if old.name != spec.name {
-        let rename = |name: &mut String| {
-            if *name == old.name {
-                name.clone_from(&spec.name);
-            }
-        };
-        Arc::make_mut(&mut project.rules).rename_layer(&old.name, &spec.name);
-        let tiles = Arc::make_mut(&mut project.templates).iter_mut().flat_map(|template| &mut template.tiles);
-        tiles.for_each(|tile| rename(&mut tile.0));
-        let tiles = project.stamps.iter_mut().flat_map(|stamp| &mut Arc::make_mut(stamp).tiles);
-        tiles.filter_map(|tiles| tiles.0.as_mut()).for_each(rename);
-        project.change_levels(|level| level.layers.iter_mut().for_each(|layer| rename(&mut layer.spec.name)));
-    }
-    Ok(())
 }

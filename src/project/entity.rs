@@ -1,149 +1,83 @@
+//! An entity: anything on a level that is not a tile, such as a monster, a trigger or a path.
+
 use std::collections::BTreeMap;
 
 use crate::error::{Context, Result, ensure};
-use crate::field::{self, Field, Fields};
-use crate::grid::{Cell, MAX_SIDE, Outline, Point, Rect, Shape, Size, plus};
-use crate::id::Id;
+use crate::field::{self, Field, Fields, Reference};
+use crate::foreign::Foreign;
+use crate::grid::{Cell, Extent, Outline, Point, Rect, Shape, Size, Vector};
+use crate::id::{EntityId, KindId, LevelId};
 use crate::tileset::{Flips, Tile};
 
-/// The built-in kinds that generators, text terrain and the drawing tools place.
-pub mod kinds {
-    pub const START: &str = "start";
-    pub const EXIT: &str = "exit";
-    pub const KEY: &str = "key";
-    pub const DOOR: &str = "door";
-    pub const MONSTER: &str = "monster";
-    pub const BALL: &str = "ball";
-    pub const TREASURE: &str = "treasure";
-    pub const PROP: &str = "prop";
-    /// Spawned by Play at the start.
-    pub const PLAYER: &str = "player";
-    /// Warren finds these by name, so they are neither renamed nor removed.
-    pub const FIXED: [&str; 9] = [START, EXIT, KEY, DOOR, MONSTER, BALL, TREASURE, PROP, PLAYER];
-    /// Added to a project when the first is drawn.
-    pub const TRIGGER: &str = "trigger";
-    pub const PATH: &str = "path";
-    /// The text field that a key shares with the doors that it opens.
-    pub const LOCK_FIELD: &str = "lock";
+pub const ONE_CELL: Extent = Extent::new(1.0, 1.0);
+const HALF_A_CELL: Vector = Vector::new(0.5, 0.5);
+
+/// The text field that a key shares with the doors that it opens.
+pub const LOCK_FIELD: &str = "lock";
+
+/// Which sprite an entity is drawn with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EntitySprite {
+    #[default]
+    OfKind,
+    /// A tile of its own, which is always stretched to the entity's size.
+    Own(Tile),
+    /// None, whatever its kind has. An object from Tiled looks as it did there, whatever its class is called.
+    None,
 }
 
-pub const ONE_CELL: Point = [1.0; 2];
-
-/// Sprites chosen by the text of a field, as a key's colour is by its lock.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SpriteChoice {
-    pub field: String,
-    pub sprites: BTreeMap<String, Tile>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct EntityKind {
-    pub name: String,
-    pub sprite: Option<Tile>,
-    pub sprite_by: Option<SpriteChoice>,
-    pub animations: BTreeMap<String, Vec<Tile>>,
-    /// That of a new one, in cells.
-    pub size: Point,
-    pub blocks: bool,
-    /// What it does in Play.
-    pub components: Vec<String>,
-    /// The `res://` scene that Godot gets an instance of.
-    pub scene: Option<String>,
-    /// What a new one starts with.
-    pub fields: Fields,
-}
-
-impl Eq for EntityKind {}
-
-impl EntityKind {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            sprite: None,
-            sprite_by: None,
-            animations: BTreeMap::new(),
-            size: ONE_CELL,
-            blocks: false,
-            components: Vec::new(),
-            scene: None,
-            fields: Fields::new(),
+impl EntitySprite {
+    pub fn own(self) -> Option<Tile> {
+        match self {
+            Self::Own(tile) => Some(tile),
+            Self::OfKind | Self::None => None,
         }
-    }
-
-    /// For a class of another editor's. Play begins at what is called a player, a start or a spawn.
-    pub fn imported(name: &str) -> Self {
-        let word: String =
-            name.chars().filter(|letter| letter.is_alphabetic()).collect::<String>().to_lowercase();
-        let is_start = ["player", "hero", "start", "spawn", "playerstart", "playerspawn", "spawnpoint"]
-            .contains(&word.as_str());
-        let scene = name.starts_with("res://").then(|| name.into());
-        Self { components: vec![if is_start { "Start" } else { "Sprite" }.into()], scene, ..Self::new(name) }
-    }
-
-    /// A new one, whose top-left is on `cell`.
-    pub fn instance(&self, id: Id, cell: Cell) -> Entity {
-        Entity { size: self.size, fields: self.fields.clone(), ..Entity::new(id, &self.name, cell) }
-    }
-
-    pub fn sprite_of(&self, entity: &Entity) -> Option<Tile> {
-        let chosen =
-            self.sprite_by.as_ref().and_then(|choice| choice.sprites.get(entity.text(&choice.field)?));
-        // What came from Tiled looks as it did there, whatever its class is called.
-        let is_hidden = entity.foreign.as_ref().is_some_and(|it| it.get("visible") == Some(&false.into()));
-        let own = entity.sprite.or(chosen.copied().or(self.sprite).filter(|_| entity.foreign.is_none()));
-        own.filter(|_| entity.shape == Shape::Box && !is_hidden)
-    }
-
-    pub fn has(&self, component: &str) -> bool {
-        self.components.iter().any(|own| own == component)
-    }
-
-    pub fn validate(&self) -> Result<()> {
-        let place = || format!("entity kind \"{}\"", self.name);
-        let fits = self.size.iter().all(|&side| side > 0.0 && side <= MAX_SIDE.into());
-        ensure!(fits, "{}: each side must be more than 0 and at most {MAX_SIDE} cells", place());
-        field::validate(&self.fields).within(place)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entity {
-    pub id: Id,
-    pub kind: String,
-    /// The top-left corner, in cells.
+    pub id: EntityId,
+    pub kind: KindId,
+    /// The top-left corner.
     pub position: Point,
-    /// In cells. At any size but one cell, its sprite is stretched to fit.
-    pub size: Point,
+    /// At any size but one cell, the sprite is stretched to fit.
+    pub size: Extent,
     pub shape: Shape,
     /// In degrees, clockwise: about the bottom-left corner with a sprite, and else about the top-left one.
     pub rotation: f64,
-    /// In place of its kind's, and always stretched to its size.
-    pub sprite: Option<Tile>,
-    pub foreign: crate::foreign::Foreign,
+    pub sprite: EntitySprite,
+    /// An entity that is not visible has no sprite drawn.
+    pub visible: bool,
+    pub foreign: Foreign,
     pub fields: Fields,
-    /// Hand work survives generating again.
+    /// An entity that was placed or changed by hand survives generating again.
     pub by_hand: bool,
 }
 
 impl Entity {
-    pub fn new(id: Id, kind: &str, cell: Cell) -> Self {
-        let (size, shape) = (ONE_CELL, Shape::Box);
+    pub fn new(id: EntityId, kind: KindId, cell: Cell) -> Self {
         Self {
             id,
-            kind: kind.into(),
+            kind,
             position: cell.point(),
-            size,
-            shape,
+            size: ONE_CELL,
+            shape: Shape::Box,
             rotation: 0.0,
-            sprite: None,
-            foreign: None,
+            sprite: EntitySprite::OfKind,
+            visible: true,
+            foreign: Foreign::default(),
             fields: Fields::new(),
             by_hand: false,
         }
     }
 
+    pub fn into_hand_work(self) -> Self {
+        Self { by_hand: true, ..self }
+    }
+
     pub fn with_lock(mut self, lock: char) -> Self {
-        self.fields.insert(kinds::LOCK_FIELD.into(), Field::Text(lock.into()));
+        self.fields.insert(LOCK_FIELD.into(), Field::Text(lock.into()));
         self
     }
 
@@ -155,43 +89,48 @@ impl Entity {
         Self { position, size, shape, ..self }
     }
 
-    /// The points in its fields go along.
+    /// Moves the entity, and the points in its fields with it.
     pub fn moved(mut self, by: Cell) -> Self {
-        self.position = plus(self.position, by.point());
-        field::change_points(&mut self.fields, |point| plus(point, by.point()));
+        self.position += by.vector();
+        field::change_points(&mut self.fields, |point| point + by.vector());
         self
     }
 
-    /// Where it goes when the box of `area` cells at the origin is turned.
+    /// Where the entity goes when the box of `area` cells at the origin is turned.
     pub fn turned(mut self, flips: Flips, area: Size) -> Self {
-        let turn = |point| flips.turn_within(point, area.rect().max.point());
-        field::change_points(&mut self.fields, |cell| plus(turn(plus(cell, [0.5; 2])), [-0.5; 2]));
-        let outline = self.outline().mapped(turn);
+        let area = Extent::new(area.width.into(), area.height.into());
+        // A point in a field names a cell, so it is the cell's centre that turns.
+        field::change_points(&mut self.fields, |point| {
+            flips.turn_within(point + HALF_A_CELL, area) - HALF_A_CELL
+        });
+        let outline = self.outline().mapped(|point| flips.turn_within(point, area));
         self.with_outline(outline)
     }
 
     pub fn centre(&self) -> Point {
-        plus(self.position, self.size.map(|side| side / 2.0))
+        self.position + self.size / 2.0
     }
 
-    /// The cell under its centre.
+    /// The cell under the entity's centre.
     pub fn cell(&self) -> Cell {
         Cell::under(self.centre())
     }
 
-    /// The cells that it stands on: those with their centres in its box, and at least its own.
+    /// The cells that the entity stands on: those with their centres in its box, and at least its own.
     pub fn cells(&self) -> Rect {
-        let corner = |point| Cell::under(plus(point, [0.5; 2]));
-        let covered = Rect { min: corner(self.position), max: corner(plus(self.position, self.size)) };
+        let min = Cell::under(self.position + HALF_A_CELL);
+        let max = Cell::under(self.position + self.size + HALF_A_CELL);
+        let covered = Rect { min, max };
         if covered.is_empty() { Rect::of(self.cell()) } else { covered }
     }
 
-    /// Every cell that its box may touch.
+    /// Every cell that the entity's box may touch, however it is rotated.
     pub fn extent(&self) -> Rect {
-        let swing = if self.rotation == 0.0 { 0 } else { (self.size[0] + self.size[1]).ceil() as i32 };
+        let swing = if self.rotation == 0.0 { 0 } else { (self.size.width + self.size.height).ceil() as i32 };
         Outline { position: self.position, size: self.size, shape: Shape::Box }.cells().grown(swing)
     }
 
+    /// The value of a text or enum field.
     pub fn text(&self, field: &str) -> Option<&str> {
         match self.fields.get(field)? {
             Field::Text(text) | Field::Enum { value: text, .. } => Some(text),
@@ -200,27 +139,29 @@ impl Entity {
     }
 
     pub fn lock(&self) -> &str {
-        self.text(kinds::LOCK_FIELD).unwrap_or_default()
+        self.text(LOCK_FIELD).unwrap_or_default()
     }
 
     pub fn validate(&self) -> Result<()> {
-        ensure!(self.rotation.is_finite(), "entity {}: its rotation must be a number", self.id);
-        let valid = self.outline().validate().and_then(|()| field::validate(&self.fields));
-        valid.within(|| format!("entity {}", self.id))
+        let place = || format!("entity {}", self.id);
+        ensure!(self.rotation.is_finite(), "{}: its rotation must be a number", place());
+        self.outline().validate().within(place)?;
+        field::validate(&self.fields).within(place)
     }
 }
 
-/// Copies for `level`, with ids of their own. References among the originals, which are of `source`, lead to the copies.
-pub fn copies(originals: &[Entity], source: Option<Id>, level: Id) -> Vec<Entity> {
-    let ids: BTreeMap<_, _> = originals.iter().map(|entity| (entity.id, Id::random())).collect();
-    let copy = |original: &Entity| {
-        let mut copy = Entity { id: ids[&original.id], ..original.clone() };
-        field::change_references(&mut copy.fields, |old| {
-            ids.get(&old.entity)
-                .filter(|_| source == Some(old.level))
-                .map_or(old, |&entity| field::Reference { level, entity })
+/// Copies entities of the level `source` for `level`, with new ids. Where one original refers to another,
+/// its copy refers to the other's copy.
+pub fn copies(originals: &[Entity], source: Option<LevelId>, level: LevelId) -> Vec<Entity> {
+    let new_ids: BTreeMap<_, _> = originals.iter().map(|entity| (entity.id, EntityId::random())).collect();
+    let mut copies = Vec::new();
+    for original in originals {
+        let mut copy = Entity { id: new_ids[&original.id], ..original.clone() };
+        field::change_references(&mut copy.fields, |old| match new_ids.get(&old.entity) {
+            Some(&entity) if source == Some(old.level) => Reference { level, entity },
+            _ => old,
         });
-        copy
-    };
-    originals.iter().map(copy).collect()
+        copies.push(copy);
+    }
+    copies
 }

@@ -1,16 +1,17 @@
+//! The exports that a project remembers, so that they can be repeated.
+
 use std::path::PathBuf;
 
-use crate::id::Id;
+use crate::id::LevelId;
 
-/// Stands for each level's name in a path.
+/// In an export's path, this stands for each level's name.
 pub const LEVEL_PATTERN: &str = "{level}";
 
-/// An export that the project remembers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
     /// The extension picks the format.
     pub file: PathBuf,
-    /// With none, all of them: in one file or, with [`LEVEL_PATTERN`], in one each.
-    pub level: Option<Id>,
+    /// `None` exports every level: to one file or, with [`LEVEL_PATTERN`], to one file each.
+    pub level: Option<LevelId>,
     pub on_save: bool,
 }

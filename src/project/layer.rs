@@ -1,18 +1,94 @@
-use super::Entities;
-use crate::grid::{Cell, Grid, Point, Size};
-use crate::id::Id;
-use crate::rules::{LayerSpec, Role, Saved, TerrainId};
-use crate::tileset::Paint;
+//! A layer of a level: tiles, entities, an image or a group, and the style that it is drawn in.
+
+use std::sync::LazyLock;
+
+use super::entity_list::Entities;
+use super::strata::TileStrata;
+use crate::error::{Result, ensure};
+use crate::foreign::Foreign;
+use crate::grid::{Cell, PixelOffset, PixelPoint, PixelSize, PixelVector, Size};
+use crate::id::{LayerId, TilesetId};
+use crate::rules::{ImportedTiles, LayerSpec, Role};
 
 pub const MAX_PARALLAX: f64 = 100.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// Tiles, by rule and by hand, or entities.
-    Cells,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub id: LayerId,
+    /// Rules refer to the layer by this name.
+    pub name: String,
+    /// The group that the layer is in.
+    pub parent: Option<LayerId>,
+    pub locked: bool,
+    /// The layer's own style. `Level::style_of` takes its groups into account.
+    pub style: Style,
+    /// The offset that an imported file stated, if it has a fraction. It counts only while `style.offset` is
+    /// still the same when rounded.
+    pub exact_offset: Option<PixelVector>,
+    pub foreign: Foreign,
+    pub content: LayerContent,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LayerContent {
+    Tiles(TileLayer),
+    Entities(EntityLayer),
+    Image(ImageLayer),
+    /// The members are the layers whose `parent` it is.
     Group,
-    /// The picture of this tileset, or with the layer's own id none.
-    Image(Id),
+}
+
+/// Tiles, placed by rules and painted by hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileLayer {
+    pub grid: LayerGrid,
+    pub overlap: Overlap,
+    pub strata: TileStrata,
+    pub imported: ImportedTiles,
+}
+
+/// What happens where rules put several tiles on one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlap {
+    Replace,
+    Stack,
+}
+
+/// Stored entities. Rules can place more on its grid.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EntityLayer {
+    pub grid: LayerGrid,
+    pub order: DrawOrder,
+    pub entities: Entities,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DrawOrder {
+    /// An entity whose foot is lower on the screen is drawn in front.
+    #[default]
+    FarToNear,
+    /// Entities are drawn in the order of the layer's list, as they came from Tiled.
+    AsListed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ImageLayer {
+    /// The tileset that is the picture, if the layer has one.
+    pub picture: Option<TilesetId>,
+    /// Whether the picture is repeated across, and whether it is repeated down.
+    pub repeat: [bool; 2],
+}
+
+/// How the cells of a tile or entity layer differ from the level's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LayerGrid {
+    pub cell_size: Option<PixelSize>,
+    /// The layer is one cell larger than the level each way, as a dual grid is.
+    pub overhang: bool,
+    /// Columns and rows more than the level's size calls for, or fewer, as an LDtk layer can have.
+    pub spare: Cell,
+    /// The seed that rules from LDtk use on this layer.
+    pub seed: u32,
 }
 
 /// How a layer is drawn.
@@ -20,190 +96,182 @@ pub enum Form {
 pub struct Style {
     pub visible: bool,
     pub opacity: f64,
-    /// In pixels.
-    pub offset: Cell,
-    /// Multiplies its colours.
+    pub offset: PixelOffset,
+    /// It multiplies the layer's colours.
     pub tint: [u8; 3],
-    /// How fast it moves with the camera on each axis: 1 as the level does, 0 not at all.
-    pub parallax: Point,
+    /// How fast the layer moves with the camera on each axis: 1 as the level does, 0 not at all.
+    pub parallax: [f64; 2],
 }
 
 impl Style {
-    pub const PLAIN: Self =
-        Self { visible: true, opacity: 1.0, offset: Cell::ZERO, tint: [u8::MAX; 3], parallax: [1.0; 2] };
+    pub const PLAIN: Self = Self {
+        visible: true,
+        opacity: 1.0,
+        offset: PixelOffset::new(0, 0),
+        tint: [u8::MAX; 3],
+        parallax: [1.0; 2],
+    };
 
-    /// In pixels, for a view whose middle is at `focus`. As in Tiled, parallax shifts nothing when that is the origin.
-    pub fn shift(self, focus: Point) -> Point {
-        [0, 1].map(|axis| self.offset.point()[axis] + (1.0 - self.parallax[axis]) * focus[axis])
+    /// How far the layer is moved in a view whose middle is at `focus`. As in Tiled, parallax moves nothing
+    /// when that is the origin.
+    pub fn shift(self, focus: PixelPoint) -> PixelVector {
+        let [across, down] = self.parallax;
+        self.offset.to_f64() + PixelVector::new((1.0 - across) * focus.x, (1.0 - down) * focus.y)
     }
 
+    /// This style, for a layer in a group that has the style `group`.
     pub fn within(self, group: Self) -> Self {
-        let tint =
-            |channel: usize| (f64::from(self.tint[channel]) * f64::from(group.tint[channel]) / 255.0).round();
+        let mut tint = self.tint;
+        for (channel, group_channel) in tint.iter_mut().zip(group.tint) {
+            *channel = (f64::from(*channel) * f64::from(group_channel) / 255.0).round() as u8;
+        }
         Self {
             visible: self.visible && group.visible,
             opacity: self.opacity * group.opacity,
             offset: self.offset + group.offset,
-            tint: [0, 1, 2].map(|channel| tint(channel) as u8),
-            parallax: [0, 1].map(|axis| self.parallax[axis] * group.parallax[axis]),
+            tint,
+            parallax: [self.parallax[0] * group.parallax[0], self.parallax[1] * group.parallax[1]],
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
-    pub id: Id,
-    pub spec: LayerSpec,
-    pub form: Form,
-    /// The group that it is in.
-    pub parent: Option<Id>,
-    pub visible: bool,
-    pub locked: bool,
-    pub tint: [u8; 3],
-    pub parallax: Point,
-    /// Whether an image is repeated across, and down.
-    pub repeat: [bool; 2],
-    pub foreign: crate::foreign::Foreign,
-    /// In pixels, in place of the level's.
-    pub cell_size: Option<Size>,
-    /// Columns and rows more than the level's size calls for, or fewer, as an LDtk layer can have.
-    pub spare: Cell,
-    /// For rules from LDtk.
-    pub seed: u32,
-    pub saved: Saved,
-    pub tiles: TileStrata,
-    pub entities: Entities,
+impl TileLayer {
+    /// `size` is the layer's columns and rows.
+    pub fn blank(grid: LayerGrid, overlap: Overlap, size: Size) -> Self {
+        Self { grid, overlap, strata: TileStrata::blank(size), imported: ImportedTiles::default() }
+    }
 }
 
 impl Layer {
-    pub fn name(&self) -> &str {
-        &self.spec.name
+    pub fn new(id: LayerId, name: impl Into<String>, content: LayerContent) -> Self {
+        Self {
+            id,
+            name: name.into(),
+            parent: None,
+            locked: false,
+            style: Style::PLAIN,
+            exact_offset: None,
+            foreign: Foreign::default(),
+            content,
+        }
     }
 
-    pub fn holds_entities(&self) -> bool {
-        self.form == Form::Cells && self.spec.role == Role::Entities
+    pub fn tiles(&self) -> Option<&TileLayer> {
+        match &self.content {
+            LayerContent::Tiles(tiles) => Some(tiles),
+            _ => None,
+        }
+    }
+
+    pub fn tiles_mut(&mut self) -> Option<&mut TileLayer> {
+        match &mut self.content {
+            LayerContent::Tiles(tiles) => Some(tiles),
+            _ => None,
+        }
+    }
+
+    /// The stored entities. Only an entity layer has any.
+    pub fn entities(&self) -> &Entities {
+        static NONE: LazyLock<Entities> = LazyLock::new(Entities::default);
+        match &self.content {
+            LayerContent::Entities(layer) => &layer.entities,
+            _ => &NONE,
+        }
+    }
+
+    pub fn entities_mut(&mut self) -> Option<&mut Entities> {
+        match &mut self.content {
+            LayerContent::Entities(layer) => Some(&mut layer.entities),
+            _ => None,
+        }
+    }
+
+    pub fn image(&self) -> Option<&ImageLayer> {
+        match &self.content {
+            LayerContent::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// The grid of a tile or entity layer.
+    pub fn grid(&self) -> Option<&LayerGrid> {
+        match &self.content {
+            LayerContent::Tiles(layer) => Some(&layer.grid),
+            LayerContent::Entities(layer) => Some(&layer.grid),
+            LayerContent::Image(_) | LayerContent::Group => None,
+        }
+    }
+
+    pub fn grid_mut(&mut self) -> Option<&mut LayerGrid> {
+        match &mut self.content {
+            LayerContent::Tiles(layer) => Some(&mut layer.grid),
+            LayerContent::Entities(layer) => Some(&mut layer.grid),
+            LayerContent::Image(_) | LayerContent::Group => None,
+        }
     }
 
     pub fn holds_tiles(&self) -> bool {
-        self.form == Form::Cells && self.spec.role != Role::Entities
+        matches!(self.content, LayerContent::Tiles(_))
     }
 
+    pub fn holds_entities(&self) -> bool {
+        matches!(self.content, LayerContent::Entities(_))
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.content, LayerContent::Group)
+    }
+
+    /// Whether the layer stores any tiles or entities. What rules place does not count.
     pub fn has_content(&self) -> bool {
-        !self.entities.is_empty() || !self.saved.is_empty() || self.tiles.merged().filled().next().is_some()
-    }
-
-    /// Its own, whatever its group's is.
-    pub fn style(&self) -> Style {
-        let Self { visible, tint, parallax, .. } = *self;
-        Style { visible, opacity: self.spec.opacity, offset: self.spec.offset, tint, parallax }
-    }
-}
-
-/// The tiles that override the rules: those of templates, and over them hand work. They are as large as the layer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TileStrata {
-    generated: Grid<Paint>,
-    painted: Grid<Paint>,
-    /// The two merged, where anything is generated.
-    merged: Option<Grid<Paint>>,
-}
-
-impl TileStrata {
-    pub fn new(generated: Grid<Paint>, painted: Grid<Paint>) -> Self {
-        let mut merged = None;
-        for (cell, paint) in generated.filled().filter(|(cell, _)| painted.get(*cell) == Paint::UNTOUCHED) {
-            merged.get_or_insert_with(|| painted.clone()).set(cell, paint);
-        }
-        let merged = generated.filled().next().map(|_| merged.unwrap_or_else(|| painted.clone()));
-        Self { generated, painted, merged }
-    }
-
-    pub fn generated(&self) -> &Grid<Paint> {
-        &self.generated
-    }
-
-    pub fn painted(&self) -> &Grid<Paint> {
-        &self.painted
-    }
-
-    pub fn merged(&self) -> &Grid<Paint> {
-        self.merged.as_ref().unwrap_or(&self.painted)
-    }
-
-    pub fn paint(&mut self, cells: &[Cell], paint: Paint) {
-        self.painted.update(cells, |_, _| paint);
-        if let Some(merged) = &mut self.merged {
-            merged.update(
-                cells,
-                |cell, _| if paint == Paint::UNTOUCHED { self.generated.get(cell) } else { paint },
-            );
+        match &self.content {
+            LayerContent::Tiles(tiles) => !tiles.imported.is_empty() || !tiles.strata.merged().is_blank(),
+            LayerContent::Entities(layer) => !layer.entities.is_empty(),
+            LayerContent::Image(_) | LayerContent::Group => false,
         }
     }
 
-    pub fn resize(&mut self, size: Size, by: Cell) {
-        if size != self.painted.size() || by != Cell::ZERO {
-            *self = Self::new(self.generated.resized(size, by), self.painted.resized(size, by));
+    /// How rules write to the layer, if they can.
+    pub fn role(&self) -> Option<Role> {
+        match &self.content {
+            LayerContent::Tiles(TileLayer { overlap: Overlap::Replace, .. }) => Some(Role::Replace),
+            LayerContent::Tiles(TileLayer { overlap: Overlap::Stack, .. }) => Some(Role::Stack),
+            LayerContent::Entities(_) => Some(Role::Entities),
+            LayerContent::Image(_) | LayerContent::Group => None,
         }
     }
-}
 
-/// What the ground means, in two strata: hand work lies over what was generated, and outlives it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TerrainLayer {
-    pub name: String,
-    /// The layer whose grid it lies on, in place of the level's.
-    pub grid_of: Option<Id>,
-    generated: Grid<TerrainId>,
-    painted: Grid<Option<TerrainId>>,
-    /// The two merged. It shares every unpainted chunk with `generated`.
-    cells: Grid<TerrainId>,
-}
-
-impl TerrainLayer {
-    pub fn new(name: impl Into<String>, size: Size) -> Self {
-        Self::from_strata(name.into(), Grid::new(size), Grid::new(size))
+    /// A tile or entity layer's settings, as a look lists them.
+    pub fn spec(&self) -> Option<LayerSpec> {
+        Some(LayerSpec {
+            name: self.name.clone(),
+            role: self.role()?,
+            opacity: self.style.opacity,
+            offset: self.style.offset,
+            overhang: self.grid()?.overhang,
+        })
     }
 
-    pub fn from_strata(name: String, generated: Grid<TerrainId>, painted: Grid<Option<TerrainId>>) -> Self {
-        let mut cells = generated.clone();
-        painted.filled().for_each(|(cell, value)| cells.set(cell, value.unwrap_or(0)));
-        Self { name, grid_of: None, generated, painted, cells }
-    }
-
-    pub fn on(self, grid_of: Option<Id>) -> Self {
-        Self { grid_of, ..self }
-    }
-
-    pub fn cells(&self) -> &Grid<TerrainId> {
-        &self.cells
-    }
-
-    pub fn generated(&self) -> &Grid<TerrainId> {
-        &self.generated
-    }
-
-    pub fn painted(&self) -> &Grid<Option<TerrainId>> {
-        &self.painted
-    }
-
-    /// Painting what was generated takes the hand work away again.
-    pub fn paint(&mut self, cells: &[Cell], value: TerrainId) {
-        let hand_work = |cell| (value != self.generated.get(cell)).then_some(value);
-        self.painted
-            .update(cells, |cell, old| if self.cells.get(cell) == value { old } else { hand_work(cell) });
-        self.cells.update(cells, |_, _| value);
-    }
-
-    pub fn with_generated(&self, generated: Grid<TerrainId>) -> Self {
-        let painted = self.painted.resized(generated.size(), Cell::ZERO);
-        Self::from_strata(self.name.clone(), generated, painted).on(self.grid_of)
-    }
-
-    pub fn resized(&self, size: Size, by: Cell) -> Self {
-        if size == self.cells.size() && by == Cell::ZERO {
-            return self.clone();
+    /// Takes the settings that a look lists. The layer goes on holding tiles or entities, as it did.
+    pub(super) fn take_spec(&mut self, spec: &LayerSpec) {
+        self.style.opacity = spec.opacity;
+        self.style.offset = spec.offset;
+        if let Some(grid) = self.grid_mut() {
+            grid.overhang = spec.overhang;
         }
-        let (generated, painted) = (self.generated.resized(size, by), self.painted.resized(size, by));
-        Self::from_strata(self.name.clone(), generated, painted).on(self.grid_of)
+        if let Some(tiles) = self.tiles_mut() {
+            tiles.overlap = if spec.role == Role::Stack { Overlap::Stack } else { Overlap::Replace };
+        }
+    }
+
+    pub(super) fn validate_style(&self) -> Result<()> {
+        let Style { opacity, offset, parallax, .. } = self.style;
+        LayerSpec { opacity, offset, ..LayerSpec::new(&self.name, Role::Replace) }.validate()?;
+        ensure!(
+            parallax.iter().all(|factor| factor.abs() <= MAX_PARALLAX),
+            "the parallax of layer \"{}\" must be within {MAX_PARALLAX}",
+            self.name
+        );
+        Ok(())
     }
 }

@@ -1,4 +1,6 @@
-//! The rooms of a generated level and the links between them, kept for overlays, pins and metrics.
+//! The floor plan of a generated level: its rooms and the links between them. Overlays, pins and metrics read it.
+
+use petgraph::unionfind::UnionFind;
 
 use crate::grid::{Cell, Rect};
 
@@ -14,7 +16,9 @@ pub struct Plan {
 /// How many of `links` each of `count` rooms has.
 pub fn degrees(count: usize, links: &[Link]) -> Vec<usize> {
     let mut degrees = vec![0; count];
-    links.iter().flatten().for_each(|&room| degrees[room] += 1);
+    for &room in links.iter().flatten() {
+        degrees[room] += 1;
+    }
     degrees
 }
 
@@ -32,9 +36,34 @@ impl Plan {
         self.degrees().into_iter().filter(|&degree| degree == 1).count()
     }
 
-    /// The links that could go with no room cut off.
+    /// How many links could be removed without cutting a room off.
     pub fn loops(&self) -> usize {
-        let mut joined = petgraph::unionfind::UnionFind::new(self.rooms.len());
-        self.links.iter().filter(|&&[a, b]| !joined.union(a, b)).count()
+        let mut joined = UnionFind::new(self.rooms.len());
+        let mut loops = 0;
+        for &[from, to] in &self.links {
+            let were_apart = joined.union(from, to);
+            if !were_apart {
+                loops += 1;
+            }
+        }
+        loops
+    }
+
+    /// The plan with each room replaced by what `change` makes of it. A dropped room loses its links.
+    pub fn filter_rooms(&self, change: impl Fn(&Rect) -> Option<Rect>) -> Self {
+        let mut plan = Self::default();
+        let mut new_indices = vec![None; self.rooms.len()];
+        for (index, room) in self.rooms.iter().enumerate() {
+            if let Some(room) = change(room) {
+                new_indices[index] = Some(plan.rooms.len());
+                plan.rooms.push(room);
+            }
+        }
+        for &[from, to] in &self.links {
+            if let (Some(from), Some(to)) = (new_indices[from], new_indices[to]) {
+                plan.links.push([from, to]);
+            }
+        }
+        plan
     }
 }

@@ -1,8 +1,9 @@
-//! A piece of a level or of a sheet, to paint with. The clipboard holds one too.
+//! A stamp: a piece of a level or of a sheet, to paint with. The clipboard holds one too.
 
-use super::Entity;
+use super::entity::Entity;
 use crate::grid::{Cell, Grid, Rect, Size};
-use crate::rules::TerrainId;
+use crate::id::LevelId;
+use crate::rules::TerrainCode;
 use crate::tileset::{Flips, Paint, Tile};
 
 /// Each grid is as large as the stamp, and leaves alone the cells where it holds nothing.
@@ -10,15 +11,16 @@ use crate::tileset::{Flips, Paint, Tile};
 pub struct Stamp {
     pub name: String,
     pub size: Size,
-    /// By the name of their layer.
-    pub terrains: Vec<(String, Grid<Option<TerrainId>>)>,
-    /// By the name of their layer; those with none go on whichever is selected.
+    /// Terrain, with the name of its layer.
+    pub terrains: Vec<(String, Grid<Option<TerrainCode>>)>,
+    /// Tiles, with the name of their layer. Tiles with no name go on whichever layer is selected.
     pub tiles: Vec<(Option<String>, Grid<Paint>)>,
     pub entities: Vec<Entity>,
-    /// The level that they were copied from.
-    pub source: Option<crate::id::Id>,
+    /// The level that the entities were copied from.
+    pub source: Option<LevelId>,
 }
 
+// Validation keeps NaN out, and `Eq` lets an `Arc` compare by address first.
 impl Eq for Stamp {}
 
 impl Stamp {
@@ -33,7 +35,7 @@ impl Stamp {
         }
     }
 
-    pub fn of_terrain(layer: &str, terrain: TerrainId) -> Self {
+    pub fn of_terrain(layer: &str, terrain: TerrainCode) -> Self {
         let size = Size::square(1);
         Self { terrains: vec![(layer.into(), Grid::from_rows(size, &[Some(terrain)]))], ..Self::empty(size) }
     }
@@ -54,7 +56,7 @@ impl Stamp {
         self.terrains.is_empty() && self.tiles.is_empty() && self.entities.is_empty()
     }
 
-    /// Whether it is tiles alone, for whichever layer is selected.
+    /// Whether the stamp is only tiles, for whichever layer is selected.
     pub fn is_for_one_layer(&self) -> bool {
         matches!(self.tiles[..], [(None, _)]) && self.terrains.is_empty()
     }
@@ -63,20 +65,24 @@ impl Stamp {
         self.tiles.iter().flat_map(|(_, grid)| grid.filled()).filter_map(|(_, paint)| paint.tile())
     }
 
+    /// The code on each cell that the stamp paints with terrain. Where it erases, that is 0.
+    pub fn all_terrains(&self) -> impl Iterator<Item = TerrainCode> {
+        self.terrains.iter().flat_map(|(_, grid)| grid.filled()).filter_map(|(_, code)| code)
+    }
+
     pub fn turned(&self, flips: Flips) -> Self {
-        let paint = |paint: Paint| paint.flipped(flips);
-        Self {
-            name: self.name.clone(),
-            source: self.source,
-            size: flips.turn_size(self.size),
-            terrains: self
-                .terrains
-                .iter()
-                .map(|(name, grid)| (name.clone(), turned(grid, flips, |it| it)))
-                .collect(),
-            tiles: self.tiles.iter().map(|(name, grid)| (name.clone(), turned(grid, flips, paint))).collect(),
-            entities: self.entities.iter().map(|entity| entity.clone().turned(flips, self.size)).collect(),
+        let mut turned =
+            Self { name: self.name.clone(), source: self.source, ..Self::empty(flips.turn_size(self.size)) };
+        for (layer, grid) in &self.terrains {
+            turned.terrains.push((layer.clone(), turned_grid(grid, flips, |code| code)));
         }
+        for (layer, grid) in &self.tiles {
+            turned.tiles.push((layer.clone(), turned_grid(grid, flips, |paint| paint.flipped(flips))));
+        }
+        for entity in &self.entities {
+            turned.entities.push(entity.clone().turned(flips, self.size));
+        }
+        turned
     }
 
     /// The cell that is held under the pointer.
@@ -85,9 +91,13 @@ impl Stamp {
     }
 }
 
-fn turned<T: Copy + Default + PartialEq>(grid: &Grid<T>, flips: Flips, change: impl Fn(T) -> T) -> Grid<T> {
+fn turned_grid<T: Copy + Default + PartialEq>(
+    grid: &Grid<T>,
+    flips: Flips,
+    turn_value: impl Fn(T) -> T,
+) -> Grid<T> {
     let size = flips.turn_size(grid.size());
     let values: Vec<_> =
-        size.rect().cells().map(|cell| change(grid.get(flips.source_of(cell, size)))).collect();
+        size.rect().cells().map(|cell| turn_value(grid.get(flips.source_of(cell, size)))).collect();
     Grid::from_rows(size, &values)
 }

@@ -1,16 +1,17 @@
-//! A hand-made room that generators place.
+//! A template: a hand-made room that generators place.
 
 use std::collections::BTreeSet;
 
-use super::{Collision, Entity, HALLWAY, Level, Project, ROOM};
+use super::entity::{Entity, ONE_CELL};
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Rect, Size};
-use crate::rules::TerrainId;
+use crate::id::TerrainId;
+use crate::rules::{RuleSet, Terrain, TerrainCode};
 use crate::tileset::{Flips, Paint};
 
 pub const MAX_TEMPLATE_SIDE: i32 = 128;
 
-/// The tags that generators give a meaning to. Any other is an ordinary room.
+/// The tags that generators give a meaning to. A template with any other tag is an ordinary room.
 pub mod tags {
     pub const START: &str = "start";
     pub const TREASURE: &str = "treasure";
@@ -18,75 +19,64 @@ pub mod tags {
     pub const ROOM: &str = "room";
 }
 
-/// Its cells count from the top-left of the box round its ground. Tiles may lie outside that, on its walls.
+/// How a template refers to a terrain. Templates move between projects in presets, so the terrain may be missing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TerrainRef {
+    /// A terrain of the project that the template is in.
+    Id(TerrainId),
+    /// A terrain that the project lacks, or any terrain while the template is in a preset.
+    Name(String),
+}
+
+impl TerrainRef {
+    pub fn resolve<'a>(&self, rules: &'a RuleSet) -> Option<&'a Terrain> {
+        match self {
+            Self::Id(id) => rules.terrain(*id),
+            Self::Name(name) => rules.terrain_named(name),
+        }
+    }
+
+    /// The name that a file stores.
+    pub fn name<'a>(&'a self, rules: &'a RuleSet) -> &'a str {
+        match self {
+            Self::Id(id) => rules.terrain(*id).map_or("", |terrain| &terrain.name),
+            Self::Name(name) => name,
+        }
+    }
+}
+
+/// One painted or erased cell of a template.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TemplateTile {
+    /// The name of the layer.
+    pub layer: String,
+    pub cell: Cell,
+    pub paint: Paint,
+}
+
+/// Cells count from the top-left of the box round the ground. Tiles may lie outside that box, on the walls.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template {
     pub name: String,
     pub tag: String,
-    /// Whether it may be turned and flipped. It is mirrored left to right in any case.
+    /// Whether the template may be turned and flipped. It is mirrored left to right in any case.
     pub turns: bool,
     pub size: Size,
     /// Nothing, room or hallway, in reading order.
-    pub ground: Vec<TerrainId>,
-    /// Ground on its edge, where a hallway may join.
+    pub ground: Vec<TerrainCode>,
+    /// The cells of ground on the edge where a hallway may join.
     pub doors: BTreeSet<Cell>,
-    /// Other terrains, by name, over `ground`.
-    pub terrains: Vec<(String, Cell)>,
-    /// By the name of their layer.
-    pub tiles: Vec<(String, Cell, Paint)>,
+    /// Other terrains, over `ground`. In a project they are in the reading order of their cells.
+    pub terrains: Vec<(TerrainRef, Cell)>,
+    pub tiles: Vec<TemplateTile>,
     pub entities: Vec<Entity>,
 }
 
+// Validation keeps NaN out, and `Eq` lets an `Arc` compare by address first.
 impl Eq for Template {}
 
 impl Template {
-    /// Copies a part of a level. Where ground leads on from its edge, there is a door.
-    pub fn cut(project: &Project, level: &Level, selection: Rect, name: String) -> Result<Self> {
-        let (collision, terrain) = (Collision::of_terrain(project, level), level.ground());
-        let size = selection.size();
-        ensure!(
-            size.width.max(size.height) <= MAX_TEMPLATE_SIDE,
-            "a template is at most {MAX_TEMPLATE_SIDE} cells a side"
-        );
-        let bounds =
-            selection.cells().filter(|&cell| collision.is_ground(cell)).map(Rect::of).reduce(Rect::union);
-        let bounds = bounds.ok_or_else(|| error!("there is no ground in the selection"))?;
-        let leads_on = |&cell: &Cell| {
-            collision.is_ground(cell)
-                && cell
-                    .neighbours()
-                    .into_iter()
-                    .any(|next| !bounds.contains(next) && collision.is_ground(next))
-        };
-        let other_terrain = |cell: Cell| {
-            let terrain = project.rules.terrain(terrain.get(cell)).filter(|terrain| terrain.id > HALLWAY)?;
-            Some((terrain.name.clone(), cell - bounds.min))
-        };
-        let tiles = level.layers.iter().flat_map(|layer| {
-            let tile =
-                move |cell| (layer.name().to_owned(), cell - bounds.min, layer.tiles.merged().get(cell));
-            selection.cells().map(tile).filter(|tile| tile.2 != Paint::UNTOUCHED)
-        });
-        let entities = level.entities().filter(|entity| bounds.contains(entity.cell()));
-        Ok(Self {
-            name,
-            tag: tags::ROOM.into(),
-            turns: true,
-            size: bounds.size(),
-            ground: bounds
-                .cells()
-                .map(|cell| plain_terrain(collision.is_ground(cell), terrain.get(cell)))
-                .collect(),
-            doors: bounds.cells().filter(leads_on).map(|cell| cell - bounds.min).collect(),
-            terrains: bounds.cells().filter_map(other_terrain).collect(),
-            tiles: tiles.collect(),
-            entities: entities
-                .map(|entity| Entity { by_hand: false, ..entity.clone() }.moved(-bounds.min))
-                .collect(),
-        })
-    }
-
-    pub fn terrain_at(&self, cell: Cell) -> TerrainId {
+    pub fn terrain_at(&self, cell: Cell) -> TerrainCode {
         if self.size.rect().contains(cell) {
             self.ground[(cell.y * self.size.width + cell.x) as usize]
         } else {
@@ -95,81 +85,115 @@ impl Template {
     }
 
     pub fn may_be_door(&self, cell: Cell) -> bool {
-        self.terrain_at(cell) != 0 && !self.size.rect().grown(-1).contains(cell)
+        let is_on_edge = !self.size.rect().grown(-1).contains(cell);
+        is_on_edge && self.terrain_at(cell) != 0
+    }
+
+    /// Refers by id to each terrain that `rules` has. A terrain that only `earlier` had is referred to by name.
+    pub fn link_terrains(&mut self, rules: &RuleSet, earlier: &RuleSet) {
+        for (reference, _) in &mut self.terrains {
+            if reference.resolve(rules).is_none() {
+                *reference = TerrainRef::Name(reference.name(earlier).into());
+            }
+            if let Some(terrain) = reference.resolve(rules) {
+                *reference = TerrainRef::Id(terrain.id);
+            }
+        }
+        self.terrains.sort_by_key(|&(_, cell)| cell);
+    }
+
+    /// Refers to every terrain by its name in `rules`, so that the template can leave its project.
+    pub fn unlink_terrains(&mut self, rules: &RuleSet) {
+        for (reference, _) in &mut self.terrains {
+            *reference = TerrainRef::Name(reference.name(rules).into());
+        }
     }
 
     pub fn validate(&self) -> Result<()> {
-        let (name, area) = (&self.name, self.size.rect());
+        let name = &self.name;
+        let area = self.size.rect();
+        let has_valid_size = !area.is_empty() && area.max.reach() <= MAX_TEMPLATE_SIDE;
         ensure!(
-            !area.is_empty()
-                && area.max.reach() <= MAX_TEMPLATE_SIDE
-                && self.ground.len() == self.size.area(),
+            has_valid_size && self.ground.len() == self.size.area(),
             "template \"{name}\" must be from 1 to {MAX_TEMPLATE_SIDE} cells a side"
         );
-        let first = *self.doors.first().ok_or_else(|| error!("template \"{name}\" needs a door"))?;
+        let first_door = *self.doors.first().ok_or_else(|| error!("template \"{name}\" needs a door"))?;
         ensure!(
             self.doors.iter().all(|&door| self.may_be_door(door)),
             "the doors of template \"{name}\" must be ground on its edge"
         );
-        let (mut reached, mut pending) = (BTreeSet::from([first]), vec![first]);
-        while let Some(cell) = pending.pop() {
-            pending.extend(
-                cell.neighbours()
-                    .into_iter()
-                    .filter(|&next| self.terrain_at(next) != 0 && reached.insert(next)),
-            );
-        }
+        let ground_cells = self.ground.iter().filter(|&&terrain| terrain != 0).count();
         ensure!(
-            reached.len() == self.ground.iter().filter(|&&terrain| terrain != 0).count(),
+            self.ground_joined_to(first_door).len() == ground_cells,
             "the ground of template \"{name}\" must be all of one piece"
         );
-        let near = self.tiles.iter().all(|tile| area.grown(MAX_TEMPLATE_SIDE).contains(tile.1));
-        let inside = self.terrains.iter().all(|terrain| area.contains(terrain.1));
-        let standing = self.entities.iter().all(|entity| self.terrain_at(entity.cell()) != 0);
+        let tiles_are_near = self.tiles.iter().all(|tile| area.grown(MAX_TEMPLATE_SIDE).contains(tile.cell));
+        let terrains_are_inside = self.terrains.iter().all(|&(_, cell)| area.contains(cell));
+        let entities_are_on_ground = self.entities.iter().all(|entity| self.terrain_at(entity.cell()) != 0);
         ensure!(
-            near && inside && standing,
+            tiles_are_near && terrains_are_inside && entities_are_on_ground,
             "template \"{name}\" has an entity off its ground, or something far outside it"
         );
-        self.entities.iter().try_for_each(Entity::validate)
+        for entity in &self.entities {
+            entity.validate()?;
+        }
+        Ok(())
+    }
+
+    fn ground_joined_to(&self, start: Cell) -> BTreeSet<Cell> {
+        let mut reached = BTreeSet::from([start]);
+        let mut pending = vec![start];
+        while let Some(cell) = pending.pop() {
+            for next in cell.neighbours() {
+                if self.terrain_at(next) != 0 && reached.insert(next) {
+                    pending.push(next);
+                }
+            }
+        }
+        reached
     }
 
     pub fn orientations(&self) -> Vec<Flips> {
-        (0..if self.turns { 8 } else { 2 }).map(Flips::from_bits).collect()
+        if self.turns { (0..8).map(Flips::from_bits).collect() } else { vec![Flips::NONE, Flips::HORIZONTAL] }
     }
 
     pub fn turned(&self, flips: Flips) -> Self {
         let size = flips.turn_size(self.size);
-        let corners = Rect::spanning(Cell::ZERO, flips.turn(self.size.rect().max - Cell::new(1, 1)));
-        let turn = |cell: Cell| flips.turn(cell) - corners.min;
-        let entity = |entity: &Entity| {
-            let turned = entity.clone().turned(flips, self.size);
-            // One of a single cell keeps its place within the cell, which is part of what a seed gives.
-            let position = crate::grid::plus(entity.position, (turn(entity.cell()) - entity.cell()).point());
-            if entity.size == super::ONE_CELL { Entity { position, ..turned } } else { turned }
+        let turn_tile = |tile: &TemplateTile| TemplateTile {
+            layer: tile.layer.clone(),
+            cell: self.turn_cell(tile.cell, flips),
+            paint: tile.paint.flipped(flips),
         };
         Self {
-            size,
-            ground: size.rect().cells().map(|cell| self.terrain_at(flips.source_of(cell, size))).collect(),
-            doors: self.doors.iter().copied().map(turn).collect(),
-            terrains: self.terrains.iter().map(|(name, cell)| (name.clone(), turn(*cell))).collect(),
-            tiles: self
-                .tiles
-                .iter()
-                .map(|(layer, cell, tile)| (layer.clone(), turn(*cell), tile.flipped(flips)))
-                .collect(),
-            entities: self.entities.iter().map(entity).collect(),
             name: self.name.clone(),
             tag: self.tag.clone(),
             turns: self.turns,
+            size,
+            ground: size.rect().cells().map(|cell| self.terrain_at(flips.source_of(cell, size))).collect(),
+            doors: self.doors.iter().map(|&door| self.turn_cell(door, flips)).collect(),
+            terrains: self
+                .terrains
+                .iter()
+                .map(|(terrain, cell)| (terrain.clone(), self.turn_cell(*cell, flips)))
+                .collect(),
+            tiles: self.tiles.iter().map(turn_tile).collect(),
+            entities: self.entities.iter().map(|entity| self.turn_entity(entity, flips)).collect(),
         }
     }
-}
 
-/// Any terrain as one of the three that generators know.
-pub fn plain_terrain(is_ground: bool, terrain: TerrainId) -> TerrainId {
-    match (is_ground, terrain) {
-        (false, _) => 0,
-        (true, HALLWAY) => HALLWAY,
-        (true, _) => ROOM,
+    fn turn_cell(&self, cell: Cell, flips: Flips) -> Cell {
+        let last_cell = self.size.rect().max - Cell::new(1, 1);
+        let turned_area = Rect::spanning(Cell::ZERO, flips.turn(last_cell));
+        flips.turn(cell) - turned_area.min
+    }
+
+    fn turn_entity(&self, entity: &Entity, flips: Flips) -> Entity {
+        let mut turned = entity.clone().turned(flips, self.size);
+        // An entity of one cell keeps its place within the cell. That is part of what a seed gives.
+        if entity.size == ONE_CELL {
+            let steps = self.turn_cell(entity.cell(), flips) - entity.cell();
+            turned.position = entity.position + steps.vector();
+        }
+        turned
     }
 }

@@ -1,148 +1,119 @@
-//! Levels as wholes: where they lie in the world, copying them and resizing them.
+//! The levels of a project together: where they lie in the world, how they link, and making new ones.
 
-use std::sync::Arc;
-
-use super::{Entities, Entity, Layer, Level, Plan, Project, TerrainLayer, TileStrata};
-use crate::error::{Result, ensure, error};
+use super::entity::Entity;
+use super::entity_list::Entities;
+use super::kind::component;
+use super::layer::{Layer, LayerContent, TileLayer};
+use super::level::{Level, MAX_WORLD_REACH};
+use super::model::Project;
+use super::strata::TerrainLayer;
+use crate::error::{Result, ensure};
 use crate::field::{self, Reference};
-use crate::grid::{Cell, Grid, Rect, Size, plus};
-use crate::id::Id;
+use crate::grid::{Cell, Pixel, PixelRect, Size};
+use crate::id::LevelId;
 use crate::names::unused;
-use crate::rules::Saved;
 
-/// How far a level may lie from the world's origin, in pixels.
-pub const MAX_WORLD_REACH: i32 = 1 << 29;
-/// In cells.
+/// The cells between a level and a new one beside it.
 const GAP: i32 = 4;
 
 impl Level {
-    /// In the world's pixels.
-    pub fn area(&self) -> Rect {
-        self.pixels().moved(self.position)
+    /// The level's pixels in the world.
+    pub fn area(&self) -> PixelRect {
+        self.pixels().translate(self.position.to_vector())
     }
 
     /// A place for the next level, to the right of this one.
-    pub fn beside(&self) -> Cell {
-        Cell::new((self.area().max.x + GAP * self.cell_size.width).min(MAX_WORLD_REACH), self.position.y)
+    pub fn beside(&self) -> Pixel {
+        let x = self.area().max.x + GAP * self.cell_size.width;
+        Pixel::new(x.min(MAX_WORLD_REACH), self.position.y)
     }
 
-    /// `bounds` are in the cells that it has now. What lies outside them is cropped, and the rest keeps its
-    /// place in the world.
-    pub(super) fn resize(&mut self, bounds: Rect) -> Result<()> {
-        let (by, shift, old) = (-bounds.min, self.cell_size.scale(-bounds.min), self.size.rect());
-        (self.size, self.position) = (bounds.size(), self.position - shift);
-        self.validate_measures()?;
-        self.layers.iter().try_for_each(|layer| self.validate_layer(&layer.spec, layer.cell_size))?;
-        self.move_layers(shift);
-        for layer in &mut self.layers {
-            let own_cells = layer.cell_size.unwrap_or(self.cell_size).cells_under(Rect::of(shift)).min;
-            // One that lay outside already is not this edit's to take.
-            let stays = |entity: &Entity| bounds.contains(entity.cell()) || !old.contains(entity.cell());
-            layer
-                .entities
-                .rewrite(|it| by != Cell::ZERO || !stays(it), |it| stays(&it).then(|| it.moved(own_cells)));
+    /// A layer of another level, emptied and fitted to this one.
+    fn emptied(&self, model: &Layer) -> Layer {
+        let mut layer = model.clone();
+        if let Some(grid) = layer.grid_mut() {
+            grid.spare = Cell::ZERO;
         }
-        let crop = |area: &Rect| Some(area.intersection(bounds).moved(by)).filter(|area| !area.is_empty());
-        self.pins = self.pins.iter().filter_map(crop).collect();
-        self.plan = Arc::new(self.plan.filter_rooms(crop));
-        let stranded = self.stranded.iter().filter(|&&cell| bounds.contains(cell));
-        self.stranded = Arc::new(stranded.map(|&cell| cell + by).collect());
-        field::change_points(&mut self.fields, |point| plus(point, by.point()));
-        Ok(())
+        match &mut layer.content {
+            LayerContent::Tiles(tiles) => {
+                *tiles = TileLayer::blank(tiles.grid, tiles.overlap, self.size_of_grid(&tiles.grid));
+            }
+            LayerContent::Entities(layer) => layer.entities = Entities::default(),
+            LayerContent::Image(_) | LayerContent::Group => {}
+        }
+        layer
     }
 }
 
 impl Project {
-    pub fn level(&self, id: Id) -> Option<&Level> {
-        self.levels.iter().find(|level| level.id == id).map(Arc::as_ref)
-    }
-
-    pub fn level_index(&self, id: Id) -> Result<usize> {
-        self.levels.iter().position(|level| level.id == id).ok_or_else(|| error!("that level is gone"))
-    }
-
-    pub fn resolve(&self, reference: Reference) -> Option<(&Level, &Entity)> {
-        let level = self.level(reference.level)?;
-        Some((level, level.entity(reference.entity)?))
-    }
-
     /// The first of a level's entities that an exit of another level leads to.
     pub fn entrance<'a>(&self, level: &'a Level) -> Option<&'a Entity> {
-        let others =
-            self.levels.iter().filter(|other| other.id != level.id).flat_map(|other| other.entities());
-        let exits = others.filter(|entity| self.kind(&entity.kind).is_some_and(|kind| kind.has("Exit")));
-        exits
-            .flat_map(|exit| field::references(&exit.fields))
-            .filter(|to| to.level == level.id)
-            .find_map(|to| level.entity(to.entity))
+        let others = self.levels.iter().filter(|other| other.id != level.id);
+        let exits = others
+            .flat_map(|other| other.entities())
+            .filter(|entity| self.has_component(entity, component::EXIT));
+        let targets = exits.flat_map(|exit| field::references(&exit.fields));
+        targets.filter(|target| target.level == level.id).find_map(|target| level.entity(target.entity))
     }
 
     /// A level with the layers of `model` and nothing on them, in a free place.
     pub fn blank_level(&self, model: &Level, size: Size) -> Level {
-        let numbered = (1..).take(self.levels.len() + 1).map(|number| format!("Level {number}"));
-        let name = numbered.into_iter().find(|name| !self.has_level(name)).unwrap_or_default();
+        let mut names = (1..=self.levels.len() + 1).map(|number| format!("Level {number}"));
+        let name = names.find(|name| !self.has_level_named(name)).unwrap_or_default();
         let mut level = Level {
-            id: Id::random(),
+            id: LevelId::random(),
             position: self.free_place(),
             cell_size: model.cell_size,
             open_ground: model.open_ground,
             side_view: model.side_view,
+            terrains: Vec::new(),
             ..Level::new(&name, size)
         };
-        let emptied = |layer: &Layer| {
-            let blank = Grid::new(level.layer_size(layer.spec.overhang, layer.cell_size));
-            let (tiles, entities, saved) =
-                (TileStrata::new(blank.clone(), blank), Entities::default(), Saved::default());
-            Layer { tiles, entities, saved, spare: Cell::ZERO, ..layer.clone() }
-        };
-        level.layers = model.layers.iter().map(emptied).collect();
-        let blank = |terrain: &TerrainLayer| {
-            TerrainLayer::new(&terrain.name, level.terrain_size(terrain.grid_of)).on(terrain.grid_of)
-        };
-        level.terrains = model.terrains.iter().map(blank).collect();
+        level.layers = model.layers.iter().map(|layer| level.emptied(layer)).collect();
+        for terrain in &model.terrains {
+            let size = level.terrain_size(terrain.grid_of);
+            level.terrains.push(TerrainLayer::new(&terrain.name, size).on(terrain.grid_of));
+        }
         level
     }
 
-    /// References within the original stay within the copy.
+    /// A copy in a free place. A field that refers to an entity of the original refers to that entity's copy.
     pub fn copy_of_level(&self, original: &Level) -> Level {
-        let name = unused(&format!("{} copy", original.name), |name| self.has_level(name));
-        let mut copy = Level { id: Id::random(), name, position: self.free_place(), ..original.clone() };
-        let level = copy.id;
-        copy.change_fields(|_, fields| {
-            let inward =
-                |old: Reference| if old.level == original.id { Reference { level, ..old } } else { old };
-            field::change_references(fields, inward);
-        });
+        let name = unused(&format!("{} copy", original.name), |name| self.has_level_named(name));
+        let id = LevelId::random();
+        let mut copy = Level { id, name, position: self.free_place(), ..original.clone() };
+        let into_copy =
+            |old: Reference| if old.level == original.id { Reference { level: id, ..old } } else { old };
+        field::change_references(&mut copy.fields, into_copy);
+        for entities in copy.entity_lists_mut() {
+            entities.rewrite(
+                |entity| field::references(&entity.fields).any(|target| target.level == original.id),
+                |mut entity| {
+                    field::change_references(&mut entity.fields, into_copy);
+                    Some(entity)
+                },
+            );
+        }
         copy
     }
 
-    fn has_level(&self, name: &str) -> bool {
+    fn has_level_named(&self, name: &str) -> bool {
         self.levels.iter().any(|level| level.name == name)
     }
 
-    fn free_place(&self) -> Cell {
+    fn free_place(&self) -> Pixel {
         self.levels.iter().map(|level| level.beside()).max_by_key(|place| place.x).unwrap_or_default()
     }
 
-    pub(super) fn remove_level(&mut self, id: Id) -> Result<()> {
+    pub(super) fn remove_level(&mut self, id: LevelId) -> Result<()> {
         ensure!(self.levels.len() > 1, "a project needs at least one level");
         self.levels.retain(|level| level.id != id);
         Ok(())
     }
-}
 
-impl Plan {
-    /// The rooms that `change` keeps, as it makes them, and the links between those.
-    pub fn filter_rooms(&self, change: impl Fn(&Rect) -> Option<Rect>) -> Self {
-        let mut rooms = Vec::new();
-        let mut renumber = |room| {
-            rooms.push(change(room)?);
-            Some(rooms.len() - 1)
-        };
-        let numbers: Vec<_> = self.rooms.iter().map(&mut renumber).collect();
-        Self {
-            rooms,
-            links: self.links.iter().filter_map(|&[a, b]| Some([numbers[a]?, numbers[b]?])).collect(),
-        }
+    pub(super) fn move_level(&mut self, id: LevelId, position: usize) -> Result<()> {
+        let level = self.levels.remove(self.level_index(id)?);
+        self.levels.insert(position.min(self.levels.len()), level);
+        Ok(())
     }
 }

@@ -1,24 +1,28 @@
-//! What a designer writes. Everything refers by name, so a rule set moves between projects.
+//! The rule set that a designer writes: terrains, groups, and lists of rules.
+//!
+//! Rules refer to terrains and slots by id. They refer to layers by name, since a name is what the same layer
+//! of different levels has in common.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Gates, LdtkVersion};
-use crate::grid::{Cell, Size};
-use crate::id::Id;
-use crate::tileset::{Flips, Tile, Tileset};
+use super::{Gates, LdtkVersion, Slots};
+use crate::grid::{Cell, PixelOffset};
+use crate::id::{RuleId, SlotId, TerrainId};
+use crate::tileset::{Flips, Tile};
 
 /// The terrain layer that generators fill and that lists read unless they say otherwise.
 pub const MAIN_TERRAIN: &str = "terrain";
 /// The terrain layer whose regions switch rule groups.
 pub const BIOME_TERRAIN: &str = "biome";
 
-/// The number that stands for a terrain in a grid; 0 is nothing.
-pub type TerrainId = u8;
+/// The byte that stands for a terrain in a grid; 0 is nothing. It means something only within one project.
+pub type TerrainCode = u8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terrain {
     pub id: TerrainId,
+    pub code: TerrainCode,
     pub name: String,
     pub color: [u8; 3],
     pub walkable: bool,
@@ -33,13 +37,24 @@ pub struct Group {
     pub name: String,
     pub on: bool,
     /// Biome terrains in which the group runs although it is off.
-    pub on_in: Vec<String>,
-    /// Biome terrains in which the group rests although it is on.
-    pub off_in: Vec<String>,
+    pub on_in: Vec<TerrainId>,
+    /// Biome terrains in which the group does not run although it is on.
+    pub off_in: Vec<TerrainId>,
+    /// In a level where the group is on, no other rule writes to the layers that its rules write to.
+    pub exclusive: bool,
 }
 
+impl Group {
+    /// A group that is on everywhere.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), on: true, on_in: Vec::new(), off_in: Vec::new(), exclusive: false }
+    }
+}
+
+/// The grid that a list or a test reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
+    /// The terrain layer of this name.
     Terrain(String),
     /// The finished tiles of a layer, painted ones included.
     Layer(String),
@@ -57,10 +72,14 @@ impl Source {
 
     /// What a set bit of a mask means unless the list says otherwise.
     pub fn usual_on(&self) -> Vec<Value> {
-        vec![if matches!(self, Self::Terrain(_)) { Value::Walkable } else { Value::Any }]
+        match self {
+            Self::Terrain(_) => vec![Value::Walkable],
+            Self::Layer(_) => vec![Value::Any],
+        }
     }
 }
 
+/// What a test can ask a cell to hold.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
     Nothing,
@@ -69,8 +88,10 @@ pub enum Value {
     Walkable,
     /// Any terrain of a group.
     Group(String),
-    /// A terrain or a slot, according to the source.
-    Named(String),
+    /// For a source that is a terrain layer.
+    Terrain(TerrainId),
+    /// For a source that is a tile layer.
+    Slot(SlotId),
 }
 
 /// What a list sees beyond the edge of the map.
@@ -81,7 +102,7 @@ pub enum Outside {
     /// The nearest cell of the map.
     Extend,
     /// This terrain; on a layer, nothing.
-    Terrain(String),
+    Terrain(TerrainId),
     /// A rule that looks outside does not fire.
     Fail,
 }
@@ -92,14 +113,14 @@ pub struct Test {
     pub at: Cell,
     pub values: Vec<Value>,
     pub negated: bool,
-    /// In place of the list's source.
+    /// The source to read in place of the list's.
     pub source: Option<Source>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
-    /// A slot or, on an entity layer, an entity kind. `None` leaves the cell empty.
-    pub slot: Option<String>,
+    /// On an entity layer, the slot stands for the entity kind of the same name. `None` leaves the cell empty.
+    pub slot: Option<SlotId>,
     pub weight: u32,
 }
 
@@ -110,22 +131,28 @@ pub struct Output {
     pub at: Cell,
     /// A rule's outputs share one roll, so that equal weights keep the parts of a stamp together.
     pub variants: Vec<Variant>,
-    /// In pixels.
-    pub offset: Cell,
-    /// The most pixels that a tile strays: either way or, in a list from LDtk, right and down.
-    pub jitter: Cell,
+    pub offset: PixelOffset,
+    /// The furthest that a tile is moved at random: either way or, in a list from LDtk, right and down.
+    pub jitter: PixelOffset,
     pub alpha: u8,
 }
 
 impl Output {
-    pub fn new(layer: &str, at: Cell, slot: &str) -> Self {
-        let variants = vec![Variant { slot: Some(slot.into()), weight: 1 }];
-        Self { layer: layer.into(), at, variants, offset: Cell::ZERO, jitter: Cell::ZERO, alpha: u8::MAX }
+    pub fn new(layer: &str, at: Cell, slot: SlotId) -> Self {
+        let variants = vec![Variant { slot: Some(slot), weight: 1 }];
+        Self {
+            layer: layer.into(),
+            at,
+            variants,
+            offset: PixelOffset::zero(),
+            jitter: PixelOffset::zero(),
+            alpha: u8::MAX,
+        }
     }
 
-    /// Whether a plain grid cannot show it.
+    /// Whether the tile is shifted or faded, so that a plain grid cannot show it.
     pub fn floats(&self) -> bool {
-        self.offset != Cell::ZERO || self.jitter != Cell::ZERO || self.alpha != u8::MAX
+        self.offset != PixelOffset::zero() || self.jitter != PixelOffset::zero() || self.alpha != u8::MAX
     }
 }
 
@@ -138,33 +165,35 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// In the order in which they are tried.
+    /// The orientations, in the order in which they are tried.
     pub fn orientations(self) -> Vec<Flips> {
-        let mut all = vec![Flips::NONE];
-        let mut widen = |flips: Flips| {
-            for next in all.clone().into_iter().map(|known| known.then(flips)) {
-                if !all.contains(&next) {
-                    all.push(next);
-                }
-            }
-        };
+        let mut steps = Vec::new();
         if self.mirror_x {
-            widen(Flips::HORIZONTAL);
+            steps.push(Flips::HORIZONTAL);
         }
         if self.mirror_y {
-            widen(Flips::VERTICAL);
+            steps.push(Flips::VERTICAL);
         }
         if self.rotate {
-            (0..3).for_each(|_| widen(Flips::CLOCKWISE));
+            steps.extend([Flips::CLOCKWISE; 3]);
         }
-        all
+        let mut orientations = vec![Flips::NONE];
+        for step in steps {
+            for known in orientations.clone() {
+                let next = known.then(step);
+                if !orientations.contains(&next) {
+                    orientations.push(next);
+                }
+            }
+        }
+        orientations
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
-    /// Seeds the rule's randomness, which therefore survives moving and renaming it.
-    pub id: Id,
+    /// The id seeds the rule's randomness, which therefore survives moving and renaming it.
+    pub id: RuleId,
     pub name: String,
     pub enabled: bool,
     pub group: Option<String>,
@@ -172,26 +201,26 @@ pub struct Rule {
     pub mask: u16,
     /// Which of them must be in the list's `on` set.
     pub matches: u16,
-    /// What mask and match cannot say.
+    /// The conditions that mask and match cannot express.
     pub tests: Vec<Test>,
     pub symmetry: Symmetry,
     pub gates: Gates,
     pub outputs: Vec<Output>,
     /// Later rules of the list are not tried where this one fires.
     pub stop: bool,
-    /// The outputs' cells are kept from other stamps and from later rules of the list.
+    /// Other firings of this rule, and later rules of the list, may not use the outputs' cells.
     pub reserve: bool,
-    /// In place of the list's.
+    /// What the rule sees beyond the map, in place of the list's setting.
     pub outside: Option<Outside>,
     /// Slots that hide all beneath them. In a list from LDtk, later rules are not tried where it places one.
-    pub opaque: BTreeSet<String>,
+    pub opaque: BTreeSet<SlotId>,
 }
 
 impl Rule {
     pub const ALL_BITS: u16 = 511;
     pub const CENTRE_BIT: u16 = 16;
 
-    pub fn new(id: Id, name: impl Into<String>) -> Self {
+    pub fn new(id: RuleId, name: impl Into<String>) -> Self {
         Self {
             id,
             name: name.into(),
@@ -227,10 +256,23 @@ impl Rule {
 
     /// The whole pattern as tests, where a set match bit means one of `on`.
     pub fn pattern(&self, on: &[Value]) -> Vec<Test> {
-        let masked = Self::neighbourhood().filter(|(_, bit)| self.mask & bit != 0);
-        let test =
-            |(at, bit)| Test { at, values: on.to_vec(), negated: self.matches & bit == 0, source: None };
-        masked.map(test).chain(self.tests.iter().cloned()).collect()
+        let mut pattern = Vec::new();
+        for (at, bit) in Self::neighbourhood() {
+            if self.mask & bit != 0 {
+                pattern.push(Test {
+                    at,
+                    values: on.to_vec(),
+                    negated: self.matches & bit == 0,
+                    source: None,
+                });
+            }
+        }
+        pattern.extend(self.tests.iter().cloned());
+        pattern
+    }
+
+    pub fn writes_to(&self, layer: &str) -> bool {
+        self.outputs.iter().any(|output| output.layer == layer)
     }
 }
 
@@ -242,7 +284,7 @@ pub struct RuleList {
     /// What a set bit of a mask means.
     pub on: Vec<Value>,
     pub outside: Outside,
-    /// It runs as this version of LDtk runs its rules.
+    /// The list runs as this version of LDtk runs its rules.
     pub ldtk: Option<LdtkVersion>,
     pub rules: Vec<Arc<Rule>>,
 }
@@ -272,8 +314,7 @@ impl RuleList {
 pub struct RuleSet {
     pub name: String,
     pub terrains: Vec<Terrain>,
-    /// The names that rules read and write, and the tile that shows for each.
-    pub slots: BTreeMap<String, Option<Tile>>,
+    pub slots: Slots,
     pub groups: Vec<Group>,
     pub lists: Vec<RuleList>,
 }
@@ -286,72 +327,50 @@ impl RuleSet {
         self.terrains.iter().find(|terrain| terrain.id == id)
     }
 
+    pub fn terrain_coded(&self, code: TerrainCode) -> Option<&Terrain> {
+        self.terrains.iter().find(|terrain| terrain.code == code)
+    }
+
     pub fn terrain_named(&self, name: &str) -> Option<&Terrain> {
         self.terrains.iter().find(|terrain| terrain.name == name)
     }
 
-    pub fn unused_terrain_id(&self) -> Option<TerrainId> {
-        (1..=TerrainId::MAX).find(|&id| self.terrain(id).is_none())
+    /// The code of a terrain, or 0 if there is no such terrain.
+    pub fn code_of(&self, id: TerrainId) -> TerrainCode {
+        self.terrain(id).map_or(0, |terrain| terrain.code)
     }
 
+    pub fn unused_terrain_code(&self) -> Option<TerrainCode> {
+        (1..=TerrainCode::MAX).find(|&code| self.terrain_coded(code).is_none())
+    }
+
+    /// The tile of the slot with this name.
     pub fn slot_tile(&self, name: &str) -> Option<Tile> {
-        *self.slots.get(name)?
+        self.slots.named(name)?.tile()
     }
 
-    /// A tile's name is that of the first slot bound to it.
+    /// A tile's name is that of the first slot that is bound to it.
     pub fn tile_name(&self, tile: Tile) -> Option<&str> {
-        let slot = self.slots.iter().find(|slot| slot.1.map(Tile::unflipped) == Some(tile.unflipped()));
-        slot.map(|slot| slot.0.as_str())
+        let slot =
+            self.slots.iter().find(|slot| slot.tile().map(Tile::unflipped) == Some(tile.unflipped()))?;
+        Some(&slot.name)
     }
 
-    /// Whether a cell of terrain is one of `values`.
-    pub fn terrain_is(&self, id: TerrainId, values: &[Value]) -> bool {
-        let terrain = self.terrain(id);
+    /// Whether a cell that holds `code` is one of `values`.
+    pub fn terrain_is(&self, code: TerrainCode, values: &[Value]) -> bool {
+        let terrain = self.terrain_coded(code);
         values.iter().any(|value| match value {
-            Value::Nothing => id == 0,
-            Value::Any => id != 0,
+            Value::Nothing => code == 0,
+            Value::Any => code != 0,
             Value::Walkable => terrain.is_some_and(|terrain| terrain.walkable),
             Value::Group(group) => terrain.is_some_and(|terrain| terrain.groups.contains(group)),
-            Value::Named(name) => terrain.is_some_and(|terrain| terrain.name == *name),
+            Value::Terrain(id) => terrain.is_some_and(|terrain| terrain.id == *id),
+            Value::Slot(_) => false,
         })
     }
-}
 
-/// A layer that a look needs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LayerSpec {
-    pub name: String,
-    pub role: Role,
-    pub opacity: f64,
-    /// In pixels.
-    pub offset: Cell,
-    /// One cell larger than the level each way, as a dual grid is.
-    pub overhang: bool,
-}
-
-impl LayerSpec {
-    pub fn new(name: impl Into<String>, role: Role) -> Self {
-        Self { name: name.into(), role, opacity: 1.0, offset: Cell::ZERO, overhang: false }
+    /// Every rule of every list.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.lists.iter().flat_map(|list| &list.rules).map(Arc::as_ref)
     }
-}
-
-/// What a layer holds, and what happens where two outputs land on one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// One tile survives: the later list's, then that of the greater anchor y, then x, then the earlier rule's.
-    Replace,
-    /// All tiles are kept: later lists, and within a list earlier rules, on top.
-    Stack,
-    Entities,
-}
-
-/// A rule set with all that it needs to be seen: what a rule file holds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Look {
-    pub description: String,
-    pub cell_size: Size,
-    pub tilesets: Vec<Tileset>,
-    /// Bottom to top.
-    pub layers: Vec<LayerSpec>,
-    pub rules: RuleSet,
 }

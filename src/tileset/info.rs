@@ -1,8 +1,10 @@
-//! What a designer says about single tiles.
+//! The name, fields, animation and collision shapes that a designer gives to one tile.
 
+use super::tile::Tile;
 use crate::error::{Result, ensure};
 use crate::field::{self, Fields};
-use crate::grid::{Cell, Outline};
+use crate::foreign::Foreign;
+use crate::grid::{Cell, Outline, PixelUnit};
 
 /// One picture of an animation: a tile of the same sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,33 +17,35 @@ pub struct AnimationFrame {
 pub struct TileInfo {
     pub name: String,
     pub fields: Fields,
-    /// Nothing walks through a cell that it is on.
+    /// Nothing walks through a cell that the tile is on.
     pub solid: bool,
-    /// Shown in its place, in a loop.
+    /// These frames show in place of the tile, in a loop.
     pub animation: Vec<AnimationFrame>,
-    /// For the game's own physics, in the tile's pixels.
-    pub shapes: Vec<Outline>,
-    pub foreign: crate::foreign::Foreign,
+    /// Collision shapes, for the game's own physics.
+    pub shapes: Vec<Outline<PixelUnit>>,
+    pub foreign: Foreign,
 }
 
 impl TileInfo {
     /// The frame that shows at a time, and for how many more milliseconds.
     pub fn frame_at(&self, milliseconds: u64) -> Option<(Cell, u64)> {
-        let length = |frame: &AnimationFrame| u64::from(frame.milliseconds);
-        let mut into = milliseconds.checked_rem(self.animation.iter().map(length).sum())?;
-        self.animation.iter().find_map(|frame| {
-            let left = length(frame).checked_sub(into).filter(|&left| left > 0);
-            into = into.saturating_sub(length(frame));
-            left.map(|left| (frame.at, left))
-        })
+        let loop_length = self.animation.iter().map(|frame| u64::from(frame.milliseconds)).sum();
+        let time_in_loop = milliseconds.checked_rem(loop_length)?;
+        let mut frame_end = 0;
+        for frame in &self.animation {
+            frame_end += u64::from(frame.milliseconds);
+            if time_in_loop < frame_end {
+                return Some((frame.at, frame_end - time_in_loop));
+            }
+        }
+        None
     }
 
     pub fn validate(&self) -> Result<()> {
-        ensure!(
-            self.animation.iter().all(|frame| super::Tile::is_place(frame.at)),
-            "a frame lies beyond any sheet"
-        );
-        self.shapes.iter().try_for_each(Outline::validate)?;
+        ensure!(self.animation.iter().all(|frame| Tile::is_place(frame.at)), "a frame lies beyond any sheet");
+        for shape in &self.shapes {
+            shape.validate()?;
+        }
         field::validate(&self.fields)
     }
 }

@@ -1,207 +1,235 @@
-use std::collections::{BTreeMap, HashMap, HashSet};
+//! One decoded image of a tileset, ready to draw tiles from.
+
 use std::sync::Arc;
 
-use image::{RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
-use super::{BUILTIN_TILE, ImageSource, MAX_IMAGE_SIDE, Tile, Tileset, quarters};
+use super::image_source::{ImageSource, size_of};
+use super::limits::{BUILTIN_TILE, MAX_IMAGE_SIDE};
+use super::model::{Images, Picture, SheetLayout, Tileset};
+use super::quarters;
+use super::tile::Tile;
 use crate::error::{Context, Error, Result, ensure};
-use crate::grid::{Cell, Rect, Size};
-use crate::id::Id;
+use crate::grid::{Cell, PixelRect, PixelSize, Size, pixels_in};
+use crate::id::TilesetId;
 
-/// Of all of a project's images together: one gibibyte.
-const MAX_PIXELS: usize = 1 << 28;
+const PLACEHOLDER_STRIPES: [Rgba<u8>; 2] = [Rgba([170, 60, 150, 255]), Rgba([50, 30, 60, 255])];
 
-/// A tileset with its pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SheetId {
+    pub tileset: TilesetId,
+    /// The picture's number, if the tileset is a collection.
+    pub picture: Option<u32>,
+}
+
+/// How one image becomes tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cut {
+    Grid(SheetLayout),
+    Picture(Picture),
+}
+
+impl Cut {
+    /// Each image of a tileset, with the id of its sheet.
+    pub(super) fn all_of(tileset: &Tileset) -> Vec<(SheetId, Self)> {
+        let id = |picture| SheetId { tileset: tileset.id, picture };
+        match &tileset.images {
+            Images::Sheet(layout) => vec![(id(None), Self::Grid(layout.clone()))],
+            Images::Picture(picture) => vec![(id(None), Self::Picture(picture.clone()))],
+            Images::Collection(pictures) => pictures
+                .iter()
+                .map(|(&number, picture)| (id(Some(number)), Self::Picture(picture.clone())))
+                .collect(),
+        }
+    }
+
+    pub fn source(&self) -> &ImageSource {
+        match self {
+            Self::Grid(layout) => &layout.image,
+            Self::Picture(picture) => &picture.image,
+        }
+    }
+
+    /// Whether the sheet's pixels differ from those of its image file.
+    pub fn is_derived(&self) -> bool {
+        match self {
+            Self::Grid(layout) => {
+                layout.is_resampled() || layout.a2_block.is_some() || layout.key_colour.is_some()
+            }
+            Self::Picture(picture) => picture.key_colour.is_some() || picture.stretch.is_some(),
+        }
+    }
+}
+
+/// The pixels of a sheet, or of one picture.
 #[derive(Clone, Debug)]
 pub struct Sheet {
-    pub tileset: Tileset,
+    pub id: SheetId,
+    pub tileset: Arc<Tileset>,
+    pub cut: Cut,
     pub image: Arc<RgbaImage>,
     /// Why `image` is a placeholder, which then stands for every tile.
     pub problem: Option<Error>,
 }
 
 impl Sheet {
-    /// Built-in art is resampled to the tileset's tile size, so that it suits any cell size.
-    pub fn new(tileset: &Tileset, mut image: Arc<RgbaImage>) -> Result<Self> {
-        if tileset.is_resampled() {
-            let width = image.width() / BUILTIN_TILE as u32 * tileset.tile_size.width as u32;
-            let height = image.height() / BUILTIN_TILE as u32 * tileset.tile_size.height as u32;
-            ensure!(
-                width.max(height) <= MAX_IMAGE_SIDE,
-                "tileset \"{}\" would be over the limit of {MAX_IMAGE_SIDE} pixels at this tile size",
-                tileset.name
-            );
-            image = Arc::new(imageops::resize(image.as_ref(), width, height, imageops::FilterType::Nearest));
+    /// The first sheet of a tileset, made from pixels that are decoded already.
+    pub fn new(tileset: &Tileset, image: Arc<RgbaImage>) -> Result<Self> {
+        tileset.validate()?;
+        let (id, cut) = Cut::all_of(tileset).swap_remove(0);
+        Self::derive(id, Arc::new(tileset.clone()), cut, image)
+    }
+
+    pub(super) fn derive(
+        id: SheetId,
+        tileset: Arc<Tileset>,
+        cut: Cut,
+        image: Arc<RgbaImage>,
+    ) -> Result<Self> {
+        let image = match &cut {
+            Cut::Grid(layout) => derive_grid(layout, image, &tileset.name)?,
+            Cut::Picture(picture) => derive_picture(picture, image),
+        };
+        Ok(Self { id, tileset, cut, image, problem: None })
+    }
+
+    pub(super) fn placeholder(id: SheetId, tileset: Arc<Tileset>, cut: Cut, problem: Error) -> Self {
+        let size = match &cut {
+            Cut::Grid(layout) => layout.tile_size,
+            Cut::Picture(picture) => picture.placeholder_size,
+        };
+        let stripe = |x: u32, y: u32| PLACEHOLDER_STRIPES[((x + y) / 4 % 2) as usize];
+        let image = Arc::new(RgbaImage::from_fn(size.width as u32, size.height as u32, stripe));
+        Self { id, tileset, cut, image, problem: Some(problem) }
+    }
+
+    pub fn source(&self) -> &ImageSource {
+        self.cut.source()
+    }
+
+    /// How the image is cut into tiles, unless it is a picture.
+    pub fn layout(&self) -> Option<&SheetLayout> {
+        match &self.cut {
+            Cut::Grid(layout) => Some(layout),
+            Cut::Picture(_) => None,
         }
-        if let Some(key) = tileset.key_colour {
-            Arc::make_mut(&mut image)
-                .pixels_mut()
-                .filter(|pixel| pixel.0[..3] == key)
-                .for_each(|pixel| pixel.0 = [0; 4]);
-        }
-        if let Some(corner) = tileset.a2_block {
-            let assembled = quarters::assemble(&image, corner, tileset.tile_size);
-            image = Arc::new(assembled.within(|| format!("tileset \"{}\"", tileset.name))?);
-        }
-        let mut tileset = tileset.clone();
-        if tileset.is_picture {
-            let whole = super::size_of(&image).rect();
-            tileset.crop = tileset.crop.map(|crop| crop.intersection(whole)).filter(|crop| !crop.is_empty());
-            let shown = tileset.crop.unwrap_or(whole);
-            if let Some(size) = tileset.stretch {
-                let pixel = |x: u32, y: u32| {
-                    let along = |at: u32, from: i32, to: i32| (2 * at as i32 + 1) * from / (2 * to);
-                    let at = shown.min
-                        + Cell::new(
-                            along(x, shown.size().width, size.width),
-                            along(y, shown.size().height, size.height),
-                        );
-                    image[(at.x as u32, at.y as u32)]
-                };
-                (image, tileset.crop) =
-                    (Arc::new(RgbaImage::from_fn(size.width as u32, size.height as u32, pixel)), None);
+    }
+
+    pub fn is_picture(&self) -> bool {
+        matches!(self.cut, Cut::Picture(_))
+    }
+
+    pub fn image_size(&self) -> PixelSize {
+        size_of(&self.image)
+    }
+
+    /// The part of `image` that a picture shows, if that is not all of it.
+    pub fn crop(&self) -> Option<PixelRect> {
+        match &self.cut {
+            // A stretched picture's image was cropped when it was made.
+            Cut::Picture(picture) if picture.stretch.is_none() && self.problem.is_none() => {
+                crop_within(picture, self.image_size())
             }
-            (tileset.tile_size, tileset.margin, tileset.spacing) =
-                (tileset.stretch.unwrap_or(shown.size()), 0, 0);
+            Cut::Picture(_) | Cut::Grid(_) => None,
         }
-        Ok(Self { tileset, image, problem: None })
     }
 
-    pub fn image_size(&self) -> Size {
-        super::size_of(&self.image)
+    pub fn tile_size(&self) -> PixelSize {
+        match self.layout() {
+            Some(layout) => layout.tile_size,
+            None => self.crop().map_or(self.image_size(), |crop| crop.size()),
+        }
     }
 
-    /// Columns and rows.
+    /// The columns and rows of tiles.
     pub fn tiles(&self) -> Size {
-        self.tileset.tiles_in(self.image_size())
+        self.layout().map_or(Size::square(1), |layout| layout.tiles_in(self.image_size()))
+    }
+
+    /// The tile in a column and row of this sheet. A picture's one tile is at [`Cell::ZERO`].
+    pub fn tile_at(&self, at: Cell) -> Tile {
+        match self.id.picture {
+            Some(number) => Tile::of_picture(self.id.tileset, number),
+            None => Tile::new(self.id.tileset, at),
+        }
     }
 
     /// Where a tile is on the image, unless it lies beyond it.
-    pub fn pixels_of(&self, tile: Tile) -> Option<Rect> {
+    pub fn pixels_of(&self, tile: Tile) -> Option<PixelRect> {
+        let whole = PixelRect::from_size(self.image_size());
         if self.problem.is_some() {
-            return Some(self.image_size().rect());
+            return Some(whole);
         }
-        self.tiles().rect().contains(tile.at()).then(|| self.tileset.pixels_of(tile.at()))
+        match self.layout() {
+            Some(layout) if self.tiles().rect().contains(tile.at()) => Some(layout.pixels_of(tile.at())),
+            None if tile.at() == self.tile_at(Cell::ZERO).at() => Some(self.crop().unwrap_or(whole)),
+            _ => None,
+        }
     }
 
     pub fn is_opaque(&self, tile: Tile) -> bool {
-        self.pixels_of(tile).is_some_and(|pixels| {
-            pixels.cells().all(|at| self.image[(at.x as u32, at.y as u32)][3] == u8::MAX)
-        })
+        let Some(pixels) = self.pixels_of(tile) else { return false };
+        pixels_in(pixels).all(|pixel| self.image[(pixel.x as u32, pixel.y as u32)][3] == u8::MAX)
     }
 
-    /// Premultiplied.
-    pub fn mean_colour(&self, pixels: Rect) -> [u8; 4] {
+    /// The mean colour of a part of the image, with premultiplied alpha.
+    pub fn mean_colour(&self, pixels: PixelRect) -> [u8; 4] {
         let mut sums = [0; 4];
-        for at in pixels.cells() {
-            let [red, green, blue, alpha] = self.image.get_pixel(at.x as u32, at.y as u32).0.map(usize::from);
-            sums.iter_mut().zip([red, green, blue, 255]).for_each(|(sum, channel)| *sum += channel * alpha);
+        for pixel in pixels_in(pixels) {
+            let [red, green, blue, alpha] = self.image[(pixel.x as u32, pixel.y as u32)].0.map(usize::from);
+            for (sum, channel) in sums.iter_mut().zip([red, green, blue, 255]) {
+                *sum += channel * alpha;
+            }
         }
-        sums.map(|sum| (sum / (255 * pixels.size().area())) as u8)
-    }
-
-    fn placeholder(tileset: &Tileset, problem: Error) -> Self {
-        let Size { width, height } = tileset.tile_size;
-        let stripes =
-            |x, y| image::Rgba(if (x + y) / 4 % 2 == 0 { [170, 60, 150, 255] } else { [50, 30, 60, 255] });
-        let image = Arc::new(RgbaImage::from_fn(width as u32, height as u32, stripes));
-        Self { tileset: tileset.clone(), image, problem: Some(problem) }
+        sums.map(|sum| (sum / (255 * pixels.area() as usize)) as u8)
     }
 }
 
-/// The sheets of a project's tilesets, in their order. Each image is read once.
-#[derive(Clone, Debug, Default)]
-pub struct Sheets {
-    tilesets: Arc<[Tileset]>,
-    cut: Arc<[Sheet]>,
-    /// Where each is in `cut`, by id: a collection has a tileset for each of its pictures.
-    places: Arc<BTreeMap<Id, usize>>,
-    images: Arc<HashMap<ImageSource, Arc<RgbaImage>>>,
+fn derive_grid(layout: &SheetLayout, mut image: Arc<RgbaImage>, name: &str) -> Result<Arc<RgbaImage>> {
+    if layout.is_resampled() {
+        let width = image.width() / BUILTIN_TILE as u32 * layout.tile_size.width as u32;
+        let height = image.height() / BUILTIN_TILE as u32 * layout.tile_size.height as u32;
+        ensure!(
+            width.max(height) <= MAX_IMAGE_SIDE,
+            "tileset \"{name}\" would be over the limit of {MAX_IMAGE_SIDE} pixels at this tile size"
+        );
+        image = Arc::new(imageops::resize(image.as_ref(), width, height, imageops::FilterType::Nearest));
+    }
+    if let Some(key) = layout.key_colour {
+        clear_colour(Arc::make_mut(&mut image), key);
+    }
+    if let Some(corner) = layout.a2_block {
+        let assembled = quarters::assemble(&image, corner, layout.tile_size);
+        image = Arc::new(assembled.within(|| format!("tileset \"{name}\""))?);
+    }
+    Ok(image)
 }
 
-impl Sheets {
-    pub fn load(tilesets: &[Tileset]) -> Self {
-        let mut sheets = Self::default();
-        sheets.follow(tilesets);
-        sheets
+fn derive_picture(picture: &Picture, mut image: Arc<RgbaImage>) -> Arc<RgbaImage> {
+    if let Some(key) = picture.key_colour {
+        clear_colour(Arc::make_mut(&mut image), key);
     }
+    let Some(size) = picture.stretch else { return image };
+    let whole = PixelRect::from_size(size_of(&image));
+    let shown = crop_within(picture, whole.size()).unwrap_or(whole);
+    // Each new pixel takes the old one under its centre.
+    let nearest = |at: u32, from: i32, to: i32| (2 * at as i32 + 1) * from / (2 * to);
+    Arc::new(RgbaImage::from_fn(size.width as u32, size.height as u32, |x, y| {
+        let source_x = shown.min.x + nearest(x, shown.width(), size.width);
+        let source_y = shown.min.y + nearest(y, shown.height(), size.height);
+        image[(source_x as u32, source_y as u32)]
+    }))
+}
 
-    /// Brings the sheets in line with `tilesets`.
-    pub fn follow(&mut self, tilesets: &[Tileset]) {
-        if *self.tilesets == *tilesets {
-            return;
+/// A crop that misses the image is ignored.
+fn crop_within(picture: &Picture, image: PixelSize) -> Option<PixelRect> {
+    picture.crop?.intersection(&PixelRect::from_size(image))
+}
+
+fn clear_colour(image: &mut RgbaImage, key: [u8; 3]) {
+    for pixel in image.pixels_mut() {
+        if pixel.0[..3] == key {
+            pixel.0 = [0; 4];
         }
-        let (before, used): (_, HashSet<_>) = (self.clone(), tilesets.iter().map(|it| &it.image).collect());
-        self.tilesets = tilesets.into();
-        self.places = Arc::new(tilesets.iter().map(|it| it.id).zip(0..).collect());
-        Arc::make_mut(&mut self.images).retain(|source, _| used.contains(source));
-        self.cut_anew(&before);
-    }
-
-    /// Takes the pixels that a file has now.
-    pub fn replace_image(&mut self, source: ImageSource, image: RgbaImage) {
-        Arc::make_mut(&mut self.images).insert(source, Arc::new(image));
-        self.cut_anew(&Self::default());
-    }
-
-    fn cut_anew(&mut self, before: &Self) {
-        let mut pixels = self.images.values().map(|image| super::size_of(image).area()).sum();
-        let tilesets = self.tilesets.clone();
-        self.cut = tilesets.iter().map(|it| self.sheet_of(it, before.alike(it), &mut pixels)).collect();
-    }
-
-    /// The sheet of a tileset that has changed in no more than what is said of its tiles.
-    fn alike(&self, tileset: &Tileset) -> Option<Sheet> {
-        let (place, tiles) = (*self.places.get(&tileset.id)?, &tileset.tiles);
-        let mut sheet = self.cut[place].clone();
-        sheet.tileset.tiles = tiles.clone();
-        let is_alike = Tileset { tiles: tiles.clone(), ..self.tilesets[place].clone() } == *tileset;
-        (is_alike && sheet.problem.is_none()).then_some(sheet)
-    }
-
-    pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.cut, &other.cut)
-    }
-
-    /// What shows in place of a tile at a time, and for how many more milliseconds if it is animated.
-    pub fn animated(&self, tile: Tile, milliseconds: u64) -> (Tile, Option<u64>) {
-        let info = self.get(tile.tileset).and_then(|sheet| sheet.tileset.tiles.get(&tile.at()));
-        let frame = info.and_then(|info| info.frame_at(milliseconds));
-        frame.map_or((tile, None), |(at, left)| (Tile::new(tile.tileset, at).flipped(tile.flips), Some(left)))
-    }
-
-    /// `pixels` counts those of all images so far.
-    fn sheet_of(&mut self, tileset: &Tileset, alike: Option<Sheet>, pixels: &mut usize) -> Sheet {
-        let cut = || {
-            let known = self.images.get(&tileset.image).cloned();
-            let has_room = *pixels < MAX_PIXELS || known.is_some() && !tileset.is_derived();
-            ensure!(
-                has_room,
-                "with tileset \"{}\", the images have more pixels in all than the limit of 16384×16384",
-                tileset.name
-            );
-            let image = known.clone().map_or_else(|| tileset.image.load().map(Arc::new), Ok)?;
-            *pixels += if known.is_none() { super::size_of(&image).area() } else { 0 };
-            Arc::make_mut(&mut self.images).insert(tileset.image.clone(), image.clone());
-            alike
-                .map_or_else(|| Sheet::new(tileset, image), Ok)
-                .inspect(|sheet| *pixels += if tileset.is_derived() { sheet.image_size().area() } else { 0 })
-        };
-        let sheet = cut();
-        sheet.unwrap_or_else(|problem| Sheet::placeholder(tileset, problem))
-    }
-
-    pub fn get(&self, tileset: Id) -> Option<&Sheet> {
-        self.places.get(&tileset).map(|&place| &self.cut[place])
-    }
-
-    /// A tile's sheet and its place there, if it can be drawn.
-    pub fn locate(&self, tile: Tile) -> Option<(&Sheet, Rect)> {
-        let sheet = self.get(tile.tileset)?;
-        Some((sheet, sheet.pixels_of(tile)?))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Sheet> {
-        self.cut.iter()
     }
 }

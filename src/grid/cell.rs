@@ -1,7 +1,24 @@
+//! Whole cells: one cell, a number of columns and rows, and a rectangle of cells.
+//!
+//! These are not `euclid` types, because cells must sort in reading order: generators and files depend on it.
+
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-/// A whole-number position or offset. y grows downwards, and cells sort in reading order.
+use crate::error::{Result, ensure};
+
+/// The longest side of a level, in cells. With a layer's overhang it fits the smallest GPU texture limit.
+pub const MAX_SIDE: i32 = 8191;
+
+pub fn ensure_level_size(size: Size) -> Result<()> {
+    ensure!(
+        (1..=MAX_SIDE).contains(&size.width) && (1..=MAX_SIDE).contains(&size.height),
+        "the level is {size} cells; each side must be from 1 to the limit of {MAX_SIDE}"
+    );
+    Ok(())
+}
+
+/// A column and a row, or the steps from one cell to another. y grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
     pub y: i32,
@@ -29,13 +46,21 @@ impl Cell {
     /// The cells from here to `end`, each sharing a side with the last, so that a path can be walked.
     pub fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
         let span = end - self;
-        let (across, down) = (i64::from(span.x.abs()), i64::from(span.y.abs()));
+        let across = i64::from(span.x.abs());
+        let down = i64::from(span.y.abs());
         std::iter::successors(Some(self), move |&cell| {
+            if cell == end {
+                return None;
+            }
+            // The next step is along the axis whose next cell border the true line crosses first.
             let done = cell - self;
-            let sideways =
-                (1 + 2 * i64::from(done.x.abs())) * down < (1 + 2 * i64::from(done.y.abs())) * across;
-            let step = if sideways { Self::new(span.x.signum(), 0) } else { Self::new(0, span.y.signum()) };
-            (cell != end).then_some(cell + step)
+            let to_next_column = (1 + 2 * i64::from(done.x.abs())) * down;
+            let to_next_row = (1 + 2 * i64::from(done.y.abs())) * across;
+            if to_next_column < to_next_row {
+                Some(cell + Self::new(span.x.signum(), 0))
+            } else {
+                Some(cell + Self::new(0, span.y.signum()))
+            }
         })
     }
 }
@@ -79,6 +104,7 @@ impl fmt::Display for Cell {
     }
 }
 
+/// A number of columns and rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Size {
     pub width: i32,
@@ -108,17 +134,6 @@ impl Size {
 
     pub fn fits_in(self, other: Self) -> bool {
         self.width <= other.width && self.height <= other.height
-    }
-
-    /// `cell` scaled by this size: the top-left pixel of a cell that is this large.
-    pub fn scale(self, cell: Cell) -> Cell {
-        Cell::new(cell.x * self.width, cell.y * self.height)
-    }
-
-    /// The cells of this size that a rectangle of pixels touches.
-    pub fn cells_under(self, pixels: Rect) -> Rect {
-        let cell = |at: Cell| Cell::new(at.x.div_euclid(self.width), at.y.div_euclid(self.height));
-        Rect::spanning(cell(pixels.min), cell(pixels.max - Cell::new(1, 1)))
     }
 }
 
@@ -177,7 +192,7 @@ impl Rect {
         (self.min.x..self.max.x).contains(&cell.x) && (self.min.y..self.max.y).contains(&cell.y)
     }
 
-    /// Its cell that is nearest to `cell`. It must not be empty.
+    /// The cell inside that is nearest to `cell`. The rectangle must not be empty.
     pub fn nearest(self, cell: Cell) -> Cell {
         Cell::new(cell.x.clamp(self.min.x, self.max.x - 1), cell.y.clamp(self.min.y, self.max.y - 1))
     }

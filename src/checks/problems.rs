@@ -1,0 +1,244 @@
+//! The list of Problems: what would stop a player, and what a reroll has left behind.
+
+use super::reachability::Reachability;
+use crate::field::{self, Fields};
+use crate::grid::{Cell, Grid};
+use crate::project::{Edit, Entity, Level, LevelEdit, Project, component};
+use crate::tileset::Paint;
+
+/// How many problems of one kind are listed. More would be no more help.
+const MOST_LISTED: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// A fixed word, for scripts.
+    pub kind: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub cell: Option<Cell>,
+    /// An edit that takes away what is at fault, where that is hand work.
+    pub remedy: Option<Edit>,
+}
+
+impl Problem {
+    pub fn error(kind: &'static str, message: impl Into<String>, cell: Option<Cell>) -> Self {
+        Self { kind, severity: Severity::Error, message: message.into(), cell, remedy: None }
+    }
+
+    pub fn warning(kind: &'static str, message: impl Into<String>, cell: Option<Cell>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(kind, message, cell) }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The problems of a level, errors first.
+pub fn problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {
+    let mut checker = Checker { project, level, reachability, found: Vec::new() };
+    checker.check_start_and_exit_exist();
+    checker.check_entities_in_walls();
+    checker.check_start_is_free();
+    if level.side_view {
+        let message = "it is a side view, so what can be reached is not checked";
+        checker.found.push(Problem::warning("side-view", message, None));
+    } else if reachability.start.is_some_and(|start| reachability.distance(start).is_some()) {
+        checker.check_doors();
+        checker.check_exit_is_reached();
+        checker.check_ground_is_reached();
+    }
+    checker.check_spare_starts();
+    checker.check_stranded_tiles();
+    checker.check_references();
+    checker.found
+}
+
+struct Checker<'a> {
+    project: &'a Project,
+    level: &'a Level,
+    reachability: &'a Reachability,
+    found: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    fn entities_with(&self, component: &'static str) -> impl Iterator<Item = &'a Entity> + use<'a> {
+        let project = self.project;
+        self.level.entities().filter(move |entity| project.has_component(entity, component))
+    }
+
+    fn check_start_and_exit_exist(&mut self) {
+        if self.reachability.start.is_none() {
+            self.found.push(Problem::error("no-start", "there is no player start", None));
+        }
+        if self.reachability.exits.is_empty() {
+            self.found.push(Problem::error("no-exit", "there is no exit", None));
+        }
+    }
+
+    fn check_entities_in_walls(&mut self) {
+        let in_walls = self.level.entities().filter(|entity| {
+            takes_part_in_play(self.project, entity) && self.reachability.is_rock(entity.cell())
+        });
+        for entity in in_walls.take(MOST_LISTED) {
+            let message = format!("the {} is in a wall", self.project.kind_name(entity.kind));
+            let remedy = Some(LevelEdit::RemoveEntities(vec![entity.id]).in_level(self.level.id));
+            self.found
+                .push(Problem { remedy, ..Problem::error("entity-in-wall", message, Some(entity.cell())) });
+        }
+    }
+
+    fn check_start_is_free(&mut self) {
+        let Some(start) = self.reachability.start else { return };
+        if !self.reachability.is_rock(start) && self.reachability.distance(start).is_none() {
+            self.found.push(Problem::error(
+                "start-blocked",
+                "something blocks the player start",
+                Some(start),
+            ));
+        }
+    }
+
+    fn check_doors(&mut self) {
+        for (lock, door) in self.reachability.shut_doors() {
+            let key = self.entities_with(component::KEY).find(|key| key.lock() == lock);
+            self.found.push(match key {
+                None => {
+                    Problem::error("no-key", format!("door {} has no key", lock.to_uppercase()), Some(door))
+                }
+                Some(key) if self.is_behind_its_door(key) => Problem::error(
+                    "key-behind-door",
+                    format!("key {lock} is behind its own door"),
+                    Some(key.cell()),
+                ),
+                Some(key) => Problem::error(
+                    "key-unreachable",
+                    format!("key {lock} cannot be reached"),
+                    Some(key.cell()),
+                ),
+            });
+        }
+    }
+
+    /// Whether a key could be reached if its own doors were open.
+    fn is_behind_its_door(&self, key: &Entity) -> bool {
+        let is_its_door = |entity: &Entity| {
+            entity.lock() == key.lock() && self.project.has_component(entity, component::DOOR)
+        };
+        let mut opened = self.level.clone();
+        opened.retain_entities(|entity| !is_its_door(entity));
+        Reachability::of(self.project, &opened).distance(key.cell()).is_some()
+    }
+
+    fn check_exit_is_reached(&mut self) {
+        let exits = &self.reachability.exits;
+        let Some(&first) = exits.first() else { return };
+        if exits.iter().all(|&exit| self.reachability.distance(exit).is_none()) {
+            self.found.push(Problem::error("exit-unreachable", "the exit cannot be reached", Some(first)));
+        }
+    }
+
+    fn check_ground_is_reached(&mut self) {
+        let mut seen = Grid::<bool>::new(self.level.size);
+        let mut listed = 0;
+        for first in self.level.size.rect().cells() {
+            if !self.is_cut_off(first) || seen.get(first) {
+                continue;
+            }
+            let cells = self.cut_off_region(first, &mut seen);
+            let plural = if cells.len() == 1 { "" } else { "s" };
+            let message = format!("{} cell{plural} cannot be reached", cells.len());
+            let remedy = self.erase_if_painted(cells);
+            self.found.push(Problem { remedy, ..Problem::error("unreachable-ground", message, Some(first)) });
+            listed += 1;
+            if listed == MOST_LISTED {
+                return;
+            }
+        }
+    }
+
+    fn is_cut_off(&self, cell: Cell) -> bool {
+        self.reachability.is_floor(cell) && self.reachability.distance(cell).is_none()
+    }
+
+    /// The unreachable ground that is joined to `first`. Its cells are marked in `seen`.
+    fn cut_off_region(&self, first: Cell, seen: &mut Grid<bool>) -> Vec<Cell> {
+        seen.set(first, true);
+        let mut cells = vec![first];
+        let mut visited = 0;
+        while let Some(&cell) = cells.get(visited) {
+            visited += 1;
+            for next in cell.neighbours() {
+                if self.is_cut_off(next) && !seen.get(next) {
+                    seen.set(next, true);
+                    cells.push(next);
+                }
+            }
+        }
+        cells
+    }
+
+    fn erase_if_painted(&self, cells: Vec<Cell>) -> Option<Edit> {
+        let mut terrains = self.level.terrains.iter();
+        let terrain =
+            terrains.find(|terrain| cells.iter().all(|&cell| terrain.painted().get(cell).is_some()))?;
+        Some(
+            LevelEdit::PaintTerrain { layer: terrain.name.clone(), cells, terrain: 0 }
+                .in_level(self.level.id),
+        )
+    }
+
+    fn check_spare_starts(&mut self) {
+        for start in self.entities_with(component::START).skip(1).take(MOST_LISTED) {
+            let message = "a second player start is never used";
+            self.found.push(Problem::warning("second-start", message, Some(start.cell())));
+        }
+    }
+
+    fn check_stranded_tiles(&mut self) {
+        for layer in &self.level.layers {
+            let Some(tiles) = layer.tiles() else { continue };
+            let stranded = self.level.stranded.iter().copied();
+            let cells: Vec<_> =
+                stranded.filter(|&cell| tiles.strata.painted().get(cell) != Paint::UNTOUCHED).collect();
+            let Some(&first) = cells.first() else { continue };
+            let message = format!(
+                "the ground has changed under {} painted cell(s) of layer \"{}\"",
+                cells.len(),
+                layer.name
+            );
+            let clear = LevelEdit::PaintTiles { layer: layer.id, cells, paint: Paint::UNTOUCHED };
+            let remedy = Some(clear.in_level(self.level.id));
+            self.found.push(Problem { remedy, ..Problem::warning("stranded-tiles", message, Some(first)) });
+        }
+    }
+
+    fn check_references(&mut self) {
+        let is_broken =
+            |fields: &Fields| field::references(fields).any(|target| self.project.resolve(target).is_none());
+        let mut holders = Vec::new();
+        for entity in self.level.entities().filter(|entity| is_broken(&entity.fields)).take(MOST_LISTED) {
+            holders.push((self.project.kind_name(entity.kind), Some(entity.cell())));
+        }
+        if holders.len() < MOST_LISTED && is_broken(&self.level.fields) {
+            holders.push(("level", None));
+        }
+        for (holder, cell) in holders {
+            let message = format!("the {holder} refers to an entity that is gone");
+            self.found.push(Problem::warning("broken-reference", message, cell));
+        }
+    }
+}
+
+/// A trigger or a decoration may well lie in a wall, so only the other entities are checked.
+fn takes_part_in_play(project: &Project, entity: &Entity) -> bool {
+    project.kind(entity.kind).is_some_and(|kind| {
+        kind.blocks || kind.is_builtin || kind.components.iter().any(|name| name != component::SPRITE)
+    })
+}

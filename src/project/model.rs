@@ -1,0 +1,218 @@
+//! The project: everything that a `.warren` file holds, as plain data.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::entity::Entity;
+use super::export::Export;
+use super::kind::EntityKind;
+use super::level::Level;
+use super::stamp::Stamp;
+use super::template::Template;
+use crate::error::{Context, Result, ensure, error};
+use crate::field::{Enums, FieldDefs, Fields, Reference};
+use crate::foreign::Foreign;
+use crate::grid::ensure_level_size;
+use crate::id::{KindId, LevelId, TerrainId, TilesetId};
+use crate::names::ensure_distinct;
+use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode};
+use crate::tileset::{Tile, TileInfo, Tileset};
+
+/// Every project has these two terrains, whatever it calls them: generators and text terrain use them.
+pub const ROOM: TerrainCode = 1;
+pub const HALLWAY: TerrainCode = 2;
+
+/// The designer's own sound files, by the name of the built-in sound that each replaces.
+pub type Sounds = BTreeMap<String, PathBuf>;
+
+/// Cloning shares all that is large, so a snapshot costs only what later changes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Project {
+    pub rules: Arc<RuleSet>,
+    pub tilesets: Arc<Vec<Tileset>>,
+    pub kinds: Arc<Vec<EntityKind>>,
+    pub enums: Arc<Enums>,
+    /// The fields that every level has.
+    pub level_fields: Arc<FieldDefs>,
+    /// The designer's own templates. The built-in ones are not stored.
+    pub templates: Arc<Vec<Template>>,
+    pub stamps: Vec<Arc<Stamp>>,
+    pub sounds: Arc<Sounds>,
+    pub exports: Vec<Export>,
+    pub foreign: Foreign,
+    /// A game starts in the first level.
+    pub levels: Vec<Arc<Level>>,
+}
+
+/// The two terrains that every project has.
+pub fn ground_terrains() -> Vec<Terrain> {
+    let ground = |code, name: &str, color| Terrain {
+        id: TerrainId::from_name(name),
+        code,
+        name: name.into(),
+        color,
+        walkable: true,
+        groups: Vec::new(),
+        layer: MAIN_TERRAIN.into(),
+    };
+    vec![ground(ROOM, "room", [200, 161, 101]), ground(HALLWAY, "hallway", [127, 147, 178])]
+}
+
+impl Project {
+    /// A project of one level, with the two ground terrains and no rules.
+    pub fn bare(level: Level, tilesets: Vec<Tileset>, kinds: Vec<EntityKind>) -> Self {
+        Self {
+            rules: Arc::new(RuleSet { terrains: ground_terrains(), ..RuleSet::default() }),
+            tilesets: Arc::new(tilesets),
+            kinds: Arc::new(kinds),
+            enums: Arc::default(),
+            level_fields: Arc::default(),
+            templates: Arc::default(),
+            stamps: Vec::new(),
+            sounds: Arc::default(),
+            exports: Vec::new(),
+            foreign: Foreign::default(),
+            levels: vec![Arc::new(level)],
+        }
+    }
+
+    pub fn kind(&self, id: KindId) -> Option<&EntityKind> {
+        self.kinds.iter().find(|kind| kind.id == id)
+    }
+
+    pub fn kind_named(&self, name: &str) -> Option<&EntityKind> {
+        self.kinds.iter().find(|kind| kind.name == name)
+    }
+
+    /// The name of a kind. In a valid project, every entity's kind has one.
+    pub fn kind_name(&self, id: KindId) -> &str {
+        self.kind(id).map_or("", |kind| &kind.name)
+    }
+
+    /// Whether an entity's kind has a component.
+    pub fn has_component(&self, entity: &Entity, component: &str) -> bool {
+        self.kind(entity.kind).is_some_and(|kind| kind.has(component))
+    }
+
+    /// An entity's own fields, over the defaults of its kind.
+    pub fn fields_of(&self, entity: &Entity) -> Fields {
+        match self.kind(entity.kind) {
+            Some(kind) => kind.fields.fill_in(&entity.fields),
+            None => entity.fields.clone(),
+        }
+    }
+
+    pub fn tileset(&self, id: TilesetId) -> Option<&Tileset> {
+        self.tilesets.iter().find(|tileset| tileset.id == id)
+    }
+
+    pub fn tile_info(&self, tile: Tile) -> Option<&TileInfo> {
+        self.tileset(tile.tileset)?.tiles.get(&tile.at())
+    }
+
+    /// The name that the designer gave a tile, or else that of a slot that is bound to it.
+    pub fn tile_name(&self, tile: Tile) -> Option<&str> {
+        match self.tile_info(tile) {
+            Some(info) if !info.name.is_empty() => Some(&info.name),
+            _ => self.rules.tile_name(tile),
+        }
+    }
+
+    pub fn level(&self, id: LevelId) -> Option<&Level> {
+        self.levels.iter().find(|level| level.id == id).map(Arc::as_ref)
+    }
+
+    pub fn level_index(&self, id: LevelId) -> Result<usize> {
+        self.levels.iter().position(|level| level.id == id).ok_or_else(|| error!("that level is gone"))
+    }
+
+    /// The entity that a field refers to, and its level.
+    pub fn resolve(&self, reference: Reference) -> Option<(&Level, &Entity)> {
+        let level = self.level(reference.level)?;
+        Some((level, level.entity(reference.entity)?))
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        self.validate_definitions()?;
+        for level in &self.levels {
+            self.validate_level(level)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn validate_level(&self, level: &Level) -> Result<()> {
+        let place = || format!("level \"{}\"", level.name);
+        level.validate().within(place)?;
+        self.ensure_kinds_exist(level.entities()).within(place)
+    }
+
+    /// Checks everything but the contents of the levels.
+    pub(super) fn validate_definitions(&self) -> Result<()> {
+        ensure!(
+            [ROOM, HALLWAY].iter().all(|&code| self.rules.terrain_coded(code).is_some()),
+            "terrains {ROOM} and {HALLWAY}, for rooms and hallways, must exist"
+        );
+        self.rules.validate()?;
+        ensure_distinct("tileset id", self.tilesets.iter().map(|tileset| tileset.id.to_string()))?;
+        for tileset in self.tilesets.iter() {
+            tileset.validate()?;
+        }
+        ensure_distinct("entity kind", self.kinds.iter().map(|kind| &kind.name))?;
+        ensure_distinct("entity kind id", self.kinds.iter().map(|kind| kind.id.to_string()))?;
+        for kind in self.kinds.iter() {
+            kind.validate()?;
+        }
+        for options in self.enums.values() {
+            ensure_distinct("option", options)?;
+        }
+        self.level_fields.validate()?;
+        for template in self.templates.iter() {
+            template.validate()?;
+            self.ensure_kinds_exist(&template.entities)
+                .within(|| format!("template \"{}\"", template.name))?;
+        }
+        self.validate_stamps()?;
+        ensure!(!self.levels.is_empty(), "there is no level");
+        ensure_distinct("level", self.levels.iter().map(|level| &level.name))?;
+        ensure_distinct("level id", self.levels.iter().map(|level| level.id.to_string()))
+    }
+
+    fn validate_stamps(&self) -> Result<()> {
+        ensure_distinct("stamp", self.stamps.iter().map(|stamp| &stamp.name))?;
+        for stamp in &self.stamps {
+            ensure_level_size(stamp.size).within(|| "a stamp".into())?;
+            for entity in &stamp.entities {
+                entity.validate()?;
+            }
+            self.ensure_kinds_exist(&stamp.entities).within(|| "a stamp".into())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn ensure_kinds_exist<'a>(
+        &self,
+        entities: impl IntoIterator<Item = &'a Entity>,
+    ) -> Result<()> {
+        let kinds: HashSet<_> = self.kinds.iter().map(|kind| kind.id).collect();
+        for entity in entities {
+            ensure!(kinds.contains(&entity.kind), "the kind of entity {} is gone", entity.id);
+        }
+        Ok(())
+    }
+
+    pub(super) fn levels_mut(&mut self) -> impl Iterator<Item = &mut Level> {
+        self.levels.iter_mut().map(Arc::make_mut)
+    }
+
+    /// Changes every level. A level that comes out the same stays shared with the history.
+    pub(super) fn change_levels(&mut self, change: impl Fn(&mut Level)) {
+        for level in &mut self.levels {
+            let mut changed = Level::clone(level);
+            change(&mut changed);
+            if changed != **level {
+                *level = Arc::new(changed);
+            }
+        }
+    }
+}

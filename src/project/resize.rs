@@ -1,0 +1,101 @@
+//! Resizing a level, and keeping each layer's grid as large as its settings call for.
+
+use std::sync::Arc;
+
+use super::entity::Entity;
+use super::layer::TileLayer;
+use super::level::Level;
+use crate::error::Result;
+use crate::field;
+use crate::grid::{Cell, CellSize, PixelOffset, Rect, Size};
+use crate::rules::{ImportedTiles, MAX_PATTERN_REACH};
+
+impl Level {
+    /// `bounds` are in the cells that the level has before. What lies outside them is cropped, and the rest
+    /// keeps its place in the world.
+    pub(super) fn resize(&mut self, bounds: Rect) -> Result<()> {
+        let old_bounds = self.size.rect();
+        let steps = -bounds.min;
+        let shift = self.cell_size.offset_of(steps);
+        self.size = bounds.size();
+        self.position -= shift;
+        self.validate_measures()?;
+        for layer in &self.layers {
+            if let Some(grid) = layer.grid() {
+                self.checked_size(&layer.name, grid)?;
+            }
+        }
+        self.move_layers(shift);
+        self.crop_entities(old_bounds, bounds, shift);
+
+        let crop = |area: &Rect| {
+            let remainder = area.intersection(bounds);
+            (!remainder.is_empty()).then(|| remainder.moved(steps))
+        };
+        self.pins = self.pins.iter().filter_map(crop).collect();
+        self.plan = Arc::new(self.plan.filter_rooms(crop));
+        let stranded = self.stranded.iter().filter(|&&cell| bounds.contains(cell));
+        self.stranded = Arc::new(stranded.map(|&cell| cell + steps).collect());
+        field::change_points(&mut self.fields, |point| point + steps.vector());
+        Ok(())
+    }
+
+    fn crop_entities(&mut self, old_bounds: Rect, bounds: Rect, shift: PixelOffset) {
+        // An entity that lay outside the level already is not cropped.
+        let stays = |entity: &Entity| bounds.contains(entity.cell()) || !old_bounds.contains(entity.cell());
+        let all_move = shift != PixelOffset::zero();
+        for index in 0..self.layers.len() {
+            let steps = self.cell_size_of(&self.layers[index]).cell_at(shift.to_point());
+            if let Some(entities) = self.layers[index].entities_mut() {
+                entities.rewrite(
+                    |entity| all_move || !stays(entity),
+                    |entity| stays(&entity).then(|| entity.moved(steps)),
+                );
+            }
+        }
+    }
+
+    /// Gives each layer's grid the size that its settings call for.
+    pub fn fit_layers(&mut self) {
+        self.move_layers(PixelOffset::zero());
+    }
+
+    /// Fits the grids, and moves what is on each by the whole number of its own cells that is nearest to `shift`.
+    fn move_layers(&mut self, shift: PixelOffset) {
+        for index in 0..self.terrains.len() {
+            let terrain = &self.terrains[index];
+            let cell_size = self.grid_under(terrain).map_or(self.cell_size, |layer| self.cell_size_of(layer));
+            let steps = cell_size.cell_at(shift.to_point());
+            self.terrains[index] = terrain.resized(self.terrain_size(terrain.grid_of), steps);
+        }
+        for index in 0..self.layers.len() {
+            let size = self.size_of(&self.layers[index]);
+            let steps = self.cell_size_of(&self.layers[index]).cell_at(shift.to_point());
+            if let Some(tiles) = self.layers[index].tiles_mut() {
+                tiles.resize(size, steps);
+            }
+        }
+    }
+}
+
+impl TileLayer {
+    fn resize(&mut self, size: Size, steps: Cell) {
+        let old_area = self.strata.size().rect().moved(steps);
+        let new_area = size.rect();
+        self.strata.resize(size, steps);
+        if old_area == new_area || self.imported.is_empty() {
+            return;
+        }
+        let mut remaining = Vec::new();
+        for (anchor, tiles) in self.imported.iter() {
+            let anchor = anchor + steps;
+            // Near an edge that has moved, the rules see something else, so they place their tiles afresh.
+            let seen = Rect::of(anchor).grown(MAX_PATTERN_REACH);
+            let sees_the_same = seen.intersection(old_area) == seen.intersection(new_area);
+            if new_area.contains(anchor) && (sees_the_same || !ImportedTiles::is_by_rule(tiles)) {
+                remaining.push((anchor, tiles.to_vec()));
+            }
+        }
+        self.imported = remaining.into_iter().collect();
+    }
+}

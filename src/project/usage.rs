@@ -1,0 +1,78 @@
+//! Which tilesets and terrains a project uses.
+
+use std::collections::HashSet;
+
+use super::level::Level;
+use super::model::{HALLWAY, Project, ROOM};
+use crate::grid::Grid;
+use crate::id::TilesetId;
+use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, Terrain, TerrainCode};
+use crate::tileset::Tile;
+
+impl Project {
+    pub fn tilesets_in_use(&self) -> HashSet<TilesetId> {
+        let mut used = HashSet::new();
+        note_tilesets(&mut used, self.rules.slots.tiles());
+        for kind in self.kinds.iter() {
+            note_tilesets(&mut used, kind.tiles());
+        }
+        for template in self.templates.iter() {
+            note_tilesets(&mut used, template.tiles.iter().filter_map(|tile| tile.paint.tile()));
+        }
+        for stamp in &self.stamps {
+            note_tilesets(&mut used, stamp.all_tiles());
+        }
+        for level in &self.levels {
+            for tiles in level.tile_layers() {
+                note_tilesets(
+                    &mut used,
+                    tiles.strata.merged().filled().filter_map(|(_, paint)| paint.tile()),
+                );
+                let imported = tiles.imported.iter().flat_map(|(_, stack)| stack);
+                note_tilesets(&mut used, imported.map(|placement| placement.tile));
+            }
+            note_tilesets(&mut used, level.entities().filter_map(|entity| entity.sprite.own()));
+            used.extend(level.layers.iter().filter_map(|layer| layer.image()?.picture));
+        }
+        used
+    }
+
+    /// The terrains that the palette offers. An import has terrains of its own, and the two for generators join
+    /// them only once rules read them or a level has them.
+    pub fn paintable_terrains(&self) -> Vec<&Terrain> {
+        let terrains = &self.rules.terrains;
+        let has_imported_terrains =
+            terrains.iter().any(|terrain| terrain.layer != MAIN_TERRAIN && terrain.layer != BIOME_TERRAIN);
+        let rules_read_ground = self.rules.lists.iter().any(|list| list.source.name() == MAIN_TERRAIN);
+        let offers_ground =
+            !has_imported_terrains || rules_read_ground || self.levels.iter().any(|level| level.has_ground());
+        terrains.iter().filter(|terrain| offers_ground || !is_ground(terrain.code)).collect()
+    }
+
+    /// Whether a level or a stamp has this terrain, or generators need it.
+    pub fn uses_terrain(&self, code: TerrainCode) -> bool {
+        is_ground(code)
+            || self.stamps.iter().any(|stamp| stamp.all_terrains().any(|own| own == code))
+            || self.levels.iter().any(|level| level.has_terrain(code))
+    }
+}
+
+impl Level {
+    fn has_ground(&self) -> bool {
+        self.terrain(MAIN_TERRAIN).is_some_and(|terrain| !terrain.cells().is_blank())
+    }
+
+    /// Generated terrain counts even where it is painted over.
+    fn has_terrain(&self, code: TerrainCode) -> bool {
+        let grids = self.terrains.iter().flat_map(|terrain| [terrain.cells(), terrain.generated()]);
+        grids.flat_map(Grid::filled).any(|(_, own)| own == code)
+    }
+}
+
+fn is_ground(code: TerrainCode) -> bool {
+    code == ROOM || code == HALLWAY
+}
+
+fn note_tilesets(used: &mut HashSet<TilesetId>, tiles: impl Iterator<Item = Tile>) {
+    used.extend(tiles.map(|tile| tile.tileset));
+}
