@@ -1,118 +1,217 @@
-//! All 256 neighbourhoods of one kind of cell, drawn with the tiles that a list gives them.
+//! The Coverage window: all 256 neighbourhoods of one kind of cell, drawn with the tiles that a list gives them.
 
-use eframe::egui::{self, Color32, Rect, Ui, Vec2};
+use std::sync::Arc;
 
-use crate::editor::art::cell_to_vec;
-use crate::editor::panels::rules::{describe, start_rule};
-use crate::editor::state::RuleRef;
-use crate::editor::{View, theme, widgets};
-use crate::rules::{ListCheck, Rule, RuleList, neighbourhoods};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Color32, Rect, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-const ON: Color32 = Color32::from_rgb(110, 88, 62);
+use crate::editor::controls::{describe, start_rule};
+use crate::editor::model::screen::cell_to_vec;
+use crate::editor::model::{Context, RuleAction};
+use crate::editor::ui::{theme, widgets};
+use crate::grid::Cell;
+use crate::rules::{ListCheck, Rule, RuleList, RulePlace, RuleSet, neighbourhoods};
+use crate::tileset::Flips;
+
+const ON_COLOUR: Color32 = Color32::from_rgb(110, 88, 62);
+/// The neighbourhoods lie in a square with this many a side.
+const COLUMNS: i32 = 16;
 const GAP: f32 = 7.0;
+/// How much of the screen is left to the panels and to the window's own text.
+const RESERVED_SPACE: Vec2 = vec2(650.0, 190.0);
+const MOST_DEAD_RULES_NAMED: usize = 3;
 
-#[derive(Clone, Copy, Default)]
-pub struct Choice {
-    /// A list, and whether its cells that are on are shown. Otherwise, those that most of its rules are for.
-    centre: Option<(usize, bool)>,
+#[derive(Default)]
+pub struct CoverageWindow {
+    /// Until the designer chooses, the window shows the cells that most of the list's rules are for.
+    centre: Option<CentreChoice>,
+    /// The last check stays on show while a new one is made, so that the window does not flicker.
+    checked: Option<CheckedList>,
 }
 
-pub fn window(context: &egui::Context, view: &mut View) {
-    let index = view.state.list;
-    let (Some(mut choice), Some(list)) = (view.state.workbench.coverage, view.rules().lists.get(index))
-    else {
-        return;
-    };
-    let check = view.state.workbench.check(view.document, index);
-    let mut centre = choice
-        .centre
-        .filter(|chosen| chosen.0 == index)
-        .map_or_else(|| check.usual_centre(), |chosen| chosen.1);
-    let mut open = true;
-    let screen = context.content_rect();
-    let window =
-        widgets::window(context, &format!("Coverage of \"{}\"", list.name)).id(egui::Id::unique("coverage"));
-    window.open(&mut open).resizable(false).show(context, |ui| {
-        let cell = (((screen.height() - 190.0).min(screen.width() - 650.0) / 16.0 - GAP) / 3.0)
-            .floor()
-            .clamp(6.0, 16.0);
-        ui.set_width(16.0 * (3.0 * cell + GAP));
-        ui.horizontal(|ui| {
-            ui.label("Cells that are");
-            for (on, label) in [(true, describe(&list.on)), (false, format!("not {}", describe(&list.on)))] {
-                if ui.selectable_value(&mut centre, on, label).clicked() {
-                    choice.centre = Some((index, on));
-                }
-            }
-        });
-        let gaps = check.gaps(centre).count();
-        let text = if gaps == 0 {
-            "Every neighbourhood has a rule.".into()
-        } else {
-            format!("{gaps} of 256 have no rule. Click a red one to start a rule for it.")
+/// Whether the window shows a list's cells that are on, or those that are off.
+#[derive(Clone, Copy)]
+struct CentreChoice {
+    list: usize,
+    is_on: bool,
+}
+
+/// A list's check, with the rules that it was made from.
+#[derive(Clone)]
+struct CheckedList {
+    rules: Arc<RuleSet>,
+    index: usize,
+    check: Arc<ListCheck>,
+}
+
+impl CoverageWindow {
+    pub fn show(&mut self, context: &egui::Context, cx: &Context) {
+        let selection = &cx.workspace.rules;
+        if !selection.shows_coverage || cx.rules().lists.is_empty() {
+            *self = Self::default();
+            return;
+        }
+        if let Some(check) = &cx.results.list.check {
+            let rules = cx.project().rules.clone();
+            self.checked = Some(CheckedList { rules, index: selection.list, check: check.clone() });
+        }
+        let Some(checked) = self.checked.clone() else { return };
+        let title = format!("Coverage of \"{}\"", checked.list().name);
+        let mut is_open = true;
+        widgets::window(context, &title)
+            .id(egui::Id::unique("coverage"))
+            .open(&mut is_open)
+            .resizable(false)
+            .show(context, |ui| self.content(ui, cx, &checked));
+        if !is_open {
+            cx.emit(RuleAction::ShowCoverage(false));
+        }
+    }
+
+    fn content(&mut self, ui: &mut Ui, cx: &Context, checked: &CheckedList) {
+        let side = neighbourhood_side(ui.ctx().content_rect().size());
+        ui.set_width(COLUMNS as f32 * (side + GAP));
+        let centre_is_on = ui.horizontal(|ui| self.choose_centre(ui, checked)).inner;
+        match checked.check.gaps(centre_is_on).count() {
+            0 => ui.colored_label(theme::GOOD, "Every neighbourhood has a rule."),
+            gaps => ui.colored_label(
+                theme::ACCENT,
+                format!("{gaps} of 256 have no rule. Click a red one to start a rule for it."),
+            ),
         };
-        ui.colored_label(if gaps == 0 { theme::GOOD } else { theme::ACCENT }, text);
-        let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), egui::Sense::hover());
+        let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::hover());
         ui.painter().rect_filled(area.translate(Vec2::splat(-GAP / 2.0)), 3, theme::CONTROL);
-        for (bits, number) in neighbourhoods(centre).zip(0..) {
-            let corner = area.min + cell_to_vec([number % 16, number / 16].into()) * (3.0 * cell + GAP);
-            neighbourhood(ui, view, list, &check, bits, Rect::from_min_size(corner, Vec2::splat(3.0 * cell)));
+        for (bits, number) in neighbourhoods(centre_is_on).zip(0..) {
+            let place = Cell::new(number % COLUMNS, number / COLUMNS);
+            let rect = Rect::from_min_size(area.min + cell_to_vec(place) * (side + GAP), Vec2::splat(side));
+            Neighbourhood { checked, bits, rect }.show(ui, cx);
         }
-        for (&rule, reason) in check.dead.iter().take(3) {
-            widgets::warning(ui, &format!("\"{}\" can never fire: {reason}.", list.rules[rule].name));
+        warn_of_dead_rules(ui, checked);
+    }
+
+    /// Returns whether the cells to show are those that are on.
+    fn choose_centre(&mut self, ui: &mut Ui, checked: &CheckedList) -> bool {
+        let mut is_on = match self.centre {
+            Some(choice) if choice.list == checked.index => choice.is_on,
+            _ => checked.check.usual_centre(),
+        };
+        let on_values = describe(&checked.rules, &checked.list().on);
+        ui.label("Cells that are");
+        let on_button = ui.selectable_value(&mut is_on, true, &on_values);
+        let off_button = ui.selectable_value(&mut is_on, false, format!("not {on_values}"));
+        if on_button.clicked() || off_button.clicked() {
+            self.centre = Some(CentreChoice { list: checked.index, is_on });
         }
-        if check.dead.len() > 3 {
-            widgets::hint(ui, format!("{} more are flagged in the list.", check.dead.len() - 3));
-        }
-    });
-    view.state.workbench.coverage = open.then_some(choice);
+        is_on
+    }
 }
 
-fn neighbourhood(ui: &mut Ui, view: &mut View, list: &RuleList, check: &ListCheck, bits: u16, rect: Rect) {
-    let outcome = check.outcomes[usize::from(bits)];
-    let place =
-        |at| Rect::from_center_size(rect.center() + cell_to_vec(at) * rect.width() / 3.0, rect.size() / 3.0);
-    for (at, bit) in Rule::neighbourhood() {
-        ui.painter().rect_filled(place(at), 0, if bits & bit != 0 { ON } else { theme::VOID });
+impl CheckedList {
+    fn list(&self) -> &RuleList {
+        &self.rules.lists[self.index]
     }
-    let taker =
-        outcome.rule.map(|(rule, flips)| (RuleRef { list: view.state.list, rule }, &list.rules[rule], flips));
-    for (output, flips) in
-        taker.iter().flat_map(|&(_, rule, flips)| rule.outputs.iter().map(move |output| (output, flips)))
-    {
-        let tile = output.variants[0].slot.as_ref().and_then(|slot| view.rules().slot_tile(slot));
-        if let Some(tile) = tile.filter(|_| output.at.reach() <= 1) {
-            view.art.paint_tile(
-                ui.painter(),
-                tile.flipped(flips),
-                place(flips.turn(output.at)),
-                Color32::WHITE,
-            );
+}
+
+/// The side of one neighbourhood on a screen of this size. Each of its cells is a whole number of points.
+fn neighbourhood_side(screen: Vec2) -> f32 {
+    let pitch = (screen - RESERVED_SPACE).min_elem() / COLUMNS as f32;
+    let cell_side = ((pitch - GAP) / 3.0).floor().clamp(6.0, 16.0);
+    3.0 * cell_side
+}
+
+fn warn_of_dead_rules(ui: &mut Ui, checked: &CheckedList) {
+    let dead = &checked.check.dead;
+    for (&index, reason) in dead.iter().take(MOST_DEAD_RULES_NAMED) {
+        widgets::warning(ui, &format!("\"{}\" can never fire: {reason}.", checked.list().rules[index].name));
+    }
+    if dead.len() > MOST_DEAD_RULES_NAMED {
+        widgets::hint(ui, format!("{} more are flagged in the list.", dead.len() - MOST_DEAD_RULES_NAMED));
+    }
+}
+
+/// One 3×3 pattern, as a button.
+struct Neighbourhood<'a> {
+    checked: &'a CheckedList,
+    bits: u16,
+    rect: Rect,
+}
+
+impl Neighbourhood<'_> {
+    /// The index of the rule that fires here, and which way round it does.
+    fn firing(&self) -> Option<(usize, Flips)> {
+        self.checked.check.outcomes[usize::from(self.bits)].rule
+    }
+
+    fn show(&self, ui: &mut Ui, cx: &Context) {
+        self.paint_cells(ui);
+        self.paint_outputs(ui, cx);
+        let name = self.name();
+        let response = ui.interact(self.rect, ui.make_persistent_id(self.bits), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+        let outline_colour = if response.hovered() { Some(theme::TEXT) } else { self.resting_outline(cx) };
+        if let Some(colour) = outline_colour {
+            widgets::outline(ui, self.rect.expand(2.0), colour);
+        }
+        // The rule indices of an old check may not fit the list any more.
+        let check_is_current = cx.results.list.check.is_some();
+        if response.clicked() && check_is_current {
+            self.reveal_or_start_rule(cx);
+        }
+        response.on_hover_text(name);
+    }
+
+    /// Where the cell at this offset from the centre is drawn.
+    fn cell_rect(&self, at: Cell) -> Rect {
+        let cell_size = self.rect.size() / 3.0;
+        Rect::from_center_size(self.rect.center() + cell_to_vec(at) * cell_size, cell_size)
+    }
+
+    fn paint_cells(&self, ui: &Ui) {
+        for (at, bit) in Rule::neighbourhood() {
+            let colour = if self.bits & bit == 0 { theme::VOID } else { ON_COLOUR };
+            ui.painter().rect_filled(self.cell_rect(at), 0, colour);
         }
     }
-    let response = ui.interact(rect, ui.make_persistent_id(bits), egui::Sense::click());
-    let name = match taker {
-        Some((_, rule, _)) if outcome.depends => {
-            format!("Pattern {bits}: \"{}\", depending on gates or on cells further off", rule.name)
+
+    fn paint_outputs(&self, ui: &Ui, cx: &Context) {
+        let Some((index, flips)) = self.firing() else { return };
+        let outputs = &self.checked.list().rules[index].outputs;
+        for output in outputs.iter().filter(|output| output.at.reach() <= 1) {
+            let slot = output.variants[0].slot;
+            if let Some(tile) = slot.and_then(|slot| self.checked.rules.slots.tile_of(slot)) {
+                let rect = self.cell_rect(flips.turn(output.at));
+                cx.art.paint_tile(ui.painter(), tile.flipped(flips), rect, Color32::WHITE);
+            }
         }
-        Some((_, rule, _)) => format!("Pattern {bits}: \"{}\"", rule.name),
-        None => format!("Pattern {bits}: no rule"),
-    };
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
-    let colour = match taker {
-        _ if response.hovered() => Some(theme::TEXT),
-        None => Some(theme::BAD),
-        Some((at, ..)) => (view.state.rule == Some(at.rule)).then_some(theme::ACCENT),
-    };
-    if let Some(colour) = colour {
-        widgets::outline(ui, rect.expand(2.0), colour);
     }
-    match taker.map(|taker| taker.0) {
-        Some(at) if response.clicked() => view.state.show_rule(at),
-        None if response.clicked() => {
-            start_rule(view, RuleRef { list: view.state.list, rule: list.rules.len() }, Rule::ALL_BITS, bits)
+
+    fn name(&self) -> String {
+        let bits = self.bits;
+        let Some((index, _)) = self.firing() else { return format!("Pattern {bits}: no rule") };
+        let rule_name = &self.checked.list().rules[index].name;
+        if self.checked.check.outcomes[usize::from(bits)].depends {
+            format!("Pattern {bits}: \"{rule_name}\", depending on gates or on cells further off")
+        } else {
+            format!("Pattern {bits}: \"{rule_name}\"")
         }
-        _ => {}
     }
-    response.on_hover_text(name);
+
+    /// A gap is red, and the neighbourhoods of the unfolded rule are lit.
+    fn resting_outline(&self, cx: &Context) -> Option<Color32> {
+        match self.firing() {
+            None => Some(theme::BAD),
+            Some((index, _)) if cx.workspace.rules.rule == Some(index) => Some(theme::ACCENT),
+            Some(_) => None,
+        }
+    }
+
+    fn reveal_or_start_rule(&self, cx: &Context) {
+        let list = self.checked.index;
+        if let Some((rule, _)) = self.firing() {
+            cx.emit(RuleAction::Reveal(RulePlace { list, rule }));
+        } else {
+            let end_of_list = RulePlace { list, rule: self.checked.list().rules.len() };
+            start_rule(cx, end_of_list, Rule::ALL_BITS, self.bits);
+        }
+    }
 }

@@ -1,194 +1,221 @@
-//! Rules from an autotile sheet: pick a layout and its corner, and see the result first.
+//! The dialog that makes rules from an autotile sheet: the designer picks a layout and its corner, and sees the result.
 
 use std::sync::Arc;
 
-use eframe::egui::{self, ColorImage, TextureHandle, Ui, vec2};
+use eframe::egui::{self, Color32, Ui, Vec2, vec2};
 
-use crate::editor::art::Art;
-use crate::editor::panels::Dialog;
-use crate::editor::panels::tileset::cutting;
-use crate::editor::{View, theme, widgets};
-use crate::error::{Result, error};
-use crate::formats::{self, text};
+use super::draft_images::{DraftImages, READING_IMAGE};
+use super::frame::{self, Next};
+use super::sheet_preview::SheetPreview;
+use super::{scope_choice, sheet_layout};
+use crate::editor::controls::sheet::SheetResponse;
+use crate::editor::controls::{self, describe};
+use crate::editor::model::{Art, Context, FileAction, FileToLoad, RuleAction};
+use crate::editor::services::Workers;
+use crate::editor::ui::widgets;
+use crate::error::{Error, Result};
 use crate::grid::Cell;
-use crate::project::{Document, Edit, ground_terrains};
-use crate::rules::{LAYOUTS, Look, MAIN_TERRAIN, SheetPlan, Value};
-use crate::scene::{Flat, compose};
-use crate::tileset::{Sheets, Tileset};
+use crate::project::{Edit, Scope};
+use crate::rules::{LAYOUTS, Look, MAIN_TERRAIN, RuleSet, SheetPlan, Value};
+use crate::tileset::Tileset;
 
-const SHEET: egui::Vec2 = vec2(400.0, 270.0);
-const PREVIEW: egui::Vec2 = vec2(352.0, 270.0);
-/// Has every kind of corner, a hole, thin arms and an island.
-const SAMPLE: &str = "\
-###########
-#....###.##
-#......#..#
-#..#...##.#
-#.........#
-##.##..#.##
-#..###.####
-#########.#
-###########";
+const SHEET_SIZE: Vec2 = vec2(400.0, 270.0);
+const PREVIEW_SIZE: Vec2 = vec2(352.0, 270.0);
+const COLUMN_GAP: f32 = 16.0;
+const CHOICE_WIDTH: f32 = 160.0;
+const MOST_COLUMNS: i32 = 48;
+const UNUSED_TILE_SHADE: Color32 = Color32::from_black_alpha(150);
 
-pub struct SheetDialog {
-    /// `None` until there is a sheet.
+pub struct FromSheetDialog {
+    /// There is no plan until there is a sheet.
     plan: Option<SheetPlan>,
-    art: Art,
-    preview: Option<(SheetPlan, Result<(Look, TextureHandle)>)>,
+    scope: Scope,
+    images: DraftImages,
+    preview: SheetPreview,
 }
 
-impl SheetDialog {
-    /// Starts on the palette's tileset, if that is a sheet of the designer's.
-    pub fn new(view: &View) -> Self {
-        let own = view
-            .document
-            .project()
-            .tilesets
-            .iter()
-            .filter(|tileset| !tileset.is_builtin() && tileset.a2_block.is_none());
-        Self::of(view.document, own.max_by_key(|tileset| Some(tileset.id) == view.state.tileset).cloned())
+impl FromSheetDialog {
+    /// With no tileset, the dialog starts on one of the designer's sheets.
+    pub fn new(tileset: Option<&Tileset>, workers: &Workers, cx: &Context) -> Self {
+        let plan = tileset.or_else(|| likeliest_sheet(cx)).map(|tileset| SheetPlan {
+            name: cx.level().unused_layer_name("ground"),
+            ..SheetPlan::new(&LAYOUTS[0], tileset.clone())
+        });
+        Self {
+            plan,
+            scope: scope_choice::usual_scope(cx.project()),
+            images: DraftImages::new(workers),
+            preview: SheetPreview::new(workers),
+        }
     }
 
-    fn of(document: &Document, tileset: Option<Tileset>) -> Self {
-        let plan = |tileset| SheetPlan {
-            name: document.level().unused_layer_name("ground"),
-            ..SheetPlan::new(&LAYOUTS[0], tileset)
+    pub fn is_busy(&self) -> bool {
+        !self.images.is_current() || self.preview.is_busy()
+    }
+
+    pub fn show(&mut self, context: &egui::Context, cx: &Context) -> Next {
+        let next = frame::modal(context, "Rules from a sheet", |ui| {
+            ui.set_width(SHEET_SIZE.x + PREVIEW_SIZE.x + COLUMN_GAP);
+            self.content(ui, cx);
+            frame::button_row(ui, |ui| self.buttons(ui, cx))
+        });
+        if let Some(plan) = &self.plan {
+            self.images.follow(&plan.tileset, cx);
+            self.preview.follow(plan, &self.images.art().sheets);
+        }
+        next
+    }
+
+    /// The rules that the plan gives, or why it gives none. It is `None` until the sheet is decoded.
+    fn look(&self) -> Option<Result<Look>> {
+        let plan = self.plan.as_ref()?;
+        let sheet = self.images.art().sheets.first_of(plan.tileset.id)?;
+        if let Some(problem) = &sheet.problem {
+            return Some(Err(problem.clone()));
+        }
+        let look = plan.look(sheet.image_size());
+        match self.preview.picture() {
+            Some(Err(problem)) if look.is_ok() => Some(Err(problem.clone())),
+            _ => Some(look),
+        }
+    }
+
+    fn content(&mut self, ui: &mut Ui, cx: &Context) {
+        let problem = self.look().and_then(Result::err);
+        let Some(plan) = &mut self.plan else {
+            ui.label(
+                "Choose an autotile sheet: a blob, edge, corner or dual-grid set, or an RPG Maker A2 block.",
+            );
+            return;
         };
-        Self { plan: tileset.map(plan), art: Art::default(), preview: None }
-    }
-
-    /// Returns whether it stays open.
-    pub fn show(&mut self, context: &egui::Context, view: &mut View) -> bool {
-        let modal = widgets::modal(context, "Rules from a sheet", |ui| {
-            ui.set_width(SHEET.x + PREVIEW.x + 16.0);
-            if let Some(mut plan) = self.plan.take() {
-                self.art.follow(context, std::slice::from_ref(&plan.tileset));
-                ui.horizontal_top(|ui| {
-                    ui.allocate_ui(SHEET, |ui| ui.vertical(|ui| self.sheet(ui, &mut plan)));
-                    ui.vertical(|ui| self.preview(ui, &plan));
-                });
-                ui.columns_const(|[left, right]| {
-                    let before = (plan.layout, plan.tileset.clone());
-                    layout_settings(left, view, &mut plan);
-                    cutting(right, &mut plan.tileset);
-                    if let Some(sheet) = self
-                        .art
-                        .sheets
-                        .get(plan.tileset.id)
-                        .filter(|_| before != (plan.layout, plan.tileset.clone()))
-                    {
-                        plan.corner = plan.likely_corner(&sheet.image);
-                    }
-                });
-                self.plan = Some(plan);
-            } else {
-                ui.label("Choose an autotile sheet: a blob, edge, corner or dual-grid set, or an RPG Maker A2 block.");
-            }
-            ui.add_space(8.0);
-            ui.horizontal(|ui| self.buttons(ui, view)).inner
+        let art = self.images.art();
+        ui.horizontal_top(|ui| {
+            ui.allocate_ui(SHEET_SIZE, |ui| ui.vertical(|ui| corner_picker(ui, art, plan)));
+            ui.vertical(|ui| preview_or_problem(ui, &self.preview, problem.as_ref()));
         });
-        modal.inner && !modal.should_close()
+        settings(ui, cx.rules(), art, plan);
+        scope_choice::show(ui, cx.project(), &mut self.scope);
     }
 
-    fn sheet(&self, ui: &mut Ui, plan: &mut SheetPlan) {
-        let area =
-            egui::ScrollArea::both().max_height(SHEET.y).min_scrolled_height(SHEET.y).auto_shrink(false);
-        area.show(ui, |ui| {
-            let Some(sheet) = crate::editor::sheet::show(ui, &self.art, plan.tileset.id, SHEET, &[]) else {
-                return;
-            };
-            plan.corner = sheet.clicked().map_or(plan.corner, crate::tileset::Tile::at);
-            let block = plan.block();
-            let pixels =
-                plan.tileset.pixels_of(block.min).union(plan.tileset.pixels_of(block.max - Cell::new(1, 1)));
-            // All that is not taken is dimmed.
-            let shade = (sheet.response.rect.size().max_elem(), egui::Color32::from_black_alpha(150));
-            let painter = ui.painter().with_clip_rect(sheet.response.rect);
-            painter.rect_stroke(sheet.place(pixels), 0, shade, egui::StrokeKind::Outside);
-            widgets::outline(ui, sheet.place(pixels), egui::Color32::WHITE);
-        });
-        widgets::hint(ui, "Click the layout's top-left tile.");
-    }
-
-    fn preview(&mut self, ui: &mut Ui, plan: &SheetPlan) {
-        self.preview.take_if(|preview| preview.0 != *plan);
-        let (_, preview) =
-            self.preview.get_or_insert_with(|| (plan.clone(), render(ui.ctx(), plan, &self.art)));
-        match preview {
-            Ok((_, texture)) => {
-                let size = texture.resolution_vec2() * (PREVIEW / texture.resolution_vec2()).min_elem();
-                ui.add(egui::Image::new((texture.id(), size)).bg_fill(theme::VOID).alt_text("Preview"));
-            }
-            Err(problem) => widgets::warning(ui, &widgets::capitalised(&problem.to_string())),
+    fn buttons(&self, ui: &mut Ui, cx: &Context) -> Next {
+        let look = self.look().and_then(Result::ok);
+        let add = frame::accept_button(ui, "Add as a layer", look.is_some());
+        let replace = self.replace_button(ui, look.as_ref());
+        let cancel = ui.button("Cancel");
+        if self.scope == Scope::ThisLevel {
+            widgets::hint(ui, "\"Replace all rules\" is for all levels only.");
         }
-    }
-
-    fn buttons(&self, ui: &mut Ui, view: &mut View) -> bool {
-        let look =
-            self.preview.as_ref().and_then(|preview| preview.1.as_ref().ok()).map(|preview| &preview.0);
-        let add = ui.add_enabled(look.is_some(), widgets::filled("Add as a layer", theme::ACCENT)).clicked();
-        let replace = ui.add_enabled(look.is_some(), egui::Button::new("Replace all rules")).clicked();
-        if let Some(look) = look.filter(|_| add || replace) {
-            let project = view.document.project();
-            let mut look = if add { project.look_with(view.document.level(), look) } else { look.clone() };
-            look.rules.terrains.clone_from(&project.rules.terrains);
-            (view.state.list, view.state.rule) = (look.rules.lists.len() - 1, None);
-            view.edit(Edit::Adopt(Arc::new(look)));
-        }
-        let cancel = ui.button("Cancel").clicked();
         if widgets::from_right(ui, |ui| ui.button("Choose PNG…")).clicked() {
-            view.later(|editor| {
-                editor.choose_file("Autotile sheet", &["png"], None, |editor, path| {
-                    let (tileset, _) = formats::tileset_for_image(&path, editor.document.level().cell_size)?;
-                    editor.state.dialog =
-                        Some(Dialog::FromSheet(Box::new(Self::of(&editor.document, Some(tileset)))));
-                    Ok(())
-                });
-                Ok(())
-            });
+            cx.emit(FileAction::Choose(FileToLoad::AutotileSheet));
         }
-        !(add || replace || cancel)
+        let edit = match look {
+            Some(look) if add.clicked() => {
+                Edit::AddRules { look: Arc::new(look), level: cx.level().id, scope: self.scope }
+            }
+            Some(mut look) if replace.clicked() => {
+                look.rules.terrains.clone_from(&cx.rules().terrains);
+                Edit::Adopt(Arc::new(look))
+            }
+            _ => return Next::close_if(cancel.clicked()),
+        };
+        cx.emit(edit);
+        cx.emit(RuleAction::SelectLastList);
+        Next::Close
+    }
+
+    /// All levels share one rule set, so it cannot be replaced for one level alone.
+    fn replace_button(&self, ui: &mut Ui, look: Option<&Look>) -> egui::Response {
+        let is_enabled = look.is_some() && self.scope == Scope::AllLevels;
+        ui.add_enabled(is_enabled, egui::Button::new("Replace all rules"))
+            .on_hover_text("These become the only rules, in all levels")
     }
 }
 
-fn layout_settings(ui: &mut Ui, view: &View, plan: &mut SheetPlan) {
+/// The palette's tileset if it is a plain sheet of the designer's, or else the last such sheet.
+fn likeliest_sheet<'a>(cx: &Context<'a>) -> Option<&'a Tileset> {
+    let own_sheets = cx.project().tilesets.iter().filter(|tileset| is_own_sheet(tileset));
+    own_sheets.max_by_key(|tileset| Some(tileset.id) == cx.workspace.brush.tileset)
+}
+
+fn is_own_sheet(tileset: &Tileset) -> bool {
+    tileset.layout().is_some_and(|layout| !layout.image.is_builtin() && layout.a2_block.is_none())
+}
+
+/// The sheet, on which a click sets the layout's top-left tile.
+fn corner_picker(ui: &mut Ui, art: &Art, plan: &mut SheetPlan) {
+    let area = egui::ScrollArea::both()
+        .max_height(SHEET_SIZE.y)
+        .min_scrolled_height(SHEET_SIZE.y)
+        .auto_shrink(false);
+    area.show(ui, |ui| {
+        let Some(sheet) = controls::sheet::show(ui, art, plan.tileset.id, SHEET_SIZE, &[]) else {
+            widgets::hint(ui, READING_IMAGE);
+            return;
+        };
+        if let Some(tile) = sheet.clicked() {
+            plan.corner = tile.at();
+        }
+        shade_unused_tiles(ui, &sheet, plan);
+    });
+    widgets::hint(ui, "Click the layout's top-left tile.");
+}
+
+fn shade_unused_tiles(ui: &Ui, sheet: &SheetResponse, plan: &SheetPlan) {
+    let Some(layout) = plan.tileset.layout() else { return };
+    let block = plan.block();
+    let last_tile = block.max - Cell::new(1, 1);
+    let used = sheet.place(layout.pixels_of(block.min).union(&layout.pixels_of(last_tile)));
+    // The shade is one outline, thick enough to reach every edge of the sheet.
+    let shade = (sheet.response.rect.size().max_elem(), UNUSED_TILE_SHADE);
+    let painter = ui.painter().with_clip_rect(sheet.response.rect);
+    painter.rect_stroke(used, 0, shade, egui::StrokeKind::Outside);
+    widgets::outline(ui, used, Color32::WHITE);
+}
+
+fn preview_or_problem(ui: &mut Ui, preview: &SheetPreview, problem: Option<&Error>) {
+    if let Some(problem) = problem {
+        widgets::warning(ui, &widgets::capitalised(&problem.to_string()));
+    } else if let Some(Ok(picture)) = preview.picture() {
+        ui.add(frame::preview_image(picture, PREVIEW_SIZE));
+    }
+}
+
+/// Another layout, or another way of cutting the sheet, moves the corner to where the layout is likely to start.
+fn settings(ui: &mut Ui, rules: &RuleSet, art: &Art, plan: &mut SheetPlan) {
+    let before = plan.clone();
+    ui.columns_const(|[left, right]| {
+        layout_settings(left, plan);
+        terrain_choice(left, rules, plan);
+        if let Some(layout) = plan.tileset.layout_mut() {
+            sheet_layout::show(right, layout);
+        }
+    });
+    let tiles_have_moved = plan.layout != before.layout || plan.tileset != before.tileset;
+    if tiles_have_moved && let Some(sheet) = art.sheets.first_of(plan.tileset.id) {
+        plan.corner = plan.likely_corner(&sheet.image);
+    }
+}
+
+fn layout_settings(ui: &mut Ui, plan: &mut SheetPlan) {
     widgets::row(ui, "Layout", plan.layout.help, |ui| {
-        widgets::choice(ui, "Layout", 160.0, &mut plan.layout, LAYOUTS, |layout| layout.name.into())
+        widgets::choice(ui, "Layout", CHOICE_WIDTH, &mut plan.layout, LAYOUTS, |layout| layout.name.into())
     });
     widgets::hint(ui, plan.layout.help);
     if plan.layout.has_free_rows() {
         widgets::row(ui, "Columns", "", |ui| {
-            widgets::number(ui, "Columns", &mut plan.columns, 1..=48);
+            widgets::number(ui, "Columns", &mut plan.columns, 1..=MOST_COLUMNS);
             ui.checkbox(&mut plan.blank_first, "First tile is blank");
         });
     }
-    widgets::row(ui, "Draws", "The terrain that gets these tiles", |ui| {
-        let terrains = view.rules().terrains.iter().filter(|terrain| terrain.layer == MAIN_TERRAIN);
-        let options = [Value::Walkable]
-            .into_iter()
-            .chain(terrains.map(|terrain| Value::Named(terrain.name.clone())))
-            .chain([Value::Nothing]);
-        widgets::choice(ui, "Draws", 160.0, &mut plan.on, options.map(|value| vec![value]), |on| {
-            crate::editor::panels::rules::describe(on)
-        });
-    });
 }
 
-/// The rules, and a picture of them at work on the sample.
-fn render(context: &egui::Context, plan: &SheetPlan, art: &Art) -> Result<(Look, TextureHandle)> {
-    let sheet = art.sheets.get(plan.tileset.id).ok_or_else(|| error!("there is no sheet"))?;
-    sheet.problem.clone().map_or(Ok(()), Err)?;
-    let mut sample = SheetPlan { on: vec![Value::Walkable], ..plan.clone() }.look(sheet.image_size())?;
-    sample.rules.terrains = ground_terrains();
-    let document = Document::new(formats::new_project(&text::parse(SAMPLE)?, &sample)?, 0)?;
-    let sheets = Sheets::load(&sample.tilesets);
-    let picture = compose(&Flat::of(&document, &sheets), &sheets)?;
-    let picture =
-        if picture.width() > 2048 { image::imageops::thumbnail(&picture, 1100, 900) } else { picture };
-    let pixels =
-        ColorImage::from_rgba_unmultiplied([picture.width() as usize, picture.height() as usize], &picture);
-    Ok((
-        plan.look(sheet.image_size())?,
-        context.load_texture("preview", pixels, egui::TextureOptions::NEAREST),
-    ))
+fn terrain_choice(ui: &mut Ui, rules: &RuleSet, plan: &mut SheetPlan) {
+    let mut options = vec![vec![Value::Walkable]];
+    for terrain in rules.terrains.iter().filter(|terrain| terrain.layer == MAIN_TERRAIN) {
+        options.push(vec![Value::Terrain(terrain.id)]);
+    }
+    options.push(vec![Value::Nothing]);
+    widgets::row(ui, "Draws", "The terrain that gets these tiles", |ui| {
+        widgets::choice(ui, "Draws", CHOICE_WIDTH, &mut plan.on, options, |values| describe(rules, values));
+    });
 }

@@ -1,224 +1,152 @@
-//! The questions that guard work: before leaving it, after a crash, and when its file has changed.
+//! Shows the questions that guard the designer's work: before leaving it, after a crash, and when a file has changed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use eframe::egui::{self, Ui, ViewportCommand};
+use eframe::egui::{self, Ui};
 
-use super::autosave::Slot;
-use super::exporting::{EXPORTING, Job};
-use super::files::read;
-use super::watch::fingerprint;
-use super::{Editor, widgets};
-use crate::error::{Result, ensure};
-use crate::formats::native;
-use crate::project::{Document, Project};
+use super::frame;
+use crate::editor::model::{Answer, Question, RecoverySummary};
+use crate::editor::ui::widgets;
 
-/// Something that would discard the open project.
-pub enum Leaving {
-    New,
-    NewEmpty,
-    /// The text of a built-in project.
-    Example(&'static str),
-    /// Without a file, a dialog asks for one.
-    Open(Option<PathBuf>),
-    Recover(Slot),
-    Quit,
-}
+const MINUTES_PER_HOUR: u64 = 60;
+const MINUTES_PER_DAY: u64 = 24 * MINUTES_PER_HOUR;
 
-pub enum Notice {
-    Unsaved(Leaving),
-    /// What a crash left behind.
-    Abandoned(Vec<Slot>),
-    /// The project as its file now has it, with the file's fingerprint.
-    Changed(Box<Project>, Option<u64>),
-    /// Saving would replace a file that has changed.
-    Overwrite(Option<Leaving>),
-    /// An export would replace files that are not as this project last wrote them.
-    ExportOver(Box<Job>, Vec<PathBuf>),
-}
+/// A button's label, and the answer that it gives.
+type Choice = (&'static str, Answer);
 
-const SAVE: &str = "Save changes";
-const DISCARD: &str = "Discard";
-const RELOAD: &str = "Reload";
-const SAVE_ELSEWHERE: &str = "Save elsewhere…";
-const REPLACE: &str = "Replace it";
-const RECOVER: &str = "Recover";
-const DELETE: &str = "Delete for good";
+const CANCEL: Choice = ("Cancel", Answer::Cancel);
+const REPLACE: Choice = ("Replace it", Answer::Replace);
 
-/// The first is the one that loses nothing.
-fn choices(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
-    let button =
-        |ui: &mut Ui, label| if label == labels[0] { widgets::primary(ui, label) } else { ui.button(label) };
-    ui.horizontal(|ui| labels.iter().copied().filter(|&label| button(ui, label).clicked()).last()).inner
-}
-
-impl Editor {
-    pub(super) fn confirm(&mut self, leaving: Leaving) -> Result<()> {
-        if self.document.is_modified() {
-            self.notice = Some(Notice::Unsaved(leaving));
-            return Ok(());
-        }
-        self.go_ahead(leaving)
-    }
-
-    pub(super) fn go_ahead(&mut self, leaving: Leaving) -> Result<()> {
-        let agreed = self.document.revision();
-        match leaving {
-            Leaving::New => self.show_document(super::first_document()?, None)?,
-            Leaving::Example(text) => {
-                self.show_document(Document::new(native::parse_project(text, Path::new(""))?, 0)?, None)?
-            }
-            Leaving::NewEmpty => self.show_empty_project()?,
-            Leaving::Open(None) => {
-                self.choose_file("Open", crate::formats::OPENED, None, move |editor, path| {
-                    editor.open(path, agreed);
-                    Ok(())
-                })
-            }
-            Leaving::Open(Some(path)) => self.open(path, agreed),
-            Leaving::Recover(slot) => self.recover(slot)?,
-            Leaving::Quit => {
-                ensure!(
-                    !self.tasks.is_running(EXPORTING) && self.waiting_exports.is_empty(),
-                    "an export is still being written; quit when it is done"
-                );
-                self.may_close = true;
-                self.context.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-        Ok(())
-    }
-
-    fn recover(&mut self, slot: Slot) -> Result<()> {
-        let (path, fingerprint) = slot.origin();
-        self.show_document(read(&slot.project())?.1, path)?;
-        self.document.mark_unsaved();
-        self.on_disk = fingerprint;
-        self.autosave.take_over(slot);
-        self.toasts.info("Recovered. Save to keep it.".into());
-        Ok(())
-    }
-
-    /// Returns whether there is any.
-    pub(super) fn offer_recovery(&mut self) -> bool {
-        let slots = Slot::abandoned(&self.host.data_folder());
-        self.notice = (!slots.is_empty()).then_some(Notice::Abandoned(slots));
-        self.notice.is_some()
-    }
-
-    pub(super) fn ask_question(&mut self) {
-        let Some(notice) = self.notice.take() else { return };
-        let mut name = self.file_stem();
-        let (title, text, labels): (_, _, &[_]) = match &notice {
-            Notice::Abandoned(_) => return self.ask_about_abandoned(notice),
-            Notice::Unsaved(_) => {
-                ("Save your changes?", "has changes that are not saved.", &[SAVE, DISCARD, "Cancel"])
-            }
-            Notice::Changed(..) => (
-                "The file has changed",
-                "was changed by another program, and has unsaved changes here. Reloading can be undone.",
-                &["Keep mine", RELOAD],
+/// Shows a question for one frame, and returns its answer once there is one.
+pub fn ask(context: &egui::Context, question: &Question) -> Option<Answer> {
+    match question {
+        Question::Unsaved { name } => ask_to_choose(
+            context,
+            "Save your changes?",
+            &format!("{name} has changes that are not saved."),
+            &[("Save changes", Answer::Save), ("Discard", Answer::Discard), CANCEL],
+        ),
+        Question::ChangedOnDisk { name } => ask_to_choose(
+            context,
+            "The file has changed",
+            &format!(
+                "{name} was changed by another program, and has unsaved changes here. Reloading can be undone."
             ),
-            Notice::Overwrite(_) => (
-                "Replace the file?",
-                "has changed on the disk since it was opened.",
-                &[SAVE_ELSEWHERE, REPLACE, "Cancel"],
+            &[("Keep mine", Answer::KeepMine), ("Reload", Answer::Reload)],
+        ),
+        Question::Overwrite { name } => ask_to_choose(
+            context,
+            "Replace the file?",
+            &format!("{name} has changed on the disk since it was opened."),
+            &[("Save elsewhere…", Answer::SaveElsewhere), REPLACE, CANCEL],
+        ),
+        Question::ExportOver { files } => ask_to_choose(
+            context,
+            "Export over it?",
+            &format!(
+                "{} is not as this project last exported it. Its changes would be lost.",
+                name_files(files)
             ),
-            Notice::ExportOver(_, files) => {
-                let more =
-                    if files.len() > 1 { format!(", like {} more,", files.len() - 1) } else { String::new() };
-                name = format!(
-                    "{}{more}",
-                    files[0].canonicalize().unwrap_or_else(|_| files[0].clone()).display()
-                );
-                (
-                    "Export over it?",
-                    "is not as this project last exported it. Its changes would be lost.",
-                    &["Cancel", REPLACE],
-                )
-            }
-        };
-        let modal = widgets::modal(&self.context, title, |ui| {
-            ui.set_max_width(400.0);
-            ui.label(format!("{name} {text}"));
-            ui.add_space(8.0);
-            choices(ui, labels)
-        });
-        match modal.inner {
-            Some(answer) => self.view().later(move |editor| editor.answer(notice, answer)),
-            None if modal.should_close() => {}
-            None => self.notice = Some(notice),
-        }
-    }
-
-    fn answer(&mut self, notice: Notice, answer: &str) -> Result<()> {
-        match (notice, answer) {
-            (Notice::Unsaved(leaving), SAVE) => self.save(Some(leaving))?,
-            (Notice::Unsaved(leaving), DISCARD) => self.go_ahead(leaving)?,
-            (Notice::Changed(project, found), RELOAD) => self.reload(*project, found)?,
-            (Notice::Changed(_, found), _) => self.on_disk = found,
-            (Notice::Overwrite(then), SAVE_ELSEWHERE) => self.save_as(then),
-            (Notice::Overwrite(then), REPLACE) => {
-                self.on_disk = self.path.as_deref().and_then(fingerprint);
-                self.save(then)?;
-            }
-            (Notice::ExportOver(mut job, files), REPLACE) => {
-                job.agreed.extend(files);
-                self.queue_export(*job);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn ask_about_abandoned(&mut self, notice: Notice) {
-        let Notice::Abandoned(mut slots) = notice else { return };
-        let modal = widgets::modal(&self.context, "Recover your work?", |ui| {
-            ui.set_width(440.0);
-            ui.label("Warren stopped before this was saved.");
-            let rows = |ui: &mut Ui| {
-                let answers =
-                    slots.iter().map(|slot| ui.push_id(slot.project(), |ui| slot_row(ui, slot)).inner);
-                answers.enumerate().filter_map(|(index, answer)| Some((index, answer?))).last()
-            };
-            let answer = egui::ScrollArea::vertical().max_height(300.0).show(ui, rows).inner;
-            ui.separator();
-            (answer, ui.button("Later").on_hover_text("It stays under File, Recover work").clicked())
-        });
-        if let (Some((index, answer)), _) = modal.inner {
-            let slot = slots.remove(index);
-            if answer == RECOVER {
-                return self.view().later(|editor| editor.confirm(Leaving::Recover(slot)));
-            }
-            self.toasts.report(slot.remove());
-        }
-        if !slots.is_empty() && !modal.inner.1 && !modal.should_close() {
-            self.notice = Some(Notice::Abandoned(slots));
+            &[CANCEL, REPLACE],
+        ),
+        Question::Recover(recoveries) => {
+            question_modal(context, "Recover your work?", |ui| offer_recoveries(ui, recoveries))
         }
     }
 }
 
-fn slot_row(ui: &mut Ui, slot: &Slot) -> Option<&'static str> {
-    ui.separator();
-    ui.add(
-        egui::Label::new(
-            slot.origin().0.map_or("A project that was never saved".into(), |it| it.display().to_string()),
-        )
-        .wrap(),
-    );
-    let minutes = slot.written().and_then(|when| when.elapsed().ok()).unwrap_or_default().as_secs() / 60;
-    let age = match minutes {
-        0..2 => "a moment".into(),
-        2..120 => format!("{minutes} minutes"),
-        120..2880 => format!("{} hours", minutes / 60),
-        _ => format!("{} days", minutes / 1440),
-    };
-    widgets::hint(ui, format!("As it was {age} ago"));
-    ui.horizontal(|ui| {
-        let recovered = widgets::primary(ui, RECOVER).clicked().then_some(RECOVER);
-        // In a menu, so that a double click cannot take the next row's work too.
-        recovered
-            .or(ui.menu_button("Delete…", |ui| ui.button(DELETE).clicked().then_some(DELETE)).inner.flatten())
+/// Esc, or a click outside the modal, answers Cancel.
+fn question_modal(
+    context: &egui::Context,
+    title: &str,
+    content: impl FnOnce(&mut Ui) -> Option<Answer>,
+) -> Option<Answer> {
+    let modal = widgets::modal(context, title, content);
+    if modal.inner.is_none() && modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
+}
+
+/// The first choice is the one that loses nothing, and it stands out.
+fn ask_to_choose(context: &egui::Context, title: &str, text: &str, choices: &[Choice]) -> Option<Answer> {
+    question_modal(context, title, |ui| {
+        ui.set_max_width(400.0);
+        ui.label(text);
+        frame::button_row(ui, |ui| choice_buttons(ui, choices))
     })
-    .inner
+}
+
+fn choice_buttons(ui: &mut Ui, choices: &[Choice]) -> Option<Answer> {
+    let mut chosen = None;
+    for (index, &(label, answer)) in choices.iter().enumerate() {
+        let button = if index == 0 { widgets::primary(ui, label) } else { ui.button(label) };
+        if button.clicked() {
+            chosen = Some(answer);
+        }
+    }
+    chosen
+}
+
+/// Names the first file by where it really lies, and counts the others.
+fn name_files(files: &[PathBuf]) -> String {
+    let Some((first, others)) = files.split_first() else { return "A file".into() };
+    let real_path = first.canonicalize().unwrap_or_else(|_| first.clone());
+    if others.is_empty() {
+        real_path.display().to_string()
+    } else {
+        format!("{}, like {} more,", real_path.display(), others.len())
+    }
+}
+
+fn offer_recoveries(ui: &mut Ui, recoveries: &[RecoverySummary]) -> Option<Answer> {
+    ui.set_width(440.0);
+    ui.label("Warren stopped before this was saved.");
+    let mut answer = None;
+    egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+        for (index, recovery) in recoveries.iter().enumerate() {
+            let row = ui.push_id(&recovery.stored_at, |ui| recovery_row(ui, index, recovery));
+            answer = row.inner.or(answer);
+        }
+    });
+    ui.separator();
+    if ui.button("Later").on_hover_text("It stays under File, Recover work").clicked() {
+        answer = Some(Answer::Cancel);
+    }
+    answer
+}
+
+fn recovery_row(ui: &mut Ui, index: usize, recovery: &RecoverySummary) -> Option<Answer> {
+    ui.separator();
+    let origin = match &recovery.origin {
+        Some(file) => file.display().to_string(),
+        None => "A project that was never saved".into(),
+    };
+    ui.add(egui::Label::new(origin).wrap());
+    let age = recovery.written.and_then(|written| written.elapsed().ok()).unwrap_or_default();
+    widgets::hint(ui, format!("As it was {} ago", describe_age(age.as_secs() / 60)));
+
+    let mut answer = None;
+    ui.horizontal(|ui| {
+        if widgets::primary(ui, "Recover").clicked() {
+            answer = Some(Answer::Recover(index));
+        }
+        // Deleting is in a menu, so that a double click cannot delete the next row's work too.
+        ui.menu_button("Delete…", |ui| {
+            if ui.button("Delete for good").clicked() {
+                answer = Some(Answer::DeleteRecovery(index));
+            }
+        });
+    });
+    answer
+}
+
+/// The age is in the largest unit of which there are at least two.
+fn describe_age(minutes: u64) -> String {
+    if minutes >= 2 * MINUTES_PER_DAY {
+        format!("{} days", minutes / MINUTES_PER_DAY)
+    } else if minutes >= 2 * MINUTES_PER_HOUR {
+        format!("{} hours", minutes / MINUTES_PER_HOUR)
+    } else if minutes >= 2 {
+        format!("{minutes} minutes")
+    } else {
+        "a moment".into()
+    }
 }

@@ -1,74 +1,51 @@
-//! Finding images that have moved.
+//! The dialog that lists the images that cannot be read, so that the designer can find where they have moved.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eframe::egui::{self, RichText};
+use eframe::egui::{self, RichText, Ui};
 
-use crate::editor::art::Art;
-use crate::editor::{Editor, View, theme, widgets};
-use crate::error::Result;
-use crate::project::Edit;
-use crate::tileset::{IMAGE_EXTENSIONS, ImageSource, Tileset};
+use super::frame::{self, Next};
+use crate::editor::model::{Context, FileAction, FileToLoad};
+use crate::editor::ui::{theme, widgets};
+use crate::tileset::{ImageSource, Sheets};
 
-pub fn missing(art: &Art) -> BTreeSet<&Path> {
-    let broken = art.sheets.iter().filter(|sheet| sheet.problem.is_some());
-    broken
-        .filter_map(|sheet| {
-            if let ImageSource::File(path) = &sheet.tileset.image { Some(path.as_path()) } else { None }
-        })
-        .collect()
-}
-
-/// Returns whether it stays open.
-pub fn show(context: &egui::Context, view: &mut View) -> bool {
-    let paths = missing(view.art);
-    let modal = widgets::modal(context, "Missing images", |ui| {
+/// The dialog closes by itself once no image is missing.
+pub fn show(context: &egui::Context, cx: &Context) -> Next {
+    let paths = missing_images(&cx.art.sheets);
+    if paths.is_empty() {
+        return Next::Close;
+    }
+    frame::modal(context, "Missing images", |ui| {
         ui.set_width(520.0);
         widgets::hint(ui, "Find one, and those that moved along with it are found too.");
         egui::ScrollArea::vertical().max_height(340.0).show(ui, |ui| {
-            for &path in &paths {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                ui.horizontal(|ui| {
-                    if ui.button("Find…").accessible_name(format!("Find {name}")).clicked() {
-                        let old = path.to_owned();
-                        view.later(move |editor| {
-                            editor.choose_file(
-                                "Find the image",
-                                IMAGE_EXTENSIONS,
-                                None,
-                                move |editor, new| relink(editor, &old, &new),
-                            );
-                            Ok(())
-                        });
-                    }
-                    ui.strong(name);
-                    widgets::clipped(
-                        ui,
-                        RichText::new(path.parent().unwrap_or(path).display().to_string())
-                            .small()
-                            .color(theme::DIM),
-                    );
-                });
+            for path in paths {
+                ui.horizontal(|ui| row(ui, cx, path));
             }
         });
-        ui.button("Close").clicked()
-    });
-    !paths.is_empty() && !modal.inner && !modal.should_close()
+        Next::close_if(ui.button("Close").clicked())
+    })
 }
 
-fn relink(editor: &mut Editor, old: &Path, new: &Path) -> Result<()> {
-    ImageSource::File(new.into()).load()?;
-    let lost = missing(&editor.art);
-    let moved = |path: &Path| -> Option<PathBuf> {
-        let beside =
-            || crate::formats::absolute(&new.parent()?.join(pathdiff::diff_paths(path, old.parent()?)?)).ok();
-        if path == old { Some(new.into()) } else { beside().filter(|it| lost.contains(path) && it.is_file()) }
-    };
-    let relinked = |tileset: &Tileset| {
-        let ImageSource::File(path) = &tileset.image else { return None };
-        Some(Edit::PutTileset(Tileset { image: ImageSource::File(moved(path)?), ..tileset.clone() }))
-    };
-    let edits = editor.document.project().tilesets.iter().filter_map(relinked).collect();
-    editor.document.apply(&Edit::Named("relink images", edits))
+fn missing_images(sheets: &Sheets) -> BTreeSet<&Path> {
+    let mut paths = BTreeSet::new();
+    for sheet in sheets.iter() {
+        if sheet.problem.is_some()
+            && let ImageSource::File(path) = sheet.source()
+        {
+            paths.insert(path.as_path());
+        }
+    }
+    paths
+}
+
+fn row(ui: &mut Ui, cx: &Context, path: &Path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if ui.button("Find…").accessible_name(format!("Find {name}")).clicked() {
+        cx.emit(FileAction::Choose(FileToLoad::MissingImage(path.into())));
+    }
+    ui.strong(name);
+    let folder = path.parent().unwrap_or(path).display().to_string();
+    widgets::clipped(ui, RichText::new(folder).small().color(theme::DIM));
 }

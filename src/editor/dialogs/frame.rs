@@ -1,0 +1,49 @@
+//! What all dialogs share: the modal frame, how they close, and their main button.
+
+use eframe::egui::{self, Response, TextureHandle, Ui, Vec2};
+
+use crate::editor::ui::{theme, widgets};
+
+/// The space above a dialog's row of buttons.
+const BUTTON_GAP: f32 = 8.0;
+
+/// What becomes of a dialog after this frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    StayOpen,
+    Close,
+}
+
+impl Next {
+    pub fn close_if(is_done: bool) -> Self {
+        if is_done { Self::Close } else { Self::StayOpen }
+    }
+}
+
+/// Shows a modal dialog, which Esc or a click outside it also closes.
+pub fn modal(context: &egui::Context, title: &str, content: impl FnOnce(&mut Ui) -> Next) -> Next {
+    let response = widgets::modal(context, title, content);
+    Next::close_if(response.inner == Next::Close || response.should_close())
+}
+
+/// The row of buttons at the foot of a dialog.
+pub fn button_row<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(BUTTON_GAP);
+    ui.horizontal(buttons).inner
+}
+
+/// The button that carries out what the dialog is for.
+pub fn accept_button(ui: &mut Ui, label: &str, is_enabled: bool) -> Response {
+    ui.add_enabled(is_enabled, widgets::filled(label, theme::ACCENT))
+}
+
+/// The largest size of a picture that fits in `room`.
+pub fn fitted_size(picture: &TextureHandle, room: Vec2) -> Vec2 {
+    let size = picture.resolution_vec2();
+    size * (room / size).min_elem()
+}
+
+/// A picture of rules at work, as large as fits in `room`.
+pub fn preview_image(picture: &TextureHandle, room: Vec2) -> egui::Image<'static> {
+    egui::Image::new((picture.id(), fitted_size(picture, room))).bg_fill(theme::VOID).alt_text("Preview")
+}

@@ -1,0 +1,126 @@
+//! Holds the one dialog that is open, and the two windows that may float beside it.
+
+use eframe::egui;
+
+use super::coverage::CoverageWindow;
+use super::frame::Next;
+use super::from_sheet::FromSheetDialog;
+use super::learned_rules::LearnedRulesDialog;
+use super::palette::PaletteDialog;
+use super::resize::ResizeDialog;
+use super::seeds::SeedsWindow;
+use super::template::TemplateDialog;
+use super::tileset::TilesetDialog;
+use super::{exports, relink, report, shortcuts};
+use crate::editor::model::{Context, DialogRequest, Report};
+use crate::editor::services::Workers;
+
+pub struct Dialogs {
+    workers: Workers,
+    dialog: Option<Dialog>,
+    coverage: CoverageWindow,
+    seeds: SeedsWindow,
+}
+
+enum Dialog {
+    Tileset(Box<TilesetDialog>),
+    FromSheet(Box<FromSheetDialog>),
+    LearnedRules(Box<LearnedRulesDialog>),
+    Template(Box<TemplateDialog>),
+    Resize(ResizeDialog),
+    Palette(PaletteDialog),
+    Shortcuts,
+    Report(Report),
+    Exports,
+    Relink,
+}
+
+impl Dialogs {
+    pub fn new(workers: &Workers) -> Self {
+        Self {
+            workers: workers.clone(),
+            dialog: None,
+            coverage: CoverageWindow::default(),
+            seeds: SeedsWindow::default(),
+        }
+    }
+
+    /// Opens a dialog in place of any that is open.
+    pub fn open(&mut self, request: DialogRequest, cx: &Context) {
+        self.dialog = Some(Dialog::new(request, &self.workers, cx));
+    }
+
+    pub fn close(&mut self) {
+        self.dialog = None;
+    }
+
+    /// The Coverage and Seeds windows do not count.
+    pub fn is_open(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    /// Whether a dialog keeps input from the rest of the window.
+    pub fn is_modal(&self) -> bool {
+        self.is_open() && !self.shows_learned_rules()
+    }
+
+    pub fn shows_learned_rules(&self) -> bool {
+        matches!(self.dialog, Some(Dialog::LearnedRules(_)))
+    }
+
+    /// Whether the dialog is waiting for an image or a preview.
+    pub fn is_busy(&self) -> bool {
+        match &self.dialog {
+            Some(Dialog::Tileset(dialog)) => dialog.is_busy(),
+            Some(Dialog::FromSheet(dialog)) => dialog.is_busy(),
+            _ => false,
+        }
+    }
+
+    pub fn show(&mut self, context: &egui::Context, cx: &Context) {
+        self.coverage.show(context, cx);
+        self.seeds.show(context, cx);
+        let Some(dialog) = &mut self.dialog else { return };
+        if dialog.show(context, cx) == Next::Close {
+            self.close();
+        }
+    }
+}
+
+impl Dialog {
+    fn new(request: DialogRequest, workers: &Workers, cx: &Context) -> Self {
+        match request {
+            DialogRequest::Tileset(draft) => Self::Tileset(Box::new(TilesetDialog::new(*draft, workers, cx))),
+            DialogRequest::FromSheet(tileset) => {
+                Self::FromSheet(Box::new(FromSheetDialog::new(tileset.as_deref(), workers, cx)))
+            }
+            DialogRequest::LearnedRules(offer) => {
+                Self::LearnedRules(Box::new(LearnedRulesDialog::new(*offer, cx)))
+            }
+            DialogRequest::Template { template, replaces } => {
+                Self::Template(Box::new(TemplateDialog::new(*template, replaces)))
+            }
+            DialogRequest::Resize => Self::Resize(ResizeDialog::new(cx.level().size)),
+            DialogRequest::Palette => Self::Palette(PaletteDialog::default()),
+            DialogRequest::Shortcuts => Self::Shortcuts,
+            DialogRequest::Report(report) => Self::Report(report),
+            DialogRequest::Exports => Self::Exports,
+            DialogRequest::Relink => Self::Relink,
+        }
+    }
+
+    fn show(&mut self, context: &egui::Context, cx: &Context) -> Next {
+        match self {
+            Self::Tileset(dialog) => dialog.show(context, cx),
+            Self::FromSheet(dialog) => dialog.show(context, cx),
+            Self::LearnedRules(dialog) => dialog.show(context, cx),
+            Self::Template(dialog) => dialog.show(context, cx),
+            Self::Resize(dialog) => dialog.show(context, cx),
+            Self::Palette(dialog) => dialog.show(context, cx),
+            Self::Shortcuts => shortcuts::show(context),
+            Self::Report(report) => report::show(context, cx, report),
+            Self::Exports => exports::show(context, cx),
+            Self::Relink => relink::show(context, cx),
+        }
+    }
+}
