@@ -1,14 +1,19 @@
-//! The time of the editor's frames on a huge level against a small one, with no window. The CPU time covers the
-//! UI, the edits, tessellating, uploading and encoding; the rest is the wait for the graphics device.
+//! Times the editor's frames on a huge level, with no window.
+//!
+//! The first part compares panning and painting with those on a small level. The second finds the longest frame while
+//! workers save, decode an image and tile. A frame's own time covers the UI, the edits, tessellating, uploading and
+//! encoding; the rest is the wait for the graphics device.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use eframe::egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor};
 use eframe::{App, wgpu};
+use rustix::time::{ClockId, clock_gettime};
 use warren::{Layout, Rules};
 
 #[global_allocator]
@@ -16,39 +21,99 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SCREEN: [u32; 2] = [1400, 860];
 const MAP_CENTRE: Pos2 = Pos2::new(680.0, 440.0);
-const FRAMES: usize = 60;
+/// How many points a square level's side takes when all of it shows.
+const FITTED_POINTS: f32 = 755.0;
+const SMALL_SIDE: usize = 64;
+const HUGE_SIDE: usize = 4096;
+const IMAGE_SIDE: u32 = 4096;
+const FRAMES_PER_DRAG: usize = 60;
+const LONGEST_FRAME_TARGET: f64 = 16.0;
+/// The workers count as done once they have been idle after this many frames in a row.
+const QUIET_FRAMES: usize = 60;
+const PAUSE: Duration = Duration::from_millis(5);
+
+/// A frame's times, in milliseconds.
+#[derive(Clone, Copy)]
+struct FrameTime {
+    /// The time until the frame is handed to the graphics device.
+    encoded: f64,
+    /// The UI thread's CPU time over the same span, which leaves out the time that workers had its core.
+    thread_cpu: f64,
+    drawn: f64,
+}
+
+#[derive(Debug)]
+struct DroppedFile(PathBuf);
+
+impl egui::DroppedFile for DroppedFile {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|cause| cause.to_string())
+    }
+}
 
 struct Window {
+    side: usize,
     app: Box<dyn App>,
     context: egui::Context,
     state: RenderState,
     target: wgpu::TextureView,
+    /// The most CPU time that a frame has taken since this was last reset.
+    longest_frame: f64,
+}
+
+fn cpu_time(clock: ClockId) -> Duration {
+    clock_gettime(clock).try_into().unwrap()
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+/// Saves a square level with a monster on about one ground cell in a hundred.
+fn write_level(side: usize, path: &Path) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/terrain.py");
+    let output = Command::new("python3").args([script, &side.to_string()]).output().unwrap();
+    let terrain: String = String::from_utf8(output.stdout)
+        .unwrap()
+        .char_indices()
+        .map(|(index, symbol)| if symbol == '.' && index % 101 == 0 { 'm' } else { symbol })
+        .collect();
+    let map = Layout::from_text(&terrain).unwrap().tile(&Rules::load("keep").unwrap()).unwrap();
+    map.save(path).unwrap();
+}
+
+fn write_image(path: &Path, blue: u8) {
+    let image =
+        image::RgbaImage::from_fn(IMAGE_SIDE, IMAGE_SIDE, |x, y| [x as u8, y as u8, blue, u8::MAX].into());
+    let unfinished = path.with_extension("tmp");
+    image.save_with_format(&unfinished, image::ImageFormat::Png).unwrap();
+    std::fs::rename(unfinished, path).unwrap();
+}
+
+fn raw_input(events: Vec<Event>) -> egui::RawInput {
+    let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, SCREEN.map(|side| side as f32).into()));
+    egui::RawInput { screen_rect, events, ..Default::default() }
 }
 
 impl Window {
     fn open(side: usize, folder: &Path) -> Self {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/terrain.py");
-        let terrain = String::from_utf8(
-            Command::new("python3").args([script, &side.to_string()]).output().unwrap().stdout,
-        )
-        .unwrap();
-        // A monster on about one ground cell in a hundred.
-        let symbol = |(index, symbol)| if symbol == '.' && index % 101 == 0 { 'm' } else { symbol };
-        let terrain: String = terrain.char_indices().map(symbol).collect();
         let path = folder.join(format!("{side}.warren"));
-        Layout::from_text(&terrain)
-            .unwrap()
-            .tile(&Rules::load("keep").unwrap())
-            .unwrap()
-            .save(&path)
-            .unwrap();
+        write_level(side, &path);
         let state = egui_kittest::wgpu::create_render_state(
             egui_kittest::wgpu::default_wgpu_setup(),
             RendererOptions::default(),
         );
         let mut creation = eframe::CreationContext::_new_kittest(egui::Context::default());
         creation.wgpu_render_state = Some(state.clone());
-        let target = state.device.create_texture(&wgpu::TextureDescriptor {
+        let texture = state.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: SCREEN[0], height: SCREEN[1], depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -58,30 +123,31 @@ impl Window {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
+        let target = texture.create_view(&wgpu::TextureViewDescriptor::default());
         let app = Box::new(warren::windowless_editor(&creation, path, folder.into()).unwrap());
-        Self {
-            app,
-            context: creation.egui_ctx,
-            state,
-            target: target.create_view(&wgpu::TextureViewDescriptor::default()),
-        }
+        Self { side, app, context: creation.egui_ctx, state, target, longest_frame: 0.0 }
     }
 
-    /// The milliseconds on the CPU, and in all.
-    fn frame(&mut self, events: Vec<Event>) -> [f64; 2] {
+    fn frame(&mut self, events: Vec<Event>) -> FrameTime {
+        let (time, _) = self.run(raw_input(events));
+        self.longest_frame = self.longest_frame.max(time.thread_cpu);
+        time
+    }
+
+    fn run(&mut self, input: egui::RawInput) -> (FrameTime, egui::PlatformOutput) {
         let started = Instant::now();
-        let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, SCREEN.map(|side| side as f32).into()));
-        let input = egui::RawInput { screen_rect, events, ..Default::default() };
+        let cpu_before = cpu_time(ClockId::ThreadCPUTime);
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui, &mut eframe::Frame::_new_kittest()));
-        let (RenderState { device, queue, .. }, mut renderer) = (&self.state, self.state.renderer.write());
+        let RenderState { device, queue, .. } = &self.state;
+        let mut renderer = self.state.renderer.write();
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| renderer.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                renderer.update_texture(device, queue, id, delta);
+            }
         }
         output.textures_delta.clear();
-        let (shapes, screen) = (
-            self.context.tessellate(output.shapes, 1.0),
-            ScreenDescriptor { size_in_pixels: SCREEN, pixels_per_point: 1.0 },
-        );
+        let shapes = self.context.tessellate(output.shapes, 1.0);
+        let screen = ScreenDescriptor { size_in_pixels: SCREEN, pixels_per_point: 1.0 };
         let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let mut buffers = renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         let colour = wgpu::RenderPassColorAttachment {
@@ -96,79 +162,169 @@ impl Window {
         });
         renderer.render(&mut pass.forget_lifetime(), &shapes, &screen);
         buffers.push(encoder.finish());
-        let on_cpu = started.elapsed();
+        let encoded = milliseconds(started.elapsed());
+        let thread_cpu = milliseconds(cpu_time(ClockId::ThreadCPUTime).saturating_sub(cpu_before));
         queue.submit(buffers);
         device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        [on_cpu, started.elapsed()].map(|time| time.as_secs_f64() * 1e3)
+        (FrameTime { encoded, thread_cpu, drawn: milliseconds(started.elapsed()) }, output.platform_output)
     }
 
-    fn press(&mut self, key: Key) {
-        let event = |pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: Modifiers::NONE,
-        };
+    /// Draws frames until the workers are done, which shows in the CPU time that the process takes between frames.
+    fn draw_until_quiet(&mut self) {
+        let mut quiet_frames = 0;
+        while quiet_frames < QUIET_FRAMES {
+            self.frame(Vec::new());
+            let before = cpu_time(ClockId::ProcessCPUTime);
+            std::thread::sleep(PAUSE);
+            let is_quiet = cpu_time(ClockId::ProcessCPUTime).saturating_sub(before) < PAUSE / 2;
+            quiet_frames = if is_quiet { quiet_frames + 1 } else { 0 };
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame(vec![event(true), event(false), Event::PointerMoved(MAP_CENTRE)]);
     }
 
-    /// To `points` for a cell or, with none, until all of the level shows.
-    fn zoom(&mut self, side: usize, points: Option<f32>) {
-        self.press(Key::Home);
-        let fitted = 755.0 / side as f32;
-        points.into_iter().for_each(|points| _ = self.frame(vec![Event::Zoom(points / fitted)]));
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }]);
     }
 
-    fn button(&mut self, button: PointerButton, pressed: bool) {
-        self.frame(vec![Event::PointerButton {
-            pos: MAP_CENTRE,
-            button,
-            pressed,
-            modifiers: Modifiers::NONE,
-        }]);
+    /// Clicks the topmost widget whose name starts with `prefix`. The frame that finds it is not timed.
+    fn click(&mut self, prefix: &str) {
+        self.context.enable_accesskit();
+        let (_, output) = self.run(raw_input(Vec::new()));
+        self.context.disable_accesskit();
+        let nodes = output.accesskit_update.unwrap().nodes;
+        let bounds = nodes
+            .iter()
+            .filter(|(_, node)| node.label().is_some_and(|label| label.starts_with(prefix)))
+            .filter_map(|(_, node)| node.bounds())
+            .min_by(|first, second| first.y0.total_cmp(&second.y0))
+            .unwrap_or_else(|| panic!("there is no widget \"{prefix}\""));
+        let pos = Pos2::new(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32);
+        self.frame(vec![Event::PointerMoved(pos)]);
+        self.button(pos, PointerButton::Primary, true);
+        self.button(pos, PointerButton::Primary, false);
+    }
+
+    fn drop_file(&mut self, path: &Path) {
+        let mut input = raw_input(Vec::new());
+        input.dropped_files.push(Arc::new(DroppedFile(path.into())));
+        let (time, _) = self.run(input);
+        self.longest_frame = self.longest_frame.max(time.thread_cpu);
+    }
+
+    /// Zooms to this many points a cell or, with none, until all of the level shows.
+    fn zoom(&mut self, cell_points: Option<f32>) {
+        self.press(Modifiers::NONE, Key::Home);
+        if let Some(points) = cell_points {
+            self.frame(vec![Event::Zoom(points / (FITTED_POINTS / self.side as f32))]);
+        }
+    }
+
+    /// Prints the longest frame from the start of `act` until the work that it started is done.
+    fn report_longest_frame(&mut self, name: &str, act: impl FnOnce(&mut Self)) {
+        self.draw_until_quiet();
+        self.longest_frame = 0.0;
+        act(self);
+        self.draw_until_quiet();
+        let longest = self.longest_frame;
+        let verdict = verdict(longest < LONGEST_FRAME_TARGET);
+        println!(
+            "longest frame during {name}: {longest:.2} ms of CPU (target under {LONGEST_FRAME_TARGET}: {verdict})"
+        );
     }
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+fn median(frames: &[FrameTime], part: fn(&FrameTime) -> f64) -> f64 {
+    let mut values: Vec<_> = frames.iter().map(part).collect();
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
 
 /// Drags round a circle in both windows, frame by frame in turn.
-fn measure(windows: &mut [Window; 2], button: PointerButton, radius: f32) -> [[f64; 2]; 2] {
-    windows.iter_mut().for_each(|window| window.button(button, true));
-    let frame = |index: usize| {
+fn drag(windows: &mut [Window; 2], button: PointerButton, radius: f32) -> [Vec<FrameTime>; 2] {
+    let mut times = [Vec::new(), Vec::new()];
+    for window in windows.iter_mut() {
+        window.button(MAP_CENTRE, button, true);
+    }
+    for index in 0..FRAMES_PER_DRAG {
         let at = MAP_CENTRE + egui::emath::Rot2::from_angle(index as f32 * 0.1) * vec2(radius, 0.0);
-        windows.each_mut().map(|window| window.frame(vec![Event::PointerMoved(at)]))
-    };
-    let frames: Vec<_> = (0..FRAMES).map(frame).collect();
-    windows.iter_mut().for_each(|window| window.button(button, false));
-    [0, 1].map(|window| [0, 1].map(|part| median(frames.iter().map(|frame| frame[window][part]).collect())))
+        for (window, times) in windows.iter_mut().zip(&mut times) {
+            times.push(window.frame(vec![Event::PointerMoved(at)]));
+        }
+    }
+    for window in windows.iter_mut() {
+        window.button(MAP_CENTRE, button, false);
+    }
+    times
 }
 
-fn main() {
-    if !std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| "frames".contains(&word)) {
-        return;
+fn compare_drags(windows: &mut [Window; 2]) {
+    for window in windows.iter_mut() {
+        // A large level goes to the graphics device over many frames.
+        window.draw_until_quiet();
+        window.press(Modifiers::NONE, Key::B);
     }
-    let (folder, sides) = (tempfile::tempdir().unwrap(), [64, 4096]);
-    let mut windows = sides.map(|side| Window::open(side, folder.path()));
-    println!("Frames on {}", windows[0].state.adapter.get_info().name);
-    windows.iter_mut().for_each(|window| window.press(Key::B));
     let views = [
         ("zoomed in", Some(32.0), 200.0),
         ("at 8 points a cell", Some(8.0), 160.0),
         ("fully out", None, 120.0),
     ];
-    for (view, points, radius) in views {
+    for (view, cell_points, radius) in views {
         for (action, button) in [("panning", PointerButton::Middle), ("painting", PointerButton::Primary)] {
-            windows.iter_mut().zip(sides).for_each(|(window, side)| window.zoom(side, points));
-            let [[small, small_whole], [huge, huge_whole]] = measure(&mut windows, button, radius);
-            let (ratio, verdict) = (huge / small, if huge <= 2.0 * small { "met" } else { "MISSED" });
+            for window in windows.iter_mut() {
+                window.zoom(cell_points);
+            }
+            let times = drag(windows, button, radius);
+            let [small, huge] = times.each_ref().map(|frames| median(frames, |frame| frame.encoded));
+            let [small_drawn, huge_drawn] =
+                times.each_ref().map(|frames| median(frames, |frame| frame.drawn));
+            let ratio = huge / small;
+            let verdict = verdict(ratio <= 2.0);
             println!(
                 "{action} {view}: {huge:.2} ms of CPU against {small:.2}: {ratio:.2} (target at most 2: {verdict}); \
-                 with drawing {huge_whole:.1} ms against {small_whole:.1}"
+                 with drawing {huge_drawn:.1} ms against {small_drawn:.1}"
             );
         }
     }
+}
+
+fn report_longest_frames(window: &mut Window, folder: &Path) {
+    window.zoom(Some(8.0));
+    let file = folder.join(format!("{}.warren", window.side));
+    let unpainted = std::fs::read(&file).unwrap();
+    window.report_longest_frame("a save", |window| window.press(Modifiers::COMMAND, Key::S));
+    assert!(std::fs::read(&file).unwrap() != unpainted, "nothing was saved");
+
+    window.click("Rules");
+    window.report_longest_frame("a rule change", |window| window.click("Enable "));
+    window.report_longest_frame("undoing a rule change", |window| window.press(Modifiers::COMMAND, Key::Z));
+    window.zoom(None);
+    window.report_longest_frame("a rule change, fully out", |window| window.click("Enable "));
+
+    window.click("Paint");
+    window.zoom(Some(8.0));
+    let image = folder.join("sheet.png");
+    write_image(&image, 0);
+    window.report_longest_frame("decoding a new image", |window| {
+        window.drop_file(&image);
+        window.draw_until_quiet();
+        window.click("Add tileset");
+    });
+    window.report_longest_frame("decoding a changed image", |_| write_image(&image, u8::MAX));
+}
+
+fn main() {
+    let mut filters = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
+    if !filters.all(|word| "frames".contains(&word)) {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut windows = [SMALL_SIDE, HUGE_SIDE].map(|side| Window::open(side, folder.path()));
+    println!("Frames on {}", windows[0].state.adapter.get_info().name);
+    compare_drags(&mut windows);
+    let [_, huge] = &mut windows;
+    report_longest_frames(huge, folder.path());
 }

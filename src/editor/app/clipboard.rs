@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::Editor;
-use super::commands::SelectionCommand;
-use super::state::Ink;
-use super::tools::Tool;
-use crate::error::{Result, error};
-use crate::grid::{Cell, Rect, plus};
+use super::editor::Editor;
+use crate::editor::model::{Ink, SelectionCommand, Tool};
+use crate::editor::tools;
+use crate::error::{Result, ensure, error};
+use crate::grid::{Cell, Rect};
 use crate::names::unused;
-use crate::paint::Selection;
-use crate::project::{Edit, Entity, Stamp, copies};
+use crate::paint::{Selection, Surface};
+use crate::project::{Edit, Entity, LevelEdit, Stamp, copies};
 
 impl Editor {
     pub(super) fn run_on_selection(&mut self, command: SelectionCommand) -> Result<()> {
-        let whole = self.state.surface(&self.document).area(&self.document);
+        let whole = self.surface().area(self.open.awaited_tiles()?);
+        let workspace = &mut self.open.workspace;
         match command {
             SelectionCommand::Cut => {
                 self.copy()?;
@@ -23,116 +23,136 @@ impl Editor {
             SelectionCommand::Copy => self.copy()?,
             SelectionCommand::Paste => {
                 let stamp =
-                    self.state.clipboard.clone().ok_or_else(|| error!("nothing has been copied yet"))?;
+                    workspace.clipboard.clone().ok_or_else(|| error!("nothing has been copied yet"))?;
                 self.put_on_brush(stamp);
             }
-            SelectionCommand::Duplicate if self.state.chosen.is_empty() => self.put_on_brush(self.lift()?),
-            SelectionCommand::Duplicate => {
-                let moved: Vec<_> = self.chosen().map(|entity| entity.moved(Cell::new(1, 1))).collect();
-                let entities = copies(&moved, Some(self.state.level), self.state.level);
-                self.state.chosen = entities.iter().map(|entity| entity.id).collect();
-                let layer = self.state.roster.chosen().first().map(|chosen| chosen.0);
-                self.document.apply(&Edit::PutEntities { layer, entities })?;
+            SelectionCommand::Duplicate if workspace.selection.entity_ids.is_empty() => {
+                self.put_on_brush(self.stamp_of_selection()?);
             }
+            SelectionCommand::Duplicate => self.duplicate_entities()?,
             SelectionCommand::Delete => self.delete("delete")?,
-            SelectionCommand::All if self.state.tool == Tool::Objects => {
-                let layers = super::tools::editable(&self.document, &self.state);
-                self.state.chosen =
-                    layers.flat_map(|layer| layer.entities.iter()).map(|entity| entity.id).collect();
-            }
-            SelectionCommand::All => self.state.select(Some(whole.into())),
+            SelectionCommand::All if workspace.brush.tool == Tool::Objects => self.select_all_entities(),
+            SelectionCommand::All => workspace.selection.select_only(Some(whole.into())),
             SelectionCommand::Invert => {
-                let rest = self
-                    .state
-                    .selection
-                    .as_ref()
-                    .map(|old| Selection::from(whole).without(old, whole.size()));
-                self.state.select(rest.unwrap_or(Some(whole.into())));
+                let rest = match &workspace.selection.cells {
+                    Some(old) => Selection::from(whole).without(old, whole.size()),
+                    None => Some(whole.into()),
+                };
+                workspace.selection.select_only(rest);
             }
             SelectionCommand::Nudge(by) => self.nudge(by, whole)?,
         }
         Ok(())
     }
 
-    fn chosen(&self) -> impl Iterator<Item = Entity> {
-        self.state.roster.chosen().iter().map(|chosen| chosen.1.clone())
-    }
-
-    /// The chosen entities, or else what is on the selected cells.
-    fn lift(&self) -> Result<Arc<Stamp>> {
-        let stamp = if let Some(bounds) = self.chosen().map(|entity| entity.extent()).reduce(Rect::union) {
-            Stamp {
-                entities: self.chosen().map(|it| it.moved(-bounds.min)).collect(),
-                source: Some(self.state.level),
-                ..Stamp::empty(bounds.size())
-            }
-        } else {
-            let selection = self.state.selection.as_ref().ok_or_else(|| error!("first select something"))?;
-            self.state.surface(&self.document).copy(&self.document, selection)
-        };
-        Some(Arc::new(stamp))
-            .filter(|stamp| !stamp.is_empty())
-            .ok_or_else(|| error!("there is nothing in the selection"))
-    }
-
-    fn copy(&mut self) -> Result<()> {
-        let stamp = self.state.clipboard.insert(self.lift()?);
-        // The window system reports Ctrl+V only while its own clipboard holds something.
-        self.context.copy_text(format!("A Warren stamp, {}", stamp.size));
-        Ok(())
-    }
-
-    fn put_on_brush(&mut self, stamp: Arc<Stamp>) {
-        self.state.select(None);
-        (self.state.tool, self.state.brush.random) = (Tool::Brush, false);
-        self.state.pick_ink(Ink::Stamp(stamp));
-    }
-
-    fn delete(&mut self, label: &'static str) -> Result<()> {
-        let edits = match &self.state.selection {
-            Some(selection) if self.state.chosen.is_empty() => {
-                self.state.surface(&self.document).clear(&self.document, selection)
-            }
-            _ => vec![Edit::RemoveEntities(self.state.chosen.iter().copied().collect())],
-        };
-        self.document.apply(&Edit::Named(label, edits))
-    }
-
-    /// With nothing selected, the view moves.
-    fn nudge(&mut self, by: Cell, whole: Rect) -> Result<()> {
-        if !self.state.roster.chosen().is_empty() {
-            let entities =
-                self.chosen().map(|it| Entity { position: plus(it.position, by.point()), ..it }).collect();
-            return self
-                .document
-                .apply(&Edit::Named("move entities", vec![Edit::PutEntities { layer: None, entities }]));
-        }
-        match self.state.selection.clone() {
-            // At the edge it stops, where a drag would let part of it fall off.
-            Some(selection) if selection.bounds.moved(by).union(whole) != whole => {}
-            Some(selection) => {
-                self.document.apply(&self.state.surface(&self.document).shift(
-                    &self.document,
-                    &selection,
-                    by,
-                ))?;
-                self.state.selection = selection.moved(by, whole.size());
-            }
-            None => self.viewport.scroll(by),
-        }
-        Ok(())
-    }
-
     pub(super) fn save_stamp(&mut self) -> Result<()> {
-        let stamp = match &self.state.ink {
-            Ink::Stamp(stamp) if self.state.selection.is_none() => stamp.clone(),
-            _ => self.lift()?,
+        let workspace = &self.open.workspace;
+        let stamp = match &workspace.brush.ink {
+            Ink::Stamp(stamp) if workspace.selection.cells.is_none() => stamp.clone(),
+            _ => self.stamp_of_selection()?,
         };
-        let mut stamps = self.document.project().stamps.clone();
+        let mut stamps = self.open.project().stamps.clone();
         let name = unused("stamp", |name| stamps.iter().any(|stamp| stamp.name == name));
         let stamp = Arc::new(Stamp { name, ..Stamp::clone(&stamp) });
         stamps.push(stamp.clone());
         self.put_on_brush(stamp);
-        self.document.apply(&Edit::SetStamps(stamps))
+        self.apply(&Edit::SetStamps(stamps))
+    }
+
+    fn surface(&self) -> Surface {
+        self.open.workspace.surface(self.open.project())
+    }
+
+    fn selected_entities(&self) -> impl Iterator<Item = &Entity> {
+        self.open.workspace.selection.entities().iter().map(|(_, entity)| entity)
+    }
+
+    fn select_all_entities(&mut self) {
+        let cx = self.context();
+        let ids =
+            tools::editable(&cx).flat_map(|layer| layer.entities().iter()).map(|entity| entity.id).collect();
+        self.open.workspace.selection.entity_ids = ids;
+    }
+
+    /// The selected entities or, if there are none, what is on the selected cells.
+    fn stamp_of_selection(&self) -> Result<Arc<Stamp>> {
+        let stamp = if let Some(bounds) = self.selected_entities().map(Entity::extent).reduce(Rect::union) {
+            Stamp {
+                entities: self.selected_entities().map(|entity| entity.clone().moved(-bounds.min)).collect(),
+                source: Some(self.open.workspace.level_id()),
+                ..Stamp::empty(bounds.size())
+            }
+        } else {
+            let cells = self.open.workspace.selection.cells.as_ref();
+            let cells = cells.ok_or_else(|| error!("first select something"))?;
+            self.surface().copy(self.open.awaited_tiles()?, cells)
+        };
+        ensure!(!stamp.is_empty(), "there is nothing in the selection");
+        Ok(Arc::new(stamp))
+    }
+
+    fn copy(&mut self) -> Result<()> {
+        let stamp = self.stamp_of_selection()?;
+        // The window system reports Ctrl+V only while its own clipboard holds something.
+        self.egui().copy_text(format!("A Warren stamp, {}", stamp.size));
+        self.open.workspace.clipboard = Some(stamp);
+        Ok(())
+    }
+
+    fn put_on_brush(&mut self, stamp: Arc<Stamp>) {
+        let workspace = &mut self.open.workspace;
+        workspace.selection.select_only(None);
+        workspace.brush.tool = Tool::Brush;
+        workspace.brush.tip.random = false;
+        workspace.pick_ink(Ink::Stamp(stamp));
+    }
+
+    fn duplicate_entities(&mut self) -> Result<()> {
+        let level = self.open.workspace.level_id();
+        let moved: Vec<_> =
+            self.selected_entities().map(|entity| entity.clone().moved(Cell::new(1, 1))).collect();
+        let entities = copies(&moved, Some(level), level);
+        let selection = &mut self.open.workspace.selection;
+        let layer = selection.entities().first().map(|&(layer, _)| layer);
+        selection.entity_ids = entities.iter().map(|entity| entity.id).collect();
+        self.edit_level(LevelEdit::PutEntities { layer, entities })
+    }
+
+    fn delete(&mut self, label: &'static str) -> Result<()> {
+        let selection = &self.open.workspace.selection;
+        let edits = match &selection.cells {
+            Some(cells) if selection.entity_ids.is_empty() => {
+                self.surface().clear(self.open.awaited_tiles()?, cells)
+            }
+            _ => {
+                let remove = LevelEdit::RemoveEntities(selection.entity_ids.iter().copied().collect());
+                vec![remove.in_level(self.open.workspace.level_id())]
+            }
+        };
+        self.apply(&Edit::Named(label, edits))
+    }
+
+    /// Moves the selected entities or cells by one cell. With nothing selected, the view moves.
+    fn nudge(&mut self, by: Cell, whole: Rect) -> Result<()> {
+        if !self.open.workspace.selection.entities().is_empty() {
+            let entities = self
+                .selected_entities()
+                .map(|entity| Entity { position: entity.position + by.vector(), ..entity.clone() })
+                .collect();
+            let put =
+                LevelEdit::PutEntities { layer: None, entities }.in_level(self.open.workspace.level_id());
+            return self.apply(&Edit::Named("move entities", vec![put]));
+        }
+        let Some(cells) = self.open.workspace.selection.cells.clone() else {
+            self.views.map.scroll(by);
+            return Ok(());
+        };
+        // A nudge stops at the edge, where a drag would let part of the selection fall off.
+        let stays_inside = cells.bounds.moved(by).union(whole) == whole;
+        if stays_inside {
+            self.apply(&self.surface().shift(self.open.awaited_tiles()?, &cells, by))?;
+            self.open.workspace.selection.cells = cells.moved(by, whole.size());
+        }
+        Ok(())
     }
 }

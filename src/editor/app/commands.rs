@@ -2,94 +2,103 @@
 
 use std::sync::Arc;
 
-use super::commands::Command;
-use super::dock::{Dock, Pane};
-use super::panels::{Browser, Dialog, PaletteDialog};
-use super::questions::Leaving;
-
-use super::state::{Ink, MAX_BRUSH};
-use super::tools::Tool;
-use super::{Editor, Result};
+use super::editor::Editor;
+use super::file_tasks::{FilePurpose, FileTask, Leaving, SaveTarget};
+use super::workspace::toggle;
+use crate::editor::model::{Command, DialogRequest, FileToLoad, Ink, MAX_BRUSH, Pane, Tool, usual_layout};
+use crate::error::Result;
+use crate::project::Edit;
+use crate::tileset::Flips;
 
 impl Editor {
-    pub(super) fn run(&mut self, command: Command) -> Result<()> {
-        let state = &mut self.state;
+    pub(super) fn run_command(&mut self, command: Command) -> Result<()> {
+        let is_generating = self.open.services.generation.is_running();
+        let is_playing = self.open.play.session.is_some();
+        let steps_done = self.open.document.history().done();
+        let workspace = &mut self.open.workspace;
         match command {
-            Command::New => self.confirm(Leaving::New)?,
-            Command::NewEmpty => self.confirm(Leaving::NewEmpty)?,
-            Command::Open => self.confirm(Leaving::Open(None))?,
-            Command::Quit => self.confirm(Leaving::Quit)?,
-            Command::Recover => {
-                if !self.offer_recovery() {
-                    self.toasts.info("There is no work to recover.".into());
-                }
+            Command::New => self.confirm(Leaving::New),
+            Command::NewEmpty => self.confirm(Leaving::NewEmpty),
+            Command::Open => self.confirm(Leaving::Open(None)),
+            Command::Quit => self.confirm(Leaving::Quit),
+            Command::Recover => self.offer_recovery_or_say_so(),
+            Command::Save => {
+                self.files.tasks.push_back(FileTask::Save { target: SaveTarget::OwnFile, then: None })
             }
-            Command::Save => self.save(None)?,
-            Command::SaveAs => self.save_as(None),
-            Command::Export(format) => self.export(format),
+            Command::SaveAs => self.choose_file(FilePurpose::Save { then: None }),
+            Command::Export(format) => self.choose_export_file(format),
             Command::ExportAgain => self.export_again(),
-            Command::Exports => state.dialog = Some(Dialog::Exports(self.path.clone())),
-            Command::Relink => state.dialog = Some(Dialog::Relink),
-            Command::Retile => self.document.apply(&crate::project::Edit::Retile)?,
-            Command::LoadTileset => self.load_tileset(),
-            Command::LoadRules => self.load_rules(),
-            Command::SaveRules => self.save_rules(),
-            Command::Undo | Command::Cancel if self.tasks.is_generating() => self.cancel_generating(),
-            Command::Undo => self.document.undo()?,
-            Command::Redo => self.document.redo()?,
+            Command::Exports => self.open_dialog(DialogRequest::Exports),
+            Command::Relink => self.open_dialog(DialogRequest::Relink),
+            Command::LoadTileset => self.choose_file(FilePurpose::Load(FileToLoad::Tileset)),
+            Command::LoadRules => self.choose_file(FilePurpose::Load(FileToLoad::Rules)),
+            Command::LoadPreset => self.choose_file(FilePurpose::Load(FileToLoad::Preset)),
+            Command::SaveRules => self.choose_file(FilePurpose::SaveRules),
+            Command::SavePreset => self.choose_file(FilePurpose::SavePreset),
+
+            Command::Undo | Command::Cancel if is_generating => self.cancel_generating(),
+            Command::Play | Command::Cancel if is_playing => self.stop_playing(),
+            Command::Cancel => self.deselect(),
+            Command::Undo => self.travel(steps_done.saturating_sub(1)),
+            Command::Redo => self.travel(steps_done + 1),
+            Command::Retile => self.apply(&Edit::Retile)?,
             Command::Selection(command) => self.run_on_selection(command)?,
             Command::Level(command) => self.run_on_level(command)?,
             Command::Layer(command) => self.run_on_layer(command)?,
-            Command::Generate => self.generate_another()?,
-            Command::LoadPreset => {
-                self.choose_file("Load preset", &["json"], None, |editor, path| editor.use_preset(&path))
-            }
-            Command::SavePreset => self.save_preset(),
-            Command::BrowseSeeds => state.browser = state.browser.take().xor(Some(Browser::default())),
-            Command::Stages => state.insight.stage = state.insight.stage.xor(Some(0)),
-            Command::Pin | Command::Unpin => self.set_pinned(command == Command::Pin)?,
-            Command::RegenerateSelection => self.regenerate(Some(self.selection()?))?,
+
+            Command::Generate => self.generate_another(),
+            Command::BrowseSeeds => workspace.generator.browses_seeds = !workspace.generator.browses_seeds,
+            Command::Stages => workspace.generator.stage = workspace.generator.stage.xor(Some(0)),
+            Command::Pin => self.pin_selection()?,
+            Command::Unpin => self.unpin_selection()?,
+            Command::RegenerateSelection => self.regenerate(Some(self.selected_area()?)),
             Command::MakeTemplate => self.make_template()?,
-            Command::Overlay(overlay) => state.insight.overlays = &state.insight.overlays ^ &[overlay].into(),
-            Command::Play | Command::Cancel if state.play.session.is_some() => self.stop_playing(),
-            Command::Play => self.play(None, false)?,
+
+            Command::Play => self.play_from(None)?,
             Command::Game(command) => self.run_in_play(command)?,
-            Command::PlayOverlay(overlay) => state.play.overlays = &state.play.overlays ^ &[overlay].into(),
-            Command::Cancel => state.let_go(),
-            Command::Tool(tool) => {
-                (state.tool, state.world) = (tool, false);
-                if tool == Tool::Inspect {
-                    state.preferences.dock.reveal(Pane::Why);
-                }
+            Command::PlayOverlay(overlay) => toggle(&mut self.open.play.overlays, overlay),
+
+            Command::Tool(tool) => self.take_tool(tool),
+            Command::Flip(flips) => self.flip_stamp(flips),
+            Command::GrowBrush(by) => {
+                workspace.brush.tip.size = (workspace.brush.tip.size + by).clamp(1, MAX_BRUSH)
             }
-            Command::Flip(flips) => {
-                if let Ink::Stamp(stamp) = &mut state.ink {
-                    *stamp = Arc::new(stamp.turned(flips));
-                }
-            }
-            Command::GrowBrush(by) => state.brush.size = (state.brush.size + by).clamp(1, MAX_BRUSH),
             Command::SaveStamp => self.save_stamp()?,
-            Command::Switch(switch) => *state.switch(switch) ^= true,
-            Command::Fit if state.world => self.world.fit(),
-            Command::Fit => self.viewport.fit(),
-            Command::ZoomIn | Command::ZoomOut => self.zoom(command == Command::ZoomIn),
-            Command::Pane(pane) => state.preferences.dock.reveal(pane),
-            Command::ResetLayout => state.preferences.dock = Dock::default(),
-            Command::Palette => state.dialog = Some(Dialog::Palette(PaletteDialog::default())),
-            Command::Hints => state.preferences.hints_read = 0,
-            Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
+
+            Command::Switch(switch) => self.flip_switch(switch),
+            Command::Overlay(overlay) => toggle(&mut workspace.view.overlays, overlay),
+            Command::Fit if workspace.view.world => self.views.world.fit(),
+            Command::Fit => self.views.map.fit(),
+            Command::ZoomIn => self.step_zoom(1),
+            Command::ZoomOut => self.step_zoom(-1),
+            Command::Pane(pane) => self.preferences.reveal(pane),
+            Command::ResetLayout => self.preferences.dock = usual_layout(),
+            Command::Palette => self.open_dialog(DialogRequest::Palette),
+            Command::Shortcuts => self.open_dialog(DialogRequest::Shortcuts),
+            Command::Hints => self.preferences.hints_read = 0,
         }
         Ok(())
     }
 
-    fn zoom(&mut self, inwards: bool) {
-        if self.state.world { &mut self.world.navigator } else { &mut self.viewport.navigator }
-            .step_zoom(inwards);
+    fn take_tool(&mut self, tool: Tool) {
+        self.open.workspace.brush.tool = tool;
+        self.open.workspace.view.world = false;
+        if tool == Tool::Inspect {
+            self.preferences.reveal(Pane::Why);
+        }
     }
 
-    fn cancel_generating(&mut self) {
-        self.tasks.stop_generating();
-        // The panel goes back to the recipe of the level that stays.
-        self.state.expect_recipe(None);
+    fn flip_stamp(&mut self, flips: Flips) {
+        if let Ink::Stamp(stamp) = &mut self.open.workspace.brush.ink {
+            *stamp = Arc::new(stamp.turned(flips));
+        }
+    }
+
+    fn step_zoom(&mut self, steps: i32) {
+        if self.open.workspace.view.world {
+            self.views.world.step_zoom(steps);
+        } else {
+            self.views.map.step_zoom(steps);
+        }
     }
 }

@@ -1,439 +1,212 @@
-//! The window. Panels read the project through a [`View`] and ask for changes; [`Editor`] applies them.
-
-mod actions;
-mod arranging;
-mod art;
-mod autosave;
-mod availability;
-mod commands;
-mod dock;
-mod editing;
-mod exporting;
-mod files;
-mod gpu;
-mod host;
-mod insight;
-mod keys;
-mod panels;
-mod playing;
-mod preferences;
-mod questions;
-mod roster;
-mod sheet;
-mod state;
-mod steering;
-mod task;
-#[cfg(test)]
-mod tests;
-mod theme;
-mod toasts;
-mod tools;
-mod viewport;
-mod watch;
-mod widgets;
+//! The editor's parts, and how they are put together.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use eframe::egui::{self, Ui, ViewportCommand};
+use eframe::egui;
 
-use self::art::Art;
-use self::autosave::Autosave;
-use self::commands::Command;
-use self::host::{Desktop, Host};
-use self::preferences::Preferences;
-use self::questions::Notice;
-use self::state::State;
-use self::task::Tasks;
-use self::toasts::Toasts;
-use self::viewport::{Viewport, World};
-use self::watch::Watch;
-use crate::error::{Error, Result, error};
+use super::file_tasks::{ExportSequel, FilePurpose, FileTask, Leaving};
+use super::notices::Notices;
+use super::open_project::{OpenProject, ProjectFile};
+use super::queue::Queue;
+use crate::editor::dialogs::Dialogs;
+use crate::editor::model::{Command, Context, Preferences};
+use crate::editor::panels::Panels;
+use crate::editor::render;
+use crate::editor::services::{
+    Autosave, Exporter, FileDialog, Host, Images, OpenSource, Opener, PreferenceStore, Saver, SideFiles,
+    Watcher, Workers, load_preferences,
+};
+use crate::editor::tools::ActiveGesture;
+use crate::editor::ui::theme;
+use crate::editor::viewport::{MapView, WorldView};
+use crate::error::Result;
 use crate::formats::{self, native};
 use crate::generate::generate;
-use crate::id::Id;
-use crate::project::{Document, Edit};
-use crate::rules::RuleSet;
-
-pub fn run(file: Option<PathBuf>) -> Result<()> {
-    let viewport = egui::ViewportBuilder::default()
-        .with_title("Warren")
-        .with_app_id("warren")
-        .with_icon(eframe::icon_data::from_png_bytes(crate::assets::ICON).map_err(Error::new)?)
-        .with_inner_size([1500.0, 920.0])
-        .with_min_inner_size([960.0, 560.0]);
-    let start: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, Box::new(Desktop::default()), file)?)));
-    eframe::run_native("Warren", eframe::NativeOptions { viewport, ..Default::default() }, start).map_err(
-        |cause| {
-            error!(
-                "cannot open a window: {}. `warren --help` lists what works without one",
-                what_is_missing(&cause)
-            )
-        },
-    )
-}
-
-fn what_is_missing(cause: &eframe::Error) -> String {
-    let text = cause.to_string();
-    // The windowing library puts its own source line before the reason.
-    let reason =
-        text.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |it| it.1);
-    match cause {
-        eframe::Error::Wgpu(_) => format!(
-            "there are no usable graphics ({reason}). It needs Vulkan, Metal, DirectX 12 or OpenGL; \
-             on Debian or Ubuntu, mesa-vulkan-drivers works with no graphics card"
-        ),
-        eframe::Error::WinitEventLoop(_) => format!("there is no display ({})", reason.trim_end_matches('.')),
-        _ => reason.into(),
-    }
-}
-
-/// The editor with no window, for the frame benchmark. It is no part of the library's API.
-#[doc(hidden)]
-pub fn windowless_editor(
-    creation: &eframe::CreationContext<'_>,
-    file: PathBuf,
-    data: PathBuf,
-) -> Result<impl eframe::App + use<>> {
-    Editor::new(creation, Box::new(Desktop { data }), Some(file))
-}
-
-type Action = Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>;
-
-/// What a panel can ask for.
-enum Request {
-    Change(Change),
-    Command(Command),
-    /// Something that needs the whole editor, once the panels are done with it.
-    Later(Action),
-}
-
-/// A request that needs only the document.
-enum Change {
-    Edit(Edit),
-    /// In place of what the gesture has done so far.
-    EditInstead(Edit),
-    EndGesture,
-    ShowLevel(Id),
-    Refuse(Error),
-}
-
-impl Change {
-    fn apply(self, document: &mut Document) -> Result<()> {
-        match self {
-            Self::Edit(edit) => document.apply(&edit)?,
-            Self::EditInstead(edit) => document.abandon_gesture().and_then(|()| document.apply(&edit))?,
-            Self::EndGesture => document.end_gesture(),
-            Self::ShowLevel(id) => document.show_level(id)?,
-            Self::Refuse(cause) => return Err(cause),
-        }
-        Ok(())
-    }
-}
-
-/// What a panel gets.
-struct View<'a> {
-    document: &'a Document,
-    art: &'a Art,
-    state: &'a mut State,
-    requests: &'a mut Vec<Request>,
-}
-
-impl<'a> View<'a> {
-    fn rules(&self) -> &'a RuleSet {
-        &self.document.project().rules
-    }
-
-    fn edit(&mut self, edit: Edit) {
-        self.change(Change::Edit(edit));
-    }
-
-    /// For an edit that is carried into other values: while a number is dragged, only where it ends up counts.
-    fn edit_afresh(&mut self, ui: &Ui, edit: Edit) {
-        self.change(if ui.ctx().dragged_id().is_some() {
-            Change::EditInstead(edit)
-        } else {
-            Change::Edit(edit)
-        });
-    }
-
-    fn change(&mut self, change: Change) {
-        self.requests.push(Request::Change(change));
-    }
-
-    fn command(&mut self, command: Command) {
-        self.requests.push(Request::Command(command));
-    }
-
-    fn later(&mut self, action: impl FnOnce(&mut Editor) -> Result<()> + Send + 'static) {
-        self.requests.push(Request::Later(Box::new(action)));
-    }
-
-    /// The change is made to the rules as they are by then, so that two in one frame both hold.
-    fn change_rules(&mut self, change: impl FnOnce(&mut RuleSet) + Send + 'static) {
-        self.later(|editor| editor.change_rules(change));
-    }
-}
+use crate::project::TiledLevel;
+use crate::rules::RulePlace;
 
 pub struct Editor {
-    context: egui::Context,
-    host: Box<dyn Host>,
-    document: Document,
-    path: Option<PathBuf>,
-    /// The file that was opened, which may be another editor's.
-    origin: Option<PathBuf>,
-    /// How many projects have been shown, by which a task knows that its own has been left.
-    openings: u64,
-    /// The fingerprint of the project's file when it was last read or written.
-    on_disk: Option<u64>,
-    autosave: Autosave,
-    watch: Watch,
-    stored_preferences: Preferences,
-    world: World,
-    art: Art,
-    state: State,
-    viewport: Viewport,
-    tasks: Tasks,
-    waiting_exports: VecDeque<exporting::Job>,
-    toasts: Toasts,
-    notice: Option<Notice>,
-    /// Commands that wait a frame, for the text field that they interrupted.
-    delayed: Vec<Command>,
-    requests: Vec<Request>,
-    title: String,
-    focus: Option<egui::Id>,
-    told_of_silence: bool,
-    is_asked_to_close: bool,
-    may_close: bool,
+    pub(super) open: OpenProject,
+    pub(super) views: Views,
+    pub(super) queue: Queue,
+    pub(super) notices: Notices,
+    pub(super) files: FileServices,
+    pub(super) images: Images,
+    pub(super) preferences: Preferences,
+    pub(super) window: WindowState,
+    pub(super) workers: Workers,
+    pub(super) host: Box<dyn Host>,
+}
+
+/// The parts of the window. Each keeps the state that no other part cares about.
+pub struct Views {
+    pub map: MapView,
+    pub world: WorldView,
+    pub panels: Panels,
+    pub dialogs: Dialogs,
+    /// The dialogs' jobs are counted apart, since only drawing a dialog polls them.
+    #[cfg(test)]
+    pub dialog_workers: Workers,
+    pub gesture: ActiveGesture,
+    /// The rule that was under the pointer in the last frame.
+    pub pointed_rule: Option<RulePlace>,
+    /// The indices of the levels that the world view showed in the last frame.
+    pub levels_in_view: Vec<usize>,
+}
+
+impl Views {
+    pub fn new(context: &egui::Context) -> Self {
+        let dialog_workers = Workers::new(context);
+        Self {
+            map: MapView::default(),
+            world: WorldView::default(),
+            panels: Panels::default(),
+            dialogs: Dialogs::new(&dialog_workers),
+            #[cfg(test)]
+            dialog_workers,
+            gesture: ActiveGesture::default(),
+            pointed_rule: None,
+            levels_in_view: Vec::new(),
+        }
+    }
+}
+
+/// The services that read and write files. Their work may outlive the open project.
+pub struct FileServices {
+    pub tasks: VecDeque<FileTask>,
+    pub dialog: FileDialog<FilePurpose>,
+    pub opener: Opener,
+    pub saver: Saver,
+    /// What happens once the save that is running has been written.
+    pub after_save: Option<Leaving>,
+    pub exporter: Exporter<ExportSequel>,
+    pub side_files: SideFiles,
+    pub watcher: Watcher,
+    pub autosave: Autosave,
+    pub preferences: PreferenceStore,
+}
+
+#[derive(Default)]
+pub struct WindowState {
+    pub title: String,
+    /// The widget that had the focus at the start of this frame.
+    pub focus: Option<egui::Id>,
+    /// Commands that wait a frame, so that the text field which they interrupted is committed first.
+    pub delayed_commands: Vec<Command>,
+    pub closing: Closing,
+    /// That there is no sound device is said only once.
+    pub told_of_silence: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Closing {
+    #[default]
+    No,
+    /// The window's close button was pressed, and the next frame will give the Quit command.
+    Requested,
+    /// Nothing unsaved is left, or the designer has discarded it.
+    Allowed,
+}
+
+/// A new dungeon from the default preset.
+pub fn new_dungeon() -> Result<TiledLevel> {
+    let preset = native::default_preset()?;
+    let generated = generate(&preset.recipe, &preset.stock()?)?;
+    TiledLevel::new(formats::new_project(&generated, &preset.look()?)?, 0)
 }
 
 impl Editor {
-    fn new(
+    /// This reads `file` and the images before it returns, since there is no frame yet to hold up.
+    pub fn new(
         creation: &eframe::CreationContext<'_>,
         host: Box<dyn Host>,
         file: Option<PathBuf>,
     ) -> Result<Self> {
-        let context = creation.egui_ctx.clone();
-        theme::install(&context);
+        theme::install(&creation.egui_ctx);
         if let Some(render_state) = &creation.wgpu_render_state {
-            gpu::install(render_state);
+            render::install(render_state);
         }
-        let document = first_document()?;
-        let (preferences, waker) = (Preferences::load(&host.data_folder()), context.clone());
-        let mut editor = Self {
-            state: State::new(&document, preferences.clone())?,
-            stored_preferences: preferences,
-            autosave: Autosave::start(&host.data_folder(), move || waker.request_repaint()),
-            watch: Watch::default(),
-            world: World::default(),
-            on_disk: None,
-            tasks: Tasks::new(&context),
-            waiting_exports: VecDeque::new(),
-            context,
-            host,
-            document,
-            path: None,
-            origin: None,
-            openings: 0,
-            art: Art::default(),
-            viewport: Viewport::default(),
-            toasts: Toasts::default(),
-            notice: None,
-            delayed: Vec::new(),
-            requests: Vec::new(),
-            title: String::new(),
-            focus: None,
-            told_of_silence: false,
-            is_asked_to_close: false,
-            may_close: false,
-        };
+        let mut editor = Self::showing(&creation.egui_ctx, host, new_dungeon()?)?;
         if let Some(file) = file {
-            let opened = files::read(&file).and_then(|opened| editor.show_file(opened, file));
-            editor.toasts.report(opened);
+            let shown = OpenSource::File(file).read().and_then(|opened| editor.show_opened(opened));
+            editor.notices.report(shown);
         }
+        let problems = editor.images.wait_for(&editor.open.document.project().tilesets);
+        editor.report_image_problems(problems);
         editor.offer_recovery();
         Ok(editor)
     }
 
-    fn view(&mut self) -> View<'_> {
-        View {
-            document: &self.document,
-            art: &self.art,
-            state: &mut self.state,
-            requests: &mut self.requests,
-        }
-    }
-
-    fn change_rules(&mut self, change: impl FnOnce(&mut RuleSet)) -> Result<()> {
-        let mut rules = RuleSet::clone(&self.document.project().rules);
-        change(&mut rules);
-        self.document.apply(&Edit::SetRules(Arc::new(rules)))
-    }
-
-    /// The one place where requests take effect.
-    fn settle(&mut self) {
-        for request in self.tasks.finished().into_iter().chain(std::mem::take(&mut self.requests)) {
-            let result = match request {
-                Request::Change(change) => change.apply(&mut self.document),
-                Request::Command(command) => self.run(command),
-                Request::Later(action) => action(self),
-            };
-            self.toasts.report(result);
-            // The next request may go by what is selected.
-            self.follow_level();
-            self.state.follow(&self.document);
-            self.context.request_repaint();
-        }
-        self.start_next_export();
-        let problems = self.art.follow_shared(&self.context, &self.document.project().tilesets);
-        // An import's report says the same.
-        if let Some(problem) =
-            problems.first().filter(|_| !matches!(self.state.dialog, Some(panels::Dialog::Report(..))))
-        {
-            self.toasts.error(format!("{problem}. To relink it, use File, Missing images."));
-        }
-        self.state.follow(&self.document);
-    }
-
-    /// A gesture is one drag, one click, or one stay in a text field.
-    fn end_gesture_if_over(&mut self) {
-        let focus = self.context.memory(egui::Memory::focused);
-        let (pressed, down) =
-            self.context.input(|input| (input.pointer.any_pressed(), input.pointer.any_down()));
-        let going_on =
-            down || self.context.text_edit_focused() && focus == self.focus || self.tasks.is_generating();
-        if (pressed || self.context.drag_started_id().is_some() || !going_on)
-            && !self.viewport.is_in_gesture()
-        {
-            self.document.end_gesture();
-        }
-        self.focus = focus;
-    }
-
-    fn update_title(&mut self) {
-        let modified = if self.document.is_modified() { "*" } else { "" };
-        let title = format!("{}{modified} - Warren", self.file_stem());
-        if title != self.title {
-            self.context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
-        }
-    }
-}
-
-fn first_document() -> Result<Document> {
-    let preset = native::default_preset()?;
-    Document::new(formats::new_project(&generate(&preset.recipe, &preset.stock()?)?, &preset.look()?)?, 0)
-}
-
-impl eframe::App for Editor {
-    /// This runs while the window is minimised too, which can be closed all the same.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
-            for command in [
-                ViewportCommand::CancelClose,
-                ViewportCommand::Minimized(false),
-                ViewportCommand::RequestPaintWhileHidden,
-            ] {
-                context.send_viewport_cmd(command);
-            }
-            self.is_asked_to_close = true;
-        }
-    }
-
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.end_gesture_if_over();
-        self.take_dropped_file();
-        self.watch_files();
-        self.take_shortcuts();
-        self.settle();
-        let playing = self.state.play.session.is_some();
-        let zoom = if self.state.world { &self.world.navigator } else { &self.viewport.navigator }.zoom();
-        self.state.long_run = self.tasks.long_run();
-        panels::show(ui, &mut self.view(), playing, zoom);
-        self.ask_question();
-        // Before the map is drawn, so that it follows a panel's edit in the same frame.
-        self.settle();
-        let rect = egui::CentralPanel::no_frame().show(ui, |ui| self.centre(ui)).inner;
-        if self.state.play.session.is_none() && !self.viewport.is_in_gesture() && !self.state.world {
-            panels::selection_bar(ui.ctx(), &mut self.view(), rect);
-            panels::hints::show(ui.ctx(), &mut self.view(), rect);
-        }
-        self.refresh_insight();
-        if !self.requests.is_empty() {
-            ui.ctx().request_repaint();
-        }
-        // Clear of the hearts.
-        let above = rect.with_max_y(rect.max.y - if playing { 44.0 } else { 0.0 });
-        self.toasts.show(ui.ctx(), above, self.tasks.busy_with());
-        self.update_title();
-        self.store_quietly();
-    }
-}
-
-impl Editor {
-    fn take_shortcuts(&mut self) {
-        self.requests.extend(self.delayed.drain(..).map(Request::Command));
-        let in_modal =
-            self.notice.is_some() || self.state.dialog.as_ref().is_some_and(panels::Dialog::is_modal);
-        let is_busy = in_modal || self.viewport.is_in_gesture() || self.context.dragged_id().is_some();
-        let mut commands = if is_busy {
-            Vec::new()
-        } else {
-            keys::pressed(&self.context, self.state.play.session.is_some())
+    pub(super) fn showing(context: &egui::Context, host: Box<dyn Host>, tiles: TiledLevel) -> Result<Self> {
+        let workers = Workers::new(context);
+        let data = host.data_folder();
+        let preferences = load_preferences(&data);
+        let files = FileServices {
+            tasks: VecDeque::new(),
+            dialog: FileDialog::default(),
+            opener: Opener::default(),
+            saver: Saver::default(),
+            after_save: None,
+            exporter: Exporter::default(),
+            side_files: SideFiles::default(),
+            watcher: Watcher::new(context),
+            autosave: Autosave::start(&data, context),
+            preferences: PreferenceStore::new(data, preferences.clone()),
         };
-        commands.extend(std::mem::take(&mut self.is_asked_to_close).then_some(Command::Quit));
-        if let Some(field) = self.focus.filter(|_| !commands.is_empty() && self.context.text_edit_focused()) {
-            self.context.memory_mut(|memory| memory.surrender_focus(field));
-            self.context.request_repaint();
-            self.delayed = commands;
-        } else {
-            self.requests.extend(commands.into_iter().map(Request::Command));
-        }
+        Ok(Self {
+            open: OpenProject::new(&workers, 0, tiles, ProjectFile::default())?,
+            views: Views::new(context),
+            queue: Queue::default(),
+            notices: Notices::default(),
+            files,
+            images: Images::new(&workers),
+            preferences,
+            window: WindowState::default(),
+            workers,
+            host,
+        })
     }
 
-    /// Keeps the autosave and the preferences in step.
-    fn store_quietly(&mut self) {
-        let is_unsaved = self.document.is_modified() && !self.may_close;
-        self.autosave.follow(
-            is_unsaved.then(|| (self.document.project(), self.document.revision())),
-            (self.path.as_deref(), self.on_disk),
-        );
-        if let Some(failure) = self.autosave.failure() {
-            self.toasts.error(format!("Autosave failed: {failure}"));
-        }
-        if self.state.preferences != self.stored_preferences && self.context.dragged_id().is_none() {
-            self.stored_preferences.clone_from(&self.state.preferences);
-            self.toasts.report(self.stored_preferences.store(&self.host.data_folder()));
-        }
+    pub(super) fn egui(&self) -> &egui::Context {
+        self.workers.context()
     }
 
-    fn centre(&mut self, ui: &mut Ui) -> egui::Rect {
-        let response = Viewport::allocate(ui);
-        self.advance_play(ui, &response);
-        self.state.world &= self.state.play.session.is_none();
-        if self.state.world {
-            let Self { document, art, state, requests, world, .. } = self;
-            let in_view = world.show(ui, &response, &mut View { document, art, state, requests });
-            self.refresh_thumbnails(&in_view);
-            self.settle();
-        } else {
-            let Self { document, art, state, requests, viewport, .. } = self;
-            viewport.interact(ui, &response, &mut View { document, art, state, requests });
-            self.settle();
-            self.aim_camera(ui, &response);
-            let heat = playing::tint_heat(&mut self.state.play, self.document.level());
-            self.viewport.paint(
-                ui,
-                &response,
-                self.state.shown(&self.document),
-                &self.art,
-                &self.state,
-                heat,
-            );
-            self.show_play(ui, &response);
-        }
-        response.rect
+    /// The read-only context, and the parts of the window to hand it to.
+    pub(super) fn split(&mut self) -> (Context<'_>, &mut Views) {
+        let has_dialog = self.views.dialogs.is_open();
+        let context = context_of(&self.open, &self.images, &self.preferences, &self.queue, has_dialog);
+        (context, &mut self.views)
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        context_of(&self.open, &self.images, &self.preferences, &self.queue, self.views.dialogs.is_open())
+    }
+
+    /// Whether a tool has the pointer, or will have it once the tiles are there.
+    pub(super) fn is_in_gesture(&self) -> bool {
+        self.views.gesture.is_active() || self.queue.has_press()
+    }
+}
+
+fn context_of<'a>(
+    open: &'a OpenProject,
+    images: &'a Images,
+    preferences: &'a Preferences,
+    queue: &'a Queue,
+    has_dialog: bool,
+) -> Context<'a> {
+    Context {
+        document: &open.document,
+        file: open.file.path.as_deref(),
+        tiles: open.tiling.shown(),
+        tiles_are_current: open.current_tiles().is_some(),
+        art: images.art(),
+        workspace: &open.workspace,
+        results: &open.results,
+        play: &open.play,
+        preferences,
+        has_dialog,
+        actions: &queue.emitted,
     }
 }

@@ -1,138 +1,157 @@
-//! Running the generator, and the commands that steer it.
+//! Running the generator, and the commands for its presets, pins and templates.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::Editor;
-use super::panels::{Dialog, TemplateDialog};
+use super::editor::Editor;
+use crate::assets;
+use crate::editor::model::{DialogRequest, GeneratorAction};
+use crate::editor::services::GenerationOutcome;
+use crate::editor::ui::widgets::capitalised;
 use crate::error::{Result, error};
-use crate::formats::{Bundle, native};
-use crate::generate::{Base, Job, Progress};
+use crate::formats::native::{self, Preset};
 use crate::grid::Rect;
+use crate::hash;
 use crate::names::unused;
-use crate::project::{Edit, Generated, Recipe, Template};
+use crate::project::{Generated, LevelEdit, Recipe, Template};
+use crate::rules::Look;
 
-/// Rolled seeds stay short enough to note down.
-const SEEDS: u64 = 1_000_000;
+/// Rolled seeds are below this, so that they are short enough to note down.
+const SEED_LIMIT: u64 = 1_000_000;
 
 impl Editor {
-    /// Asked for a level that the project already has, the designer wants another.
-    pub(super) fn generate_another(&mut self) -> Result<()> {
-        if self
-            .document
-            .project()
-            .levels
-            .iter()
-            .any(|level| level.recipe.as_ref() == Some(&self.state.recipe))
-        {
-            self.state.recipe.seed = 1 + crate::hash::fresh() % (SEEDS - 1);
+    pub(super) fn on_generator(&mut self, action: GeneratorAction) -> Result<()> {
+        match action {
+            GeneratorAction::SetRecipe(recipe) => {
+                self.open.workspace.generator.recipe = recipe;
+                self.regenerate(None);
+            }
+            GeneratorAction::UsePreset(name) => self.use_preset(native::load_preset(Path::new(&name))?)?,
+            GeneratorAction::ShowStage(stage) => self.open.workspace.generator.stage = stage,
+            GeneratorAction::MoreSeeds => self.open.services.seeds.add_page(),
         }
-        self.regenerate(None)
+        Ok(())
     }
 
-    /// Runs the generator panel's recipe, in place of any run that is still going.
-    pub(super) fn regenerate(&mut self, selection: Option<Rect>) -> Result<()> {
-        let seed = selection.map_or(self.state.recipe.seed, |_| crate::hash::fresh());
-        let recipe = Recipe { seed, ..self.state.recipe.clone() };
-        let (stock, base) = (native::stock_of(self.document.project())?, Base::of(&self.document, selection));
-        let progress = Arc::new(Progress::default());
-        let (shared, revision) = (progress.clone(), self.document.revision());
-        let work = move || {
-            Ok(Job { recipe: &recipe, stock: &stock, base: Some(&base), progress: &shared }
-                .run()
-                .map(|outcome| outcome.generated))
-        };
-        self.tasks.generate(progress, work, move |editor, outcome| match outcome {
+    /// If the project already has the level that the recipe gives, the designer wants another, so a seed is rolled.
+    pub(super) fn generate_another(&mut self) {
+        let recipe = &mut self.open.workspace.generator.recipe;
+        let levels = &self.open.document.project().levels;
+        if levels.iter().any(|level| level.recipe.as_ref() == Some(recipe)) {
+            recipe.seed = 1 + hash::fresh() % (SEED_LIMIT - 1);
+        }
+        self.regenerate(None);
+    }
+
+    /// Runs the generator panel's recipe on the whole level, or with a new seed on a selection.
+    pub(super) fn regenerate(&mut self, selection: Option<Rect>) {
+        let open = &mut self.open;
+        let mut recipe = open.workspace.generator.recipe.clone();
+        if selection.is_some() {
+            recipe.seed = hash::fresh();
+        }
+        let index = open.workspace.level_index();
+        open.services.generation.start(&self.workers, &open.document, index, recipe, selection);
+    }
+
+    pub(super) fn cancel_generating(&mut self) {
+        self.open.services.generation.cancel();
+        // The panel goes back to the recipe of the level that stays.
+        self.open.workspace.generator.expect_recipe(None);
+    }
+
+    pub(super) fn finish_generating(&mut self, outcome: GenerationOutcome) -> Result<()> {
+        let GenerationOutcome { generated, revision, selection } = outcome;
+        match generated {
             // A stroke that is going on is neither cut short nor painted over.
-            Ok(_) if editor.viewport.is_in_gesture() => editor.regenerate(selection),
-            // What was pinned or painted meanwhile must be kept too, and is an undo step of its own.
-            Ok(_) if editor.document.revision() != revision => {
-                editor.document.end_gesture();
-                editor.regenerate(selection)
+            Ok(_) if self.is_in_gesture() => self.regenerate(selection),
+            // What was pinned or painted meanwhile must survive too, and is an undo step of its own.
+            Ok(_) if self.open.document.revision() != revision => {
+                self.open.document.end_gesture();
+                self.regenerate(selection);
             }
-            Ok(generated) => editor.take_generated(generated, selection.is_none()),
-            Err(refusal) if selection.is_some() => Err(refusal),
-            // Beside the sliders and not in a toast, since dragging one may pass many values that do not work.
-            Err(refusal) => {
-                editor.state.refusal = Some(super::widgets::capitalised(&refusal.to_string()));
-                Ok(())
+            Ok(mut generated) => {
+                if selection.is_some() {
+                    generated.recipe.clone_from(&self.open.level().recipe);
+                }
+                self.take_generated(generated)?;
             }
-        });
-        Ok(())
-    }
-
-    fn take_generated(&mut self, mut generated: Generated, is_whole: bool) -> Result<()> {
-        let level = self.document.level();
-        let size = level.size;
-        if !is_whole {
-            generated.recipe.clone_from(&level.recipe);
-        }
-        self.state.expect_recipe(generated.recipe.clone());
-        self.document.apply(&Edit::Generate(generated.into()))?;
-        if self.document.level().size != size {
-            self.viewport.fit();
+            Err(refusal) if selection.is_some() => return Err(refusal),
+            // The refusal goes beside the sliders and not in a toast, since a drag may pass many values that do not work.
+            Err(refusal) => self.open.workspace.generator.refusal = Some(capitalised(&refusal.to_string())),
         }
         Ok(())
     }
 
-    /// A built-in name or a file. A built-in look that has not been touched gives way to the preset's own.
-    pub(super) fn use_preset(&mut self, name: &Path) -> Result<()> {
-        let preset = native::load_preset(name)?;
-        let rules = &self.document.project().rules;
-        let builtin = crate::assets::find(crate::assets::RULE_SETS, &rules.name)
-            .and_then(|_| native::load_look(Path::new(&rules.name)).ok());
-        let is_untouched = builtin.is_some_and(|look| {
-            let own = self.document.project().look(self.document.level());
-            own == crate::rules::Look { description: String::new(), ..look }
-        });
-        let follows_presets = self.state.preset_rules.as_ref() == Some(&rules.name);
-        if let Some(look) =
-            preset.rules.as_ref().filter(|&look| is_untouched && follows_presets && *look != rules.name)
+    fn take_generated(&mut self, generated: Generated) -> Result<()> {
+        let old_size = self.open.level().size;
+        self.open.workspace.generator.expect_recipe(generated.recipe.clone());
+        self.edit_level(LevelEdit::Generate(Box::new(generated)))?;
+        if self.open.level().size != old_size {
+            self.views.map.fit();
+        }
+        Ok(())
+    }
+
+    /// The look that the last preset brought gives way to this preset's own, unless the designer has changed it.
+    pub(super) fn use_preset(&mut self, preset: Preset) -> Result<()> {
+        if let Some(look) = &preset.rules
+            && *look != self.open.project().rules.name
+            && self.has_untouched_preset_look()
         {
-            self.adopt(Path::new(look))?;
+            self.adopt_named(look)?;
         }
-        self.document.apply(&preset.additions_to(self.document.project()))?;
-        self.state.preset_rules = preset.rules;
-        self.state.recipe = Recipe { seed: self.state.recipe.seed, ..preset.recipe };
-        self.regenerate(None)
+        self.apply(&preset.additions_to(self.open.project()))?;
+        let generator = &mut self.open.workspace.generator;
+        generator.preset_look = preset.rules;
+        generator.recipe = Recipe { seed: generator.recipe.seed, ..preset.recipe };
+        self.regenerate(None);
+        Ok(())
     }
 
-    pub(super) fn save_preset(&mut self) {
-        self.choose_file(
-            "Save preset",
-            &["json"],
-            Some(self.state.recipe.generator.clone()),
-            |editor, path| {
-                let preset = native::Preset::of(&editor.state.recipe, editor.document.project());
-                Bundle::single(&path, native::write_preset(&preset, &path)?).write()?;
-                editor.toasts.info(format!("Saved {}", path.display()));
-                Ok(())
-            },
-        );
+    fn has_untouched_preset_look(&self) -> bool {
+        let project = self.open.project();
+        let name = &project.rules.name;
+        let is_from_preset = self.open.workspace.generator.preset_look.as_ref() == Some(name);
+        if !is_from_preset || assets::find(assets::RULE_SETS, name).is_none() {
+            return false;
+        }
+        native::load_look(Path::new(name)).is_ok_and(|builtin| {
+            project.look(self.open.level()) == Look { description: String::new(), ..builtin }
+        })
     }
 
-    pub(super) fn selection(&self) -> Result<Rect> {
-        self.state
-            .selected_area(&self.document)
+    pub(super) fn selected_area(&self) -> Result<Rect> {
+        self.context()
+            .selected_area()
             .ok_or_else(|| error!("first select a room or a region, with the Select tool"))
     }
 
-    pub(super) fn set_pinned(&mut self, pinned: bool) -> Result<()> {
-        let selection = self.selection()?;
-        let mut pins = self.document.level().pins.clone();
-        pins.retain(
-            |&pin| if pinned { pin.intersection(selection) != pin } else { !pin.overlaps(selection) },
-        );
-        pins.extend(pinned.then_some(selection));
-        self.state.selection = None;
-        self.document.apply(&Edit::SetPins(pins))
+    /// The new pin takes the place of those that lie within it.
+    pub(super) fn pin_selection(&mut self) -> Result<()> {
+        let area = self.selected_area()?;
+        let mut pins = self.open.level().pins.clone();
+        pins.retain(|&pin| pin.intersection(area) != pin);
+        pins.push(area);
+        self.set_pins(pins)
+    }
+
+    pub(super) fn unpin_selection(&mut self) -> Result<()> {
+        let area = self.selected_area()?;
+        let mut pins = self.open.level().pins.clone();
+        pins.retain(|pin| !pin.overlaps(area));
+        self.set_pins(pins)
+    }
+
+    fn set_pins(&mut self, pins: Vec<Rect>) -> Result<()> {
+        self.open.workspace.selection.cells = None;
+        self.edit_level(LevelEdit::SetPins(pins))
     }
 
     pub(super) fn make_template(&mut self) -> Result<()> {
-        let project = self.document.project();
+        let project = self.open.project();
         let name = unused("template", |name| project.templates.iter().any(|template| template.name == name));
-        let template = Template::cut(project, self.document.level(), self.selection()?, name)?;
-        self.state.dialog = Some(Dialog::Template(Box::new(TemplateDialog { template, replaces: None })));
+        let template = Template::cut(project, self.open.level(), self.selected_area()?, name)?;
+        self.open_dialog(DialogRequest::Template { template: Box::new(template), replaces: None });
         Ok(())
     }
 }

@@ -1,142 +1,112 @@
-//! The commands that add, copy and remove levels and layers.
+//! The commands that add, group, copy and remove layers.
 
-use std::path::Path;
-
-use super::Editor;
-use super::commands::{LayerCommand, LevelCommand};
-use super::dock::Pane;
-use super::panels::{Dialog, ResizeDialog};
+use super::editor::Editor;
+use super::file_tasks::FilePurpose;
+use crate::editor::model::{FileToLoad, LayerCommand};
 use crate::error::{Result, ensure, error};
-use crate::formats;
-use crate::id::Id;
-use crate::project::{Edit, Form, Layer, Level};
+use crate::id::{LayerId, TilesetId};
+use crate::project::{Edit, ImageLayer, Layer, LayerContent, LevelEdit};
 use crate::rules::{LayerSpec, Role};
-use crate::tileset::{IMAGE_EXTENSIONS, Paint, Tileset};
+use crate::tileset::{ImageSource, Images, Paint, Picture, Tileset};
 
 impl Editor {
-    pub(super) fn run_on_level(&mut self, command: LevelCommand) -> Result<()> {
-        let (project, level) = (self.document.project(), self.document.level());
+    pub(super) fn run_on_layer(&mut self, command: LayerCommand) -> Result<()> {
         match command {
-            LevelCommand::Add => self.add_level(project.blank_level(level, level.size)),
-            LevelCommand::Duplicate => self.add_level(project.copy_of_level(level)),
-            LevelCommand::Remove => self.document.apply(&Edit::RemoveLevel(level.id)),
-            LevelCommand::Resize => {
-                self.state.dialog = Some(Dialog::Resize(ResizeDialog::new(level.size)));
-                Ok(())
+            LayerCommand::Add => self.add_blank_layer("layer", Role::Replace)?,
+            LayerCommand::AddForEntities => self.add_blank_layer("entities", Role::Entities)?,
+            LayerCommand::AddImage => self.choose_file(FilePurpose::Load(FileToLoad::ImageLayer)),
+            LayerCommand::Group => self.group_layer()?,
+            LayerCommand::Ungroup => self.ungroup()?,
+            LayerCommand::Duplicate => {
+                let copy = LayerId::random();
+                self.edit_level(LevelEdit::DuplicateLayer { id: self.selected_layer()?.id, copy })?;
+                self.open.workspace.layers.selected = Some(copy);
             }
-            LevelCommand::Crop => {
-                let bounds = self.selection()?;
-                self.state.select(None);
-                self.viewport.fit();
-                self.document.apply(&Edit::Resize(bounds))
+            LayerCommand::Remove => self.edit_level(LevelEdit::RemoveLayer(self.selected_layer()?.id))?,
+            LayerCommand::Solo => {
+                let layers = &mut self.open.workspace.layers;
+                layers.solo = if layers.solo == layers.selected { None } else { layers.selected };
             }
-            LevelCommand::Step(by) => {
-                let index =
-                    self.document.level_index().saturating_add_signed(by).min(project.levels.len() - 1);
-                self.document.show_level(project.levels[index].id)
-            }
+            LayerCommand::ClearHandWork => self.clear_painted_tiles()?,
         }
+        Ok(())
     }
 
-    fn add_level(&mut self, level: Level) -> Result<()> {
-        let id = level.id;
-        self.document.apply(&Edit::AddLevel(Box::new(level)))?;
-        self.state.preferences.dock.reveal(Pane::Levels);
-        self.document.show_level(id)
-    }
-
-    /// Lets go of what belonged to the level that was shown, if another is now.
-    pub(super) fn follow_level(&mut self) {
-        let id = self.document.level().id;
-        let old = std::mem::replace(&mut self.state.level, id);
-        if old != id {
-            self.tasks.stop_generating();
-            self.state.leave_level();
-            self.viewport.change_level(old, id);
-        }
+    pub(super) fn add_image_layer(&mut self, name: &str, image: ImageSource) -> Result<()> {
+        let picture = Picture::new(image, self.open.level().cell_size);
+        let tileset = Tileset::new(TilesetId::random(), name, Images::Picture(picture));
+        let content = LayerContent::Image(ImageLayer { picture: Some(tileset.id), ..ImageLayer::default() });
+        let layer = Layer::new(LayerId::random(), self.open.level().unused_layer_name(name), content);
+        let id = layer.id;
+        let edits = vec![Edit::PutTileset(Box::new(tileset)), self.edit_to_add(layer)];
+        self.apply(&Edit::Named("add layer", edits))?;
+        self.open.workspace.layers.selected = Some(id);
+        Ok(())
     }
 
     fn selected_layer(&self) -> Result<&Layer> {
-        self.state
-            .layer
-            .and_then(|id| self.document.level().layer(id))
-            .ok_or_else(|| error!("first select a layer"))
+        self.context().selected_layer().ok_or_else(|| error!("first select a layer"))
     }
 
-    /// The edit that adds a layer above the selected one, which it then is.
-    fn layer_above(&mut self, name: &str, role: Role, form: Form) -> Edit {
-        let (level, below) = (self.document.level(), self.selected_layer().ok());
-        let blank = level.new_layer(Id::random(), LayerSpec::new(level.unused_layer_name(name), role));
-        let layer = Box::new(Layer { form, parent: below.and_then(|layer| layer.parent), ..blank });
+    /// The edit that puts a layer just above the selected one, in the same group.
+    fn edit_to_add(&self, mut layer: Layer) -> Edit {
+        let level = self.open.level();
+        let below = self.selected_layer().ok();
+        layer.parent = below.and_then(|below| below.parent);
         let position =
-            below.and_then(|layer| level.layer_index(layer.id).ok()).map_or(usize::MAX, |index| index + 1);
-        self.state.layer = Some(layer.id);
-        Edit::AddLayer { layer, position }
+            below.and_then(|below| level.layer_index(below.id).ok()).map_or(usize::MAX, |index| index + 1);
+        LevelEdit::AddLayer { layer: Box::new(layer), position }.in_level(level.id)
     }
 
-    pub(super) fn run_on_layer(&mut self, command: LayerCommand) -> Result<()> {
-        let edit = match command {
-            LayerCommand::Add => self.layer_above("layer", Role::Replace, Form::Cells),
-            LayerCommand::AddForEntities => self.layer_above("entities", Role::Entities, Form::Cells),
-            LayerCommand::AddImage => {
-                self.choose_file("Add image layer", IMAGE_EXTENSIONS, None, |editor, path| {
-                    editor.add_image_layer(&path)
-                });
-                return Ok(());
-            }
-            LayerCommand::Group => {
-                let id = self.selected_layer()?.id;
-                let (position, group) = (
-                    self.document.level().layer_index(id)?,
-                    self.layer_above("group", Role::Replace, Form::Group),
-                );
-                Edit::Named(
-                    "group layer",
-                    vec![group, Edit::MoveLayer { id, position, parent: self.state.layer }],
-                )
-            }
-            LayerCommand::Ungroup => self.ungroup()?,
-            LayerCommand::Duplicate => {
-                let (id, copy) = (self.selected_layer()?.id, Id::random());
-                self.state.layer = Some(copy);
-                Edit::DuplicateLayer { id, copy }
-            }
-            LayerCommand::Remove => Edit::RemoveLayer(self.selected_layer()?.id),
-            LayerCommand::Solo => {
-                self.state.solo = self.state.layer.filter(|_| self.state.solo != self.state.layer);
-                return Ok(());
-            }
-            LayerCommand::ClearHandWork => {
-                let layer = self.selected_layer()?;
-                let painted = layer.tiles.painted().filled().map(|(cell, _)| cell);
-                let cells: Vec<_> = painted
-                    .filter(|&cell| self.state.selection.as_ref().is_none_or(|it| it.contains(cell)))
-                    .collect();
-                ensure!(!cells.is_empty(), "nothing is painted there on layer \"{}\"", layer.name());
-                Edit::Named(
-                    "clear painted tiles",
-                    vec![Edit::PaintTiles { layer: layer.id, cells, paint: Paint::UNTOUCHED }],
-                )
-            }
-        };
-        self.document.apply(&edit)
+    fn add_blank_layer(&mut self, name: &str, role: Role) -> Result<()> {
+        let level = self.open.level();
+        let id = LayerId::random();
+        let layer = level.new_layer(id, &LayerSpec::new(level.unused_layer_name(name), role));
+        self.apply(&self.edit_to_add(layer))?;
+        self.open.workspace.layers.selected = Some(id);
+        Ok(())
     }
 
-    /// Takes away the selected group, or the selected layer's, and leaves its members.
-    fn ungroup(&self) -> Result<Edit> {
-        let level = self.document.level();
-        let group = level.lineage(self.selected_layer()?).find(|layer| layer.form == Form::Group);
+    /// Puts the selected layer in a new group, and selects the group.
+    fn group_layer(&mut self) -> Result<()> {
+        let level = self.open.level();
+        let member = self.selected_layer()?.id;
+        let group = LayerId::random();
+        let add = self.edit_to_add(Layer::new(group, level.unused_layer_name("group"), LayerContent::Group));
+        let enter =
+            LevelEdit::MoveLayer { id: member, position: level.layer_index(member)?, parent: Some(group) };
+        self.apply(&Edit::Named("group layer", vec![add, enter.in_level(level.id)]))?;
+        self.open.workspace.layers.selected = Some(group);
+        Ok(())
+    }
+
+    /// Removes the selected group, or the group of the selected layer, and leaves its members.
+    fn ungroup(&mut self) -> Result<()> {
+        let level = self.open.level();
+        let group = level.lineage(self.selected_layer()?).find(|layer| layer.is_group());
         let group = group.ok_or_else(|| error!("that layer is in no group"))?;
         let position = level.layer_index(group.id)?;
-        let members = level.layers.iter().filter(|layer| layer.parent == Some(group.id));
-        let moves = members.map(|layer| Edit::MoveLayer { id: layer.id, position, parent: group.parent });
-        Ok(Edit::Named("ungroup", moves.chain([Edit::RemoveLayer(group.id)]).collect()))
+        let mut edits = Vec::new();
+        for member in level.layers.iter().filter(|layer| layer.parent == Some(group.id)) {
+            edits.push(
+                LevelEdit::MoveLayer { id: member.id, position, parent: group.parent }.in_level(level.id),
+            );
+        }
+        edits.push(LevelEdit::RemoveLayer(group.id).in_level(level.id));
+        self.apply(&Edit::Named("ungroup", edits))
     }
 
-    pub(super) fn add_image_layer(&mut self, path: &Path) -> Result<()> {
-        let (tileset, _) = formats::tileset_for_image(path, self.document.level().cell_size)?;
-        let tileset = Tileset { id: Id::random(), is_picture: true, ..tileset };
-        let layer = self.layer_above(&tileset.name, Role::Replace, Form::Image(tileset.id));
-        self.document.apply(&Edit::Several(vec![layer, Edit::PutTileset(tileset)]))
+    /// Lets the rules decide again on the selected layer, within the selection if there is one.
+    fn clear_painted_tiles(&mut self) -> Result<()> {
+        let layer = self.selected_layer()?;
+        let selection = self.open.workspace.selection.cells.as_ref();
+        let painted = layer.tiles().into_iter().flat_map(|tiles| tiles.strata.painted().filled());
+        let cells: Vec<_> = painted
+            .map(|(cell, _)| cell)
+            .filter(|&cell| selection.is_none_or(|selection| selection.contains(cell)))
+            .collect();
+        ensure!(!cells.is_empty(), "nothing is painted there on layer \"{}\"", layer.name);
+        let clear = LevelEdit::PaintTiles { layer: layer.id, cells, paint: Paint::UNTOUCHED };
+        self.apply(&Edit::Named("clear painted tiles", vec![clear.in_level(self.open.workspace.level_id())]))
     }
 }

@@ -1,262 +1,239 @@
-//! Play in the editor: starting and stopping it, keeping it in step with edits, and the runs that it leaves.
+//! Play in the editor: starting and stopping a game, its keys and sound, and keeping it in step with edits.
 
-mod hud;
-mod overlays;
-mod session;
-mod voice;
-
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{Response, Ui, vec2};
+use eframe::egui::{self, Response, Ui};
 
-pub use self::overlays::{PlayOverlay, paint_trace, tint_heat};
-pub use self::session::{SPEEDS, Session, is_game_key};
-use self::voice::Voice;
-use super::Editor;
-use super::art::size_to_vec;
-use super::commands::PlayCommand;
-use super::dock::Pane;
-use super::gpu::Tint;
-use super::tools::Tool;
-use super::viewport::{Camera, map_id};
-use crate::error::{Context, Result, error};
-use crate::formats::{Bundle, native};
-use crate::grid::{Point, length, minus};
-use crate::id::Id;
-use crate::play::{Bot, Driver, Event, Game, Outcome, Replay, Run, TICKS_PER_SECOND};
+use super::editor::Editor;
+use super::file_tasks::FilePurpose;
+use super::open_project::Playback;
+use crate::editor::model::{FileToLoad, Pane, PlayAction, PlayCommand, Recording, Session};
+use crate::editor::services::{SoundProblem, SoundThread};
+use crate::editor::viewport::map_id;
+use crate::error::{Result, error};
+use crate::grid::Point;
+use crate::play::{Bot, Driver, Event, Game, Replay, Run};
 
-/// About how many cells show from top to bottom.
-const VIEW_CELLS: f32 = 16.0;
-const MOST_RUNS: usize = 50;
-
-pub struct Recording {
-    pub title: String,
-    pub run: Arc<Run>,
-}
-
-impl Recording {
-    fn of(game: &Game, player: &str, is_stuck: bool) -> Self {
-        let outcome = match game.outcome() {
-            Outcome::Won => "won",
-            Outcome::Running if is_stuck => "stuck",
-            Outcome::Running => "stopped",
-        };
-        let seconds = f64::from(game.ticks()) / f64::from(TICKS_PER_SECOND);
-        let deaths = match game.carried().deaths {
-            0 => String::new(),
-            1 => ", 1 death".into(),
-            deaths => format!(", {deaths} deaths"),
-        };
-        Self {
-            title: format!("{player}: {outcome} after {seconds:.1} s{deaths}"),
-            run: Arc::new(game.run().clone()),
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct Playing {
-    pub session: Option<Session>,
-    /// The latest last.
-    pub runs: Vec<Recording>,
-    /// The one whose trace is on the map.
-    pub shown: Option<usize>,
-    /// Its heat in the level that is shown.
-    heat: Option<((Arc<Run>, Id), Tint)>,
-    pub overlays: BTreeSet<PlayOverlay>,
-    /// The serial of the entity in the inspector.
-    pub inspected: Option<u32>,
-    /// Of the last run, for when it has stopped.
-    pub log: Vec<(String, std::time::Duration)>,
-}
-
-impl Playing {
-    fn keep(&mut self, recording: Recording) {
-        self.runs.drain(..self.runs.len().saturating_sub(MOST_RUNS - 1));
-        self.runs.push(recording);
-        self.shown = Some(self.runs.len() - 1);
-    }
-
-    pub fn shown_run(&self) -> Option<&Arc<Run>> {
-        Some(&self.runs.get(self.shown.filter(|_| self.session.is_none())?)?.run)
-    }
-}
+/// A frame counts as at most this many seconds, so that after a stall the game slows down and does not leap.
+const LONGEST_FRAME: f32 = 0.25;
 
 impl Editor {
-    pub(super) fn run_in_play(&mut self, command: PlayCommand) -> Result<()> {
-        match (command, &mut self.state.play.session) {
-            (PlayCommand::FromPointer, _) => {
-                let middle = self.state.workbench.visible.centre();
-                self.play(Some(self.state.hovered_cell.unwrap_or(middle).centre()), false)?;
+    pub(super) fn on_play(&mut self, action: PlayAction) -> Result<()> {
+        let play = &mut self.open.play;
+        match action {
+            PlayAction::Inspect(serial) => {
+                play.inspected = Some(serial);
+                self.preferences.reveal(Pane::Inspector);
             }
-            (PlayCommand::Bot, _) => self.play(None, true)?,
-            (PlayCommand::Replay, _) => {
-                self.stop_playing();
-                let index = self.state.play.shown.or(self.state.play.runs.len().checked_sub(1));
-                self.replay(
-                    self.state.play.runs[index.ok_or_else(|| error!("there is no run yet; play first"))?]
-                        .run
-                        .clone(),
-                )?;
-            }
-            (PlayCommand::OpenRun, _) => {
-                self.choose_file("Open run", &[native::RUN_EXTENSION], None, |editor, path| {
-                    editor.open_run(path);
-                    Ok(())
-                })
-            }
-            (_, None) => {}
-            (PlayCommand::Pause, Some(session)) => session.is_paused ^= true,
-            (PlayCommand::Step, Some(session)) => session.step()?,
-            (PlayCommand::Speed(by), Some(session)) => {
-                session.speed = session.speed.saturating_add_signed(by).min(SPEEDS.len() - 1)
-            }
-            (PlayCommand::NoClip, Some(session)) => {
-                session.intervene(Event::NoClip(!session.game.is_no_clip()))?
+            PlayAction::Intervene(event) => self.with_session(|session| session.intervene(*event))?,
+            PlayAction::Seek(tick) => self.with_session(|session| session.seek(tick))?,
+            PlayAction::ShowRun(index) => play.shown = index,
+            PlayAction::Replay(index) => self.replay(self.recorded_run(Some(index))?)?,
+            PlayAction::SaveRun(index) => {
+                self.choose_file(FilePurpose::SaveRun(self.recorded_run(Some(index))?))
             }
         }
         Ok(())
     }
 
-    pub(super) fn play(&mut self, at: Option<Point>, by_bot: bool) -> Result<()> {
-        let game = Game::start(&self.document, at)?;
-        let driver = if by_bot { Driver::Bot(Box::new(Bot::new(&game)?)) } else { Driver::Person };
-        self.begin_session(game, driver);
+    pub(super) fn run_in_play(&mut self, command: PlayCommand) -> Result<()> {
+        match command {
+            PlayCommand::FromPointer => {
+                let cursor = self.open.workspace.cursor;
+                self.play_from(Some(cursor.hovered.unwrap_or(cursor.visible.centre()).centre()))
+            }
+            PlayCommand::Bot => {
+                let game = Game::start(self.open.awaited_tiles()?, None)?;
+                let bot = Bot::new(&game)?;
+                self.begin_session(game, Driver::Bot(Box::new(bot)));
+                Ok(())
+            }
+            PlayCommand::Replay => {
+                self.stop_playing();
+                let play = &self.open.play;
+                self.replay(self.recorded_run(play.shown.or(play.runs.len().checked_sub(1)))?)
+            }
+            PlayCommand::OpenRun => {
+                self.choose_file(FilePurpose::Load(FileToLoad::Run));
+                Ok(())
+            }
+            PlayCommand::Pause => self.with_session(|session| {
+                session.is_paused = !session.is_paused;
+                Ok(())
+            }),
+            PlayCommand::Speed(steps) => self.with_session(|session| {
+                session.change_speed(steps);
+                Ok(())
+            }),
+            PlayCommand::Step => self.with_session(Session::step),
+            PlayCommand::NoClip => self.with_session(|session| {
+                let is_no_clip = session.game.is_no_clip();
+                session.intervene(Event::NoClip(!is_no_clip))
+            }),
+        }
+    }
+
+    /// Starts a game at `start`, or at the level's own start.
+    pub(super) fn play_from(&mut self, start: Option<Point>) -> Result<()> {
+        let game = Game::start(self.open.awaited_tiles()?, start)?;
+        self.begin_session(game, Driver::Person);
         Ok(())
     }
 
-    pub(super) fn replay(&mut self, run: Arc<Run>) -> Result<()> {
-        let replay = Box::new(Replay::new(run)?);
-        self.begin_session(replay.start()?, Driver::Replay(replay));
+    pub(super) fn replay_opened(&mut self, recording: Recording) -> Result<()> {
+        let run = recording.run.clone();
+        self.stop_playing();
+        self.open.play.add_run(recording);
+        self.preferences.reveal(Pane::Runs);
+        self.replay(run)
+    }
+
+    /// Does nothing while no game is running.
+    fn with_session(&mut self, act: impl FnOnce(&mut Session) -> Result<()>) -> Result<()> {
+        self.open.play.session.as_mut().map_or(Ok(()), act)
+    }
+
+    fn recorded_run(&self, index: Option<usize>) -> Result<Arc<Run>> {
+        let recording = index.and_then(|index| self.open.play.runs.get(index));
+        Ok(recording.ok_or_else(|| error!("there is no run yet; play first"))?.run.clone())
+    }
+
+    fn replay(&mut self, run: Arc<Run>) -> Result<()> {
+        let replay = Replay::new(run)?;
+        self.begin_session(replay.start()?, Driver::Replay(Box::new(replay)));
         Ok(())
     }
 
     fn begin_session(&mut self, game: Game, driver: Driver) {
         self.stop_playing();
-        let voice =
-            Voice::start(self.host.speakers(), game.document().project().sounds.clone(), &self.context);
-        let before = (self.document.level().id, self.viewport.navigator.camera.take());
-        self.state.play.session = Some(Session::new(game, driver, voice, self.document.revision(), before));
-        self.state.select(None);
-        (self.state.world, self.state.play.inspected) = (false, None);
-        self.context.memory_mut(|memory| memory.request_focus(map_id()));
+        let own_sounds = game.tiled().project().sounds.clone();
+        let sound = SoundThread::start(self.host.speakers(), own_sounds, self.workers.context());
+        let open = &mut self.open;
+        open.playback = Some(Playback { sound, revision: open.document.revision() });
+        open.play.session = Some(Session::new(game, driver));
+        open.play.inspected = None;
+        open.workspace.selection.select_only(None);
+        open.workspace.view.world = false;
+        self.views.map.begin_play(open.workspace.level_id());
+        self.egui().memory_mut(|memory| memory.request_focus(map_id()));
     }
 
     pub(super) fn stop_playing(&mut self) {
-        let Some(mut session) = self.state.play.session.take() else { return };
-        let player = if matches!(session.driver, Driver::Person) { "You" } else { "Bot" };
+        let open = &mut self.open;
+        let Some(mut session) = open.play.session.take() else { return };
+        let stuck_at = session.driver.stuck().map(|stuck| stuck.cell);
         if !session.is_replay() && session.game.ticks() > 0 {
-            self.state.play.keep(Recording::of(&session.game, player, session.driver.stuck().is_some()));
+            let player = if matches!(session.driver, Driver::Person) { "You" } else { "Bot" };
+            let unfinished = if stuck_at.is_some() { "stuck" } else { "stopped" };
+            open.play.add_run(Recording::of(&session.game, player, unfinished));
         }
-        self.state.spotlight = session.driver.stuck().map(|stuck| stuck.cell);
-        self.state.play.log = session.end();
-        let (level, camera) = session.before;
-        self.viewport.navigator.camera = camera.filter(|_| level == self.document.level().id);
+        open.workspace.view.spotlight = stuck_at;
+        session.game.stop();
+        open.play.log = session.game.lifecycle().into();
+        if let Some(playback) = open.playback.take() {
+            playback.sound.play(session.game.take_sounds());
+        }
+        self.views.map.end_play(open.workspace.level_id());
     }
 
-    pub(super) fn open_run(&mut self, path: PathBuf) {
-        let play_through = move || {
-            let replay = Replay::new(native::read_run(&path)?.into()).in_file(&path)?;
-            let mut game = replay.start().in_file(&path)?;
-            replay.seek(&mut game, u32::MAX).in_file(&path)?;
-            Ok(Recording::of(&game, &path.file_stem().unwrap_or_default().to_string_lossy(), false))
-        };
-        self.tasks.spawn("Opening", play_through, |editor, recording| {
-            let run = recording.run.clone();
-            editor.stop_playing();
-            editor.state.play.keep(recording);
-            editor.state.preferences.dock.reveal(Pane::Runs);
-            editor.replay(run)
-        });
-    }
-
-    pub(super) fn save_run(&mut self, run: Arc<Run>) {
-        self.choose_file(
-            "Save run",
-            &[native::RUN_EXTENSION],
-            Some(self.file_stem()),
-            move |editor, path| {
-                let write =
-                    move || Bundle::single(&path, native::write_run(&run, &path)?).write().map(|()| path);
-                editor.tasks.spawn(super::exporting::EXPORTING, write, |editor, path| {
-                    editor.toasts.info(format!("Saved {}", path.display()));
-                    Ok(())
-                });
-                Ok(())
-            },
-        );
-    }
-
-    /// Hands the game what was edited, and plays the ticks that are due. A failure stops it.
+    /// Plays one frame of the game, if one is running. A failure stops the game.
     pub(super) fn advance_play(&mut self, ui: &Ui, response: &Response) {
-        let volume = self.state.preferences.volume.gain();
-        let Some(session) = &mut self.state.play.session else { return };
-        let advanced = session.follow(&self.document).and_then(|()| session.frame(ui, response, volume));
-        for news in session.voice.news() {
-            match news {
-                voice::News::Unreadable(cause) => {
-                    self.toasts.error(format!("{cause}. The built-in sound is played instead."))
-                }
-                voice::News::NoDevice(_) if std::mem::replace(&mut self.told_of_silence, true) => {}
-                voice::News::NoDevice(cause) => {
-                    self.toasts.info(format!("No sound device, so Play is silent ({cause})"))
-                }
-            }
-        }
-        let level = Some(session.game.document().level().id)
-            .filter(|&id| !session.is_replay() && id != self.document.level().id);
-        if let Err(failure) = advanced.and_then(|()| level.map_or(Ok(()), |id| self.document.show_level(id)))
-        {
-            self.toasts.report(Err(failure));
-            self.stop_playing();
-        }
-        self.settle();
-        self.aim_camera(ui, response);
-    }
-
-    /// On the player, unless the game is paused and they have not moved since.
-    pub(super) fn aim_camera(&mut self, ui: &Ui, response: &Response) {
-        let Some(session) = &mut self.state.play.session else { return };
-        let (navigator, player) = (&mut self.viewport.navigator, session.game.player(session.blend()));
-        if session.aimed_at.replace(player) != Some(player)
-            || !session.is_paused
-            || navigator.camera.is_none()
-        {
-            let cell = size_to_vec(session.game.document().level().cell_size);
-            let usual = Camera::crisp(response.rect.height() / (VIEW_CELLS * cell.y), ui.pixels_per_point());
-            let centre = (vec2(player[0] as f32, player[1] as f32) * cell).to_pos2();
-            navigator.camera =
-                Some(Camera { centre, zoom: navigator.camera.map_or(usual, |camera| camera.zoom) });
-        }
-    }
-
-    /// What lies over the map in Play. With the Pan tool, a click puts an entity in the inspector.
-    pub(super) fn show_play(&mut self, ui: &Ui, response: &Response) {
-        let (Some(session), Some((_, lens))) = (&self.state.play.session, self.viewport.navigator.shown)
-        else {
+        if self.open.play.session.is_none() {
             return;
-        };
-        let lens = lens.onto(session.game.document().level(), None);
-        if let Some(pointer) = response
-            .interact_pointer_pos()
-            .filter(|_| response.clicked() && (self.state.tool == Tool::Pan || session.is_replay()))
-        {
-            let cell = lens.cell_size.rect().max.point();
-            let at = [0, 1].map(|axis| lens.lens.pixel_at(pointer)[axis] / cell[axis]);
-            let near = session
-                .game
-                .entities()
-                .into_iter()
-                .map(|(serial, _, centre)| (length(minus(centre, at)), serial));
-            if let Some((_, serial)) = near.filter(|it| it.0 < 0.9).min_by(|a, b| a.0.total_cmp(&b.0)) {
-                self.state.play.inspected = Some(serial);
-                self.state.preferences.dock.reveal(Pane::Inspector);
+        }
+        let advanced = self.hand_edits_to_game().and_then(|()| self.play_frame(ui, response));
+        self.report_sound_problems();
+        match advanced {
+            Ok(()) => self.show_level_of_game(),
+            Err(failure) => {
+                self.stop_playing();
+                self.conclude(Err(failure));
             }
         }
-        overlays::paint(ui, lens, session, &self.state.play);
-        hud::paint(ui, response, session, &self.art);
-        super::panels::transport(ui.ctx(), &mut self.view(), response.rect);
     }
+
+    /// The game gets an edit once its tiles are there. A bot that has given up then tries again.
+    fn hand_edits_to_game(&mut self) -> Result<()> {
+        let open = &mut self.open;
+        let revision = open.document.revision();
+        if let Some(session) = &mut open.play.session
+            && let Some(playback) = &mut open.playback
+            && !session.is_replay()
+            && playback.revision != revision
+            && let Some(tiles) = open.tiling.current(&open.document, open.workspace.level_index())
+        {
+            playback.revision = revision;
+            session.game.follow_edit(tiles)?;
+            if session.driver.stuck().is_some() {
+                session.driver = Driver::Bot(Box::default());
+            }
+        }
+        Ok(())
+    }
+
+    fn play_frame(&mut self, ui: &Ui, response: &Response) -> Result<()> {
+        let Some(session) = &mut self.open.play.session else { return Ok(()) };
+        let Some(playback) = &mut self.open.playback else { return Ok(()) };
+        read_keys(ui, response, session);
+        playback.sound.set_volume(if session.is_paused { 0.0 } else { self.preferences.volume.gain() });
+        if session.is_moving() {
+            ui.ctx().request_repaint();
+            session.advance(ui.input(|input| input.stable_dt).min(LONGEST_FRAME))?;
+        }
+        playback.sound.play(session.game.take_sounds());
+        Ok(())
+    }
+
+    /// The editor follows the player into another level.
+    fn show_level_of_game(&mut self) {
+        let Some(session) = &self.open.play.session else { return };
+        let tiles = session.game.tiled();
+        let level = tiles.level().id;
+        if !session.is_replay() && level != self.open.workspace.level_id() {
+            self.open.tiling.keep_in_cache(tiles.clone());
+            self.show_level(level);
+        }
+    }
+
+    fn report_sound_problems(&mut self) {
+        let Some(playback) = &self.open.playback else { return };
+        let toasts = &mut self.notices.toasts;
+        for problem in playback.sound.problems() {
+            match problem {
+                SoundProblem::Unreadable(cause) => {
+                    toasts.error(format!("{cause}. The built-in sound is played instead."));
+                }
+                SoundProblem::NoDevice(_) if self.window.told_of_silence => {}
+                SoundProblem::NoDevice(cause) => {
+                    self.window.told_of_silence = true;
+                    toasts.info(format!("No sound device, so Play is silent ({cause})"));
+                }
+            }
+        }
+    }
+}
+
+fn read_keys(ui: &Ui, map: &Response, session: &mut Session) {
+    // The keys come back to the game once no field has them.
+    let is_focus_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+    if map.is_pointer_button_down_on() || is_focus_free {
+        map.request_focus();
+    }
+    let arrows = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(map.id, arrows));
+    if !map.has_focus() {
+        session.release_all();
+        return;
+    }
+    ui.input(|input| {
+        for event in &input.events {
+            let &egui::Event::Key { key, physical_key, pressed, modifiers, .. } = event else { continue };
+            let key = physical_key.unwrap_or(key);
+            if !pressed {
+                session.release(key);
+            } else if !modifiers.command {
+                session.press(key);
+            }
+        }
+    });
 }

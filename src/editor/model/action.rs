@@ -8,15 +8,15 @@ use super::command::Command;
 use super::dialog::DialogRequest;
 use super::field_pick::FieldPick;
 use super::pane::Pane;
-use super::rule_selection::RuleRef;
 use super::tool::Tool;
 use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
 use crate::grid::Cell;
-use crate::id::{EntityId, LayerId, LevelId, SlotId, TerrainId, TilesetId};
+use crate::id::{EntityId, LayerId, LevelId, SlotId, TilesetId};
 use crate::paint::{Brush, Selection};
 use crate::play::Event;
 use crate::project::{Edit, Recipe};
+use crate::rules::RulePlace;
 use crate::tileset::Tileset;
 
 pub enum Action {
@@ -90,12 +90,10 @@ pub enum RuleAction {
     /// Shows the last list that the project has by then.
     SelectLastList,
     /// Unfolds a rule, scrolls to it and brings the Rules panel to the front.
-    Reveal(RuleRef),
+    Reveal(RulePlace),
     SelectSlot(Option<SlotId>),
     /// Adopts the built-in look of this name.
     UseLook(String),
-    /// Removes a terrain, or says what still uses it.
-    RemoveTerrain(TerrainId),
     /// Learns rules from the painted tiles, and offers them in a dialog.
     Learn,
     ShowCoverage(bool),
@@ -149,7 +147,11 @@ pub enum FileAction {
 pub enum FileToLoad {
     Tileset,
     /// Another image for this tileset, which the tileset dialog then shows.
-    ReplacementImage(Box<Tileset>),
+    ReplacementImage {
+        tileset: Box<Tileset>,
+        /// The number of the picture, if the tileset is a collection.
+        picture: Option<u32>,
+    },
     /// The new place of the image that is missing from this path.
     MissingImage(PathBuf),
     ImageLayer,

@@ -90,7 +90,7 @@ impl BrushSettings {
         if self.ink.tiles().is_some() {
             return;
         }
-        let palette = project.tilesets.iter().find(|tileset| Some(tileset.id) == self.tileset);
+        let palette = self.tileset.and_then(|id| project.tileset(id));
         let first_tile = palette.map(|tileset| Arc::new(Stamp::of_paint(first_tile_of(tileset).into())));
         if let Some(stamp) = self.last_tiles.clone().or(first_tile) {
             self.ink = Ink::Stamp(stamp);
@@ -100,7 +100,7 @@ impl BrushSettings {
 
     /// Lets go of a tileset or an ink that the project no longer has.
     pub fn follow(&mut self, project: &Project) {
-        if !self.tileset.is_some_and(|id| has_tileset(project, id)) {
+        if self.tileset.and_then(|id| project.tileset(id)).is_none() {
             let first = project.tilesets.iter().find(|tileset| tileset.is_paintable());
             self.tileset = first.map(|tileset| tileset.id);
         }
@@ -129,13 +129,8 @@ fn first_tile_of(tileset: &Tileset) -> Tile {
     }
 }
 
-fn has_tileset(project: &Project, id: TilesetId) -> bool {
-    project.tilesets.iter().any(|tileset| tileset.id == id)
-}
-
 /// Whether the project has every tileset and terrain that the stamp uses.
 fn has_all_of(project: &Project, stamp: &Stamp) -> bool {
-    let mut terrains = stamp.terrains.iter().flat_map(|(_, grid)| grid.filled()).filter_map(|(_, code)| code);
-    stamp.all_tiles().all(|tile| has_tileset(project, tile.tileset))
-        && terrains.all(|code| project.rules.terrains.iter().any(|terrain| terrain.code == code))
+    stamp.all_tiles().all(|tile| project.tileset(tile.tileset).is_some())
+        && stamp.all_terrains().all(|code| project.rules.terrain_coded(code).is_some())
 }

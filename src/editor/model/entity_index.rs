@@ -42,8 +42,8 @@ impl EntityIndex {
     }
 
     pub fn follow(&mut self, level: &Level, selected_ids: &BTreeSet<EntityId>) {
-        let layers: Vec<_> =
-            level.layers.iter().filter_map(|layer| Some((layer.id, layer.entities()?.clone()))).collect();
+        let entity_layers = level.layers.iter().filter(|layer| layer.holds_entities());
+        let layers: Vec<_> = entity_layers.map(|layer| (layer.id, layer.entities().clone())).collect();
         let entities_changed = self.level != Some(level.id) || self.layers != layers;
         self.level = Some(level.id);
         self.layers = layers;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::TextureHandle;
 
 use super::colours::Tint;
-use crate::checks::Problem;
+use crate::checks::{FoundKey, Problem};
 use crate::generate::Stage;
 use crate::grid::Cell;
 use crate::id::LevelId;
@@ -48,8 +48,8 @@ pub struct Analysis {
     pub problems: Vec<Problem>,
     /// The shortest way from the start to the exit.
     pub path: Option<Vec<Cell>>,
-    /// The lock of each key in the order found, and where the key lies.
-    pub keys: Vec<(String, Cell)>,
+    /// The keys, in the order in which a player finds them.
+    pub keys: Vec<FoundKey>,
     /// The overlays that are on and that colour cells.
     pub tints: Vec<Tint>,
     pub stages: Vec<Stage>,

@@ -3,13 +3,6 @@
 use crate::id::SlotId;
 use crate::rules::RuleSet;
 
-/// A rule, by the index of its list and its own index in that list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RuleRef {
-    pub list: usize,
-    pub rule: usize,
-}
-
 #[derive(Default)]
 pub struct RuleSelection {
     pub list: usize,

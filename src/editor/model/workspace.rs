@@ -45,7 +45,7 @@ impl Workspace {
             cursor: MapCursor::default(),
         };
         workspace.rules.select_longest_list(&project.rules);
-        workspace.follow(project);
+        workspace.show_level(project, workspace.level_id);
         Ok(workspace)
     }
 
@@ -62,9 +62,16 @@ impl Workspace {
         &project.levels[self.level_index]
     }
 
-    /// Shows a level or, if the project does not have it, the one that took the shown level's place.
+    /// The index that the shown level has in another state of the project or, if it is gone, that of the level which
+    /// took its place.
+    pub fn index_in(&self, project: &Project) -> usize {
+        project.level_index(self.level_id).unwrap_or(self.level_index.min(project.levels.len() - 1))
+    }
+
+    /// Shows a level or, if the project does not have it, the one that took the shown level's place. It also lets
+    /// go of whatever an edit or an undo has taken away.
     pub fn show_level(&mut self, project: &Project, id: LevelId) {
-        self.level_index = project.level_index(id).unwrap_or(self.level_index.min(project.levels.len() - 1));
+        self.level_index = project.level_index(id).unwrap_or_else(|_| self.index_in(project));
         let level = self.level(project);
         if level.id != self.level_id {
             self.level_id = level.id;
@@ -78,11 +85,6 @@ impl Workspace {
         self.generator.follow(level);
         self.brush.follow(project);
         self.rules.follow(&project.rules);
-    }
-
-    /// Lets go of whatever an edit or an undo has taken away.
-    pub fn follow(&mut self, project: &Project) {
-        self.show_level(project, self.level_id);
     }
 
     /// Puts ink on the brush, and gets ready to paint with it.

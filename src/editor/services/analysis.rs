@@ -1,145 +1,146 @@
-//! What is known about the level as it stands: its problems, its overlays and its generator's stages.
-//! They are worked out off the UI thread, and may lag a moment behind a very large level.
+//! Finds the shown level's problems, overlays and generator stages, on a worker.
 
 use std::collections::BTreeSet;
 
 use eframe::egui::Color32;
+use eframe::egui::ecolor::Hsva;
 
-use super::gpu::Tint;
-use super::{Editor, theme};
+use super::generation::base_of;
+use super::job::{Job, Workers};
+use crate::checks::{Reachability, problems};
+use crate::editor::model::{Analysis, Overlay, Tint, Workspace, lock_colour};
+use crate::error::Result;
 use crate::formats::native;
-use crate::generate::{Base, Job, Progress, Stage};
+use crate::generate::{self, Base, Progress, Stage};
 use crate::grid::{Cell, Grid};
-use crate::project::{Problem, Survey, problems};
+use crate::id::LevelId;
+use crate::project::Document;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Overlay {
-    Graph,
-    Path,
-    Distance,
-    Zones,
+/// The shade of the farthest cell. One value of a byte is left for cells that cannot be reached.
+const FARTHEST_SHADE: u8 = 254;
+
+/// All that an analysis depends on.
+#[derive(Clone, PartialEq, Eq)]
+struct Request {
+    revision: u64,
+    level: LevelId,
+    overlays: BTreeSet<Overlay>,
+    wants_stages: bool,
 }
 
-#[derive(Default)]
-pub struct Findings {
-    pub problems: Vec<Problem>,
-    pub path: Option<Vec<Cell>>,
-    /// Each key in the order found, and where it lies.
-    pub keys: Vec<(String, Cell)>,
-    pub tints: Vec<Tint>,
-    stages: Vec<Stage>,
+pub struct Analyser {
+    job: Job<Analysis>,
+    /// What the latest job was started for. If that job failed, the next one waits for a change.
+    started: Option<Request>,
+    /// Tests put a function that panics here.
+    analyse: fn(&Base, &Request) -> Analysis,
 }
 
-/// A revision and a level, the overlays that are on, and whether the stepper is.
-type Question = ((u64, crate::id::Id), BTreeSet<Overlay>, bool);
-
-#[derive(Default)]
-pub struct Insight {
-    pub overlays: BTreeSet<Overlay>,
-    /// The stage that the stepper shows, while it is open.
-    pub stage: Option<usize>,
-    pub findings: Option<Findings>,
-    answered: Option<Question>,
-    asked: Option<Question>,
-}
-
-impl Insight {
-    pub fn stages(&self) -> &[Stage] {
-        self.findings.as_ref().map_or(&[], |findings| &findings.stages)
-    }
-
-    /// Whether the findings are of this very revision, so that a remedy among them is safe to apply.
-    pub fn is_of(&self, document: &crate::project::Document) -> bool {
-        self.answered
-            .as_ref()
-            .is_some_and(|answered| answered.0 == (document.revision(), document.level().id))
+impl Default for Analyser {
+    fn default() -> Self {
+        Self { job: Job::default(), started: None, analyse }
     }
 }
 
-impl Editor {
-    /// One look at a time: when it is done, the next starts from the level as it is by then.
-    pub(super) fn refresh_insight(&mut self) {
-        let insight = &mut self.state.insight;
-        let question = (
-            (self.document.revision(), self.document.level().id),
-            insight.overlays.clone(),
-            insight.stage.is_some(),
-        );
-        let is_answered = insight.answered.as_ref() == Some(&question) && insight.findings.is_some();
-        // On a large level it would take a core from a stroke that is going on.
-        let must_wait = self.viewport.is_in_gesture() && self.document.level().size.area() > 1 << 16;
-        if insight.asked != insight.answered || is_answered || must_wait {
+impl Analyser {
+    /// Starts an analysis if anything has changed. One runs at a time, and the next takes the level as it is by then.
+    pub fn follow(&mut self, workers: &Workers, document: &Document, workspace: &Workspace) {
+        let request = Request {
+            revision: document.revision(),
+            level: workspace.level_id(),
+            overlays: workspace.view.overlays.clone(),
+            wants_stages: workspace.generator.stage.is_some(),
+        };
+        if self.job.is_running() || self.started.as_ref() == Some(&request) {
             return;
         }
-        insight.asked = Some(question.clone());
-        let (base, asked) = (Base::of(&self.document, None), question.clone());
-        self.tasks.quietly(
-            move || Ok(study(&base, &question)),
-            |editor, findings| {
-                let insight = &mut editor.state.insight;
-                if insight.asked.as_ref() == Some(&asked) {
-                    let is_shown = asked.0.1 == editor.document.level().id;
-                    (insight.findings, insight.answered) = (is_shown.then_some(findings), Some(asked));
-                }
-                Ok(())
-            },
-        );
+        self.started = Some(request.clone());
+        let base = base_of(document.project(), workspace.level_index(), None);
+        let analyse = self.analyse;
+        self.job.start(workers, "Checking the level", move |_| Ok(analyse(&base, &request)));
+    }
+
+    /// Gives up the analysis of a level that is no longer shown.
+    pub fn cancel(&mut self) {
+        self.job.cancel();
+        self.started = None;
+    }
+
+    pub fn poll(&mut self) -> Option<Result<Analysis>> {
+        self.job.poll()
+    }
+
+    /// Makes every analysis panic, or none.
+    #[cfg(test)]
+    pub fn set_panicking(&mut self, panics: bool) {
+        self.analyse = if panics { |_, _| panic!("on purpose") } else { analyse };
     }
 }
 
-fn study(base: &Base, (_, overlays, wants_stages): &Question) -> Findings {
-    let Base { project, level, .. } = base;
-    let survey = Survey::of(project, level);
-    let stages = level.recipe.as_ref().filter(|_| *wants_stages).and_then(|recipe| {
-        let stock = native::stock_of(project).ok()?;
-        // With the pins and hand work of now or with none, whichever gives this level again.
-        let run = |base| Job { recipe, stock: &stock, base, progress: &Progress::default() }.run().ok();
-        [Some(base), None].into_iter().filter_map(run).find(|outcome| outcome.generated.plan == *level.plan)
-    });
-    let tint = |overlay: &Overlay| match overlay {
-        Overlay::Distance => Some(distance_tint(&survey)),
-        Overlay::Zones => Some(zone_tint(&survey)),
+fn analyse(base: &Base, request: &Request) -> Analysis {
+    let reachability = Reachability::of(&base.project, &base.level);
+    let tints = request.overlays.iter().filter_map(|overlay| match overlay {
+        Overlay::Distance => Some(distance_tint(&reachability)),
+        Overlay::Zones => Some(zone_tint(&reachability)),
         Overlay::Graph | Overlay::Path => None,
-    };
-    Findings {
-        problems: problems(project, level, &survey),
-        path: survey.critical_path().filter(|_| !level.side_view),
-        tints: overlays.iter().filter_map(tint).collect(),
-        stages: stages.map(|outcome| outcome.stages).unwrap_or_default(),
-        keys: survey.keys,
+    });
+    Analysis {
+        revision: request.revision,
+        problems: problems(&base.project, &base.level, &reachability),
+        path: if base.level.side_view { None } else { reachability.critical_path() },
+        tints: tints.collect(),
+        stages: if request.wants_stages { replay_stages(base).unwrap_or_default() } else { Vec::new() },
+        keys: reachability.keys,
     }
 }
 
-/// `shade` is an index into `colours`, for cells that have one.
-fn tint(survey: &Survey, colours: impl Iterator<Item = Color32>, shade: impl Fn(Cell) -> Option<u8>) -> Tint {
-    let shades: Vec<_> = survey
-        .size()
-        .rect()
-        .cells()
-        .map(|cell| shade(cell).map_or(0, |shade| shade.saturating_add(1)))
-        .collect();
-    let colours = [Color32::TRANSPARENT].into_iter().chain(colours).collect();
-    Tint { grid: Grid::from_rows(survey.size(), &shades), colours }
+/// Generates the level again, with its present pins and hand work or with none, whichever gives the same plan.
+fn replay_stages(base: &Base) -> Option<Vec<Stage>> {
+    let recipe = base.level.recipe.as_ref()?;
+    let catalogue = native::stock_of(&base.project).ok()?;
+    for start in [Some(base), None] {
+        let job =
+            generate::Job { recipe, catalogue: &catalogue, base: start, progress: &Progress::default() };
+        if let Ok(outcome) = job.run()
+            && outcome.generated.plan == *base.level.plan
+        {
+            return Some(outcome.stages);
+        }
+    }
+    None
 }
 
-fn distance_tint(survey: &Survey) -> Tint {
-    let farthest =
-        survey.size().rect().cells().filter_map(|cell| survey.distance(cell)).max().unwrap_or(0).max(1);
-    let colour = |shade: u8| {
-        Color32::from(eframe::egui::ecolor::Hsva::new(
-            0.55 * (1.0 - f32::from(shade) / 254.0),
-            0.95,
-            0.8,
-            1.0,
-        ))
-        .gamma_multiply(0.6)
-    };
-    tint(survey, (0..255).map(colour), |cell| {
-        survey.distance(cell).map(|steps| (u64::from(steps) * 254 / u64::from(farthest)) as u8)
+/// `shade_of` gives an index into `colours`, for the cells that have a colour.
+fn tint(
+    reachability: &Reachability,
+    colours: impl Iterator<Item = Color32>,
+    shade_of: impl Fn(Cell) -> Option<u8>,
+) -> Tint {
+    let size = reachability.size();
+    let values: Vec<_> =
+        size.rect().cells().map(|cell| shade_of(cell).map_or(0, |shade| shade.saturating_add(1))).collect();
+    let colours = std::iter::once(Color32::TRANSPARENT).chain(colours).collect();
+    Tint { grid: Grid::from_rows(size, &values), colours }
+}
+
+fn distance_tint(reachability: &Reachability) -> Tint {
+    let distances = reachability.size().rect().cells().filter_map(|cell| reachability.distance(cell));
+    let farthest = u64::from(distances.max().unwrap_or(0).max(1));
+    tint(reachability, (0..=FARTHEST_SHADE).map(distance_colour), |cell| {
+        let steps = u64::from(reachability.distance(cell)?);
+        Some((steps * u64::from(FARTHEST_SHADE) / farthest) as u8)
     })
 }
 
-fn zone_tint(survey: &Survey) -> Tint {
-    let colours = survey.keys.iter().take(255).map(|(lock, _)| theme::lock_colour(lock).gamma_multiply(0.45));
-    tint(survey, colours, |cell| survey.zone(cell)?.checked_sub(1))
+/// From blue at the start to red at the farthest cell.
+fn distance_colour(shade: u8) -> Color32 {
+    let hue = 0.55 * (1.0 - f32::from(shade) / f32::from(FARTHEST_SHADE));
+    Color32::from(Hsva::new(hue, 0.95, 0.8, 1.0)).gamma_multiply(0.6)
+}
+
+/// Each zone has the colour of the lock that opens it. The first zone, which no lock guards, has none.
+fn zone_tint(reachability: &Reachability) -> Tint {
+    let keys = reachability.keys.iter().take(u8::MAX.into());
+    let colours = keys.map(|key| lock_colour(&key.lock).gamma_multiply(0.45));
+    tint(reachability, colours, |cell| reachability.zone(cell)?.checked_sub(1))
 }

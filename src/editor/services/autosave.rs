@@ -1,192 +1,169 @@
-//! Keeps unsaved work in the user's data folder, from a thread of its own.
-//!
-//! Each editor has a slot there, and holds a lock on it. The system lets go of the lock however the process ends,
-//! so a slot that can be locked is one that a crash left behind.
+//! Writes unsaved work to a recovery folder, from a thread of its own.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use crate::error::{Context, Error, Result};
-use crate::formats::{Bundle, native, read_text};
-use crate::id::Id;
-use crate::project::Project;
+use eframe::egui;
 
-const SLOTS: &str = "autosave";
-const PROJECT: &str = "project.warren";
-const ORIGIN: &str = "origin.json";
-/// From a change to its being written.
+use super::job::catch_panic;
+use super::recovery::{Origin, Recovery};
+use crate::error::{Error, Result};
+use crate::project::{Document, Project};
+
+/// The time from a change to its being written.
 const DELAY: Duration = Duration::from_secs(1);
 /// A project that is slow to write waits this many times as long as the last write took.
-const REST: u32 = 10;
+const REST_FACTOR: u32 = 10;
 
-/// The file that the work belongs in, if it was ever saved, and its fingerprint as the editor last knew it.
-pub type Origin = (Option<PathBuf>, Option<u64>);
-
-pub struct Slot {
-    folder: PathBuf,
-    lock: File,
-}
-
-impl Slot {
-    fn claim(folder: PathBuf) -> Result<Self> {
-        std::fs::create_dir_all(&folder).in_file(&folder)?;
-        let lock = File::create(folder.join("lock")).in_file(&folder)?;
-        lock.try_lock().in_file(&folder)?;
-        Ok(Self { folder, lock })
-    }
-
-    /// Those that no running editor holds, the latest first.
-    pub fn abandoned(data: &Path) -> Vec<Self> {
-        let folders =
-            std::fs::read_dir(data.join(SLOTS)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut slots: Vec<_> =
-            folders.filter(|it| it.join(PROJECT).exists()).filter_map(|it| Self::claim(it).ok()).collect();
-        slots.sort_by_key(|slot| std::cmp::Reverse(slot.written()));
-        slots
-    }
-
-    pub fn project(&self) -> PathBuf {
-        self.folder.join(PROJECT)
-    }
-
-    pub fn origin(&self) -> Origin {
-        read_text(&self.folder.join(ORIGIN))
-            .ok()
-            .and_then(|text| serde_json::from_str(&text).ok())
-            .unwrap_or_default()
-    }
-
-    pub fn written(&self) -> Option<SystemTime> {
-        self.project().metadata().and_then(|file| file.modified()).ok()
-    }
-
-    pub fn remove(self) -> Result<()> {
-        drop(self.lock);
-        std::fs::remove_dir_all(&self.folder).in_file(&self.folder)
-    }
-
-    fn write(&self, project: &Project, origin: &Origin) -> Result<()> {
-        let mut bundle =
-            Bundle::single(&self.folder.join(ORIGIN), serde_json::to_vec(origin).unwrap_or_default());
-        bundle.add(self.project(), native::write_project(project, &self.project())?.into_bytes());
-        bundle.write()
-    }
-}
-
-enum Job {
-    Keep(Project, Origin),
+enum Message {
+    Store(Box<Project>, Origin),
     Clear,
-    /// Carries on in a slot that was recovered, which thus is never without the work.
-    TakeOver(Slot),
+    /// Carries on in the folder that work was recovered from, so that the work is never without a copy.
+    TakeOver(Recovery),
+    /// Writes what is still waiting, and ends the thread.
+    Stop,
 }
 
 /// Dropping it writes what is still waiting, as when the editor panics.
 pub struct Autosave {
-    jobs: Option<Sender<Job>>,
+    messages: Sender<Message>,
     failures: Receiver<Error>,
     thread: Option<JoinHandle<()>>,
-    kept: Option<u64>,
+    /// The revision and the origin that were last sent to be stored.
+    stored: Option<(u64, Origin)>,
 }
 
 impl Autosave {
-    pub fn start(data: &Path, on_failure: impl Fn() + Send + 'static) -> Self {
-        let ((jobs, queue), (report, failures)) = (channel(), channel());
-        let writer = Writer { slots: data.join(SLOTS), slot: None, waiting: None, delay: DELAY };
-        let thread = std::thread::spawn(move || {
-            writer.run(&queue, |failure| {
-                _ = report.send(failure);
-                on_failure();
-            })
-        });
-        Self { jobs: Some(jobs), failures, thread: Some(thread), kept: None }
+    pub fn start(data: &Path, context: &egui::Context) -> Self {
+        let (messages, inbox) = channel();
+        let (failure_sender, failures) = channel();
+        let writer = Writer {
+            data: data.into(),
+            recovery: None,
+            waiting: None,
+            delay: DELAY,
+            failures: failure_sender,
+            is_failing: false,
+            context: context.clone(),
+        };
+        let thread = std::thread::spawn(move || writer.run(&inbox));
+        Self { messages, failures, thread: Some(thread), stored: None }
     }
 
-    /// `unsaved` is the project with its revision, while it has changes that would be missed.
-    pub fn follow(
-        &mut self,
-        unsaved: Option<(&Project, u64)>,
-        (path, fingerprint): (Option<&Path>, Option<u64>),
-    ) {
-        let revision = unsaved.map(|it| it.1);
-        if std::mem::replace(&mut self.kept, revision) != revision {
-            self.send(
-                unsaved.map_or(Job::Clear, |it| Job::Keep(it.0.clone(), (path.map(Into::into), fingerprint))),
-            );
+    /// Stores the document soon, unless it is stored as it is.
+    pub fn store(&mut self, document: &Document, origin: Origin) {
+        let wanted = Some((document.revision(), origin.clone()));
+        if self.stored != wanted {
+            self.stored = wanted;
+            self.send(Message::Store(Box::new(document.project().clone()), origin));
         }
     }
 
-    pub fn take_over(&mut self, slot: Slot) {
-        self.send(Job::TakeOver(slot));
+    /// Deletes the stored work, since it has been saved or discarded.
+    pub fn clear(&mut self) {
+        if self.stored.take().is_some() {
+            self.send(Message::Clear);
+        }
+    }
+
+    pub fn take_over(&mut self, recovery: Recovery) {
+        self.send(Message::TakeOver(recovery));
     }
 
     pub fn failure(&self) -> Option<Error> {
         self.failures.try_recv().ok()
     }
 
-    fn send(&self, job: Job) {
-        self.jobs.iter().zip([job]).for_each(|(jobs, job)| _ = jobs.send(job));
+    fn send(&self, message: Message) {
+        if self.messages.send(message).is_err() {
+            log::error!("the autosave thread has ended");
+        }
     }
 }
 
 impl Drop for Autosave {
     fn drop(&mut self) {
-        self.jobs = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        self.send(Message::Stop);
+        if let Some(thread) = self.thread.take()
+            && thread.join().is_err()
+        {
+            log::error!("the autosave thread panicked");
+        }
     }
 }
 
+/// Work that has not been written yet.
+struct Waiting {
+    /// When the oldest of its changes was made, or when writing it last failed.
+    since: Instant,
+    project: Box<Project>,
+    origin: Origin,
+}
+
 struct Writer {
-    slots: PathBuf,
-    slot: Option<Slot>,
-    /// With the time of its oldest change.
-    waiting: Option<(Instant, Project, Origin)>,
+    data: PathBuf,
+    recovery: Option<Recovery>,
+    waiting: Option<Waiting>,
     delay: Duration,
+    failures: Sender<Error>,
+    is_failing: bool,
+    context: egui::Context,
 }
 
 impl Writer {
-    fn run(mut self, queue: &Receiver<Job>, report: impl Fn(Error)) {
-        let mut last_failure = None;
+    fn run(mut self, inbox: &Receiver<Message>) {
         loop {
-            let left =
-                self.waiting.as_ref().map_or(Duration::MAX, |it| self.delay.saturating_sub(it.0.elapsed()));
-            let job = queue.recv_timeout(left);
-            let is_last = matches!(job, Err(RecvTimeoutError::Disconnected));
-            let done = match job {
-                Ok(Job::Keep(project, origin)) => {
-                    self.waiting =
-                        Some((self.waiting.take().map_or_else(Instant::now, |it| it.0), project, origin));
-                    continue;
+            let time_left = self
+                .waiting
+                .as_ref()
+                .map_or(Duration::MAX, |waiting| self.delay.saturating_sub(waiting.since.elapsed()));
+            match inbox.recv_timeout(time_left) {
+                Ok(Message::Store(project, origin)) => {
+                    let since = self.waiting.as_ref().map_or_else(Instant::now, |waiting| waiting.since);
+                    self.waiting = Some(Waiting { since, project, origin });
                 }
-                Ok(Job::Clear) => self.replace_slot(None),
-                Ok(Job::TakeOver(slot)) => self.replace_slot(Some(slot)),
-                Err(_) => self.write(),
-            };
-            // The same failure at every stroke would only be in the way.
-            if std::mem::replace(&mut last_failure, done.clone().err()).is_none() {
-                done.unwrap_or_else(&report);
-            }
-            if is_last {
-                return;
+                Ok(Message::Clear) => self.attempt(|writer| writer.replace_recovery(None)),
+                Ok(Message::TakeOver(recovery)) => {
+                    self.attempt(|writer| writer.replace_recovery(Some(recovery)))
+                }
+                Err(RecvTimeoutError::Timeout) => self.attempt(Self::write),
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.attempt(Self::write),
             }
         }
     }
 
-    fn replace_slot(&mut self, slot: Option<Slot>) -> Result<()> {
-        self.waiting = None;
-        std::mem::replace(&mut self.slot, slot).map_or(Ok(()), Slot::remove)
+    /// Only the first of a run of failures is shown, since the same one at every stroke would be in the way.
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) {
+        let Err(failure) = catch_panic("Autosave", || step(self)) else {
+            self.is_failing = false;
+            return;
+        };
+        log::warn!("autosave failed: {failure}");
+        if !self.is_failing && self.failures.send(failure).is_ok() {
+            self.context.request_repaint();
+        }
+        self.is_failing = true;
     }
 
+    fn replace_recovery(&mut self, recovery: Option<Recovery>) -> Result<()> {
+        self.waiting = None;
+        std::mem::replace(&mut self.recovery, recovery).map_or(Ok(()), Recovery::remove)
+    }
+
+    /// If this fails, the work stays waiting and is tried again after the delay.
     fn write(&mut self) -> Result<()> {
-        let Some((since, project, origin)) = &mut self.waiting else { return Ok(()) };
-        // It stays waiting if this fails, to be tried again.
-        *since = Instant::now();
-        let slot =
-            self.slot.take().map_or_else(|| Slot::claim(self.slots.join(Id::random().to_string())), Ok)?;
-        let written = self.slot.insert(slot).write(project, origin);
-        self.delay = DELAY.max(since.elapsed() * REST);
-        written.map(|()| self.waiting = None)
+        let Some(waiting) = &mut self.waiting else { return Ok(()) };
+        waiting.since = Instant::now();
+        let recovery = match &self.recovery {
+            Some(recovery) => recovery,
+            None => self.recovery.insert(Recovery::create(&self.data)?),
+        };
+        let written = recovery.write(&waiting.project, &waiting.origin);
+        self.delay = DELAY.max(waiting.since.elapsed() * REST_FACTOR);
+        written?;
+        self.waiting = None;
+        Ok(())
     }
 }

@@ -1,189 +1,123 @@
-//! Exporting, and repeating the exports that the project remembers.
+//! Writes exports on a worker, one at a time, so that an older one cannot finish last.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
-use super::Editor;
-use super::panels::Dialog;
-use super::preferences::{Exported, Preferences};
-use super::questions::{Leaving, Notice};
-use super::watch::{fingerprint, fingerprint_of};
-use crate::error::{Result, ensure};
+use super::fingerprint::{fingerprint, fingerprint_of};
+use super::job::{Job, Workers};
+use crate::editor::model::{Exported, Preferences};
+use crate::error::Result;
+use crate::formats::Guard;
 use crate::formats::exports::{self, Prepared};
-use crate::formats::{self, Format};
 use crate::project::{Export, Project};
 use crate::tileset::Sheets;
 
-pub const EXPORTING: &str = "Exporting";
-
-/// Whether it was chosen on this machine, or lies in the project's folder.
-pub fn is_allowed(export: &Export, project: Option<&Path>, preferences: &Preferences) -> bool {
-    preferences.allowed_exports.contains(&export.file)
-        || project.and_then(Path::parent).is_some_and(|folder| exports::stays_in(&export.file, folder))
-}
-
-/// Exports of the project as it was when they were asked for.
-pub struct Job {
-    project: Project,
-    path: Option<PathBuf>,
-    opening: u64,
-    sheets: Sheets,
-    exports: Vec<Export>,
+/// Exports of the project as it was when they were asked for. The worker tiles the levels itself.
+#[derive(Clone)]
+pub struct ExportRequest {
+    pub project: Project,
+    pub project_file: Option<PathBuf>,
+    /// Images that need not be decoded again.
+    pub sheets: Sheets,
+    pub guard: Guard,
+    pub exports: Vec<Export>,
     /// The files that the designer has agreed to replace.
     pub agreed: Vec<PathBuf>,
-    /// What waits until they are written.
-    then: Option<Leaving>,
 }
 
-enum Outcome {
-    Written {
-        files: Vec<PathBuf>,
-        warnings: Vec<String>,
-        fingerprints: Vec<(PathBuf, u64)>,
-    },
-    /// Nothing is written, since these hold something that this project did not put there.
+pub enum ExportOutcome {
+    Written(Written),
+    /// Nothing was written, since these files hold something that this project did not put there.
     WouldReplace(Vec<PathBuf>),
 }
 
-impl Job {
-    fn run(&self, preferences: &Preferences) -> Result<Outcome> {
+pub struct Written {
+    /// The main files, without their images and tilesets.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    /// The fingerprint of every file that was written.
+    pub fingerprints: Vec<(PathBuf, u64)>,
+}
+
+impl ExportRequest {
+    /// `earlier` is what exports have written before.
+    fn run(mut self, earlier: &BTreeMap<PathBuf, Exported>) -> Result<ExportOutcome> {
+        self.sheets.follow(&self.project.tilesets);
         let Prepared { bundle, files, warnings } =
-            exports::prepare_all(&self.project, &self.exports, &self.sheets)?;
+            exports::prepare_all(&self.project, &self.exports, &self.sheets, &self.guard)?;
         let fingerprints: Vec<_> =
-            bundle.files().iter().map(|(file, bytes)| (file.clone(), fingerprint_of(bytes))).collect();
-        let is_ours = |file: &Path, found: u64| {
-            let last = preferences.exported.get(file);
-            last.is_some_and(|last| {
-                last.fingerprint == found && (last.project.is_none() || last.project == self.path)
-            })
-        };
-        let would_be_lost = |(file, new): &&(PathBuf, u64)| {
-            !self.agreed.contains(file)
-                && fingerprint(file).is_some_and(|found| found != *new && !is_ours(file, found))
-        };
-        let others: Vec<_> = fingerprints.iter().filter(would_be_lost).map(|it| it.0.clone()).collect();
-        if !others.is_empty() {
-            return Ok(Outcome::WouldReplace(others));
+            bundle.files().map(|(file, bytes)| (file.to_owned(), fingerprint_of(bytes))).collect();
+        let at_risk: Vec<_> = fingerprints
+            .iter()
+            .filter(|(file, new)| self.would_lose_changes(file, *new, earlier.get(file)))
+            .map(|(file, _)| file.clone())
+            .collect();
+        if !at_risk.is_empty() {
+            return Ok(ExportOutcome::WouldReplace(at_risk));
         }
-        bundle.write().map(|()| Outcome::Written { files, warnings, fingerprints })
+        bundle.write(&self.guard)?;
+        Ok(ExportOutcome::Written(Written { files, warnings, fingerprints }))
+    }
+
+    /// Whether `file` holds neither the new contents nor what this project last wrote there.
+    fn would_lose_changes(&self, file: &Path, new: u64, last: Option<&Exported>) -> bool {
+        if self.agreed.iter().any(|agreed| agreed == file) {
+            return false;
+        }
+        let Some(found) = fingerprint(file) else { return false };
+        let is_ours = last.is_some_and(|last| {
+            last.fingerprint == found && (last.project.is_none() || last.project == self.project_file)
+        });
+        found != new && !is_ours
     }
 }
 
-impl Editor {
-    pub(super) fn export(&mut self, format: Format) {
-        let (project, level) = (self.document.project(), self.document.level());
-        let is_one_of_several = project.levels.len() > 1 && !format.holds_all_levels();
-        let mut stem =
-            if is_one_of_several { formats::file_name_from(&level.name) } else { self.file_stem() };
-        // The file that was imported is not the one to offer.
-        if self.origin.as_deref().is_some_and(|origin| Format::of(origin).is_ok_and(|own| own == format)) {
-            stem += "-export";
-        }
-        let level = (!format.holds_all_levels()).then_some(level.id);
-        self.choose_file("Export", &[format.extension()], Some(stem), move |editor, file| {
-            editor.state.preferences.allow_export(&file);
-            let level = level.filter(|_| !exports::mentions(&file, crate::project::LEVEL_PATTERN));
-            let job = editor.job(vec![Export { file: file.clone(), level, on_save: false }]);
-            editor.queue_export(Job { agreed: vec![file], ..job });
-            Ok(())
-        });
+/// A request that has ended, with the `T` that it was queued with.
+pub struct FinishedExport<T> {
+    pub request: ExportRequest,
+    pub sequel: T,
+    pub outcome: Result<ExportOutcome>,
+}
+
+/// `T` says what is to happen once a request has been written.
+pub struct Exporter<T> {
+    /// The first is the one that the job is writing, if the job is running.
+    queue: VecDeque<(ExportRequest, T)>,
+    job: Job<ExportOutcome>,
+}
+
+impl<T> Default for Exporter<T> {
+    fn default() -> Self {
+        Self { queue: VecDeque::new(), job: Job::default() }
+    }
+}
+
+impl<T> Exporter<T> {
+    pub fn push(&mut self, request: ExportRequest, sequel: T) {
+        self.queue.push_back((request, sequel));
     }
 
-    pub(super) fn export_again(&mut self) {
-        let exports = self.allowed_exports(|_| true);
-        if self.document.project().exports.is_empty() {
-            self.state.dialog = Some(Dialog::Exports(self.path.clone()));
-        } else if !exports.is_empty() {
-            self.queue_export(self.job(exports));
-        }
-    }
-
-    pub(super) fn export_on_save(&mut self, then: Option<Leaving>) -> Result<()> {
-        let exports = self.allowed_exports(|export| export.on_save);
-        if exports.is_empty() {
-            return then.map_or(Ok(()), |leaving| self.go_ahead(leaving));
-        }
-        self.queue_export(Job { then, ..self.job(exports) });
-        Ok(())
-    }
-
-    fn allowed_exports(&mut self, is_wanted: impl Fn(&Export) -> bool) -> Vec<Export> {
-        let wanted = self.document.project().exports.iter().filter(|export| is_wanted(export)).cloned();
-        let (allowed, others): (Vec<_>, Vec<_>) =
-            wanted.partition(|it| is_allowed(it, self.path.as_deref(), &self.state.preferences));
-        for export in others {
-            let cause = "it lies outside the project's folder. Allow it under Export, Remembered exports.";
-            self.toasts.error(format!("{} was not written: {cause}", export.file.display()));
-        }
-        allowed
-    }
-
-    fn job(&self, exports: Vec<Export>) -> Job {
-        Job {
-            project: self.document.project().clone(),
-            path: self.path.clone(),
-            opening: self.openings,
-            sheets: self.art.sheets.clone(),
-            exports,
-            agreed: Vec::new(),
-            then: None,
+    pub fn start_next(&mut self, workers: &Workers, preferences: &Preferences) {
+        if let Some((request, _)) = self.queue.front()
+            && !self.job.is_running()
+        {
+            let request = request.clone();
+            let earlier = preferences.exported.clone();
+            self.job.start(workers, "Exporting", move |_| request.run(&earlier));
         }
     }
 
-    pub(super) fn queue_export(&mut self, job: Job) {
-        self.waiting_exports.push_back(job);
-        self.start_next_export();
+    pub fn poll(&mut self) -> Option<FinishedExport<T>> {
+        let outcome = self.job.poll()?;
+        let (request, sequel) = self.queue.pop_front()?;
+        Some(FinishedExport { request, sequel, outcome })
     }
 
-    /// One at a time, so that an older one cannot finish last.
-    pub(super) fn start_next_export(&mut self) {
-        let Some(job) = self.waiting_exports.pop_front_if(|_| !self.tasks.is_running(EXPORTING)) else {
-            return;
-        };
-        let preferences = self.state.preferences.clone();
-        let work = move || Ok((job.run(&preferences)?, job));
-        self.tasks.spawn(EXPORTING, work, |editor, (outcome, job)| editor.finish_export(outcome, job));
+    pub fn is_busy(&self) -> bool {
+        !self.queue.is_empty()
     }
 
-    fn finish_export(&mut self, outcome: Outcome, job: Job) -> Result<()> {
-        let (files, warnings, fingerprints) = match outcome {
-            Outcome::Written { files, warnings, fingerprints } => (files, warnings, fingerprints),
-            Outcome::WouldReplace(others) => {
-                ensure!(
-                    self.notice.is_none(),
-                    "nothing was exported, since {} has other contents",
-                    others[0].display()
-                );
-                self.notice = Some(Notice::ExportOver(Box::new(job), others));
-                return Ok(());
-            }
-        };
-        for (file, fingerprint) in fingerprints {
-            self.state.preferences.note_exported(file, Exported { fingerprint, project: job.path.clone() });
-        }
-        let more = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
-        files
-            .first()
-            .into_iter()
-            .for_each(|file| self.toasts.info(format!("Exported {}{more}", file.display())));
-        // Said only when it is chosen, which is when it may surprise.
-        let only = job.exports[0]
-            .level
-            .filter(|_| job.project.levels.len() > 1 && job.agreed.contains(&job.exports[0].file));
-        if let Some(level) = only.and_then(|id| job.project.level(id)) {
-            self.toasts.info(format!(
-                "That is {} alone. For all, tick Every level under Export, Remembered exports.",
-                level.name
-            ));
-        }
-        if self.openings != job.opening {
-            return Ok(());
-        }
-        // What has been shown once is not shown again at each repeat.
-        if !warnings.is_empty() && warnings != self.state.export_warnings && self.state.dialog.is_none() {
-            self.state.export_warnings.clone_from(&warnings);
-            self.state.dialog = Some(Dialog::Report("Exported, with differences", warnings));
-        }
-        job.exports.iter().for_each(|export| self.document.remember(export));
-        job.then.map_or(Ok(()), |leaving| self.confirm(leaving))
+    pub fn slow_work(&self) -> Option<&'static str> {
+        self.job.slow_work()
     }
 }

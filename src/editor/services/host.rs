@@ -1,6 +1,7 @@
 //! The seam between the editor and the desktop: file dialogs, the sound device and the data folder.
 
 use std::path::PathBuf;
+use std::pin::Pin;
 
 use crate::audio::Speakers;
 use crate::error::{Error, Result};
@@ -11,20 +12,21 @@ pub struct FileRequest {
     pub title: String,
     pub extensions: Vec<&'static str>,
     pub folder: Option<PathBuf>,
-    /// The name to offer for saving; `None` opens.
+    /// The file name to offer in a dialog that saves. Without one, the dialog opens a file.
     pub save_as: Option<String>,
 }
 
-/// Blocks until the dialog is closed, so it is called off the UI thread.
-pub type Answer = Box<dyn FnOnce() -> Option<PathBuf> + Send>;
+/// Blocks until the file dialog is closed, so it is called off the UI thread.
+pub type FileAnswer = Box<dyn FnOnce() -> Option<PathBuf> + Send>;
 pub type SoundOutput = Box<dyn FnMut(Sound)>;
-/// It is slow, so it is called off the UI thread. It also returns why any of the designer's sounds is unusable.
+/// Opens the sound device, which is slow, so it is called off the UI thread. It also returns why any of the designer's
+/// sounds is unusable.
 pub type SpeakerOpener = Box<dyn FnOnce(&Sounds) -> Result<(SoundOutput, Vec<Error>)> + Send>;
 
 pub trait Host {
-    fn ask_for_file(&mut self, request: FileRequest) -> Answer;
+    fn ask_for_file(&mut self, request: FileRequest) -> FileAnswer;
     fn speakers(&mut self) -> SpeakerOpener;
-    /// For preferences and autosaves.
+    /// The folder for preferences and autosaves.
     fn data_folder(&self) -> PathBuf;
 }
 
@@ -39,35 +41,34 @@ impl Default for Desktop {
 }
 
 impl Host for Desktop {
-    fn ask_for_file(&mut self, request: FileRequest) -> Answer {
-        let name = request
+    fn ask_for_file(&mut self, request: FileRequest) -> FileAnswer {
+        let patterns: Vec<_> = request.extensions.iter().map(|extension| format!("*.{extension}")).collect();
+        // Linux dialogs match extensions by letter case.
+        let extensions: Vec<_> = request
             .extensions
             .iter()
-            .map(|extension| format!("*.{extension}"))
-            .collect::<Vec<_>>()
-            .join(", ");
-        // Linux dialogs match extensions by letter case.
-        let extensions: Vec<_> =
-            request.extensions.iter().flat_map(|&it| [it.to_owned(), it.to_uppercase()]).collect();
-        let mut dialog = rfd::AsyncFileDialog::new().set_title(request.title).add_filter(name, &extensions);
+            .flat_map(|&extension| [extension.to_owned(), extension.to_uppercase()])
+            .collect();
+        let mut dialog =
+            rfd::AsyncFileDialog::new().set_title(request.title).add_filter(patterns.join(", "), &extensions);
         if let Some(folder) = request.folder {
             dialog = dialog.set_directory(folder);
         }
-        let picked: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match request.save_as {
+        let picked: Pin<Box<dyn Future<Output = _> + Send>> = match request.save_as {
             Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
             None => Box::pin(dialog.pick_file()),
         };
         Box::new(|| pollster::block_on(picked).map(PathBuf::from))
     }
 
-    fn data_folder(&self) -> PathBuf {
-        self.data.clone()
-    }
-
     fn speakers(&mut self) -> SpeakerOpener {
-        Box::new(|own| {
-            let (mut speakers, warnings) = Speakers::open(own)?;
+        Box::new(|own_sounds| {
+            let (mut speakers, warnings) = Speakers::open(own_sounds)?;
             Ok((Box::new(move |sound| speakers.play(sound)), warnings))
         })
+    }
+
+    fn data_folder(&self) -> PathBuf {
+        self.data.clone()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use eframe::egui::{ColorImage, TextureFilter, TextureOptions};
 use image::{RgbaImage, imageops};
@@ -37,6 +38,8 @@ pub struct Images {
     /// Whether `wanted` has changed since the last job started.
     tilesets_changed: bool,
     changed_files: HashSet<ImageSource>,
+    /// Whether `art` is that of a project which has been closed, so that none of its pixels may be used again.
+    is_leftover: bool,
     job: Job<Decoded>,
     upload: Option<Upload>,
 }
@@ -69,6 +72,7 @@ impl Images {
             wanted: Arc::default(),
             tilesets_changed: false,
             changed_files: HashSet::new(),
+            is_leftover: false,
             job: Job::default(),
             upload: None,
         }
@@ -91,6 +95,30 @@ impl Images {
         self.job.slow_work()
     }
 
+    /// The sheets for other work to start from. That work still has to follow its own project's tilesets.
+    pub fn reusable_sheets(&self) -> Sheets {
+        if self.is_leftover { Sheets::default() } else { self.art.sheets.clone() }
+    }
+
+    /// Reads every image again, for another project. The old art shows meanwhile.
+    pub fn start_afresh(&mut self) {
+        self.job.cancel();
+        self.upload = None;
+        self.changed_files.clear();
+        self.tilesets_changed = true;
+        self.is_leftover = true;
+    }
+
+    /// Blocks until the art is that of `tilesets`, so that the very first frame is whole.
+    pub fn wait_for(&mut self, tilesets: &Arc<Vec<Tileset>>) -> Vec<ImageProblem> {
+        let mut problems = self.follow(tilesets);
+        while !self.is_current() {
+            std::thread::sleep(Duration::from_millis(1));
+            problems.extend(self.follow(tilesets));
+        }
+        problems
+    }
+
     /// Reads an image's file again, at the next [`Self::follow`].
     pub fn reload(&mut self, source: ImageSource) {
         self.changed_files.insert(source);
@@ -98,10 +126,6 @@ impl Images {
 
     /// Brings the art a step nearer to `tilesets`, and returns the problems that are new. Call it each frame.
     pub fn follow(&mut self, tilesets: &Arc<Vec<Tileset>>) -> Vec<ImageProblem> {
-        if !Arc::ptr_eq(&self.wanted, tilesets) {
-            self.tilesets_changed |= self.wanted != *tilesets;
-            self.wanted = tilesets.clone();
-        }
         let mut problems = Vec::new();
         match self.job.poll() {
             Some(Ok(decoded)) => self.upload = Some(Upload::new(decoded, &self.art)),
@@ -113,18 +137,25 @@ impl Images {
         }
         if let Some(finished) = self.upload.take_if(|upload| upload.pages_left.is_empty()) {
             Workers::discard(std::mem::replace(&mut self.art, finished.art).sheets);
+            self.is_leftover = false;
             problems.extend(finished.problems);
         }
-        let has_work = self.tilesets_changed || !self.changed_files.is_empty();
-        if has_work && !self.job.is_running() && self.upload.is_none() {
-            self.start_decoding();
-        }
+        self.start_on(tilesets);
         problems
     }
 
-    fn start_decoding(&mut self) {
+    /// Starts decoding whatever `tilesets` need, unless earlier work is still going on.
+    pub fn start_on(&mut self, tilesets: &Arc<Vec<Tileset>>) {
+        if !Arc::ptr_eq(&self.wanted, tilesets) {
+            self.tilesets_changed |= self.wanted != *tilesets;
+            self.wanted = tilesets.clone();
+        }
+        let has_work = self.tilesets_changed || !self.changed_files.is_empty();
+        if !has_work || self.job.is_running() || self.upload.is_some() {
+            return;
+        }
         self.tilesets_changed = false;
-        let old = self.art.sheets.clone();
+        let old = self.reusable_sheets();
         let tilesets = self.wanted.clone();
         let changed_files = std::mem::take(&mut self.changed_files);
         self.job.start(&self.workers, "Reading images", move |_| Ok(decode(&old, &tilesets, changed_files)));

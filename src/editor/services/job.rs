@@ -113,6 +113,12 @@ impl<T: Send + 'static> Job<T> {
         Some(outcome)
     }
 
+    /// Blocks until the work ends. No frame may call this.
+    pub fn wait(&mut self) -> Option<Result<T>> {
+        let running = self.0.take()?;
+        Some(running.result.recv().unwrap_or_else(|_| Err(unexpected_failure(running.name))))
+    }
+
     /// Gives up the result. Work that reports its progress also stops early.
     pub fn cancel(&mut self) {
         self.0 = None;
@@ -136,6 +142,46 @@ impl<T: Send + 'static> Job<T> {
     /// The percentage that the work has reported as done.
     pub fn percent(&self) -> Option<u32> {
         Some(self.0.as_ref()?.progress.percent())
+    }
+}
+
+/// Any number of jobs of one type, none of which cancels another.
+pub struct Jobs<T>(Vec<Job<T>>);
+
+impl<T> Default for Jobs<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Send + 'static> Jobs<T> {
+    pub fn start(
+        &mut self,
+        workers: &Workers,
+        name: &'static str,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) {
+        let mut job = Job::default();
+        job.start(workers, name, work);
+        self.0.push(job);
+    }
+
+    /// The results that have come since the last call.
+    pub fn poll(&mut self) -> Vec<Result<T>> {
+        let mut results = Vec::new();
+        for job in &mut self.0 {
+            results.extend(job.poll());
+        }
+        self.0.retain(Job::is_running);
+        results
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub fn slow_work(&self) -> Option<&'static str> {
+        self.0.iter().find_map(Job::slow_work)
     }
 }
 

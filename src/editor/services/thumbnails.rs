@@ -1,84 +1,97 @@
-//! Pictures of the levels for the world view, made off the UI thread as they come into view.
+//! Draws pictures of levels for the world view, on a worker, as they come into view.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::TextureHandle;
 
-use crate::editor::Editor;
-use crate::editor::art::thumbnail_texture;
-use crate::id::Id;
-use crate::project::{Document, Level, Project};
+use super::job::{Job, Workers};
+use crate::editor::model::thumbnail_texture;
+use crate::error::Result;
+use crate::id::LevelId;
+use crate::project::{Level, Project, TiledLevel};
 use crate::rules::RuleSet;
 use crate::tileset::Sheets;
 
-/// Levels in one piece of background work.
+/// How many levels one job draws.
 const BATCH: usize = 8;
+/// A project with more levels than this gets small pictures, so that their memory stays about the same.
+const MOST_LARGE_PICTURES: usize = 40;
+const LARGE_SIDE: i32 = 640;
+const SMALL_SIDE: i32 = 160;
 
-struct Thumbnail {
+/// What a picture is drawn from.
+struct Subject {
     level: Arc<Level>,
     rules: Arc<RuleSet>,
     sheets: Sheets,
-    /// `None` if the level cannot be tiled.
-    texture: Option<TextureHandle>,
+}
+
+impl Subject {
+    /// Moving a level in the world does not change its picture.
+    fn matches(&self, project: &Project, level: &Arc<Level>, sheets: &Sheets) -> bool {
+        let is_same_level = Arc::ptr_eq(&self.level, level)
+            || Level { position: level.position, ..Level::clone(&self.level) } == **level;
+        self.sheets.is_same(sheets) && self.rules == project.rules && is_same_level
+    }
 }
 
 #[derive(Default)]
 pub struct Thumbnails {
-    made: HashMap<Id, Thumbnail>,
-    is_busy: bool,
+    /// What each level's picture was last started for. One that failed is tried again only after a change.
+    subjects: HashMap<LevelId, Subject>,
+    /// A level that cannot be tiled has no picture.
+    job: Job<Vec<(LevelId, Option<TextureHandle>)>>,
 }
 
 impl Thumbnails {
-    /// An old one stands in until the new one is ready.
-    pub fn get(&self, level: Id) -> Option<&TextureHandle> {
-        self.made.get(&level)?.texture.as_ref()
-    }
-
-    fn is_current(&self, project: &Project, level: &Arc<Level>, sheets: &Sheets) -> bool {
-        self.made.get(&level.id).is_some_and(|made| {
-            let moved = || Level { position: level.position, ..Level::clone(&made.level) };
-            made.sheets.is_same(sheets)
-                && made.rules == project.rules
-                && (Arc::ptr_eq(&made.level, level) || moved() == **level)
-        })
-    }
-}
-
-impl Editor {
-    /// `in_view` are indices into the project's levels.
-    pub(in crate::editor) fn refresh_thumbnails(&mut self, in_view: &[usize]) {
-        let (project, sheets, thumbnails) =
-            (self.document.project(), &self.art.sheets, &mut self.world.thumbnails);
-        let stale = in_view
-            .iter()
-            .copied()
-            .filter(|&it| !thumbnails.is_current(project, &project.levels[it], sheets));
-        let stale: Vec<_> = stale.take(BATCH).collect();
-        if stale.is_empty() || std::mem::replace(&mut thumbnails.is_busy, true) {
+    /// Starts on the pictures that are missing or out of date. `in_view` are indices into the project's levels.
+    pub fn follow(&mut self, workers: &Workers, project: &Project, sheets: &Sheets, in_view: &[usize]) {
+        if self.job.is_running() {
             return;
         }
-        // Their memory stays about the same however many there are.
-        let side = if project.levels.len() > 40 { 160 } else { 640 };
-        let (project, sheets, context) = (project.clone(), sheets.clone(), self.context.clone());
-        let make = move |index: usize| {
-            let document = Document::new(project.clone(), index).ok();
-            let texture = document.map(|document| thumbnail_texture(&context, &document, &sheets, side));
-            Thumbnail {
-                level: project.levels[index].clone(),
-                rules: project.rules.clone(),
-                sheets: sheets.clone(),
-                texture,
+        let stale: Vec<_> = in_view
+            .iter()
+            .copied()
+            .filter(|&index| self.is_stale(project, index, sheets))
+            .take(BATCH)
+            .collect();
+        if stale.is_empty() {
+            return;
+        }
+        for &index in &stale {
+            let level = project.levels[index].clone();
+            self.subjects
+                .insert(level.id, Subject { level, rules: project.rules.clone(), sheets: sheets.clone() });
+        }
+        let side = if project.levels.len() > MOST_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
+        let project = project.clone();
+        let sheets = sheets.clone();
+        let context = workers.context().clone();
+        self.job.start(workers, "Drawing the levels", move |_| {
+            let mut pictures = Vec::new();
+            for index in stale {
+                let tiles = TiledLevel::new(project.clone(), index).ok();
+                let picture = tiles.map(|tiles| thumbnail_texture(&context, &tiles, &sheets, side));
+                pictures.push((project.levels[index].id, picture));
             }
-        };
-        self.tasks.quietly(
-            move || Ok(stale.into_iter().map(make).collect::<Vec<_>>()),
-            |editor, made| {
-                let thumbnails = &mut editor.world.thumbnails;
-                thumbnails.made.extend(made.into_iter().map(|thumbnail| (thumbnail.level.id, thumbnail)));
-                thumbnails.is_busy = false;
-                Ok(())
-            },
-        );
+            Ok(pictures)
+        });
+    }
+
+    /// Puts the pictures that are finished into `shown`.
+    pub fn poll(&mut self, shown: &mut HashMap<LevelId, TextureHandle>) -> Result<()> {
+        for (level, picture) in self.job.poll().transpose()?.unwrap_or_default() {
+            match picture {
+                Some(picture) => shown.insert(level, picture),
+                None => shown.remove(&level),
+            };
+        }
+        Ok(())
+    }
+
+    fn is_stale(&self, project: &Project, index: usize, sheets: &Sheets) -> bool {
+        let Some(level) = project.levels.get(index) else { return false };
+        self.subjects.get(&level.id).is_none_or(|subject| !subject.matches(project, level, sheets))
     }
 }

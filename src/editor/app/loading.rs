@@ -1,0 +1,82 @@
+//! Puts what the loader has read into the project, or into a dialog.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::editor::Editor;
+use super::file_tasks::Leaving;
+use crate::editor::model::{DialogRequest, TilesetDraft};
+use crate::editor::services::{Loaded, RelinkedImage};
+use crate::error::Result;
+use crate::formats;
+use crate::id::TilesetId;
+use crate::project::Edit;
+use crate::tileset::{ImageSource, Sheet, Tileset};
+
+impl Editor {
+    pub(super) fn use_loaded(&mut self, loaded: Loaded) -> Result<()> {
+        match loaded {
+            Loaded::Tileset(tileset) => {
+                let tileset = Tileset { id: TilesetId::random(), ..tileset };
+                self.open_tileset_dialog(TilesetDraft { tileset, is_new: true, sets_cell_size: true });
+            }
+            Loaded::ReplacedImage(tileset) => {
+                let cell_size = self.open.level().cell_size;
+                let sets_cell_size = tileset.layout().is_some_and(|layout| layout.tile_size == cell_size);
+                self.open_tileset_dialog(TilesetDraft { tileset, is_new: false, sets_cell_size });
+            }
+            Loaded::Relinked(image) => self.relink(&image)?,
+            Loaded::ImageLayer { name, image } => self.add_image_layer(&name, image)?,
+            Loaded::AutotileSheet(tileset) => {
+                self.open_dialog(DialogRequest::FromSheet(Some(Box::new(tileset))))
+            }
+            Loaded::Rules { look, file } => self.adopt(*look, &file)?,
+            Loaded::Preset(preset) => self.use_preset(*preset)?,
+            Loaded::Run(recording) => self.replay_opened(recording)?,
+            Loaded::Sound { name, file } => self.apply(&Edit::SetSound(name.into(), Some(file)))?,
+            Loaded::Project(path) => self.confirm(Leaving::Open(Some(path))),
+        }
+        Ok(())
+    }
+
+    fn open_tileset_dialog(&mut self, draft: TilesetDraft) {
+        self.open_dialog(DialogRequest::Tileset(Box::new(draft)));
+    }
+
+    /// Points the tilesets at an image that has been found, and at the missing ones that moved along with it.
+    fn relink(&mut self, found: &RelinkedImage) -> Result<()> {
+        let missing = self.missing_images();
+        let mut edits = Vec::new();
+        for old in self.open.project().tilesets.iter() {
+            let mut tileset = old.clone();
+            for source in tileset.sources_mut() {
+                if missing.contains(source)
+                    && let ImageSource::File(path) = source
+                    && let Some(new) = new_place(path, found)
+                {
+                    *path = new;
+                }
+            }
+            if tileset != *old {
+                edits.push(Edit::PutTileset(Box::new(tileset)));
+            }
+        }
+        self.apply(&Edit::Named("relink images", edits))
+    }
+
+    /// The images that stripes stand in for.
+    pub(super) fn missing_images(&self) -> HashSet<ImageSource> {
+        let sheets = self.images.art().sheets.iter();
+        sheets.filter(|sheet| sheet.problem.is_some()).map(Sheet::source).cloned().collect()
+    }
+}
+
+/// Where a missing image is, if it is the one that was found or lies in the same way relative to it.
+fn new_place(missing: &Path, found: &RelinkedImage) -> Option<PathBuf> {
+    if missing == found.old {
+        return Some(found.new.clone());
+    }
+    let relative = pathdiff::diff_paths(missing, found.old.parent()?)?;
+    let path = formats::absolute(&found.new.parent()?.join(relative)).ok()?;
+    path.is_file().then_some(path)
+}

@@ -1,0 +1,116 @@
+//! Carries out the actions that change only the brush, the selection, the view or the preferences.
+
+use std::collections::BTreeSet;
+
+use super::editor::Editor;
+use crate::editor::model::{BrushAction, LayerAction, PreferenceAction, SelectionAction, Switch, ViewAction};
+use crate::error::Result;
+use crate::project::Layer;
+
+impl Editor {
+    pub(super) fn on_brush(&mut self, action: BrushAction) {
+        let brush = &mut self.open.workspace.brush;
+        match action {
+            BrushAction::PickInk(ink) => self.open.workspace.pick_ink(ink),
+            BrushAction::SetInk(ink) => brush.set_ink(ink),
+            BrushAction::SetTool(tool) => brush.tool = tool,
+            BrushAction::SetTip(tip) => brush.tip = tip,
+            BrushAction::SetHollow(hollow) => brush.hollow = hollow,
+            BrushAction::SetTakesEverything(takes) => brush.takes_everything = takes,
+            BrushAction::ShowTileset(tileset) => brush.tileset = Some(tileset),
+            BrushAction::Reseed => brush.tip.seed += 1,
+            BrushAction::EndStrokeAt(cell) => brush.last_painted = cell,
+        }
+    }
+
+    pub(super) fn on_layer(&mut self, action: &LayerAction) {
+        let open = &mut self.open;
+        match *action {
+            LayerAction::Select(layer) => {
+                open.workspace.layers.selected = Some(layer);
+                // The tools follow to a tile layer, as they do in other editors.
+                if open.level().layer(layer).is_some_and(Layer::holds_tiles) {
+                    open.workspace.brush.take_tiles(open.document.project());
+                }
+            }
+            LayerAction::SelectOnly(layer) => open.workspace.layers.selected = Some(layer),
+            LayerAction::Solo(layer) => open.workspace.layers.solo = layer,
+        }
+    }
+
+    pub(super) fn on_selection(&mut self, action: SelectionAction) {
+        let selection = &mut self.open.workspace.selection;
+        match action {
+            SelectionAction::SetCells(cells) => selection.cells = cells,
+            SelectionAction::SetEntities(ids) => selection.entity_ids = ids,
+            SelectionAction::SetPick(pick) => selection.pick = pick.map(|pick| *pick),
+        }
+    }
+
+    pub(super) fn on_view(&mut self, action: &ViewAction) -> Result<()> {
+        let view = &mut self.open.workspace.view;
+        match *action {
+            ViewAction::ShowLevel(level) => {
+                self.open.project().level_index(level)?;
+                self.show_level(level);
+            }
+            ViewAction::ShowWorld(shows) => view.world = shows,
+            ViewAction::GoTo(cell) => {
+                view.spotlight = Some(cell);
+                view.world = false;
+                self.views.map.go_to(cell, self.open.level().cell_size);
+            }
+            ViewAction::ClearSpotlight => view.spotlight = None,
+            ViewAction::PinCell(cell) => view.pinned_cell = cell,
+        }
+        Ok(())
+    }
+
+    pub(super) fn on_preference(&mut self, action: PreferenceAction) {
+        let preferences = &mut self.preferences;
+        match action {
+            PreferenceAction::Dock(change) => preferences.dock.apply(change),
+            PreferenceAction::SetHintsRead(count) => preferences.hints_read = count,
+            PreferenceAction::SetVolume(level) => preferences.volume.level = level,
+            PreferenceAction::AllowExport(file) => preferences.allow_export(&file),
+        }
+    }
+
+    pub(super) fn flip_switch(&mut self, switch: Switch) {
+        let view = &mut self.open.workspace.view;
+        let tip = &mut self.open.workspace.brush.tip;
+        let is_on = match switch {
+            Switch::World => &mut view.world,
+            Switch::Grid => &mut view.grid,
+            Switch::Terrain => &mut view.terrain,
+            Switch::HandWork => &mut view.hand_work,
+            Switch::Minimap => &mut view.minimap,
+            Switch::Animation => &mut view.animation,
+            Switch::Mute => &mut self.preferences.volume.is_muted,
+            Switch::Random => &mut tip.random,
+            Switch::MirrorX => &mut tip.mirror[0],
+            Switch::MirrorY => &mut tip.mirror[1],
+        };
+        *is_on = !*is_on;
+    }
+
+    /// Ends the picking of a field's value or, if there is none, deselects everything.
+    pub(super) fn deselect(&mut self) {
+        let workspace = &mut self.open.workspace;
+        if workspace.selection.pick.take().is_some() {
+            return;
+        }
+        workspace.selection.select_only(None);
+        workspace.rules.slot = None;
+        workspace.view.pinned_cell = None;
+        workspace.view.spotlight = None;
+        self.open.play.shown = None;
+    }
+}
+
+/// Adds a value to a set, or takes it out if it is there.
+pub fn toggle<T: Ord>(set: &mut BTreeSet<T>, value: T) {
+    if !set.remove(&value) {
+        set.insert(value);
+    }
+}
