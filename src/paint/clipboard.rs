@@ -1,135 +1,118 @@
-//! Lifting a selection off a level, and clearing where it was.
+//! Copies, clears and moves what is selected.
 
-use super::{Brush, Painter, Selection, Surface};
+use super::brush::Brush;
+use super::painter::Painter;
+use super::selection::Selection;
+use super::surface::Surface;
 use crate::grid::{Cell, Grid};
-use crate::project::{Document, Edit, Entity, Layer, Level, Stamp, TerrainLayer};
+use crate::project::{Edit, Entity, Level, LevelEdit, Stamp, TiledLevel};
 use crate::tileset::Paint;
 
-impl Selection {
-    /// The selected values, from the top-left of its bounds, unless there are none.
-    fn lift<T: Copy + Default + PartialEq>(&self, value: impl Fn(Cell) -> T) -> Option<Grid<T>> {
-        let values: Vec<_> =
-            self.bounds.cells().map(|it| if self.contains(it) { value(it) } else { T::default() }).collect();
-        Some(Grid::from_rows(self.bounds.size(), &values))
-            .filter(|grid| grid.chunks().iter().next().is_some())
-    }
-}
-
 impl Surface {
-    /// That of its terrain layer, if it is not the level's.
-    fn cell_size(&self, level: &Level) -> Option<crate::grid::Size> {
-        let (Self::Terrain(name) | Self::Everything(name)) = self else { return None };
-        level.grid_under(level.terrain(name)?)?.cell_size
-    }
-
-    fn terrains<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a TerrainLayer> {
-        level.terrains.iter().filter(move |terrain| match self {
-            Self::Terrain(name) => terrain.name == *name,
-            Self::Tiles(_) => false,
-            Self::Everything(_) => {
-                level.grid_under(terrain).and_then(|it| it.cell_size) == self.cell_size(level)
+    pub fn copy(&self, tiled: &TiledLevel, selection: &Selection) -> Stamp {
+        let level = tiled.level();
+        let mut stamp = Stamp { source: Some(level.id), ..Stamp::empty(selection.bounds.size()) };
+        for terrain in self.terrains(level) {
+            let code_at = |cell| match terrain.cells().get(cell) {
+                0 => None,
+                code => Some(code),
+            };
+            if let Some(grid) = selected_values(selection, code_at) {
+                stamp.terrains.push((terrain.name.clone(), grid));
             }
-        })
-    }
-
-    /// The layers whose hand work goes along with terrain: those on its grid that are not locked.
-    fn riders<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Layer> {
-        let on_grid = |layer: &Layer| {
-            layer.cell_size.unwrap_or(level.cell_size) == self.cell_size(level).unwrap_or(level.cell_size)
-        };
-        level.cell_layers().filter(move |layer| {
-            matches!(self, Self::Everything(_)) && on_grid(layer) && !level.is_locked(layer)
-        })
-    }
-
-    fn entities<'a>(
-        &'a self,
-        level: &'a Level,
-        selection: &'a Selection,
-    ) -> impl Iterator<Item = &'a Entity> {
-        let near = self.riders(level).flat_map(|layer| layer.entities.within(selection.bounds));
-        near.filter(|entity| selection.contains(entity.cell()))
-    }
-
-    pub fn copy(&self, document: &Document, selection: &Selection) -> Stamp {
-        let (level, rules) = (document.level(), &document.project().rules);
-        let terrain = |terrain: &TerrainLayer| {
-            Some((
-                terrain.name.clone(),
-                selection.lift(|cell| Some(terrain.cells().get(cell)).filter(|&id| id != 0))?,
-            ))
-        };
-        let hand_work = |layer: &Layer| {
-            let tiles = Some(layer.tiles.merged()).filter(|tiles| tiles.chunks().iter().next().is_some())?;
-            Some((Some(layer.name().into()), selection.lift(|cell| tiles.get(cell))?))
-        };
-        let shown =
-            self.layer(document).and_then(|layer| document.tiler().layer(layer.name())).and_then(|tiled| {
-                let paints: Vec<_> = tiled
-                    .marks
-                    .iter()
-                    .map(|it| it.tile(rules).map_or(Paint::UNTOUCHED, Into::into))
-                    .collect();
-                Some((None, selection.lift(|cell| paints[usize::from(tiled.cells.get(cell))])?))
-            });
-        Stamp {
-            terrains: self.terrains(level).filter_map(terrain).collect(),
-            tiles: self.riders(level).filter_map(hand_work).chain(shown).collect(),
-            entities: self
-                .entities(level, selection)
-                .map(|it| it.clone().moved(-selection.bounds.min))
-                .collect(),
-            source: Some(level.id),
-            ..Stamp::empty(selection.bounds.size())
         }
-    }
-
-    pub fn clear(&self, document: &Document, selection: &Selection) -> Vec<Edit> {
-        let mut edits = self.clear_cells(document.level(), selection);
-        edits
-            .push(Edit::RemoveEntities(self.entities(document.level(), selection).map(|it| it.id).collect()));
-        edits
-    }
-
-    fn clear_cells(&self, level: &Level, selection: &Selection) -> Vec<Edit> {
-        let cells = || selection.cells().collect();
-        let terrain =
-            |it: &TerrainLayer| Edit::PaintTerrain { layer: it.name.clone(), cells: cells(), terrain: 0 };
-        let mut edits: Vec<_> = self.terrains(level).map(terrain).collect();
-        if let &Self::Tiles(layer) = self {
-            edits.push(Edit::PaintTiles { layer, cells: cells(), paint: Paint::ERASED });
-        }
-        for layer in self.riders(level).filter(|layer| layer.holds_tiles() && layer.has_content()) {
-            // A template's tile can only be painted out.
-            for (grid, paint) in
-                [(layer.tiles.painted(), Paint::UNTOUCHED), (layer.tiles.generated(), Paint::ERASED)]
+        for layer in self.attached_layers(level) {
+            if let Some(tiles) = layer.tiles()
+                && has_chunks(tiles.strata.merged())
+                && let Some(grid) = selected_values(selection, |cell| tiles.strata.merged().get(cell))
             {
-                let cells: Vec<_> =
-                    selection.cells().filter(|&cell| grid.get(cell) != Paint::UNTOUCHED).collect();
-                edits.extend((!cells.is_empty()).then_some(Edit::PaintTiles {
-                    layer: layer.id,
-                    cells,
-                    paint,
-                }));
+                stamp.tiles.push((Some(layer.name.clone()), grid));
             }
         }
+        if let Some(grid) = self.copy_shown_tiles(tiled, selection) {
+            stamp.tiles.push((None, grid));
+        }
+        for entity in self.selected_entities(level, selection) {
+            stamp.entities.push(entity.clone().moved(-selection.bounds.min));
+        }
+        stamp
+    }
+
+    pub fn clear(&self, tiled: &TiledLevel, selection: &Selection) -> Vec<Edit> {
+        let level = tiled.level();
+        let entities = self.selected_entities(level, selection).iter().map(|entity| entity.id).collect();
+        let mut edits = self.clear_cells(level, selection);
+        edits.push(LevelEdit::RemoveEntities(entities).in_level(level.id));
         edits
     }
 
     /// Moves what is selected. Entities keep their ids, so that references to them hold.
-    pub fn shift(&self, document: &Document, selection: &Selection, by: Cell) -> Edit {
-        let (level, stamp, target) =
-            (document.level(), self.copy(document, selection), selection.bounds.moved(by));
-        let painter = Painter {
-            level,
-            brush: Brush::default(),
-            layer: self.layer(document).map(|it| it.id),
-            selection: None,
-        };
+    pub fn shift(&self, tiled: &TiledLevel, selection: &Selection, by: Cell) -> Edit {
+        let level = tiled.level();
+        let stamp = self.copy(tiled, selection);
+        let target = selection.bounds.moved(by);
+        let layer = self.tile_layer(level).map(|layer| layer.id);
+        let painter = Painter { level, brush: Brush::default(), layer, selection: None };
+
         let mut edits = self.clear_cells(level, selection);
         edits.extend(painter.fill(&stamp, &target.cells().collect::<Vec<_>>(), target.min));
         let entities = stamp.entities.into_iter().map(|entity| entity.moved(target.min)).collect();
-        edits.push(Edit::PutEntities { layer: None, entities });
+        edits.push(LevelEdit::PutEntities { layer: None, entities }.in_level(level.id));
         Edit::Named("move selection", edits)
     }
+
+    fn copy_shown_tiles(&self, tiled: &TiledLevel, selection: &Selection) -> Option<Grid<Paint>> {
+        let layer = self.shown_tiles(tiled)?;
+        let tiles = layer.marks.iter().map(|mark| mark.tile(&tiled.project().rules));
+        let paints: Vec<_> = tiles.map(|tile| tile.map_or(Paint::UNTOUCHED, Paint::from)).collect();
+        selected_values(selection, |cell| paints[usize::from(layer.cells.get(cell))])
+    }
+
+    fn selected_entities<'a>(&self, level: &'a Level, selection: &Selection) -> Vec<&'a Entity> {
+        let layers = self.attached_layers(level).into_iter();
+        let near = layers.flat_map(|layer| layer.entities().within(selection.bounds));
+        near.filter(|entity| selection.contains(entity.cell())).collect()
+    }
+
+    fn clear_cells(&self, level: &Level, selection: &Selection) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for terrain in self.terrains(level) {
+            let cells = selection.cells().collect();
+            edits.push(LevelEdit::PaintTerrain { layer: terrain.name.clone(), cells, terrain: 0 });
+        }
+        if let Self::Tiles(layer) = *self {
+            let cells = selection.cells().collect();
+            edits.push(LevelEdit::PaintTiles { layer, cells, paint: Paint::ERASED });
+        }
+        for layer in self.attached_layers(level).into_iter().filter(|layer| layer.has_content()) {
+            let Some(tiles) = layer.tiles() else { continue };
+            // A painted tile can be taken away, but a template's tile can only be painted out.
+            let strata =
+                [(tiles.strata.painted(), Paint::UNTOUCHED), (tiles.strata.generated(), Paint::ERASED)];
+            for (stratum, paint) in strata {
+                let cells: Vec<_> =
+                    selection.cells().filter(|&cell| stratum.get(cell) != Paint::UNTOUCHED).collect();
+                if !cells.is_empty() {
+                    edits.push(LevelEdit::PaintTiles { layer: layer.id, cells, paint });
+                }
+            }
+        }
+        edits.into_iter().map(|edit| edit.in_level(level.id)).collect()
+    }
+}
+
+/// The values of the selected cells, as a grid that starts at the selection's corner. `None` if all are the default.
+fn selected_values<T: Copy + Default + PartialEq>(
+    selection: &Selection,
+    value_at: impl Fn(Cell) -> T,
+) -> Option<Grid<T>> {
+    let selected_value = |cell| if selection.contains(cell) { value_at(cell) } else { T::default() };
+    let values: Vec<_> = selection.bounds.cells().map(selected_value).collect();
+    let grid = Grid::from_rows(selection.bounds.size(), &values);
+    has_chunks(&grid).then_some(grid)
+}
+
+/// A grid without chunks is blank, which is quicker to find out than by looking at its cells.
+fn has_chunks<T: Copy + Default + PartialEq>(grid: &Grid<T>) -> bool {
+    grid.chunks().iter().next().is_some()
 }

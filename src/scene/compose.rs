@@ -1,233 +1,198 @@
-//! The CPU compositor behind PNG export. It rounds as Qt does, so its picture equals Tiled's.
+//! The CPU compositor behind PNG export. It draws horizontal bands of the picture in parallel.
 
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{Content, Flat, Object, Plane};
+use super::blending::{Backdrop, Blend, RUN_LENGTH, Rgba, resampled, tinted};
+use super::flat::Flat;
+use super::layer_view::repeats;
+use super::plane::{Content, Object, Plane};
+use super::sprite::{box_on, foot_of};
 use crate::error::{Result, ensure, error};
-use crate::grid::{Cell, Outline, Point, Rect, Size, minus, plus, rotated};
+use crate::grid::{
+    CellSize, Grid, Outline, Pixel, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector,
+    Reach, pixels_in, rotated, size_text,
+};
 use crate::project::Style;
-use crate::tileset::{Flips, Sheets, Tile};
+use crate::tileset::{Flips, Sheet, Sheets, Tile};
 
 /// One gibibyte of RGBA.
 const MAX_PIXELS: usize = 1 << 28;
 const BAND_HEIGHT: i32 = 128;
+/// A coordinate that is this near to a whole number counts as whole.
+const WHOLE_TOLERANCE: f64 = 1e-6;
 
 pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
     let canvas = flat.canvas;
     let size = canvas.size();
+    let pixel_count = size.width as usize * size.height as usize;
     ensure!(
-        size.area() <= MAX_PIXELS,
-        "the picture would be {size} pixels, over the limit of 16384×16384 in all"
+        pixel_count <= MAX_PIXELS,
+        "the picture would be {} pixels, over the limit of 16384×16384 in all",
+        size_text(size)
     );
-    let mut pixels = vec![[0; 4]; size.area()];
-    pixels.par_chunks_mut((size.width * BAND_HEIGHT) as usize).enumerate().for_each(|(index, pixels)| {
-        let top_left = canvas.min + Cell::new(0, index as i32 * BAND_HEIGHT);
-        let area = Rect::at(top_left, Size::new(size.width, BAND_HEIGHT)).intersection(canvas);
-        let mut band = Band { pixels, area, sheets };
-        flat.planes
-            .iter()
-            .filter(|plane| plane.style.visible)
-            .for_each(|plane| band.draw_plane(plane, flat.cell_size));
+    let mut pixels = vec![[0; 4]; pixel_count];
+    let bands = pixels.par_chunks_mut((size.width * BAND_HEIGHT) as usize);
+    bands.enumerate().for_each(|(index, pixels)| {
+        let top_left = canvas.min + PixelOffset::new(0, index as i32 * BAND_HEIGHT);
+        let bottom_right = Pixel::new(canvas.max.x, canvas.max.y.min(top_left.y + BAND_HEIGHT));
+        let mut band = Band { pixels, area: PixelRect::new(top_left, bottom_right), sheets };
+        for plane in flat.planes.iter().filter(|plane| plane.style.visible) {
+            band.draw_plane(plane, flat.cell_size);
+        }
     });
     RgbaImage::from_raw(size.width as u32, size.height as u32, pixels.into_flattened())
         .ok_or_else(|| error!("the picture is too large"))
 }
 
+/// The pixels of one tile, flipped and tinted.
+struct TileImage<'a> {
+    sheet: &'a Sheet,
+    /// The tile's top-left pixel on the sheet.
+    corner: Pixel,
+    flips: Flips,
+    /// The size after flipping.
+    size: PixelSize,
+    tint: [u8; 3],
+}
+
+impl<'a> TileImage<'a> {
+    fn of(tile: Tile, sheets: &'a Sheets, tint: [u8; 3]) -> Option<Self> {
+        let (sheet, source) = sheets.locate(tile)?;
+        let size = tile.flips.turn_pixel_size(source.size());
+        Some(Self { sheet, corner: source.min, flips: tile.flips, size, tint })
+    }
+
+    #[inline]
+    fn pixel(&self, at: Pixel) -> Rgba {
+        let source = self.corner + self.flips.source_pixel(at, self.size).to_vector();
+        tinted(self.sheet.image.get_pixel(source.x as u32, source.y as u32).0, self.tint)
+    }
+}
+
+/// Some whole rows of the picture.
 struct Band<'a> {
-    pixels: &'a mut [[u8; 4]],
-    area: Rect,
+    pixels: &'a mut [Rgba],
+    area: PixelRect,
     sheets: &'a Sheets,
 }
 
 impl Band<'_> {
-    fn draw_plane(&mut self, plane: &Plane, cell_size: Size) {
-        let style = plane.style;
+    fn draw_plane(&mut self, plane: &Plane, cell_size: PixelSize) {
         match &plane.content {
-            Content::Group => {}
-            Content::Picture(tile) => {
-                let size = self.sheets.locate(*tile).map_or(Size::square(1), |it| it.1.size());
-                for corner in super::repeats(&plane.layer, size, self.area.moved(-style.offset)) {
-                    self.draw_tile(*tile, corner + Cell::new(0, size.height), None, style);
-                }
-            }
-            Content::Tiles { grid, palette } => {
-                let sheets = palette.iter().flatten().filter_map(|tile| self.sheets.get(tile.tileset));
-                let overhang = sheets
-                    .map(|it| it.tileset.tile_size.rect().max.reach() + it.tileset.offset.reach())
-                    .max()
-                    .unwrap_or(0);
-                let cells = cell_size.cells_under(self.area.moved(-style.offset).grown(overhang));
-                for cell in cells.intersection(grid.size().rect()).cells() {
-                    if let Some(tile) = palette[usize::from(grid.get(cell))] {
-                        self.draw_tile(tile, cell_size.scale(cell + Cell::new(0, 1)), None, style);
-                    }
-                }
-            }
+            Content::Group | Content::Picture(None) => {}
+            Content::Picture(Some(tile)) => self.draw_picture(*tile, plane),
+            Content::Tiles { grid, palette } => self.draw_grid(grid, palette, cell_size, plane.style),
             Content::Objects(objects) => {
                 for object in objects {
-                    match (object.tile, &object.outline) {
-                        (Some(tile), Some(outline)) if self.is_filtered(object, tile, outline) => {
-                            self.draw_turned(tile, outline, object.rotation, style)
-                        }
-                        (Some(tile), _) => self.draw_tile(tile, object.foot, object.stretch, style),
-                        (None, _) => {}
-                    }
+                    self.draw_object(object, plane.style);
                 }
             }
         }
     }
 
-    /// Whether it is drawn between pixels: when turned, or when it has a sprite of its own that is not plain.
-    fn is_filtered(&self, object: &Object, tile: Tile, outline: &Outline) -> bool {
-        let is_whole = outline.position.iter().chain(&outline.size).all(|it| (it - it.round()).abs() < 1e-6);
-        let is_plain = || {
-            tile.flips == Flips::NONE
-                && self.sheets.locate(tile).is_some_and(|it| it.1.size().rect().max.point() == outline.size)
-        };
-        object.rotation != 0.0
-            || !is_whole && object.entity.as_ref().is_some_and(|it| it.sprite.is_some()) && !is_plain()
+    fn draw_picture(&mut self, tile: Tile, plane: &Plane) {
+        let Some((_, source)) = self.sheets.locate(tile) else { return };
+        for corner in repeats(&plane.layer, source.size(), self.area.translate(-plane.style.offset)) {
+            self.draw_tile(tile, corner + PixelOffset::new(0, source.height()), None, plane.style);
+        }
     }
 
-    fn draw_turned(&mut self, tile: Tile, outline: &Outline, rotation: f64, style: Style) {
-        let Some((sheet, source)) = self.sheets.locate(tile) else { return };
-        let (size, foot) = (
-            tile.flips.turn_size(source.size()),
-            plus([outline.position[0], outline.end()[1]], style.offset.point()),
-        );
-        let pixel = |at: Cell| {
-            let from = source.min + tile.flips.source_of(at, size);
-            tinted(sheet.image.get_pixel(from.x as u32, from.y as u32).0, style.tint)
-        };
-        let reach = (outline.size[0] + outline.size[1]) as i32 + sheet.tileset.offset.reach() + 2;
-        for at in Rect::of(Cell::under(foot)).grown(reach).intersection(self.area).cells() {
-            let within = plus(
-                rotated(minus(at.centre(), foot), -rotation),
-                minus([0.0, outline.size[1]], sheet.tileset.offset.point()),
-            );
-            if (0..2).all(|axis| (0.0..outline.size[axis]).contains(&within[axis])) {
-                let under = &mut self.pixels
-                    [((at.y - self.area.min.y) * self.area.size().width + at.x - self.area.min.x) as usize];
-                *under = blend(
-                    *under,
-                    resampled(within, outline.size, size, pixel),
-                    opacity_of(style),
-                    false,
-                    false,
-                );
+    fn draw_grid(&mut self, grid: &Grid<u16>, palette: &[Option<Tile>], cell_size: PixelSize, style: Style) {
+        let sheets = palette.iter().flatten().filter_map(|&tile| self.sheets.sheet_of(tile));
+        let reaches = sheets.map(|sheet| sheet.tile_size().reach() + sheet.tileset.offset.reach());
+        let reach = reaches.max().unwrap_or(0);
+        let cells = cell_size.cells_under(self.area.translate(-style.offset).inflate(reach, reach));
+        for cell in cells.intersection(grid.size().rect()).cells() {
+            if let Some(tile) = palette[usize::from(grid.get(cell))] {
+                self.draw_tile(tile, foot_of(cell, cell_size), None, style);
             }
         }
     }
 
-    fn draw_tile(&mut self, tile: Tile, foot: Cell, stretch: Option<Size>, style: Style) {
-        let Some((sheet, source)) = self.sheets.locate(tile) else { return };
-        let (size, opacity) = (tile.flips.turn_size(source.size()), opacity_of(style));
-        let stretched = stretch.unwrap_or(size);
-        let shown =
-            Rect::at(foot + style.offset + sheet.tileset.offset - Cell::new(0, stretched.height), stretched);
-        let pixel = |at: Cell| {
-            let from = source.min + tile.flips.source_of(at, size);
-            tinted(sheet.image.get_pixel(from.x as u32, from.y as u32).0, style.tint)
-        };
-        let visible = shown.intersection(self.area);
-        for y in (visible.min.y..visible.max.y).filter(|_| !visible.is_empty()) {
-            let start = (y - self.area.min.y) as usize * self.area.size().width as usize;
-            let row = &mut self.pixels[start + (visible.min.x - self.area.min.x) as usize..];
-            let mut tile_row = (visible.min.x..visible.max.x).map(|x| {
-                let at = Cell::new(x, y) - shown.min;
-                if stretched == size {
-                    pixel(at)
+    fn draw_object(&mut self, object: &Object, style: Style) {
+        let Some(tile) = object.tile else { return };
+        match &object.outline {
+            Some(outline) if self.is_between_pixels(object, tile, outline) => {
+                self.draw_between_pixels(tile, outline, object.rotation, style);
+            }
+            _ => self.draw_tile(tile, object.foot, object.stretch, style),
+        }
+    }
+
+    /// Tiled filters an object that is rotated. It also filters an entity's own sprite in a box that is not
+    /// whole pixels, if the sprite is flipped or stretched. Anything else snaps to pixels.
+    fn is_between_pixels(&self, object: &Object, tile: Tile, outline: &Outline<PixelUnit>) -> bool {
+        if object.rotation != 0.0 {
+            return true;
+        }
+        let has_own_sprite = object.entity.as_ref().is_some_and(|entity| entity.sprite.own().is_some());
+        let measures = [outline.position.x, outline.position.y, outline.size.width, outline.size.height];
+        let is_whole = measures.iter().all(|pixels| (pixels - pixels.round()).abs() < WHOLE_TOLERANCE);
+        if is_whole || !has_own_sprite {
+            return false;
+        }
+        let own_size = self.sheets.locate(tile).map(|(_, source)| source.size().to_f64());
+        tile.flips != Flips::NONE || own_size != Some(outline.size)
+    }
+
+    fn draw_between_pixels(&mut self, tile: Tile, outline: &Outline<PixelUnit>, rotation: f64, style: Style) {
+        let Some(image) = TileImage::of(tile, self.sheets, style.tint) else { return };
+        let tileset_offset = image.sheet.tileset.offset;
+        let foot = PixelPoint::new(outline.position.x, outline.end().y) + style.offset.to_f64();
+        let foot_in_box = PixelPoint::new(0.0, outline.size.height) - tileset_offset.to_f64();
+
+        // However the box is rotated, it stays within this reach of its foot.
+        let reach = (outline.size.width + outline.size.height) as i32 + tileset_offset.reach() + 2;
+        let foot_pixel = Pixel::new(foot.x.floor() as i32, foot.y.floor() as i32);
+        let reached = PixelRect::from_origin_and_size(foot_pixel, PixelSize::splat(1)).inflate(reach, reach);
+        let Some(visible) = reached.intersection(&self.area) else { return };
+
+        let blend = Blend::new(style);
+        for at in pixels_in(visible) {
+            let in_box = foot_in_box + rotated(centre_of(at) - foot, -rotation);
+            let is_inside = (0.0..outline.size.width).contains(&in_box.x)
+                && (0.0..outline.size.height).contains(&in_box.y);
+            if is_inside {
+                let over = resampled(in_box, outline.size, image.size, |pixel| image.pixel(pixel));
+                let index = self.index_of(at);
+                self.pixels[index] = blend.apply(self.pixels[index], over, Backdrop::Mixed);
+            }
+        }
+    }
+
+    fn draw_tile(&mut self, tile: Tile, foot: Pixel, stretch: Option<PixelSize>, style: Style) {
+        let Some(image) = TileImage::of(tile, self.sheets, style.tint) else { return };
+        let size = stretch.unwrap_or(image.size);
+        let shown = box_on(foot + style.offset + image.sheet.tileset.offset, size);
+        let Some(visible) = shown.intersection(&self.area) else { return };
+        let blend = if tile.flips == Flips::NONE { Blend::new(style) } else { Blend::new(style).flipped() };
+        for y in visible.y_range() {
+            let mut tile_row = visible.x_range().map(|x| {
+                let at = Pixel::new(x, y) - shown.min.to_vector();
+                if size == image.size {
+                    image.pixel(at)
                 } else {
-                    resampled(at.centre(), stretched.rect().max.point(), size, pixel)
+                    resampled(centre_of(at), size.to_f64(), image.size, |pixel| image.pixel(pixel))
                 }
             });
-            // Qt reads eight pixels at a time, and rounds differently when all eight are opaque.
-            for run in row[..visible.size().width as usize].chunks_mut(8) {
-                let opaque_run = run.len() == 8 && run.iter().all(|pixel| pixel[3] == u8::MAX);
+            let start = self.index_of(Pixel::new(visible.min.x, y));
+            for run in self.pixels[start..][..visible.width() as usize].chunks_mut(RUN_LENGTH) {
+                let backdrop = Backdrop::of(run);
                 for (under, over) in run.iter_mut().zip(&mut tile_row) {
-                    *under = blend(*under, over, opacity, opaque_run, tile.flips != Flips::NONE);
+                    *under = blend.apply(*under, over, backdrop);
                 }
             }
         }
     }
-}
 
-fn opacity_of(style: Style) -> u32 {
-    (((style.opacity * 256.0) as u32) * 255) >> 8
-}
-
-/// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
-fn tinted(pixel: [u8; 4], tint: [u8; 3]) -> [u8; 4] {
-    if tint == Style::PLAIN.tint {
-        return pixel;
-    }
-    let alpha = u32::from(pixel[3]);
-    let channel =
-        |it: usize| times::<8>(times::<8>(pixel[it].into(), alpha) + 255 - alpha, tint[it].into()) as u8;
-    [channel(0), channel(1), channel(2), pixel[3]]
-}
-
-/// The pixel `at` of a picture of `size` stretched to `shown`, filtered bilinearly as Tiled's is.
-fn resampled(at: Point, shown: Point, size: Size, pixel: impl Fn(Cell) -> [u8; 4]) -> [u8; 4] {
-    let taps = |at: f64, shown: f64, size: i32| {
-        let from = (at * f64::from(size) / shown - 0.5).clamp(0.0, f64::from(size - 1));
-        [(from as i32, 1.0 - from.fract()), ((from as i32 + 1).min(size - 1), from.fract())]
-    };
-    let mut sums = [0.0; 4];
-    for (y, down) in taps(at[1], shown[1], size.height) {
-        for (x, across) in taps(at[0], shown[0], size.width) {
-            let [red, green, blue, alpha] = pixel(Cell::new(x, y)).map(f64::from);
-            sums.iter_mut()
-                .zip([red, green, blue, 1.0])
-                .for_each(|(sum, it)| *sum += it * alpha * down * across);
-        }
-    }
-    [sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3], sums[3]].map(|channel| channel.round() as u8)
-}
-
-/// `over` on `under`, both with straight alpha. Qt premultiplies a tile in 8 bits, and blends in 16.
-fn blend(under: [u8; 4], over: [u8; 4], opacity: u32, opaque_run: bool, flipped: bool) -> [u8; 4] {
-    if over[3] == u8::MAX && opacity == 255 {
-        return over;
-    }
-    if over[3] == 0 {
-        return under;
-    }
-    let over = premultiplied(over, |channel, alpha| widened(times::<8>(channel, alpha)));
-    // A flipped tile goes through a bilinear filter, each of whose two passes loses one step in 65,535.
-    let over =
-        over.map(|channel| times::<16>(channel.saturating_sub(2 * u32::from(flipped)), widened(opacity)));
-    let under = premultiplied(under, |channel, alpha| {
-        let high = (widened(channel) * widened(alpha)) >> 16;
-        if opaque_run { widened(channel) } else { high + (high >> 15) }
-    });
-    let sum = [0, 1, 2, 3].map(|channel| over[channel] + times::<16>(under[channel], FULL - over[3]));
-    // Qt settles an exact half by the processor's approximate reciprocal, which mostly falls short.
-    let straight = |channel: u32| ((2 * 255 * channel + sum[3] - 1) / (2 * sum[3])) as u8;
-    match sum[3] {
-        0 => [0; 4],
-        _ if opaque_run => sum.map(narrowed),
-        alpha => [straight(sum[0]), straight(sum[1]), straight(sum[2]), narrowed(alpha)],
+    #[inline]
+    fn index_of(&self, pixel: Pixel) -> usize {
+        let within = pixel - self.area.min;
+        within.y as usize * self.area.width() as usize + within.x as usize
     }
 }
 
-const FULL: u32 = u16::MAX as u32;
-
-fn premultiplied(pixel: [u8; 4], multiply: impl Fn(u32, u32) -> u32) -> [u32; 4] {
-    let [red, green, blue, alpha] = pixel.map(u32::from);
-    [multiply(red, alpha), multiply(green, alpha), multiply(blue, alpha), widened(alpha)]
-}
-
-fn widened(channel: u32) -> u32 {
-    channel * 257
-}
-
-fn narrowed(channel: u32) -> u8 {
-    ((channel + 128 - ((channel + 128) >> 8)) >> 8) as u8
-}
-
-/// The product of two fractions of `BITS` bits.
-fn times<const BITS: u32>(a: u32, b: u32) -> u32 {
-    let product = a * b;
-    (product + (product >> BITS) + (1 << (BITS - 1))) >> BITS
+fn centre_of(pixel: Pixel) -> PixelPoint {
+    pixel.to_f64() + PixelVector::splat(0.5)
 }

@@ -1,49 +1,76 @@
 //! A small picture of a level, at a cost that does not grow with the level.
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
-use super::LayerView;
-use crate::grid::{Cell, Rect, Size};
-use crate::project::Document;
+use super::layer_view::{LayerView, layers};
+use super::sprite::{box_on, foot_of};
+use crate::grid::{CellSize, Pixel, PixelRect, PixelSize, Reach};
+use crate::project::{Style, TiledLevel};
 use crate::tileset::{Sheets, Tile};
 
-/// Premultiplied, with at most `side` pixels a side. Of a stack it shows the top, and no entities.
-pub fn thumbnail(document: &Document, sheets: &Sheets, side: i32) -> RgbaImage {
-    let pixels = document.level().pixels().size();
-    let step = (pixels.width.max(pixels.height) + side - 1) / side;
-    let size = Size::square(step).cells_under(pixels.rect()).size();
-    let mut image = RgbaImage::new(size.width as u32, size.height as u32);
-    for view in super::layers(document).filter(|view| view.style.visible) {
-        let tiles = view.topmost_palette();
-        let gains = [0, 1, 2, 3]
-            .map(|it| view.style.opacity * f64::from(*view.style.tint.get(it).unwrap_or(&255)) / 255.0);
-        for (pixel, at) in image.pixels_mut().zip(size.rect().cells()) {
-            let centre = Rect::at(Size::square(step).scale(at), Size::square(step)).centre();
-            if let Some(over) = sample(&view, &tiles, sheets, centre - view.style.offset, step) {
-                let over = [0, 1, 2, 3].map(|channel| f64::from(over[channel]) * gains[channel]);
-                let blend =
-                    |channel: usize| over[channel] + f64::from(pixel[channel]) * (1.0 - over[3] / 255.0);
-                pixel.0 = [0, 1, 2, 3].map(|channel| blend(channel).round() as u8);
+/// The picture has premultiplied alpha, and at most `side` pixels a side. It shows only the top tile of a stack,
+/// and no entities.
+pub fn thumbnail(tiled: &TiledLevel, sheets: &Sheets, side: i32) -> RgbaImage {
+    let level_pixels = tiled.level().pixels();
+    // Each pixel of the thumbnail stands for a square block of the level's.
+    let step = (level_pixels.size().reach() + side - 1) / side;
+    let block_size = PixelSize::splat(step);
+    let blocks = block_size.cells_under(level_pixels);
+    let mut image = RgbaImage::new(blocks.size().width as u32, blocks.size().height as u32);
+    for view in layers(tiled).filter(|view| view.style.visible) {
+        let sampler = Sampler { view, tiles: &view.topmost_palette(), sheets, radius: (step / 2).min(1) };
+        let gains = gains_of(view.style);
+        for (pixel, block) in image.pixels_mut().zip(blocks.cells()) {
+            let centre = block_size.corner_of(block) + block_size / 2;
+            if let Some(colour) = sampler.colour_at(centre - view.style.offset) {
+                lay_over(pixel, colour, gains);
             }
         }
     }
     image
 }
 
-fn sample(
-    view: &LayerView<'_>,
-    tiles: &[Option<Tile>],
-    sheets: &Sheets,
-    at: Cell,
-    step: i32,
-) -> Option<[u8; 4]> {
-    let cell = view.cell_size.cells_under(Rect::of(at)).min;
-    let tile = view.picture().or(tiles[usize::from(view.grid().get(cell))])?;
-    let (sheet, source) = sheets.locate(tile)?;
-    let shown = tile.flips.turn_size(source.size());
-    let corner = view.cell_size.scale(cell + Cell::new(0, 1)) - Cell::new(0, shown.height);
-    let within = Some(if view.picture().is_some() { at } else { at - corner })
-        .filter(|&it| shown.rect().contains(it))?;
-    let around = Rect::of(source.min + tile.flips.source_of(within, shown)).grown((step / 2).min(1));
-    Some(sheet.mean_colour(around.intersection(source)))
+/// The factor by which a style's tint and opacity scale each premultiplied channel.
+fn gains_of(style: Style) -> [f64; 4] {
+    let [red, green, blue] = style.tint;
+    [red, green, blue, u8::MAX].map(|tint| style.opacity * f64::from(tint) / 255.0)
+}
+
+fn lay_over(pixel: &mut Rgba<u8>, colour: [u8; 4], gains: [f64; 4]) {
+    let over: [f64; 4] = std::array::from_fn(|channel| f64::from(colour[channel]) * gains[channel]);
+    let [.., alpha] = over;
+    for (under, over) in pixel.0.iter_mut().zip(over) {
+        *under = (over + f64::from(*under) * (1.0 - alpha / 255.0)).round() as u8;
+    }
+}
+
+/// Reads the colours of one layer.
+struct Sampler<'a> {
+    view: LayerView<'a>,
+    /// The tile for each value of the layer's grid.
+    tiles: &'a [Option<Tile>],
+    sheets: &'a Sheets,
+    /// A colour is the mean of the pixels within this distance.
+    radius: i32,
+}
+
+impl Sampler<'_> {
+    fn colour_at(&self, at: Pixel) -> Option<[u8; 4]> {
+        let cell = self.view.cell_size.cell_at(at);
+        let picture = self.view.picture();
+        let tile = picture.or(self.tiles[usize::from(self.view.grid().get(cell))])?;
+        let (sheet, source) = self.sheets.locate(tile)?;
+        let size = tile.flips.turn_pixel_size(source.size());
+        let shown = match picture {
+            Some(_) => PixelRect::from_size(size),
+            None => box_on(foot_of(cell, self.view.cell_size), size),
+        };
+        if !shown.contains(at) {
+            return None;
+        }
+        let on_sheet = source.min + tile.flips.source_pixel(at - shown.min.to_vector(), size).to_vector();
+        let around =
+            PixelRect::from_origin_and_size(on_sheet, PixelSize::splat(1)).inflate(self.radius, self.radius);
+        Some(sheet.mean_colour(around.intersection(&source)?))
+    }
 }

@@ -1,0 +1,150 @@
+//! Pixel arithmetic that rounds as Qt does, so that a composed picture equals Tiled's.
+
+use crate::grid::{Pixel, PixelExtent, PixelPoint, PixelSize};
+use crate::project::Style;
+
+/// Red, green, blue and straight alpha.
+pub type Rgba = [u8; 4];
+const ALPHA: usize = 3;
+
+/// The greatest value of a 16-bit channel.
+const FULL: u32 = u16::MAX as u32;
+/// Qt reads this many pixels of a row at a time.
+pub const RUN_LENGTH: usize = 8;
+
+/// How the pixels of one tile are laid over the picture.
+#[derive(Clone, Copy)]
+pub struct Blend {
+    /// From 0 to 255.
+    opacity: u32,
+    /// What each 16-bit channel loses on the way.
+    filter_loss: u32,
+}
+
+/// What lies under a run of pixels. Qt rounds differently over a whole run that is opaque.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Backdrop {
+    OpaqueRun,
+    Mixed,
+}
+
+impl Backdrop {
+    #[inline]
+    pub fn of(run: &[Rgba]) -> Self {
+        let is_opaque = run.len() == RUN_LENGTH && run.iter().all(|pixel| pixel[ALPHA] == u8::MAX);
+        if is_opaque { Self::OpaqueRun } else { Self::Mixed }
+    }
+}
+
+impl Blend {
+    pub fn new(style: Style) -> Self {
+        Self { opacity: (((style.opacity * 256.0) as u32) * 255) >> 8, filter_loss: 0 }
+    }
+
+    /// A flipped tile goes through a bilinear filter, each of whose two passes loses one step in 65,535.
+    pub fn flipped(self) -> Self {
+        Self { filter_loss: 2, ..self }
+    }
+
+    /// Lays `over` on `under`. Qt premultiplies a tile in 8 bits, and blends in 16.
+    #[inline]
+    pub fn apply(self, under: Rgba, over: Rgba, backdrop: Backdrop) -> Rgba {
+        if over[ALPHA] == u8::MAX && self.opacity == 255 {
+            return over;
+        }
+        if over[ALPHA] == 0 {
+            return under;
+        }
+        let over = premultiplied(over, |channel, alpha| widened(times::<8>(channel, alpha)));
+        let over =
+            over.map(|channel| times::<16>(channel.saturating_sub(self.filter_loss), widened(self.opacity)));
+        let under = match backdrop {
+            Backdrop::OpaqueRun => under.map(|channel| widened(channel.into())),
+            Backdrop::Mixed => premultiplied(under, wide_product),
+        };
+        let sum = std::array::from_fn(|index| over[index] + times::<16>(under[index], FULL - over[ALPHA]));
+        match backdrop {
+            _ if sum[ALPHA] == 0 => [0; 4],
+            Backdrop::OpaqueRun => sum.map(narrowed),
+            Backdrop::Mixed => unpremultiplied(sum),
+        }
+    }
+}
+
+/// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
+#[inline]
+pub fn tinted(pixel: Rgba, tint: [u8; 3]) -> Rgba {
+    if tint == Style::PLAIN.tint {
+        return pixel;
+    }
+    let alpha = u32::from(pixel[ALPHA]);
+    let mut tinted = pixel;
+    for (channel, tint) in tinted.iter_mut().zip(tint) {
+        let on_white = times::<8>((*channel).into(), alpha) + 255 - alpha;
+        *channel = times::<8>(on_white, tint.into()) as u8;
+    }
+    tinted
+}
+
+/// The colour at a point of a picture of `size` that is stretched to `shown`. As in Tiled, the filter is bilinear.
+pub fn resampled(at: PixelPoint, shown: PixelExtent, size: PixelSize, pixel: impl Fn(Pixel) -> Rgba) -> Rgba {
+    let mut sums = [0.0; 4];
+    for (y, row_weight) in taps(at.y, shown.height, size.height) {
+        for (x, column_weight) in taps(at.x, shown.width, size.width) {
+            let [red, green, blue, alpha] = pixel(Pixel::new(x, y)).map(f64::from);
+            for (sum, channel) in sums.iter_mut().zip([red, green, blue, 1.0]) {
+                *sum += channel * alpha * row_weight * column_weight;
+            }
+        }
+    }
+    let [red, green, blue, alpha] = sums;
+    [red / alpha, green / alpha, blue / alpha, alpha].map(|channel| channel.round() as u8)
+}
+
+/// The two pixels either side of a position on one axis, each with its weight.
+fn taps(at: f64, shown: f64, size: i32) -> [(i32, f64); 2] {
+    let source = (at * f64::from(size) / shown - 0.5).clamp(0.0, f64::from(size - 1));
+    let before = source as i32;
+    let after = (before + 1).min(size - 1);
+    [(before, 1.0 - source.fract()), (after, source.fract())]
+}
+
+/// `multiply` makes a 16-bit channel from an 8-bit channel and its alpha.
+#[inline]
+fn premultiplied(pixel: Rgba, multiply: impl Fn(u32, u32) -> u32) -> [u32; 4] {
+    let [red, green, blue, alpha] = pixel.map(u32::from);
+    [multiply(red, alpha), multiply(green, alpha), multiply(blue, alpha), widened(alpha)]
+}
+
+/// Qt settles an exact half by the processor's approximate reciprocal, which mostly falls short.
+#[inline]
+fn unpremultiplied([red, green, blue, alpha]: [u32; 4]) -> Rgba {
+    let straight = |channel: u32| ((2 * 255 * channel + alpha - 1) / (2 * alpha)) as u8;
+    [straight(red), straight(green), straight(blue), narrowed(alpha)]
+}
+
+/// The product of two 8-bit fractions, in 16 bits.
+#[inline]
+fn wide_product(first: u32, second: u32) -> u32 {
+    let high = (widened(first) * widened(second)) >> 16;
+    high + (high >> 15)
+}
+
+/// From 8 bits to 16.
+#[inline]
+fn widened(channel: u32) -> u32 {
+    channel * 257
+}
+
+/// From 16 bits to 8.
+#[inline]
+fn narrowed(channel: u32) -> u8 {
+    ((channel + 128 - ((channel + 128) >> 8)) >> 8) as u8
+}
+
+/// The product of two fractions of `BITS` bits.
+#[inline]
+fn times<const BITS: u32>(first: u32, second: u32) -> u32 {
+    let product = first * second;
+    (product + (product >> BITS) + (1 << (BITS - 1))) >> BITS
+}

@@ -1,0 +1,156 @@
+//! A level as plain planes, with one tile a cell and one opacity a plane: the most that map formats hold.
+
+use super::layer_view::{LayerView, everywhere, layers};
+use super::plane::{Content, Object, Plane};
+use super::plane_stack::{Part, PlaneStack};
+use super::sprite::Sprite;
+use crate::grid::{CellSize, Grid, PixelOffset, PixelRect, PixelSize, Size};
+use crate::names::unused;
+use crate::project::{Layer, LayerContent, LayerGrid, Level, ONE_CELL, Style, TiledLevel};
+use crate::tileset::{Sheets, Tile};
+
+#[derive(Clone, Debug)]
+pub struct Flat {
+    /// The columns and rows, overhang included.
+    pub size: Size,
+    pub cell_size: PixelSize,
+    /// From the bottom plane to the top one.
+    pub planes: Vec<Plane>,
+    /// The pixels of the picture: the map, as much round it as any plane is shifted, and its image layers.
+    pub canvas: PixelRect,
+}
+
+impl Flat {
+    pub fn of(tiled: &TiledLevel, sheets: &Sheets) -> Self {
+        let level = tiled.level();
+        let overhang = level.layers.iter().filter_map(Layer::grid).any(|grid| grid.overhang);
+        let size = level.size_of_grid(&LayerGrid { overhang, ..LayerGrid::default() });
+        let map = level.cell_size.pixels_of(size.rect());
+        let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new(), canvas: map };
+        for view in layers(tiled) {
+            if !view.layer.is_group() {
+                flat.canvas = flat.canvas.union(&canvas_of_layer(&view, map.size(), sheets));
+            }
+            flat.add_planes(level, &view, sheets);
+        }
+        flat
+    }
+
+    /// Each tile that is used, perhaps more than once.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let mut tiles = Vec::new();
+        for plane in &self.planes {
+            match &plane.content {
+                Content::Tiles { grid, palette } => tiles.extend(tiles_in_use(grid, palette)),
+                Content::Objects(objects) => tiles.extend(objects.iter().filter_map(|object| object.tile)),
+                Content::Picture(picture) => tiles.extend(picture),
+                Content::Group => {}
+            }
+        }
+        tiles
+    }
+
+    fn add_planes(&mut self, level: &Level, view: &LayerView<'_>, sheets: &Sheets) {
+        let layer = view.layer;
+        for (index, Part { alpha, content }) in self.split(view, sheets).into_iter().enumerate() {
+            let name = if index == 0 { layer.name.clone() } else { self.unused_name(level, &layer.name) };
+            self.planes.push(Plane {
+                name,
+                layer: layer.clone(),
+                own_style: faded(layer.style, alpha),
+                style: faded(view.style, alpha),
+                content,
+            });
+        }
+    }
+
+    fn unused_name(&self, level: &Level, wanted: &str) -> String {
+        unused(wanted, |name| {
+            level.layer_named(name).is_some() || self.planes.iter().any(|plane| plane.name == name)
+        })
+    }
+
+    fn split(&self, view: &LayerView<'_>, sheets: &Sheets) -> Vec<Part> {
+        let content = match view.layer.content {
+            LayerContent::Tiles(_) => return self.split_tiles(view, sheets),
+            LayerContent::Entities(_) => {
+                let entities = view.entities(everywhere()).into_iter();
+                Content::Objects(entities.map(|entity| Object::of_entity(entity, view)).collect())
+            }
+            LayerContent::Image(_) => Content::Picture(view.picture()),
+            LayerContent::Group => Content::Group,
+        };
+        vec![Part::opaque(content)]
+    }
+
+    fn split_tiles(&self, view: &LayerView<'_>, sheets: &Sheets) -> Vec<Part> {
+        let grid = view.grid();
+        let palette = view.palette();
+        let sprites = view.sprites_on(everywhere());
+        let is_on_map_grid = view.cell_size == self.cell_size && grid.size().fits_in(self.size);
+        if is_on_map_grid && sprites.is_empty() {
+            return vec![Part::opaque(Content::Tiles { grid: grid.clone(), palette })];
+        }
+        let mut stack = PlaneStack::new(self.size, self.cell_size);
+        if is_on_map_grid {
+            for (cell, index) in grid.filled() {
+                if let Some(tile) = palette[usize::from(index)] {
+                    stack.add_grid_tile(cell, tile);
+                }
+            }
+        } else {
+            for cell in grid.size().rect().cells() {
+                if let Some(tile) = palette[usize::from(grid.get(cell))] {
+                    stack.add_sprite(&Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size), sheets);
+                }
+            }
+        }
+        for sprite in &sprites {
+            stack.add_sprite(sprite, sheets);
+        }
+        stack.finish()
+    }
+}
+
+fn faded(style: Style, alpha: u8) -> Style {
+    Style { opacity: style.opacity * (f64::from(alpha) / 255.0), ..style }
+}
+
+fn tiles_in_use(grid: &Grid<u16>, palette: &[Option<Tile>]) -> impl Iterator<Item = Tile> {
+    let mut is_used = vec![false; palette.len()];
+    for (_, indices) in grid.chunks().iter() {
+        for &index in indices {
+            is_used[usize::from(index)] = true;
+        }
+    }
+    palette.iter().zip(is_used).filter_map(|(&tile, is_used)| if is_used { tile } else { None })
+}
+
+/// The pixels that a layer adds to the picture of a map, as Tiled reckons them.
+fn canvas_of_layer(view: &LayerView<'_>, map: PixelSize, sheets: &Sheets) -> PixelRect {
+    let mut size = map;
+    if let Some(image) = view.layer.image()
+        && let Some((_, picture)) = view.picture().and_then(|tile| sheets.locate(tile))
+    {
+        let [repeats_across, repeats_down] = image.repeat;
+        if !repeats_across {
+            size.width = size.width.max(picture.width());
+        }
+        if !repeats_down {
+            size.height = size.height.max(picture.height());
+        }
+    }
+    PixelRect::from_size(size).translate(view.style.offset + rounding_outwards(view.layer))
+}
+
+/// Tiled gives a whole pixel to a fraction in an imported offset. This is what that adds to the rounded offset.
+fn rounding_outwards(layer: &Layer) -> PixelOffset {
+    let Some(exact) = layer.exact_offset else { return PixelOffset::zero() };
+    let rounded = layer.style.offset;
+    PixelOffset::new(step_outwards(exact.x, rounded.x), step_outwards(exact.y, rounded.y))
+}
+
+fn step_outwards(exact: f64, rounded: i32) -> i32 {
+    let is_unchanged = exact.round() == f64::from(rounded);
+    if is_unchanged { exact.abs().ceil().copysign(exact) as i32 - rounded } else { 0 }
+}

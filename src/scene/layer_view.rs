@@ -1,0 +1,172 @@
+//! One layer as it is drawn: a grid of tiles with sprites over it, or a picture.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use super::sprite::{Sprite, foot_of};
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Reach, Rect};
+use crate::id::{EntityId, KindId};
+use crate::project::{DrawOrder, Entity, Layer, LayerContent, Project, Style, TiledLevel};
+use crate::rules::{Extra, Mark, TiledLayer};
+use crate::tileset::Tile;
+
+#[derive(Clone, Copy)]
+pub struct LayerView<'a> {
+    project: &'a Project,
+    pub layer: &'a Layer,
+    /// The layer's style, with its groups taken into account.
+    pub style: Style,
+    pub tiled: &'a TiledLayer,
+    pub cell_size: PixelSize,
+    /// How far beyond its cell a sprite may show, in pixels.
+    sprite_reach: i32,
+}
+
+/// The level's layers from the bottom to the top, hidden ones and groups included.
+pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'_>> {
+    let project = tiled.project();
+    let level = tiled.level();
+    let sprite_reach = sprite_reach(project);
+    level.layers.iter().map(move |layer| LayerView {
+        project,
+        layer,
+        style: level.style_of(layer),
+        tiled: tiled.tiler().layer(&layer.name).unwrap_or(TiledLayer::blank()),
+        cell_size: level.cell_size_of(layer),
+        sprite_reach,
+    })
+}
+
+fn sprite_reach(project: &Project) -> i32 {
+    let outputs = project.rules.rules().flat_map(|rule| &rule.outputs);
+    let shifts = outputs.map(|output| output.offset.reach() + output.jitter.reach());
+    let tiles = project.tilesets.iter().map(|tileset| tileset.longest_tile_side() + tileset.offset.reach());
+    shifts.max().unwrap_or(0) + tiles.max().unwrap_or(0)
+}
+
+impl LayerView<'_> {
+    /// Indices into [`Self::palette`].
+    pub fn grid(&self) -> &Grid<u16> {
+        &self.tiled.cells
+    }
+
+    /// The picture of an image layer. Its top-left corner is the layer's.
+    pub fn picture(&self) -> Option<Tile> {
+        let tileset = self.layer.image()?.picture?;
+        Some(Tile::new(tileset, Cell::ZERO))
+    }
+
+    /// The tile that each value of the grid draws. There is none where a sprite draws it.
+    pub fn palette(&self) -> Arc<[Option<Tile>]> {
+        let drawn = |mark: &Mark| if mark.floats() { None } else { mark.tile(&self.project.rules) };
+        self.tiled.marks.iter().map(drawn).collect()
+    }
+
+    /// Like [`Self::palette`], but a cell with sprites has the tile of the topmost.
+    pub fn topmost_palette(&self) -> Arc<[Option<Tile>]> {
+        self.tiled.marks.iter().map(|mark| mark.tile(&self.project.rules)).collect()
+    }
+
+    /// The sprites that may show within `pixels` of the layer, in drawing order.
+    pub fn sprites(&self, pixels: PixelRect) -> Vec<Sprite> {
+        let reached = pixels.inflate(self.sprite_reach, self.sprite_reach);
+        self.sprites_on(self.cell_size.cells_under(reached))
+    }
+
+    /// The sprites that belong to `cells`, in drawing order.
+    pub(super) fn sprites_on(&self, cells: Rect) -> Vec<Sprite> {
+        if self.layer.holds_entities() { self.entity_sprites(cells) } else { self.tile_sprites(cells) }
+    }
+
+    fn entity_sprites(&self, cells: Rect) -> Vec<Sprite> {
+        let derived: Vec<_> = self.derived_entities(cells).collect();
+        let mut entities: Vec<_> = self.layer.entities().within(cells).chain(&derived).collect();
+        self.sort_for_drawing(&mut entities);
+        entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect()
+    }
+
+    fn tile_sprites(&self, cells: Rect) -> Vec<Sprite> {
+        let extras = self.tiled.extras_in(cells);
+        if extras.is_empty() {
+            return Vec::new();
+        }
+        let tiles = self.topmost_palette();
+        let mut sprites = Vec::with_capacity(extras.len());
+        for extra in extras {
+            if let Some(tile) = tiles[usize::from(extra.mark)] {
+                let foot = foot_of(extra.cell, self.cell_size) + extra.offset;
+                sprites.push(Sprite::standing_on(foot, tile, extra.alpha));
+            }
+        }
+        sprites
+    }
+
+    pub fn sprite_of(&self, entity: &Entity) -> Option<Sprite> {
+        let tile = self.project.kind(entity.kind)?.sprite_of(entity)?;
+        let mut sprite = Sprite::in_box(tile, entity.position, entity.size, self.cell_size);
+        sprite.rotation = entity.rotation as f32;
+        // An entity's own tile is stretched even to a box of one cell.
+        if sprite.stretch.is_none() && entity.sprite.own().is_some() {
+            sprite.stretch = Some(self.cell_size.to_f32().to_array());
+        }
+        Some(sprite)
+    }
+
+    /// The stored entities and those that rules place, in drawing order.
+    pub fn entities(&self, cells: Rect) -> Vec<Entity> {
+        let stored = self.layer.entities().within(cells).cloned();
+        let mut entities: Vec<_> = stored.chain(self.derived_entities(cells)).collect();
+        self.sort_for_drawing(&mut entities);
+        entities
+    }
+
+    fn sort_for_drawing(&self, entities: &mut [impl Borrow<Entity>]) {
+        let LayerContent::Entities(layer) = &self.layer.content else { return };
+        let depth = |entity: &Entity| entity.position.y + entity.size.height;
+        match layer.order {
+            DrawOrder::FarToNear => {
+                entities.sort_by(|first, second| depth(first.borrow()).total_cmp(&depth(second.borrow())));
+            }
+            DrawOrder::AsListed => {}
+        }
+    }
+
+    /// The entities that rules place. They never block.
+    pub fn derived_entities(&self, cells: Rect) -> impl Iterator<Item = Entity> {
+        let extras = if self.layer.holds_entities() { self.tiled.extras_in(cells) } else { Vec::new() };
+        extras.into_iter().filter_map(|extra| self.derived_entity(&extra))
+    }
+
+    fn derived_entity(&self, extra: &Extra) -> Option<Entity> {
+        let Mark::Placed { slot, .. } = self.tiled.marks[usize::from(extra.mark)] else { return None };
+        let name = self.project.rules.slots.name_of(slot);
+        let id = EntityId::named(&format!("{name} at {}", extra.cell));
+        let kind = self.project.kind_named(name);
+        let mut entity = Entity::new(id, kind.map_or(KindId(!slot.0), |kind| kind.id), extra.cell);
+        entity.position += self.cell_size.to_cells(extra.offset.to_point().to_f64()).to_vector();
+        if let Some(kind) = kind {
+            entity.fields = kind.fields.defaults();
+        }
+        Some(entity)
+    }
+}
+
+/// Enough cells to hold anything on any layer.
+pub fn everywhere() -> Rect {
+    Rect::of(Cell::ZERO).grown(1 << 28)
+}
+
+/// The top-left corners at which an image layer draws its picture of `size`, to cover `area`.
+pub fn repeats(layer: &Layer, size: PixelSize, area: PixelRect) -> impl Iterator<Item = Pixel> + use<> {
+    let [repeats_across, repeats_down] = layer.image().map_or([false; 2], |image| image.repeat);
+    let mut copies = size.cells_under(area);
+    if !repeats_across {
+        copies.min.x = 0;
+        copies.max.x = 1;
+    }
+    if !repeats_down {
+        copies.min.y = 0;
+        copies.max.y = 1;
+    }
+    copies.cells().map(move |copy| size.corner_of(copy))
+}

@@ -1,0 +1,126 @@
+//! Deals the sprites of one layer onto as few planes as keep each above all that it overlaps.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::plane::{Content, Object};
+use super::sprite::{Sprite, box_on, foot_of};
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelSize, Rect, Size};
+use crate::tileset::{Sheet, Sheets, Tile};
+
+/// The content of one plane, and the opacity that all of its tiles share.
+pub struct Part {
+    pub alpha: u8,
+    pub content: Content,
+}
+
+impl Part {
+    pub fn opaque(content: Content) -> Self {
+        Self { alpha: u8::MAX, content }
+    }
+}
+
+/// A plane that is still being filled.
+struct OpenPlane {
+    alpha: u8,
+    items: Items,
+}
+
+enum Items {
+    /// Indices into the stack's palette.
+    Tiles(Grid<u16>),
+    Objects(Vec<Object>),
+}
+
+pub struct PlaneStack {
+    cell_size: PixelSize,
+    /// From the bottom to the top. The first holds opaque tiles.
+    planes: Vec<OpenPlane>,
+    /// For each cell, the number of planes up to and including the last one that draws over it.
+    heights: Grid<u16>,
+    palette: IndexSet<Option<Tile>>,
+}
+
+impl PlaneStack {
+    pub fn new(size: Size, cell_size: PixelSize) -> Self {
+        let bottom = OpenPlane { alpha: u8::MAX, items: Items::Tiles(Grid::new(size)) };
+        Self { cell_size, planes: vec![bottom], heights: Grid::new(size), palette: [None].into() }
+    }
+
+    /// Puts a tile of the layer's own grid on the bottom plane.
+    pub fn add_grid_tile(&mut self, cell: Cell, tile: Tile) {
+        self.put(0, cell, tile);
+        self.heights.set(cell, 1);
+    }
+
+    /// Sprites must come in drawing order.
+    pub fn add_sprite(&mut self, sprite: &Sprite, sheets: &Sheets) {
+        let foot = Pixel::from(sprite.foot.map(|pixels| pixels as i32));
+        let tile_size = sheets.sheet_of(sprite.tile).map_or(self.cell_size, Sheet::tile_size);
+        let touched = self.cell_size.cells_under(box_on(foot, sprite.tile.flips.turn_pixel_size(tile_size)));
+        let map = self.heights.size().rect();
+        let foot_cell = Cell::new(touched.min.x, touched.max.y - 1);
+        let is_on_grid = foot_of(foot_cell, self.cell_size) == foot && map.contains(foot_cell);
+
+        // A cell beyond the map counts as the nearest one on its edge.
+        let covered = Rect::spanning(map.nearest(touched.min), map.nearest(touched.max - Cell::new(1, 1)));
+        let height = covered.cells().map(|cell| usize::from(self.heights.get(cell))).max().unwrap_or(0);
+        let plane = if is_on_grid {
+            self.tile_plane(height, sprite.alpha)
+        } else {
+            // Objects are ordered within their plane, so they can share it with what they cover.
+            self.object_plane(height.saturating_sub(1), sprite.alpha)
+        };
+        match &mut self.planes[plane].items {
+            Items::Tiles(_) => self.put(plane, foot_cell, sprite.tile),
+            Items::Objects(objects) => objects.push(Object::of_tile(sprite.tile, foot)),
+        }
+        for cell in covered.cells() {
+            self.heights.set(cell, plane as u16 + 1);
+        }
+    }
+
+    /// The first plane of tiles with this alpha from `lowest` up. It is added if there is none.
+    fn tile_plane(&mut self, lowest: usize, alpha: u8) -> usize {
+        let found = self.find(lowest, alpha, |items| matches!(items, Items::Tiles(_)));
+        found.unwrap_or_else(|| self.push(alpha, Items::Tiles(Grid::new(self.heights.size()))))
+    }
+
+    /// Like [`Self::tile_plane`], for objects.
+    fn object_plane(&mut self, lowest: usize, alpha: u8) -> usize {
+        let found = self.find(lowest, alpha, |items| matches!(items, Items::Objects(_)));
+        found.unwrap_or_else(|| self.push(alpha, Items::Objects(Vec::new())))
+    }
+
+    fn find(&self, lowest: usize, alpha: u8, fits: impl Fn(&Items) -> bool) -> Option<usize> {
+        (lowest..self.planes.len())
+            .find(|&index| self.planes[index].alpha == alpha && fits(&self.planes[index].items))
+    }
+
+    fn push(&mut self, alpha: u8, items: Items) -> usize {
+        self.planes.push(OpenPlane { alpha, items });
+        self.planes.len() - 1
+    }
+
+    fn put(&mut self, plane: usize, cell: Cell, tile: Tile) {
+        let (index, _) = self.palette.insert_full(Some(tile));
+        if let Items::Tiles(grid) = &mut self.planes[plane].items {
+            grid.set(cell, index as u16);
+        }
+    }
+
+    /// The planes, from the bottom to the top.
+    pub fn finish(self) -> Vec<Part> {
+        let palette: Arc<[_]> = self.palette.into_iter().collect();
+        let mut parts = Vec::new();
+        for OpenPlane { alpha, items } in self.planes {
+            let content = match items {
+                Items::Tiles(grid) => Content::Tiles { grid, palette: palette.clone() },
+                Items::Objects(objects) => Content::Objects(objects),
+            };
+            parts.push(Part { alpha, content });
+        }
+        parts
+    }
+}
