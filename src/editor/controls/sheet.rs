@@ -1,93 +1,175 @@
-//! A tileset's sheet as a control, to pick a tile or a block of them from.
+//! A tileset's sheet as a control, to pick a tile or a block of tiles from.
 
-use eframe::egui::{self, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{
+    Color32, Popup, PopupCloseBehavior, Pos2, Rect, Response, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
+};
 
-use super::art::{Art, floor_to_cell, rect_to_egui, size_to_vec};
-use super::{theme, widgets};
-use crate::grid::Cell;
-use crate::id::Id;
-use crate::tileset::Tile;
+use crate::editor::model::Art;
+use crate::editor::model::screen::{floor_to_cell, pixel_size_to_vec, pixels_to_rect};
+use crate::editor::ui::{theme, widgets};
+use crate::grid::{Cell, PixelRect};
+use crate::id::TilesetId;
+use crate::tileset::{Sheet, Tile};
+
+/// The least and the most that a tile's longer side measures on the screen, in points.
+const SMALLEST_TILE: f32 = 16.0;
+const LARGEST_TILE: f32 = 48.0;
+const PICKER_SIZE: Vec2 = vec2(400.0, 420.0);
+/// The picker's width, less its scroll bar.
+const PICKER_SHEET_WIDTH: f32 = 384.0;
 
 pub struct SheetResponse {
     pub response: Response,
     pub hovered: Option<Tile>,
-    /// The corners of what is being dragged over.
+    /// Two opposite corners of the block that is being dragged over.
     pub dragged: Option<[Tile; 2]>,
+    /// Screen points for each of the image's pixels.
     scale: f32,
 }
 
 impl SheetResponse {
     pub fn clicked(&self) -> Option<Tile> {
-        self.hovered.filter(|_| self.response.clicked())
+        if self.response.clicked() { self.hovered } else { None }
     }
 
     /// Where some of the image's pixels are on the screen.
-    pub fn place(&self, pixels: crate::grid::Rect) -> Rect {
-        (rect_to_egui(pixels) * self.scale).translate(self.response.rect.min.to_vec2())
+    pub fn place(&self, pixels: PixelRect) -> Rect {
+        (pixels_to_rect(pixels) * self.scale).translate(self.response.rect.min.to_vec2())
+    }
+
+    /// The column and row under a point of the screen. They may lie beyond the sheet.
+    fn cell_under(&self, sheet: &Sheet, pointer: Pos2) -> Cell {
+        let pixel = (pointer - self.response.rect.min) / self.scale;
+        let Some(layout) = sheet.layout() else {
+            return floor_to_cell(pixel / pixel_size_to_vec(sheet.image_size()));
+        };
+        let pitch = pixel_size_to_vec(layout.tile_size) + Vec2::splat(layout.spacing as f32);
+        floor_to_cell((pixel - Vec2::splat(layout.margin as f32)) / pitch)
+    }
+
+    fn follow_pointer(&mut self, ui: &Ui, sheet: &Sheet) {
+        let Some(pointer) = self.response.interact_pointer_pos().or(self.response.hover_pos()) else {
+            return;
+        };
+        let cell = self.cell_under(sheet, pointer);
+        if sheet.tiles().rect().contains(cell) {
+            self.hovered = Some(sheet.tile_at(cell));
+        }
+        if self.response.dragged()
+            && let Some(origin) = ui.input(|input| input.pointer.press_origin())
+        {
+            let first_cell = self.cell_under(sheet, origin);
+            self.dragged = Some([nearest_tile(sheet, first_cell), nearest_tile(sheet, cell)]);
+        }
+    }
+
+    /// Puts a red dot on each tile that collides, and a blue one on each that is animated.
+    fn paint_badges(&self, ui: &Ui, sheet: &Sheet) {
+        for (&at, info) in sheet.tileset.tiles.iter() {
+            let Some(pixels) = sheet.pixels_of(Tile::new(sheet.id.tileset, at)) else { continue };
+            let mut centre = self.place(pixels).right_top() + vec2(-4.0, 4.0);
+            if info.solid || !info.shapes.is_empty() {
+                paint_badge(ui, centre, theme::BAD);
+                centre.x -= 7.0;
+            }
+            if !info.animation.is_empty() {
+                paint_badge(ui, centre, theme::INFO);
+            }
+        }
+    }
+
+    fn outline_tiles(&self, ui: &Ui, sheet: &Sheet, tiles: &[Tile], colour: Color32) {
+        for &tile in tiles {
+            if tile.tileset == sheet.id.tileset
+                && let Some(pixels) = sheet.pixels_of(tile)
+            {
+                widgets::outline(ui, self.place(pixels), colour);
+            }
+        }
     }
 }
 
-/// A whole sheet, as wide as there is room for, but never too small to aim at.
-pub fn show(ui: &mut Ui, art: &Art, tileset: Id, room: Vec2, selected: &[Tile]) -> Option<SheetResponse> {
-    let sheet = art.sheets.get(tileset)?;
-    let (size, tile_size) = (size_to_vec(sheet.image_size()), size_to_vec(sheet.tileset.tile_size));
-    let fitting = (room / size).min_elem().clamp(16.0 / tile_size.max_elem(), 48.0 / tile_size.max_elem());
-    let scale = match fitting {
-        _ if sheet.tileset.is_picture => (room / size).min_elem(),
-        2.0.. => fitting.floor(),
-        1.0.. => (2.0 * fitting).floor() / 2.0,
-        _ => fitting,
-    };
-    let (_, rect) = ui.allocate_space(size * scale);
-    let response = ui.interact(rect, ui.make_persistent_id(tileset), Sense::click_and_drag());
-    response
-        .widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Button, ui.is_enabled(), "Tile sheet"));
+fn paint_badge(ui: &Ui, centre: Pos2, colour: Color32) {
+    ui.painter().circle(centre, 2.5, colour, (1.0, theme::WELL));
+}
+
+/// The sheet may be too small to have any tile, so this cannot use `Rect::nearest`.
+fn nearest_tile(sheet: &Sheet, cell: Cell) -> Tile {
+    let tiles = sheet.tiles();
+    let column = cell.x.min(tiles.width - 1).max(0);
+    let row = cell.y.min(tiles.height - 1).max(0);
+    sheet.tile_at(Cell::new(column, row))
+}
+
+/// The sheet of a tileset, unless its image has not been decoded yet.
+pub fn show(
+    ui: &mut Ui,
+    art: &Art,
+    tileset: TilesetId,
+    room: Vec2,
+    selected: &[Tile],
+) -> Option<SheetResponse> {
+    let sheet = art.sheets.first_of(tileset)?;
+    Some(show_sheet(ui, art, sheet, room, selected))
+}
+
+/// A whole sheet, as large as there is room for, but with tiles never too small to aim at.
+pub fn show_sheet(ui: &mut Ui, art: &Art, sheet: &Sheet, room: Vec2, selected: &[Tile]) -> SheetResponse {
+    let scale = scale_for(sheet, room);
+    let (_, rect) = ui.allocate_space(pixel_size_to_vec(sheet.image_size()) * scale);
+    let response = ui.interact(rect, ui.make_persistent_id(sheet.id), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), "Tile sheet"));
     ui.painter().rect_filled(response.rect, 0, theme::CONTROL);
-    art.paint_sheet(ui.painter(), tileset, response.rect);
-    let (pitch, margin) =
-        (tile_size + Vec2::splat(sheet.tileset.spacing as f32), Vec2::splat(sheet.tileset.margin as f32));
-    let under = |pointer: Pos2| floor_to_cell(((pointer - response.rect.min) / scale - margin) / pitch);
-    let last = sheet.tiles().rect().max - Cell::new(1, 1);
-    let nearest =
-        |cell: Cell| Tile::new(tileset, Cell::new(cell.x.min(last.x).max(0), cell.y.min(last.y).max(0)));
-    let cell = response.interact_pointer_pos().or(response.hover_pos()).map(under);
-    let origin = ui.input(|input| input.pointer.press_origin()).filter(|_| response.dragged()).map(under);
-    let dragged = origin.zip(cell).map(|corners| <[_; 2]>::from(corners).map(nearest));
-    let hovered =
-        cell.filter(|&cell| sheet.tiles().rect().contains(cell)).map(|cell| Tile::new(tileset, cell));
-    let shown = SheetResponse { response, hovered, dragged, scale };
-    for (&at, info) in sheet.tileset.tiles.iter() {
-        let badges =
-            [(info.solid || !info.shapes.is_empty(), theme::BAD), (!info.animation.is_empty(), theme::INFO)];
-        for ((_, colour), index) in badges.into_iter().filter(|badge| badge.0).zip(0_u8..) {
-            let centre = shown.place(sheet.tileset.pixels_of(at)).right_top()
-                + vec2(-4.0 - 7.0 * f32::from(index), 4.0);
-            ui.painter().circle(centre, 2.5, colour, (1.0, theme::WELL));
-        }
+    art.paint_sheet(ui.painter(), sheet.id, response.rect);
+
+    let mut shown = SheetResponse { response, hovered: None, dragged: None, scale };
+    shown.follow_pointer(ui, sheet);
+    shown.paint_badges(ui, sheet);
+    shown.outline_tiles(ui, sheet, shown.hovered.as_slice(), theme::TEXT);
+    shown.outline_tiles(ui, sheet, selected, theme::ACCENT);
+    shown
+}
+
+/// A sheet of tiles is enlarged in whole or half steps, which keeps its pixels even.
+fn scale_for(sheet: &Sheet, room: Vec2) -> f32 {
+    let filling_scale = (room / pixel_size_to_vec(sheet.image_size())).min_elem();
+    if sheet.is_picture() {
+        return filling_scale;
     }
-    for (tiles, colour) in [(hovered.as_slice(), theme::TEXT), (selected, theme::ACCENT)] {
-        let own =
-            tiles.iter().filter(|tile| tile.tileset == tileset).filter_map(|&tile| sheet.pixels_of(tile));
-        own.for_each(|pixels| widgets::outline(ui, shown.place(pixels), colour));
+    let tile_side = pixel_size_to_vec(sheet.tile_size()).max_elem();
+    let scale = filling_scale.clamp(SMALLEST_TILE / tile_side, LARGEST_TILE / tile_side);
+    match scale {
+        2.0.. => scale.floor(),
+        1.0.. => (2.0 * scale).floor() / 2.0,
+        _ => scale,
     }
-    Some(shown)
 }
 
 /// A popup that `button` opens, with every sheet or `only` one. It stays open after a click.
-pub fn picker(button: &Response, art: &Art, only: Option<Id>, selected: Option<Tile>) -> Option<Tile> {
-    let sheets = |ui: &mut Ui| {
-        let offered = art
-            .sheets
-            .iter()
-            .filter(|it| !it.tileset.is_picture && only.is_none_or(|id| id == it.tileset.id));
-        let clicks = offered.filter_map(|sheet| {
-            widgets::hint(ui, &sheet.tileset.name);
-            show(ui, art, sheet.tileset.id, vec2(384.0, f32::INFINITY), selected.as_slice())?.clicked()
-        });
-        clicks.last()
-    };
-    let popup = egui::Popup::from_toggle_button_response(button)
-        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    let area = egui::ScrollArea::both().max_width(400.0).max_height(420.0).min_scrolled_height(420.0);
-    popup.width(400.0).show(|ui| area.show(ui, sheets).inner)?.inner
+pub fn picker(button: &Response, art: &Art, only: Option<TilesetId>, selected: Option<Tile>) -> Option<Tile> {
+    let popup = Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .width(PICKER_SIZE.x);
+    let scroll_area = ScrollArea::both()
+        .max_width(PICKER_SIZE.x)
+        .max_height(PICKER_SIZE.y)
+        .min_scrolled_height(PICKER_SIZE.y);
+    popup.show(|ui| scroll_area.show(ui, |ui| offer_sheets(ui, art, only, selected)).inner)?.inner
+}
+
+fn offer_sheets(ui: &mut Ui, art: &Art, only: Option<TilesetId>, selected: Option<Tile>) -> Option<Tile> {
+    let room = vec2(PICKER_SHEET_WIDTH, f32::INFINITY);
+    let mut clicked = None;
+    for sheet in art.sheets.iter() {
+        let is_offered = !sheet.is_picture() && only.is_none_or(|tileset| tileset == sheet.id.tileset);
+        if !is_offered {
+            continue;
+        }
+        widgets::hint(ui, &sheet.tileset.name);
+        if let Some(tile) = show_sheet(ui, art, sheet, room, selected.as_slice()).clicked() {
+            clicked = Some(tile);
+        }
+    }
+    clicked
 }

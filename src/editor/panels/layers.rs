@@ -1,156 +1,218 @@
-//! The level's layers, top to bottom, and the settings of the selected one.
+//! The Layers panel: the level's layers from top to bottom, and the settings of the selected one.
 
-use eframe::egui::{self, RichText, Ui};
+use std::collections::BTreeSet;
+
+use eframe::egui::{RichText, Slider, Ui};
 use lucide_icons::Icon;
 
-use super::{Dialog, TilesetDialog, menus};
-use crate::editor::commands::{Command, LayerCommand, Menu};
-use crate::editor::widgets::{self, Reorder};
-use crate::editor::{View, theme};
-use crate::project::{Edit, Form, Layer, Level, MAX_PARALLAX};
-use crate::rules::{MAX_LAYER_OFFSET, Role};
+use super::layout::detail;
+use super::menus;
+use crate::editor::controls::labelled_command;
+use crate::editor::model::{Command, Context, DialogRequest, LayerAction, LayerCommand, Menu};
+use crate::editor::ui::theme;
+use crate::editor::ui::widgets::{self, Reorder, RowDrop};
+use crate::id::LayerId;
+use crate::project::{Edit, Layer, LayerContent, Level, LevelEdit, MAX_PARALLAX, Overlap, Style, TileLayer};
+use crate::rules::MAX_LAYER_OFFSET;
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let level = view.document.level();
-    if level.layers.is_empty() {
-        widgets::hint(ui, "There are no layers. Add one to paint tiles on, or pick a look in the Rules tab.");
+/// How far a layer's row is set in for each group that it is in.
+const INDENT: f32 = 12.0;
+
+#[derive(Default)]
+pub struct LayersPanel {
+    /// The groups whose members are not listed.
+    folded_groups: BTreeSet<LayerId>,
+}
+
+impl LayersPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
+        if cx.level().layers.is_empty() {
+            widgets::hint(
+                ui,
+                "There are no layers. Add one to paint tiles on, or pick a look in the Rules tab.",
+            );
+        }
+        ui.scope(|ui| self.list(ui, cx));
+        if let Some(layer) = cx.selected_layer() {
+            ui.add_space(4.0);
+            settings(ui, cx, layer);
+        }
     }
-    let is_listed =
-        |layer: &&Layer| level.lineage(layer).skip(1).all(|it| !view.state.folded_groups.contains(&it.id));
-    let (rows, mut reorder): (Vec<_>, _) =
-        (level.layers.iter().rev().filter(is_listed).collect(), Reorder::new("layers"));
-    let list = |ui: &mut Ui| {
+
+    fn is_listed(&self, level: &Level, layer: &Layer) -> bool {
+        let mut groups = level.lineage(layer).skip(1);
+        groups.all(|group| !self.folded_groups.contains(&group.id))
+    }
+
+    fn list(&mut self, ui: &mut Ui, cx: &Context) {
+        let level = cx.level();
+        let listed: Vec<_> = level.layers.iter().rev().filter(|layer| self.is_listed(level, layer)).collect();
+        let mut reorder = Reorder::new("layers");
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, layer) in rows.iter().enumerate() {
-            let is_selected = view.state.layer == Some(layer.id);
-            let response = widgets::list_row(ui, &format!("Layer {}", layer.name()), is_selected, |ui| {
-                reorder.handle(ui, index, &format!("layer {}", layer.name()));
-                row(ui, view, layer);
+        for (index, layer) in listed.iter().enumerate() {
+            let is_selected = cx.workspace.layers.selected == Some(layer.id);
+            let row = widgets::list_row(ui, &format!("Layer {}", layer.name), is_selected, |ui| {
+                reorder.handle(ui, index, &format!("layer {}", layer.name));
+                self.row(ui, cx, layer);
             });
-            reorder.target(ui, index, response.rect);
-            if response.clicked() || response.secondary_clicked() {
-                view.state.select_layer(view.document, layer);
+            reorder.target(ui, index, row.rect);
+            if row.clicked() || row.secondary_clicked() {
+                cx.emit(LayerAction::Select(layer.id));
             }
-            response.context_menu(|ui| menus::items(ui, view, Menu::Layer));
+            row.context_menu(|ui| menus::items(ui, cx, Menu::Layer));
         }
-    };
-    ui.scope(list);
-    if let Some((from, onto, below)) =
-        reorder.dropped.filter(|it| !level.is_within(rows[it.1], rows[it.0].id))
-    {
-        let enters =
-            below && rows[onto].form == Form::Group && !view.state.folded_groups.contains(&rows[onto].id);
-        view.edit(dropped(level, rows[from], rows[onto], below, enters));
+        if let Some(RowDrop { from, onto, is_below }) = reorder.dropped
+            && let Some(dragged) = listed.get(from)
+            && !level.is_within(listed[onto], dragged.id)
+        {
+            let edit = if is_below {
+                self.move_below(level, dragged, listed[onto])
+            } else {
+                move_above(level, dragged, listed[onto])
+            };
+            cx.edit_level(edit);
+        }
     }
-    if let Some(layer) = view.state.layer.and_then(|id| level.layer(id)) {
-        ui.add_space(4.0);
-        settings(ui, view, layer);
+
+    /// A layer that is dropped just below the row of an open group joins that group.
+    fn move_below(&self, level: &Level, dragged: &Layer, target: &Layer) -> LevelEdit {
+        let is_open_group = target.is_group() && !self.folded_groups.contains(&target.id);
+        let parent = if is_open_group { Some(target.id) } else { target.parent };
+        LevelEdit::MoveLayer { id: dragged.id, position: index_without(level, dragged, target), parent }
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &Context, layer: &Layer) {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        visibility_button(ui, cx, layer);
+        let depth = cx.level().lineage(layer).count() - 1;
+        ui.add_space(3.0 + INDENT * depth as f32);
+        if layer.is_group() {
+            self.fold_button(ui, layer);
+        }
+        widgets::from_right(ui, |ui| {
+            lock_and_solo_buttons(ui, cx, layer);
+            ui.label(detail(summary(layer)));
+            let colour = if cx.shows(cx.level(), layer) { theme::TEXT } else { theme::DIM };
+            widgets::clipped(ui, RichText::new(&layer.name).color(colour));
+        });
+    }
+
+    fn fold_button(&mut self, ui: &mut Ui, group: &Layer) {
+        if self.folded_groups.contains(&group.id) {
+            if widgets::icon_button(ui, Icon::Folder, &format!("Open {}", group.name)).clicked() {
+                self.folded_groups.remove(&group.id);
+            }
+        } else if widgets::icon_button(ui, Icon::FolderOpen, &format!("Close {}", group.name)).clicked() {
+            self.folded_groups.insert(group.id);
+        }
     }
 }
 
-fn dropped(level: &Level, layer: &Layer, onto: &Layer, below: bool, enters: bool) -> Edit {
-    let under = level.layers.iter().filter(|it| it.id != layer.id).take_while(|it| it.id != onto.id).count();
-    Edit::MoveLayer {
-        id: layer.id,
-        position: under + usize::from(!below),
-        parent: if enters { Some(onto.id) } else { onto.parent },
+fn move_above(level: &Level, dragged: &Layer, target: &Layer) -> LevelEdit {
+    let position = index_without(level, dragged, target) + 1;
+    LevelEdit::MoveLayer { id: dragged.id, position, parent: target.parent }
+}
+
+/// The index that `target` has once `dragged` has been taken out of the level's list.
+fn index_without(level: &Level, dragged: &Layer, target: &Layer) -> usize {
+    let others = level.layers.iter().filter(|layer| layer.id != dragged.id);
+    others.take_while(|layer| layer.id != target.id).count()
+}
+
+fn visibility_button(ui: &mut Ui, cx: &Context, layer: &Layer) {
+    let is_visible = layer.style.visible;
+    let (icon, verb) = if is_visible { (Icon::Eye, "Hide") } else { (Icon::EyeOff, "Show") };
+    if widgets::icon_button(ui, icon, &format!("{verb} {}", layer.name)).clicked() {
+        cx.edit_level(LevelEdit::ShowLayer { id: layer.id, visible: !is_visible });
     }
 }
 
-fn row(ui: &mut Ui, view: &mut View, layer: &Layer) {
-    let (level, id, name) = (view.document.level(), layer.id, layer.name());
-    ui.spacing_mut().item_spacing.x = 1.0;
-    let (icon, verb) = if layer.visible { (Icon::Eye, "Hide") } else { (Icon::EyeOff, "Show") };
-    if widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-        view.edit(Edit::ShowLayer { id, visible: !layer.visible });
-    }
-    ui.add_space(3.0 + 12.0 * (level.lineage(layer).count() - 1) as f32);
-    if layer.form == Form::Group {
-        let is_folded = view.state.folded_groups.contains(&id);
-        let (icon, verb) = if is_folded { (Icon::Folder, "Open") } else { (Icon::FolderOpen, "Close") };
-        if widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-            view.state.folded_groups = &view.state.folded_groups ^ &[id].into();
-        }
-    }
-    widgets::from_right(ui, |ui| {
-        let is_active = view.state.layer == Some(id)
-            || ui.rect_contains_pointer(ui.max_rect().with_min_x(ui.clip_rect().left()));
+/// Each button shows while it is on, and while its row is selected or under the pointer.
+fn lock_and_solo_buttons(ui: &mut Ui, cx: &Context, layer: &Layer) {
+    let whole_row = ui.max_rect().with_min_x(ui.clip_rect().left());
+    let is_active = cx.workspace.layers.selected == Some(layer.id) || ui.rect_contains_pointer(whole_row);
+    if is_active || layer.locked {
         let (icon, verb) = if layer.locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
-        if (is_active || layer.locked) && widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked()
-        {
-            view.edit(Edit::LockLayer { id, locked: !layer.locked });
+        if widgets::icon_button(ui, icon, &format!("{verb} {}", layer.name)).clicked() {
+            cx.edit_level(LevelEdit::LockLayer { id: layer.id, locked: !layer.locked });
         }
-        let is_solo = view.state.solo == Some(id);
-        if (is_active || is_solo)
-            && widgets::icon_toggle(ui, Icon::Focus, &format!("Solo {name}"), is_solo).clicked()
-        {
-            view.state.solo = (!is_solo).then_some(id);
+    }
+    let is_solo = cx.workspace.layers.solo == Some(layer.id);
+    if is_active || is_solo {
+        let button = widgets::icon_toggle(ui, Icon::Focus, &format!("Solo {}", layer.name), is_solo);
+        if button.clicked() {
+            cx.emit(LayerAction::Solo(if is_solo { None } else { Some(layer.id) }));
         }
-        let opacity = (layer.spec.opacity < 1.0).then(|| format!("{:.0} % ", layer.spec.opacity * 100.0));
-        let form = if matches!(layer.form, Form::Image(_)) {
-            "image "
-        } else if layer.holds_entities() {
-            "entities "
-        } else {
-            ""
-        };
-        ui.label(RichText::new(format!("{form}{}", opacity.unwrap_or_default())).small().color(theme::DIM));
-        widgets::clipped(
-            ui,
-            RichText::new(name).color(if view.state.shows(level, layer) { theme::TEXT } else { theme::DIM }),
-        );
-    });
+    }
 }
 
-fn settings(ui: &mut Ui, view: &mut View, layer: &Layer) {
-    let (mut spec, mut tint, mut parallax) = (layer.spec.clone(), layer.tint, layer.parallax);
+/// What a layer holds unless that is tiles, and its opacity unless that is full.
+fn summary(layer: &Layer) -> String {
+    let content = match layer.content {
+        LayerContent::Image(_) => "image ",
+        LayerContent::Entities(_) => "entities ",
+        LayerContent::Tiles(_) | LayerContent::Group => "",
+    };
+    let opacity = layer.style.opacity;
+    if opacity < 1.0 { format!("{content}{:.0} % ", opacity * 100.0) } else { content.into() }
+}
+
+fn settings(ui: &mut Ui, cx: &Context, layer: &Layer) {
     widgets::row(ui, "Name", "Rules that read or write it follow a new name", |ui| {
-        spec.name = widgets::text_field(ui, "Layer name", layer.name(), ui.available_width() - 8.0)
-            .unwrap_or(layer.name().into());
+        if let Some(name) = widgets::text_field(ui, "Layer name", &layer.name, ui.available_width() - 8.0) {
+            cx.emit(Edit::RenameLayer { level: cx.level().id, id: layer.id, name });
+        }
     });
+    let mut style = layer.style;
+    style_rows(ui, &mut style);
+    if style != layer.style {
+        cx.edit_level(LevelEdit::StyleLayer { id: layer.id, style });
+    }
+    if let Some(tiles) = layer.tiles() {
+        tile_layer_rows(ui, cx, layer.id, tiles);
+    }
+    let picture = layer.image().and_then(|image| cx.project().tileset(image.picture?));
+    if let Some(picture) = picture
+        && widgets::labelled_button(ui, Icon::Image, "Image settings…").clicked()
+    {
+        cx.emit(DialogRequest::tileset_settings(picture));
+    }
+}
+
+fn style_rows(ui: &mut Ui, style: &mut Style) {
     widgets::row(ui, "Opacity", "Exports keep it", |ui| {
         ui.spacing_mut().slider_width = ui.available_width() - 62.0;
-        let mut percent = (spec.opacity * 100.0).round();
-        let slider = egui::Slider::new(&mut percent, 0.0..=100.0).step_by(1.0).show_value(false);
+        let mut percent = (style.opacity * 100.0).round();
+        let slider = Slider::new(&mut percent, 0.0..=100.0).step_by(1.0).show_value(false);
         if ui.add(slider).accessible_name("Opacity slider").changed() {
-            spec.opacity = percent / 100.0;
+            style.opacity = percent / 100.0;
         }
-        widgets::percent(ui, "Opacity", &mut spec.opacity);
+        widgets::percent(ui, "Opacity", &mut style.opacity);
     });
     widgets::row(ui, "Tint", "Multiplies its colours; white leaves them", |ui| {
-        ui.color_edit_button_srgb(&mut tint)
+        ui.color_edit_button_srgb(&mut style.tint);
     });
     widgets::row(ui, "Offset", "In pixels", |ui| {
-        widgets::pair(ui, "Layer offset", &mut spec.offset, -MAX_LAYER_OFFSET..=MAX_LAYER_OFFSET)
+        let offset = [&mut style.offset.x, &mut style.offset.y];
+        widgets::pair(ui, "Layer offset", offset, -MAX_LAYER_OFFSET..=MAX_LAYER_OFFSET);
     });
-    widgets::row(
-        ui,
-        "Parallax",
-        "How fast it moves with the camera: 1 as the level does, 0 not at all",
-        |ui| widgets::point(ui, "Parallax", &mut parallax, -MAX_PARALLAX..=MAX_PARALLAX, 0.01),
-    );
-    if layer.holds_tiles() {
-        let mut stacks = spec.role == Role::Stack;
-        let help = "Where rules put several tiles on one cell, keep them all in place of only the nearest";
-        widgets::row(ui, "Stack", help, |ui| {
-            ui.checkbox(&mut stacks, "overlapping tiles").on_hover_text(help)
-        });
-        spec.role = if stacks { Role::Stack } else { Role::Replace };
-        if layer.tiles.painted().chunks().iter().next().is_some() {
-            widgets::labelled_command(ui, view, Command::Layer(LayerCommand::ClearHandWork));
+    let help = "How fast it moves with the camera: 1 as the level does, 0 not at all";
+    widgets::row(ui, "Parallax", help, |ui| {
+        widgets::point(ui, "Parallax", style.parallax.each_mut(), -MAX_PARALLAX..=MAX_PARALLAX, 0.01);
+    });
+}
+
+fn tile_layer_rows(ui: &mut Ui, cx: &Context, id: LayerId, tiles: &TileLayer) {
+    let help = "Where rules put several tiles on one cell, keep them all in place of only the nearest";
+    widgets::row(ui, "Stack", help, |ui| {
+        let mut stacks = tiles.overlap == Overlap::Stack;
+        if ui.checkbox(&mut stacks, "overlapping tiles").on_hover_text(help).changed() {
+            let overlap = if stacks { Overlap::Stack } else { Overlap::Replace };
+            cx.edit_level(LevelEdit::SetOverlap { id, overlap });
         }
-    }
-    let picture =
-        view.document.project().tilesets.iter().find(|tileset| layer.form == Form::Image(tileset.id));
-    if let Some(picture) =
-        picture.filter(|_| widgets::labelled_button(ui, Icon::Image, "Image settings…").clicked())
-    {
-        view.state.dialog = Some(Dialog::Tileset(TilesetDialog::for_tileset(picture)));
-    }
-    if spec != layer.spec {
-        view.edit(Edit::SetLayer { id: layer.id, spec });
-    }
-    if (tint, parallax) != (layer.tint, layer.parallax) {
-        view.edit(Edit::StyleLayer { id: layer.id, tint, parallax });
+    });
+    let has_painted_chunks = tiles.strata.painted().chunks().iter().next().is_some();
+    if has_painted_chunks {
+        labelled_command(ui, cx, Command::Layer(LayerCommand::ClearHandWork));
     }
 }

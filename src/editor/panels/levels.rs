@@ -1,125 +1,85 @@
-//! The project's levels, the settings of the one that is shown, and resizing it.
+//! The Levels panel: the project's levels, and the settings of the one that is shown.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{ScrollArea, Ui};
 
-use super::fields;
-use crate::editor::commands::{Command, LevelCommand};
-use crate::editor::tools::Holder;
-use crate::editor::widgets::{self, Reorder};
-use crate::editor::{Change, View, theme};
-use crate::field;
-use crate::grid::{Cell, MAX_SIDE, Rect, Size};
-use crate::project::{Edit, Owner};
+use super::layout::detail;
+use crate::editor::controls::fields;
+use crate::editor::model::{Command, Context, FieldHolder, LevelCommand, ViewAction};
+use crate::editor::ui::widgets::{self, Reorder};
+use crate::project::{Edit, Level, LevelEdit, Owner};
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let (project, level) = (view.document.project(), view.document.level());
-    ui.scope(|ui| list(ui, view));
+/// Half a row shows, as a sign that the list scrolls.
+const VISIBLE_ROWS: f32 = 5.5;
+
+pub fn show(ui: &mut Ui, cx: &Context) {
+    ui.scope(|ui| list(ui, cx));
     ui.add_space(4.0);
+    settings(ui, cx, cx.level());
+    let definitions = &cx.project().level_fields;
+    let values = fields::shared_fields([definitions.fill_in(&cx.level().fields)]);
+    fields::values(ui, cx, &FieldHolder::Level, &values);
+    widgets::folding(ui, "Fields of every level", |ui| {
+        fields::definitions(ui, cx, Owner::Levels, definitions)
+    });
+}
+
+fn list(ui: &mut Ui, cx: &Context) {
+    let levels = &cx.project().levels;
+    let mut reorder = Reorder::new("levels");
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let scroll_area = ScrollArea::vertical()
+        .id_salt("list")
+        .max_height(VISIBLE_ROWS * widgets::ROW_HEIGHT)
+        .min_scrolled_height(0.0);
+    scroll_area.show_rows(ui, widgets::ROW_HEIGHT, levels.len(), |ui, rows| {
+        for index in rows {
+            level_row(ui, cx, index, &mut reorder);
+        }
+    });
+    if let Some((from, position)) = reorder.moved
+        && let Some(level) = levels.get(from)
+    {
+        cx.emit(Edit::MoveLevel { id: level.id, position });
+    }
+}
+
+fn level_row(ui: &mut Ui, cx: &Context, index: usize, reorder: &mut Reorder) {
+    let level = &cx.project().levels[index];
+    let is_shown = level.id == cx.level().id;
+    let row = widgets::list_row(ui, &format!("Level {}", level.name), is_shown, |ui| {
+        reorder.handle(ui, index, &format!("level {}", level.name));
+        widgets::from_right(ui, |ui| {
+            ui.label(detail(level.size.to_string()));
+            widgets::clipped(ui, &level.name);
+        });
+    });
+    reorder.target(ui, index, row.rect);
+    if row.clicked() {
+        cx.emit(ViewAction::ShowLevel(level.id));
+    }
+}
+
+fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
     widgets::row(ui, "Name", "", |ui| {
         if let Some(name) = widgets::text_field(ui, "Level name", &level.name, ui.available_width() - 8.0) {
-            view.edit(Edit::RenameLevel(name));
+            cx.edit_level(LevelEdit::Rename(name));
         }
     });
     widgets::row(ui, "Size", "In cells", |ui| {
         if ui.button(format!("{}…", level.size)).accessible_name("Resize level…").clicked() {
-            view.command(Command::Level(LevelCommand::Resize));
+            cx.emit(Command::Level(LevelCommand::Resize));
         }
     });
-    let (mut open, help) = (
-        level.open_ground,
-        "For a level made of tiles alone: only solid tiles and terrain that is not walkable block",
-    );
-    if ui.checkbox(&mut open, "Empty cells can be walked on").on_hover_text(help).changed() {
-        view.edit(Edit::SetOpenGround(open));
-    }
-    let mut side_view = level.side_view;
-    if ui
-        .checkbox(&mut side_view, "Side view, with gravity")
-        .on_hover_text("Neither the bot nor the reachability checks follow jumps")
-        .changed()
-    {
-        view.edit(Edit::SetSideView(side_view));
-    }
-    fields::values(ui, view, &Holder::Level, &[field::with_defaults(&level.fields, &project.level_fields)]);
-    widgets::folding(ui, "Fields of every level", |ui| {
-        if let Some(change) = fields::definitions(ui, view, &project.level_fields) {
-            view.edit_afresh(ui, Edit::DefineField(Owner::Levels, change));
-        }
-    });
-}
 
-fn list(ui: &mut Ui, view: &mut View) {
-    let (levels, mut reorder) = (&view.document.project().levels, Reorder::new("levels"));
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let area = egui::ScrollArea::vertical().id_salt("list").max_height(5.5 * widgets::ROW_HEIGHT);
-    area.min_scrolled_height(0.0).show_rows(ui, widgets::ROW_HEIGHT, levels.len(), |ui, rows| {
-        for index in rows {
-            let (name, id) = (&levels[index].name, levels[index].id);
-            let row = widgets::list_row(ui, &format!("Level {name}"), id == view.document.level().id, |ui| {
-                reorder.handle(ui, index, &format!("level {name}"));
-                widgets::from_right(ui, |ui| {
-                    ui.label(RichText::new(levels[index].size.to_string()).small().color(theme::DIM));
-                    widgets::clipped(ui, name);
-                });
-            });
-            reorder.target(ui, index, row.rect);
-            if row.clicked() {
-                view.change(Change::ShowLevel(id));
-            }
-        }
-    });
-    if let Some((from, position)) = reorder.moved {
-        view.edit(Edit::MoveLevel { id: levels[from].id, position });
-    }
-}
-
-/// The new bounds, in the cells that the level has now.
-pub struct ResizeDialog(Rect);
-
-impl ResizeDialog {
-    pub fn new(size: Size) -> Self {
-        Self(size.rect())
+    let mut has_open_ground = level.open_ground;
+    let help = "For a level made of tiles alone: only solid tiles and terrain that is not walkable block";
+    if ui.checkbox(&mut has_open_ground, "Empty cells can be walked on").on_hover_text(help).changed() {
+        cx.edit_level(LevelEdit::SetOpenGround(has_open_ground));
     }
 
-    /// Returns whether it stays open.
-    pub fn show(&mut self, context: &egui::Context, view: &mut View) -> bool {
-        let (old, Self(bounds)) = (view.document.level().size.rect(), self);
-        let modal = widgets::modal(context, "Resize level", |ui| {
-            ui.set_width(320.0);
-            widgets::row(ui, "Size", "In cells", |ui| {
-                let mut size = bounds.size();
-                widgets::number(ui, "New width", &mut size.width, 1..=MAX_SIDE);
-                ui.label("×");
-                widgets::number(ui, "New height", &mut size.height, 1..=MAX_SIDE);
-                *bounds = Rect::at(bounds.min, size);
-            });
-            widgets::hint(
-                ui,
-                "Or add cells at any edge. A negative number crops; Undo brings back what is cut off.",
-            );
-            let (mut before, mut after) = (-bounds.min, bounds.max - old.max);
-            let edges = [
-                ("Left", &mut before.x),
-                ("Right", &mut after.x),
-                ("Top", &mut before.y),
-                ("Bottom", &mut after.y),
-            ];
-            for (name, cells) in edges {
-                widgets::row(ui, name, "", |ui| widgets::number(ui, name, cells, -MAX_SIDE..=MAX_SIDE));
-            }
-            *bounds = Rect { min: Cell::ZERO - before, max: old.max + after };
-            ui.add_space(8.0);
-            ui.horizontal(|ui| {
-                let accepted =
-                    ui.add_enabled(!bounds.is_empty(), widgets::filled("Resize", theme::ACCENT)).clicked();
-                if accepted {
-                    view.edit(Edit::Resize(*bounds));
-                    view.command(Command::Fit);
-                }
-                ui.button("Cancel").clicked() || accepted
-            })
-            .inner
-        });
-        !modal.inner && !modal.should_close()
+    let mut is_side_view = level.side_view;
+    let help = "Neither the bot nor the reachability checks follow jumps";
+    if ui.checkbox(&mut is_side_view, "Side view, with gravity").on_hover_text(help).changed() {
+        cx.edit_level(LevelEdit::SetSideView(is_side_view));
     }
 }

@@ -1,35 +1,33 @@
-//! What can be done with a selection, in a bar over the map.
+//! A bar over the map with what can be done to the selected cells.
 
-use eframe::egui::{self, Align2, vec2};
+use eframe::egui::{self, Ui};
 
-use crate::editor::commands::{Command, SelectionCommand};
-use crate::editor::{View, theme, widgets};
+use super::layout::bar_over_map;
+use crate::editor::controls::{command_button, labelled_command};
+use crate::editor::model::{Command, Context, SelectionCommand};
+use crate::editor::ui::theme;
+use crate::grid::Rect;
 
-pub fn bar(context: &egui::Context, view: &mut View, over: egui::Rect) {
-    let Some(selection) = view.state.selected_area(view.document).filter(|_| view.state.dialog.is_none())
-    else {
-        return;
-    };
-    let has_pins = view.document.level().pins.iter().any(|pin| pin.overlaps(selection));
-    let area = egui::Area::new(egui::Id::unique("selection"))
-        .pivot(Align2::CENTER_TOP)
-        .fixed_pos(over.center_top() + vec2(0.0, 10.0));
-    area.show(context, |ui| {
-        widgets::floating_bar(ui, |ui| {
-            ui.colored_label(theme::DIM, selection.size().to_string());
-            ui.spacing_mut().item_spacing.x = 2.0;
-            let clipboard = [SelectionCommand::Cut, SelectionCommand::Copy, SelectionCommand::Delete]
-                .map(Command::Selection);
-            clipboard
-                .into_iter()
-                .chain([Command::SaveStamp])
-                .for_each(|command| widgets::command_button(ui, view, command));
-            ui.separator();
-            let steering = [Command::Pin].into_iter().chain(has_pins.then_some(Command::Unpin));
-            steering.for_each(|command| widgets::labelled_command(ui, view, command));
-            for command in [Command::RegenerateSelection, Command::MakeTemplate] {
-                widgets::command_button(ui, view, command);
-            }
-        });
-    });
+pub fn selection_bar(context: &egui::Context, cx: &Context, map: egui::Rect) {
+    if !cx.has_dialog
+        && let Some(area) = cx.selected_area()
+    {
+        bar_over_map(context, "selection", map, |ui| buttons(ui, cx, area));
+    }
+}
+
+fn buttons(ui: &mut Ui, cx: &Context, area: Rect) {
+    ui.colored_label(theme::DIM, area.size().to_string());
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for command in [SelectionCommand::Cut, SelectionCommand::Copy, SelectionCommand::Delete] {
+        command_button(ui, cx, Command::Selection(command));
+    }
+    command_button(ui, cx, Command::SaveStamp);
+    ui.separator();
+    labelled_command(ui, cx, Command::Pin);
+    if cx.level().pins.iter().any(|pin| pin.overlaps(area)) {
+        labelled_command(ui, cx, Command::Unpin);
+    }
+    command_button(ui, cx, Command::RegenerateSelection);
+    command_button(ui, cx, Command::MakeTemplate);
 }

@@ -1,93 +1,112 @@
-//! Binding the rules' named slots to tiles.
+//! The Slots panel: binding the rules' named slots to tiles.
 
-use eframe::egui::{self, Ui};
+use eframe::egui::Ui;
 use lucide_icons::Icon;
 
-use super::paint::palette;
-use crate::editor::{View, widgets};
-use crate::error::ensure;
+use super::layout::{ROW_SWATCH, allocate_square, scrolling};
+use super::palette;
+use crate::editor::controls::paint_swatch;
+use crate::editor::model::{Context, RuleAction};
+use crate::editor::ui::widgets;
+use crate::id::SlotId;
 use crate::names::unused;
+use crate::rules::{RuleEdit, Slot};
 use crate::tileset::{Flips, Tile};
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let slots = &view.rules().slots;
-    let selected = view.state.slot.clone();
-    let bound = selected.as_ref().and_then(|slot| view.rules().slot_tile(slot));
-    let clicked =
-        palette(ui, view, ui.available_height() * 0.42, bound.as_slice()).and_then(|sheet| sheet.clicked());
-    if let Some((tile, slot)) = clicked.zip(selected.clone()) {
-        // On to the next, so that a whole sheet is bound with one click a slot.
-        view.state.slot = slots.keys().find(|name| **name > slot).cloned();
-        bind(view, slot, Some(tile));
-    }
-    widgets::section(ui, "Slots", |ui| {
-        if widgets::icon_button(ui, Icon::Plus, "Add slot").clicked() {
-            let name = unused("slot", |name| slots.contains_key(name));
-            view.state.slot = Some(name.clone());
-            bind(view, name, None);
+/// The part of the panel's height that the sheet may take.
+const SHEET_SHARE: f32 = 0.42;
+
+#[derive(Default)]
+pub struct SlotsPanel {
+    /// The slot that was selected in the last frame. The list scrolls to a slot only as it becomes selected.
+    last_selected: Option<SlotId>,
+}
+
+impl SlotsPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
+        let selected = selected_slot(cx);
+        let bound_tile = selected.and_then(Slot::tile);
+        let sheet = palette::show(ui, cx, ui.available_height() * SHEET_SHARE, bound_tile.as_slice());
+        if let Some(slot) = selected
+            && let Some(tile) = sheet.and_then(|sheet| sheet.clicked())
+        {
+            bind_and_move_on(cx, slot, tile);
         }
-    });
-    match &selected {
-        Some(slot) => settings(ui, view, slot, bound),
-        None => {
-            widgets::hint(ui, "Rules place slots, not tiles. Pick a slot, then click its tile on the sheet.")
+        widgets::section(ui, "Slots", |ui| {
+            if widgets::icon_button(ui, Icon::Plus, "Add slot").clicked() {
+                add_slot(cx);
+            }
+        });
+        if let Some(slot) = selected {
+            ui.horizontal(|ui| settings(ui, cx, slot));
+        } else {
+            widgets::hint(ui, "Rules place slots, not tiles. Pick a slot, then click its tile on the sheet.");
         }
+        let selected_id = selected.map(|slot| slot.id);
+        scrolling(ui, "slots", |ui| self.list(ui, cx, selected_id));
+        self.last_selected = selected_id;
     }
-    let moved_on = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("slot")), selected.clone())
-    }) != selected;
-    super::scrolling(ui, "slots", |ui| {
+
+    fn list(&self, ui: &mut Ui, cx: &Context, selected: Option<SlotId>) {
+        let slots = &cx.rules().slots;
+        let slot_count = slots.declared().count();
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (name, &tile) in slots {
-            let is_selected = selected.as_ref() == Some(name);
-            if !is_selected && widgets::skips_row(ui, slots.len()) {
+        for slot in slots.declared() {
+            let is_selected = selected == Some(slot.id);
+            if !is_selected && widgets::skips_row(ui, slot_count) {
                 continue;
             }
-            let row = widgets::list_row(ui, &format!("Slot {name}"), is_selected, |ui| {
-                let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(24.0), egui::Sense::hover());
-                widgets::paint_swatch(ui, view.art, tile, rect);
-                widgets::clipped(ui, name);
+            let row = widgets::list_row(ui, &format!("Slot {}", slot.name), is_selected, |ui| {
+                let square = allocate_square(ui, ROW_SWATCH);
+                paint_swatch(ui, cx.art, slot.tile(), square);
+                widgets::clipped(ui, &slot.name);
             });
-            if is_selected && moved_on {
+            if is_selected && self.last_selected != selected {
                 row.scroll_to_me(None);
             }
             if row.clicked() {
-                view.state.slot = (!is_selected).then(|| name.clone());
+                cx.emit(RuleAction::SelectSlot(if is_selected { None } else { Some(slot.id) }));
             }
         }
-    });
+    }
 }
 
-pub fn bind(view: &mut View, slot: String, tile: Option<Tile>) {
-    view.change_rules(move |rules| _ = rules.slots.insert(slot, tile));
+/// A slot that was removed lives on undeclared while rules use it, and is then not this panel's to show.
+fn selected_slot<'a>(cx: &Context<'a>) -> Option<&'a Slot> {
+    let slot = cx.rules().slots.get(cx.workspace.rules.slot?)?;
+    slot.is_declared().then_some(slot)
 }
 
-fn settings(ui: &mut Ui, view: &mut View, slot: &str, tile: Option<Tile>) {
-    ui.horizontal(|ui| {
-        if let Some(name) = widgets::text_field(ui, "Slot name", slot, ui.available_width() - 130.0) {
-            let old = slot.to_owned();
-            view.later(move |editor| {
-                ensure!(
-                    !editor.document.project().rules.slots.contains_key(&name),
-                    "there is already a slot \"{name}\""
-                );
-                editor.state.slot = Some(name.clone());
-                editor.change_rules(|rules| rules.rename_slot(&old, &name))
-            });
-        }
-        let flips = [
-            (Flips::HORIZONTAL, Icon::FlipVertical2, "Mirror slot"),
-            (Flips::VERTICAL, Icon::FlipHorizontal2, "Flip slot"),
-            (Flips::CLOCKWISE, Icon::RotateCw, "Turn slot"),
-        ];
-        for (flips, icon, name) in flips {
-            if widgets::icon_button(ui, icon, name).clicked() {
-                bind(view, slot.into(), tile.map(|tile| tile.flipped(flips)));
-            }
-        }
-        if widgets::icon_button(ui, Icon::Trash, "Remove slot").clicked() {
-            let slot = slot.to_owned();
-            view.change_rules(move |rules| _ = rules.slots.remove(&slot));
-        }
-    });
+/// The next slot is selected, so that a whole sheet is bound with one click a slot.
+fn bind_and_move_on(cx: &Context, slot: &Slot, tile: Tile) {
+    cx.edit_rules(RuleEdit::BindSlot { id: slot.id, tile: Some(tile) });
+    let next = cx.rules().slots.declared().find(|other| other.name > slot.name);
+    cx.emit(RuleAction::SelectSlot(next.map(|next| next.id)));
+}
+
+fn add_slot(cx: &Context) {
+    let id = SlotId::random();
+    let name = unused("slot", |name| cx.rules().slots.is_declared(name));
+    cx.edit_rules(RuleEdit::AddSlot { id, name });
+    cx.emit(RuleAction::SelectSlot(Some(id)));
+}
+
+fn settings(ui: &mut Ui, cx: &Context, slot: &Slot) {
+    if let Some(name) = widgets::text_field(ui, "Slot name", &slot.name, ui.available_width() - 130.0) {
+        cx.edit_rules(RuleEdit::RenameSlot { id: slot.id, name });
+    }
+    flip_button(ui, cx, slot, Icon::FlipVertical2, "Mirror slot", Flips::HORIZONTAL);
+    flip_button(ui, cx, slot, Icon::FlipHorizontal2, "Flip slot", Flips::VERTICAL);
+    flip_button(ui, cx, slot, Icon::RotateCw, "Turn slot", Flips::CLOCKWISE);
+    if widgets::icon_button(ui, Icon::Trash, "Remove slot").clicked() {
+        cx.edit_rules(RuleEdit::RemoveSlot(slot.id));
+        cx.emit(RuleAction::SelectSlot(None));
+    }
+}
+
+fn flip_button(ui: &mut Ui, cx: &Context, slot: &Slot, icon: Icon, name: &str, flips: Flips) {
+    if widgets::icon_button(ui, icon, name).clicked() {
+        let tile = slot.tile().map(|tile| tile.flipped(flips));
+        cx.edit_rules(RuleEdit::BindSlot { id: slot.id, tile });
+    }
 }

@@ -1,109 +1,164 @@
-//! The bar along the top with the tool's options, and the strip of tools beside the map.
+//! The bar along the top with the menus and the tool's options, and the strip of tools beside the map.
 
-use eframe::egui::{self, Frame, Margin, Panel, Ui, vec2};
+use eframe::egui::{Button, Color32, Frame, Margin, Panel, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::menus;
-use crate::editor::commands::{Command, Menu, TABLE};
-use crate::editor::state::{Ink, MAX_BRUSH, Switch};
-use crate::editor::tools::Tool;
-use crate::editor::{View, theme, widgets};
+use crate::editor::controls::command_button;
+use crate::editor::model::{BrushAction, Command, Context, Ink, MAX_BRUSH, Menu, Switch, Tool};
+use crate::editor::ui::{theme, widgets};
+use crate::paint::Brush;
+use crate::project::ROOM;
 use crate::tileset::Flips;
 
-pub fn top_bar(ui: &mut Ui, view: &mut View, playing: bool) {
-    ui.horizontal(|ui| {
-        ui.set_min_height(30.0);
-        ui.scope(|ui| menus::show(ui, view));
-        widgets::from_right(ui, |ui| {
-            let (icon, label, fill) =
-                if playing { (Icon::Square, "Stop", theme::BAD) } else { (Icon::Play, "Play", theme::GOOD) };
-            let tooltip = if playing { "Stop (Esc)".into() } else { Command::Play.entry().tooltip(ui.ctx()) };
-            let big = |icon: Icon, label, fill| {
-                widgets::filled(format!("{}  {label}", icon.unicode()), fill).min_size(vec2(92.0, 28.0))
-            };
-            if ui.add(big(icon, label, fill)).accessible_name(label).on_hover_text(tooltip).clicked() {
-                view.command(Command::Play);
-            }
-            let generate = ui
-                .add_enabled(!playing, big(Icon::Dices, "Generate", theme::ACCENT))
-                .accessible_name("Generate");
-            if generate.on_hover_text(Command::Generate.entry().tooltip(ui.ctx())).clicked() {
-                view.command(Command::Generate);
-            }
-            widgets::from_left(ui, |ui| {
-                ui.set_clip_rect(ui.max_rect());
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.separator();
-                for command in [Command::Undo, Command::Redo] {
-                    widgets::command_button(ui, view, command);
-                }
-                ui.separator();
-                options(ui, view);
+pub fn top_bar(ui: &mut Ui, cx: &Context) {
+    let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
+    Panel::top("top").frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.set_min_height(30.0);
+            ui.scope(|ui| menus::menu_bar(ui, cx));
+            widgets::from_right(ui, |ui| {
+                play_button(ui, cx);
+                generate_button(ui, cx);
+                widgets::from_left(ui, |ui| undo_and_options(ui, cx));
             });
         });
     });
 }
 
-fn options(ui: &mut Ui, view: &mut View) {
-    let tool = view.state.tool;
-    let is_figure = matches!(tool, Tool::Rectangle | Tool::Ellipse);
-    if is_figure {
-        ui.checkbox(&mut view.state.hollow, "Outline");
-        ui.add_space(6.0);
+fn big_button(icon: Icon, label: &str, fill: Color32) -> Button<'static> {
+    widgets::filled(format!("{}  {label}", icon.unicode()), fill).min_size(vec2(92.0, 28.0))
+}
+
+fn play_button(ui: &mut Ui, cx: &Context) {
+    let button = if cx.is_playing() {
+        ui.add(big_button(Icon::Square, "Stop", theme::BAD))
+            .accessible_name("Stop")
+            .on_hover_text("Stop (Esc)")
+    } else {
+        let tooltip = Command::Play.entry().tooltip(ui.ctx());
+        ui.add(big_button(Icon::Play, "Play", theme::GOOD)).accessible_name("Play").on_hover_text(tooltip)
+    };
+    if button.clicked() {
+        cx.emit(Command::Play);
     }
-    if matches!(tool, Tool::Brush | Tool::Eraser | Tool::Line) || is_figure && view.state.hollow {
-        ui.colored_label(theme::DIM, "Size ");
-        widgets::number(ui, "Brush size", &mut view.state.brush.size, 1..=MAX_BRUSH);
-        ui.add_space(4.0);
-        if !is_figure {
-            ui.checkbox(&mut view.state.brush.round, "Round");
+}
+
+fn generate_button(ui: &mut Ui, cx: &Context) {
+    let tooltip = Command::Generate.entry().tooltip(ui.ctx());
+    let button = ui.add_enabled(!cx.is_playing(), big_button(Icon::Dices, "Generate", theme::ACCENT));
+    if button.accessible_name("Generate").on_hover_text(tooltip).clicked() {
+        cx.emit(Command::Generate);
+    }
+}
+
+fn undo_and_options(ui: &mut Ui, cx: &Context) {
+    // In a narrow window the options are cut off, so that they do not cover the big buttons.
+    ui.set_clip_rect(ui.max_rect());
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.separator();
+    command_button(ui, cx, Command::Undo);
+    command_button(ui, cx, Command::Redo);
+    ui.separator();
+    tool_options(ui, cx);
+}
+
+fn tool_options(ui: &mut Ui, cx: &Context) {
+    let brush = &cx.workspace.brush;
+    let mut tip = brush.tip;
+    match brush.tool {
+        Tool::Rectangle | Tool::Ellipse => figure_options(ui, cx, &mut tip),
+        Tool::Brush | Tool::Eraser | Tool::Line => {
+            size_option(ui, &mut tip);
+            ui.checkbox(&mut tip.round, "Round");
         }
+        _ => {}
     }
-    if tool.inks() || tool == Tool::Eraser {
+    if brush.tool.inks() || brush.tool == Tool::Eraser {
         ui.separator();
-        [Switch::MirrorX, Switch::MirrorY]
-            .into_iter()
-            .for_each(|it| widgets::command_button(ui, view, Command::Switch(it)));
+        command_button(ui, cx, Command::Switch(Switch::MirrorX));
+        command_button(ui, cx, Command::Switch(Switch::MirrorY));
     }
-    if tool.inks() {
-        widgets::command_button(ui, view, Command::Switch(Switch::Random));
-        if view.state.brush.random {
-            widgets::percent(ui, "Density", &mut view.state.brush.density);
+    if brush.tool.inks() {
+        ink_options(ui, cx, &mut tip);
+    }
+    if brush.tool.selects() || brush.tool == Tool::Picker {
+        surface_options(ui, cx);
+    }
+    if tip != brush.tip {
+        cx.emit(BrushAction::SetTip(tip));
+    }
+}
+
+fn figure_options(ui: &mut Ui, cx: &Context, tip: &mut Brush) {
+    let mut is_hollow = cx.workspace.brush.hollow;
+    if ui.checkbox(&mut is_hollow, "Outline").changed() {
+        cx.emit(BrushAction::SetHollow(is_hollow));
+    }
+    ui.add_space(6.0);
+    if is_hollow {
+        size_option(ui, tip);
+    }
+}
+
+fn size_option(ui: &mut Ui, tip: &mut Brush) {
+    ui.colored_label(theme::DIM, "Size ");
+    widgets::number(ui, "Brush size", &mut tip.size, 1..=MAX_BRUSH);
+    ui.add_space(4.0);
+}
+
+fn ink_options(ui: &mut Ui, cx: &Context, tip: &mut Brush) {
+    command_button(ui, cx, Command::Switch(Switch::Random));
+    if tip.random {
+        widgets::percent(ui, "Density", &mut tip.density);
+    }
+    if matches!(cx.workspace.brush.ink, Ink::Stamp(_)) {
+        ui.separator();
+        for flips in [Flips::HORIZONTAL, Flips::VERTICAL, Flips::CLOCKWISE] {
+            command_button(ui, cx, Command::Flip(flips));
         }
+        command_button(ui, cx, Command::SaveStamp);
     }
-    if tool.inks() && matches!(view.state.ink, Ink::Stamp(_)) {
-        ui.separator();
-        let flips = [Flips::HORIZONTAL, Flips::VERTICAL, Flips::CLOCKWISE].map(Command::Flip);
-        flips
-            .into_iter()
-            .chain([Command::SaveStamp])
-            .for_each(|command| widgets::command_button(ui, view, command));
-    }
-    if tool.selects() || tool == Tool::Picker {
-        let layer = view.state.layer.and_then(|id| view.document.level().layer(id));
-        if let Some(layer) = layer.filter(|_| view.state.ink.tiles().is_some()) {
-            ui.colored_label(theme::DIM, format!("On the tiles of \"{}\"  ", layer.name()));
-            if ui.button("Use terrain").clicked() {
-                view.state.ink = Ink::Terrain(crate::project::ROOM);
-            }
-        } else {
-            ui.colored_label(theme::DIM, "On terrain  ");
-            ui.checkbox(&mut view.state.takes_everything, "with painted tiles and entities");
+}
+
+/// Says whether selecting and picking work on a layer's tiles or on terrain, which goes by the ink.
+fn surface_options(ui: &mut Ui, cx: &Context) {
+    let brush = &cx.workspace.brush;
+    if brush.ink.tiles().is_some()
+        && let Some(layer) = cx.selected_layer()
+    {
+        ui.colored_label(theme::DIM, format!("On the tiles of \"{}\"  ", layer.name));
+        if ui.button("Use terrain").clicked()
+            && let Some(room) = cx.rules().terrain_coded(ROOM)
+        {
+            cx.emit(BrushAction::SetInk(Ink::Terrain(room.id)));
+        }
+    } else {
+        ui.colored_label(theme::DIM, "On terrain  ");
+        let mut takes_everything = brush.takes_everything;
+        if ui.checkbox(&mut takes_everything, "with painted tiles and entities").changed() {
+            cx.emit(BrushAction::SetTakesEverything(takes_everything));
         }
     }
 }
 
-pub fn tool_strip(ui: &mut Ui, view: &mut View) {
+pub fn tool_strip(ui: &mut Ui, cx: &Context) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(3, 5));
     Panel::left("tools").frame(frame).resizable(false).exact_size(37.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let sections = TABLE.iter().filter(|menu| menu.0 == Menu::Tools).flat_map(|menu| menu.1);
-        egui::ScrollArea::vertical().show(ui, |ui| {
-            for section in sections.filter(|section| matches!(section[0].command, Command::Tool(_))) {
-                section.iter().for_each(|entry| widgets::command_button(ui, view, entry.command));
-                ui.separator();
-            }
-            widgets::command_button(ui, view, Command::Switch(Switch::World));
-        });
+        ScrollArea::vertical().show(ui, |ui| tool_buttons(ui, cx));
     });
+}
+
+fn tool_buttons(ui: &mut Ui, cx: &Context) {
+    for section in menus::sections_of(Menu::Tools) {
+        let lists_tools = matches!(section[0].command, Command::Tool(_));
+        if lists_tools {
+            for entry in *section {
+                command_button(ui, cx, entry.command);
+            }
+            ui.separator();
+        }
+    }
+    command_button(ui, cx, Command::Switch(Switch::World));
 }

@@ -1,133 +1,196 @@
-//! Why a cell has its tiles: who placed each, and what each earlier rule tripped over.
+//! The Why panel: which rule gave a cell each of its tiles, and why each earlier rule did not fire.
 
-use eframe::egui::{self, Color32, Rect, RichText, Ui, Vec2};
+use eframe::egui::{CollapsingHeader, Label, Rect, RichText, Ui, Vec2};
 use lucide_icons::Icon;
 
-use crate::editor::art::cell_to_vec;
-use crate::editor::panels::rules::{describe, paint_mini, start_rule};
-use crate::editor::state::RuleRef;
-use crate::editor::{View, theme, widgets};
-use crate::grid::{self, Cell};
-use crate::rules::{Mark, Rule, RuleList, RuleSet, Seen, Verdict};
+use super::layout::{ROW_SWATCH, allocate_square};
+use super::rules::paint_small_pattern;
+use super::terrain_names;
+use crate::editor::controls::{describe, paint_swatch, start_rule};
+use crate::editor::model::screen::cell_to_vec;
+use crate::editor::model::{Context, RuleAction};
+use crate::editor::ui::{theme, widgets};
+use crate::grid::Cell;
+use crate::id::LayerId;
+use crate::project::Layer;
+use crate::rules::{Mark, Rule, RuleList, RulePlace, RuleSet, Seen, Test, Tiler, Verdict};
 use crate::tileset::{Flips, Paint};
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let bench = &mut view.state.workbench;
-    bench.last_hovered = view.state.hovered_cell.or(bench.last_hovered);
-    let Some(cell) = bench.pinned.or(bench.last_hovered) else {
-        return widgets::hint(
-            ui,
-            "Point at a cell of the map to see which rules gave it its tiles. With the \"Why this tile?\" tool, a click keeps it here.",
-        );
-    };
-    let (level, tiler) = (view.document.level(), view.document.tiler());
-    let terrain = view.rules().terrain(level.ground().get(cell)).map_or("nothing", |terrain| &terrain.name);
-    ui.label(RichText::new(format!("Cell {cell}: {terrain}")).strong());
-    let mut explained = Vec::new();
-    let chosen = ui.make_persistent_id("why layer");
-    let marks =
-        level.layers.iter().rev().filter_map(|layer| Some((layer, tiler.layer(layer.name())?.mark_at(cell))));
-    let marks: Vec<_> = marks
-        .filter(|(layer, mark)| **mark != Mark::Empty || layer.tiles.painted().get(cell) == Paint::ERASED)
-        .collect();
-    let wanted = ui.data(|data| data.get_temp(chosen)).or(view.state.layer);
-    let open = marks
-        .iter()
-        .map(|(layer, _)| layer.id)
-        .find(|&id| Some(id) == wanted)
-        .or(marks.first().map(|it| it.0.id));
-    for (layer, mark) in marks {
-        let author = tiler.author(layer.name(), cell);
-        let by = match author {
-            Some(author) => format!("by \"{}\"", view.rules().lists[author.list].rules[author.rule].name),
-            None if *mark == Mark::Empty => "erased by hand".into(),
-            None => "painted by hand".into(),
+/// The side of a cell in the picture of a neighbourhood, and the distance from one cell to the next.
+const NEIGHBOUR_SIDE: f32 = 16.0;
+const NEIGHBOUR_PITCH: f32 = 18.0;
+
+#[derive(Default)]
+pub struct WhyPanel {
+    /// The panel stays on this cell once the pointer has left the map.
+    last_hovered: Option<Cell>,
+    /// The layer whose row was clicked last.
+    chosen_layer: Option<LayerId>,
+}
+
+impl WhyPanel {
+    /// Sets `hovered_rule` if the pointer is on a rule.
+    pub fn show(&mut self, ui: &mut Ui, cx: &Context, hovered_rule: &mut Option<RulePlace>) {
+        if let Some(cell) = cx.workspace.cursor.hovered {
+            self.last_hovered = Some(cell);
+        }
+        let Some(cell) = cx.workspace.view.pinned_cell.or(self.last_hovered) else {
+            let hint = "Point at a cell of the map to see which rules gave it its tiles. \
+                        With the \"Why this tile?\" tool, a click keeps it here.";
+            widgets::hint(ui, hint);
+            return;
         };
-        let row = widgets::list_row(ui, &format!("{} {by}", layer.name()), open == Some(layer.id), |ui| {
-            let (rect, _) = ui.allocate_exact_size(Vec2::splat(24.0), egui::Sense::hover());
-            widgets::paint_swatch(ui, view.art, mark.tile(view.rules()), rect);
-            ui.label(layer.name());
-            widgets::clipped(ui, RichText::new(&by).color(theme::DIM));
-        });
-        if row.clicked() {
-            ui.data_mut(|data| data.insert_temp(chosen, layer.id));
+        ui.label(RichText::new(format!("Cell {cell}: {}", terrain_names::name_at(cx, cell))).strong());
+        let Some(tiles) = cx.current_tiles() else {
+            widgets::hint(ui, "Tiling…");
+            return;
+        };
+        let tiler = tiles.tiler();
+        let mut tracer = Tracer { cx, tiler, hovered_rule };
+
+        let open_layer = self.layer_rows(ui, cx, tiler, cell);
+        if let Some(author) = open_layer.and_then(|layer| tiler.author(&layer.name, cell)) {
+            ui.separator();
+            let from =
+                if author.anchor == cell { String::new() } else { format!(", from {}", author.anchor) };
+            ui.label(format!("List \"{}\"{from}", cx.rules().lists[author.list].name));
+            tracer.trace(ui, author.list, author.anchor);
         }
-        if let Some(author) = author.filter(|_| open == Some(layer.id)) {
-            explained.push((author.list, author.anchor));
+        widgets::section(ui, "Every list at this cell", |_| {});
+        for (index, list) in cx.rules().lists.iter().enumerate() {
+            let header = CollapsingHeader::new(RichText::new(&list.name).color(theme::DIM)).id_salt(index);
+            header.show_unindented(ui, |ui| tracer.trace(ui, index, cell));
         }
     }
-    for &(list, anchor) in &explained {
-        ui.separator();
-        let from = if anchor == cell { String::new() } else { format!(", from {anchor}") };
-        ui.label(format!("List \"{}\"{from}", view.rules().lists[list].name));
-        trace(ui, view, list, anchor);
-    }
-    widgets::section(ui, "Every list at this cell", |_| {});
-    for (index, list) in view.rules().lists.iter().enumerate() {
-        let header = egui::CollapsingHeader::new(RichText::new(&list.name).color(theme::DIM)).id_salt(index);
-        header.show_unindented(ui, |ui| trace(ui, view, index, cell));
+
+    /// A row for each layer that has something on the cell. Returns the layer whose tile is to be explained.
+    fn layer_rows<'a>(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Context<'a>,
+        tiler: &Tiler,
+        cell: Cell,
+    ) -> Option<&'a Layer> {
+        let mut marks = Vec::new();
+        for layer in cx.level().layers.iter().rev() {
+            let Some(tiled_layer) = tiler.layer(&layer.name) else { continue };
+            let mark = tiled_layer.mark_at(cell);
+            let is_erased =
+                layer.tiles().is_some_and(|tiles| tiles.strata.painted().get(cell) == Paint::ERASED);
+            if *mark != Mark::Empty || is_erased {
+                marks.push((layer, mark));
+            }
+        }
+        let wanted = self.chosen_layer.or(cx.workspace.layers.selected);
+        let &(open_layer, _) = marks.iter().find(|(layer, _)| Some(layer.id) == wanted).or(marks.first())?;
+        for (layer, mark) in marks {
+            let origin = match tiler.author(&layer.name, cell) {
+                Some(author) => format!("by \"{}\"", cx.rules().lists[author.list].rules[author.rule].name),
+                None if *mark == Mark::Empty => "erased by hand".into(),
+                None => "painted by hand".into(),
+            };
+            let row =
+                widgets::list_row(ui, &format!("{} {origin}", layer.name), layer.id == open_layer.id, |ui| {
+                    let square = allocate_square(ui, ROW_SWATCH);
+                    paint_swatch(ui, cx.art, mark.tile(cx.rules()), square);
+                    ui.label(&layer.name);
+                    widgets::clipped(ui, RichText::new(&origin).color(theme::DIM));
+                });
+            if row.clicked() {
+                self.chosen_layer = Some(layer.id);
+            }
+        }
+        Some(open_layer)
     }
 }
 
-fn trace(ui: &mut Ui, view: &mut View, index: usize, anchor: Cell) {
-    let (rules, tiler) = (view.rules(), view.document.tiler());
-    let list = &rules.lists[index];
-    let is_on = |at: Cell| match tiler.see(list, &list.source, anchor + at) {
-        Seen::Terrain(id) => rules.terrain_is(id, &list.on),
-        Seen::Mark(mark) => mark.is(&list.on, rules),
-        Seen::Outside => false,
-    };
-    let bits = Rule::neighbourhood().filter(|(at, _)| is_on(*at)).fold(0, |bits, (_, bit)| bits | bit);
-    let verdicts = tiler.explain(index, anchor);
-    ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(Vec2::splat(54.0), egui::Sense::hover());
-        for (at, bit) in Rule::neighbourhood() {
-            let cell = Rect::from_center_size(rect.center() + cell_to_vec(at) * 18.0, Vec2::splat(16.0));
-            ui.painter().rect_filled(cell, 2, if bits & bit != 0 { theme::GOOD } else { theme::CONTROL });
-        }
-        widgets::outline(ui, Rect::from_center_size(rect.center(), Vec2::splat(16.0)), theme::TEXT);
-        ui.vertical(|ui| {
-            widgets::hint(ui, format!("Pattern {bits}; green is {}", describe(&list.on)));
-            if widgets::labelled_button(ui, Icon::Plus, "Start a rule for this").clicked() {
-                let before = verdicts
-                    .iter()
-                    .position(|verdict| matches!(verdict, Verdict::Fired(_)))
-                    .unwrap_or(list.rules.len());
-                start_rule(view, RuleRef { list: index, rule: before }, Rule::ALL_BITS, bits);
+/// Shows what the rules of a list made of one cell.
+struct Tracer<'a> {
+    cx: &'a Context<'a>,
+    tiler: &'a Tiler,
+    hovered_rule: &'a mut Option<RulePlace>,
+}
+
+impl Tracer<'_> {
+    fn trace(&mut self, ui: &mut Ui, list_index: usize, anchor: Cell) {
+        let cx = self.cx;
+        let list = &cx.rules().lists[list_index];
+        let bits = self.neighbourhood_bits(list, anchor);
+        let verdicts = self.tiler.explain(list_index, anchor);
+        let first_fired = verdicts.iter().position(|verdict| matches!(verdict, Verdict::Fired(_)));
+        ui.horizontal(|ui| {
+            neighbourhood_picture(ui, bits);
+            ui.vertical(|ui| {
+                widgets::hint(ui, format!("Pattern {bits}; green is {}", describe(cx.rules(), &list.on)));
+                if widgets::labelled_button(ui, Icon::Plus, "Start a rule for this").clicked() {
+                    // The new rule must come before the one that fires now.
+                    let at = RulePlace { list: list_index, rule: first_fired.unwrap_or(list.rules.len()) };
+                    start_rule(cx, at, Rule::ALL_BITS, bits);
+                }
+            });
+        });
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (rule, verdict) in verdicts.iter().enumerate() {
+                self.verdict_row(ui, RulePlace { list: list_index, rule }, verdict);
             }
         });
-    });
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        for (rule, verdict) in verdicts.iter().enumerate() {
-            verdict_row(ui, view, list, RuleRef { list: index, rule }, verdict);
+        if first_fired.is_none() {
+            widgets::hint(ui, "No rule of this list fires here.");
         }
-    });
-    if !verdicts.iter().any(|verdict| matches!(verdict, Verdict::Fired(_))) {
-        widgets::hint(ui, "No rule of this list fires here.");
     }
-}
 
-fn verdict_row(ui: &mut Ui, view: &mut View, list: &RuleList, at: RuleRef, verdict: &Verdict) {
-    let (rule, words) = (&list.rules[at.rule], words(view.rules(), verdict));
-    let row = widgets::list_row(ui, &format!("{}: {words}", rule.name), false, |ui| {
-        let (rect, _) = ui.allocate_exact_size(Vec2::splat(27.0), egui::Sense::hover());
-        paint_mini(ui, view.rules(), list, rule, rect);
-        let colour: Color32 = if matches!(verdict, Verdict::Fired(_)) { theme::GOOD } else { theme::DIM };
-        ui.vertical(|ui| {
-            ui.add(egui::Label::new(&rule.name).truncate());
-            ui.add(egui::Label::new(RichText::new(&words).small().color(colour)).truncate());
+    /// The match bits of the 3×3 cells round `anchor`, as the list sees them.
+    fn neighbourhood_bits(&self, list: &RuleList, anchor: Cell) -> u16 {
+        let rules = self.cx.rules();
+        let mut bits = 0;
+        for (at, bit) in Rule::neighbourhood() {
+            let is_on = match self.tiler.see(list, &list.source, anchor + at) {
+                Seen::Terrain(code) => rules.terrain_is(code, &list.on),
+                Seen::Mark(mark) => mark.is(&list.on, rules),
+                Seen::Outside => false,
+            };
+            if is_on {
+                bits |= bit;
+            }
+        }
+        bits
+    }
+
+    fn verdict_row(&mut self, ui: &mut Ui, at: RulePlace, verdict: &Verdict) {
+        let rules = self.cx.rules();
+        let list = &rules.lists[at.list];
+        let rule = &list.rules[at.rule];
+        let text = verdict_text(rules, verdict);
+        let colour = if matches!(verdict, Verdict::Fired(_)) { theme::GOOD } else { theme::DIM };
+        let row = widgets::list_row(ui, &format!("{}: {text}", rule.name), false, |ui| {
+            let square = allocate_square(ui, 27.0);
+            paint_small_pattern(ui, rules, list, rule, square);
+            ui.vertical(|ui| {
+                ui.add(Label::new(&rule.name).truncate());
+                ui.add(Label::new(RichText::new(&text).small().color(colour)).truncate());
+            });
         });
-    });
-    if row.contains_pointer() {
-        view.state.workbench.pointed_at = Some(at);
-    }
-    if row.clicked() {
-        view.state.show_rule(at);
+        if row.contains_pointer() {
+            *self.hovered_rule = Some(at);
+        }
+        if row.clicked() {
+            self.cx.emit(RuleAction::Reveal(at));
+        }
     }
 }
 
-fn words(rules: &RuleSet, verdict: &Verdict) -> String {
+fn neighbourhood_picture(ui: &mut Ui, bits: u16) {
+    let centre = allocate_square(ui, 3.0 * NEIGHBOUR_PITCH).center();
+    let middle_cell = Rect::from_center_size(centre, Vec2::splat(NEIGHBOUR_SIDE));
+    for (at, bit) in Rule::neighbourhood() {
+        let colour = if bits & bit == 0 { theme::CONTROL } else { theme::GOOD };
+        ui.painter().rect_filled(middle_cell.translate(cell_to_vec(at) * NEIGHBOUR_PITCH), 2, colour);
+    }
+    widgets::outline(ui, middle_cell, theme::TEXT);
+}
+
+fn verdict_text(rules: &RuleSet, verdict: &Verdict) -> String {
     match verdict {
         Verdict::Fired(Flips::NONE) => "fires".into(),
         Verdict::Fired(_) => "fires, mirrored or turned".into(),
@@ -136,35 +199,30 @@ fn words(rules: &RuleSet, verdict: &Verdict) -> String {
         Verdict::GroupOff => "its group is off here".into(),
         Verdict::GateShut(gate) => format!("matches, but its {gate} gate is shut here"),
         Verdict::Outranked => "matches, but a stamp has reserved the cell".into(),
-        Verdict::Failed { test, seen } => {
-            let seen = match seen {
-                Seen::Terrain(id) => rules.terrain(*id).map_or("nothing", |terrain| &terrain.name),
-                Seen::Mark(Mark::Empty) => "nothing",
-                Seen::Mark(mark) => mark.name(rules).unwrap_or("a painted tile"),
-                Seen::Outside => "off the map",
-            };
-            format!(
-                "{} is {seen}; {} be {}",
-                direction(test.at),
-                if test.negated { "must not" } else { "must" },
-                describe(&test.values)
-            )
-        }
+        Verdict::Failed { test, seen } => failure_text(rules, test, seen),
     }
 }
 
-fn direction(at: Cell) -> String {
-    const NAMES: [&str; 9] = [
-        "north-west",
-        "north",
-        "north-east",
-        "west",
-        "the cell",
-        "east",
-        "south-west",
-        "south",
-        "south-east",
+fn failure_text(rules: &RuleSet, test: &Test, seen: &Seen) -> String {
+    let found = match seen {
+        Seen::Terrain(code) => terrain_names::name_of_code(rules, *code),
+        Seen::Mark(Mark::Empty) => "nothing",
+        Seen::Mark(mark) => mark.name(rules).unwrap_or("a painted tile"),
+        Seen::Outside => "off the map",
+    };
+    let must = if test.negated { "must not" } else { "must" };
+    format!("{} is {found}; {must} be {}", direction_name(test.at), describe(rules, &test.values))
+}
+
+fn direction_name(at: Cell) -> String {
+    const NAMES: [[&str; 3]; 3] = [
+        ["north-west", "north", "north-east"],
+        ["west", "the cell", "east"],
+        ["south-west", "south", "south-east"],
     ];
-    let near = grid::Rect::of(Cell::ZERO).grown(1).cells().position(|near| near == at);
-    near.map_or_else(|| format!("the cell at {at}"), |index| NAMES[index].into())
+    if at.reach() <= 1 {
+        NAMES[(at.y + 1) as usize][(at.x + 1) as usize].into()
+    } else {
+        format!("the cell at {at}")
+    }
 }

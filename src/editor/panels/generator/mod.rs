@@ -1,115 +1,122 @@
-//! The generator: its preset and settings, and the tools that steer it.
+//! The Generator panel: the preset and its settings, the progress of a run, and the stepper through its stages.
 
 mod templates;
 
-use std::path::Path;
-
-use eframe::egui::{self, Ui};
+use eframe::egui::{ProgressBar, Slider, SliderClamping, Ui};
 use lucide_icons::Icon;
 
-pub use self::browser::{Browser, window as browser_window};
-pub use self::selection::bar as selection_bar;
-pub use self::templates::TemplateDialog;
 use crate::assets;
-use crate::editor::commands::Command;
-use crate::editor::{View, theme, widgets};
+use crate::editor::model::{Command, Context, GeneratorAction};
+use crate::editor::ui::{theme, widgets};
 use crate::generate::{Generator, SettingSpec};
+use crate::hash;
 use crate::project::Recipe;
 
-/// The rest fold away.
+/// How many of a generator's settings always show. The rest fold away.
 const SETTINGS_SHOWN: usize = 5;
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let Ok(generator) = Generator::of(&view.state.recipe) else { return };
-    widgets::row(ui, "Preset", "", |ui| {
-        let mut name = generator.name;
-        let names = assets::GENERATORS.iter().map(|preset| preset.0);
-        if widgets::choice(ui, "Preset", ui.available_width(), &mut name, names, |name| (*name).into()) {
-            view.later(move |editor| editor.use_preset(Path::new(name)));
-        }
-    });
-    let before = view.state.recipe.clone();
-    let recipe = &mut view.state.recipe;
-    widgets::row(ui, "Seed", "The same seed and settings always give the same level", |ui| {
-        let typed = widgets::text_field(ui, "Seed", &recipe.seed.to_string(), ui.available_width() - 8.0);
-        // A word will do as a seed too.
-        recipe.seed =
-            typed.map_or(recipe.seed, |text| text.parse().unwrap_or_else(|_| crate::hash::text(&text) >> 32));
-    });
+pub fn show(ui: &mut Ui, cx: &Context) {
+    let settings = &cx.workspace.generator;
+    let Ok(generator) = Generator::of(&settings.recipe) else { return };
+    preset_row(ui, cx, generator);
+
+    let mut recipe = settings.recipe.clone();
+    seed_row(ui, &mut recipe);
     let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN);
-    shown.iter().for_each(|spec| setting(ui, spec, recipe));
-    widgets::folding(ui, "More settings", |ui| folded.iter().for_each(|spec| setting(ui, spec, recipe)));
-    if *recipe != before {
-        view.later(|editor| editor.regenerate(None));
+    setting_rows(ui, shown, &mut recipe);
+    widgets::folding(ui, "More settings", |ui| setting_rows(ui, folded, &mut recipe));
+    if recipe != settings.recipe {
+        cx.emit(GeneratorAction::SetRecipe(recipe));
     }
+
     if generator.places_templates() {
-        let title = format!("Your templates ({})", view.document.project().templates.len());
-        widgets::folding(ui, &title, |ui| templates::list(ui, view));
+        let title = format!("Your templates ({})", cx.project().templates.len());
+        widgets::folding(ui, &title, |ui| templates::list(ui, cx));
     }
-    progress(ui, view);
-    if view.state.insight.stage.is_some() {
-        stepper(ui, view);
-    }
-}
-
-fn setting(ui: &mut Ui, spec: &SettingSpec, recipe: &mut Recipe) {
-    let mut value = spec.value_in(recipe);
-    widgets::row(ui, spec.label, spec.help, |ui| {
-        ui.spacing_mut().slider_width = ui.available_width() - 52.0;
-        let slider = egui::Slider::new(&mut value, spec.min..=spec.usual_max)
-            .show_value(false)
-            .clamping(egui::SliderClamping::Edits);
-        ui.add(slider).accessible_name(format!("{} slider", spec.label)).on_hover_text(spec.help);
-        ui.spacing_mut().interact_size.x = 42.0;
-        widgets::number(ui, spec.label, &mut value, spec.min..=spec.max);
-    });
-    if value != spec.value_in(recipe) {
-        recipe.settings.insert(spec.key.into(), value);
-    }
-}
-
-fn progress(ui: &mut Ui, view: &mut View) {
-    if let Some(refusal) = &view.state.refusal {
+    if let Some(refusal) = &settings.refusal {
         widgets::warning(ui, refusal);
     }
-    if let Some(percent) = view.state.long_run {
-        ui.horizontal(|ui| {
-            ui.add(
-                egui::ProgressBar::new(percent as f32 / 100.0)
-                    .desired_width(ui.available_width() - 66.0)
-                    .show_percentage(),
-            );
-            if ui.button("Cancel").accessible_name("Cancel generating").clicked() {
-                view.command(Command::Cancel);
-            }
-        });
+    if let Some(percent) = cx.results.generator_progress {
+        ui.horizontal(|ui| progress_bar(ui, cx, percent));
+    }
+    if let Some(stage) = settings.stage {
+        stepper(ui, cx, stage);
     }
 }
 
-fn stepper(ui: &mut Ui, view: &mut View) {
-    let insight = &mut view.state.insight;
-    let names: Vec<_> = insight.stages().iter().map(|stage| stage.name).collect();
-    let Some(last) = names.len().checked_sub(1) else {
-        return widgets::hint(
+fn preset_row(ui: &mut Ui, cx: &Context, generator: &Generator) {
+    widgets::row(ui, "Preset", "", |ui| {
+        let mut chosen = generator.name;
+        let names = assets::GENERATORS.iter().map(|&(name, _)| name);
+        if widgets::choice(ui, "Preset", ui.available_width(), &mut chosen, names, |&name| name.into()) {
+            cx.emit(GeneratorAction::UsePreset(chosen.into()));
+        }
+    });
+}
+
+fn seed_row(ui: &mut Ui, recipe: &mut Recipe) {
+    widgets::row(ui, "Seed", "The same seed and settings always give the same level", |ui| {
+        if let Some(text) =
+            widgets::text_field(ui, "Seed", &recipe.seed.to_string(), ui.available_width() - 8.0)
+        {
+            // A word will do as a seed too.
+            recipe.seed = text.parse().unwrap_or_else(|_| hash::text(&text) >> 32);
+        }
+    });
+}
+
+fn setting_rows(ui: &mut Ui, specs: &[SettingSpec], recipe: &mut Recipe) {
+    for spec in specs {
+        let mut value = spec.value_in(recipe);
+        widgets::row(ui, spec.label, spec.help, |ui| setting_controls(ui, spec, &mut value));
+        if value != spec.value_in(recipe) {
+            recipe.settings.insert(spec.key.into(), value);
+        }
+    }
+}
+
+/// The slider covers the usual values. The number beside it goes on up to the limit.
+fn setting_controls(ui: &mut Ui, spec: &SettingSpec, value: &mut i32) {
+    ui.spacing_mut().slider_width = ui.available_width() - 52.0;
+    let slider =
+        Slider::new(value, spec.min..=spec.usual_max).show_value(false).clamping(SliderClamping::Edits);
+    ui.add(slider).accessible_name(format!("{} slider", spec.label)).on_hover_text(spec.help);
+    ui.spacing_mut().interact_size.x = 42.0;
+    widgets::number(ui, spec.label, value, spec.min..=spec.max);
+}
+
+fn progress_bar(ui: &mut Ui, cx: &Context, percent: u32) {
+    let width = ui.available_width() - 66.0;
+    ui.add(ProgressBar::new(percent as f32 / 100.0).desired_width(width).show_percentage());
+    if ui.button("Cancel").accessible_name("Cancel generating").clicked() {
+        cx.emit(Command::Cancel);
+    }
+}
+
+fn stepper(ui: &mut Ui, cx: &Context, wanted_stage: usize) {
+    let stages = cx.results.stages();
+    if stages.is_empty() {
+        widgets::hint(
             ui,
             "No stages to show: caves have none, and a partly regenerated level cannot be replayed.",
         );
-    };
-    let mut stage = insight.stage.unwrap_or(0).min(last);
+        return;
+    }
+    let stage = wanted_stage.min(stages.len() - 1);
+    let mut next_stage = stage;
     ui.horizontal(|ui| {
-        for (icon, name, next) in [
-            (Icon::ChevronLeft, "Stage before", stage.saturating_sub(1)),
-            (Icon::ChevronRight, "Next stage", stage + 1),
-        ] {
-            if widgets::icon_button(ui, icon, name).clicked() {
-                stage = next;
-            }
+        if widgets::icon_button(ui, Icon::ChevronLeft, "Stage before").clicked() {
+            next_stage = stage.saturating_sub(1);
         }
-        ui.colored_label(
-            theme::ACCENT,
-            format!("{} of {}: {}", stage.min(last) + 1, names.len(), names[stage.min(last)]),
-        );
+        if widgets::icon_button(ui, Icon::ChevronRight, "Next stage").clicked() {
+            next_stage = stage + 1;
+        }
+        ui.colored_label(theme::ACCENT, format!("{} of {}: {}", stage + 1, stages.len(), stages[stage].name));
     });
-    // Past the last stage is the finished level.
-    insight.stage = Some(stage).filter(|&stage| stage <= last);
+    if next_stage == stages.len() {
+        // Past the last stage is the finished level.
+        cx.emit(GeneratorAction::ShowStage(None));
+    } else if next_stage != wanted_stage {
+        cx.emit(GeneratorAction::ShowStage(Some(next_stage)));
+    }
 }

@@ -1,90 +1,84 @@
-//! The running game's entities, and the values of one, which can be changed live.
+//! The Inspector panel: the running game's entities, and the values of one, which can be changed live.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{Align, DragValue, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::commands::Command;
-use crate::editor::dock::Pane;
-use crate::editor::state::Ink;
-use crate::editor::tools::Tool;
-use crate::editor::{View, theme, widgets};
-use crate::play::{Event, PROPERTIES};
-use crate::project::kinds;
+use crate::dungeon::kinds::PLAYER;
+use crate::editor::model::{BrushAction, Command, Context, Ink, Pane, PlayAction, Session, Tool};
+use crate::editor::panels::layout::scrolling;
+use crate::editor::ui::{theme, widgets};
+use crate::play::{EntitySummary, Event, PROPERTIES};
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    let Some(session) = &view.state.play.session else {
-        widgets::hint(
-            ui,
-            "While the game runs, its entities are listed here, and their values can be changed.",
-        );
-        if widgets::labelled_button(ui, Icon::User, "Edit the player")
-            .on_hover_text("Its sprite, health, speed and jump")
-            .clicked()
-        {
-            view.state.pick_ink(Ink::Entity(kinds::PLAYER.into()));
-            view.state.tool = Tool::Pan;
-            view.command(Command::Pane(Pane::Properties));
-        }
+const LIST_WIDTH: f32 = 104.0;
+
+pub fn show(ui: &mut Ui, cx: &Context) {
+    let Some(session) = &cx.play.session else {
+        without_game(ui, cx);
         return;
     };
-    let (entities, is_replay) = (session.game.entities(), session.is_replay());
-    let serial = view
-        .state
-        .play
-        .inspected
-        .filter(|&it| entities.iter().any(|entity| entity.0 == it))
-        .or(entities.first().map(|it| it.0));
-    let details = serial.and_then(|serial| Some((serial, session.game.inspect(serial)?)));
+    let entities = session.game.entities();
+    let chosen = entities.iter().find(|entity| Some(entity.serial) == cx.play.inspected);
+    let inspected = chosen.or(entities.first()).map(|entity| entity.serial);
     ui.horizontal_top(|ui| {
-        let list = |ui: &mut Ui, rows: std::ops::Range<usize>| {
-            for (own, kind, _) in &entities[rows] {
-                if widgets::list_row(ui, &format!("Entity {own}: {kind}"), Some(*own) == serial, |ui| {
-                    widgets::clipped(ui, format!("{kind} {own}"))
-                })
-                .clicked()
-                {
-                    view.state.play.inspected = Some(*own);
-                }
-            }
-        };
-        ui.allocate_ui_with_layout(
-            egui::vec2(104.0, ui.available_height()),
-            egui::Layout::top_down(egui::Align::Min),
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                egui::ScrollArea::vertical().id_salt("entities").auto_shrink(false).show_rows(
-                    ui,
-                    widgets::ROW_HEIGHT,
-                    entities.len(),
-                    list,
-                );
-            },
-        );
-        let Some((serial, (components, values))) = details else { return };
-        ui.vertical(|ui| {
-            super::super::scrolling(ui, "values", |ui| {
-                ui.add_enabled_ui(!is_replay, |ui| {
-                    components
-                        .iter()
-                        .for_each(|component| self::component(ui, view, serial, component, &values))
-                });
-            })
+        let list_size = vec2(LIST_WIDTH, ui.available_height());
+        ui.allocate_ui_with_layout(list_size, Layout::top_down(Align::Min), |ui| {
+            entity_list(ui, cx, &entities, inspected);
         });
+        if let Some(serial) = inspected {
+            ui.vertical(|ui| scrolling(ui, "values", |ui| components(ui, cx, session, serial)));
+        }
     });
 }
 
-fn component(ui: &mut Ui, view: &mut View, serial: u32, name: &str, values: &[(usize, f64)]) {
-    ui.label(RichText::new(name).small().color(theme::ACCENT));
-    for &(property, mut value) in values.iter().filter(|it| PROPERTIES[it.0].component == name) {
-        let label = PROPERTIES[property].name;
-        let field = egui::DragValue::new(&mut value).speed(0.05).max_decimals(2).update_while_editing(false);
-        if widgets::row(ui, label, "", |ui| ui.add(field).accessible_name(format!("{name} {label}")))
-            .changed()
-        {
-            let event = Event::Set { serial, property, value };
-            view.later(|editor| {
-                editor.state.play.session.as_mut().map_or(Ok(()), |session| session.intervene(event))
-            });
-        }
+fn without_game(ui: &mut Ui, cx: &Context) {
+    widgets::hint(ui, "While the game runs, its entities are listed here, and their values can be changed.");
+    let button = widgets::labelled_button(ui, Icon::User, "Edit the player");
+    if button.on_hover_text("Its sprite, health, speed and jump").clicked() {
+        // The Properties panel shows the kind that is on the brush. With Pan, no click places a player.
+        cx.emit(BrushAction::PickInk(Ink::Entity(PLAYER)));
+        cx.emit(BrushAction::SetTool(Tool::Pan));
+        cx.emit(Command::Pane(Pane::Properties));
     }
+}
+
+fn entity_list(ui: &mut Ui, cx: &Context, entities: &[EntitySummary], inspected: Option<u32>) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let scroll_area = ScrollArea::vertical().id_salt("entities").auto_shrink(false);
+    scroll_area.show_rows(ui, widgets::ROW_HEIGHT, entities.len(), |ui, rows| {
+        for EntitySummary { serial, kind, .. } in &entities[rows] {
+            let is_inspected = inspected == Some(*serial);
+            let row = widgets::list_row(ui, &format!("Entity {serial}: {kind}"), is_inspected, |ui| {
+                widgets::clipped(ui, format!("{kind} {serial}"));
+            });
+            if row.clicked() {
+                cx.emit(PlayAction::Inspect(*serial));
+            }
+        }
+    });
+}
+
+fn components(ui: &mut Ui, cx: &Context, session: &Session, serial: u32) {
+    let Some((components, values)) = session.game.inspect(serial) else { return };
+    ui.add_enabled_ui(!session.is_replay(), |ui| {
+        for component in &components {
+            ui.label(RichText::new(component).small().color(theme::ACCENT));
+            for &(property, value) in &values {
+                if PROPERTIES[property].component == component {
+                    property_row(ui, cx, serial, property, value);
+                }
+            }
+        }
+    });
+}
+
+/// `property` is an index into [`PROPERTIES`].
+fn property_row(ui: &mut Ui, cx: &Context, serial: u32, property: usize, mut value: f64) {
+    let component = PROPERTIES[property].component;
+    let label = PROPERTIES[property].name;
+    widgets::row(ui, label, "", |ui| {
+        let field = DragValue::new(&mut value).speed(0.05).max_decimals(2).update_while_editing(false);
+        if ui.add(field).accessible_name(format!("{component} {label}")).changed() {
+            cx.emit(PlayAction::Intervene(Box::new(Event::Set { serial, property, value })));
+        }
+    });
 }

@@ -1,45 +1,43 @@
-//! The runs so far. The selected one shows its trail, heat and deaths on the map.
+//! The Runs panel: the recorded runs. The selected one shows its trail, heat and deaths on the map.
 
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 
-use crate::editor::commands::{Command, PlayCommand};
-use crate::editor::{View, widgets};
+use crate::editor::controls::labelled_command;
+use crate::editor::model::{Command, Context, PlayAction, PlayCommand, Recording};
+use crate::editor::ui::widgets;
 
-pub fn show(ui: &mut Ui, view: &mut View) {
+pub fn show(ui: &mut Ui, cx: &Context) {
     ui.horizontal_wrapped(|ui| {
-        [PlayCommand::Bot, PlayCommand::OpenRun]
-            .map(|it| widgets::labelled_command(ui, view, Command::Game(it)))
+        labelled_command(ui, cx, Command::Game(PlayCommand::Bot));
+        labelled_command(ui, cx, Command::Game(PlayCommand::OpenRun));
     });
-    let runs: Vec<_> = view.state.play.runs.iter().map(|it| (it.title.clone(), it.run.clone())).collect();
-    widgets::hint(
-        ui,
-        if runs.is_empty() {
-            "Every run is recorded, and listed here."
-        } else {
-            "Click a run to show or hide its trail, heat and deaths."
-        },
-    );
+    if cx.play.runs.is_empty() {
+        widgets::hint(ui, "Every run is recorded, and listed here.");
+    } else {
+        widgets::hint(ui, "Click a run to show or hide its trail, heat and deaths.");
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, (title, run)) in runs.into_iter().enumerate().rev() {
-        let (number, is_shown) = (index + 1, view.state.play.shown == Some(index));
-        let buttons = |ui: &mut Ui| {
-            let saved = run.clone();
+    for (index, recording) in cx.play.runs.iter().enumerate().rev() {
+        run_row(ui, cx, index, recording);
+    }
+}
+
+fn run_row(ui: &mut Ui, cx: &Context, index: usize, recording: &Recording) {
+    let number = index + 1;
+    let is_shown = cx.play.shown == Some(index);
+    let row = widgets::list_row(ui, &format!("Run {number}"), is_shown, |ui| {
+        widgets::from_right(ui, |ui| {
             if widgets::icon_button(ui, Icon::Save, &format!("Save run {number}")).clicked() {
-                view.later(|editor| {
-                    editor.save_run(saved);
-                    Ok(())
-                });
+                cx.emit(PlayAction::SaveRun(index));
             }
             if widgets::icon_button(ui, Icon::Play, &format!("Replay run {number}")).clicked() {
-                view.later(|editor| editor.replay(run));
+                cx.emit(PlayAction::Replay(index));
             }
-            widgets::clipped(ui, title);
-        };
-        if widgets::list_row(ui, &format!("Run {number}"), is_shown, |ui| widgets::from_right(ui, buttons))
-            .clicked()
-        {
-            view.state.play.shown = (!is_shown).then_some(index);
-        }
+            widgets::clipped(ui, &recording.title);
+        });
+    });
+    if row.clicked() {
+        cx.emit(PlayAction::ShowRun(if is_shown { None } else { Some(index) }));
     }
 }

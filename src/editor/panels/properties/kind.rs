@@ -1,115 +1,137 @@
-use eframe::egui::{self, Ui};
+//! The properties of an entity kind: its name, sprite, size, components and fields.
+
+use eframe::egui::{Button, Popup, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::panels::fields;
-use crate::editor::state::Ink;
-use crate::editor::{View, sheet, widgets};
-use crate::grid::MAX_SIDE;
+use crate::editor::controls::{fields, sheet, swatch};
+use crate::editor::model::Context;
+use crate::editor::ui::widgets;
+use crate::grid::{CellSize, MAX_SIDE};
 use crate::play::COMPONENTS;
-use crate::project::{Edit, EntityKind, Owner, kinds};
+use crate::project::{Edit, EntityKind, Owner, component};
+use crate::tileset::Tile;
 
-pub fn show(ui: &mut Ui, view: &mut View, kind: &EntityKind) {
-    let (mut changed, is_fixed) = (kind.clone(), kinds::FIXED.contains(&kind.name.as_str()));
-    widgets::row(ui, "Kind", "Entities of this kind follow a new name", |ui| {
-        ui.add_enabled_ui(!is_fixed, |ui| {
-            changed.name = widgets::text_field(ui, "Kind name", &kind.name, ui.available_width() - 36.0)
-                .unwrap_or(kind.name.clone());
-            if widgets::icon_button(ui, Icon::Trash, "Remove kind").clicked() {
-                view.edit(Edit::RemoveKind(kind.name.clone()));
-            }
-        })
-    });
-    widgets::row(ui, "Sprite", "Without one it is drawn as an outline, and only in the editor", |ui| {
-        let button = widgets::swatch(ui, view.art, kind.sprite, 26.0, "Choose a sprite", false);
-        if let Some(tile) = sheet::picker(&button, view.art, None, kind.sprite) {
-            set_sprite(&mut changed, view, tile);
-            egui::Popup::close_all(ui.ctx());
-        }
-        if kind.sprite.is_some() && widgets::icon_button(ui, Icon::X, "No sprite").clicked() {
-            (changed.sprite, changed.sprite_by) = (None, None);
-        }
-        ui.checkbox(&mut changed.blocks, "Blocks the way");
-    });
+/// In cells. It is one pixel of the built-in art.
+const SHORTEST_SIDE: f64 = 0.0625;
+
+pub fn show(ui: &mut Ui, cx: &Context, kind: &EntityKind) {
+    let mut changed = kind.clone();
+    let is_removed = name_row(ui, &mut changed);
+    sprite_row(ui, cx, &mut changed);
     widgets::row(ui, "Size", "Of a new one, in cells", |ui| {
-        widgets::point(ui, "Kind size", &mut changed.size, 0.0625..=f64::from(MAX_SIDE), 0.05)
+        let sides = [&mut changed.size.width, &mut changed.size.height];
+        widgets::point(ui, "Kind size", sides, SHORTEST_SIDE..=f64::from(MAX_SIDE), 0.05);
     });
-    widgets::folding(ui, &format!("In Play ({})", kind.components.len()), |ui| components(ui, &mut changed));
-    widgets::row(
-        ui,
-        "Godot scene",
-        "A res:// path. A Godot export then has instances of it in place of markers",
-        |ui| {
-            if let Some(text) = widgets::text_field(
-                ui,
-                "Godot scene",
-                kind.scene.as_deref().unwrap_or_default(),
-                ui.available_width(),
-            ) {
-                let path = text.trim().trim_start_matches("res://");
-                changed.scene = (!path.is_empty()).then(|| format!("res://{path}"));
+    let title = format!("In Play ({})", kind.components.len());
+    widgets::folding(ui, &title, |ui| component_buttons(ui, &mut changed));
+    scene_row(ui, &mut changed);
+    if changed.name != kind.name {
+        cx.emit(Edit::PutKind(Box::new(changed)));
+    } else if changed != *kind {
+        cx.edit_afresh(ui, Edit::PutKind(Box::new(changed)));
+    }
+    fields::definitions(ui, cx, Owner::Kind(kind.id), &kind.fields);
+    // The click may also commit typed text, which would bring back a kind that had been removed before it.
+    if is_removed {
+        cx.emit(Edit::RemoveKind(kind.id));
+    }
+}
+
+/// Returns whether the designer removed the kind.
+fn name_row(ui: &mut Ui, kind: &mut EntityKind) -> bool {
+    let mut is_removed = false;
+    widgets::row(ui, "Kind", "Entities of this kind follow a new name", |ui| {
+        ui.add_enabled_ui(!kind.is_builtin, |ui| {
+            if let Some(name) = widgets::text_field(ui, "Kind name", &kind.name, ui.available_width() - 36.0)
+            {
+                kind.name = name;
             }
-        },
-    );
-    if changed != *kind {
-        let name = changed.name.clone();
-        let edit = Edit::PutKind(kind.name.clone(), Box::new(changed));
-        if name == kind.name {
-            view.edit_afresh(ui, edit);
-        } else {
-            view.later(move |editor| {
-                editor.document.apply(&edit).map(|()| editor.state.ink = Ink::Entity(name))
-            });
+            is_removed = widgets::icon_button(ui, Icon::Trash, "Remove kind").clicked();
+        });
+    });
+    is_removed
+}
+
+fn sprite_row(ui: &mut Ui, cx: &Context, kind: &mut EntityKind) {
+    let old_sprite = kind.sprite;
+    widgets::row(ui, "Sprite", "Without one it is drawn as an outline, and only in the editor", |ui| {
+        let button = swatch(ui, cx.art, old_sprite, 26.0, "Choose a sprite", false);
+        if let Some(tile) = sheet::picker(&button, cx.art, None, old_sprite) {
+            set_sprite(cx, kind, tile);
+            Popup::close_all(ui.ctx());
         }
-    }
-    if let Some(change) = fields::definitions(ui, view, &kind.fields) {
-        view.edit_afresh(ui, Edit::DefineField(Owner::Kind(kind.name.clone()), change));
-    }
+        if old_sprite.is_some() && widgets::icon_button(ui, Icon::X, "No sprite").clicked() {
+            kind.sprite = None;
+            kind.sprite_by = None;
+        }
+        ui.checkbox(&mut kind.blocks, "Blocks the way");
+    });
 }
 
 /// The first sprite also gives the kind its size, and makes it show in Play.
-fn set_sprite(kind: &mut EntityKind, view: &View, tile: crate::tileset::Tile) {
-    if let Some((_, pixels)) = view.art.sheets.locate(tile).filter(|_| kind.sprite.is_none()) {
-        let (sprite, cell) =
-            (pixels.size().rect().max.point(), view.document.level().cell_size.rect().max.point());
-        kind.size = [0, 1].map(|axis| sprite[axis] / cell[axis]);
-        switch_component(kind, "Sprite", true);
+fn set_sprite(cx: &Context, kind: &mut EntityKind, tile: Tile) {
+    if kind.sprite.is_none()
+        && let Some((_, pixels)) = cx.art.sheets.locate(tile)
+    {
+        kind.size = cx.level().cell_size.extent_to_cells(pixels.size().to_f64());
+        add_component(kind, component::SPRITE);
     }
-    (kind.sprite, kind.sprite_by) = (Some(tile), None);
+    kind.sprite = Some(tile);
+    kind.sprite_by = None;
     kind.animations.clear();
 }
 
-fn components(ui: &mut Ui, kind: &mut EntityKind) {
+fn scene_row(ui: &mut Ui, kind: &mut EntityKind) {
+    let help = "A res:// path. A Godot export then has instances of it in place of markers";
+    widgets::row(ui, "Godot scene", help, |ui| {
+        let scene = kind.scene.as_deref().unwrap_or_default();
+        if let Some(text) = widgets::text_field(ui, "Godot scene", scene, ui.available_width()) {
+            let path = text.trim().trim_start_matches("res://");
+            kind.scene = if path.is_empty() { None } else { Some(format!("res://{path}")) };
+        }
+    });
+}
+
+fn component_buttons(ui: &mut Ui, kind: &mut EntityKind) {
     ui.horizontal_wrapped(|ui| {
         for component in COMPONENTS {
             let is_on = kind.has(component.name);
-            let chip = ui.add(egui::Button::new(component.name).selected(is_on));
-            if chip
-                .accessible_name(format!("Component {}", component.name))
-                .on_hover_text(component.help)
-                .clicked()
-            {
-                switch_component(kind, component.name, !is_on);
+            let button = ui.add(Button::new(component.name).selected(is_on));
+            let button = button.accessible_name(format!("Component {}", component.name));
+            if button.on_hover_text(component.help).clicked() {
+                if is_on {
+                    remove_component(kind, component.name);
+                } else {
+                    add_component(kind, component.name);
+                }
             }
         }
     });
 }
 
-/// A component comes with its fields and those that it needs, and goes with those that need it.
-fn switch_component(kind: &mut EntityKind, name: &str, on: bool) {
+/// A component comes with the fields that it reads and with the components that it needs.
+fn add_component(kind: &mut EntityKind, name: &str) {
     kind.components.retain(|own| own != name);
-    kind.components.extend(on.then(|| name.into()));
-    let own = COMPONENTS.iter().filter(|component| component.name == name);
-    for setting in own.clone().flat_map(|component| component.settings).filter(|_| on) {
-        kind.fields.entry(setting.0.into()).or_insert_with(|| setting.1.clone());
+    kind.components.push(name.into());
+    let Some(component) = COMPONENTS.iter().find(|component| component.name == name) else { return };
+    for setting in component.settings {
+        if kind.fields.named(setting.name).is_none() {
+            kind.fields.set_default(setting.name, setting.default.clone());
+        }
     }
-    let needed = own.flat_map(|component| component.needs).copied().filter(|_| on);
-    let needing = COMPONENTS
-        .iter()
-        .filter(|component| !on && component.needs.contains(&name))
-        .map(|component| component.name);
-    for other in needed.chain(needing) {
-        if kind.has(other) != on {
-            switch_component(kind, other, on);
+    for needed in component.needs {
+        if !kind.has(needed) {
+            add_component(kind, needed);
+        }
+    }
+}
+
+/// The components that need this one go with it. Its fields stay.
+fn remove_component(kind: &mut EntityKind, name: &str) {
+    kind.components.retain(|own| own != name);
+    for other in COMPONENTS {
+        if other.needs.contains(&name) && kind.has(other.name) {
+            remove_component(kind, other.name);
         }
     }
 }

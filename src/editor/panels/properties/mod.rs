@@ -1,4 +1,4 @@
-//! The properties of the chosen entities, or else of what is on the brush.
+//! The Properties panel: the selected entities or, if there are none, what is on the brush.
 
 mod entities;
 mod kind;
@@ -7,18 +7,31 @@ mod tile;
 
 use eframe::egui::Ui;
 
-use crate::editor::state::Ink;
-use crate::editor::{View, widgets};
+use self::entities::EntityProperties;
+use crate::editor::model::{Context, Ink};
+use crate::editor::ui::widgets;
 
-pub fn show(ui: &mut Ui, view: &mut View) {
-    match view.state.ink.clone() {
-        _ if !view.state.roster.chosen().is_empty() => entities::show(ui, view),
-        Ink::Entity(name) => {
-            view.document.project().kind(&name).into_iter().for_each(|it| kind::show(ui, view, it))
+#[derive(Default)]
+pub struct PropertiesPanel {
+    entities: EntityProperties,
+}
+
+impl PropertiesPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
+        if !cx.workspace.selection.entities().is_empty() {
+            self.entities.show(ui, cx);
+            return;
         }
-        Ink::Stamp(stamp) if stamp.is_for_one_layer() => tile::show(ui, view, &stamp),
-        Ink::Stamp(_) | Ink::Terrain(_) => {
-            widgets::hint(ui, "Choose entities on the map, or pick a tile or a kind of entity in Paint.")
+        match &cx.workspace.brush.ink {
+            Ink::Entity(id) => {
+                if let Some(kind) = cx.project().kind(*id) {
+                    kind::show(ui, cx, kind);
+                }
+            }
+            Ink::Stamp(stamp) if stamp.is_for_one_layer() => tile::show(ui, cx, stamp),
+            Ink::Stamp(_) | Ink::Terrain(_) => {
+                widgets::hint(ui, "Choose entities on the map, or pick a tile or a kind of entity in Paint.");
+            }
         }
     }
 }

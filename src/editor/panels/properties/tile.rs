@@ -1,108 +1,111 @@
+//! The properties of the tiles on the brush: name, solidity, animation, collision shapes and fields.
+
+use std::sync::Arc;
+
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 
 use super::shapes;
-use crate::editor::panels::fields;
-use crate::editor::state::Ink;
-use crate::editor::{Change, View, sheet, widgets};
+use crate::editor::controls::{fields, sheet, swatch};
+use crate::editor::model::{Art, BrushAction, Context, Ink};
+use crate::editor::ui::widgets;
+use crate::id::TilesetId;
 use crate::project::{Edit, Stamp};
 use crate::tileset::{AnimationFrame, Tile, TileInfo};
 
-const USUAL_FRAME: u32 = 150;
-/// Of a stamp's tiles; a piece of a map may have millions.
+const USUAL_FRAME_MILLISECONDS: u32 = 150;
+const LONGEST_FRAME_MILLISECONDS: u32 = 60_000;
+/// How many of a stamp's tiles are looked at. A stamp that was cut from a map may have millions.
 const MOST_TILES: usize = 4096;
 
-pub fn show(ui: &mut Ui, view: &mut View, stamp: &Stamp) {
+pub fn show(ui: &mut Ui, cx: &Context, stamp: &Stamp) {
     let mut tiles: Vec<_> = stamp.all_tiles().take(MOST_TILES).map(Tile::unflipped).collect();
     tiles.sort_by_key(|tile| (tile.tileset, tile.at()));
     tiles.dedup();
     match tiles[..] {
         [] => {}
-        [tile] => one(ui, view, tile),
-        _ => several(ui, view, &tiles),
+        [tile] => one_tile(ui, cx, tile),
+        _ => several_tiles(ui, cx, &tiles),
     }
 }
 
-fn info_of(view: &View, tile: Tile) -> TileInfo {
-    view.document.project().tile_info(tile).cloned().unwrap_or_default()
+fn info_of(cx: &Context, tile: Tile) -> TileInfo {
+    cx.project().tile_info(tile).cloned().unwrap_or_default()
 }
 
-fn several(ui: &mut Ui, view: &mut View, tiles: &[Tile]) {
+fn several_tiles(ui: &mut Ui, cx: &Context, tiles: &[Tile]) {
     widgets::section(ui, &format!("{} tiles", tiles.len()), |_| {});
-    let mut solid = tiles.iter().all(|&tile| info_of(view, tile).solid);
+    let mut solid = tiles.iter().all(|&tile| cx.project().tile_info(tile).is_some_and(|info| info.solid));
     if ui.checkbox(&mut solid, "Solid").changed() {
-        let edits = tiles
-            .iter()
-            .map(|&tile| Edit::SetTile(tile, TileInfo { solid, ..info_of(view, tile) }))
-            .collect();
-        view.edit(Edit::Several(edits));
+        let mut edits = Vec::new();
+        for &tile in tiles {
+            edits.push(Edit::SetTile(tile, Box::new(TileInfo { solid, ..info_of(cx, tile) })));
+        }
+        cx.emit(Edit::Several(edits));
     }
     if widgets::labelled_button(ui, Icon::Film, "Animate the first with these").clicked() {
-        let frames = tiles.iter().filter(|tile| tile.tileset == tiles[0].tileset);
-        let animation =
-            frames.map(|tile| AnimationFrame { at: tile.at(), milliseconds: USUAL_FRAME }).collect();
-        view.edit(Edit::SetTile(tiles[0], TileInfo { animation, ..info_of(view, tiles[0]) }));
-        view.state.pick_ink(Ink::Stamp(Stamp::of_paint(tiles[0].into()).into()));
+        animate_first(cx, tiles);
     }
 }
 
-fn one(ui: &mut Ui, view: &mut View, tile: Tile) {
-    let old = info_of(view, tile);
+fn animate_first(cx: &Context, tiles: &[Tile]) {
+    let first = tiles[0];
+    let animation = tiles
+        .iter()
+        .filter(|tile| tile.tileset == first.tileset)
+        .map(|tile| AnimationFrame { at: tile.at(), milliseconds: USUAL_FRAME_MILLISECONDS })
+        .collect();
+    cx.emit(Edit::SetTile(first, Box::new(TileInfo { animation, ..info_of(cx, first) })));
+    cx.emit(BrushAction::PickInk(Ink::Stamp(Arc::new(Stamp::of_paint(first.into())))));
+}
+
+fn one_tile(ui: &mut Ui, cx: &Context, tile: Tile) {
+    let old = info_of(cx, tile);
     let mut info = old.clone();
     ui.push_id(tile, |ui| {
-        widgets::row(ui, &format!("Tile {}", tile.at()), "Its name, which exports give as its type", |ui| {
-            info.name = widgets::text_field(ui, "Tile name", &old.name, ui.available_width() - 70.0)
-                .unwrap_or(old.name.clone());
-            ui.checkbox(&mut info.solid, "Solid")
-                .on_hover_text("Nothing walks through it, in Play and in checks");
-        });
-        widgets::folding(ui, &format!("Animation ({})", old.animation.len()), |ui| {
-            animation(ui, view, tile, &mut info.animation)
-        });
-        widgets::folding(ui, &format!("Collision shapes ({})", old.shapes.len()), |ui| {
-            shapes::show(ui, view.art, tile, &mut info.shapes)
-        });
-        if let Some(Err(refusal)) =
-            fields::definitions(ui, view, &old.fields).map(|change| change.apply(&mut info.fields))
-        {
-            info.fields.clone_from(&old.fields);
-            view.change(Change::Refuse(refusal));
-        }
+        name_row(ui, tile, &mut info);
+        let title = format!("Animation ({})", old.animation.len());
+        widgets::folding(ui, &title, |ui| animation(ui, cx.art, tile.tileset, &mut info.animation));
+        let title = format!("Collision shapes ({})", old.shapes.len());
+        widgets::folding(ui, &title, |ui| shapes::show(ui, cx.art, tile, &mut info.shapes));
+        fields::own_fields(ui, cx, &mut info.fields);
     });
     if info != old {
-        view.edit(Edit::SetTile(tile, info));
+        cx.emit(Edit::SetTile(tile, Box::new(info)));
     }
 }
 
-fn animation(ui: &mut Ui, view: &View, tile: Tile, frames: &mut Vec<AnimationFrame>) {
-    let mut number = 0;
-    frames.retain_mut(|frame| {
-        number += 1;
-        let row = |ui: &mut Ui| {
-            widgets::swatch(
-                ui,
-                view.art,
-                Some(Tile::new(tile.tileset, frame.at)),
-                22.0,
-                &format!("Frame {number}"),
-                false,
-            );
-            widgets::number(
-                ui,
-                &format!("Milliseconds of frame {number}"),
-                &mut frame.milliseconds,
-                1..=60_000,
-            );
-            widgets::hint(ui, "ms");
-            !widgets::icon_button(ui, Icon::X, &format!("Remove frame {number}")).clicked()
-        };
-        ui.horizontal(row).inner
+fn name_row(ui: &mut Ui, tile: Tile, info: &mut TileInfo) {
+    widgets::row(ui, &format!("Tile {}", tile.at()), "Its name, which exports give as its type", |ui| {
+        if let Some(name) = widgets::text_field(ui, "Tile name", &info.name, ui.available_width() - 70.0) {
+            info.name = name;
+        }
+        ui.checkbox(&mut info.solid, "Solid")
+            .on_hover_text("Nothing walks through it, in Play and in checks");
     });
-    let button = ui.push_id("add", |ui| widgets::labelled_button(ui, Icon::Plus, "Add frames")).inner;
-    if let Some(picked) = sheet::picker(&button, view.art, Some(tile.tileset), None) {
-        frames.push(AnimationFrame {
-            at: picked.at(),
-            milliseconds: frames.last().map_or(USUAL_FRAME, |last| last.milliseconds),
+}
+
+fn animation(ui: &mut Ui, art: &Art, tileset: TilesetId, frames: &mut Vec<AnimationFrame>) {
+    let mut removed = None;
+    for (index, frame) in frames.iter_mut().enumerate() {
+        let number = index + 1;
+        ui.horizontal(|ui| {
+            swatch(ui, art, Some(Tile::new(tileset, frame.at)), 22.0, &format!("Frame {number}"), false);
+            let name = format!("Milliseconds of frame {number}");
+            widgets::number(ui, &name, &mut frame.milliseconds, 1..=LONGEST_FRAME_MILLISECONDS);
+            widgets::hint(ui, "ms");
+            if widgets::icon_button(ui, Icon::X, &format!("Remove frame {number}")).clicked() {
+                removed = Some(index);
+            }
         });
+    }
+    if let Some(index) = removed {
+        frames.remove(index);
+    }
+    // With an id of its own, the button keeps its popup open while rows are added above it.
+    let button = ui.push_id("add", |ui| widgets::labelled_button(ui, Icon::Plus, "Add frames")).inner;
+    if let Some(picked) = sheet::picker(&button, art, Some(tileset), None) {
+        let milliseconds = frames.last().map_or(USUAL_FRAME_MILLISECONDS, |last| last.milliseconds);
+        frames.push(AnimationFrame { at: picked.at(), milliseconds });
     }
 }

@@ -1,196 +1,170 @@
-//! What a rule places.
+//! The section "Places": a rule's outputs, and the variants of each.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{Button, RichText, Slider, Ui};
 use lucide_icons::Icon;
 
+use super::bind_popup;
 use super::values::sticky_menu;
-use crate::editor::panels::slots;
-
-use crate::editor::{View, theme, widgets};
-use crate::grid::Cell;
-use crate::names::unused;
-use crate::project::Layer;
-use crate::rules::{MAX_OUTPUT_REACH, MAX_PIXEL_OFFSET, MAX_WEIGHT, Output, Rule, RuleList, Variant};
+use crate::editor::controls::{SlotEdits, first_output, placeable_names, places_entities, swatch};
+use crate::editor::model::Context;
+use crate::editor::panels::layout::ROW_SWATCH;
+use crate::editor::ui::{theme, widgets};
+use crate::rules::{MAX_OUTPUT_REACH, MAX_PIXEL_OFFSET, MAX_WEIGHT, Output, RuleList, Variant};
 use crate::tileset::Tile;
 
-fn places_entities(view: &View, output: &Output) -> bool {
-    view.document.level().layer_named(&output.layer).is_some_and(Layer::holds_entities)
+/// The room for a variant's weight and its button, which show when an output has several variants.
+const WEIGHT_WIDTH: f32 = 76.0;
+
+/// The tile that a variant places on a layer or, on an entity layer, the sprite of its kind.
+pub fn tile_of(cx: &Context, layer: &str, variant: &Variant) -> Option<Tile> {
+    let slot = cx.rules().slots.get(variant.slot?)?;
+    if places_entities(cx, layer) { cx.project().kind_named(&slot.name)?.sprite } else { slot.tile() }
 }
 
-pub fn tile_of(view: &View, output: &Output, variant: &Variant) -> Option<Tile> {
-    let name = variant.slot.as_ref()?;
-    if places_entities(view, output) {
-        view.document.project().kind(name)?.sprite
-    } else {
-        view.rules().slot_tile(name)
-    }
-}
-
-fn names(view: &View, output: &Output) -> Vec<String> {
-    if places_entities(view, output) {
-        view.document.project().kinds.iter().map(|kind| kind.name.clone()).collect()
-    } else {
-        view.rules().slots.keys().cloned().collect()
-    }
-}
-
-/// A first guess: the layer that the list already writes, and the tile on the brush.
-pub fn fresh(view: &View, list: &RuleList) -> Option<Output> {
-    let usual = list.rules.iter().flat_map(|rule| &rule.outputs).min_by_key(|output| output.at.reach());
-    let selected = view.state.layer.and_then(|id| view.document.level().layer(id)).map(Layer::name);
-    let mut output = Output::new(usual.map(|output| output.layer.as_str()).or(selected)?, Cell::ZERO, "");
-    let on_brush = view
-        .state
-        .ink
-        .tiles()
-        .and_then(|stamp| view.rules().tile_name(stamp.all_tiles().next()?))
-        .map(String::from);
-    let usual = usual.and_then(|output| output.variants[0].slot.clone());
-    output.variants[0].slot = on_brush.or(usual).or_else(|| names(view, &output).into_iter().next());
-    Some(output)
-}
-
-pub fn show(ui: &mut Ui, view: &mut View, list: &RuleList, rule: &mut Rule) {
+pub fn show(
+    ui: &mut Ui,
+    cx: &Context,
+    list: &RuleList,
+    outputs: &mut Vec<Output>,
+    slot_edits: &mut SlotEdits,
+) {
     widgets::section(ui, "Places", |ui| {
-        if widgets::icon_button(ui, Icon::Plus, "Add output").clicked() {
-            rule.outputs.extend(fresh(view, list));
+        if widgets::icon_button(ui, Icon::Plus, "Add output").clicked()
+            && let Some(output) = first_output(cx, list, slot_edits)
+        {
+            outputs.push(output);
         }
     });
-    if rule.outputs.is_empty() {
+    if outputs.is_empty() {
         widgets::hint(ui, "Nothing: it only keeps later rules off its cells.");
     }
-    let mut index = 0;
-    rule.outputs.retain_mut(|output| {
-        index += 1;
-        ui.push_id(index, |ui| show_output(ui, view, output)).inner
-    });
+    let mut removed = None;
+    for (index, output) in outputs.iter_mut().enumerate() {
+        let mut editor = OutputEditor { cx, output, slot_edits, is_removed: false };
+        ui.push_id(index, |ui| editor.show(ui));
+        if editor.is_removed {
+            removed = Some(index);
+        }
+    }
+    if let Some(index) = removed {
+        outputs.remove(index);
+    }
 }
 
-/// Returns whether it stays.
-fn show_output(ui: &mut Ui, view: &mut View, output: &mut Output) -> bool {
-    let header = |ui: &mut Ui| {
-        let layers = view.document.level().cell_layers().rev().map(|layer| layer.name().to_owned());
-        if widgets::choice(ui, "Output layer", 84.0, &mut output.layer, layers, String::clone) {
-            let names = names(view, output);
-            let strangers = output
-                .variants
-                .iter_mut()
-                .filter(|variant| variant.slot.as_ref().is_some_and(|slot| !names.contains(slot)));
-            strangers.for_each(|variant| variant.slot = names.first().cloned());
+struct OutputEditor<'a> {
+    cx: &'a Context<'a>,
+    output: &'a mut Output,
+    slot_edits: &'a mut SlotEdits,
+    is_removed: bool,
+}
+
+impl OutputEditor<'_> {
+    fn show(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| self.header(ui));
+        if self.cx.level().layer_named(&self.output.layer).is_none() {
+            widgets::warning(ui, "This level has no such layer.");
+        }
+        let mut removed = None;
+        for index in 0..self.output.variants.len() {
+            let is_removed =
+                ui.push_id(index, |ui| ui.horizontal(|ui| self.variant_row(ui, index)).inner).inner;
+            if is_removed {
+                removed = Some(index);
+            }
+        }
+        if let Some(index) = removed {
+            self.output.variants.remove(index);
+        }
+        ui.add_space(3.0);
+    }
+
+    fn header(&mut self, ui: &mut Ui) {
+        let layers = self.cx.level().cell_layers().rev().map(|layer| layer.name.clone());
+        if widgets::choice(ui, "Output layer", 84.0, &mut self.output.layer, layers, String::clone) {
+            self.fit_variants_to_layer();
         }
         ui.label(RichText::new("at").color(theme::DIM));
         ui.spacing_mut().interact_size.x = 28.0;
-        widgets::pair(ui, "Cells away,", &mut output.at, -MAX_OUTPUT_REACH..=MAX_OUTPUT_REACH);
+        let at = [&mut self.output.at.x, &mut self.output.at.y];
+        widgets::pair(ui, "Cells away,", at, -MAX_OUTPUT_REACH..=MAX_OUTPUT_REACH);
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            let stays = !widgets::icon_button(ui, Icon::X, "Remove output").clicked();
-            let icon = RichText::new(Icon::Move.unicode()).color(if output.floats() {
-                theme::ACCENT
-            } else {
-                theme::TEXT
-            });
-            sticky_menu(
-                ui,
-                "Offset, jitter and alpha",
-                egui::Button::new(icon).frame_when_inactive(false),
-                |ui| fine_placement(ui, output),
-            );
+            self.is_removed = widgets::icon_button(ui, Icon::X, "Remove output").clicked();
+            placement_menu(ui, self.output);
             if widgets::icon_button(ui, Icon::Dice3, "Add variant").clicked() {
-                output.variants.push(Variant { weight: 1, ..output.variants[0].clone() });
+                let slot = self.output.variants.first().and_then(|variant| variant.slot);
+                self.output.variants.push(Variant { slot, weight: 1 });
             }
-            stays
-        })
-    };
-    let stays = ui.horizontal(header).inner;
-    if view.document.level().layer_named(&output.layer).is_none() {
-        widgets::warning(ui, "This level has no such layer.");
-    }
-    let (shown, several) = (output.clone(), output.variants.len() > 1);
-    let mut index = 0;
-    output.variants.retain_mut(|variant| {
-        index += 1;
-        ui.push_id(index, |ui| ui.horizontal(|ui| show_variant(ui, view, &shown, variant, several)).inner)
-            .inner
-    });
-    ui.add_space(3.0);
-    stays
-}
-
-fn fine_placement(ui: &mut Ui, output: &mut Output) {
-    widgets::row(ui, "Offset", "In pixels", |ui| {
-        widgets::pair(ui, "Offset", &mut output.offset, -MAX_PIXEL_OFFSET..=MAX_PIXEL_OFFSET)
-    });
-    widgets::row(ui, "Jitter", "The most pixels that it strays either way", |ui| {
-        widgets::pair(ui, "Jitter", &mut output.jitter, 0..=MAX_PIXEL_OFFSET)
-    });
-    widgets::row(ui, "Alpha", "", |ui| ui.add(egui::Slider::new(&mut output.alpha, 0..=u8::MAX)));
-}
-
-/// Returns whether it stays.
-fn show_variant(ui: &mut Ui, view: &mut View, output: &Output, variant: &mut Variant, several: bool) -> bool {
-    ui.add_space(10.0);
-    let (tile, name) = (tile_of(view, output, variant), variant.slot.clone().unwrap_or("nothing".into()));
-    let swatch = widgets::swatch(ui, view.art, tile, 24.0, &format!("Bind {name} to a tile"), false);
-    if !places_entities(view, output) {
-        egui::Popup::menu(&swatch)
-            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| bind_popup(ui, view, variant, tile));
-    }
-    let options = names(view, output).into_iter().map(Some).chain([None]);
-    let label = |slot: &Option<String>| slot.clone().unwrap_or("(nothing)".into());
-    widgets::choice(
-        ui,
-        "Slot",
-        ui.available_width() - if several { 76.0 } else { 0.0 },
-        &mut variant.slot,
-        options,
-        label,
-    );
-    !several || {
-        widgets::number(ui, "Weight", &mut variant.weight, 1..=MAX_WEIGHT);
-        !widgets::icon_button(ui, Icon::X, "Remove variant").clicked()
-    }
-}
-
-fn bind_popup(ui: &mut Ui, view: &mut View, variant: &mut Variant, tile: Option<Tile>) {
-    let id = egui::Id::unique("bind only here");
-    let mut only_here = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    if let Some(slot) = &variant.slot {
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut only_here, false, format!("Bind {slot}, in all rules"));
-            ui.radio_value(&mut only_here, true, "Only here");
         });
     }
-    ui.data_mut(|data| data.insert_temp(id, only_here));
-    let tilesets = &view.document.project().tilesets;
-    ui.horizontal_wrapped(|ui| {
-        tilesets.iter().for_each(|it| _ = ui.selectable_value(&mut view.state.tileset, Some(it.id), &it.name))
+
+    /// A variant that the output's new layer cannot hold takes the first slot or kind that it can.
+    fn fit_variants_to_layer(&mut self) {
+        let rules = self.cx.rules();
+        let names = placeable_names(self.cx, &self.output.layer);
+        for variant in &mut self.output.variants {
+            let fits = variant.slot.is_none_or(|slot| names.contains(&rules.slots.name_of(slot)));
+            if fits {
+                continue;
+            }
+            variant.slot = None;
+            if let Some(name) = names.first() {
+                variant.slot = Some(self.slot_edits.mention(rules, name));
+            }
+        }
+    }
+
+    /// Returns whether the designer removed the variant.
+    fn variant_row(&mut self, ui: &mut Ui, index: usize) -> bool {
+        ui.add_space(10.0);
+        self.variant_swatch(ui, index);
+        if self.output.variants.len() == 1 {
+            self.slot_choice(ui, index, ui.available_width());
+            return false;
+        }
+        self.slot_choice(ui, index, ui.available_width() - WEIGHT_WIDTH);
+        widgets::number(ui, "Weight", &mut self.output.variants[index].weight, 1..=MAX_WEIGHT);
+        widgets::icon_button(ui, Icon::X, "Remove variant").clicked()
+    }
+
+    fn variant_swatch(&mut self, ui: &mut Ui, index: usize) {
+        let cx = self.cx;
+        let variant = &mut self.output.variants[index];
+        let tile = tile_of(cx, &self.output.layer, variant);
+        let slot_name = variant.slot.map_or("nothing", |slot| cx.rules().slots.name_of(slot));
+        let button = swatch(ui, cx.art, tile, ROW_SWATCH, &format!("Bind {slot_name} to a tile"), false);
+        if !places_entities(cx, &self.output.layer) {
+            bind_popup::show(&button, cx, variant, self.slot_edits);
+        }
+    }
+
+    /// The options are names, since an entity kind has no slot until a rule places it.
+    fn slot_choice(&mut self, ui: &mut Ui, index: usize, width: f32) {
+        let rules = self.cx.rules();
+        let variant = &mut self.output.variants[index];
+        let mut chosen = variant.slot.map(|slot| rules.slots.name_of(slot));
+        let options = placeable_names(self.cx, &self.output.layer).into_iter().map(Some).chain([None]);
+        if widgets::choice(ui, "Slot", width, &mut chosen, options, |name| name.unwrap_or("(nothing)").into())
+        {
+            variant.slot = None;
+            if let Some(name) = chosen {
+                variant.slot = Some(self.slot_edits.mention(rules, name));
+            }
+        }
+    }
+}
+
+fn placement_menu(ui: &mut Ui, output: &mut Output) {
+    let colour = if output.floats() { theme::ACCENT } else { theme::TEXT };
+    let button = Button::new(RichText::new(Icon::Move.unicode()).color(colour)).frame_when_inactive(false);
+    sticky_menu(ui, "Offset, jitter and alpha", button, |ui| {
+        widgets::row(ui, "Offset", "In pixels", |ui| {
+            let offset = [&mut output.offset.x, &mut output.offset.y];
+            widgets::pair(ui, "Offset", offset, -MAX_PIXEL_OFFSET..=MAX_PIXEL_OFFSET);
+        });
+        widgets::row(ui, "Jitter", "The most pixels that it strays either way", |ui| {
+            widgets::pair(ui, "Jitter", [&mut output.jitter.x, &mut output.jitter.y], 0..=MAX_PIXEL_OFFSET);
+        });
+        widgets::row(ui, "Alpha", "", |ui| ui.add(Slider::new(&mut output.alpha, 0..=u8::MAX)));
     });
-    let sheet = |ui: &mut Ui| {
-        crate::editor::sheet::show(
-            ui,
-            view.art,
-            view.state.tileset?,
-            egui::vec2(300.0, f32::INFINITY),
-            tile.as_slice(),
-        )?
-        .clicked()
-    };
-    let Some(picked) = egui::ScrollArea::both()
-        .max_height(380.0)
-        .min_scrolled_height(380.0)
-        .max_width(420.0)
-        .show(ui, sheet)
-        .inner
-    else {
-        return;
-    };
-    let rules = view.rules();
-    let own_name =
-        || unused(&format!("tile_{}_{}", picked.column, picked.row), |name| rules.slots.contains_key(name));
-    let existing = rules.slots.iter().find(|slot| *slot.1 == Some(picked)).map(|slot| slot.0.clone());
-    let slot = variant.slot.clone().filter(|_| !only_here).or(existing).unwrap_or_else(own_name);
-    variant.slot = Some(slot.clone());
-    slots::bind(view, slot, Some(picked));
-    ui.close();
 }

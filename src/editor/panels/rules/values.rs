@@ -1,86 +1,81 @@
-//! Sources, and sets of the values that they hold.
+//! What a list or a test can read and ask for, and the menu that ticks those values.
 
 use std::collections::BTreeSet;
 
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
-use eframe::egui::{self, Ui};
+use eframe::egui::{Button, PopupCloseBehavior, ScrollArea, Ui};
+use indexmap::IndexSet;
 
-use crate::editor::View;
-use crate::rules::{RuleSet, Source, Value};
+use crate::editor::controls::{describe, value_label};
+use crate::editor::model::Context;
+use crate::rules::{Outside, RuleSet, Source, Value};
 
-fn label(value: &Value) -> String {
-    match value {
-        Value::Nothing => "nothing".into(),
-        Value::Any => "anything".into(),
-        Value::Walkable => "walkable".into(),
-        Value::Group(group) => format!("any {group}"),
-        Value::Named(name) => name.clone(),
+/// Each terrain layer, and then each layer of the level that rules can read.
+pub fn sources(cx: &Context) -> Vec<Source> {
+    let terrain_layers: IndexSet<_> = cx.rules().terrains.iter().map(|terrain| &terrain.layer).collect();
+    let mut sources: Vec<_> = terrain_layers.into_iter().cloned().map(Source::Terrain).collect();
+    if sources.is_empty() {
+        sources.push(Source::main());
     }
+    sources.extend(cx.level().cell_layers().map(|layer| Source::Layer(layer.name.clone())));
+    sources
 }
 
-pub fn describe(values: &[Value]) -> String {
-    if values.is_empty() {
-        "(none chosen)".into()
-    } else {
-        values.iter().map(label).collect::<Vec<_>>().join(" or ")
+/// What rules that read `source` can see beyond the edge of the map.
+pub fn outsides(rules: &RuleSet, source: &Source) -> Vec<Outside> {
+    let mut outsides = vec![Outside::Nothing, Outside::Extend, Outside::Fail];
+    if matches!(source, Source::Terrain(_)) {
+        outsides.extend(rules.terrains.iter().map(|terrain| Outside::Terrain(terrain.id)));
     }
+    outsides
 }
 
-pub fn source_label(source: &Source) -> String {
+fn values_of(rules: &RuleSet, source: &Source) -> Vec<Value> {
+    let mut values = vec![Value::Nothing, Value::Any];
     match source {
-        Source::Terrain(name) => name.clone(),
-        Source::Layer(name) => format!("tiles of {name}"),
-    }
-}
-
-pub fn sources(view: &View) -> Vec<Source> {
-    let terrains = view.rules().terrains.iter().map(|terrain| terrain.layer.as_str());
-    let terrains: indexmap::IndexSet<_> = terrains.collect();
-    let main = terrains.is_empty().then(Source::main);
-    let layers = view.document.level().cell_layers().map(|layer| Source::Layer(layer.name().into()));
-    terrains.into_iter().map(|name| Source::Terrain(name.into())).chain(main).chain(layers).collect()
-}
-
-fn options(rules: &RuleSet, source: &Source) -> Vec<Value> {
-    let mut options = vec![Value::Nothing, Value::Any];
-    match source {
-        Source::Layer(_) => options.extend(rules.slots.keys().cloned().map(Value::Named)),
+        Source::Layer(_) => values.extend(rules.slots.declared().map(|slot| Value::Slot(slot.id))),
         Source::Terrain(layer) => {
-            let terrains = || rules.terrains.iter().filter(|terrain| terrain.layer == *layer);
-            options.push(Value::Walkable);
-            options.extend(
-                terrains()
-                    .flat_map(|terrain| &terrain.groups)
-                    .cloned()
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .map(Value::Group),
-            );
-            options.extend(terrains().map(|terrain| Value::Named(terrain.name.clone())));
+            let terrains: Vec<_> = rules.terrains.iter().filter(|terrain| terrain.layer == *layer).collect();
+            let groups: BTreeSet<_> = terrains.iter().flat_map(|terrain| &terrain.groups).collect();
+            values.push(Value::Walkable);
+            values.extend(groups.into_iter().cloned().map(Value::Group));
+            values.extend(terrains.iter().map(|terrain| Value::Terrain(terrain.id)));
         }
     }
-    options
+    values
 }
 
-/// A menu that stays open while things in it are ticked.
-pub fn sticky_menu(ui: &mut Ui, name: &str, button: egui::Button, content: impl FnOnce(&mut Ui)) {
-    let config = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    MenuButton::from_button(button).config(config).ui(ui, content).0.accessible_name(name);
+/// A menu that stays open while its entries are ticked.
+pub fn sticky_menu(ui: &mut Ui, name: &str, button: Button, content: impl FnOnce(&mut Ui)) {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let (response, _) = MenuButton::from_button(button).config(config).ui(ui, content);
+    response.accessible_name(name);
 }
 
-pub fn picker(ui: &mut Ui, name: &str, rules: &RuleSet, source: &Source, values: &mut Vec<Value>) {
-    let button = egui::Button::new(describe(values)).truncate();
+/// A button that describes the `chosen` values, with a menu to tick them in.
+pub fn picker(ui: &mut Ui, name: &str, rules: &RuleSet, source: &Source, chosen: &mut Vec<Value>) {
+    let button = Button::new(describe(rules, chosen)).truncate();
     sticky_menu(ui, name, button, |ui| {
-        let mut options = options(rules, source);
-        options.extend(values.iter().filter(|value| !options.contains(value)).cloned().collect::<Vec<_>>());
-        egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
-            for option in options {
-                let mut ticked = values.contains(&option);
-                if ui.checkbox(&mut ticked, label(&option)).changed() {
-                    values.retain(|value| *value != option);
-                    values.extend(ticked.then_some(option));
-                }
-            }
-        });
+        ScrollArea::vertical().max_height(380.0).show(ui, |ui| checkboxes(ui, rules, source, chosen));
     });
+}
+
+fn checkboxes(ui: &mut Ui, rules: &RuleSet, source: &Source, chosen: &mut Vec<Value>) {
+    let mut options = values_of(rules, source);
+    // A chosen value that the source does not offer is listed too, so that it can be unticked.
+    for value in chosen.iter() {
+        if !options.contains(value) {
+            options.push(value.clone());
+        }
+    }
+    for option in options {
+        let mut is_ticked = chosen.contains(&option);
+        if ui.checkbox(&mut is_ticked, value_label(rules, &option)).changed() {
+            if is_ticked {
+                chosen.push(option);
+            } else {
+                chosen.retain(|value| *value != option);
+            }
+        }
+    }
 }

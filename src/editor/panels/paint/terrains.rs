@@ -1,0 +1,124 @@
+//! The Terrain section: picking a terrain to paint, and defining terrains and biomes.
+
+use eframe::egui::{Button, RichText, Ui};
+use lucide_icons::Icon;
+
+use crate::editor::model::{BrushAction, Context, Ink};
+use crate::editor::ui::{theme, widgets};
+use crate::id::TerrainId;
+use crate::names::unused;
+use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit, Terrain, TerrainCode};
+
+/// New terrains take these colours in turn.
+const COLOURS: [[u8; 3]; 6] =
+    [[80, 150, 220], [226, 92, 60], [104, 180, 90], [170, 110, 210], [230, 200, 80], [90, 200, 190]];
+/// The first code after those of rooms and hallways. Its terrain gets the first colour.
+const FIRST_FREE_CODE: usize = 3;
+
+pub fn show(ui: &mut Ui, cx: &Context) {
+    widgets::section(ui, "Terrain", |ui| {
+        if widgets::icon_button(ui, Icon::Plus, "Add terrain").clicked() {
+            add_terrain(cx, layer_for_new_terrain(cx));
+        }
+        if widgets::icon_button(ui, Icon::Trees, "Add biome").clicked() {
+            add_terrain(cx, BIOME_TERRAIN);
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        for terrain in cx.project().paintable_terrains() {
+            terrain_button(ui, cx, terrain);
+        }
+    });
+    // The heading is there whatever is on the brush, so that nothing below it jumps under the pointer.
+    widgets::folding(ui, "Terrain settings", |ui| match terrain_on_brush(cx) {
+        Some(terrain) => settings(ui, cx, terrain),
+        None => widgets::hint(ui, "Pick a terrain first."),
+    });
+}
+
+fn terrain_on_brush<'a>(cx: &Context<'a>) -> Option<&'a Terrain> {
+    match cx.workspace.brush.ink {
+        Ink::Terrain(id) => cx.rules().terrain(id),
+        Ink::Stamp(_) | Ink::Entity(_) => None,
+    }
+}
+
+/// A new terrain joins the layer of the one on the brush, unless that is a biome.
+fn layer_for_new_terrain<'a>(cx: &Context<'a>) -> &'a str {
+    match terrain_on_brush(cx) {
+        Some(terrain) if terrain.layer != BIOME_TERRAIN => &terrain.layer,
+        _ => MAIN_TERRAIN,
+    }
+}
+
+fn add_terrain(cx: &Context, layer: &str) {
+    let Some(code) = cx.rules().unused_terrain_code() else { return };
+    let id = TerrainId::random();
+    cx.edit_rules(RuleEdit::AddTerrain(Terrain {
+        id,
+        code,
+        name: unused(layer, |name| cx.rules().terrain_named(name).is_some()),
+        color: colour_for(code),
+        walkable: layer == MAIN_TERRAIN,
+        groups: Vec::new(),
+        layer: layer.into(),
+    }));
+    cx.emit(BrushAction::PickInk(Ink::Terrain(id)));
+}
+
+fn colour_for(code: TerrainCode) -> [u8; 3] {
+    COLOURS[(usize::from(code) + COLOURS.len() - FIRST_FREE_CODE) % COLOURS.len()]
+}
+
+fn terrain_button(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
+    let ink = Ink::Terrain(terrain.id);
+    let colour_patch = RichText::new("    ").background_color(theme::rgb(terrain.color));
+    let button = Button::new((colour_patch, terrain.name.as_str())).selected(cx.workspace.brush.ink == ink);
+    if ui.add(button).accessible_name(format!("Terrain {}", terrain.name)).clicked() {
+        cx.emit(BrushAction::PickInk(ink));
+    }
+}
+
+fn settings(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
+    let mut changed = terrain.clone();
+    let mut is_removed = false;
+    widgets::row(ui, "Name", "Rules follow a new name", |ui| {
+        if let Some(name) =
+            widgets::text_field(ui, "Terrain name", &terrain.name, ui.available_width() - 84.0)
+        {
+            cx.edit_rules(RuleEdit::RenameTerrain { id: terrain.id, name });
+        }
+        ui.name_inputs("Terrain colour", |ui| ui.color_edit_button_srgb(&mut changed.color));
+        is_removed = widgets::icon_button(ui, Icon::Trash, "Remove terrain").clicked();
+    });
+    if terrain.layer == BIOME_TERRAIN {
+        let hint = "A biome is painted over the terrain. Under Groups in the Rules tab, it switches rules on or off.";
+        widgets::hint(ui, hint);
+    } else {
+        groups_row(ui, &mut changed);
+    }
+    if changed != *terrain {
+        let Terrain { id, color, walkable, groups, .. } = changed;
+        cx.edit_rules(RuleEdit::SetTerrain { id, color, walkable, groups });
+    }
+    if is_removed {
+        cx.edit_rules(RuleEdit::RemoveTerrain(terrain.id));
+    }
+}
+
+fn groups_row(ui: &mut Ui, terrain: &mut Terrain) {
+    widgets::row(
+        ui,
+        "Groups",
+        "Rules can ask for any terrain of a group. Separate names with commas",
+        |ui| {
+            let groups = terrain.groups.join(", ");
+            if let Some(text) =
+                widgets::text_field(ui, "Terrain groups", &groups, ui.available_width() - 96.0)
+            {
+                terrain.groups = widgets::comma_separated(&text);
+            }
+            ui.checkbox(&mut terrain.walkable, "Walkable");
+        },
+    );
+}

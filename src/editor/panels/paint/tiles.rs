@@ -1,0 +1,31 @@
+//! The Tiles section: picking a tile or a block of tiles to paint with.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::properties_button::properties_button;
+use crate::editor::model::{BrushAction, Context, Ink};
+use crate::editor::panels::palette;
+use crate::editor::ui::widgets;
+use crate::project::Stamp;
+
+/// How many of the brush's tiles are outlined on the sheet. A stamp that was cut from a map may have millions.
+const MOST_OUTLINED: usize = 1024;
+
+pub fn show(ui: &mut Ui, cx: &Context) {
+    let on_brush = match cx.workspace.brush.ink.tiles() {
+        Some(stamp) => stamp.all_tiles().take(MOST_OUTLINED).collect(),
+        None => Vec::new(),
+    };
+    widgets::section(ui, "Tiles", |ui| {
+        if !on_brush.is_empty() {
+            properties_button(ui, cx, "Tile properties");
+        }
+    });
+    let Some(sheet) = palette::show(ui, cx, f32::INFINITY, &on_brush) else { return };
+    let clicked_block = sheet.clicked().map(|tile| [tile, tile]);
+    if let Some([first, last]) = sheet.dragged.or(clicked_block) {
+        cx.emit(BrushAction::PickInk(Ink::Stamp(Arc::new(Stamp::of_block(first, last)))));
+    }
+}

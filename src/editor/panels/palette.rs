@@ -1,0 +1,96 @@
+//! The palette, which the Paint and Slots panels share: a choice of tileset, and its sheet or its pictures.
+
+use std::sync::Arc;
+
+use eframe::egui::{ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::editor::controls::collection_pictures;
+use crate::editor::controls::sheet::{self, SheetResponse};
+use crate::editor::model::{BrushAction, Command, Context, DialogRequest, FileAction, FileToLoad, Ink};
+use crate::editor::ui::widgets;
+use crate::project::Stamp;
+use crate::tileset::{Images, Sheet, Tile, Tileset};
+
+/// The sheet scrolls once it is taller than `height`. Returns its response, if a sheet shows.
+pub fn show(ui: &mut Ui, cx: &Context, height: f32, selected: &[Tile]) -> Option<SheetResponse> {
+    let tileset = cx.workspace.brush.tileset.and_then(|id| cx.project().tileset(id));
+    ui.horizontal(|ui| widgets::from_right(ui, |ui| header_from_right(ui, cx, tileset)));
+    let tileset = tileset?;
+    if matches!(tileset.images, Images::Collection(_)) {
+        collection(ui, cx, tileset, selected);
+        return None;
+    }
+    let sheet = cx.art.sheets.first_of(tileset.id)?;
+    if sheet.problem.is_some() {
+        offer_relink(ui, cx, tileset, sheet);
+        return None;
+    }
+    let room = vec2(ui.available_width(), height);
+    let scroll_area = ScrollArea::new([true, height.is_finite()])
+        .id_salt("sheet")
+        .max_height(height)
+        .auto_shrink([false, true]);
+    let shown = scroll_area.show(ui, |ui| sheet::show_sheet(ui, cx.art, sheet, room, selected)).inner;
+    if let Some(name) = shown.hovered.and_then(|tile| cx.project().tile_name(tile)) {
+        shown.response.clone().on_hover_text_at_pointer(name);
+    }
+    Some(shown)
+}
+
+fn header_from_right(ui: &mut Ui, cx: &Context, tileset: Option<&Tileset>) {
+    let help = "A PNG, JPEG, GIF, BMP or Aseprite sheet of your own. Dropping it on the window works too";
+    if widgets::labelled_button(ui, Icon::ImagePlus, "Load sheet…").on_hover_text(help).clicked() {
+        cx.emit(Command::LoadTileset);
+    }
+    if let Some(tileset) = tileset
+        && widgets::icon_button(ui, Icon::Settings2, "Tileset settings").clicked()
+    {
+        cx.emit(DialogRequest::tileset_settings(tileset));
+    }
+    tileset_choice(ui, cx);
+}
+
+fn tileset_choice(ui: &mut Ui, cx: &Context) {
+    let project = cx.project();
+    let mut chosen = cx.workspace.brush.tileset;
+    let paintable = project.tilesets.iter().filter(|tileset| tileset.is_paintable());
+    let options = paintable.map(|tileset| Some(tileset.id));
+    let has_changed = widgets::choice(ui, "Tileset", ui.available_width(), &mut chosen, options, |option| {
+        let tileset = option.and_then(|id| project.tileset(id));
+        tileset.map_or_else(String::new, |tileset| tileset.name.clone())
+    });
+    if has_changed && let Some(id) = chosen {
+        cx.emit(BrushAction::ShowTileset(id));
+    }
+}
+
+/// A collection's pictures. The one that is clicked goes on the brush.
+fn collection(ui: &mut Ui, cx: &Context, tileset: &Tileset, selected: &[Tile]) {
+    if let Some(tile) = collection_pictures(ui, cx.art, tileset, selected) {
+        cx.emit(BrushAction::PickInk(Ink::Stamp(Arc::new(Stamp::of_paint(tile.into())))));
+    }
+    if let Some(picture) = current_picture(cx, tileset) {
+        offer_relink(ui, cx, tileset, picture);
+    }
+}
+
+/// If the image of a sheet could not be read, says why, and offers to choose another.
+fn offer_relink(ui: &mut Ui, cx: &Context, tileset: &Tileset, sheet: &Sheet) {
+    let Some(problem) = &sheet.problem else { return };
+    widgets::warning(ui, &problem.to_string());
+    if ui.button("Relink…").clicked() {
+        let file =
+            FileToLoad::ReplacementImage { tileset: Box::new(tileset.clone()), picture: sheet.id.picture };
+        cx.emit(FileAction::Choose(file));
+    }
+}
+
+/// The picture of a collection that is on the brush, or else its first.
+fn current_picture<'a>(cx: &Context<'a>, collection: &Tileset) -> Option<&'a Sheet> {
+    let on_brush = cx.workspace.brush.ink.tiles().and_then(|stamp| stamp.all_tiles().next());
+    match on_brush {
+        Some(tile) if tile.tileset == collection.id => cx.art.sheets.sheet_of(tile),
+        _ => cx.art.sheets.first_of(collection.id),
+    }
+}
