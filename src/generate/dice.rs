@@ -1,10 +1,13 @@
+//! The random numbers that generators roll.
+
 use rand::Rng;
 use rand_pcg::Pcg32;
 
 use crate::grid::{Cell, Rect};
 use crate::hash;
 
-/// PCG's raw output is fixed for good, but how `rand` maps it to a range may change, so that is done here.
+/// PCG's raw output is fixed for good, but the way that `rand` maps it to a range may change. So this type does
+/// that itself. A method rolls even where it has only one possible answer.
 pub struct Dice(Pcg32);
 
 impl Dice {
@@ -16,17 +19,21 @@ impl Dice {
         ((u64::from(self.0.next_u32()) * count as u64) >> 32) as usize
     }
 
-    /// From `min` to `max`, both included; `min` if there is no such number.
+    /// A number from `min` to `max`, both included, or `min` if there is no such number.
     pub fn between(&mut self, min: i32, max: i32) -> i32 {
-        min + self.below((max - min + 1).max(1) as usize) as i32
+        let count = (max - min + 1).max(1);
+        min + self.below(count as usize) as i32
     }
 
+    /// Returns true `chance` times in a hundred.
     pub fn percent(&mut self, chance: i32) -> bool {
         self.between(0, 99) < chance
     }
 
     pub fn cell_in(&mut self, area: Rect) -> Cell {
-        Cell::new(self.between(area.min.x, area.max.x - 1), self.between(area.min.y, area.max.y - 1))
+        let x = self.between(area.min.x, area.max.x - 1);
+        let y = self.between(area.min.y, area.max.y - 1);
+        Cell::new(x, y)
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -1,76 +1,105 @@
-//! Hallways between rooms: straight where they face each other, and otherwise with one bend.
+//! Digs hallways between rooms: straight where the rooms face each other, and otherwise with one bend.
 
+use super::draft::Draft;
+use super::geometry::{manhattan_distance, scaled};
 use super::settings::HALLWAY_WIDTH;
-use super::site::Site;
-use super::stamp::Doorway;
+use super::templates::Doorway;
 use crate::grid::{Cell, Rect, Size};
 
-/// A room as a hallway's end.
+/// A room as one end of a hallway.
 #[derive(Clone, Copy)]
 pub struct End<'a> {
     pub bounds: Rect,
-    /// A template's; a room with none is entered anywhere.
+    /// Only a template has doorways. A room with none is entered anywhere.
     pub doorways: &'a [Doorway],
 }
 
-impl Site<'_> {
-    /// Digs a hallway and returns its legs. Where something locked is in the way it digs none, unless the
-    /// link is `needed`: then the doors are opened all the same, for `connect` to find a way between.
-    pub fn link(&mut self, a: End, b: End, needed: bool) -> Option<[Rect; 2]> {
-        let width = self.get(&HALLWAY_WIDTH);
-        let [(door_a, mut from), (door_b, mut to)] =
-            [(a, b), (b, a)].map(|(end, other)| self.port(end, other.bounds.centre(), width));
-        // A plain room lines up with the other end where it can.
-        let spread =
-            |door: Option<Doorway>, end: End, pen: Rect| if door.is_some() { pen } else { end.bounds };
-        let shared = spread(door_a, a, from).intersection(spread(door_b, b, to));
-        let lined_up = self.canvas.pen(shared.centre(), width).min;
-        for pen in [&mut from, &mut to] {
-            if shared.size().width >= width {
-                *pen = pen.moved(Cell::new(lined_up.x - pen.min.x, 0));
-            } else if shared.size().height >= width {
-                *pen = pen.moved(Cell::new(0, lined_up.y - pen.min.y));
-            }
-        }
-        let mut bends = [Cell::new(from.min.x, to.min.y), Cell::new(to.min.x, from.min.y)];
-        self.dice.shuffle(&mut bends);
-        let legs = bends
-            .map(|bend| Rect::at(bend, Size::square(width)))
-            .map(|bend| [from.union(bend), bend.union(to)]);
-        let legs = legs
-            .into_iter()
-            .find(|legs| legs.iter().flat_map(|leg| leg.cells()).all(|cell| self.canvas.is_diggable(cell)));
-        if legs.is_some() || needed {
-            for (doorway, porch) in [(door_a, from), (door_b, to)] {
-                doorway
-                    .inspect(|_| self.canvas.dig(porch))
-                    .into_iter()
-                    .for_each(|doorway| self.open(doorway));
-            }
-        }
-        legs.inspect(|legs| legs.iter().for_each(|&leg| self.canvas.dig(leg)))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// If the hallway cannot be dug, its doorways are opened all the same. `connect` later finds a way between.
+    Required,
+    Optional,
+}
+
+/// Where a hallway starts.
+#[derive(Clone, Copy)]
+struct Mouth {
+    /// A square as wide as the hallway.
+    square: Rect,
+    /// The doorway that the square lies outside. With none, the square is in the room.
+    doorway: Option<Doorway>,
+}
+
+impl Mouth {
+    /// The square lies just beyond the template's wall.
+    fn outside(doorway: Doorway, width: i32) -> Self {
+        let beyond_wall = doorway.cells.centre() + scaled(doorway.outwards, 2);
+        let to_corner = |outwards: i32| match outwards {
+            0 => width / 2,
+            ..0 => width - 1,
+            _ => 0,
+        };
+        let corner = beyond_wall - Cell::new(to_corner(doorway.outwards.x), to_corner(doorway.outwards.y));
+        Self { square: Rect::at(corner, Size::square(width)), doorway: Some(doorway) }
     }
 
-    /// Where a hallway towards `target` starts: in the middle of the room, or outside its best doorway.
-    fn port(&self, end: End, target: Cell, width: i32) -> (Option<Doorway>, Rect) {
-        let porch = |doorway: Doorway| {
-            let Cell { x, y } = doorway.outwards;
-            let beyond = doorway.cells.centre() + Cell::new(x * 2, y * 2);
-            let back =
-                |outwards: i32| if outwards == 0 { width / 2 } else { (width - 1) * i32::from(outwards < 0) };
-            (doorway, Rect::at(beyond - Cell::new(back(x), back(y)), Size::square(width)))
-        };
-        let usable = end
-            .doorways
-            .iter()
-            .copied()
-            .map(porch)
-            .filter(|(_, porch)| porch.cells().all(|cell| self.canvas.is_diggable(cell)));
-        match usable.min_by_key(|(_, porch)| {
-            (porch.centre().x - target.x).abs() + (porch.centre().y - target.y).abs()
-        }) {
-            Some((doorway, porch)) => (Some(doorway), porch),
-            None => (None, self.canvas.pen(end.bounds.centre(), width)),
+    /// The area that the square can be moved about in.
+    fn leeway(self, end: End) -> Rect {
+        if self.doorway.is_some() { self.square } else { end.bounds }
+    }
+}
+
+impl Draft<'_> {
+    /// Digs a hallway and returns its two legs. Where something locked is in the way, it digs none.
+    pub fn dig_hallway(&mut self, first: End, second: End, need: Need) -> Option<[Rect; 2]> {
+        let width = self.setting(&HALLWAY_WIDTH);
+        let [from, to] = self.lined_up_mouths(first, second, width);
+        let mut bends =
+            [Cell::new(from.square.min.x, to.square.min.y), Cell::new(to.square.min.x, from.square.min.y)];
+        self.dice.shuffle(&mut bends);
+        let routes = bends.map(|corner| {
+            let bend = Rect::at(corner, Size::square(width));
+            [from.square.union(bend), bend.union(to.square)]
+        });
+        let legs = routes.into_iter().find(|legs| legs.iter().all(|&leg| self.canvas.is_all_diggable(leg)));
+        if legs.is_some() || need == Need::Required {
+            for mouth in [from, to] {
+                if let Some(doorway) = mouth.doorway {
+                    self.canvas.dig(mouth.square);
+                    self.open_doorway(doorway);
+                }
+            }
         }
+        for leg in legs? {
+            self.canvas.dig(leg);
+        }
+        legs
+    }
+
+    /// Where the two ends share enough columns or rows, both mouths move there, and the hallway is straight.
+    fn lined_up_mouths(&self, first: End, second: End, width: i32) -> [Mouth; 2] {
+        let from = self.mouth_towards(first, second.bounds.centre(), width);
+        let to = self.mouth_towards(second, first.bounds.centre(), width);
+        let shared = from.leeway(first).intersection(to.leeway(second));
+        let in_line = self.canvas.pen(shared.centre(), width).min;
+        [from, to].map(|mouth| {
+            let mut corner = mouth.square.min;
+            if shared.size().width >= width {
+                corner.x = in_line.x;
+            } else if shared.size().height >= width {
+                corner.y = in_line.y;
+            }
+            Mouth { square: Rect::at(corner, Size::square(width)), ..mouth }
+        })
+    }
+
+    /// A hallway starts outside the room's usable doorway that is nearest to `target`, or else in its middle.
+    fn mouth_towards(&self, end: End, target: Cell, width: i32) -> Mouth {
+        end.doorways
+            .iter()
+            .map(|&doorway| Mouth::outside(doorway, width))
+            .filter(|mouth| self.canvas.is_all_diggable(mouth.square))
+            .min_by_key(|mouth| manhattan_distance(mouth.square.centre(), target))
+            .unwrap_or_else(|| Mouth { square: self.canvas.pen(end.bounds.centre(), width), doorway: None })
     }
 }

@@ -1,8 +1,11 @@
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+//! How far generating has got, and a way to cancel it from another thread.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use crate::error::{Result, ensure};
 
-/// Shared between a run and whoever waits for it.
+/// A job shares this with whoever waits for it.
 #[derive(Debug, Default)]
 pub struct Progress {
     percent: AtomicU32,
@@ -11,17 +14,19 @@ pub struct Progress {
 
 impl Progress {
     pub fn percent(&self) -> u32 {
-        self.percent.load(Relaxed)
+        self.percent.load(Ordering::Relaxed)
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Notes that `done` of the `total` steps that make up `span` percent are done. It fails once cancelled.
-    pub fn report(&self, span: std::ops::Range<u32>, done: usize, total: usize) -> Result<()> {
-        self.percent.store(span.start + (span.len() * done / total.max(1)) as u32, Relaxed);
-        ensure!(!self.cancelled.load(Relaxed), "generating was cancelled");
+    /// Notes that `done` of a phase's `total` steps are done, where the phase takes up the percentages in `span`.
+    /// This fails once the job is cancelled.
+    pub fn report(&self, span: Range<u32>, done: usize, total: usize) -> Result<()> {
+        let percent = span.start + (span.len() * done / total.max(1)) as u32;
+        self.percent.store(percent, Ordering::Relaxed);
+        ensure!(!self.cancelled.load(Ordering::Relaxed), "generating was cancelled");
         Ok(())
     }
 }

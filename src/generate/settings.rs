@@ -1,8 +1,7 @@
-//! Whole-number settings with ranges, from which the command line's checks and the editor's sliders both come.
+//! Whole-number settings with ranges. The command line's checks and the editor's sliders both come from them.
 
 use std::collections::BTreeMap;
 
-use super::Generator;
 use crate::error::{Error, Result, ensure, error};
 use crate::grid::MAX_SIDE;
 use crate::project::Recipe;
@@ -14,53 +13,10 @@ pub struct SettingSpec {
     pub help: &'static str,
     pub default: i32,
     pub min: i32,
-    /// Where a slider ends; more can be typed.
+    /// Where a slider ends. A larger value can be typed.
     pub usual_max: i32,
     pub max: i32,
 }
-
-const fn spec(
-    key: &'static str,
-    label: &'static str,
-    default: i32,
-    range: [i32; 3],
-    help: &'static str,
-) -> SettingSpec {
-    SettingSpec { key, label, help, default, min: range[0], usual_max: range[1], max: range[2] }
-}
-
-const PERCENT: [i32; 3] = [0, 100, 100];
-
-pub const ROOMS: SettingSpec =
-    spec("rooms", "Rooms", 9, [1, 60, 20_000], "How many main rooms or chambers there are");
-pub const ROOM_MIN: SettingSpec =
-    spec("room_min", "Smallest", 6, [3, 20, 200], "The shortest side of a room");
-pub const ROOM_MAX: SettingSpec = spec("room_max", "Largest", 11, [3, 30, 200], "The longest side of a room");
-pub const SPACING: SettingSpec =
-    spec("spacing", "Spacing", 4, [3, 12, 50], "The least rock between two rooms");
-pub const HALLWAY_WIDTH: SettingSpec =
-    spec("hallway_width", "Hallway", 2, [1, 5, 20], "How wide hallways are");
-pub const LOOPS: SettingSpec =
-    spec("loops", "Loops", 25, PERCENT, "The percentage of spare links that are made");
-pub const SHAPES: SettingSpec =
-    spec("shapes", "Shapes", 40, PERCENT, "The percentage of rooms that are not rectangles");
-pub const TEMPLATES: SettingSpec =
-    spec("templates", "Templates", 30, PERCENT, "The percentage of rooms made from templates");
-pub const KEYS: SettingSpec = spec("keys", "Keys", 3, [1, 8, 8], "How many keys the exit is behind");
-pub const OPENNESS: SettingSpec =
-    spec("openness", "Openness", 42, [30, 60, 70], "The percentage of rock that starts hollow");
-pub const SMOOTHING: SettingSpec =
-    spec("smoothing", "Smoothing", 4, [1, 8, 12], "Rounds of the cellular automaton");
-pub const POCKETS: SettingSpec =
-    spec("pockets", "Pockets", 20, [0, 100, 10_000], "Pockets of fewer cells are filled, others joined");
-pub const MONSTERS: SettingSpec =
-    spec("monsters", "Monsters", 30, PERCENT, "Monsters per 1,000 cells, at the far end");
-pub const TREASURE: SettingSpec =
-    spec("treasure", "Treasure", 20, PERCENT, "The percentage of rooms with treasure, besides dead ends");
-pub const PROPS: SettingSpec =
-    spec("props", "Props", 5, [0, 40, 100], "The percentage of wall-side cells with a prop");
-pub const WIDTH: SettingSpec = spec("width", "Width", 0, [0, 256, MAX_SIDE], "In cells; 0 fits the rooms");
-pub const HEIGHT: SettingSpec = spec("height", "Height", 0, [0, 256, MAX_SIDE], "In cells; 0 fits the rooms");
 
 impl SettingSpec {
     pub const fn with_default(self, default: i32) -> Self {
@@ -72,11 +28,13 @@ impl SettingSpec {
     }
 
     pub(super) fn parse(&self, text: &str) -> Result<i32> {
-        self.check(text.trim().parse().map_err(|_| self.refusal(text))?)
+        let value = text.trim().parse().map_err(|_| self.refusal(text))?;
+        self.ensure_in_range(value)?;
+        Ok(value)
     }
 
-    fn check(&self, value: i32) -> Result<i32> {
-        if (self.min..=self.max).contains(&value) { Ok(value) } else { Err(self.refusal(&value.to_string())) }
+    pub(super) fn ensure_in_range(&self, value: i32) -> Result<()> {
+        if (self.min..=self.max).contains(&value) { Ok(()) } else { Err(self.refusal(&value.to_string())) }
     }
 
     fn refusal(&self, given: &str) -> Error {
@@ -87,37 +45,195 @@ impl SettingSpec {
     }
 }
 
-impl Generator {
-    pub(super) fn setting(&self, key: &str) -> Result<&SettingSpec> {
-        self.settings.iter().find(|spec| spec.key == key).ok_or_else(|| {
-            let known: Vec<_> = self.settings.iter().map(|spec| spec.key).collect();
-            error!("generator \"{}\" has no setting `{key}`; it has: {}", self.name, known.join(", "))
-        })
-    }
-}
-
-/// A recipe's settings, checked and with the defaults filled in.
+/// A recipe's settings, with the defaults filled in.
 pub struct Settings(BTreeMap<&'static str, i32>);
 
 impl Settings {
-    pub fn of(generator: &Generator, recipe: &Recipe) -> Result<Self> {
-        for (key, &value) in &recipe.settings {
-            generator.setting(key)?.check(value)?;
-        }
-        let settings =
-            Self(generator.settings.iter().map(|spec| (spec.key, spec.value_in(recipe))).collect());
-        let (min, max) = (settings.get(&ROOM_MIN), settings.get(&ROOM_MAX));
+    pub fn new(specs: &[SettingSpec], recipe: &Recipe) -> Result<Self> {
+        let settings = Self(specs.iter().map(|spec| (spec.key, spec.value_in(recipe))).collect());
+        let min = settings.get(&ROOM_MIN);
+        let max = settings.get(&ROOM_MAX);
         ensure!(min <= max, "setting `room_min` ({min}) is more than `room_max` ({max})");
         Ok(settings)
     }
 
-    /// One that the generator lacks reads as 0.
+    /// A setting that the generator lacks reads as 0.
     pub fn get(&self, spec: &SettingSpec) -> i32 {
         self.0.get(spec.key).copied().unwrap_or(0)
     }
 
-    /// The side of a middling room with its share of the rock round it.
+    /// The side of an average room, with its share of the rock round it.
     pub fn mean_pitch(&self) -> i64 {
         i64::from(i32::midpoint(self.get(&ROOM_MIN), self.get(&ROOM_MAX)) + self.get(&SPACING))
     }
 }
+
+pub const ROOMS: SettingSpec = SettingSpec {
+    key: "rooms",
+    label: "Rooms",
+    help: "How many main rooms or chambers there are",
+    default: 9,
+    min: 1,
+    usual_max: 60,
+    max: 20_000,
+};
+
+pub const ROOM_MIN: SettingSpec = SettingSpec {
+    key: "room_min",
+    label: "Smallest",
+    help: "The shortest side of a room",
+    default: 6,
+    min: 3,
+    usual_max: 20,
+    max: 200,
+};
+
+pub const ROOM_MAX: SettingSpec = SettingSpec {
+    key: "room_max",
+    label: "Largest",
+    help: "The longest side of a room",
+    default: 11,
+    min: 3,
+    usual_max: 30,
+    max: 200,
+};
+
+pub const SPACING: SettingSpec = SettingSpec {
+    key: "spacing",
+    label: "Spacing",
+    help: "The least rock between two rooms",
+    default: 4,
+    min: 3,
+    usual_max: 12,
+    max: 50,
+};
+
+pub const HALLWAY_WIDTH: SettingSpec = SettingSpec {
+    key: "hallway_width",
+    label: "Hallway",
+    help: "How wide hallways are",
+    default: 2,
+    min: 1,
+    usual_max: 5,
+    max: 20,
+};
+
+pub const LOOPS: SettingSpec = SettingSpec {
+    key: "loops",
+    label: "Loops",
+    help: "The percentage of spare links that are made",
+    default: 25,
+    min: 0,
+    usual_max: 100,
+    max: 100,
+};
+
+pub const SHAPES: SettingSpec = SettingSpec {
+    key: "shapes",
+    label: "Shapes",
+    help: "The percentage of rooms that are not rectangles",
+    default: 40,
+    min: 0,
+    usual_max: 100,
+    max: 100,
+};
+
+pub const TEMPLATES: SettingSpec = SettingSpec {
+    key: "templates",
+    label: "Templates",
+    help: "The percentage of rooms made from templates",
+    default: 30,
+    min: 0,
+    usual_max: 100,
+    max: 100,
+};
+
+pub const KEYS: SettingSpec = SettingSpec {
+    key: "keys",
+    label: "Keys",
+    help: "How many keys the exit is behind",
+    default: 3,
+    min: 1,
+    usual_max: 8,
+    max: 8,
+};
+
+pub const OPENNESS: SettingSpec = SettingSpec {
+    key: "openness",
+    label: "Openness",
+    help: "The percentage of rock that starts hollow",
+    default: 42,
+    min: 30,
+    usual_max: 60,
+    max: 70,
+};
+
+pub const SMOOTHING: SettingSpec = SettingSpec {
+    key: "smoothing",
+    label: "Smoothing",
+    help: "Rounds of the cellular automaton",
+    default: 4,
+    min: 1,
+    usual_max: 8,
+    max: 12,
+};
+
+pub const POCKETS: SettingSpec = SettingSpec {
+    key: "pockets",
+    label: "Pockets",
+    help: "Pockets of fewer cells are filled, others joined",
+    default: 20,
+    min: 0,
+    usual_max: 100,
+    max: 10_000,
+};
+
+pub const MONSTERS: SettingSpec = SettingSpec {
+    key: "monsters",
+    label: "Monsters",
+    help: "Monsters per 1,000 cells, at the far end",
+    default: 30,
+    min: 0,
+    usual_max: 100,
+    max: 100,
+};
+
+pub const TREASURE: SettingSpec = SettingSpec {
+    key: "treasure",
+    label: "Treasure",
+    help: "The percentage of rooms with treasure, besides dead ends",
+    default: 20,
+    min: 0,
+    usual_max: 100,
+    max: 100,
+};
+
+pub const PROPS: SettingSpec = SettingSpec {
+    key: "props",
+    label: "Props",
+    help: "The percentage of wall-side cells with a prop",
+    default: 5,
+    min: 0,
+    usual_max: 40,
+    max: 100,
+};
+
+pub const WIDTH: SettingSpec = SettingSpec {
+    key: "width",
+    label: "Width",
+    help: "In cells; 0 fits the rooms",
+    default: 0,
+    min: 0,
+    usual_max: 256,
+    max: MAX_SIDE,
+};
+
+pub const HEIGHT: SettingSpec = SettingSpec {
+    key: "height",
+    label: "Height",
+    help: "In cells; 0 fits the rooms",
+    default: 0,
+    min: 0,
+    usual_max: 256,
+    max: MAX_SIDE,
+};

@@ -1,9 +1,14 @@
-//! Rooms in more shapes than the rectangle. Each keeps its middle row and column whole, for hallways to aim at.
+//! Carves rooms in several shapes. Each shape keeps its middle row and column whole, for hallways to aim at.
 
+use super::dice::Dice;
+use super::draft::Draft;
+use super::geometry::shorter_side;
 use super::settings::SHAPES;
-use super::site::Site;
 use crate::grid::{Cell, Rect};
 use crate::project::ROOM;
+
+/// A room with a shorter side than this is always a rectangle.
+const SMALLEST_SHAPED_SIDE: i32 = 6;
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -11,38 +16,58 @@ enum Shape {
     Octagon,
     Round,
     Cross,
-    /// With one corner cut away.
-    Elbow(Cell),
+    /// A rectangle with one corner cut away.
+    Elbow {
+        cut_right: bool,
+        cut_bottom: bool,
+    },
 }
 
-impl Site<'_> {
+impl Draft<'_> {
     pub fn carve_room(&mut self, room: Rect) {
-        let corner = Cell::new(self.dice.between(0, 1), self.dice.between(0, 1));
-        let shaped = [Shape::Octagon, Shape::Round, Shape::Cross, Shape::Elbow(corner)][self.dice.below(4)];
-        let roomy = room.size().width.min(room.size().height) >= 6;
-        let shape = if self.dice.percent(self.get(&SHAPES)) && roomy { shaped } else { Shape::Rectangle };
-        room.cells().filter(|&cell| shape.holds(room, cell)).for_each(|cell| self.canvas.set(cell, ROOM));
+        let mut shape = Shape::random(&mut self.dice);
+        let is_shaped = self.dice.percent(self.setting(&SHAPES));
+        if !is_shaped || shorter_side(room) < SMALLEST_SHAPED_SIDE {
+            shape = Shape::Rectangle;
+        }
+        for cell in room.cells() {
+            if shape.covers(room, cell) {
+                self.canvas.set(cell, ROOM);
+            }
+        }
     }
 }
 
 impl Shape {
-    fn holds(self, room: Rect, cell: Cell) -> bool {
+    /// Any shape but the rectangle.
+    fn random(dice: &mut Dice) -> Self {
+        let cut_right = dice.between(0, 1) == 1;
+        let cut_bottom = dice.between(0, 1) == 1;
+        let shapes = [Self::Octagon, Self::Round, Self::Cross, Self::Elbow { cut_right, cut_bottom }];
+        shapes[dice.below(shapes.len())]
+    }
+
+    fn covers(self, room: Rect, cell: Cell) -> bool {
         let size = room.size();
-        let (near, far) = (cell - room.min, room.max - Cell::new(1, 1) - cell);
-        let from_edge = Cell::new(near.x.min(far.x), near.y.min(far.y));
+        let from_first = cell - room.min;
+        let from_last = room.max - Cell::new(1, 1) - cell;
+        let from_edge = Cell::new(from_first.x.min(from_last.x), from_first.y.min(from_last.y));
         match self {
             Self::Rectangle => true,
-            Self::Octagon => from_edge.x + from_edge.y >= size.width.min(size.height) / 3,
+            Self::Octagon => from_edge.x + from_edge.y >= shorter_side(room) / 3,
             Self::Cross => from_edge.x >= (size.width + 1) / 4 || from_edge.y >= (size.height + 1) / 4,
             Self::Round => {
-                let [x, y, width, height] =
-                    [near.x - far.x, near.y - far.y, size.width, size.height].map(i64::from);
+                // These are twice the cell's distance from the centre, which keeps them whole.
+                let x = i64::from(from_first.x - from_last.x);
+                let y = i64::from(from_first.y - from_last.y);
+                let width = i64::from(size.width);
+                let height = i64::from(size.height);
                 (x * height).pow(2) + (y * width).pow(2) <= (width * height).pow(2)
             }
-            Self::Elbow(corner) => {
-                let from_corner =
-                    Cell::new([near.x, far.x][corner.x as usize], [near.y, far.y][corner.y as usize]);
-                from_corner.x >= size.width / 2 - 1 || from_corner.y >= size.height / 2 - 1
+            Self::Elbow { cut_right, cut_bottom } => {
+                let columns_from_cut = if cut_right { from_last.x } else { from_first.x };
+                let rows_from_cut = if cut_bottom { from_last.y } else { from_first.y };
+                columns_from_cut >= size.width / 2 - 1 || rows_from_cut >= size.height / 2 - 1
             }
         }
     }

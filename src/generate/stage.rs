@@ -1,6 +1,7 @@
-//! A generator's stages, as shapes for the stepper to show.
+//! A generator's stages, as shapes for the editor to step through.
 
 use crate::grid::{Cell, Rect};
+use crate::project::Link;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emphasis {
@@ -21,13 +22,16 @@ impl Stage {
         Self { name, ..Self::default() }
     }
 
-    pub fn rects(mut self, rects: &[Rect], emphasis: Emphasis) -> Self {
+    pub fn with_rects(mut self, rects: &[Rect], emphasis: Emphasis) -> Self {
         self.rects.extend(rects.iter().map(|&rect| (rect, emphasis)));
         self
     }
 
-    pub fn links(mut self, rooms: &[Rect], links: &[[usize; 2]], emphasis: Emphasis) -> Self {
-        self.lines.extend(links.iter().map(|link| (link.map(|room| rooms[room].centre()), emphasis)));
+    /// Adds a line between the centres of each link's two rooms.
+    pub fn with_links(mut self, rooms: &[Rect], links: &[Link], emphasis: Emphasis) -> Self {
+        for &[from, to] in links {
+            self.lines.push(([rooms[from].centre(), rooms[to].centre()], emphasis));
+        }
         self
     }
 }

@@ -1,0 +1,62 @@
+//! Runs a job: makes drafts of the level until one has no faults.
+
+use super::algorithms;
+use super::draft::Draft;
+use super::finish::{Candidate, finish};
+use super::generator::Generator;
+use super::job::{Catalogue, Job, Outcome};
+use super::preserve::Preserved;
+use super::progress::Progress;
+use crate::error::{Error, Result, error};
+use crate::project::{Generated, Recipe};
+
+/// With nothing preserved and only the built-in templates, the first attempt nearly always succeeds.
+const ATTEMPTS: u64 = 24;
+
+/// Generates a whole new level.
+pub fn generate(recipe: &Recipe, catalogue: &Catalogue) -> Result<Generated> {
+    let job = Job { recipe, catalogue, base: None, progress: &Progress::default() };
+    Ok(job.run()?.generated)
+}
+
+impl Job<'_> {
+    /// If pins or hand work make a sound level impossible, this returns the attempt with the fewest faults.
+    /// The Problems panel then lists them.
+    pub fn run(self) -> Result<Outcome> {
+        let mut generator = Generator::of(self.recipe)?;
+        let settings = generator.settings_of(self.recipe)?;
+        let preserved = match self.base {
+            Some(base) => Preserved::of(base)?,
+            None => Preserved::default(),
+        };
+        if preserved.selection.is_some() {
+            generator = algorithms::for_selection(generator);
+        }
+        let attempts = if preserved.is_flawed { 1 } else { ATTEMPTS };
+        let mut best: Option<Candidate> = None;
+        for attempt in 0..attempts {
+            let mut draft = Draft::new(self, generator.footprint, &settings, &preserved, attempt)?;
+            let layout = (generator.carve)(&mut draft)?;
+            let candidate = finish(draft, &layout)?;
+            if candidate.penalty == 0 {
+                return Ok(candidate.outcome);
+            }
+            if best.as_ref().is_none_or(|best| candidate.penalty < best.penalty) {
+                best = Some(candidate);
+            }
+        }
+        match best {
+            Some(best) if !preserved.is_empty() => Ok(best.outcome),
+            _ => Err(self.no_sound_level()),
+        }
+    }
+
+    fn no_sound_level(self) -> Error {
+        let cause = if self.catalogue.own_templates.is_empty() {
+            "`rooms`: it has too little space"
+        } else {
+            "`templates`: one of yours may block its own way"
+        };
+        error!("no level could be finished; see setting {cause}")
+    }
+}
