@@ -1,6 +1,10 @@
-//! Who presses the keys.
+//! Who presses the keys: a person, the bot or a replay.
 
-use super::{Bot, Game, Keys, Outcome, Replay, Stuck};
+use super::bot::{Bot, Stuck};
+use super::game::Game;
+use super::input::Keys;
+use super::replay::Replay;
+use super::resources::Outcome;
 use crate::error::Result;
 
 pub enum Driver {

@@ -1,4 +1,7 @@
+//! The keys that a player holds, and the scripts that write them down.
+
 use crate::error::{Result, error};
+use crate::grid::Vector;
 
 /// The keys held during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,45 +15,52 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// -1, 0 or 1 on each axis.
-    pub fn direction(self) -> [f64; 2] {
+    /// The direction that the keys point in: -1, 0 or 1 on each axis.
+    pub fn direction(self) -> Vector {
         let axis = |less: bool, more: bool| f64::from(i8::from(more) - i8::from(less));
-        [axis(self.left, self.right), axis(self.up, self.down)]
+        Vector::new(axis(self.left, self.right), axis(self.up, self.down))
     }
 }
 
-/// Reads held keys and tick counts, such as `right:30,down+space:1,none:10`.
+/// Reads held keys and numbers of ticks, such as `right:30,down+space:1,none:10`.
 pub fn parse_script(script: &str) -> Result<Vec<(Keys, u32)>> {
-    let step = |step: &str| {
-        let bad_shape = || error!("\"{step}\" is not keys and a number of ticks, such as right:30");
-        let (names, ticks) = step.split_once(':').ok_or_else(bad_shape)?;
-        let mut keys = Keys::default();
-        for name in names.split('+') {
-            match name.trim().to_lowercase().as_str() {
-                "left" | "a" => keys.left = true,
-                "right" | "d" => keys.right = true,
-                "up" | "w" => keys.up = true,
-                "down" | "s" => keys.down = true,
-                "space" => keys.space = true,
-                "none" => {}
-                _ => {
-                    return Err(error!(
-                        "there is no key \"{name}\"; use left, right, up, down, space or none"
-                    ));
-                }
-            }
-        }
-        Ok((keys, ticks.trim().parse().map_err(|_| bad_shape())?))
-    };
-    script.split(',').map(str::trim).filter(|step| !step.is_empty()).map(step).collect()
+    script.split(',').map(str::trim).filter(|step| !step.is_empty()).map(parse_step).collect()
 }
 
+fn parse_step(step: &str) -> Result<(Keys, u32)> {
+    let malformed = || error!("\"{step}\" is not keys and a number of ticks, such as right:30");
+    let (names, ticks) = step.split_once(':').ok_or_else(malformed)?;
+    let keys = parse_keys(names)?;
+    let ticks = ticks.trim().parse().map_err(|_| malformed())?;
+    Ok((keys, ticks))
+}
+
+fn parse_keys(names: &str) -> Result<Keys> {
+    let mut keys = Keys::default();
+    for name in names.split('+') {
+        match name.trim().to_lowercase().as_str() {
+            "left" | "a" => keys.left = true,
+            "right" | "d" => keys.right = true,
+            "up" | "w" => keys.up = true,
+            "down" | "s" => keys.down = true,
+            "space" => keys.space = true,
+            "none" => {}
+            _ => return Err(error!("there is no key \"{name}\"; use left, right, up, down, space or none")),
+        }
+    }
+    Ok(keys)
+}
+
+/// Writes the keys of each tick as [`parse_script`] reads them.
 pub fn write_script(input: &[Keys]) -> String {
-    let step = |ticks: &[Keys]| {
-        let Keys { left, right, up, down, space } = ticks[0];
-        let keys = [(left, "left"), (right, "right"), (up, "up"), (down, "down"), (space, "space")];
-        let held: Vec<_> = keys.into_iter().filter(|key| key.0).map(|key| key.1).collect();
-        format!("{}:{}", if held.is_empty() { "none".into() } else { held.join("+") }, ticks.len())
-    };
-    input.chunk_by(PartialEq::eq).map(step).collect::<Vec<_>>().join(",")
+    let stretches = input.chunk_by(PartialEq::eq);
+    let steps: Vec<_> = stretches.map(|ticks| format!("{}:{}", key_names(ticks[0]), ticks.len())).collect();
+    steps.join(",")
+}
+
+fn key_names(keys: Keys) -> String {
+    let Keys { left, right, up, down, space } = keys;
+    let all = [(left, "left"), (right, "right"), (up, "up"), (down, "down"), (space, "space")];
+    let held: Vec<_> = all.into_iter().filter(|&(is_held, _)| is_held).map(|(_, name)| name).collect();
+    if held.is_empty() { "none".into() } else { held.join("+") }
 }

@@ -1,114 +1,140 @@
-//! What reaches a running game from outside: edits to the project, no-clip and the inspector's changes.
+//! Applies what reaches a running game from outside: edits to the project, no-clip and the inspector's changes.
 
 use std::collections::HashMap;
 
 use hecs::Entity;
 
-use super::components::{Collider, Health, Origin, PlayerState, Position};
-use super::lifecycle::origins;
-use super::{Event, Game, PROPERTIES, physics};
+use super::components::{Blueprint, Collider, Health, PlayerState, Position};
+use super::game::Game;
+use super::paths::FlowField;
+use super::physics::way_out;
+use super::properties::PROPERTIES;
+use super::run::Event;
+use super::spawning::blueprints;
+use super::systems::despawn;
+use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
-use crate::id::Id;
-use crate::project::{Edit, Project, kinds};
+use crate::project::{Project, TiledLevel};
+
+/// The inspector cannot set a number beyond this, of either sign.
+const LARGEST_VALUE: f64 = 1e6;
 
 impl Game {
-    /// It holds from the next tick, and is recorded. One that fails is not.
+    /// The event takes effect from the next tick. It is recorded, unless it fails.
     pub fn apply(&mut self, event: Event) -> Result<()> {
-        match &event {
-            Event::Edit(project) => self.follow(project)?,
-            &Event::NoClip(is_on) => self.resources.no_clip = is_on,
-            &Event::Set { serial, property, value } => {
-                ensure!(value.abs() <= 1e6, "{value} is out of range");
-                let entity = self.find(serial).ok_or_else(|| error!("that entity is gone"))?;
+        match event {
+            Event::Edit(ref project) => self.follow(project, self.tiled.clone())?,
+            Event::NoClip(is_on) => self.resources.no_clip = is_on,
+            Event::Set { serial, property, value } => {
+                ensure!(value.abs() <= LARGEST_VALUE, "{value} is out of range");
+                let entity = self.entity_with_serial(serial).ok_or_else(|| error!("that entity is gone"))?;
                 (PROPERTIES[property].set)(&self.world, entity, value);
             }
         }
-        self.free_the_buried();
-        self.run.note_event(event);
+        self.finish_event(event);
         Ok(())
     }
 
-    pub(super) fn find(&self, serial: u32) -> Option<Entity> {
-        self.world.query::<(Entity, &Origin)>().iter().find(|it| it.1.serial == serial).map(|it| it.0)
+    /// Like applying [`Event::Edit`] with the project of `edited`. If that is the level being played, its tiles
+    /// are reused, so the game need not make them again.
+    pub fn follow_edit(&mut self, edited: &TiledLevel) -> Result<()> {
+        let closest = if edited.level().id == self.resources.level { edited } else { &self.tiled };
+        self.follow(edited.project(), closest.clone())?;
+        self.finish_event(Event::Edit(edited.project().clone()));
+        Ok(())
     }
 
-    /// An entity that was added, or whose fields or kind were changed, starts afresh. The rest carry on.
-    fn follow(&mut self, project: &Project) -> Result<()> {
-        ensure!(project.level(self.resources.level).is_some(), "the level that was being played is gone");
-        let mut document = self.document.snapshot();
-        document.apply_for_good(&Edit::Reload(Box::new(project.clone())))?;
-        let (old, new) = (origins(&self.document)?, origins(&document)?);
-        let player_changed = self.document.project().kind(kinds::PLAYER) != project.kind(kinds::PLAYER);
-        self.document = document;
+    fn finish_event(&mut self, event: Event) {
+        self.move_out_of_walls();
+        self.run.record_event(event);
+    }
+
+    /// Carries on in another state of the project. Tiling starts from the tiles of `tiled`.
+    fn follow(&mut self, project: &Project, mut tiled: TiledLevel) -> Result<()> {
+        let index = project
+            .level_index(self.resources.level)
+            .map_err(|_| error!("the level that was being played is gone"))?;
+        tiled.follow(project.clone(), index)?;
+        let old_blueprints = blueprints(&self.tiled)?;
+        let new_blueprints = blueprints(&tiled)?;
+        let player_changed = self.tiled.project().kind(kinds::PLAYER) != project.kind(kinds::PLAYER);
+        self.tiled = tiled;
         self.load_collision();
-        (self.resources.side_view, self.resources.scent) =
-            (self.document.level().side_view, super::sight::Scent::default());
-        let mut stale: HashMap<Id, Origin> =
-            old.into_iter().map(|origin| (origin.entity.id, origin)).collect();
-        let mut fresh = Vec::new();
-        for origin in new {
-            let (id, level) = (origin.entity.id, self.resources.level);
-            let is_same = |old: &Origin| {
-                (&old.entity, &old.kind, old.layer) == (&origin.entity, &origin.kind, origin.layer)
-            };
-            if !stale.get(&id).is_some_and(is_same) {
-                self.resources.carried.gone.remove(&(level, id));
-                fresh.push(origin);
-            } else if stale.remove(&id).is_some()
-                && origin.blocks
-                && self.resources.carried.gone.contains(&(level, id))
-            {
-                self.resources.collision.release(&origin.entity);
-            }
-        }
-        let outdated = self
-            .world
-            .query_mut::<(Entity, &Origin)>()
-            .into_iter()
-            .filter(|it| stale.contains_key(&it.1.entity.id));
-        outdated
-            .map(|it| it.0)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|entity| _ = self.world.despawn(entity));
-        fresh.into_iter().for_each(|origin| _ = self.spawn_whole(origin));
-        self.begun.retain(|&entity| self.world.contains(entity));
-        self.link();
-        if player_changed { self.remake_player() } else { Ok(()) }
-    }
-
-    /// Where they stand, and no more hurt than they were.
-    fn remake_player(&mut self) -> Result<()> {
-        let (origin, lost) = (
-            self.player_origin(Some(self.player(1.0)))?,
-            self.health().map_or(0.0, |[now, most]| most - now),
-        );
-        for state in self.world.query_mut::<&mut PlayerState>() {
-            let entity =
-                crate::project::Entity { position: state.origin.entity.position, ..origin.entity.clone() };
-            state.origin = Origin { entity, ..origin.clone() };
-        }
-        if let Some(old) = self.pawn() {
-            _ = self.world.despawn(old);
-            let pawn = self.spawn_whole(origin);
-            self.take_control(pawn);
-            self.world
-                .get::<&mut Health>(pawn)
-                .into_iter()
-                .for_each(|mut health| health.now = (health.most - lost).max(1.0));
+        self.resources.side_view = self.tiled.level().side_view;
+        self.resources.way_to_player = FlowField::default();
+        self.replace_changed_entities(old_blueprints, new_blueprints);
+        self.link_entities();
+        if player_changed {
+            self.remake_player()?;
         }
         Ok(())
     }
 
-    /// Moves whatever is now in a wall to the nearest open cell.
-    fn free_the_buried(&mut self) {
-        let flier = self.pawn().filter(|_| self.resources.no_clip);
+    /// An entity that was added or changed, or whose kind was changed, starts afresh. The others carry on.
+    fn replace_changed_entities(&mut self, old: Vec<Blueprint>, new: Vec<Blueprint>) {
+        let mut outdated: HashMap<_, _> = old.into_iter().map(|old| (old.entity.id, old)).collect();
+        let mut fresh = Vec::new();
+        for blueprint in new {
+            let id = blueprint.entity.id;
+            if outdated.get(&id).is_some_and(|old| is_unchanged(old, &blueprint)) {
+                outdated.remove(&id);
+                // The collision has just been loaded again, with every door shut.
+                if blueprint.blocks && self.resources.is_gone(id) {
+                    self.resources.collision.release(&blueprint.entity);
+                }
+            } else {
+                self.resources.unmark_gone(id);
+                fresh.push(blueprint);
+            }
+        }
+        let mut to_despawn = Vec::new();
+        for (entity, blueprint) in self.world.query_mut::<(Entity, &Blueprint)>() {
+            if outdated.contains_key(&blueprint.entity.id) {
+                to_despawn.push(entity);
+            }
+        }
+        for entity in to_despawn {
+            despawn(&mut self.world, entity);
+        }
+        for blueprint in fresh {
+            self.spawn_complete(blueprint);
+        }
+        self.spawn_order.retain(|&entity| self.world.contains(entity));
+    }
+
+    /// The new pawn stands where the old one stood, and is no more hurt.
+    fn remake_player(&mut self) -> Result<()> {
+        let blueprint = self.player_blueprint(Some(self.player(1.0)))?;
+        let health_lost = self.health().map_or(0.0, |health| health.max - health.current);
+        for state in self.world.query_mut::<&mut PlayerState>() {
+            let respawn_position = state.blueprint.entity.position;
+            state.blueprint = blueprint.clone();
+            state.blueprint.entity.position = respawn_position;
+        }
+        if let Some(old_pawn) = self.pawn() {
+            despawn(&mut self.world, old_pawn);
+            let pawn = self.spawn_complete(blueprint);
+            self.take_control(pawn);
+            if let Ok(mut health) = self.world.get::<&mut Health>(pawn) {
+                health.current = (health.max - health_lost).max(1.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves each entity that is in a wall to the nearest open cell. A player with no-clip stays.
+    fn move_out_of_walls(&mut self) {
+        let exempt = if self.resources.no_clip { self.pawn() } else { None };
         for (entity, position, collider) in self.world.query_mut::<(Entity, &mut Position, &Collider)>() {
-            if let Some(free) = physics::way_out(&self.resources.collision, position.now, collider.half)
-                .filter(|_| Some(entity) != flier)
+            if Some(entity) != exempt
+                && let Some(open) = way_out(&self.resources.collision, position.now, collider.half)
             {
-                *position = Position::at(free);
+                *position = Position::at(open);
             }
         }
     }
+}
+
+fn is_unchanged(old: &Blueprint, new: &Blueprint) -> bool {
+    old.entity == new.entity && old.kind == new.kind && old.layer == new.layer
 }

@@ -1,235 +1,210 @@
-//! The components that an entity kind can list, what each depends on, and the order that follows.
+//! The components that an entity kind can list, and how each is made from an entity's fields.
 
 use hecs::{Entity, EntityBuilder, World};
-use petgraph::algo::tarjan_scc;
-use petgraph::graphmap::DiGraphMap;
 
-use super::TICKS_PER_SECOND;
+use super::component_type::{ComponentType, Setting};
 use super::components::{
-    Animation, Appearance, Attack, Ball, Chase, Collider, Door, Exit, Health, Hurts, Key, Ladder, Origin,
-    Patrol, Start, Trap, Treasure, Velocity, Walker,
+    Action, Animation, Appearance, Attack, Ball, Blueprint, Chase, Collider, Door, Exit, Health, Hurts, Key,
+    Ladder, Patrol, Start, Trap, Treasure, Velocity, Walker,
 };
-use crate::error::{Result, ensure};
+use super::systems::show_first_frame;
+use crate::error::{Result, ensure, error};
 use crate::field::{self, Field, FieldType};
-use crate::grid::Cell;
-use crate::project::EntityKind;
+use crate::grid::{Cell, Vector};
+use crate::project::{EntityKind, LOCK_FIELD, component};
 
-/// A field that a component reads, and its value where the entity has none.
-pub struct Setting(pub &'static str, pub Field);
-
-impl Setting {
-    fn of(&self, origin: &Origin) -> f64 {
-        let own = origin.entity.fields.get(self.0).and_then(Field::number);
-        own.or(self.1.number()).unwrap_or(0.0).clamp(0.0, 1e6)
-    }
-
-    /// For a setting in cells a second.
-    fn per_tick(&self, origin: &Origin) -> f64 {
-        self.of(origin) / f64::from(TICKS_PER_SECOND)
-    }
-
-    /// For a setting in seconds.
-    fn ticks(&self, origin: &Origin) -> f64 {
-        self.of(origin) * f64::from(TICKS_PER_SECOND)
-    }
-}
-
-static HEALTH: Setting = Setting("health", Field::Integer(3));
-static DAMAGE: Setting = Setting("damage", Field::Integer(1));
-static VALUE: Setting = Setting("value", Field::Integer(10));
-static WALKING: Setting = Setting("speed", Field::Float(6.0));
-static JUMP: Setting = Setting("jump", Field::Float(3.3));
-static ROLLING: Setting = Setting("speed", Field::Float(4.2));
-static PROWLING: Setting = Setting("speed", Field::Float(3.0));
-static ROUTE: Setting = Setting("patrol", Field::List(FieldType::Point, Vec::new()));
-static SIGHT: Setting = Setting("sight", Field::Float(6.0));
-static PATIENCE: Setting = Setting("patience", Field::Float(3.0));
-static PERIOD: Setting = Setting("period", Field::Float(2.0));
-static DESTINATION: Setting = Setting("to", Field::Reference(None));
-static LOCK: Setting = Setting(crate::project::kinds::LOCK_FIELD, Field::Text(String::new()));
-
-type Hook = fn(&mut World, Entity);
-
-pub struct ComponentType {
-    pub name: &'static str,
-    pub help: &'static str,
-    pub needs: &'static [&'static str],
-    pub settings: &'static [&'static Setting],
-    pub register: fn(&Origin, &mut EntityBuilder),
-    /// Runs after that of every component in `needs`.
-    pub initialise: Option<Hook>,
-    /// Runs once every entity is whole.
-    pub begin: Option<Hook>,
-}
-
-impl ComponentType {
-    pub const fn new(
-        name: &'static str,
-        help: &'static str,
-        register: fn(&Origin, &mut EntityBuilder),
-    ) -> Self {
-        Self { name, help, needs: &[], settings: &[], register, initialise: None, begin: None }
-    }
-
-    pub const fn needing(self, needs: &'static [&'static str]) -> Self {
-        Self { needs, ..self }
-    }
-
-    const fn reading(self, settings: &'static [&'static Setting]) -> Self {
-        Self { settings, ..self }
-    }
-
-    const fn initialised(self, initialise: Hook) -> Self {
-        Self { initialise: Some(initialise), ..self }
-    }
-
-    const fn beginning(self, begin: Hook) -> Self {
-        Self { begin: Some(begin), ..self }
-    }
-}
+static HEALTH: Setting = Setting { name: "health", default: Field::Integer(3) };
+static DAMAGE: Setting = Setting { name: "damage", default: Field::Integer(1) };
+static VALUE: Setting = Setting { name: "value", default: Field::Integer(10) };
+static WALKER_SPEED: Setting = Setting { name: "speed", default: Field::Float(6.0) };
+static JUMP: Setting = Setting { name: "jump", default: Field::Float(3.3) };
+static BALL_SPEED: Setting = Setting { name: "speed", default: Field::Float(4.2) };
+static PATROL_SPEED: Setting = Setting { name: "speed", default: Field::Float(3.0) };
+static ROUTE: Setting = Setting { name: "patrol", default: Field::List(FieldType::Point, Vec::new()) };
+static SIGHT: Setting = Setting { name: "sight", default: Field::Float(6.0) };
+static PATIENCE: Setting = Setting { name: "patience", default: Field::Float(3.0) };
+static PERIOD: Setting = Setting { name: "period", default: Field::Float(2.0) };
+static DESTINATION: Setting = Setting { name: "to", default: Field::Reference(None) };
+static LOCK: Setting = Setting { name: LOCK_FIELD, default: Field::Text(String::new()) };
 
 const MOVING: &[&str] = &["Collider", "Velocity"];
+const DOWN: Cell = Cell::new(0, 1);
+/// Half of a collider's side, as a fraction of the entity's shorter side.
+const COLLIDER_SCALE: f64 = 0.4;
+/// A ball's collider is smaller than others by this factor.
+const BALL_SCALE: f64 = 0.75;
+/// A ball's speed down the level, as a fraction of its speed across.
+const BALL_SLOPE: f64 = 0.8;
+/// Animations and patrols start at different times within these numbers of ticks.
+const ANIMATION_SPREAD: u32 = 64;
+const PATROL_SPREAD: u32 = 60;
 
 pub static COMPONENTS: &[ComponentType] = &[
-    ComponentType::new("Sprite", "Shows in Play", |origin, to| {
-        origin.kind.sprite_of(&origin.entity).into_iter().for_each(|tile| _ = to.add(Appearance { tile }))
-    }),
-    ComponentType::new("Animation", "Plays its kind's frames for what it is doing", |_, to| {
-        to.add(Animation { action: "idle", facing: Cell::new(0, 1), age: 0 });
-    })
-    .needing(&["Sprite"])
-    .initialised(desynchronise)
-    .beginning(super::systems::show_first_frame),
-    ComponentType::new("Collider", "Walls and other colliders stop it", |origin, to| {
-        let [width, height] = origin.entity.size;
-        to.add(Collider { half: (0.4 * width.min(height)).clamp(0.05, 8.0), ..Collider::default() });
-    }),
-    ComponentType::new("Velocity", "It can move", |_, to| _ = to.add(Velocity([0.0; 2]))),
-    ComponentType::new("Ball", "Bounces about", |_, to| _ = to.add(Ball))
+    ComponentType::new(component::SPRITE, "Shows in Play", add_sprite),
+    ComponentType::new("Animation", "Plays its kind's frames for what it is doing", add_animation)
+        .needing(&[component::SPRITE])
+        .on_initialise(offset_animation)
+        .on_begin(show_first_frame),
+    ComponentType::new("Collider", "Walls and other colliders stop it", add_collider),
+    ComponentType::new("Velocity", "It can move", add_velocity),
+    ComponentType::new("Ball", "Bounces about", add_ball)
         .needing(MOVING)
-        .reading(&[&ROLLING])
-        .initialised(launch),
-    ComponentType::new("Walker", "Moves by the keys, if it is the player", |origin, to| {
-        let (speed, jump) = (WALKING.per_tick(origin), JUMP.of(origin));
-        to.add(Walker { speed, jump, facing: Cell::new(0, 1), swing_left: 0, is_climbing: false });
-    })
-    .needing(MOVING)
-    .reading(&[&WALKING, &JUMP]),
-    ComponentType::new("Health", "It can be hurt, and killed", |origin, to| {
-        let most = HEALTH.of(origin).max(1.0);
-        to.add(Health { now: most, most, ..Health::default() });
-    })
-    .reading(&[&HEALTH]),
-    ComponentType::new("Attack", "Its swing hurts whatever has health", |origin, to| {
-        _ = to.add(Attack(DAMAGE.of(origin)))
-    })
-    .needing(&["Walker"])
-    .reading(&[&DAMAGE]),
-    ComponentType::new("Hurts", "Hurts the player at a touch", |origin, to| {
-        _ = to.add(Hurts(DAMAGE.of(origin)))
-    })
-    .reading(&[&DAMAGE]),
-    ComponentType::new("Trap", "Hurts for only a part of each period", |origin, to| {
-        _ = to.add(Trap { period: PERIOD.ticks(origin), age: 0.0 })
-    })
-    .needing(&["Hurts"])
-    .reading(&[&PERIOD]),
+        .reading(&[&BALL_SPEED])
+        .on_initialise(launch_ball),
+    ComponentType::new("Walker", "Moves by the keys, if it is the player", add_walker)
+        .needing(MOVING)
+        .reading(&[&WALKER_SPEED, &JUMP]),
+    ComponentType::new("Health", "It can be hurt, and killed", add_health).reading(&[&HEALTH]),
+    ComponentType::new("Attack", "Its swing hurts whatever has health", add_attack)
+        .needing(&["Walker"])
+        .reading(&[&DAMAGE]),
+    ComponentType::new("Hurts", "Hurts the player at a touch", add_hurts).reading(&[&DAMAGE]),
+    ComponentType::new("Trap", "Hurts for only a part of each period", add_trap)
+        .needing(&["Hurts"])
+        .reading(&[&PERIOD]),
     ComponentType::new(
         "Patrol",
         "Walks through its points, or along a path that it refers to; with neither it wanders",
-        |origin, to| {
-            to.add(Patrol {
-                speed: PROWLING.per_tick(origin),
-                home: origin.entity.cell(),
-                ..Patrol::default()
-            });
-        },
+        add_patrol,
     )
     .needing(MOVING)
-    .reading(&[&PROWLING, &ROUTE])
-    .beginning(linger),
-    ComponentType::new(
-        "Chase",
-        "Goes after the player on sight, until its patience runs out",
-        |origin, to| {
-            to.add(Chase { sight: SIGHT.of(origin), patience: PATIENCE.ticks(origin), interest: 0.0 });
-        },
-    )
-    .needing(&["Patrol"])
-    .reading(&[&SIGHT, &PATIENCE]),
-    ComponentType::new("Treasure", "Adds to the score when it is touched", |origin, to| {
-        _ = to.add(Treasure(VALUE.of(origin) as i64))
-    })
-    .reading(&[&VALUE]),
-    ComponentType::new("Ladder", "It can be climbed, in side view", |_, to| _ = to.add(Ladder)),
-    ComponentType::new("Start", "The player begins here", |_, to| _ = to.add(Start)),
-    ComponentType::new("Exit", "Leads to the entity that it refers to, or else wins", |origin, to| {
-        to.add(Exit { to: field::references(&origin.entity.fields).next(), is_armed: true });
-    })
-    .reading(&[&DESTINATION]),
-    ComponentType::new("Key", "Opens the doors that have its lock", |_, to| _ = to.add(Key))
-        .reading(&[&LOCK]),
-    ComponentType::new("Door", "Opens for the key that has its lock", |_, to| _ = to.add(Door { key: None }))
-        .reading(&[&LOCK]),
+    .reading(&[&PATROL_SPEED, &ROUTE])
+    .on_begin(delay_patrol),
+    ComponentType::new("Chase", "Goes after the player on sight, until its patience runs out", add_chase)
+        .needing(&["Patrol"])
+        .reading(&[&SIGHT, &PATIENCE]),
+    ComponentType::new("Treasure", "Adds to the score when it is touched", add_treasure).reading(&[&VALUE]),
+    ComponentType::new("Ladder", "It can be climbed, in side view", add_ladder),
+    ComponentType::new(component::START, "The player begins here", add_start),
+    ComponentType::new(component::EXIT, "Leads to the entity that it refers to, or else wins", add_exit)
+        .reading(&[&DESTINATION]),
+    ComponentType::new(component::KEY, "Opens the doors that have its lock", add_key).reading(&[&LOCK]),
+    ComponentType::new(component::DOOR, "Opens for the key that has its lock", add_door).reading(&[&LOCK]),
 ];
 
-/// So that a roomful of monsters does not bob in step.
-fn desynchronise(world: &mut World, entity: Entity) {
-    if let Ok((origin, animation)) = world.query_one_mut::<(&Origin, &mut Animation)>(entity) {
-        animation.age = origin.entity.id.0 % 64;
-    }
-}
-
-/// Nor set off in step.
-fn linger(world: &mut World, entity: Entity) {
-    if let Ok((origin, patrol)) = world.query_one_mut::<(&Origin, &mut Patrol)>(entity) {
-        patrol.rest = origin.entity.id.0 % 60;
-    }
-}
-
-fn launch(world: &mut World, entity: Entity) {
-    if let Ok((origin, velocity, collider)) =
-        world.query_one_mut::<(&Origin, &mut Velocity, &mut Collider)>(entity)
-    {
-        let sign = |bit: u32| if origin.entity.id.0 >> bit & 1 == 0 { 1.0 } else { -1.0 };
-        velocity.0 = [sign(8), 0.8 * sign(9)].map(|way| way * ROLLING.per_tick(origin));
-        collider.half *= 0.75;
-    }
-}
-
-/// Each component after those that it depends on.
-pub fn in_dependency_order(components: &[ComponentType]) -> Result<Vec<&ComponentType>> {
-    let mut graph = DiGraphMap::<usize, ()>::new();
-    for (index, component) in components.iter().enumerate() {
-        graph.add_node(index);
-        for need in component.needs {
-            let found = components.iter().position(|other| other.name == *need);
-            ensure!(found.is_some(), "component {} depends on {need}, which does not exist", component.name);
-            graph.extend(found.map(|need| (index, need)));
-        }
-    }
-    let mut order = Vec::new();
-    for cycle in tarjan_scc(&graph) {
-        let mut names: Vec<_> = cycle.iter().map(|&index| components[index].name).collect();
-        names.sort_unstable();
-        let alone = cycle.len() == 1 && !graph.contains_edge(cycle[0], cycle[0]);
-        ensure!(alone, "components depend on each other in a cycle: {}", names.join(", "));
-        order.push(&components[cycle[0]]);
-    }
-    Ok(order)
-}
-
+/// Refuses a kind that lists an unknown component, or lacks one that another needs.
 pub fn validate_kind(kind: &EntityKind) -> Result<()> {
     for name in &kind.components {
-        let component = COMPONENTS.iter().find(|component| component.name == name);
-        ensure!(
-            component.is_some(),
-            "entity kind \"{}\" lists component {name}, which does not exist",
-            kind.name
-        );
-        for need in component.iter().flat_map(|component| component.needs) {
+        let component = COMPONENTS.iter().find(|component| component.name == name).ok_or_else(|| {
+            error!("entity kind \"{}\" lists component {name}, which does not exist", kind.name)
+        })?;
+        for need in component.needs {
             ensure!(kind.has(need), "entity kind \"{}\": component {name} also needs {need}", kind.name);
         }
     }
     Ok(())
+}
+
+fn add_sprite(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    if let Some(tile) = blueprint.kind.sprite_of(&blueprint.entity) {
+        builder.add(Appearance { tile });
+    }
+}
+
+fn add_animation(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Animation { action: Action::Idle, facing: DOWN, age: 0 });
+}
+
+/// Keeps a roomful of monsters from bobbing in step.
+fn offset_animation(world: &mut World, entity: Entity) {
+    if let Ok((blueprint, animation)) = world.query_one_mut::<(&Blueprint, &mut Animation)>(entity) {
+        animation.age = blueprint.entity.id.0 % ANIMATION_SPREAD;
+    }
+}
+
+fn add_collider(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    let size = blueprint.entity.size;
+    let half = COLLIDER_SCALE * size.width.min(size.height);
+    builder.add(Collider { half: half.clamp(Collider::MIN_HALF, Collider::MAX_HALF), ..Collider::default() });
+}
+
+fn add_velocity(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Velocity(Vector::zero()));
+}
+
+fn add_ball(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Ball);
+}
+
+/// Two bits of a ball's id choose the diagonal that it sets off on.
+fn launch_ball(world: &mut World, entity: Entity) {
+    if let Ok((blueprint, velocity, collider)) =
+        world.query_one_mut::<(&Blueprint, &mut Velocity, &mut Collider)>(entity)
+    {
+        let sign_of_bit = |bit: u32| if blueprint.entity.id.0 & (1 << bit) == 0 { 1.0 } else { -1.0 };
+        let direction = Vector::new(sign_of_bit(8), BALL_SLOPE * sign_of_bit(9));
+        velocity.0 = direction * BALL_SPEED.per_tick(blueprint);
+        collider.half *= BALL_SCALE;
+    }
+}
+
+fn add_walker(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Walker {
+        speed: WALKER_SPEED.per_tick(blueprint),
+        jump: JUMP.number(blueprint),
+        facing: DOWN,
+        swing_left: 0,
+        is_climbing: false,
+    });
+}
+
+fn add_health(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    let max = HEALTH.number(blueprint).max(1.0);
+    builder.add(Health { current: max, max, ..Health::default() });
+}
+
+fn add_attack(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Attack { damage: DAMAGE.number(blueprint) });
+}
+
+fn add_hurts(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Hurts { damage: DAMAGE.number(blueprint) });
+}
+
+fn add_trap(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Trap { period: PERIOD.in_ticks(blueprint), age: 0.0 });
+}
+
+fn add_patrol(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    let speed = PATROL_SPEED.per_tick(blueprint);
+    builder.add(Patrol { speed, home: blueprint.entity.cell(), ..Patrol::default() });
+}
+
+/// Keeps a roomful of monsters from setting off together.
+fn delay_patrol(world: &mut World, entity: Entity) {
+    if let Ok((blueprint, patrol)) = world.query_one_mut::<(&Blueprint, &mut Patrol)>(entity) {
+        patrol.rest = blueprint.entity.id.0 % PATROL_SPREAD;
+    }
+}
+
+fn add_chase(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Chase {
+        sight: SIGHT.number(blueprint),
+        patience: PATIENCE.in_ticks(blueprint),
+        interest: 0.0,
+    });
+}
+
+fn add_treasure(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Treasure { value: VALUE.number(blueprint) as i64 });
+}
+
+fn add_ladder(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Ladder);
+}
+
+fn add_start(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Start);
+}
+
+fn add_exit(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Exit { to: field::references(&blueprint.entity.fields).next(), is_armed: true });
+}
+
+fn add_key(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Key);
+}
+
+fn add_door(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Door { key: None });
 }

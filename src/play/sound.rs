@@ -1,45 +1,33 @@
-//! Sounds as events, placed against the player.
+//! Sounds as events, which `audio` plays.
 
-use super::Resources;
-use crate::grid::{Point, length, minus};
+use crate::grid::Vector;
 
 /// How far a sound carries, in cells.
 const EARSHOT: f64 = 14.0;
-/// How far to one side a sound is in one ear only.
+/// A sound that is this many cells to one side is in one ear only.
 const FULLY_ASIDE: f64 = 9.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sound {
     StartMusic,
     StopMusic,
-    /// `name` is that of the asset. `gain` is from 0 to 1, and `pan` from -1 on the left to 1.
     Effect {
+        /// The name of the built-in sound.
         name: &'static str,
+        /// From 0 to 1.
         gain: f32,
+        /// From -1 on the left to 1 on the right.
         pan: f32,
     },
-    /// Of everything, from 0 to 1.
+    /// Sets the volume of everything, from 0 to 1.
     Volume(f32),
 }
 
-impl Resources {
-    pub(super) fn sound(&mut self, name: &'static str, at: Point) {
-        let offset = minus(at, self.listener);
-        let gain = (1.0 - length(offset) / EARSHOT) as f32;
-        if gain > 0.0 {
-            self.sounds.push(Sound::Effect {
-                name,
-                gain: gain * gain,
-                pan: (offset[0] / FULLY_ASIDE).clamp(-1.0, 1.0) as f32,
-            });
-        }
-    }
-
-    /// One sound for many at once, from the nearest.
-    pub(super) fn sound_nearest(&mut self, name: &'static str, places: impl IntoIterator<Item = Point>) {
-        let distance = |at: &Point| length(minus(*at, self.listener));
-        if let Some(at) = places.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-            self.sound(name, at);
-        }
+impl Sound {
+    /// An effect that is made at this offset from the listener, or `None` if that is out of earshot.
+    pub(super) fn effect_at(name: &'static str, offset: Vector) -> Option<Self> {
+        let nearness = (1.0 - offset.length() / EARSHOT) as f32;
+        let pan = (offset.x / FULLY_ASIDE).clamp(-1.0, 1.0) as f32;
+        (nearness > 0.0).then_some(Self::Effect { name, gain: nearness * nearness, pan })
     }
 }

@@ -2,107 +2,148 @@
 
 use hecs::{Entity, World};
 
+use super::entities::{despawn, near_player, pawn, remove_for_good};
 use super::walking::SWING_TICKS;
-use crate::grid::{Cell, Point, length, minus, plus};
-use crate::play::Resources;
+use crate::grid::{Cell, Point, Vector};
 use crate::play::components::{
-    Attack, Ball, Controller, Health, Hurts, Origin, Position, Trap, Velocity, Walker,
+    Attack, Ball, Blueprint, Controller, Health, Hurts, Position, Trap, Velocity, Walker,
 };
+use crate::play::resources::Resources;
 use crate::play::sight::sees;
 use crate::project::Collision;
 
-/// From the player's centre to the edge of what a swing hits, in cells.
-pub const REACH: f64 = 1.1;
+/// The distance from the player's centre to the edge of what a swing hits, in cells.
+pub const SWING_REACH: f64 = 1.1;
+/// A swing hits within a square. Its centre and half of its side are these fractions of the reach.
+const BLADE_CENTRE: f64 = 0.45;
+const BLADE_HALF: f64 = 0.55;
+/// An entity hurts a player whose centre is this near to it.
+const TOUCH_MARGIN: f64 = 0.1;
 const STAGGER_TICKS: u32 = 8;
-const THROW_SPEED: f64 = 0.13;
-/// How long the player, and anything else, cannot be hurt again.
+const KNOCKBACK_SPEED: f64 = 0.13;
+/// How long the player, and any other entity, cannot be hurt again.
 const PLAYER_SAFE_TICKS: u32 = 60;
-const SAFE_TICKS: u32 = 14;
+const OTHERS_SAFE_TICKS: u32 = 14;
 
-/// Whether a swing hits something. It does not go through walls.
-pub fn is_in_reach(collision: &Collision, from: Point, facing: Cell, target: &Origin, at: Point) -> bool {
-    let blade = plus(from, facing.point().map(|axis| axis * REACH * 0.45));
-    target.touches(at, blade, REACH * 0.55) && sees(collision, from, at, f64::INFINITY)
+/// Whether a swing hits a target whose centre is `at`. A swing does not go through walls.
+pub fn swing_hits(collision: &Collision, from: Point, facing: Cell, target: &Blueprint, at: Point) -> bool {
+    let blade = from + facing.vector() * SWING_REACH * BLADE_CENTRE;
+    target.touches(at, blade, SWING_REACH * BLADE_HALF) && sees(collision, from, at, f64::INFINITY)
 }
 
-fn wound(health: &mut Health, damage: f64, away: Point, safe_for: u32) {
-    let push = away.map(|axis| axis / length(away).max(1e-9) * THROW_SPEED);
-    *health = Health { now: health.now - damage, most: health.most, safe_for, stagger: STAGGER_TICKS, push };
+fn wound(health: &mut Health, damage: f64, away: Vector, safe_for: u32) {
+    health.current -= damage;
+    health.safe_for = safe_for;
+    health.stagger = STAGGER_TICKS;
+    // Unlike `normalize`, this gives zero for a vector of no length.
+    let direction = away / away.length().max(1e-9);
+    health.knockback = direction * KNOCKBACK_SPEED;
 }
 
+/// Throws back the entities that were hit, and counts down the time for which they are safe.
 pub fn stagger(world: &mut World, resources: &mut Resources) {
     for (health, velocity, ball) in world.query_mut::<(&mut Health, Option<&mut Velocity>, Option<&Ball>)>() {
         health.safe_for = health.safe_for.saturating_sub(1);
-        if let Some(velocity) = velocity.filter(|_| health.stagger > 0 && ball.is_none()) {
-            health.stagger -= 1;
-            let push = if health.stagger > 0 { health.push } else { [0.0; 2] };
-            velocity.0 = [push[0], if resources.side_view { velocity.0[1] } else { push[1] }];
+        let Some(Velocity(velocity)) = velocity else { continue };
+        if health.stagger == 0 || ball.is_some() {
+            continue;
+        }
+        health.stagger -= 1;
+        let knockback = if health.stagger > 0 { health.knockback } else { Vector::zero() };
+        velocity.x = knockback.x;
+        if !resources.side_view {
+            velocity.y = knockback.y;
         }
     }
 }
 
+/// The player's swing wounds what it hits.
 pub fn strike(world: &mut World, resources: &mut Resources) {
-    let swing = super::pawn(world).and_then(|pawn| world.query_one_mut::<(&Walker, &Attack)>(pawn).ok());
-    // A swing cuts in its first half.
-    let Some((facing, damage)) =
-        swing.filter(|it| it.0.swing_left > SWING_TICKS / 2).map(|it| (it.0.facing, it.1.0))
+    let Some(pawn) = pawn(world) else { return };
+    let Ok((&Walker { facing, swing_left, .. }, &Attack { damage })) =
+        world.query_one_mut::<(&Walker, &Attack)>(pawn)
     else {
         return;
     };
-    let (from, mut hits) = (resources.listener, Vec::new());
-    for (origin, position, health) in
-        world.query_mut::<(&Origin, &Position, &mut Health)>().without::<&Walker>()
+    // A swing cuts only in its first half.
+    if swing_left <= SWING_TICKS / 2 {
+        return;
+    }
+    let from = resources.player;
+    let mut hits = Vec::new();
+    for (target, position, health) in
+        world.query_mut::<(&Blueprint, &Position, &mut Health)>().without::<&Walker>()
     {
-        if health.safe_for == 0 && is_in_reach(&resources.collision, from, facing, origin, position.now) {
-            wound(health, damage, minus(position.now, from), SAFE_TICKS);
+        if health.safe_for == 0 && swing_hits(&resources.collision, from, facing, target, position.now) {
+            wound(health, damage, position.now - from, OTHERS_SAFE_TICKS);
             hits.push(position.now);
         }
     }
-    resources.sound_nearest("hit", hits);
+    resources.sound_at_nearest("hit", hits);
 }
 
+/// Monsters and traps wound the player at a touch.
 pub fn hurt(world: &mut World, resources: &mut Resources) {
-    let mut sprung = Vec::new();
+    advance_traps(world, resources);
+    if resources.no_clip {
+        return;
+    }
+    let touching = near_player::<Hurts>(world, resources, TOUCH_MARGIN);
+    let Some(threat) = touching.into_iter().find_map(|entity| Threat::of(world, entity)) else { return };
+    if let Some(pawn) = pawn(world)
+        && let Ok(mut health) = world.get::<&mut Health>(pawn)
+        && health.safe_for == 0
+    {
+        wound(&mut health, threat.damage, resources.player - threat.centre, PLAYER_SAFE_TICKS);
+        resources.sound_at("hurt", threat.centre);
+    }
+}
+
+fn advance_traps(world: &mut World, resources: &mut Resources) {
+    let mut rising = Vec::new();
     for (trap, position) in world.query_mut::<(&mut Trap, &Position)>() {
-        sprung.extend((!trap.is_armed_in(0.0) && trap.is_armed_in(1.0)).then_some(position.now));
+        if !trap.is_armed() && trap.is_armed_in(1.0) {
+            rising.push(position.now);
+        }
         trap.age += 1.0;
     }
-    resources.sound_nearest("spikes", sprung);
-    let threat = |entity: Entity| {
-        let is_idle = world.get::<&Trap>(entity).is_ok_and(|trap| !trap.is_armed_in(0.0))
-            || world.get::<&Health>(entity).is_ok_and(|health| health.safe_for > 0);
-        Some((world.get::<&Hurts>(entity).ok()?.0, world.get::<&Position>(entity).ok()?.now))
-            .filter(|it| !is_idle && it.0 > 0.0)
-    };
-    let threat = super::near_player::<Hurts>(world, resources, 0.1)
-        .into_iter()
-        .find_map(threat)
-        .filter(|_| !resources.no_clip);
-    let health = super::pawn(world)
-        .and_then(|pawn| world.get::<&mut Health>(pawn).ok())
-        .filter(|health| health.safe_for == 0);
-    if let Some(((damage, from), mut health)) = threat.zip(health) {
-        wound(&mut health, damage, minus(resources.listener, from), PLAYER_SAFE_TICKS);
-        resources.sound("hurt", from);
+    resources.sound_at_nearest("spikes", rising);
+}
+
+struct Threat {
+    damage: f64,
+    centre: Point,
+}
+
+impl Threat {
+    /// A trap that is down is no threat, and nor is a monster that has just been hit.
+    fn of(world: &World, entity: Entity) -> Option<Self> {
+        let is_down = world.get::<&Trap>(entity).is_ok_and(|trap| !trap.is_armed());
+        let is_reeling = world.get::<&Health>(entity).is_ok_and(|health| health.safe_for > 0);
+        let damage = world.get::<&Hurts>(entity).ok()?.damage;
+        let centre = world.get::<&Position>(entity).ok()?.now;
+        (damage > 0.0 && !is_down && !is_reeling).then_some(Self { damage, centre })
     }
 }
 
 pub fn die(world: &mut World, resources: &mut Resources) {
-    let dead: Vec<_> = world
-        .query_mut::<(Entity, &Health)>()
-        .into_iter()
-        .filter(|it| it.1.now <= 0.0)
-        .map(|it| it.0)
-        .collect();
+    let mut dead = Vec::new();
+    for (entity, health) in world.query_mut::<(Entity, &Health)>() {
+        if health.current <= 0.0 {
+            dead.push(entity);
+        }
+    }
     for entity in dead {
-        if super::pawn(world) == Some(entity) {
-            world.query_mut::<&mut Controller>().into_iter().for_each(|controller| controller.pawn = None);
+        if pawn(world) == Some(entity) {
+            for controller in world.query_mut::<&mut Controller>() {
+                controller.pawn = None;
+            }
             resources.carried.deaths += 1;
-            resources.sound("death", resources.listener);
-            _ = world.despawn(entity);
+            resources.sound_at_player("death");
+            despawn(world, entity);
         } else {
             resources.carried.kills += 1;
-            super::remove(world, resources, entity, "slain");
+            remove_for_good(world, resources, entity, "slain");
         }
     }
 }

@@ -1,131 +1,185 @@
-//! Patrolling, seeing, chasing and giving up.
+//! How monsters patrol, see the player, chase and give up.
 
 use hecs::World;
 
-use crate::grid::{Cell, Point, length, minus};
+use super::entities::pawn;
+use crate::grid::{Cell, Point, Vector};
 use crate::hash;
-use crate::play::Resources;
-use crate::play::components::{Chase, Collider, Origin, Patrol, Position, Velocity};
-use crate::play::sight::{find_path, sees};
+use crate::play::components::{Blueprint, Chase, Collider, Patrol, Position, Velocity};
+use crate::play::paths::find_path;
+use crate::play::resources::Resources;
+use crate::play::sight::sees;
 use crate::project::Collision;
 
-/// Of the chasing speed.
+/// The speed of a patrol, as a fraction of the speed of a chase.
 const STROLL: f64 = 0.5;
-/// How far from home one with no route wanders, in cells.
-const WANDER: i32 = 3;
+/// How far from home a monster with no route wanders, in cells.
+const WANDER_RANGE: i32 = 3;
 const REST_TICKS: u32 = 40;
-/// The most paths that one tick looks for; the others wait.
-const SEARCHES: u32 = 8;
+/// The most paths that one tick searches for. The other monsters wait.
+const SEARCHES_PER_TICK: u32 = 8;
+/// A monster has reached a cell when it is this near to the centre, since another may stand on the very spot.
+const ARRIVAL_RADIUS: f64 = 0.3;
+/// A monster that is pushed further than this from its path finds a new one.
+const FARTHEST_FROM_PATH: i32 = 2;
+/// In case a monster is stuck, it finds a new path about once in this many ticks.
+const REPLAN_TICKS: u32 = 600;
+/// In side view, how far beyond its collider a monster feels for a wall or an edge.
+const PROBE: f64 = 0.1;
 
+/// A monster that sees the player chases them, until its patience runs out.
 pub fn look(world: &mut World, resources: &mut Resources) {
-    let (player, is_there) = (resources.listener, super::pawn(world).is_some() && !resources.no_clip);
-    let mut anyone_chases = false;
+    let player = resources.player;
+    let is_player_there = pawn(world).is_some() && !resources.no_clip;
+    let mut is_anyone_chasing = false;
     for (position, chase, patrol) in world.query_mut::<(&Position, &mut Chase, &mut Patrol)>() {
-        if is_there && sees(&resources.collision, position.now, player, chase.sight) {
+        if !is_player_there {
+            chase.interest = 0.0;
+        } else if sees(&resources.collision, position.now, player, chase.sight) {
             chase.interest = chase.patience.max(1.0);
             patrol.path.clear();
         } else {
-            chase.interest = if is_there { (chase.interest - 1.0).max(0.0) } else { 0.0 };
+            chase.interest = (chase.interest - 1.0).max(0.0);
         }
-        anyone_chases |= chase.interest > 0.0;
+        is_anyone_chasing |= chase.is_chasing();
     }
-    if anyone_chases && !resources.side_view {
-        resources.scent.follow(&resources.collision, Cell::under(player));
+    if is_anyone_chasing && !resources.side_view {
+        resources.way_to_player.lead_to(&resources.collision, Cell::under(player));
     }
 }
 
+/// Sets each monster's velocity.
 pub fn prowl(world: &mut World, resources: &mut Resources) {
-    let mut searches = SEARCHES;
-    for (origin, position, velocity, collider, patrol, chase) in
-        world.query_mut::<(&Origin, &Position, &mut Velocity, &Collider, &mut Patrol, Option<&Chase>)>()
+    let collision = &resources.collision;
+    let mut searches_left = SEARCHES_PER_TICK;
+    for (blueprint, position, Velocity(velocity), collider, patrol, chase) in
+        world.query_mut::<(&Blueprint, &Position, &mut Velocity, &Collider, &mut Patrol, Option<&Chase>)>()
     {
-        let is_chasing = chase.is_some_and(|chase| chase.interest > 0.0);
-        if resources.side_view {
-            velocity.0[0] = pace(resources, position.now, velocity.0[0], collider, patrol, is_chasing);
+        let is_chasing = chase.is_some_and(Chase::is_chasing);
+        let mut monster = Monster { centre: position.now, collider, patrol, collision };
+        if resources.side_view && is_chasing {
+            velocity.x = monster.chase_on_platform(resources.player);
+        } else if resources.side_view {
+            velocity.x = monster.patrol_platform(velocity.x);
         } else if is_chasing {
-            let (here, player) = (Cell::under(position.now), resources.listener);
-            let next = resources
-                .scent
-                .next(here)
-                .map(|next| if next == Cell::under(player) { player } else { next.centre() });
-            velocity.0 = next.map_or([0.0; 2], |next| towards(position.now, next, patrol.speed));
+            *velocity = monster.chase(resources);
         } else {
-            let roll = hash::roll(origin.serial.into(), resources.tick as i32, 0);
-            let next = next_stop(&resources.collision, position.now, collider, patrol, roll, &mut searches);
-            velocity.0 =
-                next.map_or([0.0; 2], |next| towards(position.now, next.centre(), patrol.speed * STROLL));
+            let roll = hash::roll(blueprint.serial.into(), resources.tick as i32, 0);
+            *velocity = monster.patrol(roll, &mut searches_left);
         }
     }
 }
 
-fn towards(from: Point, to: Point, speed: f64) -> Point {
-    let way = minus(to, from);
-    way.map(|axis| axis * (speed / length(way).max(1e-9)).min(1.0))
+/// One monster, while its velocity is being chosen.
+struct Monster<'a> {
+    centre: Point,
+    collider: &'a Collider,
+    patrol: &'a mut Patrol,
+    collision: &'a Collision,
 }
 
-fn next_stop(
-    collision: &Collision,
-    at: Point,
-    collider: &Collider,
-    patrol: &mut Patrol,
-    roll: u32,
-    searches: &mut u32,
-) -> Option<Cell> {
-    let here = Cell::under(at);
-    // Near enough, since another may stand on the very spot.
-    if patrol.path.pop_if(|next| length(minus(next.centre(), at)) < 0.3).is_some() && patrol.path.is_empty() {
-        (patrol.rest, patrol.next) = (REST_TICKS + roll % REST_TICKS, patrol.next + 1);
+impl Monster<'_> {
+    /// The velocity that leads to `goal`, and does not overshoot it.
+    fn towards(&self, goal: Point, speed: f64) -> Vector {
+        let way = goal - self.centre;
+        way * (speed / way.length().max(1e-9)).min(1.0)
     }
-    // Pushed off its path, walled in since it set out, or now and then in case it is stuck.
-    if patrol.path.last().is_some_and(|&next| {
-        (next - here).reach() > 2
-            || collider.blocked != [false; 2] && collision.is_solid(next)
-            || roll.is_multiple_of(600)
-    }) {
-        patrol.path.clear();
+
+    fn chase(&self, resources: &Resources) -> Vector {
+        let Some(next) = resources.way_to_player.next(Cell::under(self.centre)) else {
+            return Vector::zero();
+        };
+        let goal = if next == Cell::under(resources.player) { resources.player } else { next.centre() };
+        self.towards(goal, self.patrol.speed)
     }
-    if patrol.rest > 0 {
-        patrol.rest -= 1;
-    } else if patrol.path.is_empty() {
-        let stroll = here + Cell::STEPS[roll as usize % 4];
-        if patrol.route.is_empty() && (here - patrol.home).reach() <= WANDER {
-            patrol.path.extend(
-                Some(stroll).filter(|&it| (it - patrol.home).reach() <= WANDER && !collision.is_solid(it)),
-            );
-        } else if *searches > 0 {
-            *searches -= 1;
-            let goal =
-                patrol.route.get(patrol.next % patrol.route.len().max(1)).copied().unwrap_or(patrol.home);
-            patrol.path = find_path(collision, here, goal).unwrap_or_default();
+
+    /// `roll` is this monster's random number for this tick.
+    fn patrol(&mut self, roll: u32, searches_left: &mut u32) -> Vector {
+        self.advance_on_path(roll);
+        if self.should_abandon_path(roll) {
+            self.patrol.path.clear();
+        }
+        if self.patrol.rest > 0 {
+            self.patrol.rest -= 1;
+        } else if self.patrol.path.is_empty() {
+            self.choose_path(roll, searches_left);
+        }
+        match self.patrol.path.last() {
+            Some(next) => self.towards(next.centre(), self.patrol.speed * STROLL),
+            None => Vector::zero(),
+        }
+    }
+
+    /// Drops the next cell of the path once it is reached. At the end of the path the monster rests.
+    fn advance_on_path(&mut self, roll: u32) {
+        let patrol = &mut *self.patrol;
+        let reached = patrol.path.pop_if(|next| self.centre.distance_to(next.centre()) < ARRIVAL_RADIUS);
+        if reached.is_some() && patrol.path.is_empty() {
+            patrol.rest = REST_TICKS + roll % REST_TICKS;
+            patrol.next_stop += 1;
+        }
+    }
+
+    fn should_abandon_path(&self, roll: u32) -> bool {
+        let Some(&next) = self.patrol.path.last() else { return false };
+        let is_pushed_off = (next - Cell::under(self.centre)).reach() > FARTHEST_FROM_PATH;
+        let is_walled_in = self.collider.blocked.any() && self.collision.is_solid(next);
+        is_pushed_off || is_walled_in || roll.is_multiple_of(REPLAN_TICKS)
+    }
+
+    /// With no route, a monster near its home takes a random step. Otherwise it heads for its next stop, or home.
+    fn choose_path(&mut self, roll: u32, searches_left: &mut u32) {
+        let patrol = &mut *self.patrol;
+        let here = Cell::under(self.centre);
+        let home = patrol.home;
+        let is_near_home = |cell: Cell| (cell - home).reach() <= WANDER_RANGE;
+        if patrol.route.is_empty() && is_near_home(here) {
+            let next = here + Cell::STEPS[roll as usize % Cell::STEPS.len()];
+            if is_near_home(next) && !self.collision.is_solid(next) {
+                patrol.path.push(next);
+            }
+        } else if *searches_left > 0 {
+            *searches_left -= 1;
+            let goal = if patrol.route.is_empty() {
+                home
+            } else {
+                patrol.route[patrol.next_stop % patrol.route.len()]
+            };
+            patrol.path = find_path(self.collision, here, goal).unwrap_or_default();
             if patrol.path.is_empty() {
-                // It is there, or cannot get there.
-                (patrol.rest, patrol.next, patrol.home) = (REST_TICKS, patrol.next + 1, here);
+                // The monster is there already, or cannot get there.
+                patrol.rest = REST_TICKS;
+                patrol.next_stop += 1;
+                patrol.home = here;
             }
         }
     }
-    patrol.path.last().copied()
-}
 
-/// In side view it walks to and fro, between its points if it has any, and never off an edge.
-fn pace(
-    resources: &Resources,
-    at: Point,
-    old: f64,
-    collider: &Collider,
-    patrol: &Patrol,
-    is_chasing: bool,
-) -> f64 {
-    let is_open = |way: f64| {
-        let ahead = Cell::under([at[0] + way * (collider.half + 0.1), at[1]]);
-        let under = Cell::new(ahead.x, Cell::under([at[0], at[1] + collider.half + 0.1]).y);
-        !resources.collision.is_solid(ahead) && (collider.footing == 0 || resources.collision.is_solid(under))
-    };
-    if is_chasing {
-        let gap = resources.listener[0] - at[0];
-        return if is_open(gap.signum()) { gap.clamp(-patrol.speed.abs(), patrol.speed.abs()) } else { 0.0 };
+    /// In side view, whether the monster can go left (-1) or right (1) with no wall or edge in its way.
+    fn can_walk(&self, direction: f64) -> bool {
+        let ahead = self.centre.x + direction * (self.collider.half + PROBE);
+        let below = self.centre.y + self.collider.half + PROBE;
+        let is_solid = |x, y| self.collision.is_solid(Cell::under(Point::new(x, y)));
+        let is_in_air = self.collider.footing == 0;
+        !is_solid(ahead, self.centre.y) && (is_in_air || is_solid(ahead, below))
     }
-    let way = if old < 0.0 { -1.0 } else { 1.0 };
-    let has_stop_ahead =
-        patrol.route.is_empty() || patrol.route.iter().any(|stop| (stop.centre()[0] - at[0]) * way > 0.0);
-    patrol.speed * STROLL * if is_open(way) && has_stop_ahead { way } else { -way }
+
+    /// The horizontal velocity that leads towards the player.
+    fn chase_on_platform(&self, player: Point) -> f64 {
+        let gap = player.x - self.centre.x;
+        let speed = self.patrol.speed.abs();
+        if self.can_walk(gap.signum()) { gap.clamp(-speed, speed) } else { 0.0 }
+    }
+
+    /// The horizontal velocity that leads to and fro, between the monster's stops if it has any.
+    fn patrol_platform(&self, last_velocity: f64) -> f64 {
+        let mut direction = if last_velocity < 0.0 { -1.0 } else { 1.0 };
+        let route = &self.patrol.route;
+        let is_ahead = |stop: &Cell| (stop.centre().x - self.centre.x) * direction > 0.0;
+        let has_further_to_go = route.is_empty() || route.iter().any(is_ahead);
+        if !has_further_to_go || !self.can_walk(direction) {
+            direction = -direction;
+        }
+        self.patrol.speed * STROLL * direction
+    }
 }

@@ -2,62 +2,82 @@
 
 use hecs::{Entity, World};
 
-use crate::play::Resources;
+use super::entities::pawn;
+use crate::grid::{Point, Rect, Vector};
+use crate::play::axis::{Axis, AxisFlags};
 use crate::play::components::{Ball, Collider, Position, Velocity, Walker};
 use crate::play::physics::sweep;
+use crate::play::resources::Resources;
 
 /// In cells a tick, each tick.
 pub const GRAVITY: f64 = 0.012;
 const FASTEST_FALL: f64 = 0.45;
+/// How long after walking off an edge the player can still jump.
 const LATE_JUMP_TICKS: u32 = 6;
+/// A floor or a ceiling leaves this much vertical speed. The direction lets a climber still slip into a gap.
+const RESTING_SPEED: f64 = 1e-9;
+const NO_CLIP_SPEEDUP: f64 = 2.0;
 
 pub fn fall(world: &mut World, resources: &mut Resources) {
+    if !resources.side_view {
+        return;
+    }
     let bodies = world.query_mut::<(&mut Velocity, Option<&Walker>)>().with::<&Collider>().without::<&Ball>();
-    for (velocity, walker) in bodies.into_iter().take_while(|_| resources.side_view) {
-        if !walker.is_some_and(|walker| walker.is_climbing || resources.no_clip) {
-            velocity.0[1] = (velocity.0[1] + GRAVITY).min(FASTEST_FALL);
+    for (Velocity(velocity), walker) in bodies {
+        let is_weightless = walker.is_some_and(|walker| walker.is_climbing || resources.no_clip);
+        if !is_weightless {
+            velocity.y = (velocity.y + GRAVITY).min(FASTEST_FALL);
         }
     }
 }
 
-/// One axis at a time, which is what makes things slide along walls.
+/// Moves each body one axis at a time, which is what makes it slide along a wall.
 pub fn travel(world: &mut World, resources: &mut Resources) {
-    let pawn = super::pawn(world);
-    for (entity, position, velocity, collider, ball) in
+    let pawn = pawn(world);
+    for (entity, position, Velocity(velocity), collider, ball) in
         world.query_mut::<(Entity, &mut Position, &mut Velocity, &mut Collider, Option<&Ball>)>()
     {
+        let is_player = Some(entity) == pawn;
         position.before = position.now;
-        if Some(entity) == pawn && resources.no_clip {
-            let end = resources.area.max.point();
-            position.now =
-                [0, 1].map(|axis| (position.now[axis] + 2.0 * velocity.0[axis]).clamp(0.5, end[axis] - 0.5));
-            collider.blocked = [false; 2];
+        if is_player && resources.no_clip {
+            position.now = fly(position.now, *velocity, resources.area);
+            collider.blocked = AxisFlags::default();
         } else {
-            collider.blocked = [0, 1].map(|axis| {
-                sweep(&resources.collision, &mut position.now, collider.half, axis, velocity.0[axis])
-            });
+            for axis in Axis::BOTH {
+                collider.blocked[axis] =
+                    sweep(&resources.collision, &mut position.now, collider.half, axis, velocity[axis]);
+            }
         }
         collider.footing = collider.footing.saturating_sub(1);
-        if resources.side_view && collider.blocked[1] && ball.is_none() {
-            collider.footing = if velocity.0[1] > 0.0 { LATE_JUMP_TICKS } else { 0 };
-            // Nearly nothing, in the same direction, so that a climber can still slip into a gap.
-            velocity.0[1] = velocity.0[1].signum() * 1e-9;
+        if resources.side_view && collider.blocked.y && ball.is_none() {
+            let has_landed = velocity.y > 0.0;
+            collider.footing = if has_landed { LATE_JUMP_TICKS } else { 0 };
+            velocity.y = velocity.y.signum() * RESTING_SPEED;
         }
-        if Some(entity) == pawn {
-            resources.listener = position.now;
+        if is_player {
+            resources.player = position.now;
         }
     }
+}
+
+/// Moves through walls, but no further than the centres of the level's outermost cells.
+fn fly(from: Point, velocity: Vector, level: Rect) -> Point {
+    let to = from + velocity * NO_CLIP_SPEEDUP;
+    let end = level.max.point();
+    Point::new(to.x.clamp(0.5, end.x - 0.5), to.y.clamp(0.5, end.y - 0.5))
 }
 
 pub fn bounce(world: &mut World, resources: &mut Resources) {
     let mut bounces = Vec::new();
-    for (position, velocity, collider) in
+    for (position, Velocity(velocity), collider) in
         world.query_mut::<(&Position, &mut Velocity, &Collider)>().with::<&Ball>()
     {
-        for axis in (0..2).filter(|&axis| collider.blocked[axis]) {
-            velocity.0[axis] = -velocity.0[axis];
-            bounces.push(position.now);
+        for axis in Axis::BOTH {
+            if collider.blocked[axis] {
+                velocity[axis] = -velocity[axis];
+                bounces.push(position.now);
+            }
         }
     }
-    resources.sound_nearest("bounce", bounces);
+    resources.sound_at_nearest("bounce", bounces);
 }

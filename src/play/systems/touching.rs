@@ -2,53 +2,64 @@
 
 use hecs::{Entity, World};
 
-use super::{near_player, remove, retire};
-use crate::play::components::{Animation, Door, Exit, Key, Origin, Treasure};
-use crate::play::{Outcome, Resources};
+use super::entities::{near_player, remove_for_good};
+use crate::play::components::{Action, Animation, Blueprint, Door, Exit, Key, Treasure};
+use crate::play::resources::{Outcome, Resources};
+
+// How near the player's centre must come to an entity, in cells.
+const PICK_UP_MARGIN: f64 = 0.2;
+const DOOR_MARGIN: f64 = 0.7;
+const EXIT_MARGIN: f64 = 0.05;
+/// How far the player must step away from the exit that they arrived on, before it works.
+pub const EXIT_CLEARANCE: f64 = 0.5;
 
 pub fn pick_up(world: &mut World, resources: &mut Resources) {
-    for key in near_player::<Key>(world, resources, 0.2) {
-        resources
-            .carried
-            .keys
-            .extend(world.get::<&Origin>(key).map(|origin| origin.entity.lock().to_owned()));
-        remove(world, resources, key, "pickup");
+    for key in near_player::<Key>(world, resources, PICK_UP_MARGIN) {
+        if let Ok(blueprint) = world.get::<&Blueprint>(key) {
+            resources.carried.keys.insert(blueprint.entity.lock().to_owned());
+        }
+        remove_for_good(world, resources, key, "pickup");
     }
-    for chest in near_player::<Treasure>(world, resources, 0.2) {
-        resources.carried.treasure += world.remove_one::<Treasure>(chest).map_or(0, |treasure| treasure.0);
-        // One that can be shown open stays.
-        match world.query_one_mut::<(&Origin, &mut Animation)>(chest) {
-            Ok((origin, animation)) if origin.kind.animations.contains_key("open") => {
-                (animation.action, animation.age) = ("open", 0);
-                retire(origin, resources);
-                resources.sound("pickup", resources.listener);
+    for chest in near_player::<Treasure>(world, resources, PICK_UP_MARGIN) {
+        if let Ok(treasure) = world.remove_one::<Treasure>(chest) {
+            resources.carried.treasure += treasure.value;
+        }
+        match world.query_one_mut::<(&Blueprint, &mut Animation)>(chest) {
+            // A chest that can be shown open stays in view.
+            Ok((blueprint, animation)) if blueprint.kind.animations.contains_key(Action::Open.name()) => {
+                animation.action = Action::Open;
+                animation.age = 0;
+                resources.mark_gone(blueprint);
+                resources.sound_at_player("pickup");
             }
-            _ => remove(world, resources, chest, "pickup"),
+            _ => remove_for_good(world, resources, chest, "pickup"),
         }
     }
 }
 
 pub fn open_doors(world: &mut World, resources: &mut Resources) {
-    for door in near_player::<Door>(world, resources, 0.7) {
-        if world
-            .get::<&Origin>(door)
-            .is_ok_and(|origin| resources.carried.keys.contains(origin.entity.lock()))
-        {
-            remove(world, resources, door, "door");
+    for door in near_player::<Door>(world, resources, DOOR_MARGIN) {
+        let held = &resources.carried.keys;
+        let has_key = world.get::<&Blueprint>(door).is_ok_and(|door| held.contains(door.entity.lock()));
+        if has_key {
+            remove_for_good(world, resources, door, "door");
         }
     }
 }
 
+/// An exit that the player has reached sends them on, or wins the game.
 pub fn leave(world: &mut World, resources: &mut Resources) {
-    let (reached, near) =
-        (near_player::<Exit>(world, resources, 0.05), near_player::<Exit>(world, resources, 0.5));
+    let reached = near_player::<Exit>(world, resources, EXIT_MARGIN);
+    let near = near_player::<Exit>(world, resources, EXIT_CLEARANCE);
     for (entity, exit) in world.query_mut::<(Entity, &mut Exit)>() {
-        exit.is_armed |= !near.contains(&entity);
+        if !near.contains(&entity) {
+            exit.is_armed = true;
+        }
         if exit.is_armed && reached.contains(&entity) {
             resources.destination = exit.to;
             if exit.to.is_none() {
                 resources.outcome = Outcome::Won;
-                resources.sound("win", resources.listener);
+                resources.sound_at_player("win");
             }
             return;
         }

@@ -1,105 +1,149 @@
-//! The player's movement, from above and from the side.
+//! The player's movement, seen from above and from the side.
+
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use hecs::World;
 
+use super::entities::pawn;
 use super::moving::GRAVITY;
-use crate::grid::{Cell, Point, plus};
-use crate::play::Resources;
-use crate::play::components::{Collider, Ladder, Origin, PlayerState, Position, Velocity, Walker};
+use crate::grid::{Cell, Point, Vector};
+use crate::play::axis::Axis;
+use crate::play::components::{Blueprint, Collider, Ladder, PlayerState, Position, Velocity, Walker};
 use crate::play::physics::{gap_ahead, sweep};
+use crate::play::resources::Resources;
 
 pub const SWING_TICKS: u32 = 14;
-const STEP_TICKS: u32 = 18;
-/// Of the walking speed.
+const FOOTSTEP_TICKS: u32 = 18;
+/// The speed of climbing, as a fraction of the speed of walking.
 const CLIMBING: f64 = 0.75;
+/// How far past the player's feet a ladder is felt for, in cells.
+const PROBE: f64 = 0.01;
 
+/// Turns the keys into the pawn's velocity, facing and swing.
 pub fn steer(world: &mut World, resources: &mut Resources) {
-    let swings = resources.keys.space && !resources.last_keys.space;
-    if swings {
-        resources.sound("swing", resources.listener);
+    let starts_swing = resources.keys.space && !resources.last_keys.space;
+    if starts_swing {
+        resources.sound_at_player("swing");
     }
-    let Some(pawn) = super::pawn(world) else { return };
-    let Ok(mut parts) = world
-        .get::<&mut Walker>(pawn)
-        .and_then(|it| Ok((it, world.get::<&mut Velocity>(pawn)?, world.get::<&mut Collider>(pawn)?)))
-    else {
-        return;
-    };
-    let (walker, velocity, collider) = (&mut *parts.0, &mut *parts.1, &mut *parts.2);
-    let [x, y] = resources.keys.direction();
-    let is_upright = resources.side_view && !resources.no_clip;
-    walker.swing_left = if swings { SWING_TICKS } else { walker.swing_left.saturating_sub(1) };
-    if is_upright {
-        velocity.0[0] = x * walker.speed;
+    let Some(pawn) = pawn(world) else { return };
+    let mut query = world.query_one::<(&mut Walker, &mut Velocity, &mut Collider)>(pawn);
+    let Ok((walker, Velocity(velocity), collider)) = query.get() else { return };
+    walker.swing_left = if starts_swing { SWING_TICKS } else { walker.swing_left.saturating_sub(1) };
+
+    let direction = resources.keys.direction();
+    let is_stepping = if resources.side_view && !resources.no_clip {
+        velocity.x = direction.x * walker.speed;
         jump_or_climb(world, resources, walker, velocity, collider);
+        walker.facing = facing_from_side(walker, direction);
+        direction.x != 0.0 && collider.footing > 0
     } else {
-        let speed =
-            if x != 0.0 && y != 0.0 { walker.speed * std::f64::consts::FRAC_1_SQRT_2 } else { walker.speed };
-        velocity.0 = [x * speed, y * speed];
-    }
-    walker.facing = match (x as i32, y as i32) {
-        (0, y) if y != 0 && (!is_upright || walker.is_climbing) => Cell::new(0, y),
-        (0, _) if is_upright && !walker.is_climbing && walker.facing.x == 0 => Cell::new(1, 0),
-        (0, _) => walker.facing,
-        (x, _) => Cell::new(x, 0),
+        let is_diagonal = direction.x != 0.0 && direction.y != 0.0;
+        let speed = if is_diagonal { walker.speed * FRAC_1_SQRT_2 } else { walker.speed };
+        *velocity = direction * speed;
+        walker.facing = facing_from_above(walker, direction);
+        direction != Vector::zero()
     };
-    let is_stepping = if is_upright { x != 0.0 && collider.footing > 0 } else { x != 0.0 || y != 0.0 };
-    for state in world.query::<&mut PlayerState>().iter().filter(|_| is_stepping) {
+    if is_stepping {
+        sound_footsteps(world, resources);
+    }
+}
+
+fn facing_from_above(walker: &Walker, direction: Vector) -> Cell {
+    if direction.x != 0.0 {
+        Cell::new(direction.x as i32, 0)
+    } else if direction.y != 0.0 {
+        Cell::new(0, direction.y as i32)
+    } else {
+        walker.facing
+    }
+}
+
+/// Only a climber faces up or down.
+fn facing_from_side(walker: &Walker, direction: Vector) -> Cell {
+    if walker.is_climbing || direction.x != 0.0 {
+        facing_from_above(walker, direction)
+    } else if walker.facing.x == 0 {
+        Cell::new(1, 0)
+    } else {
+        walker.facing
+    }
+}
+
+fn sound_footsteps(world: &World, resources: &mut Resources) {
+    for state in &mut world.query::<&mut PlayerState>() {
         state.ticks_walked += 1;
-        if state.ticks_walked % STEP_TICKS == 0 {
-            resources.sound("step", resources.listener);
+        if state.ticks_walked.is_multiple_of(FOOTSTEP_TICKS) {
+            resources.sound_at_player("step");
         }
     }
 }
 
+/// A ladder is a terrain or an entity.
 fn is_ladder(world: &World, resources: &Resources, at: Point) -> bool {
-    resources.collision.is_ladder(Cell::under(at))
-        || world
-            .query::<(&Origin, &Position, &Ladder)>()
-            .iter()
-            .any(|(origin, position, _)| origin.touches(position.now, at, 1e-9))
+    if resources.collision.is_ladder(Cell::under(at)) {
+        return true;
+    }
+    let mut ladders = world.query::<(&Blueprint, &Position)>().with::<&Ladder>();
+    ladders.iter().any(|(ladder, position)| ladder.touches(position.now, at, 1e-9))
 }
 
-/// Up jumps, or on a ladder climbs. The top of a ladder can be stood on.
+/// The Up key jumps, or on a ladder climbs. The top of a ladder can be stood on.
 fn jump_or_climb(
     world: &World,
     resources: &mut Resources,
     walker: &mut Walker,
-    velocity: &mut Velocity,
+    velocity: &mut Vector,
     collider: &mut Collider,
 ) {
-    let (centre, [_, y]) = (resources.listener, resources.keys.direction());
-    let climb = y * walker.speed * CLIMBING;
-    let (feet, in_hand) = (centre[1] + collider.half, is_ladder(world, resources, centre));
-    let (is_underfoot, top) =
-        (is_ladder(world, resources, plus(centre, [0.0, collider.half + 0.01])), (feet + 0.01).floor());
-    let is_on_top = is_underfoot && !in_hand && !is_ladder(world, resources, [centre[0], top - 0.01]);
-    let wants_jump = resources.keys.up && !resources.last_keys.up;
-    if wants_jump && (collider.footing > 0 && !in_hand && !is_underfoot || is_on_top) {
-        (velocity.0[1], collider.footing, walker.is_climbing) =
-            (-(2.0 * GRAVITY * walker.jump).sqrt(), 0, false);
-        return resources.sound("jump", centre);
+    let centre = resources.player;
+    let feet = centre.y + collider.half;
+    let top_of_row = (feet + PROBE).floor();
+    let is_ladder_at = |y| is_ladder(world, resources, Point::new(centre.x, y));
+    let holds_ladder = is_ladder_at(centre.y);
+    let is_above_ladder = !holds_ladder && is_ladder_at(centre.y + (collider.half + PROBE));
+    let touches_ladder = holds_ladder || is_above_ladder;
+    let stands_on_ladder = is_above_ladder && !is_ladder_at(top_of_row - PROBE);
+
+    let can_jump = stands_on_ladder || (collider.footing > 0 && !touches_ladder);
+    let presses_up = resources.keys.up && !resources.last_keys.up;
+    if can_jump && presses_up {
+        velocity.y = -(2.0 * GRAVITY * walker.jump).sqrt();
+        collider.footing = 0;
+        walker.is_climbing = false;
+        resources.sound_at_player("jump");
+        return;
     }
-    let lands = is_underfoot && !in_hand && velocity.0[1] >= 0.0;
-    walker.is_climbing = lands || (in_hand || is_underfoot) && (walker.is_climbing || in_hand && y != 0.0);
+
+    let vertical_input = resources.keys.direction().y;
+    let lands_on_ladder = is_above_ladder && velocity.y >= 0.0;
+    let grabs_ladder = holds_ladder && vertical_input != 0.0;
+    let stays_on_ladder = walker.is_climbing && touches_ladder;
+    walker.is_climbing = lands_on_ladder || grabs_ladder || stays_on_ladder;
     if walker.is_climbing {
-        velocity.0[1] = if is_on_top && y <= 0.0 { (top - feet).max(-walker.speed.abs()) } else { climb };
+        velocity.y = if stands_on_ladder && vertical_input <= 0.0 {
+            // The feet settle on the ladder's top.
+            (top_of_row - feet).max(-walker.speed.abs())
+        } else {
+            vertical_input * walker.speed * CLIMBING
+        };
     }
 }
 
-/// Eases a walker who has caught a corner into the opening, so that one-cell gaps need no exact aim.
+/// Eases a walker who has caught a corner into the opening, so that a gap of one cell needs no exact aim.
 pub fn slip_into_gaps(world: &mut World, resources: &mut Resources) {
-    for (position, velocity, collider, walker) in
+    for (position, Velocity(velocity), collider, walker) in
         world.query_mut::<(&mut Position, &Velocity, &Collider, &Walker)>()
     {
-        let may_slip = |axis: usize| !resources.side_view || axis == 1 && walker.is_climbing;
-        for axis in
-            (0..2).filter(|&axis| collider.blocked[axis] && velocity.0[1 - axis] == 0.0 && may_slip(axis))
-        {
-            if let Some(gap) = gap_ahead(&resources.collision, position.now, axis, velocity.0[axis]) {
+        for axis in Axis::BOTH {
+            let walks_straight_at_wall = collider.blocked[axis] && velocity[axis.other()] == 0.0;
+            let may_slip = !resources.side_view || (axis == Axis::Y && walker.is_climbing);
+            if walks_straight_at_wall
+                && may_slip
+                && let Some(gap) = gap_ahead(&resources.collision, position.now, axis, velocity[axis])
+            {
                 let step = gap.clamp(-walker.speed.abs(), walker.speed.abs());
-                sweep(&resources.collision, &mut position.now, collider.half, 1 - axis, step);
-                resources.listener = position.now;
+                sweep(&resources.collision, &mut position.now, collider.half, axis.other(), step);
+                resources.player = position.now;
             }
         }
     }
