@@ -1,9 +1,9 @@
-//! The parts of an LDtk file that Warren reads. What older versions lack has LDtk's own default.
+//! The parts of an LDtk file that Warren reads. A member that an older version lacks gets LDtk's own default.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::foreign::Members;
+use crate::formats::shared::Members;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an LDtk project")]
@@ -83,7 +83,7 @@ pub struct LayerInstance {
     pub entity_instances: Vec<EntityInstance>,
 }
 
-/// `v` is one lower than the value.
+/// One cell of an `IntGrid`, before LDtk stored them as a list of numbers. `v` is one lower than the value.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OldValue {
@@ -93,16 +93,21 @@ pub struct OldValue {
 
 #[derive(Serialize, Deserialize)]
 pub struct Tile {
+    /// The tile's top-left pixel on the layer.
     pub px: [i32; 2],
+    /// The tile's top-left pixel on its sheet.
     #[serde(default)]
     pub src: [i32; 2],
-    #[serde(default)]
-    pub f: u8,
-    pub t: u32,
-    /// The rule's uid if a rule placed it, and then the index of the cell.
-    #[serde(default)]
-    pub d: Vec<u32>,
-    pub a: Option<f64>,
+    /// 1 mirrors x and 2 mirrors y, as in Warren's `Flips`.
+    #[serde(default, rename = "f")]
+    pub flips: u8,
+    #[serde(rename = "t")]
+    pub id: u32,
+    /// The rule's uid if a rule placed the tile, and then the index of the cell.
+    #[serde(default, rename = "d")]
+    pub origin: Vec<u32>,
+    #[serde(rename = "a")]
+    pub opacity: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -127,7 +132,7 @@ pub struct TileRect {
     pub y: i16,
     pub w: i16,
     pub h: i16,
-    /// In place of those four, before 1.0.
+    /// Before version 1.0, this stood in place of those four.
     pub src_rect: Option<[i16; 4]>,
 }
 
@@ -141,7 +146,7 @@ pub struct FieldInstance {
     pub value: Value,
 }
 
-/// These are read with their nulls taken out.
+/// The definitions are read with their nulls taken out, so that each null gets its default.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Definitions {
@@ -186,6 +191,13 @@ pub struct LayerDef {
     pub int_grid_values: Vec<ValueDef>,
     pub int_grid_values_groups: Vec<ValueDef>,
     pub auto_rule_groups: Vec<RuleGroup>,
+}
+
+impl LayerDef {
+    /// The uid of the tileset that the layer has unless a level overrides it.
+    pub fn usual_tileset(&self) -> Option<u32> {
+        self.tileset_def_uid.or(self.auto_tileset_def_uid)
+    }
 }
 
 /// A value of an `IntGrid`, or a group of them.
@@ -234,7 +246,7 @@ pub struct Rule {
     pub active: bool,
     pub size: u8,
     pub tile_rects_ids: Vec<Vec<u32>>,
-    /// In place of `tile_rects_ids`, before 1.5.
+    /// Before version 1.5, this stood in place of `tile_rects_ids`.
     #[serde(skip_serializing)]
     pub tile_ids: Option<Vec<u32>>,
     pub alpha: f64,
@@ -266,15 +278,39 @@ pub struct Rule {
 }
 
 impl Default for Rule {
-    #[rustfmt::skip]
     fn default() -> Self {
         Self {
-            uid: 0, active: true, size: 1, tile_rects_ids: Vec::new(), tile_ids: None, alpha: 1.0, chance: 1.0,
-            break_on_match: false, pattern: vec![0], flip_x: false, flip_y: false, x_modulo: 1, y_modulo: 1,
-            x_offset: 0, y_offset: 0, tile_x_offset: 0, tile_y_offset: 0, tile_random_x_min: 0,
-            tile_random_x_max: 0, tile_random_y_min: 0, tile_random_y_max: 0, checker: Checker::None,
-            tile_mode: TileMode::Single, pivot_x: 0.0, pivot_y: 0.0, out_of_bounds_value: None, invalidated: false,
-            perlin_active: false, perlin_seed: 0.0, perlin_scale: 0.2, perlin_octaves: 2.0,
+            uid: 0,
+            active: true,
+            size: 1,
+            tile_rects_ids: Vec::new(),
+            tile_ids: None,
+            alpha: 1.0,
+            chance: 1.0,
+            break_on_match: false,
+            pattern: vec![0],
+            flip_x: false,
+            flip_y: false,
+            x_modulo: 1,
+            y_modulo: 1,
+            x_offset: 0,
+            y_offset: 0,
+            tile_x_offset: 0,
+            tile_y_offset: 0,
+            tile_random_x_min: 0,
+            tile_random_x_max: 0,
+            tile_random_y_min: 0,
+            tile_random_y_max: 0,
+            checker: Checker::None,
+            tile_mode: TileMode::Single,
+            pivot_x: 0.0,
+            pivot_y: 0.0,
+            out_of_bounds_value: None,
+            invalidated: false,
+            perlin_active: false,
+            perlin_seed: 0.0,
+            perlin_scale: 0.2,
+            perlin_octaves: 2.0,
         }
     }
 }
@@ -291,7 +327,7 @@ pub struct EntityDef {
     pub render_mode: String,
     pub tile_render_mode: String,
     pub tile_rect: Option<TileRect>,
-    /// These two are in place of `tile_rect`, before 1.0.
+    /// Before version 1.0, these two stood in place of `tile_rect`.
     pub tileset_id: Option<u32>,
     pub tile_id: Option<u32>,
     pub field_defs: Vec<FieldDef>,

@@ -1,13 +1,16 @@
-use std::collections::BTreeMap;
+//! The values of fields, and their definitions, as they are stored.
+
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::convert_all;
-use crate::error::{Context, Result, error};
-use crate::field::{Field, FieldType, Fields, Reference};
-use crate::grid::{Outline, Point, Shape};
-use crate::id::Id;
+use super::convert::convert_all;
+use super::stable_id::{StableId, StableIds};
+use crate::error::{Context, Result};
+use crate::field::{Field, FieldDef, FieldDefs, FieldType, Fields, Reference};
+use crate::formats::shared::{colour_text, parse_colour};
+use crate::id::{EntityId, FieldId, LevelId};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(
@@ -29,8 +32,8 @@ pub enum TaggedFile {
     Enum(String, String),
     /// `#rrggbb` or `#rrggbbaa`.
     Color(String),
-    /// In cells.
-    Point(Point),
+    /// A position in cells.
+    Point([f64; 2]),
     /// The ids of a level and of an entity in it.
     Reference(Option<[String; 2]>),
     List(TypeFile, Vec<FieldFile>),
@@ -55,60 +58,75 @@ pub fn fields_file(fields: &Fields) -> FieldsFile {
     fields.iter().map(|(name, field)| (name.clone(), field.into())).collect()
 }
 
-pub fn fields_model(fields: FieldsFile) -> Result<Fields> {
-    let field = |(name, field): (String, FieldFile)| {
-        field.into_model().within(|| format!("field \"{name}\"")).map(|field| (name, field))
-    };
-    fields.into_iter().map(field).collect()
+pub fn fields_model(files: FieldsFile) -> Result<Fields> {
+    let mut fields = Fields::new();
+    for (name, file) in files {
+        let field = file.into_model().within(|| format!("field \"{name}\""))?;
+        fields.insert(name, field);
+    }
+    Ok(fields)
 }
 
-pub fn colour_text(channels: &[u8]) -> String {
-    channels.iter().fold("#".into(), |text, channel| format!("{text}{channel:02x}"))
+/// The ids of the definitions that have been renamed.
+pub fn field_ids_file(defs: &FieldDefs) -> StableIds {
+    defs.iter().filter_map(|def| Some((def.name.clone(), StableId::of(def.id.0, &def.name)?))).collect()
 }
 
-/// `#rrggbb`, which is opaque, or `#rrggbbaa`.
-pub fn parse_colour(text: &str) -> Result<[u8; 4]> {
-    let digits =
-        text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()) && !digits.starts_with('+'));
-    let value = digits.and_then(|digits| u32::from_str_radix(&format!("{digits:f<8}"), 16).ok());
-    value.map(u32::to_be_bytes).ok_or_else(|| error!("the colour \"{text}\" is not #rrggbb"))
+pub fn field_defs_model(defaults: FieldsFile, ids: &StableIds) -> Result<FieldDefs> {
+    let all_stored: HashSet<_> = ids.values().copied().collect();
+    let defs = fields_model(defaults)?.into_iter().map(|(name, default)| {
+        let id = FieldId(StableId::resolve(ids.get(&name).copied(), &name, &all_stored));
+        FieldDef { id, name, default }
+    });
+    Ok(defs.collect())
 }
 
 impl From<&Field> for FieldFile {
     fn from(field: &Field) -> Self {
-        Self::Tagged(match field.clone() {
-            Field::Bool(value) => return Self::Bool(value),
-            Field::Integer(value) => return Self::Integer(value),
-            Field::Float(value) => return Self::Float(value),
-            Field::Text(value) => return Self::Text(value),
-            Field::Enum { of, value } => TaggedFile::Enum(of, value),
-            Field::Colour(channels) => TaggedFile::Color(colour_text(&channels)),
-            Field::Point(point) => TaggedFile::Point(point),
-            Field::Reference(to) => {
-                TaggedFile::Reference(to.map(|to| [to.level, to.entity].map(|id| id.to_string())))
+        match field.clone() {
+            Field::Bool(value) => Self::Bool(value),
+            Field::Integer(value) => Self::Integer(value),
+            Field::Float(value) => Self::Float(value),
+            Field::Text(value) => Self::Text(value),
+            Field::Enum { of, value } => Self::Tagged(TaggedFile::Enum(of, value)),
+            Field::Colour(channels) => Self::Tagged(TaggedFile::Color(colour_text(&channels))),
+            Field::Point(point) => Self::Tagged(TaggedFile::Point(point.to_array())),
+            Field::Reference(target) => {
+                let ids = target.map(|target| [target.level.to_string(), target.entity.to_string()]);
+                Self::Tagged(TaggedFile::Reference(ids))
             }
-            Field::List(item, items) => TaggedFile::List(item.into(), items.iter().map(Into::into).collect()),
-        })
+            Field::List(item_type, items) => {
+                Self::Tagged(TaggedFile::List(item_type.into(), items.iter().map(Into::into).collect()))
+            }
+        }
     }
 }
 
 impl FieldFile {
     fn into_model(self) -> Result<Field> {
+        match self {
+            Self::Bool(value) => Ok(Field::Bool(value)),
+            Self::Integer(value) => Ok(Field::Integer(value)),
+            Self::Float(value) => Ok(Field::Float(value)),
+            Self::Text(value) => Ok(Field::Text(value)),
+            Self::Tagged(tagged) => tagged.into_model(),
+        }
+    }
+}
+
+impl TaggedFile {
+    fn into_model(self) -> Result<Field> {
         Ok(match self {
-            Self::Bool(value) => Field::Bool(value),
-            Self::Integer(value) => Field::Integer(value),
-            Self::Float(value) => Field::Float(value),
-            Self::Text(value) => Field::Text(value),
-            Self::Tagged(TaggedFile::Enum(of, value)) => Field::Enum { of, value },
-            Self::Tagged(TaggedFile::Color(text)) => Field::Colour(parse_colour(&text)?),
-            Self::Tagged(TaggedFile::Point(point)) => Field::Point(point),
-            Self::Tagged(TaggedFile::Reference(ids)) => {
-                let ids = ids.map(|ids| ids.map(|id| Id::named(&id)));
-                Field::Reference(ids.map(|[level, entity]| Reference { level, entity }))
-            }
-            Self::Tagged(TaggedFile::List(item, items)) => {
-                // Some JSON tools write 2.0 as 2.
-                let list = Field::List(item.into(), convert_all(items, Self::into_model)?);
+            Self::Enum(of, value) => Field::Enum { of, value },
+            Self::Color(text) => Field::Colour(parse_colour(&text)?),
+            Self::Point(point) => Field::Point(point.into()),
+            Self::Reference(ids) => Field::Reference(ids.map(|[level, entity]| Reference {
+                level: LevelId::named(&level),
+                entity: EntityId::named(&entity),
+            })),
+            Self::List(item_type, items) => {
+                let list = Field::List(item_type.into(), convert_all(items, FieldFile::into_model)?);
+                // Some JSON tools write 2.0 as 2, so the items are converted to the list's own type.
                 list.converted_like(&list).unwrap_or(list)
             }
         })
@@ -142,59 +160,5 @@ impl From<TypeFile> for FieldType {
             TypeFile::Point => Self::Point,
             TypeFile::Reference => Self::Reference,
         }
-    }
-}
-
-/// Points count from the top-left of the shape's box.
-#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum ShapeFile {
-    #[default]
-    Box,
-    Ellipse,
-    Polygon(Vec<Point>),
-    Path(Vec<Point>),
-}
-
-impl From<Shape> for ShapeFile {
-    fn from(shape: Shape) -> Self {
-        match shape {
-            Shape::Box => Self::Box,
-            Shape::Ellipse => Self::Ellipse,
-            Shape::Polygon(points) => Self::Polygon(points),
-            Shape::Path(points) => Self::Path(points),
-        }
-    }
-}
-
-impl From<ShapeFile> for Shape {
-    fn from(file: ShapeFile) -> Self {
-        match file {
-            ShapeFile::Box => Self::Box,
-            ShapeFile::Ellipse => Self::Ellipse,
-            ShapeFile::Polygon(points) => Self::Polygon(points),
-            ShapeFile::Path(points) => Self::Path(points),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct OutlineFile {
-    at: Point,
-    size: Point,
-    #[serde(default, skip_serializing_if = "super::is_default")]
-    shape: ShapeFile,
-}
-
-impl From<Outline> for OutlineFile {
-    fn from(Outline { position, size, shape }: Outline) -> Self {
-        Self { at: position, size, shape: shape.into() }
-    }
-}
-
-impl From<OutlineFile> for Outline {
-    fn from(OutlineFile { at, size, shape }: OutlineFile) -> Self {
-        Self { position: at, size, shape: shape.into() }
     }
 }

@@ -1,82 +1,123 @@
-//! Generator presets, and the recipe that a level keeps.
+//! Generator presets: a recipe, with the templates that go with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::convert::convert_all;
+use super::kind::{builtin_kinds, plain_kind};
+use super::look::{default_look, load_look};
+use super::lookup::{has_format, load};
+use super::migrate;
+use super::reader::Reader;
 use super::template::{TemplateFile, builtin_templates};
-use super::tileset::TilesetFile;
-use super::{builtin_kinds, convert_all, default_look, load_look};
+use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
 use crate::error::{Result, ensure};
-use crate::formats::files::folder_of;
-use crate::formats::json;
-use crate::generate::Stock;
-use crate::project::{Edit, Project, Recipe, Template};
-use crate::rules::Look;
+use crate::formats::shared::{folder_of, json};
+use crate::generate::Catalogue;
+use crate::project::{Edit, EntityKind, Project, Recipe, Template};
+use crate::rules::{Look, RuleSet};
 use crate::tileset::Tileset;
 
-pub const FORMAT: &str = "warren-generator";
-const VERSION: u32 = 2;
+const FORMAT: &str = "warren-generator";
+const VERSION: u32 = 3;
 const FIRST_SEED: u64 = 1;
 
-#[derive(Clone, Debug)]
+/// A preset moves between projects, so its terrains and entity kinds are matched to a project's by name.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Preset {
     pub description: String,
     pub recipe: Recipe,
-    /// The built-in look that suits it.
+    /// The name of the built-in look that suits the preset.
     pub rules: Option<String>,
     pub templates: Vec<Template>,
-    /// Those that the templates' tiles are on.
+    /// The tilesets that the templates' tiles are on.
     pub tilesets: Vec<Tileset>,
+    /// A plain kind for each that the templates' entities have. Only their names are stored.
+    pub kinds: Vec<EntityKind>,
 }
 
 impl Preset {
     /// A recipe with a project's templates, to be shared.
     pub fn of(recipe: &Recipe, project: &Project) -> Self {
-        let tiles =
-            || project.templates.iter().flat_map(|template| &template.tiles).filter_map(|tile| tile.2.tile());
+        let mut kinds = Vec::new();
+        let mut templates = match_kinds(&project.templates, &project.kinds, &mut kinds);
+        for template in &mut templates {
+            template.unlink_terrains(&project.rules);
+        }
+        let tiles = templates.iter().flat_map(|template| &template.tiles);
+        let used: HashSet<_> = tiles.filter_map(|tile| tile.paint.tile()).map(|tile| tile.tileset).collect();
+        let has_builtin_rules = assets::find(assets::RULE_SETS, &project.rules.name).is_some();
         Self {
             description: String::new(),
             recipe: recipe.clone(),
-            rules: assets::find(assets::RULE_SETS, &project.rules.name).map(|_| project.rules.name.clone()),
-            templates: project.templates.to_vec(),
-            tilesets: project
-                .tilesets
-                .iter()
-                .filter(|tileset| tiles().any(|tile| tile.tileset == tileset.id))
-                .cloned()
-                .collect(),
+            rules: has_builtin_rules.then(|| project.rules.name.clone()),
+            tilesets: project.tilesets.iter().filter(|tileset| used.contains(&tileset.id)).cloned().collect(),
+            templates,
+            kinds,
         }
     }
 
-    /// Gives a project the templates, in place of any with their names, and the tilesets that it lacks.
+    /// Gives a project the templates, in place of any with their names, and the kinds and tilesets that it lacks.
     pub fn additions_to(&self, project: &Project) -> Edit {
-        let others =
-            project.templates.iter().filter(|own| self.templates.iter().all(|new| new.name != own.name));
-        let lacking = self.tilesets.iter().filter(|new| project.tilesets.iter().all(|own| own.id != new.id));
-        let templates = (!self.templates.is_empty())
-            .then(|| Edit::SetTemplates(others.chain(&self.templates).cloned().collect()));
-        Edit::Several(templates.into_iter().chain(lacking.cloned().map(Edit::PutTileset)).collect())
+        let mut edits = Vec::new();
+        let mut kinds = project.kinds.to_vec();
+        let incoming = match_kinds(&self.templates, &self.kinds, &mut kinds);
+        for lacking in kinds.split_off(project.kinds.len()) {
+            edits.push(Edit::PutKind(Box::new(lacking)));
+        }
+        if !incoming.is_empty() {
+            let mut templates = project.templates.to_vec();
+            templates.retain(|own| incoming.iter().all(|new| new.name != own.name));
+            templates.extend(incoming);
+            edits.push(Edit::SetTemplates(templates));
+        }
+        for tileset in &self.tilesets {
+            if project.tileset(tileset.id).is_none() {
+                edits.push(Edit::PutTileset(Box::new(tileset.clone())));
+            }
+        }
+        Edit::Several(edits)
     }
 
-    pub fn stock(&self) -> Result<Stock> {
-        Ok(Stock {
-            kinds: builtin_kinds()?.1,
-            own_templates: self.templates.clone(),
-            builtin_templates: builtin_templates()?,
-        })
+    /// What generators furnish a level of a new project from.
+    pub fn stock(&self) -> Result<Catalogue> {
+        let (_, mut kinds) = builtin_kinds()?;
+        let own_templates = match_kinds(&self.templates, &self.kinds, &mut kinds);
+        Ok(Catalogue { kinds, own_templates, builtin_templates: builtin_templates()? })
     }
 
     pub fn look(&self) -> Result<Look> {
-        self.rules.as_ref().map_or_else(default_look, |name| load_look(Path::new(name)))
+        match &self.rules {
+            Some(name) => load_look(Path::new(name)),
+            None => default_look(),
+        }
     }
 }
 
-pub fn stock_of(project: &Project) -> Result<Stock> {
-    Ok(Stock {
+/// Copies templates whose entities have kinds of `old`, and gives each entity the kind of the same name in `new`.
+/// Where `new` has no such kind, a plain one is added to it.
+fn match_kinds(templates: &[Template], old: &[EntityKind], new: &mut Vec<EntityKind>) -> Vec<Template> {
+    let mut templates = templates.to_vec();
+    for entity in templates.iter_mut().flat_map(|template| &mut template.entities) {
+        let Some(old_kind) = old.iter().find(|kind| kind.id == entity.kind) else { continue };
+        if let Some(namesake) = new.iter().find(|kind| kind.name == old_kind.name) {
+            entity.kind = namesake.id;
+        } else {
+            let added = plain_kind(&old_kind.name, new);
+            entity.kind = added.id;
+            new.push(added);
+        }
+    }
+    templates
+}
+
+/// What generators furnish a level of this project from.
+pub fn stock_of(project: &Project) -> Result<Catalogue> {
+    Ok(Catalogue {
         kinds: project.kinds.to_vec(),
         own_templates: project.templates.to_vec(),
         builtin_templates: builtin_templates()?,
@@ -105,54 +146,52 @@ pub struct PresetFile {
     templates: Vec<TemplateFile>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct RecipeFile {
-    generator: String,
-    algorithm: u32,
-    seed: u64,
-    settings: BTreeMap<String, i32>,
-}
-
-impl From<&Recipe> for RecipeFile {
-    fn from(Recipe { generator, version, seed, settings }: &Recipe) -> Self {
-        Self { generator: generator.clone(), algorithm: *version, seed: *seed, settings: settings.clone() }
-    }
-}
-
-impl From<RecipeFile> for Recipe {
-    fn from(RecipeFile { generator, algorithm, seed, settings }: RecipeFile) -> Self {
-        Self { generator, version: algorithm, seed, settings }
-    }
+pub fn is_preset(path: &Path) -> bool {
+    has_format(path, FORMAT)
 }
 
 pub fn default_preset() -> Result<Preset> {
-    load_preset(Path::new(assets::GENERATORS[0].0))
+    let (name, _) = assets::GENERATORS[0];
+    load_preset(Path::new(name))
 }
 
-/// A built-in name or a file.
+/// `name` is that of a built-in preset, or else the path of a file.
 pub fn load_preset(name: &Path) -> Result<Preset> {
-    super::load(name, "preset", assets::GENERATORS, |text, folder| {
-        let PresetFile { description, generator, algorithm, rules, settings, tilesets, templates, .. } =
-            json::parse(text, FORMAT, VERSION)?;
-        let recipe = Recipe { generator, version: algorithm, seed: FIRST_SEED, settings };
-        recipe.validate()?;
-        let is_builtin = rules.as_ref().is_none_or(|name| assets::find(assets::RULE_SETS, name).is_some());
-        ensure!(is_builtin, "\"rules\" must be a built-in rule set: {}", assets::names(assets::RULE_SETS));
-        let tilesets = convert_all(tilesets, |tileset| tileset.into_model(folder))?;
-        Ok(Preset {
-            description,
-            recipe,
-            rules,
-            templates: convert_all(templates, TemplateFile::into_model)?,
-            tilesets,
-        })
-    })
+    load(name, "preset", assets::GENERATORS, parse_preset)
+}
+
+fn parse_preset(text: &str, folder: &Path) -> Result<Preset> {
+    let file: PresetFile = json::parse(text, FORMAT, VERSION)?;
+    let recipe = Recipe {
+        generator: file.generator,
+        version: file.algorithm,
+        seed: FIRST_SEED,
+        settings: file.settings,
+    };
+    recipe.validate()?;
+    if let Some(name) = &file.rules {
+        ensure!(
+            assets::find(assets::RULE_SETS, name).is_some(),
+            "\"rules\" must be a built-in rule set: {}",
+            assets::names(assets::RULE_SETS)
+        );
+    }
+    let (tilesets, tiles) = read_tilesets(file.tilesets, folder, &HashSet::new())?;
+    let mut reader = Reader::new(tiles, Vec::new());
+    let mut templates = convert_all(file.templates, |template| template.into_model(&mut reader))?;
+    if file.version < 3 {
+        migrate::templates_to_version_3(&mut templates);
+    }
+    let kinds = reader.into_kinds();
+    Ok(Preset { description: file.description, recipe, rules: file.rules, templates, tilesets, kinds })
 }
 
 /// The text of a preset file that will lie at `path`.
 pub fn write_preset(preset: &Preset, path: &Path) -> Result<String> {
-    let folder = folder_of(path)?;
+    // A preset's templates name their terrains themselves.
+    let no_rules = RuleSet::default();
+    let templates =
+        preset.templates.iter().map(|template| TemplateFile::of(template, &no_rules, &preset.kinds));
     json::pretty(&PresetFile {
         format: FORMAT.into(),
         version: VERSION,
@@ -161,7 +200,7 @@ pub fn write_preset(preset: &Preset, path: &Path) -> Result<String> {
         algorithm: preset.recipe.version,
         rules: preset.rules.clone(),
         settings: preset.recipe.settings.clone(),
-        tilesets: convert_all(&preset.tilesets, |tileset| TilesetFile::of(tileset, &folder))?,
-        templates: preset.templates.iter().map(TemplateFile::of).collect(),
+        tilesets: tilesets_file(&preset.tilesets, &folder_of(path)?)?,
+        templates: templates.collect(),
     })
 }

@@ -1,29 +1,35 @@
+//! Project files, which end in `.warren`.
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::convert_all;
-use super::entity::KindFile;
-use super::field::{FieldsFile, fields_file, fields_model};
+use super::convert::{convert_all, foreign_file, foreign_model, is_default};
+use super::field::{FieldsFile, field_defs_model, field_ids_file, fields_file};
+use super::kind::{KindFile, builtin_kinds, read_kinds};
 use super::level::LevelFile;
-use super::look::RulesFile;
-use super::rows::Legend;
+use super::migrate;
+use super::reader::Reader;
+use super::rule_set::RulesFile;
+use super::stable_id::StableIds;
 use super::stamp::StampFile;
 use super::template::TemplateFile;
-use super::tileset::TilesetFile;
-use crate::error::{Context, Result};
+use super::terrain_rows::Legend;
+use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
+use crate::error::{Context, Error, Result};
 use crate::field::Enums;
-use crate::formats::files::{folder_of, read_text, reference, resolve};
-use crate::formats::json;
-use crate::grid::Cell;
-use crate::id::Id;
-use crate::project::{Export, Project};
+use crate::formats::shared::{Members, folder_of, json, read_text, reference, resolve};
+use crate::grid::Pixel;
+use crate::hash;
+use crate::id::LevelId;
+use crate::project::{Export, Level, Project, Sounds, Stamp};
 
 const FORMAT: &str = "warren-project";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// A Warren project. It holds intent; the tiles that rules place are worked out on opening.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -39,7 +45,10 @@ pub struct ProjectFile {
     /// The fields that every level has, with their defaults.
     #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
     level_fields: FieldsFile,
-    /// Sound files in place of the built-in sounds, by the name of those.
+    /// The ids of the level fields whose ids do not follow from their names.
+    #[serde(default, skip_serializing_if = "StableIds::is_empty")]
+    level_field_ids: StableIds,
+    /// Sound files, by the name of the built-in sound that each replaces.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     sounds: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -52,7 +61,7 @@ pub struct ProjectFile {
     levels: Vec<LevelFile>,
     /// What an LDtk file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
-    ldtk: crate::foreign::Foreign,
+    ldtk: Option<Members>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -60,91 +69,149 @@ pub struct ProjectFile {
 struct ExportFile {
     /// The extension picks the format; `{level}` stands for each level's name.
     file: String,
-    /// The id of the one level that it holds.
+    /// The id of the one level that the export holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<String>,
-    #[serde(default, skip_serializing_if = "super::is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     on_save: bool,
 }
 
 pub fn read_project(path: &Path) -> Result<Project> {
-    parse(&read_text(path)?, &folder_of(path)?).in_file(path)
+    parse_project(&read_text(path)?, &folder_of(path)?).in_file(path)
 }
 
-pub fn parse(text: &str, folder: &Path) -> Result<Project> {
+/// `folder` is where the paths in the text start from.
+pub fn parse_project(text: &str, folder: &Path) -> Result<Project> {
     let file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
-    let rules = file.rules.into_model()?;
-    let legend = Legend::of(&rules);
-    let (mut free_place, mut ids) = (Cell::ZERO, HashSet::new());
-    let level = |level: LevelFile| {
-        let place = format!("level \"{}\"", level.name);
-        let mut level = level.into_model(&legend, free_place).within(|| place)?;
-        // Version 1 let levels share an id, and so does copying one by hand. References lead to the first.
-        while !ids.insert(level.id) {
-            level.id = Id::nth(crate::hash::text(&level.name), level.id.0 as usize + ids.len());
-        }
-        free_place = level.beside();
-        Ok(Arc::new(level))
-    };
-    let mut project = Project {
-        rules: Arc::new(rules),
-        tilesets: Arc::new(convert_all(file.tilesets, |tileset| tileset.into_model(folder))?),
-        kinds: Arc::new(convert_all(file.kinds, KindFile::into_model)?),
-        templates: Arc::new(convert_all(file.templates, TemplateFile::into_model)?),
-        enums: Arc::new(file.enums),
-        ldtk: file.ldtk,
-        exports: convert_all(file.exports, |ExportFile { file, level, on_save }| {
-            Ok(Export { file: resolve(&file, folder)?, level: level.as_deref().map(Id::named), on_save })
-        })?,
-        sounds: Arc::new(
-            file.sounds
-                .into_iter()
-                .map(|(name, path)| Ok((name, resolve(&path, folder)?)))
-                .collect::<Result<_>>()?,
-        ),
-        level_fields: Arc::new(fields_model(file.level_fields)?),
-        stamps: convert_all(file.stamps, |stamp| stamp.into_model(&legend).map(Arc::new))?,
-        levels: convert_all(file.levels, level)?,
-    };
-    if file.version == 1 {
-        super::migrate::from_version_1(&mut project)?;
+    let version = file.version;
+    let mut project = file.into_model(folder)?;
+    if version < 3 {
+        migrate::project_to_version_3(&mut project);
     }
+    project.link_templates(&project.rules.clone());
     project.validate()?;
-    project.levels.iter_mut().for_each(|level| Arc::make_mut(level).gather_groups());
+    for level in &mut project.levels {
+        Arc::make_mut(level).gather_groups();
+    }
     Ok(project)
 }
 
 /// The text of a project that will lie at `path`.
 pub fn write_project(project: &Project, path: &Path) -> Result<String> {
-    Ok(json::lay_out(&project_value(project, path)?))
+    Ok(json::lay_out(&project_json(project, path)?))
 }
 
-pub(super) fn project_value(project: &Project, path: &Path) -> Result<serde_json::Value> {
-    let folder = folder_of(path)?;
-    let file = ProjectFile {
-        sounds: project
-            .sounds
-            .iter()
-            .map(|(name, file)| Ok((name.clone(), reference(file, &folder)?)))
-            .collect::<Result<_>>()?,
-        exports: convert_all(&project.exports, |Export { file, level, on_save }| {
-            Ok(ExportFile {
-                file: reference(file, &folder)?,
-                level: level.map(|id| id.to_string()),
-                on_save: *on_save,
-            })
-        })?,
-        ldtk: project.ldtk.clone(),
-        format: FORMAT.into(),
-        version: VERSION,
-        tilesets: convert_all(project.tilesets.iter(), |tileset| TilesetFile::of(tileset, &folder))?,
-        kinds: project.kinds.iter().map(KindFile::of).collect(),
-        enums: Enums::clone(&project.enums),
-        level_fields: fields_file(&project.level_fields),
-        rules: RulesFile::of(&project.rules),
-        stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp)).collect(),
-        templates: project.templates.iter().map(TemplateFile::of).collect(),
-        levels: project.levels.iter().map(|level| LevelFile::of(level)).collect(),
-    };
-    serde_json::to_value(file).map_err(crate::error::Error::new)
+/// The JSON of a project that will lie at `path`.
+pub fn project_json(project: &Project, path: &Path) -> Result<Value> {
+    serde_json::to_value(ProjectFile::of(project, &folder_of(path)?)?).map_err(Error::new)
+}
+
+impl ProjectFile {
+    fn of(project: &Project, folder: &Path) -> Result<Self> {
+        let Project { rules, kinds, .. } = project;
+        let mut sounds = BTreeMap::new();
+        for (name, file) in project.sounds.iter() {
+            sounds.insert(name.clone(), reference(file, folder)?);
+        }
+        Ok(Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            tilesets: tilesets_file(&project.tilesets, folder)?,
+            kinds: kinds.iter().map(KindFile::of).collect(),
+            enums: Enums::clone(&project.enums),
+            level_fields: fields_file(&project.level_fields.defaults()),
+            level_field_ids: field_ids_file(&project.level_fields),
+            sounds,
+            exports: convert_all(&project.exports, |export| ExportFile::of(export, folder))?,
+            rules: RulesFile::of(rules),
+            templates: project
+                .templates
+                .iter()
+                .map(|template| TemplateFile::of(template, rules, kinds))
+                .collect(),
+            stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp, kinds)).collect(),
+            levels: project.levels.iter().map(|level| LevelFile::of(level, kinds)).collect(),
+            ldtk: foreign_file(&project.foreign),
+        })
+    }
+
+    fn into_model(self, folder: &Path) -> Result<Project> {
+        let shown_by_layers = self.levels.iter().flat_map(LevelFile::pictures).collect();
+        let (tilesets, tiles) = read_tilesets(self.tilesets, folder, &shown_by_layers)?;
+        let rules = self.rules.into_model(&tiles)?;
+        let mut kinds = read_kinds(self.kinds, &tiles)?;
+        if self.version == 1 {
+            let (builtin_tilesets, builtin) = builtin_kinds()?;
+            if migrate::has_tilesets(&tilesets, &builtin_tilesets) {
+                migrate::kinds_to_version_2(&mut kinds, builtin);
+            }
+        }
+        let mut sounds = Sounds::new();
+        for (name, path) in self.sounds {
+            sounds.insert(name, resolve(&path, folder)?);
+        }
+
+        let legend = Legend::of(&rules);
+        let mut reader = Reader::new(tiles, kinds);
+        let templates = convert_all(self.templates, |template| template.into_model(&mut reader))?;
+        let stamps = read_stamps(self.stamps, &legend, &mut reader)?;
+        let levels = read_levels(self.levels, &legend, &mut reader)?;
+        Ok(Project {
+            rules: Arc::new(rules),
+            tilesets: Arc::new(tilesets),
+            kinds: Arc::new(reader.into_kinds()),
+            enums: Arc::new(self.enums),
+            level_fields: Arc::new(field_defs_model(self.level_fields, &self.level_field_ids)?),
+            templates: Arc::new(templates),
+            stamps,
+            sounds: Arc::new(sounds),
+            exports: convert_all(self.exports, |export| export.into_model(folder))?,
+            foreign: foreign_model(self.ldtk),
+            levels,
+        })
+    }
+}
+
+fn read_stamps(files: Vec<StampFile>, legend: &Legend, reader: &mut Reader) -> Result<Vec<Arc<Stamp>>> {
+    let mut stamps = Vec::new();
+    for file in files {
+        let place = format!("stamp \"{}\"", file.name);
+        stamps.push(Arc::new(file.into_model(legend, reader).within(|| place)?));
+    }
+    Ok(stamps)
+}
+
+fn read_levels(files: Vec<LevelFile>, legend: &Legend, reader: &mut Reader) -> Result<Vec<Arc<Level>>> {
+    let mut levels = Vec::new();
+    let mut ids = HashSet::new();
+    let mut free_place = Pixel::zero();
+    for file in files {
+        let place = format!("level \"{}\"", file.name);
+        let mut level = file.into_model(free_place, legend, reader).within(|| place)?;
+        // Version 1 let levels share an id, and so does copying one by hand. References lead to the first of them.
+        while !ids.insert(level.id) {
+            level.id = LevelId::nth(hash::text(&level.name), level.id.0 as usize + ids.len());
+        }
+        free_place = level.beside();
+        levels.push(Arc::new(level));
+    }
+    Ok(levels)
+}
+
+impl ExportFile {
+    fn of(export: &Export, folder: &Path) -> Result<Self> {
+        Ok(Self {
+            file: reference(&export.file, folder)?,
+            level: export.level.map(|id| id.to_string()),
+            on_save: export.on_save,
+        })
+    }
+
+    fn into_model(self, folder: &Path) -> Result<Export> {
+        Ok(Export {
+            file: resolve(&self.file, folder)?,
+            level: self.level.as_deref().map(LevelId::named),
+            on_save: self.on_save,
+        })
+    }
 }

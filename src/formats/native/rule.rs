@@ -1,59 +1,22 @@
-//! Rule lists as they are stored.
+//! One rule as it is stored: its pattern, its gates and its outputs.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{convert_all, is_default, unless};
-use crate::error::{Context, Result, ensure, error};
-use crate::id::Id;
-use crate::rules::{
-    Checker, Gates, LdtkVersion, Modulo, Noise, Output, Outside, Rule, RuleList, Source, Symmetry, Test,
-    Value, Variant,
-};
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ListFile {
-    name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reads: Option<SourceFile>,
-    /// What a set bit of a mask means.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    on: Option<Vec<String>>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    outside: OutsideFile,
-    /// The version of LDtk whose randomness and quirks it has.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ldtk: Option<String>,
-    rules: Vec<RuleFile>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum SourceFile {
-    Terrain(String),
-    Layer(String),
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum OutsideFile {
-    #[default]
-    Nothing,
-    Extend,
-    Fail,
-    Terrain(String),
-}
+use super::convert::{convert_all, is_default, unless};
+use super::rule_names::{OutsideFile, SourceFile, parse_placed, parse_values, placed_text, values_text};
+use crate::error::{Result, error};
+use crate::id::RuleId;
+use crate::rules::{Checker, Gates, Modulo, Noise, Output, Rule, RuleSet, Source, Symmetry, Test, Variant};
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a key of the file")]
-struct RuleFile {
-    name: String,
-    /// Seeds the rule's randomness. Without it, the list's and the rule's names do.
+pub struct RuleFile {
+    pub name: String,
+    /// The id seeds the rule's randomness. Without it, the names of the list and the rule do.
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,10 +43,10 @@ struct RuleFile {
     stop: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     reserve: bool,
-    /// In place of the list's.
+    /// What the rule sees beyond the map, in place of the list's setting.
     #[serde(skip_serializing_if = "Option::is_none")]
     outside: Option<OutsideFile>,
-    /// In a list from LDtk, later rules are not tried where it places one of these slots.
+    /// In a list from LDtk, later rules are not tried where this one places one of these slots.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     opaque: BTreeSet<String>,
     place: Vec<OutputFile>,
@@ -147,7 +110,8 @@ struct OutputFile {
     alpha: Option<u8>,
 }
 
-/// Which cell gets which variant follows their order. Pairs keep it when a tool sorts keys, so they are what is written.
+/// The order of the variants decides which cell gets which. Warren writes pairs, since they keep their order when a
+/// tool sorts keys.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
@@ -155,127 +119,13 @@ struct OutputFile {
 )]
 enum PickFile {
     Pairs(Vec<(String, u32)>),
-    /// Taken in order of name.
-    Object(std::collections::BTreeMap<String, u32>),
-}
-
-/// Keywords start with `@`; a name that does is written with two.
-fn value_text(value: &Value) -> String {
-    match value {
-        Value::Nothing => "@nothing".into(),
-        Value::Any => "@any".into(),
-        Value::Walkable => "@walkable".into(),
-        Value::Group(group) => format!("@group:{group}"),
-        Value::Named(name) if name.starts_with('@') => format!("@{name}"),
-        Value::Named(name) => name.clone(),
-    }
-}
-
-fn parse_value(text: String) -> Result<Value> {
-    Ok(match text.strip_prefix('@') {
-        None => Value::Named(text),
-        Some("nothing") => Value::Nothing,
-        Some("any") => Value::Any,
-        Some("walkable") => Value::Walkable,
-        Some(name) if name.starts_with('@') => Value::Named(name.into()),
-        Some(keyword) => match keyword.strip_prefix("group:") {
-            Some(group) => Value::Group(group.into()),
-            None => return Err(error!("\"{text}\" is not one of @nothing, @any, @walkable and @group:NAME")),
-        },
-    })
-}
-
-fn values_text(values: &[Value]) -> Vec<String> {
-    values.iter().map(value_text).collect()
-}
-
-impl From<Source> for SourceFile {
-    fn from(source: Source) -> Self {
-        match source {
-            Source::Terrain(name) => Self::Terrain(name),
-            Source::Layer(name) => Self::Layer(name),
-        }
-    }
-}
-
-impl From<SourceFile> for Source {
-    fn from(source: SourceFile) -> Self {
-        match source {
-            SourceFile::Terrain(name) => Self::Terrain(name),
-            SourceFile::Layer(name) => Self::Layer(name),
-        }
-    }
-}
-
-impl From<Outside> for OutsideFile {
-    fn from(outside: Outside) -> Self {
-        match outside {
-            Outside::Nothing => Self::Nothing,
-            Outside::Extend => Self::Extend,
-            Outside::Fail => Self::Fail,
-            Outside::Terrain(name) => Self::Terrain(name),
-        }
-    }
-}
-
-impl From<OutsideFile> for Outside {
-    fn from(outside: OutsideFile) -> Self {
-        match outside {
-            OutsideFile::Nothing => Self::Nothing,
-            OutsideFile::Extend => Self::Extend,
-            OutsideFile::Fail => Self::Fail,
-            OutsideFile::Terrain(name) => Self::Terrain(name),
-        }
-    }
-}
-
-impl ListFile {
-    pub fn of(list: &RuleList) -> Self {
-        Self {
-            name: list.name.clone(),
-            reads: unless(list.source.clone(), &Source::main()).map(Into::into),
-            on: (list.on != list.source.usual_on()).then(|| values_text(&list.on)),
-            outside: list.outside.clone().into(),
-            ldtk: list.ldtk.map(LdtkVersion::text),
-            rules: list.rules.iter().map(|rule| RuleFile::of(rule)).collect(),
-        }
-    }
-
-    pub fn into_model(self) -> Result<RuleList> {
-        let mut list = RuleList::new(self.name, self.reads.map_or_else(Source::main, Into::into));
-        let place = |list: &RuleList| format!("list \"{}\"", list.name);
-        if let Some(on) = self.on {
-            list.on = convert_all(on, parse_value).within(|| place(&list))?;
-        }
-        list.outside = self.outside.into();
-        let version = |text: String| {
-            LdtkVersion::parse(&text).ok_or_else(|| error!("\"{text}\" is no version of LDtk"))
-        };
-        list.ldtk = self.ldtk.map(version).transpose().within(|| place(&list))?;
-        let mut namesakes = std::collections::HashMap::<String, usize>::new();
-        for rule in self.rules {
-            let name = rule.name.clone();
-            let earlier = *namesakes.entry(name.clone()).and_modify(|count| *count += 1).or_default();
-            let id = Id::nth(crate::hash::text(&format!("{}/{name}", list.name)), earlier);
-            let rule = rule.into_model(id).within(|| format!("{}: rule \"{name}\"", place(&list)))?;
-            list.rules.push(Arc::new(rule));
-        }
-        Ok(list)
-    }
+    /// The variants are taken in the order of their names.
+    Object(BTreeMap<String, u32>),
 }
 
 impl RuleFile {
-    fn of(rule: &Rule) -> Self {
+    pub fn of(rule: &Rule, rules: &RuleSet) -> Self {
         let Symmetry { mirror_x, mirror_y, rotate } = rule.symmetry;
-        let modulo = |Modulo { every, offset, checker }| ModuloFile {
-            every: every.into(),
-            offset: offset.into(),
-            checker: match checker {
-                Checker::None => None,
-                Checker::Rows => Some(CheckerFile::Rows),
-                Checker::Columns => Some(CheckerFile::Columns),
-            },
-        };
         Self {
             name: rule.name.clone(),
             id: Some(rule.id.to_string()),
@@ -283,109 +133,132 @@ impl RuleFile {
             group: rule.group.clone(),
             mask: rule.mask,
             r#match: rule.matches,
-            when: rule.tests.iter().map(TestFile::of).collect(),
+            when: rule.tests.iter().map(|test| TestFile::of(test, rules)).collect(),
             mirror_x,
             mirror_y,
             rotate,
             chance: unless(rule.gates.chance, &1.0),
             noise: rule.gates.noise.map(|Noise { scale, seed, above }| NoiseFile { scale, seed, above }),
-            modulo: rule.gates.modulo.map(modulo),
+            modulo: rule.gates.modulo.map(Into::into),
             stop: unless(rule.stop, &true),
             reserve: rule.reserve,
-            outside: rule.outside.clone().map(Into::into),
-            opaque: rule.opaque.clone(),
-            place: rule.outputs.iter().map(OutputFile::of).collect(),
+            outside: rule.outside.as_ref().map(|outside| OutsideFile::of(outside, rules)),
+            opaque: rule.opaque.iter().map(|&slot| rules.slots.name_of(slot).into()).collect(),
+            place: rule.outputs.iter().map(|output| OutputFile::of(output, rules)).collect(),
         }
     }
 
-    fn into_model(self, usual_id: Id) -> Result<Rule> {
-        let Self { mirror_x, mirror_y, rotate, .. } = self;
-        let modulo = |ModuloFile { every, offset, checker }| Modulo {
-            every: every.into(),
-            offset: offset.into(),
-            checker: match checker {
-                None => Checker::None,
-                Some(CheckerFile::Rows) => Checker::Rows,
-                Some(CheckerFile::Columns) => Checker::Columns,
-            },
-        };
+    /// `source` is the list's. The slots that the rule mentions are added to `rules`.
+    pub fn into_model(self, usual_id: RuleId, source: &Source, rules: &mut RuleSet) -> Result<Rule> {
+        let mut opaque = BTreeSet::new();
+        for name in &self.opaque {
+            opaque.insert(rules.slots.mention(name));
+        }
         Ok(Rule {
-            id: self.id.map_or(usual_id, |id| Id::named(&id)),
+            id: self.id.map_or(usual_id, |id| RuleId::named(&id)),
             name: self.name,
             enabled: self.enabled.unwrap_or(true),
             group: self.group,
             mask: self.mask,
             matches: self.r#match,
-            tests: convert_all(self.when, TestFile::into_model)?,
-            symmetry: Symmetry { mirror_x, mirror_y, rotate },
+            tests: convert_all(self.when, |test| test.into_model(source, rules))?,
+            symmetry: Symmetry { mirror_x: self.mirror_x, mirror_y: self.mirror_y, rotate: self.rotate },
             gates: Gates {
                 chance: self.chance.unwrap_or(1.0),
                 noise: self.noise.map(|NoiseFile { scale, seed, above }| Noise { scale, seed, above }),
-                modulo: self.modulo.map(modulo),
+                modulo: self.modulo.map(Into::into),
             },
-            outputs: convert_all(self.place, OutputFile::into_model)?,
+            outputs: convert_all(self.place, |output| output.into_model(rules))?,
             stop: self.stop.unwrap_or(true),
             reserve: self.reserve,
-            outside: self.outside.map(Into::into),
-            opaque: self.opaque,
+            outside: self.outside.map(|outside| outside.into_model(rules)).transpose()?,
+            opaque,
         })
     }
 }
 
+impl From<Modulo> for ModuloFile {
+    fn from(modulo: Modulo) -> Self {
+        let checker = match modulo.checker {
+            Checker::None => None,
+            Checker::Rows => Some(CheckerFile::Rows),
+            Checker::Columns => Some(CheckerFile::Columns),
+        };
+        Self { every: modulo.every.into(), offset: modulo.offset.into(), checker }
+    }
+}
+
+impl From<ModuloFile> for Modulo {
+    fn from(file: ModuloFile) -> Self {
+        let checker = match file.checker {
+            None => Checker::None,
+            Some(CheckerFile::Rows) => Checker::Rows,
+            Some(CheckerFile::Columns) => Checker::Columns,
+        };
+        Self { every: file.every.into(), offset: file.offset.into(), checker }
+    }
+}
+
 impl TestFile {
-    fn of(test: &Test) -> Self {
-        let values = Some(values_text(&test.values));
-        let (is, not) = if test.negated { (None, values) } else { (values, None) };
-        Self { at: test.at.into(), r#in: test.source.clone().map(Into::into), is, not }
+    fn of(test: &Test, rules: &RuleSet) -> Self {
+        let mut file =
+            Self { at: test.at.into(), r#in: test.source.clone().map(Into::into), is: None, not: None };
+        let values = Some(values_text(&test.values, rules));
+        if test.negated {
+            file.not = values;
+        } else {
+            file.is = values;
+        }
+        file
     }
 
-    fn into_model(self) -> Result<Test> {
-        ensure!(self.is.is_some() != self.not.is_some(), "a test needs either \"is\" or \"not\"");
+    fn into_model(self, list_source: &Source, rules: &mut RuleSet) -> Result<Test> {
         let negated = self.not.is_some();
-        let values = convert_all(self.is.or(self.not).unwrap_or_default(), parse_value)?;
-        Ok(Test { at: self.at.into(), values, negated, source: self.r#in.map(Into::into) })
+        let ((Some(texts), None) | (None, Some(texts))) = (self.is, self.not) else {
+            return Err(error!("a test needs either \"is\" or \"not\""));
+        };
+        let source = self.r#in.map(Source::from);
+        let values = parse_values(&texts, source.as_ref().unwrap_or(list_source), rules)?;
+        Ok(Test { at: self.at.into(), values, negated, source })
     }
 }
 
 impl OutputFile {
-    fn of(output: &Output) -> Self {
-        let name = |variant: &Variant| value_text(&variant.slot.clone().map_or(Value::Nothing, Value::Named));
-        let (slot, pick) = match &output.variants[..] {
-            [only] if only.weight == 1 => (Some(name(only)), None),
-            variants => (
-                None,
-                Some(PickFile::Pairs(
-                    variants.iter().map(|variant| (name(variant), variant.weight)).collect(),
-                )),
-            ),
-        };
-        Self {
+    fn of(output: &Output, rules: &RuleSet) -> Self {
+        let mut file = Self {
             layer: output.layer.clone(),
             at: output.at.into(),
-            slot,
-            pick,
-            offset: output.offset.into(),
-            jitter: output.jitter.into(),
+            slot: None,
+            pick: None,
+            offset: output.offset.to_array(),
+            jitter: output.jitter.to_array(),
             alpha: unless(output.alpha, &u8::MAX),
+        };
+        if let [Variant { slot, weight: 1 }] = output.variants[..] {
+            file.slot = Some(placed_text(slot, rules));
+        } else {
+            let pairs =
+                output.variants.iter().map(|variant| (placed_text(variant.slot, rules), variant.weight));
+            file.pick = Some(PickFile::Pairs(pairs.collect()));
         }
+        file
     }
 
-    fn into_model(self) -> Result<Output> {
+    fn into_model(self, rules: &mut RuleSet) -> Result<Output> {
         let pairs = match (self.slot, self.pick) {
             (Some(slot), None) => vec![(slot, 1)],
             (None, Some(PickFile::Pairs(pairs))) => pairs,
             (None, Some(PickFile::Object(weights))) => weights.into_iter().collect(),
             _ => return Err(error!("an output needs either \"slot\" or \"pick\"")),
         };
-        let variant = |(name, weight): (String, u32)| match parse_value(name)? {
-            Value::Nothing => Ok(Variant { slot: None, weight }),
-            Value::Named(slot) => Ok(Variant { slot: Some(slot), weight }),
-            other => Err(error!("a rule cannot place {}", value_text(&other))),
-        };
+        let mut variants = Vec::new();
+        for (text, weight) in pairs {
+            variants.push(Variant { slot: parse_placed(&text, rules)?, weight });
+        }
         Ok(Output {
             layer: self.layer,
             at: self.at.into(),
-            variants: convert_all(pairs, variant)?,
+            variants,
             offset: self.offset.into(),
             jitter: self.jitter.into(),
             alpha: self.alpha.unwrap_or(u8::MAX),

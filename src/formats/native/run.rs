@@ -6,19 +6,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::project::{parse, project_value};
-use super::{convert_all, is_default};
+use super::convert::is_default;
+use super::project::{parse_project, project_json};
 use crate::error::{Context, Result, ensure, error};
-use crate::formats::files::{folder_of, read_text};
-use crate::formats::json;
+use crate::formats::shared::{folder_of, json, read_text};
 use crate::grid::{Point, ensure_near};
-use crate::id::Id;
-use crate::play::{Event, PROPERTIES, Run, Start, TICKS_PER_SECOND, Trace, parse_script, write_script};
+use crate::id::LevelId;
+use crate::play::{Event, Keys, PROPERTIES, Run, Start, TICKS_PER_SECOND, Trace, parse_script, write_script};
 
 pub const RUN_EXTENSION: &str = "replay";
 const FORMAT: &str = "warren-run";
+/// The project inside a run has a format version of its own.
 const VERSION: u32 = 1;
 const MAX_HOURS: u64 = 24;
+const SECONDS_PER_HOUR: u64 = 3600;
 
 /// A run of Warren's Play, to be replayed.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -26,17 +27,17 @@ const MAX_HOURS: u64 = 24;
 pub struct RunFile {
     format: String,
     version: u32,
-    /// The id of the level that it began in.
+    /// The id of the level that the run began in.
     level: String,
-    /// Where, in cells, if not at the player start.
+    /// Where the run began, in cells, if not at the player start.
     #[serde(default, skip_serializing_if = "is_default")]
-    at: Option<Point>,
-    /// As `warren play --input` takes it.
+    at: Option<[f64; 2]>,
+    /// The keys that were held, as `warren play --input` takes them.
     input: String,
-    /// Each after the number of ticks before it.
+    /// Each event follows the number of ticks that ran before it.
     #[serde(default)]
     events: Vec<(u32, EventFile)>,
-    /// As a project file has it.
+    /// The project, as a project file has it.
     project: Value,
 }
 
@@ -55,112 +56,124 @@ enum EventFile {
     },
 }
 
-fn differences(old: &Value, new: &Value, pointer: &str, found: &mut Vec<(String, Value)>) {
-    let mut within = |key: String, old, new| differences(old, new, &format!("{pointer}/{key}"), found);
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => old
-            .iter()
-            .zip(new)
-            .enumerate()
-            .for_each(|(index, (old, new))| within(index.to_string(), old, new)),
-        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => old
-            .iter()
-            .zip(new.values())
-            .for_each(|((key, old), new)| within(key.replace('~', "~0").replace('/', "~1"), old, new)),
-        _ => found.push((pointer.into(), new.clone())),
-    }
-}
-
 /// The text of a run that will lie at `path`.
 pub fn write_run(run: &Run, path: &Path) -> Result<String> {
-    let project = project_value(&run.start.project, path)?;
-    let mut last = project.clone();
-    let event = |(tick, event): &(u32, Event)| {
-        let file = match *event {
-            Event::Edit(ref edited) => {
-                let (edited, mut found) = (project_value(edited, path)?, Vec::new());
-                differences(&last, &edited, "", &mut found);
-                last = edited;
-                EventFile::Edit(found)
-            }
-            Event::NoClip(is_on) => EventFile::NoClip(is_on),
-            Event::Set { serial, property, value } => {
-                let (component, property) =
-                    (PROPERTIES[property].component.into(), PROPERTIES[property].name.into());
-                EventFile::Set { entity: serial, component, property, value }
-            }
-        };
-        Ok((*tick, file))
-    };
-    let (level, at, events) = (run.start.level.to_string(), run.start.at, convert_all(&run.events, event)?);
+    let project = project_json(&run.start.project, path)?;
+    let mut latest = project.clone();
+    let mut events = Vec::new();
+    for (tick, event) in &run.events {
+        events.push((*tick, EventFile::of(event, &mut latest, path)?));
+    }
     json::pretty(&RunFile {
         format: FORMAT.into(),
         version: VERSION,
-        level,
-        at,
+        level: run.start.level.to_string(),
+        at: run.start.at.map(Point::to_array),
         input: write_script(&run.input),
         events,
         project,
     })
 }
 
-/// Its trace is empty until it is played.
+/// The run's trace is empty until it is played.
 pub fn read_run(path: &Path) -> Result<Run> {
-    json::parse::<RunFile>(&read_text(path)?, FORMAT, VERSION)
-        .and_then(|file| file.into_model(&folder_of(path)?))
-        .in_file(path)
+    let file: RunFile = json::parse(&read_text(path)?, FORMAT, VERSION).in_file(path)?;
+    file.into_model(&folder_of(path)?).in_file(path)
 }
 
 impl RunFile {
-    fn into_model(mut self, folder: &Path) -> Result<Run> {
-        let script = parse_script(&self.input)?;
-        let ticks: u64 = script.iter().map(|step| u64::from(step.1)).sum();
+    fn into_model(self, folder: &Path) -> Result<Run> {
+        let input = read_input(&self.input)?;
         ensure!(
-            ticks <= MAX_HOURS * 3600 * u64::from(TICKS_PER_SECOND),
-            "it is longer than the limit of {MAX_HOURS} hours"
-        );
-        ensure!(
-            self.events.is_sorted_by_key(|event| event.0),
+            self.events.is_sorted_by_key(|(tick, _)| *tick),
             "its events are not in the order of their ticks"
         );
-        self.at.map_or(Ok(()), ensure_near)?;
-        let project = parse(&self.project.to_string(), folder).within(|| "its project".into())?;
-        let event = |(tick, file): (u32, EventFile)| {
-            let event = match file {
-                EventFile::Edit(changes) => {
-                    for (pointer, value) in changes {
-                        *self
-                            .project
-                            .pointer_mut(&pointer)
-                            .ok_or_else(|| error!("its project has no \"{pointer}\""))? = value;
-                    }
-                    Event::Edit(
-                        parse(&self.project.to_string(), folder)
-                            .within(|| format!("the edit at tick {tick}"))?,
-                    )
-                }
-                EventFile::NoClip(is_on) => Event::NoClip(is_on),
-                EventFile::Set { entity, component, property, value } => {
-                    let index =
-                        PROPERTIES.iter().position(|it| it.component == component && it.name == property);
-                    Event::Set {
-                        serial: entity,
-                        property: index.ok_or_else(|| error!("{component} has no \"{property}\""))?,
-                        value,
-                    }
-                }
-            };
-            Ok((tick, event))
-        };
-        Ok(Run {
-            events: convert_all(self.events, event)?,
-            start: Start { project, level: Id::named(&self.level), at: self.at },
-            input: script
-                .into_iter()
-                .flat_map(|(keys, ticks)| std::iter::repeat_n(keys, ticks as usize))
-                .collect(),
-            trace: Trace::default(),
+        let at = self.at.map(Point::from);
+        if let Some(point) = at {
+            ensure_near(point)?;
+        }
+        let project = parse_project(&self.project.to_string(), folder).within(|| "its project".into())?;
+        let mut latest = self.project;
+        let mut events = Vec::new();
+        for (tick, file) in self.events {
+            events.push((tick, file.into_model(tick, &mut latest, folder)?));
+        }
+        let start = Start { project, level: LevelId::named(&self.level), at };
+        Ok(Run { start, input, events, trace: Trace::default() })
+    }
+}
+
+/// The keys that are held on each tick.
+fn read_input(text: &str) -> Result<Vec<Keys>> {
+    let script = parse_script(text)?;
+    let total_ticks: u64 = script.iter().map(|&(_, ticks)| u64::from(ticks)).sum();
+    ensure!(
+        total_ticks <= MAX_HOURS * SECONDS_PER_HOUR * u64::from(TICKS_PER_SECOND),
+        "it is longer than the limit of {MAX_HOURS} hours"
+    );
+    Ok(script.into_iter().flat_map(|(keys, ticks)| std::iter::repeat_n(keys, ticks as usize)).collect())
+}
+
+// In both directions, `latest` is the project's JSON as the last edit left it, and an edit brings it up to date.
+impl EventFile {
+    fn of(event: &Event, latest: &mut Value, path: &Path) -> Result<Self> {
+        Ok(match event {
+            Event::Edit(project) => {
+                let edited = project_json(project, path)?;
+                let mut changes = Vec::new();
+                find_changes(latest, &edited, "", &mut changes);
+                *latest = edited;
+                Self::Edit(changes)
+            }
+            &Event::NoClip(is_on) => Self::NoClip(is_on),
+            &Event::Set { serial, property, value } => Self::Set {
+                entity: serial,
+                component: PROPERTIES[property].component.into(),
+                property: PROPERTIES[property].name.into(),
+                value,
+            },
         })
+    }
+
+    fn into_model(self, tick: u32, latest: &mut Value, folder: &Path) -> Result<Event> {
+        Ok(match self {
+            Self::Edit(changes) => {
+                for (pointer, value) in changes {
+                    let place = latest.pointer_mut(&pointer);
+                    *place.ok_or_else(|| error!("its project has no \"{pointer}\""))? = value;
+                }
+                let project = parse_project(&latest.to_string(), folder);
+                Event::Edit(project.within(|| format!("the edit at tick {tick}"))?)
+            }
+            Self::NoClip(is_on) => Event::NoClip(is_on),
+            Self::Set { entity, component, property, value } => {
+                let index = PROPERTIES
+                    .iter()
+                    .position(|known| known.component == component && known.name == property)
+                    .ok_or_else(|| error!("{component} has no \"{property}\""))?;
+                Event::Set { serial: entity, property: index, value }
+            }
+        })
+    }
+}
+
+/// Adds to `changes` each part of `new` that differs from `old`, with its JSON pointer. Both lie at `pointer`.
+fn find_changes(old: &Value, new: &Value, pointer: &str, changes: &mut Vec<(String, Value)>) {
+    if old == new {
+        return;
+    }
+    match (old, new) {
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                find_changes(old, new, &format!("{pointer}/{index}"), changes);
+            }
+        }
+        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
+            for ((key, old), new) in old.iter().zip(new.values()) {
+                let escaped_key = key.replace('~', "~0").replace('/', "~1");
+                find_changes(old, new, &format!("{pointer}/{escaped_key}"), changes);
+            }
+        }
+        _ => changes.push((pointer.into(), new.clone())),
     }
 }

@@ -1,17 +1,21 @@
+//! A saved stamp as it is stored.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::convert_all;
-use super::entity::EntityFile;
-use super::rows::{self, Legend, SparseRows};
-use crate::error::{Context, Result};
-use crate::grid::ensure_level_size;
-use crate::project::Stamp;
+use super::entity::{EntityFile, entities_file, entities_model};
+use super::reader::Reader;
+use super::terrain_rows::{Legend, write_painted};
+use super::tile_rows::{SparseRows, read_tiles, write_tiles};
+use crate::error::Result;
+use crate::grid::{Size, ensure_level_size};
+use crate::id::LevelId;
+use crate::project::{EntityKind, Stamp};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StampFile {
-    name: String,
+    pub name: String,
     size: [i32; 2],
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     terrains: Vec<PartFile<String>>,
@@ -20,11 +24,12 @@ pub struct StampFile {
     tiles: Vec<PartFile<Option<String>>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     entities: Vec<EntityFile>,
-    /// The id of the level that it was copied from.
+    /// The id of the level that the stamp was copied from.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
 }
 
+/// What a stamp paints on one layer.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct PartFile<Name> {
@@ -33,42 +38,43 @@ struct PartFile<Name> {
 }
 
 impl StampFile {
-    pub fn of(stamp: &Stamp) -> Self {
-        let terrains = stamp
-            .terrains
-            .iter()
-            .map(|(layer, grid)| PartFile { layer: layer.clone(), painted: rows::write_painted(grid) });
-        let tiles = stamp
-            .tiles
-            .iter()
-            .map(|(layer, grid)| PartFile { layer: layer.clone(), painted: rows::write_tiles(grid) });
+    pub fn of(stamp: &Stamp, kinds: &[EntityKind]) -> Self {
+        let mut terrains = Vec::new();
+        for (layer, grid) in &stamp.terrains {
+            terrains.push(PartFile { layer: layer.clone(), painted: write_painted(grid) });
+        }
+        let mut tiles = Vec::new();
+        for (layer, grid) in &stamp.tiles {
+            tiles.push(PartFile { layer: layer.clone(), painted: write_tiles(grid) });
+        }
         Self {
             name: stamp.name.clone(),
-            source: stamp.source.map(|id| id.to_string()),
             size: stamp.size.into(),
-            terrains: terrains.collect(),
-            tiles: tiles.collect(),
-            entities: stamp.entities.iter().map(Into::into).collect(),
+            terrains,
+            tiles,
+            entities: entities_file(&stamp.entities, kinds),
+            source: stamp.source.map(|id| id.to_string()),
         }
     }
 
-    pub fn into_model(self, legend: &Legend) -> Result<Stamp> {
-        let (place, size) = (format!("stamp \"{}\"", self.name), self.size.into());
-        let read = || {
-            ensure_level_size(size)?;
-            Result::Ok(Stamp {
-                name: self.name,
-                source: self.source.as_deref().map(crate::id::Id::named),
-                size,
-                terrains: convert_all(self.terrains, |part| {
-                    Ok((part.layer, legend.read_painted(&part.painted, size)?))
-                })?,
-                tiles: convert_all(self.tiles, |part| {
-                    Ok((part.layer, rows::read_tiles(&part.painted, size)?))
-                })?,
-                entities: convert_all(self.entities, EntityFile::into_model)?,
-            })
-        };
-        read().within(|| place)
+    pub fn into_model(self, legend: &Legend, reader: &mut Reader) -> Result<Stamp> {
+        let size = Size::from(self.size);
+        ensure_level_size(size)?;
+        let mut terrains = Vec::new();
+        for part in self.terrains {
+            terrains.push((part.layer, legend.read_painted(&part.painted, size)?));
+        }
+        let mut tiles = Vec::new();
+        for part in self.tiles {
+            tiles.push((part.layer, read_tiles(&part.painted, size, &reader.tiles)?));
+        }
+        Ok(Stamp {
+            name: self.name,
+            size,
+            terrains,
+            tiles,
+            entities: entities_model(self.entities, reader)?,
+            source: self.source.as_deref().map(LevelId::named),
+        })
     }
 }

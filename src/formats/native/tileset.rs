@@ -1,28 +1,34 @@
-use std::fmt::Write;
+//! Tilesets and the settings of their tiles, as they are stored.
+
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::field::{FieldsFile, OutlineFile, colour_text, fields_file, fields_model, parse_colour};
-use super::{convert_all, is_default};
-use crate::error::{Result, error};
-use crate::formats::files::{reference, resolve};
-use crate::grid::{Cell, Rect};
-use crate::id::Id;
-use crate::tileset::{AnimationFrame, Flips, ImageSource, Member, Tile, TileInfo, Tileset};
+use super::convert::{convert_all, foreign_file, foreign_model, is_default};
+use super::field::{FieldsFile, fields_file, fields_model};
+use super::migrate::{Membership, merge_collections};
+use super::shape::OutlineFile;
+use super::tile::TileReader;
+use crate::error::{Result, ensure, error};
+use crate::formats::shared::{Members, colour_text, parse_colour, reference, resolve};
+use crate::grid::{Cell, Pixel, PixelRect, PixelSize};
+use crate::id::TilesetId;
+use crate::names::ensure_distinct;
+use crate::tileset::{AnimationFrame, ImageSource, Images, Picture, SheetLayout, TileInfo, Tileset};
 
-const FLIP_LETTERS: [(char, Flips); 3] =
-    [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
-
-#[derive(Serialize, Deserialize, JsonSchema)]
+/// A sheet or one picture, which has `image` and `tile_size`, or else a collection, which has `pictures`.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TilesetFile {
     id: String,
     name: String,
-    image: ImageFile,
-    tile_size: [i32; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<ImageFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile_size: Option<[i32; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     margin: i32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -35,13 +41,17 @@ pub struct TilesetFile {
     picture: bool,
     /// The part of the image that the picture is: its top-left pixel, and the one past its bottom-right.
     #[serde(skip_serializing_if = "Option::is_none")]
-    crop: Option<[[i32; 2]; 2]>,
+    crop: Option<CropFile>,
     /// The size that the picture is stretched to, after cropping.
     #[serde(skip_serializing_if = "Option::is_none")]
     stretch: Option<[i32; 2]>,
-    /// For a picture in a collection: the id of its first picture, and this one's number.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Before version 3, for a picture in a collection: the id of its first picture, and this one's number.
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
     member: Option<(String, u32)>,
+    /// The pictures of a collection. Picture n is the tile in column n % 16384 of row n / 16384.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<PictureFile>,
     /// How far its tiles are drawn from where they stand, in pixels.
     #[serde(default, skip_serializing_if = "is_default")]
     offset: [i32; 2],
@@ -50,16 +60,43 @@ pub struct TilesetFile {
     key_color: Option<String>,
     /// What a Tiled file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
-    tiled: crate::foreign::Foreign,
-
+    tiled: Option<Members>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tiles: Vec<TileFile>,
+}
+
+type CropFile = [[i32; 2]; 2];
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct PictureFile {
+    number: u32,
+    image: ImageFile,
+    /// The size of the stripes that stand in for an image that cannot be read.
+    size: [i32; 2],
+    /// The part of the image that the picture is: its top-left pixel, and the one past its bottom-right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crop: Option<CropFile>,
+    /// The size that the picture is stretched to, after cropping.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stretch: Option<[i32; 2]>,
+    /// Pixels of this colour are transparent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key_color: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum ImageFile {
+    Builtin(String),
+    /// The path is relative to the file that holds it.
+    File(String),
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TileFile {
-    /// Its column and row.
+    /// The tile's column and row.
     at: [i32; 2],
     #[serde(default, skip_serializing_if = "is_default")]
     name: String,
@@ -75,119 +112,199 @@ struct TileFile {
     shapes: Vec<OutlineFile>,
     /// What a Tiled file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
-    tiled: crate::foreign::Foreign,
+    tiled: Option<Members>,
+}
+
+/// The tilesets of a file, and the reader for its tiles. `shown_by_layers` are the pictures of its image layers.
+pub fn read_tilesets(
+    files: Vec<TilesetFile>,
+    folder: &Path,
+    shown_by_layers: &HashSet<TilesetId>,
+) -> Result<(Vec<Tileset>, TileReader)> {
+    let mut stored = Vec::new();
+    for mut file in files {
+        let membership = file
+            .member
+            .take()
+            .map(|(collection, number)| Membership { collection: TilesetId::named(&collection), number });
+        let tileset = file.into_model(folder)?;
+        // An image layer needs a tileset that is only its picture, so that one joins no collection.
+        let is_shown = shown_by_layers.contains(&tileset.id);
+        stored.push((tileset, if is_shown { None } else { membership }));
+    }
+    ensure_distinct("tileset id", stored.iter().map(|(tileset, _)| tileset.id.to_string()))?;
+    merge_collections(stored)
+}
+
+pub fn tilesets_file(tilesets: &[Tileset], folder: &Path) -> Result<Vec<TilesetFile>> {
+    convert_all(tilesets, |tileset| TilesetFile::of(tileset, folder))
+}
+
+impl TilesetFile {
+    fn of(tileset: &Tileset, folder: &Path) -> Result<Self> {
+        let mut file = Self {
+            id: tileset.id.to_string(),
+            name: tileset.name.clone(),
+            offset: tileset.offset.to_array(),
+            tiled: foreign_file(&tileset.foreign),
+            tiles: tileset.tiles.iter().map(|(&at, info)| TileFile::of(at, info)).collect(),
+            ..Self::default()
+        };
+        match &tileset.images {
+            Images::Sheet(layout) => {
+                file.image = Some(ImageFile::of(&layout.image, folder)?);
+                file.tile_size = Some(layout.tile_size.to_array());
+                file.margin = layout.margin;
+                file.spacing = layout.spacing;
+                file.a2_block = layout.a2_block.map(Pixel::to_array);
+                file.key_color = layout.key_colour.map(|key| colour_text(&key));
+            }
+            Images::Picture(picture) => {
+                let stored = PictureFile::of(0, picture, folder)?;
+                file.picture = true;
+                file.image = Some(stored.image);
+                file.tile_size = Some(stored.size);
+                file.crop = stored.crop;
+                file.stretch = stored.stretch;
+                file.key_color = stored.key_color;
+            }
+            Images::Collection(pictures) => {
+                for (&number, picture) in pictures.iter() {
+                    file.pictures.push(PictureFile::of(number, picture, folder)?);
+                }
+            }
+        }
+        Ok(file)
+    }
+
+    fn into_model(mut self, folder: &Path) -> Result<Tileset> {
+        let images = self.take_images(folder)?;
+        let mut tiles = BTreeMap::new();
+        for tile in self.tiles {
+            tiles.insert(Cell::from(tile.at), tile.into_model()?);
+        }
+        let tileset = Tileset {
+            id: TilesetId::named(&self.id),
+            name: self.name,
+            images,
+            offset: self.offset.into(),
+            foreign: foreign_model(self.tiled),
+            tiles: Arc::new(tiles),
+        };
+        tileset.validate()?;
+        Ok(tileset)
+    }
+
+    fn take_images(&mut self, folder: &Path) -> Result<Images> {
+        let name = &self.name;
+        let pictures = std::mem::take(&mut self.pictures);
+        let (image, size) = match (self.image.take(), self.tile_size) {
+            (Some(image), Some(size)) if pictures.is_empty() => (image, size),
+            (None, None) if !pictures.is_empty() => return collection_model(pictures, name, folder),
+            _ => {
+                return Err(error!(
+                    "tileset \"{name}\" needs either \"image\" and \"tile_size\", or \"pictures\""
+                ));
+            }
+        };
+        let key_color = self.key_color.take();
+        if self.picture {
+            ensure!(self.a2_block.is_none(), "tileset \"{name}\" cannot be both a picture and an A2 block");
+            let picture =
+                PictureFile { number: 0, image, size, crop: self.crop, stretch: self.stretch, key_color };
+            return Ok(Images::Picture(picture.into_model(folder)?));
+        }
+        Ok(Images::Sheet(SheetLayout {
+            image: image.into_model(folder)?,
+            tile_size: size.into(),
+            margin: self.margin,
+            spacing: self.spacing,
+            a2_block: self.a2_block.map(Into::into),
+            key_colour: parse_key_colour(key_color.as_deref())?,
+        }))
+    }
+}
+
+fn collection_model(files: Vec<PictureFile>, name: &str, folder: &Path) -> Result<Images> {
+    let mut pictures = BTreeMap::new();
+    for file in files {
+        let number = file.number;
+        let earlier = pictures.insert(number, file.into_model(folder)?);
+        ensure!(earlier.is_none(), "tileset \"{name}\" has more than one picture {number}");
+    }
+    Ok(Images::Collection(Arc::new(pictures)))
+}
+
+fn parse_key_colour(text: Option<&str>) -> Result<Option<[u8; 3]>> {
+    let Some(text) = text else { return Ok(None) };
+    let [colour @ .., _alpha] = parse_colour(text)?;
+    Ok(Some(colour))
+}
+
+impl PictureFile {
+    fn of(number: u32, picture: &Picture, folder: &Path) -> Result<Self> {
+        Ok(Self {
+            number,
+            image: ImageFile::of(&picture.image, folder)?,
+            size: picture.placeholder_size.to_array(),
+            crop: picture.crop.map(|crop| [crop.min.to_array(), crop.max.to_array()]),
+            stretch: picture.stretch.map(PixelSize::to_array),
+            key_color: picture.key_colour.map(|key| colour_text(&key)),
+        })
+    }
+
+    fn into_model(self, folder: &Path) -> Result<Picture> {
+        Ok(Picture {
+            image: self.image.into_model(folder)?,
+            placeholder_size: self.size.into(),
+            crop: self.crop.map(|[min, max]| PixelRect::new(min.into(), max.into())),
+            stretch: self.stretch.map(Into::into),
+            key_colour: parse_key_colour(self.key_color.as_deref())?,
+        })
+    }
+}
+
+impl ImageFile {
+    fn of(source: &ImageSource, folder: &Path) -> Result<Self> {
+        Ok(match source {
+            ImageSource::Builtin(name) => Self::Builtin(name.clone()),
+            ImageSource::File(path) => Self::File(reference(path, folder)?),
+        })
+    }
+
+    fn into_model(self, folder: &Path) -> Result<ImageSource> {
+        Ok(match self {
+            Self::Builtin(name) => ImageSource::Builtin(name),
+            Self::File(path) => ImageSource::File(resolve(&path, folder)?),
+        })
+    }
 }
 
 impl TileFile {
-    fn of((&at, info): (&Cell, &TileInfo)) -> Self {
+    fn of(at: Cell, info: &TileInfo) -> Self {
         Self {
             at: at.into(),
             name: info.name.clone(),
             solid: info.solid,
-            tiled: info.foreign.clone(),
             fields: fields_file(&info.fields),
             animation: info.animation.iter().map(|frame| (frame.at.into(), frame.milliseconds)).collect(),
-            shapes: info.shapes.iter().cloned().map(Into::into).collect(),
+            shapes: info.shapes.iter().map(Into::into).collect(),
+            tiled: foreign_file(&info.foreign),
         }
     }
 
-    fn into_model(self) -> Result<(Cell, TileInfo)> {
-        let frame = |(at, milliseconds): ([i32; 2], u32)| AnimationFrame { at: at.into(), milliseconds };
-        let info = TileInfo {
+    fn into_model(self) -> Result<TileInfo> {
+        let frames = self
+            .animation
+            .into_iter()
+            .map(|(at, milliseconds)| AnimationFrame { at: at.into(), milliseconds });
+        Ok(TileInfo {
             name: self.name,
             fields: fields_model(self.fields)?,
             solid: self.solid,
-            foreign: self.tiled,
-            animation: self.animation.into_iter().map(frame).collect(),
+            animation: frames.collect(),
             shapes: self.shapes.into_iter().map(Into::into).collect(),
-        };
-        Ok((self.at.into(), info))
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum ImageFile {
-    Builtin(String),
-    /// Relative to the file that names it.
-    File(String),
-}
-
-impl TilesetFile {
-    pub fn of(tileset: &Tileset, folder: &Path) -> Result<Self> {
-        let image = match &tileset.image {
-            ImageSource::Builtin(name) => ImageFile::Builtin(name.clone()),
-            ImageSource::File(path) => ImageFile::File(reference(path, folder)?),
-        };
-        let Tileset { margin, spacing, .. } = *tileset;
-        Ok(Self {
-            id: tileset.id.to_string(),
-            name: tileset.name.clone(),
-            image,
-            tile_size: tileset.tile_size.into(),
-            margin,
-            spacing,
-            a2_block: tileset.a2_block.map(Into::into),
-            picture: tileset.is_picture,
-            crop: tileset.crop.map(|crop| [crop.min.into(), crop.max.into()]),
-            stretch: tileset.stretch.map(Into::into),
-            member: tileset.member.map(|it| (it.collection.to_string(), it.id)),
-            offset: tileset.offset.into(),
-            key_color: tileset.key_colour.map(|key| colour_text(&key)),
-            tiled: tileset.foreign.clone(),
-            tiles: tileset.tiles.iter().map(TileFile::of).collect(),
+            foreign: foreign_model(self.tiled),
         })
     }
-
-    pub fn into_model(self, folder: &Path) -> Result<Tileset> {
-        let image = match self.image {
-            ImageFile::Builtin(name) => ImageSource::Builtin(name),
-            ImageFile::File(path) => ImageSource::File(resolve(&path, folder)?),
-        };
-        let Self { margin, spacing, .. } = self;
-        let tileset = Tileset {
-            margin,
-            spacing,
-            a2_block: self.a2_block.map(Into::into),
-            is_picture: self.picture,
-            crop: self.crop.map(|[min, max]| Rect { min: min.into(), max: max.into() }),
-            stretch: self.stretch.map(Into::into),
-            member: self.member.map(|(collection, id)| Member { collection: Id::named(&collection), id }),
-            offset: self.offset.into(),
-            key_colour: self.key_color.as_deref().map(parse_colour).transpose()?.map(|[key @ .., _]| key),
-            foreign: self.tiled,
-            tiles: Arc::new(convert_all(self.tiles, TileFile::into_model)?.into_iter().collect()),
-            ..Tileset::new(Id::named(&self.id), self.name, image, self.tile_size.into())
-        };
-        tileset.validate().map(|()| tileset)
-    }
-}
-
-/// `tileset:column,row`, and then `:` and its flips if it has any.
-pub fn tile_text(tile: Tile) -> String {
-    format!("{}:{}", tile.tileset, place_text(tile))
-}
-
-pub fn place_text(tile: Tile) -> String {
-    let mut text = format!("{},{}", tile.column, tile.row);
-    if tile.flips != Flips::NONE {
-        let letters: String =
-            FLIP_LETTERS.iter().filter(|flip| tile.flips.has(flip.1)).map(|flip| flip.0).collect();
-        _ = write!(text, ":{letters}");
-    }
-    text
-}
-
-pub fn parse_tile(text: &str) -> Result<Tile> {
-    let tile = text.split_once(':').and_then(|(tileset, place)| parse_place(place, Id::named(tileset)));
-    tile.ok_or_else(|| error!("\"{text}\" is not a tile; write tileset:column,row, such as \"classic:3,0\""))
-}
-
-pub fn parse_place(text: &str, tileset: Id) -> Option<Tile> {
-    let (place, letters) = text.split_once(':').unwrap_or((text, ""));
-    let (column, row) = place.split_once(',')?;
-    let index = |text: &str| text.trim().parse().ok().filter(|&index| index <= Tile::MAX_INDEX);
-    let bit = |letter| FLIP_LETTERS.iter().find(|flip| flip.0 == letter).map(|flip| flip.1.bits());
-    let bits = letters.chars().try_fold(0, |bits, letter| Some(bits | bit(letter)?))?;
-    Some(Tile { tileset, column: index(column)?, row: index(row)?, flips: Flips::from_bits(bits) })
 }

@@ -1,143 +1,178 @@
-//! One of Warren's own lists as LDtk would have to have it, for one layer: each rule a plain pattern that puts one
-//! tile on its own cell, the first match winning.
+//! Rewriting one of Warren's own lists as LDtk needs it, for one layer: each rule is a plain pattern that puts one
+//! tile on its own cell, and the first match wins.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::values::{Set, Values};
-use crate::grid::Cell;
-use crate::rules::{LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, Test};
+use super::int_grid::{CodeSet, IntGrid};
+use crate::grid::{Cell, PixelOffset};
+use crate::rules::{
+    Checker, LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, TerrainCode, Test,
+};
 
 /// Why LDtk cannot have the rules of a layer.
 pub type Reason = &'static str;
 
-/// What each cell that matters may be.
-pub type Pattern = BTreeMap<Cell, Set>;
+/// The terrains that each cell which matters may hold.
+pub type Pattern = BTreeMap<Cell, CodeSet>;
 
-const MOST_RULES: usize = 2000;
+const MAX_RULES: usize = 2000;
 
-/// `None` if it can never hold.
-pub fn pattern_of<'a>(tests: impl Iterator<Item = &'a Test>, values: &Values) -> Option<Pattern> {
+/// Returns `None` if the tests can never all hold.
+pub fn pattern_of(tests: &[Test], grid: &IntGrid) -> Option<Pattern> {
     let mut pattern = Pattern::new();
     for test in tests {
-        let set = values.set(&test.values, test.negated);
-        pattern.entry(test.at).and_modify(|known| *known = &*known & &set).or_insert(set);
+        let asked = grid.codes_of(&test.values);
+        let allowed = pattern.entry(test.at).or_insert_with(|| grid.everything());
+        *allowed = if test.negated { &*allowed - &asked } else { &*allowed & &asked };
     }
     pattern.values().all(|set| !set.is_empty()).then_some(pattern)
 }
 
-/// Patterns that together hold just where `pattern` does and `other` does not.
-fn subtract(mut pattern: Pattern, other: &Pattern, all: &Set) -> Vec<Pattern> {
-    if other.iter().any(|(cell, set)| pattern.get(cell).is_some_and(|own| own.is_disjoint(set))) {
-        return vec![pattern];
-    }
-    let mut rest = Vec::new();
-    for (&cell, set) in other {
-        let own = pattern.get(&cell).unwrap_or(all).clone();
-        if !own.is_subset(set) {
-            rest.push(pattern.clone().into_iter().chain([(cell, &own - set)]).collect());
-            pattern.insert(cell, &own & set);
-        }
-    }
-    rest
-}
-
-pub fn translate(list: &RuleList, layer: &str, values: &Values, rules: &RuleSet) -> Result<RuleList, Reason> {
-    let all: Vec<_> = list.enabled_rules().filter(|rule| rule.stray_bits() == 0).collect();
-    let own = |rule: &Rule| rule.outputs.iter().filter(|it| it.layer == layer).cloned().collect::<Vec<_>>();
-    let all = &all[..all.iter().rposition(|rule| !own(rule).is_empty()).map_or(0, |last| last + 1)];
-    let is_random = |rule: &&Rule| {
-        rule.gates.chance < 1.0
-            || rule.gates.noise.is_some()
-            || rule.reserve
-            || own(rule).iter().any(|it| it.variants.len() > 1 || it.jitter != Cell::ZERO)
-    };
-    if all.iter().any(is_random) {
+pub fn translate(
+    list: &RuleList,
+    layer: &str,
+    grid: &IntGrid,
+    rule_set: &RuleSet,
+) -> Result<RuleList, Reason> {
+    let live_rules = list.enabled_rules().filter(|rule| rule.stray_bits() == 0);
+    let mut rules: Vec<_> = live_rules.map(|rule| for_one_layer(rule, list, layer)).collect();
+    // The rules after the last that writes the layer cannot affect it.
+    let last_writer = rules.iter().rposition(|rule| !rule.outputs.is_empty());
+    rules.truncate(last_writer.map_or(0, |index| index + 1));
+    if rules.iter().any(is_random) {
         return Err("they choose at random, and LDtk would choose otherwise");
     }
-    let plain = |rule: &Rule| Rule {
-        mask: 0,
-        matches: 0,
-        tests: rule.pattern(&list.on),
-        outputs: own(rule),
-        ..rule.clone()
-    };
-    let is_direct = |rule: &&Rule| {
-        rule.stop
-            && matches!(&own(rule)[..], [only] if only.at == Cell::ZERO)
-            && rule.gates.modulo.is_none_or(|it| it.checker == crate::rules::Checker::None)
-    };
-    let translated = if all.iter().all(is_direct) {
-        all.iter().map(|rule| plain(rule)).collect()
-    } else {
-        unravel(list, &all.iter().map(|rule| plain(rule)).collect::<Vec<_>>(), values, rules)?
-    };
+    if !rules.iter().all(is_direct) {
+        rules = split_outputs(&rules, &list.outside, grid, rule_set)?;
+    }
     Ok(RuleList {
         ldtk: Some(LdtkVersion::V1_3_4),
-        rules: translated.into_iter().map(Arc::new).collect(),
+        rules: rules.into_iter().map(Arc::new).collect(),
         ..list.clone()
     })
 }
 
-/// Each output becomes rules of its own, whose patterns are moved to the cell that gets the tile.
-fn unravel(list: &RuleList, all: &[Rule], values: &Values, rules: &RuleSet) -> Result<Vec<Rule>, Reason> {
-    let is_plain = |rule: &Rule| {
-        rule.symmetry == Symmetry::default()
-            && rule.gates.always_pass()
-            && rule.group.is_none()
-            && rule.outside.is_none()
-            && rule.tests.iter().all(|it| it.source.is_none())
+/// The rule with its whole pattern as tests, and with only its outputs to `layer`.
+fn for_one_layer(rule: &Rule, list: &RuleList, layer: &str) -> Rule {
+    let outputs = rule.outputs.iter().filter(|output| output.layer == layer).cloned().collect();
+    Rule { mask: 0, matches: 0, tests: rule.pattern(&list.on), outputs, ..rule.clone() }
+}
+
+fn is_random(rule: &Rule) -> bool {
+    let has_random_output =
+        rule.outputs.iter().any(|output| output.variants.len() > 1 || output.jitter != PixelOffset::zero());
+    rule.gates.chance < 1.0 || rule.gates.noise.is_some() || rule.reserve || has_random_output
+}
+
+/// Whether LDtk can run the rule as it is.
+fn is_direct(rule: &Rule) -> bool {
+    let writes_own_cell = matches!(&rule.outputs[..], [only] if only.at == Cell::ZERO);
+    rule.stop && writes_own_cell && rule.gates.modulo.is_none_or(|modulo| modulo.checker == Checker::None)
+}
+
+/// Whether a rule fires wherever its pattern holds on the list's own source, and nowhere else.
+fn is_pattern_only(rule: &Rule) -> bool {
+    rule.symmetry == Symmetry::default()
+        && rule.gates.always_pass()
+        && rule.group.is_none()
+        && rule.outside.is_none()
+        && rule.tests.iter().all(|test| test.source.is_none())
+}
+
+/// The order in which tiles win on a layer that replaces.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Precedence {
+    /// The tile of the greater anchor wins, which is that of the lesser output position.
+    output_at: Cell,
+    rule_index: usize,
+    output_index: Reverse<usize>,
+}
+
+/// Makes each output into rules of its own, whose patterns are moved to the cell that gets the tile.
+fn split_outputs(
+    rules: &[Rule],
+    outside: &Outside,
+    grid: &IntGrid,
+    rule_set: &RuleSet,
+) -> Result<Vec<Rule>, Reason> {
+    const ENTANGLED: Reason = "they depend on each other in ways that LDtk's cannot";
+    let outside_code = match *outside {
+        Outside::Nothing => 0,
+        Outside::Terrain(id) => rule_set.code_of(id),
+        Outside::Extend | Outside::Fail => return Err(ENTANGLED),
     };
-    let outside = match &list.outside {
-        Outside::Nothing => Some(0),
-        Outside::Terrain(name) => rules.terrain_named(name).map(|terrain| terrain.id),
-        Outside::Extend | Outside::Fail => None,
-    };
-    let (Some(outside), true) = (outside, all.iter().all(is_plain)) else {
-        return Err("they depend on each other in ways that LDtk's cannot");
-    };
-    let (mut earlier, mut found) = (Vec::<Pattern>::new(), Vec::new());
-    for (index, rule) in all.iter().enumerate() {
-        let Some(pattern) = pattern_of(rule.tests.iter(), values) else { continue };
+    if !rules.iter().all(is_pattern_only) {
+        return Err(ENTANGLED);
+    }
+    let everything = grid.everything();
+    let mut stopping_patterns = Vec::new();
+    let mut split = Vec::new();
+    for (rule_index, rule) in rules.iter().enumerate() {
+        let Some(pattern) = pattern_of(&rule.tests, grid) else { continue };
         let mut pieces = if rule.outputs.is_empty() { Vec::new() } else { vec![pattern.clone()] };
-        for other in &earlier {
-            pieces =
-                pieces.into_iter().flat_map(|piece| subtract(piece, other, &values.everything())).collect();
-            if found.len() + pieces.len() > MOST_RULES {
+        for earlier in &stopping_patterns {
+            pieces = pieces.into_iter().flat_map(|piece| subtract(piece, earlier, &everything)).collect();
+            if split.len() + pieces.len() > MAX_RULES {
                 return Err("LDtk would need too many rules for them");
             }
         }
-        for (part, output) in rule.outputs.iter().enumerate() {
+        for (output_index, output) in rule.outputs.iter().enumerate() {
+            let precedence =
+                Precedence { output_at: output.at, rule_index, output_index: Reverse(output_index) };
             for piece in &pieces {
-                if fires_from_outside(piece, output.at, outside) {
+                if fires_from_outside(piece, output.at, outside_code) {
                     return Err("LDtk would place more of their tiles along the level's edge");
                 }
-                let test = |(&cell, set): (&Cell, &Set)| Test {
-                    at: cell - output.at,
-                    values: values.names(set),
-                    negated: false,
-                    source: None,
-                };
-                let outputs = vec![Output { at: Cell::ZERO, ..output.clone() }];
-                // As on a layer that replaces: the greater anchor wins, then the earlier rule, then its later output.
-                found.push((
-                    (output.at, index, Reverse(part)),
-                    Rule { tests: piece.iter().map(test).collect(), outputs, stop: true, ..rule.clone() },
-                ));
+                split.push((precedence, moved_to_output(rule, piece, output, grid)));
             }
         }
-        earlier.extend(rule.stop.then_some(pattern));
+        if rule.stop {
+            stopping_patterns.push(pattern);
+        }
     }
-    found.sort_by_key(|it| it.0);
-    Ok(found.into_iter().map(|it| it.1).collect())
+    split.sort_by_key(|&(precedence, _)| precedence);
+    Ok(split.into_iter().map(|(_, rule)| rule).collect())
 }
 
-/// Warren tries no anchor outside the level, which a moved pattern would stand for.
-fn fires_from_outside(pattern: &Pattern, at: Cell, outside: u8) -> bool {
-    let may_lie_beyond = |along: fn(Cell) -> i32| {
-        along(at) != 0
-            && pattern.iter().all(|(&cell, set)| along(cell) * along(at) > 0 || set.contains(&outside))
-    };
-    may_lie_beyond(|cell| cell.x) || may_lie_beyond(|cell| cell.y)
+fn moved_to_output(rule: &Rule, pattern: &Pattern, output: &Output, grid: &IntGrid) -> Rule {
+    let tests = pattern.iter().map(|(&cell, set)| Test {
+        at: cell - output.at,
+        values: grid.values_of(set),
+        negated: false,
+        source: None,
+    });
+    let outputs = vec![Output { at: Cell::ZERO, ..output.clone() }];
+    Rule { tests: tests.collect(), outputs, stop: true, ..rule.clone() }
+}
+
+/// Patterns that together hold just where `pattern` does and `other` does not.
+fn subtract(mut pattern: Pattern, other: &Pattern, everything: &CodeSet) -> Vec<Pattern> {
+    let never_both =
+        other.iter().any(|(cell, set)| pattern.get(cell).is_some_and(|own| own.is_disjoint(set)));
+    if never_both {
+        return vec![pattern];
+    }
+    let mut pieces = Vec::new();
+    for (&cell, set) in other {
+        let own = pattern.get(&cell).unwrap_or(everything).clone();
+        if !own.is_subset(set) {
+            let mut piece = pattern.clone();
+            piece.insert(cell, &own - set);
+            pieces.push(piece);
+            pattern.insert(cell, &own & set);
+        }
+    }
+    pieces
+}
+
+/// Whether a pattern that is moved to its output could match for an anchor outside the level, where Warren tries none.
+fn fires_from_outside(pattern: &Pattern, output_at: Cell, outside: TerrainCode) -> bool {
+    let axes: [fn(Cell) -> i32; 2] = [|cell| cell.x, |cell| cell.y];
+    axes.into_iter().any(|along| {
+        let may_be_inside = |cell: Cell| along(cell) * along(output_at) > 0;
+        along(output_at) != 0
+            && pattern.iter().all(|(&cell, set)| may_be_inside(cell) || set.contains(&outside))
+    })
 }

@@ -1,0 +1,76 @@
+//! LDtk's numbers, names and arithmetic, on which the import and the export must agree.
+
+use crate::field::FieldType;
+use crate::grid::{Cell, PixelOffset};
+use crate::rules::MAX_PERIOD;
+
+/// In a pattern, this stands for any value but the empty one.
+pub const ANYTHING: i32 = 1_000_001;
+/// In a pattern, the value group with uid k is this times k + 1.
+pub const GROUP_STEP: i32 = 1000;
+/// The value group that says where one can walk, in a project that Warren wrote.
+pub const WALKABLE: &str = "walkable";
+/// The field of a tile that holds its custom data.
+pub const TILE_DATA: &str = "data";
+/// A patch of Warren's noise is about this share of a period of LDtk's.
+const PATCH_PER_PERIOD: f64 = 0.5;
+
+/// A point of a box, as shares of its width and its height.
+pub type Pivot = [f64; 2];
+
+/// Where each tile of a stamp goes, given its column and row on the sheet. `grid` is the layer's cell size.
+pub fn stamp_shifts(places: &[Cell], pivot: Pivot, tile_pivot: Pivot, grid: i32) -> Vec<PixelOffset> {
+    let columns: Vec<_> = places.iter().map(|place| f64::from(place.x)).collect();
+    let rows: Vec<_> = places.iter().map(|place| f64::from(place.y)).collect();
+    let across = shifts_along(&columns, pivot[0], tile_pivot[0], grid);
+    let down = shifts_along(&rows, pivot[1], tile_pivot[1], grid);
+    across.zip(down).map(|(x, y)| PixelOffset::new(x, y)).collect()
+}
+
+fn shifts_along(places: &[f64], pivot: f64, tile_pivot: f64, grid: i32) -> impl Iterator<Item = i32> {
+    let first = places.iter().copied().fold(f64::MAX, f64::min);
+    let last = places.iter().copied().fold(0.0, f64::max);
+    places.iter().map(move |place| {
+        let cells = place - first - pivot * (last - first) + tile_pivot;
+        (cells * f64::from(grid)) as i32
+    })
+}
+
+/// How many columns, or rows, a tileset has. LDtk counts one that is cut short.
+pub fn tiles_along(pixels: i32, padding: i32, grid: i32, spacing: i32) -> i32 {
+    let inside_padding = f64::from(pixels) - 2.0 * f64::from(padding);
+    (inside_padding / f64::from(grid + spacing)).ceil().max(1.0) as i32
+}
+
+/// The scale of Warren's noise that is most like LDtk's Perlin noise of this scale.
+pub fn noise_scale(perlin_scale: f64) -> i32 {
+    ((PATCH_PER_PERIOD / perlin_scale).round() as i32).clamp(1, MAX_PERIOD)
+}
+
+pub fn perlin_scale(noise_scale: i32) -> f64 {
+    PATCH_PER_PERIOD / f64::from(noise_scale)
+}
+
+/// What a type name such as `Array<Int>` means to Warren.
+pub struct ParsedType {
+    pub item: FieldType,
+    pub is_list: bool,
+}
+
+/// Paths and tiles become text.
+pub fn parse_type(name: &str) -> ParsedType {
+    let list_item = name.strip_prefix("Array<").and_then(|rest| rest.strip_suffix('>'));
+    let item = match list_item.unwrap_or(name) {
+        "Int" => FieldType::Integer,
+        "Float" => FieldType::Float,
+        "Bool" => FieldType::Bool,
+        "Color" => FieldType::Colour,
+        "Point" => FieldType::Point,
+        "EntityRef" => FieldType::Reference,
+        other => match other.split_once("Enum.") {
+            Some((_, enum_name)) => FieldType::Enum(enum_name.into()),
+            None => FieldType::Text,
+        },
+    };
+    ParsedType { item, is_list: list_item.is_some() }
+}

@@ -1,0 +1,263 @@
+//! Cutting a level's layers into parts that each fit one of LDtk's layers, and placing them in the stack.
+
+use std::rc::Rc;
+
+use super::exporter::Exporter;
+use super::layer_rules::LayerRules;
+use super::stack::{Part, Stack, Tiles};
+use crate::error::Result;
+use crate::formats::ldtk::schema::LayerType;
+use crate::grid::{Cell, CellSize, Grid, PixelOffset};
+use crate::project::{Layer, LayerContent, Level, Style, TerrainLayer, TileLayer, TiledLevel};
+use crate::rules::{LdtkDice, Placement, Role, Tiler};
+use crate::scene::{self, LayerView};
+use crate::tileset::{MAX_TILE_SIDE, Paint, Tile};
+
+/// Tiles that are all of one LDtk tileset, and so fit on one layer.
+struct SheetTiles {
+    entry: usize,
+    tiles: Tiles,
+}
+
+impl Exporter<'_> {
+    /// A level's parts, from the bottom one to the top one.
+    pub fn level_parts(&mut self, tiled: &TiledLevel, stack: &mut Stack) -> Result<Vec<Part>> {
+        let level = tiled.level();
+        stack.start_level();
+        let mut parts = Vec::new();
+        for terrain in level.terrains.iter().filter(|terrain| host_layer(level, terrain).is_none()) {
+            parts.push(place_terrain_alone(level, terrain, stack));
+        }
+        for view in scene::layers(tiled) {
+            if view.style.tint != Style::PLAIN.tint {
+                self.report.note("tints are left out");
+            }
+            match view.layer.content {
+                LayerContent::Group => {
+                    self.report.note("groups are left out; their layers take on their opacity and offset");
+                }
+                // The level's background is written with the level.
+                LayerContent::Image(_) => {}
+                LayerContent::Tiles(_) | LayerContent::Entities(_) => {
+                    parts.extend(self.layer_parts(tiled, &view, stack)?);
+                }
+            }
+        }
+        Ok(parts)
+    }
+
+    fn layer_parts(&mut self, tiled: &TiledLevel, view: &LayerView, stack: &mut Stack) -> Result<Vec<Part>> {
+        let level = tiled.level();
+        let blank = self.blank_part(level, view);
+        let is_hosted =
+            |terrain: &&TerrainLayer| host_layer(level, terrain).is_some_and(|host| host.id == view.layer.id);
+        let terrain = level.terrains.iter().find(is_hosted);
+        let mut parts = Vec::new();
+        if let Some(terrain) = terrain {
+            parts.push(Part { terrain: Some(terrain.cells().clone()), ..blank.of_type(LayerType::IntGrid) });
+        }
+        if let Some(content) = view.layer.tiles() {
+            let rules = self.cached_rules(view, stack);
+            let other_tiles = match rules {
+                None => all_tiles(tiled, view),
+                Some(rules) => {
+                    // An `IntGrid` can run the rules that read it. Any others need an auto layer.
+                    let hosts_source = terrain.is_some_and(|terrain| terrain.name == rules.source);
+                    let own_grid = if hosts_source { parts.pop() } else { None };
+                    let part = own_grid.unwrap_or_else(|| blank.of_type(LayerType::AutoLayer));
+                    let (by_rule, by_hand) = self.tiles_by_origin(tiled, view.layer, content, &rules)?;
+                    parts.push(Part { entry: Some(rules.entry), rules: Some(rules), tiles: by_rule, ..part });
+                    by_hand
+                }
+            };
+            for SheetTiles { entry, tiles } in self.split_by_sheet(other_tiles, view)? {
+                parts.push(Part { entry: Some(entry), tiles, ..blank.clone() });
+            }
+            if parts.is_empty() {
+                parts.push(blank);
+            }
+        } else {
+            let mut part =
+                Part { entities: view.entities(scene::everywhere()), ..blank.of_type(LayerType::Entities) };
+            part.key.grid = self.imported_grid(view.layer).unwrap_or(part.key.grid);
+            parts.push(part);
+        }
+        for (number, part) in parts.iter_mut().enumerate() {
+            part.key.number = number;
+            self.place_part(part, view, terrain, stack);
+        }
+        Ok(parts)
+    }
+
+    /// A part of type `Tiles` with a layer's settings, and nothing on it.
+    fn blank_part(&self, level: &Level, view: &LayerView) -> Part {
+        let grid = view.layer.grid().copied().unwrap_or_default();
+        let side = view.cell_size.width;
+        let offset = view.style.offset;
+        let own_offset = if grid.overhang {
+            // LDtk gives a layer an extra column and row where the level's own offset is negative.
+            PixelOffset::new(offset.x.min(-1) % side, offset.y.min(-1) % side)
+        } else {
+            self.metadata
+                .level(level.id)
+                .and_then(|metadata| metadata.layer_offset(view.layer.id))
+                .unwrap_or_default()
+        };
+        let mut part = Part::empty(&view.layer.name, LayerType::Tiles, side);
+        part.key.offset = offset - own_offset;
+        Part { visible: view.style.visible, own_offset, seed: LdtkDice::seed(grid.seed, level.seed), ..part }
+    }
+
+    /// The side of the cells that an entity layer had in LDtk. In Warren it has the level's.
+    fn imported_grid(&self, layer: &Layer) -> Option<i32> {
+        let side = self.layer_metadata(&layer.name)?.get("gridSize")?.as_i64()?;
+        (1..=MAX_TILE_SIDE.into()).contains(&side).then_some(side as i32)
+    }
+
+    /// `terrain` is the one that the layer hosts.
+    fn place_part(
+        &mut self,
+        part: &mut Part,
+        view: &LayerView,
+        terrain: Option<&TerrainLayer>,
+        stack: &mut Stack,
+    ) {
+        if let Some(entry) = part.entry {
+            part.key.offset += self.atlas.entries[entry].image.shift(view.cell_size.width);
+        }
+        let is_out_of_order = stack.is_out_of_order(&part.key);
+        let def = stack.place(&part.key, view.style);
+        let has_other_style =
+            def.style.opacity != view.style.opacity || def.style.parallax != view.style.parallax;
+        if is_out_of_order || has_other_style {
+            let name = &view.layer.name;
+            self.report.note(format!("layer \"{name}\" has one order, opacity and parallax for all levels"));
+        }
+        def.is_needed = true;
+        def.entry = def.entry.or(part.entry);
+        if def.terrain.is_none() && part.terrain.is_some() {
+            def.terrain = terrain.map(|terrain| terrain.name.clone());
+        }
+        if def.rules.is_none() {
+            def.rules.clone_from(&part.rules);
+        }
+    }
+
+    /// A layer's rules, if it has any and LDtk can run them.
+    fn cached_rules(&mut self, view: &LayerView, stack: &mut Stack) -> Option<Rc<LayerRules>> {
+        let name = &view.layer.name;
+        let key = (name.clone(), view.cell_size.width);
+        if let Some(known) = stack.rules_cache.get(&key) {
+            return known.clone();
+        }
+        let rules = match self.layer_rules(view.layer, view.cell_size.width) {
+            Ok(rules) => rules.map(Rc::new),
+            Err(reason) => {
+                self.report.note(format!("layer \"{name}\" has its tiles but not its rules: {reason}"));
+                None
+            }
+        };
+        stack.rules_cache.insert(key, rules.clone());
+        rules
+    }
+
+    /// The tiles that LDtk's rules account for, and those that were placed by hand.
+    fn tiles_by_origin(
+        &mut self,
+        tiled: &TiledLevel,
+        layer: &Layer,
+        content: &TileLayer,
+        rules: &LayerRules,
+    ) -> Result<(Tiles, Tiles)> {
+        let name = &layer.name;
+        let placed = if rules.is_translated {
+            let mut input = tiled.level().rule_input(&rules.rules);
+            // Only a layer that stacks remembers which rule placed each tile.
+            for target in input.targets.iter_mut().filter(|target| target.name == *name) {
+                target.role = Role::Stack;
+            }
+            Tiler::new(input)?.placements(name)
+        } else {
+            tiled.tiler().placements(name)
+        };
+        let painted = content.strata.merged();
+        if painted.filled().any(|(_, paint)| paint == Paint::ERASED) {
+            self.report.note(format!(
+                "LDtk will fill the erased cells of layer \"{name}\" when it runs the rules again"
+            ));
+        }
+        let (by_rule, stacked): (Tiles, Tiles) =
+            placed.into_iter().partition(|(_, placement)| placement.rule.is_some());
+        let mut by_hand: Tiles = painted
+            .filled()
+            .filter_map(|(cell, paint)| Some((cell, plain_placement(paint.tile()?))))
+            .collect();
+        by_hand.extend(stacked);
+        Ok((by_rule, by_hand))
+    }
+
+    /// Spreads tiles over as few layers of one tileset each as keep every cell's order. Each tile's anchor becomes
+    /// the cell that it is on.
+    fn split_by_sheet(&mut self, tiles: Tiles, view: &LayerView) -> Result<Vec<SheetTiles>> {
+        let size = view.grid().size();
+        let mut layers = Vec::<SheetTiles>::new();
+        // The index of the highest of those layers that has a tile on each cell.
+        let mut top_layers = Grid::<u16>::new(size);
+        for (anchor, placement) in tiles {
+            let Some(located) = self.locate(placement.tile)? else { continue };
+            let cell = placement.cell(anchor, view.cell_size, size.rect());
+            let shift = placement.shift - view.cell_size.offset_of(cell - anchor);
+            if shift != PixelOffset::zero() || placement.alpha != u8::MAX {
+                self.report.note(format!(
+                    "layer \"{}\" has shifted or faded tiles, which games get as they are but LDtk's editor evens out",
+                    view.layer.name
+                ));
+            }
+            let mut high_enough = usize::from(top_layers.get(cell))..layers.len();
+            let index =
+                high_enough.find(|&index| layers[index].entry == located.entry).unwrap_or(layers.len());
+            if index == layers.len() {
+                layers.push(SheetTiles { entry: located.entry, tiles: Vec::new() });
+            }
+            let tile = Tile { flips: located.flips, ..placement.tile };
+            layers[index].tiles.push((cell, Placement { rule: None, tile, shift, alpha: placement.alpha }));
+            top_layers.set(cell, index as u16);
+        }
+        Ok(layers)
+    }
+}
+
+/// The layer that a terrain layer becomes one with, as an `IntGrid`.
+fn host_layer<'a>(level: &'a Level, terrain: &TerrainLayer) -> Option<&'a Layer> {
+    if let Some(layer) = level.grid_under(terrain) {
+        return Some(layer);
+    }
+    let namesake = level.layer_named(&terrain.name)?;
+    let is_aligned =
+        level.size_of(namesake) == level.size && level.style_of(namesake).offset == PixelOffset::zero();
+    (namesake.holds_tiles() && is_aligned).then_some(namesake)
+}
+
+fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack) -> Part {
+    let mut part = Part::empty(&terrain.name, LayerType::IntGrid, level.cell_size.width);
+    part.terrain = Some(terrain.cells().clone());
+    // Where a layer has the same name, the layer keeps it.
+    if level.layer_named(&terrain.name).is_some() {
+        part.key.number = 1;
+    }
+    let def = stack.place(&part.key, Style::PLAIN);
+    def.is_needed |= !terrain.cells().is_blank();
+    def.terrain = Some(terrain.name.clone());
+    part
+}
+
+/// Every tile that a layer shows: those on its grid, and then the stacked and shifted ones.
+fn all_tiles(tiled: &TiledLevel, view: &LayerView) -> Tiles {
+    let palette = view.palette();
+    let on_grid = |(cell, index): (Cell, u16)| Some((cell, plain_placement(palette[usize::from(index)]?)));
+    view.grid().filled().filter_map(on_grid).chain(tiled.tiler().placements(&view.layer.name)).collect()
+}
+
+fn plain_placement(tile: Tile) -> Placement {
+    Placement { rule: None, tile, shift: PixelOffset::zero(), alpha: u8::MAX }
+}

@@ -1,0 +1,156 @@
+//! The tiles that an LDtk file stores. They stay wherever Warren's run of the rules would give others.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::tilesets::NumberedSheet;
+use crate::error::{Result, ensure};
+use crate::formats::ldtk::schema;
+use crate::formats::shared::Report;
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelRect, PixelSize, Size, pixel_text};
+use crate::id::RuleId;
+use crate::project::{Layer, Level, TileLayer, TileStrata};
+use crate::rules::{Placement, RuleList, RuleSet, Tiler};
+use crate::tileset::Flips;
+
+/// The bits of a tile's flips that LDtk has.
+const MIRROR_BITS: u8 = 3;
+/// How far a tile may be from its anchor, in pixels: as far as a project file can store.
+const MAX_SHIFT: i32 = i16::MAX as i32;
+
+/// The tiles that are placed from each anchor, the bottom one first.
+pub type Stacks = BTreeMap<Cell, Vec<Placement>>;
+
+pub struct ImportedLevel {
+    pub level: Level,
+    /// The tiles that LDtk's rules had placed, with the name of their layer.
+    pub rule_tiles: Vec<(String, Stacks)>,
+}
+
+fn stacks_of(placements: Vec<(Cell, Placement)>) -> Stacks {
+    let mut stacks = Stacks::new();
+    for (anchor, placement) in placements {
+        stacks.entry(anchor).or_default().push(placement);
+    }
+    stacks
+}
+
+/// `cell_size` and `size` are the layer's.
+pub fn read_stacks(
+    tiles: &[schema::Tile],
+    sheet: &NumberedSheet,
+    cell_size: PixelSize,
+    size: Size,
+) -> Result<Stacks> {
+    let mut stacks = Stacks::new();
+    for stored in tiles {
+        let (anchor, placement) = read_placement(stored, sheet, cell_size, size)?;
+        stacks.entry(anchor).or_default().push(placement);
+    }
+    Ok(stacks)
+}
+
+/// A tile's anchor is the cell that its rule matched or, with no rule, the cell that it is on.
+fn read_placement(
+    stored: &schema::Tile,
+    sheet: &NumberedSheet,
+    cell_size: PixelSize,
+    size: Size,
+) -> Result<(Cell, Placement)> {
+    let pixel = Pixel::from(stored.px);
+    let mut rule = None;
+    let mut anchor = cell_size.cell_at(pixel);
+    if let [rule_uid, cell_index] = stored.origin[..] {
+        let columns = size.width as u32;
+        rule = Some(RuleId(rule_uid));
+        anchor =
+            Cell::new((cell_index % columns) as i32, (cell_index / columns).min(size.height as u32) as i32);
+    }
+    let anchor = size.rect().nearest(anchor);
+    let corner = cell_size.corner_of(anchor);
+    let near = PixelRect::from_origin_and_size(corner, PixelSize::splat(1)).inflate(MAX_SHIFT, MAX_SHIFT);
+    ensure!(near.contains(pixel), "the tile at {} lies far from its cell", pixel_text(pixel));
+    let tile = sheet.tile(stored.id)?.flipped(Flips::from_bits(stored.flips & MIRROR_BITS));
+    let alpha = (stored.opacity.unwrap_or(1.0) * 255.0).round() as u8;
+    Ok((anchor, Placement { rule, tile, shift: pixel - corner, alpha }))
+}
+
+/// Puts hand-placed tiles on a blank layer. A plain tile is painted. A stack, or a tile that is shifted or faded,
+/// stays as it is until it is painted over.
+pub fn paint_stacks(layer: &mut TileLayer, stacks: Stacks) {
+    let size = layer.strata.size();
+    let mut painted = Grid::new(size);
+    let mut others = Vec::new();
+    for (cell, mut stack) in stacks {
+        if let [only] = stack[..]
+            && only.shift == PixelOffset::zero()
+            && only.alpha == u8::MAX
+        {
+            painted.set(cell, only.tile.into());
+            continue;
+        }
+        for placement in &mut stack {
+            placement.rule = None;
+        }
+        others.push((cell, stack));
+    }
+    layer.strata = TileStrata::new(Grid::new(size), painted);
+    layer.imported = others.into_iter().collect();
+}
+
+/// Runs the rules in each level, and makes it show the file's tiles wherever they differ.
+pub fn preserve_stored_tiles(
+    mut levels: Vec<ImportedLevel>,
+    rules: &Arc<RuleSet>,
+    report: &mut Report,
+) -> Result<Vec<Arc<Level>>> {
+    let counts: Vec<_> =
+        levels.par_iter_mut().map(|level| level.preserve_differences(rules)).collect::<Result<_>>()?;
+    let mut totals = BTreeMap::<String, usize>::new();
+    for (layer, count) in counts.into_iter().flatten() {
+        *totals.entry(layer).or_default() += count;
+    }
+    for (layer, count) in totals {
+        let mut enabled = rules.lists.iter().flat_map(RuleList::enabled_rules);
+        let cause = if enabled.any(|rule| rule.writes_to(&layer) && rule.gates.noise.is_some()) {
+            "has Perlin rules, which use Warren's own noise"
+        } else if count > 0 {
+            "was saved with other tiles than its rules give"
+        } else {
+            continue;
+        };
+        report.note(format!(
+            "layer \"{layer}\" {cause}: {count} cell(s) keep their saved tiles until an edit reaches them"
+        ));
+    }
+    Ok(levels.into_iter().map(|imported| Arc::new(imported.level)).collect())
+}
+
+impl ImportedLevel {
+    /// Returns how many anchors differ on each layer.
+    fn preserve_differences(&mut self, rules: &Arc<RuleSet>) -> Result<Vec<(String, usize)>> {
+        let tiler = Tiler::new(self.level.rule_input(rules))?;
+        let mut counts = Vec::new();
+        for (name, stored) in std::mem::take(&mut self.rule_tiles) {
+            let differing = differences(stored, &stacks_of(tiler.placements(&name)));
+            let count = differing.len();
+            let layer = self.level.layers.iter_mut().find(|layer| layer.name == name);
+            if let Some(tiles) = layer.and_then(Layer::tiles_mut) {
+                tiles.imported = differing.into_iter().collect();
+            }
+            counts.push((name, count));
+        }
+        Ok(counts)
+    }
+}
+
+/// The stored stack, which may be empty, of each anchor where the computed one differs.
+fn differences(mut stored: Stacks, computed: &Stacks) -> Stacks {
+    for &anchor in computed.keys() {
+        stored.entry(anchor).or_default();
+    }
+    stored.retain(|anchor, stack| computed.get(anchor) != Some(stack));
+    stored
+}

@@ -1,0 +1,277 @@
+//! LDtk's tilesets, and the sprites and backgrounds that are cut from images.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result, ensure, error};
+use crate::field::Field;
+use crate::formats::ldtk::conventions::{TILE_DATA, tiles_along};
+use crate::formats::ldtk::metadata::Metadata;
+use crate::formats::ldtk::schema::{Background, Definitions, TileRect, TilesetDef};
+use crate::formats::shared::{Report, resolve};
+use crate::grid::{Cell, Pixel, PixelRect, PixelSize, Size, size_text};
+use crate::id::TilesetId;
+use crate::tileset::{ImageSource, Images, Picture, Sheet, SheetLayout, Sheets, Tile, Tileset};
+
+const BACKGROUND_PLACEHOLDER: PixelSize = PixelSize::new(64, 64);
+/// An export makes these members of a tileset anew, so they are not metadata.
+const REBUILT_MEMBERS: [&str; 3] = ["cachedPixelData", "enumTags", "customData"];
+
+/// A sheet whose tiles have LDtk's ids, which count through its rows.
+pub struct NumberedSheet {
+    pub tileset: Tileset,
+    pub layout: SheetLayout,
+    /// The columns and rows, as LDtk counts them.
+    size: Size,
+    /// Whether each tile hides all beneath it, by its id.
+    opaque: Vec<bool>,
+    has_file: bool,
+}
+
+/// A tile that an entity is drawn with.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SpriteTile {
+    pub tile: Tile,
+    pub size: PixelSize,
+}
+
+#[derive(Default)]
+pub struct Tilesets {
+    /// The tilesets that the project gets.
+    used: Vec<Tileset>,
+    by_uid: HashMap<u32, Arc<NumberedSheet>>,
+    /// The picture for each part of a sheet that is a sprite but not one whole tile. They make one collection.
+    cut_sprites: HashMap<(TilesetId, PixelRect), Tile>,
+}
+
+impl Tilesets {
+    /// `raw_defs` is the JSON that `defs` was read from.
+    pub fn of(
+        defs: &Definitions,
+        raw_defs: &Value,
+        folder: &Path,
+        metadata: &mut Metadata,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let mut tilesets = Self::default();
+        for (index, def) in defs.tilesets.iter().enumerate() {
+            let sheet = NumberedSheet::of(def, folder, report)?;
+            let mut members = raw_defs["tilesets"][index].as_object().cloned().unwrap_or_default();
+            members.retain(|key, _| !REBUILT_MEMBERS.contains(&key.as_str()));
+            if sheet.has_file {
+                tilesets.used.push(sheet.tileset.clone());
+                metadata.set_tileset(sheet.tileset.id, members);
+            } else {
+                metadata.atlases.push(members);
+            }
+            tilesets.by_uid.insert(def.uid, Arc::new(sheet));
+        }
+        Ok(tilesets)
+    }
+
+    pub fn into_used(self) -> Vec<Tileset> {
+        self.used
+    }
+
+    fn is_used(&self, id: TilesetId) -> bool {
+        self.used.iter().any(|tileset| tileset.id == id)
+    }
+
+    /// The sheet for a layer's tiles. One that has no file joins the project as a missing image.
+    pub fn use_sheet(&mut self, uid: u32, report: &mut Report) -> Result<Arc<NumberedSheet>> {
+        let sheet = self.by_uid.get(&uid).ok_or_else(|| error!("there is no tileset with uid {uid}"))?;
+        if !self.is_used(sheet.tileset.id) {
+            let name = &sheet.tileset.name;
+            report.note(format!("tileset \"{name}\" has no file; it shows as stripes until it is relinked"));
+            self.used.push(sheet.tileset.clone());
+        }
+        Ok(sheet.clone())
+    }
+
+    /// The rectangle of a tile, for the oldest files, which give only its id.
+    pub fn rect_of(&self, tileset_uid: u32, tile_id: u32) -> Option<TileRect> {
+        let sheet = self.by_uid.get(&tileset_uid)?;
+        let pixels = sheet.layout.pixels_of(sheet.tile(tile_id).ok()?.at());
+        let numbers = [pixels.min.x, pixels.min.y, pixels.width(), pixels.height()];
+        Some(TileRect {
+            tileset_uid,
+            src_rect: Some(numbers.map(|number| number as i16)),
+            ..TileRect::default()
+        })
+    }
+
+    /// The tile that a rectangle of a sheet is. Any other part of a sheet becomes a picture.
+    pub fn sprite(&mut self, rect: TileRect) -> Option<SpriteTile> {
+        let sheet = self.by_uid.get(&rect.tileset_uid)?.clone();
+        let [x, y, width, height] = rect.src_rect.unwrap_or([rect.x, rect.y, rect.w, rect.h]).map(i32::from);
+        let size = PixelSize::new(width, height);
+        if !sheet.has_file || size.is_empty() || x < 0 || y < 0 {
+            return None;
+        }
+        let crop = PixelRect::from_origin_and_size(Pixel::new(x, y), size);
+        let tile = sheet.tile_with_pixels(crop).unwrap_or_else(|| self.cut_sprite(&sheet, crop));
+        Some(SpriteTile { tile, size })
+    }
+
+    fn cut_sprite(&mut self, sheet: &NumberedSheet, crop: PixelRect) -> Tile {
+        let key = (sheet.tileset.id, crop);
+        if let Some(&tile) = self.cut_sprites.get(&key) {
+            return tile;
+        }
+        let number = self.cut_sprites.len() as u32;
+        let picture =
+            Picture { crop: Some(crop), ..Picture::new(sheet.layout.image.clone(), sheet.layout.tile_size) };
+        let mut collection = None;
+        for tileset in &mut self.used {
+            if let Images::Collection(pictures) = &mut tileset.images {
+                Arc::make_mut(pictures).insert(number, picture.clone());
+                collection = Some(tileset.id);
+            }
+        }
+        let id = collection.unwrap_or(TilesetId::named(&format!("{} {}", sheet.tileset.id, crop_text(crop))));
+        if collection.is_none() {
+            let pictures = Arc::new(BTreeMap::from([(number, picture)]));
+            self.used.push(Tileset::new(id, "entity sprites", Images::Collection(pictures)));
+        }
+        let tile = Tile::of_picture(id, number);
+        self.cut_sprites.insert(key, tile);
+        tile
+    }
+
+    /// The picture for a level's background, cropped and stretched as LDtk shows it.
+    pub fn background(
+        &mut self,
+        file: &str,
+        background: &Background,
+        folder: &Path,
+        report: &mut Report,
+    ) -> Result<TilesetId> {
+        let path = resolve(file, folder)?;
+        let [x, y, width, height] = background.crop_rect;
+        let [scale_x, scale_y] = background.scale;
+        let whole = |pixels: f64| i32::from(pixels.round() as i16);
+        let corner = Pixel::new(whole(x), whole(y));
+        let crop = PixelRect::from_origin_and_size(corner, PixelSize::new(whole(width), whole(height)));
+        let stretch =
+            PixelSize::new(whole(width * scale_x), whole(height * scale_y)).max(PixelSize::splat(1));
+        let id = TilesetId::named(&format!("{file} {} {}", crop_text(crop), size_text(stretch)));
+        if self.is_used(id) {
+            return Ok(id);
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let image = ImageSource::File(path);
+        let is_checked = self.used.iter().any(|tileset| tileset.sources().contains(&&image));
+        if !is_checked && let Err(problem) = image.load() {
+            note_missing_image(&problem, report);
+        }
+        let picture = Picture {
+            crop: Some(crop),
+            stretch: Some(stretch),
+            ..Picture::new(image, BACKGROUND_PLACEHOLDER)
+        };
+        self.used.push(Tileset::new(id, name, Images::Picture(picture)));
+        Ok(id)
+    }
+}
+
+/// The text that a picture's id is hashed from. Exported images have the id in their names, so it must not change.
+fn crop_text(PixelRect { min, max }: PixelRect) -> String {
+    format!(
+        "Rect {{ min: Cell {{ y: {}, x: {} }}, max: Cell {{ y: {}, x: {} }} }}",
+        min.y, min.x, max.y, max.x
+    )
+}
+
+fn note_missing_image(problem: &Error, report: &mut Report) {
+    report.note(format!("{problem}; it shows as stripes until it is relinked"));
+}
+
+impl NumberedSheet {
+    fn of(def: &TilesetDef, folder: &Path, report: &mut Report) -> Result<Self> {
+        let file = def.rel_path.clone().unwrap_or_else(|| format!("{}.png", def.identifier));
+        let id = TilesetId::named(&format!("{} {} {file}", def.uid, def.identifier));
+        let image = ImageSource::File(resolve(&file, folder)?);
+        let layout = SheetLayout {
+            margin: def.padding,
+            spacing: def.spacing,
+            ..SheetLayout::new(image, PixelSize::splat(def.tile_grid_size))
+        };
+        let tileset = Tileset::new(id, &def.identifier, Images::Sheet(layout.clone()));
+        tileset.validate()?;
+        let mut sheet = Self {
+            tileset,
+            layout,
+            size: size_of(def),
+            opaque: Vec::new(),
+            has_file: def.rel_path.is_some(),
+        };
+
+        let decoded = Sheets::load(std::slice::from_ref(&sheet.tileset));
+        let problem = decoded.first_of(id).and_then(|pixels| pixels.problem.as_ref());
+        if let Some(problem) = problem
+            && sheet.has_file
+        {
+            note_missing_image(problem, report);
+        }
+        if let Some(digits) = &def.cached_pixel_data.opaque_tiles {
+            sheet.opaque = digits.bytes().map(|digit| digit == b'1').collect();
+        } else if let (Some(pixels), None) = (decoded.first_of(id), problem) {
+            sheet.opaque = sheet.find_opaque_tiles(pixels);
+        }
+
+        for tag in def.enum_tags.iter().filter(|tag| !tag.enum_value_id.is_empty()) {
+            for &tile_id in &tag.tile_ids {
+                sheet.set_tile_field(tile_id, &tag.enum_value_id, Field::Bool(true));
+            }
+        }
+        for custom in &def.custom_data {
+            sheet.set_tile_field(custom.tile_id, TILE_DATA, Field::Text(custom.data.clone()));
+        }
+        Ok(sheet)
+    }
+
+    fn find_opaque_tiles(&self, pixels: &Sheet) -> Vec<bool> {
+        let tiles = Size::new(self.size.width, pixels.tiles().height.min(self.size.height));
+        tiles.rect().cells().map(|at| pixels.is_opaque(Tile::new(self.tileset.id, at))).collect()
+    }
+
+    fn set_tile_field(&mut self, tile_id: u32, name: &str, value: Field) {
+        let at = self.place(tile_id);
+        Arc::make_mut(&mut self.tileset.tiles).entry(at).or_default().fields.insert(name.into(), value);
+    }
+
+    /// The column and row of a tile.
+    pub fn place(&self, id: u32) -> Cell {
+        let columns = self.size.width as u32;
+        Cell::new((id % columns) as i32, (id / columns).min(Tile::MAX_INDEX.into()) as i32)
+    }
+
+    pub fn tile(&self, id: u32) -> Result<Tile> {
+        ensure!((id as usize) < self.size.area(), "tile {id} lies beyond tileset \"{}\"", self.tileset.name);
+        Ok(Tile::new(self.tileset.id, self.place(id)))
+    }
+
+    pub fn is_opaque(&self, id: u32) -> bool {
+        self.opaque.get(id as usize) == Some(&true)
+    }
+
+    /// The tile that is exactly this part of the image, if there is one.
+    fn tile_with_pixels(&self, pixels: PixelRect) -> Option<Tile> {
+        let SheetLayout { tile_size, margin, spacing, .. } = self.layout;
+        let index = |pixel: i32| (pixel - margin).max(0) / (tile_size.width + spacing);
+        let at = Cell::new(index(pixels.min.x), index(pixels.min.y));
+        (self.layout.pixels_of(at) == pixels && Tile::is_place(at)).then(|| Tile::new(self.tileset.id, at))
+    }
+}
+
+/// The columns and rows of a tileset. The oldest files do not state its columns.
+fn size_of(def: &TilesetDef) -> Size {
+    let count = |pixels| {
+        tiles_along(pixels, def.padding, def.tile_grid_size, def.spacing).min(Tile::MAX_INDEX.into())
+    };
+    let stated_columns = def.columns.filter(|columns| (1..=Tile::MAX_INDEX).contains(columns));
+    Size::new(stated_columns.map_or(count(def.px_wid), i32::from), count(def.px_hei))
+}
