@@ -1,14 +1,17 @@
-//! LDtk's randomness and lattices, which rules that came from it keep, so that they place the same tiles.
+//! LDtk's versions and its randomness. Rules that came from LDtk keep both, so that they place the same tiles.
 
-use super::{Checker, Modulo};
-use crate::grid::{Cell, Size};
-use crate::id::Id;
+use crate::grid::{Cell, PixelOffset};
+use crate::id::RuleId;
 use crate::tileset::Flips;
+
+/// LDtk's own seeds are below this.
+const SEED_LIMIT: u64 = 9_999_991;
+const UID_LIMIT: u32 = 1 << 30;
 
 /// The versions of LDtk in which rules began to run differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LdtkVersion {
-    /// Only the first orientation of a rule that matches fires.
+    /// Of the orientations of a rule that match, only the first fires.
     Oldest,
     V1_3,
     /// Each orientation has rolls of its own.
@@ -18,26 +21,35 @@ pub enum LdtkVersion {
 }
 
 impl LdtkVersion {
-    const ALL: [(Self, [u32; 3]); 4] = [
-        (Self::Oldest, [0, 9, 3]),
-        (Self::V1_3, [1, 3, 0]),
-        (Self::V1_3_4, [1, 3, 4]),
-        (Self::V1_5, [1, 5, 0]),
-    ];
+    const NEWEST_FIRST: [Self; 4] = [Self::V1_5, Self::V1_3_4, Self::V1_3, Self::Oldest];
 
-    /// That which a version such as `1.2.5` behaves as.
+    fn numbers(self) -> [u32; 3] {
+        match self {
+            Self::Oldest => [0, 9, 3],
+            Self::V1_3 => [1, 3, 0],
+            Self::V1_3_4 => [1, 3, 4],
+            Self::V1_5 => [1, 5, 0],
+        }
+    }
+
+    /// The version that a release such as `1.2.5` behaves as.
     pub fn parse(text: &str) -> Option<Self> {
         let mut parts = text.split(['.', '-']).map(|part| part.parse().ok());
-        let numbers = [parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0)];
-        Some(Self::ALL.iter().rfind(|version| version.1 <= numbers).map_or(Self::Oldest, |version| version.0))
+        let major = parts.next()??;
+        let minor = parts.next()??;
+        let patch = parts.next().flatten().unwrap_or(0);
+        let found = Self::NEWEST_FIRST.into_iter().find(|version| version.numbers() <= [major, minor, patch]);
+        Some(found.unwrap_or(Self::Oldest))
     }
 
     pub fn text(self) -> String {
-        Self::ALL[self as usize].1.map(|number| number.to_string()).join(".")
+        let [major, minor, patch] = self.numbers();
+        format!("{major}.{minor}.{patch}")
     }
 }
 
 /// A number below `range`. LDtk runs as JavaScript, whose product is rounded to a double before it wraps.
+#[inline]
 fn roll(seed: i64, cell: Cell, range: u32) -> u32 {
     let sum = (seed + 374_761_393 * i64::from(cell.x) + 668_265_263 * i64::from(cell.y)) as i32;
     let product = (f64::from(sum ^ (sum >> 13)) * 1_274_126_177.0) as i64 as i32;
@@ -47,53 +59,46 @@ fn roll(seed: i64, cell: Cell, range: u32) -> u32 {
 /// The rolls of one rule in one orientation.
 #[derive(Clone, Copy, Debug)]
 pub struct LdtkDice {
-    seed: i64,
-    /// With the orientation in it.
-    own_seed: i64,
+    rule_seed: i64,
+    orientation_seed: i64,
     flips: Flips,
 }
 
 impl LdtkDice {
-    /// The seed of a layer, which a level's seed of 0 leaves as it is.
+    /// Combines a layer's seed with the level's. A level's seed of 0 leaves the layer's as it is.
     pub fn seed(layer: u32, level: u64) -> u32 {
-        layer.wrapping_add((level % 9_999_991) as u32)
+        layer.wrapping_add((level % SEED_LIMIT) as u32)
     }
 
     /// A rule made in Warren has a random id, which must fit LDtk's numbers.
-    pub fn uid(rule: Id) -> u32 {
-        rule.0 % (1 << 30)
+    pub fn uid(rule: RuleId) -> u32 {
+        rule.0 % UID_LIMIT
     }
 
-    pub fn new(version: LdtkVersion, seed: u32, rule: Id, flips: Flips) -> Self {
-        let seed = i64::from(seed) + i64::from(Self::uid(rule));
+    pub fn new(version: LdtkVersion, seed: u32, rule: RuleId, flips: Flips) -> Self {
+        let rule_seed = i64::from(seed) + i64::from(Self::uid(rule));
         let salt = if version >= LdtkVersion::V1_3_4 { flips.bits() } else { 0 };
-        Self { seed, own_seed: seed + i64::from(salt), flips }
+        Self { rule_seed, orientation_seed: rule_seed + i64::from(salt), flips }
     }
 
+    /// A number below 100.
+    #[inline]
     pub fn percentile(&self, anchor: Cell) -> u32 {
-        roll(self.seed, anchor, 100)
+        roll(self.rule_seed, anchor, 100)
     }
 
+    /// A number below `count`.
+    #[inline]
     pub fn pick(&self, count: u32, anchor: Cell) -> u32 {
-        roll(self.own_seed, anchor, count)
+        roll(self.orientation_seed, anchor, count)
     }
 
-    pub fn jitter(&self, most: Cell, anchor: Cell) -> Cell {
-        let stray = |seed, most: i32| roll(seed, anchor, most as u32 + 1) as i32;
-        // LDtk adds 1 for y, whatever the orientation.
-        self.flips.turn(Cell::new(stray(self.own_seed, most.x), stray(self.seed + 1, most.y)))
+    pub fn jitter(&self, most: PixelOffset, anchor: Cell) -> PixelOffset {
+        let x = roll(self.orientation_seed, anchor, most.x as u32 + 1);
+        // For y, LDtk adds 1 to the seed whatever the orientation.
+        let y = roll(self.rule_seed + 1, anchor, most.y as u32 + 1);
+        self.flips.turn_offset(PixelOffset::new(x as i32, y as i32))
     }
-}
-
-/// A checker shifts by one cell, and takes the place of the offset on its axis.
-pub fn is_on_lattice(modulo: Modulo, cell: Cell) -> bool {
-    let (Size { width, height }, Cell { mut x, mut y }) = (modulo.every, cell - modulo.offset);
-    match modulo.checker {
-        Checker::None => {}
-        Checker::Rows => x = cell.x + cell.y / height % 2,
-        Checker::Columns => y = cell.y + cell.x / width % 2,
-    }
-    x % width == 0 && y % height == 0
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::sprite::{Sprite, foot_of};
 use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Reach, Rect};
-use crate::id::{EntityId, KindId};
+use crate::id::EntityId;
 use crate::project::{DrawOrder, Entity, Layer, LayerContent, Project, Style, TiledLevel};
 use crate::rules::{Extra, Mark, TiledLayer};
 use crate::tileset::Tile;
@@ -141,10 +141,9 @@ impl LayerView<'_> {
         let Mark::Placed { slot, .. } = self.tiled.marks[usize::from(extra.mark)] else { return None };
         let name = self.project.rules.slots.name_of(slot);
         let id = EntityId::named(&format!("{name} at {}", extra.cell));
-        let kind = self.project.kind_named(name);
-        let mut entity = Entity::new(id, kind.map_or(KindId(!slot.0), |kind| kind.id), extra.cell);
+        let mut entity = Entity::new(id, self.project.kind_of_slot(slot), extra.cell);
         entity.position += self.cell_size.to_cells(extra.offset.to_point().to_f64()).to_vector();
-        if let Some(kind) = kind {
+        if let Some(kind) = self.project.kind(entity.kind) {
             entity.fields = kind.fields.defaults();
         }
         Some(entity)

@@ -1,4 +1,4 @@
-//! The limit on the memory of a level's finished layers. It is foreseen, so that refusing takes little.
+//! The limit on the memory of a level's finished layers. An excess is foreseen, so that refusing costs little.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
@@ -7,28 +7,28 @@ use crate::error::{Result, ensure};
 
 /// The built-in looks take under half of this on the largest level.
 const MAX_BYTES: i64 = 8 << 30;
-/// For one chunk of one layer.
+/// The limit for one chunk of one layer.
 pub const MAX_CHUNK_BYTES: usize = 80 << 20;
-/// A stage that has taken this much has shown what the rest of it will take.
-const TELLING: i64 = 1 << 29;
+/// Once a stage has taken this much, the rest of it is assumed to go on at the same rate.
+const SAMPLE_BYTES: i64 = 1 << 29;
 
-/// For one stage, shared by its threads.
+/// The account of one stage, which its threads share.
 #[derive(Default)]
 pub struct Budget {
-    before: i64,
+    bytes_before: i64,
     pieces: i64,
-    begun: AtomicI64,
-    grown: AtomicI64,
+    pieces_begun: AtomicI64,
+    bytes_added: AtomicI64,
     is_spent: AtomicBool,
 }
 
 impl Budget {
-    pub fn new(before: i64, pieces: usize) -> Self {
-        Self { before, pieces: pieces as i64, ..Self::default() }
+    pub fn new(bytes_before: i64, pieces: usize) -> Self {
+        Self { bytes_before, pieces: pieces as i64, ..Self::default() }
     }
 
     pub fn begin_piece(&self) {
-        self.begun.fetch_add(1, Relaxed);
+        self.pieces_begun.fetch_add(1, Relaxed);
     }
 
     pub fn is_spent(&self) -> bool {
@@ -39,16 +39,18 @@ impl Budget {
         self.is_spent.store(true, Relaxed);
     }
 
+    /// Records that a chunk of `freed` bytes is replaced by one of `taken` bytes.
     pub fn exchange(&self, freed: usize, taken: usize) {
         let change = taken as i64 - freed as i64;
-        let grown = self.grown.fetch_add(change, Relaxed) + change;
-        let foreseen = if grown > TELLING { grown * self.pieces / self.begun.load(Relaxed) } else { grown };
-        if self.before + foreseen > MAX_BYTES {
+        let added = self.bytes_added.fetch_add(change, Relaxed) + change;
+        let foreseen =
+            if added > SAMPLE_BYTES { added * self.pieces / self.pieces_begun.load(Relaxed) } else { added };
+        if self.bytes_before + foreseen > MAX_BYTES {
             self.give_up();
         }
     }
 
-    /// What the layers now take.
+    /// The bytes that the layers take after the stage.
     pub fn close(self) -> Result<i64> {
         ensure!(
             !self.is_spent(),
@@ -56,7 +58,7 @@ impl Budget {
             MAX_BYTES >> 30,
             MAX_CHUNK_BYTES >> 20
         );
-        Ok(self.before + self.grown.into_inner())
+        Ok(self.bytes_before + self.bytes_added.into_inner())
     }
 }
 
@@ -64,17 +66,23 @@ impl Budget {
 mod tests {
     use super::*;
 
+    const PIECES: usize = 16_384;
+
+    fn pieces_made(bytes_each: usize) -> usize {
+        let budget = Budget::new(0, PIECES);
+        for made in 0..PIECES {
+            budget.begin_piece();
+            budget.exchange(0, bytes_each);
+            if budget.is_spent() {
+                return made;
+            }
+        }
+        PIECES
+    }
+
     #[test]
     fn a_stage_within_the_limit_runs_and_one_past_it_ends_early() {
-        let pieces_made = |bytes_each: usize| {
-            let budget = Budget::new(0, 16_384);
-            let make = |_: &i32| {
-                budget.begin_piece();
-                budget.exchange(0, bytes_each);
-                !budget.is_spent()
-            };
-            (0..16_384).take_while(make).count()
-        };
-        assert_eq!([pieces_made(1 << 19), pieces_made(1 << 20)], [16_384, 512]);
+        assert_eq!(pieces_made(1 << 19), PIECES);
+        assert_eq!(pieces_made(1 << 20), 512);
     }
 }

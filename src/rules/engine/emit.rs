@@ -1,187 +1,264 @@
-//! Writes what the matched rules place, then what was painted, into one piece of each layer of a stage.
+//! Writes what the matched rules place, and then what was imported or painted, into one piece of each layer.
 
 use std::sync::Arc;
 
+use super::bits::{Rows, for_each_bit, for_each_bit_of_word, in_chunk};
 use super::budget::{Budget, MAX_CHUNK_BYTES};
-use super::compile::{Stage, StageLayer, Write};
+use super::imported::overlay_imported;
+use super::input::Target;
 use super::matcher::Matcher;
-use super::window::{Frame, for_each_bit_of_word};
-use super::{Extra, Mark, TiledLayer, Tiler, imported};
-use crate::grid::{CHUNK, Cell, Chunk, Rect, chunk_area, chunks_over, index_in_chunk};
+use super::output::{EMPTY, Extra, Rank, TiledLayer};
+use super::painted::overlay_painted;
+use super::program::{Stage, StageLayer, Write};
+use super::tiling::Tiling;
+use crate::grid::{CHUNK, Cell, CellSize, Chunk, Rect, chunk_area, chunk_of, index_in_chunk};
 use crate::rules::Role;
 use crate::tileset::Paint;
 
-/// One chunk of one layer, with a piece of it made anew.
-pub struct Emitted {
+const CHUNK_SIDE: usize = CHUNK as usize;
+
+/// The new contents of one chunk of one layer.
+pub struct NewChunk {
     target: usize,
     chunk: Cell,
     cells: Option<Arc<Chunk<u16>>>,
     extras: Vec<Extra>,
 }
 
-impl Emitted {
+impl NewChunk {
     pub fn store(self, layers: &mut [TiledLayer]) {
         let layer = &mut layers[self.target];
+        let extras = if self.extras.is_empty() { None } else { Some(Arc::new(self.extras)) };
         layer.cells.put_chunk(self.chunk, self.cells);
-        layer.extras.put(self.chunk, (!self.extras.is_empty()).then(|| Arc::new(self.extras)));
+        layer.extras.put(self.chunk, extras);
     }
+}
 
-    fn cells(&mut self) -> &mut Chunk<u16> {
-        Arc::make_mut(self.cells.get_or_insert_with(|| Arc::new([0; _])))
+/// Tiles one piece of each layer of a stage. Once the budget is spent, it makes no more.
+pub fn tile_piece(
+    tiling: &Tiling,
+    stage: &Stage,
+    piece: Rect,
+    matcher: &mut Matcher,
+    budget: &Budget,
+) -> Vec<NewChunk> {
+    if budget.is_spent() {
+        return Vec::new();
     }
+    budget.begin_piece();
+    matcher.run(tiling, &stage.lists, piece);
+    let mut new_chunks = Vec::with_capacity(stage.layers.len());
+    for layer in &stage.layers {
+        let old = &tiling.layers[layer.target];
+        let piece = piece.intersection(old.cells.size().rect());
+        if piece.is_empty() || budget.is_spent() {
+            continue;
+        }
+        let Some(new) = Emitter::new(tiling, matcher, layer, piece).run() else {
+            budget.give_up();
+            break;
+        };
+        let old_extras = old.extras.get(new.chunk).map_or(0, Vec::len);
+        let freed = bytes_of(old.cells.chunks().get(new.chunk), old_extras);
+        budget.exchange(freed, bytes_of(new.cells.as_deref(), new.extras.len()));
+        new_chunks.push(new);
+    }
+    new_chunks
 }
 
 fn bytes_of(cells: Option<&Chunk<u16>>, extras: usize) -> usize {
     cells.map_or(0, size_of_val) + extras * size_of::<Extra>()
 }
 
-/// Once the budget is spent, no more is made.
-pub fn piece(
-    tiler: &Tiler,
-    stage: &Stage,
-    piece: Rect,
-    matcher: &mut Matcher,
-    budget: &Budget,
-) -> Vec<Emitted> {
-    if budget.is_spent() {
-        return Vec::new();
-    }
-    budget.begin_piece();
-    matcher.run(tiler, &stage.lists, piece);
-    let emit = |layer: &StageLayer| {
-        let (old, chunk) = (&tiler.layers[layer.target], chunks_over(piece).min);
-        let piece = Some(piece.intersection(old.cells.size().rect()))
-            .filter(|it| !it.is_empty() && !budget.is_spent())?;
-        let emitted = layer_piece(tiler, layer, piece, matcher);
-        let freed = bytes_of(old.cells.chunks().get(chunk), old.extras.get(chunk).map_or(0, Vec::len));
-        match &emitted {
-            Some(new) => budget.exchange(freed, bytes_of(new.cells.as_deref(), new.extras.len())),
-            None => budget.give_up(),
-        }
-        emitted
-    };
-    stage.layers.iter().filter_map(emit).collect()
-}
-
-/// `None` if this piece alone is out of all proportion.
-fn layer_piece(tiler: &Tiler, layer: &StageLayer, piece: Rect, matcher: &Matcher) -> Option<Emitted> {
-    let (old, target) = (&tiler.layers[layer.target], &tiler.input.targets[layer.target]);
-    let chunk = chunks_over(piece).min;
-    let mut emitted = Emitted { target: layer.target, chunk, cells: None, extras: Vec::new() };
-    if let Some(cells) = old.cells.chunks().get(chunk).filter(|_| piece != chunk_area(chunk)) {
-        emitted.cells = Some(Arc::new(*cells));
-        let rows = emitted.cells()[index_in_chunk(piece.min)..].chunks_mut(CHUNK as usize);
-        rows.take(piece.size().height as usize).for_each(|row| row[..piece.size().width as usize].fill(0));
-    }
-    for write in &layer.writes {
-        apply(tiler, write, target.role, piece, matcher, &mut emitted);
-        if bytes_of(None, emitted.extras.len()) > MAX_CHUNK_BYTES {
-            return None;
-        }
-        if write.at != Cell::ZERO
-            && target.role == Role::Stack
-            && tiler.input.rules.lists[write.list].ldtk.is_some()
-        {
-            imported::add_overhang(tiler, write, target, piece, matcher, &mut emitted.extras);
-        }
-    }
-    let mut extras = std::mem::take(&mut emitted.extras);
-    if target.role == Role::Replace {
-        // Of the floating tiles written to a cell only the last counts, and only if nothing plain followed.
-        extras.reverse();
-        extras.sort_by_key(|extra| extra.cell);
-        extras.dedup_by_key(|extra| extra.cell);
-        extras.retain(|extra| emitted.cells()[index_in_chunk(extra.cell)] == extra.mark);
-    } else {
-        imported::restore_saved(tiler, layer.target, piece, &mut extras);
-        extras.sort();
-        if !extras.is_empty() {
-            let cells = emitted.cells();
-            extras.iter().for_each(|extra| cells[index_in_chunk(extra.cell)] = extra.mark);
-        }
-    }
-    if let Some(painted) = target.painted.chunks().get(chunk) {
-        let (cells, mut memo) = (emitted.cells(), super::Memo::default());
-        for index in piece.cells().map(index_in_chunk).filter(|&index| painted[index] != Paint::UNTOUCHED) {
-            let (paint, known) = (painted[index], memo.entry(painted[index]));
-            if known.0 != paint {
-                *known =
-                    (paint, paint.tile().and_then(|tile| old.index_of(&Mark::Painted(tile))).unwrap_or(0));
-            }
-            cells[index] = known.1;
-        }
-        extras.retain(|extra| painted[index_in_chunk(extra.cell)] == Paint::UNTOUCHED);
-    }
-    extras.extend(old.extras.get(chunk).into_iter().flatten().filter(|extra| !piece.contains(extra.cell)));
-    extras.sort();
-    extras.shrink_to_fit();
-    emitted.extras = extras;
-    Some(emitted)
-}
-
-fn apply(tiler: &Tiler, write: &Write, role: Role, piece: Rect, matcher: &Matcher, emitted: &mut Emitted) {
-    let Some(fired) = matcher.fired(write.list, write.case) else { return };
-    let case = &tiler.program.lists[write.list].cases[write.case];
-    let origin = chunk_area(emitted.chunk).min;
-    let columns = Frame::in_chunk(matcher.frame().columns(piece), 0);
-    // Each row of the piece, with a bit for each cell that gets a tile.
-    let rows = fired[matcher.frame().rows(piece.moved(-write.at))].iter().zip(piece.min.y..);
-    // Gathered with no branch, since which rows have any cannot be foreseen.
-    let (mut found, mut count) = ([(0, 0); CHUNK as usize + 1], 0);
-    for (&row, y) in rows {
-        found[count] = (y, Frame::in_chunk(row, write.at.x) & columns);
-        count += usize::from(found[count].1 != 0);
-    }
-    if count == 0 {
-        return;
-    }
-    let rows = found[..count].iter().copied();
-    let anchor = |column: usize, y: i32| Cell::new(origin.x + column as i32, y) - write.at;
-    let choose = |anchor: Cell| write.choices.mark(case.dice.pick(write.choices.total, anchor));
-    if !write.floating {
-        let (cells, _) = emitted.cells().as_chunks_mut::<{ CHUNK as usize }>();
-        for (y, bits) in rows {
-            let row = &mut cells[(y - origin.y) as usize];
-            match write.choices.tickets[..] {
-                [mark] => for_each_bit_of_word(bits, |column| row[column] = mark),
-                _ => for_each_bit_of_word(bits, |column| row[column] = choose(anchor(column, y))),
-            }
-        }
-        return;
-    }
-    for (y, bits) in rows {
-        for_each_bit_of_word(bits, |column| {
-            let mut extra = stacked(tiler, write, anchor(column, y));
-            if role == Role::Replace {
-                emitted.cells()[index_in_chunk(extra.cell)] = extra.mark;
-                (extra.rank, extra.anchor, extra.part) = (0, extra.cell, 0);
-            }
-            emitted.extras.extend((extra.mark != 0).then_some(extra));
-        });
-    }
-}
-
-/// What a write places from one anchor, with its place in a stack.
+/// The cells of a chunk, which are allocated only when the first is written.
 #[inline]
-pub fn stacked(tiler: &Tiler, write: &Write, anchor: Cell) -> Extra {
-    let case = &tiler.program.lists[write.list].cases[write.case];
-    Extra {
-        rank: rank(write.list, case.rule),
-        anchor,
-        part: write.orientation << 12 | write.part,
-        cell: anchor + write.at,
-        mark: write.choices.mark(case.dice.pick(write.choices.total, anchor)),
-        offset: write.offset + case.dice.jitter(write.jitter, anchor),
-        alpha: write.alpha,
+fn allocated(cells: &mut Option<Arc<Chunk<u16>>>) -> &mut Chunk<u16> {
+    Arc::make_mut(cells.get_or_insert_with(|| Arc::new([EMPTY; _])))
+}
+
+/// The cells of one row of a chunk that a write reaches.
+#[derive(Clone, Copy)]
+struct WrittenRow {
+    y: i32,
+    columns: u64,
+}
+
+/// Works on one piece of one layer.
+struct Emitter<'a> {
+    tiling: &'a Tiling,
+    matcher: &'a Matcher,
+    layer: &'a StageLayer,
+    target: &'a Target,
+    piece: Rect,
+    chunk: Cell,
+    cells: Option<Arc<Chunk<u16>>>,
+    extras: Vec<Extra>,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(tiling: &'a Tiling, matcher: &'a Matcher, layer: &'a StageLayer, piece: Rect) -> Self {
+        let target = &tiling.input.targets[layer.target];
+        let chunk = chunk_of(piece.min);
+        Self { tiling, matcher, layer, target, piece, chunk, cells: None, extras: Vec::new() }
     }
-}
 
-/// Later lists, and within a list earlier rules, rank higher. No rule has rank 0.
-pub fn rank(list: usize, rule: usize) -> u32 {
-    (list as u32) << 16 | u32::from(!(rule as u16))
-}
+    /// `None` if the piece alone passes the limit for a chunk.
+    fn run(mut self) -> Option<NewChunk> {
+        let old = &self.tiling.layers[self.layer.target];
+        self.keep_cells_outside_piece(old);
+        for write in &self.layer.writes {
+            let Some(fired) = self.matcher.fired(write.list, write.case) else { continue };
+            self.apply(write, fired);
+            if bytes_of(None, self.extras.len()) > MAX_CHUNK_BYTES {
+                return None;
+            }
+            if self.keeps_tiles_beyond_edge(write) {
+                self.add_tiles_beyond_edge(write, fired);
+            }
+        }
+        if self.target.role == Role::Replace {
+            self.drop_replaced_extras();
+        } else {
+            overlay_imported(self.tiling, self.layer.target, self.piece, &mut self.extras);
+            self.mark_topmost_extras();
+        }
+        if let Some(painted) = self.target.painted.chunks().get(self.chunk) {
+            overlay_painted(old, painted, self.piece, allocated(&mut self.cells));
+            self.extras.retain(|extra| painted[index_in_chunk(extra.cell)] == Paint::UNTOUCHED);
+        }
+        if let Some(old_extras) = old.extras.get(self.chunk) {
+            self.extras.extend(old_extras.iter().filter(|extra| !self.piece.contains(extra.cell)));
+        }
+        self.extras.sort();
+        self.extras.shrink_to_fit();
+        Some(NewChunk {
+            target: self.layer.target,
+            chunk: self.chunk,
+            cells: self.cells,
+            extras: self.extras,
+        })
+    }
 
-/// The list and the rule that have a rank.
-pub fn ranked(rank: u32) -> Option<(usize, usize)> {
-    (rank != 0).then(|| ((rank >> 16) as usize, usize::from(!(rank as u16))))
+    fn keep_cells_outside_piece(&mut self, old: &TiledLayer) {
+        let Some(old_cells) = old.cells.chunks().get(self.chunk) else { return };
+        if self.piece == chunk_area(self.chunk) {
+            return;
+        }
+        self.cells = Some(Arc::new(*old_cells));
+        let size = self.piece.size();
+        let rows = allocated(&mut self.cells)[index_in_chunk(self.piece.min)..].chunks_mut(CHUNK_SIDE);
+        for row in rows.take(size.height as usize) {
+            row[..size.width as usize].fill(EMPTY);
+        }
+    }
+
+    /// Carries out a write from each of the anchors `fired` from which it lands on the piece.
+    fn apply(&mut self, write: &Write, fired: &Rows) {
+        let frame = self.matcher.frame();
+        let piece_columns = in_chunk(frame.columns(self.piece), 0);
+        let anchor_rows = &fired[frame.rows(self.piece.moved(-write.at))];
+        // The rows that have any bits are gathered with no branch, since the processor cannot predict them.
+        let mut rows = [WrittenRow { y: 0, columns: 0 }; CHUNK_SIDE + 1];
+        let mut count = 0;
+        for (&anchors, y) in anchor_rows.iter().zip(self.piece.min.y..) {
+            let columns = in_chunk(anchors, write.at.x) & piece_columns;
+            rows[count] = WrittenRow { y, columns };
+            count += usize::from(columns != 0);
+        }
+        if count == 0 {
+            return;
+        }
+        if write.floating {
+            self.write_extras(write, &rows[..count]);
+        } else {
+            self.write_cells(write, &rows[..count]);
+        }
+    }
+
+    #[inline]
+    fn write_cells(&mut self, write: &Write, rows: &[WrittenRow]) {
+        let dice = &self.tiling.program.case_of(write).dice;
+        let origin = chunk_area(self.chunk).min;
+        let only_mark = write.marks.only();
+        let (cells, _) = allocated(&mut self.cells).as_chunks_mut::<CHUNK_SIDE>();
+        for &WrittenRow { y, columns } in rows {
+            let row = &mut cells[(y - origin.y) as usize];
+            match only_mark {
+                Some(mark) => for_each_bit_of_word(columns, |column| row[column] = mark),
+                None => for_each_bit_of_word(columns, |column| {
+                    let anchor = Cell::new(origin.x + column as i32, y) - write.at;
+                    row[column] = write.marks.choose(dice, anchor);
+                }),
+            }
+        }
+    }
+
+    fn write_extras(&mut self, write: &Write, rows: &[WrittenRow]) {
+        let dice = &self.tiling.program.case_of(write).dice;
+        let origin = chunk_area(self.chunk).min;
+        let role = self.target.role;
+        for &WrittenRow { y, columns } in rows {
+            for_each_bit_of_word(columns, |column| {
+                let cell = Cell::new(origin.x + column as i32, y);
+                let mut extra = write.extra(dice, cell - write.at);
+                if role == Role::Replace {
+                    allocated(&mut self.cells)[index_in_chunk(cell)] = extra.mark;
+                    // With one tile a cell, the drawing order is that of the cells.
+                    extra = Extra { rank: Rank::NO_RULE, anchor: cell, part: 0, ..extra };
+                }
+                if extra.mark != EMPTY {
+                    self.extras.push(extra);
+                }
+            });
+        }
+    }
+
+    /// LDtk draws the parts of a stamp that land beyond the layer.
+    fn keeps_tiles_beyond_edge(&self, write: &Write) -> bool {
+        write.at != Cell::ZERO
+            && self.target.role == Role::Stack
+            && self.tiling.input.rules.lists[write.list].ldtk.is_some()
+    }
+
+    /// Stores each tile that lands beyond the layer as a shifted one on the nearest cell.
+    fn add_tiles_beyond_edge(&mut self, write: &Write, fired: &Rows) {
+        let layer_area = self.target.size().rect();
+        let anchors = self.piece.grown(write.at.reach());
+        if anchors.intersection(layer_area) == anchors {
+            return;
+        }
+        let frame = self.matcher.frame();
+        let dice = &self.tiling.program.case_of(write).dice;
+        for row in frame.rows(anchors) {
+            for_each_bit(fired[row] & frame.columns(anchors), |column| {
+                let extra = write.extra(dice, frame.cell(column, row));
+                let cell = layer_area.nearest(extra.cell);
+                if cell != extra.cell && self.piece.contains(cell) && extra.mark != EMPTY {
+                    let offset = extra.offset + self.target.cell_size.offset_of(extra.cell - cell);
+                    self.extras.push(Extra { cell, offset, ..extra });
+                }
+            });
+        }
+    }
+
+    /// Of the floating tiles written to a cell only the last counts, and only if no plain tile followed it.
+    fn drop_replaced_extras(&mut self) {
+        let Some(cells) = &self.cells else { return };
+        self.extras.reverse();
+        self.extras.sort_by_key(|extra| extra.cell);
+        self.extras.dedup_by_key(|extra| extra.cell);
+        self.extras.retain(|extra| cells[index_in_chunk(extra.cell)] == extra.mark);
+    }
+
+    /// Later rules read the topmost tile of a stack from the grid.
+    fn mark_topmost_extras(&mut self) {
+        if self.extras.is_empty() {
+            return;
+        }
+        self.extras.sort();
+        let cells = allocated(&mut self.cells);
+        for extra in &self.extras {
+            cells[index_in_chunk(extra.cell)] = extra.mark;
+        }
+    }
 }

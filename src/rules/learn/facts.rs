@@ -1,148 +1,136 @@
-//! Yes-or-no facts about the terrain round each cell of an example, one bit a cell.
+//! Yes-or-no facts about the terrain round each cell of an example.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
+
+use fixedbitset::{Block, FixedBitSet};
 
 use crate::grid::{Cell, Grid, Rect};
-use crate::rules::{RuleSet, TerrainId, Value};
+use crate::hash;
+use crate::rules::{RuleSet, TerrainCode, Value};
 
-/// A 7×7 window: far enough for a wall's top, and for the cliff two cells under its foot.
-const REACH: i32 = 3;
+/// A 7×7 window reaches far enough for a wall's top, and for the cliff two cells under its foot.
+pub const WINDOW_REACH: i32 = 3;
 
-/// A set of cells, by their index.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Bits(Vec<u64>);
+/// A fact costs 1, and more for naming a terrain and for each unit of its squared distance.
+const NAMED_TERRAIN_COST: f64 = 0.6;
+const DISTANCE_COST: f64 = 0.1;
 
-impl Bits {
-    pub fn from_fn(length: usize, is: impl Fn(usize) -> bool) -> Self {
-        let word = |first: usize| {
-            (first..length.min(first + 64))
-                .fold(0, |word, index| word | u64::from(is(index)) << (index - first))
-        };
-        Self((0..length).step_by(64).map(word).collect())
-    }
+/// A set of an example's cells, by their index.
+pub type CellSet = FixedBitSet;
 
-    pub fn full(length: usize) -> Self {
-        Self::from_fn(length, |_| true)
-    }
-
-    pub fn count(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    pub fn count_shared(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
-    }
-
-    pub fn with(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect())
-    }
-
-    pub fn without(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(a, b)| a & !b).collect())
-    }
-
-    pub fn has(&self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    pub fn ones(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().filter(|word| *word.1 != 0).flat_map(|(index, &word)| {
-            std::iter::successors(Some(word), |word| Some(word & (word - 1)).filter(|&rest| rest != 0))
-                .map(move |word| index * 64 + word.trailing_zeros() as usize)
-        })
-    }
+/// The cells, of the first `count`, that pass a test.
+pub fn cells_where(count: usize, passes: impl Fn(usize) -> bool) -> CellSet {
+    const BLOCK_BITS: usize = Block::BITS as usize;
+    let block_from = |first: usize| {
+        let cells = first..count.min(first + BLOCK_BITS);
+        cells.fold(0, |block, cell| block | Block::from(passes(cell)) << (cell - first))
+    };
+    CellSet::with_capacity_and_blocks(count, (0..count).step_by(BLOCK_BITS).map(block_from))
 }
 
 /// A fact, or its opposite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Literal {
+    /// An index into the [`Facts`].
     pub fact: usize,
     pub holds: bool,
 }
 
-struct Fact {
-    at: Cell,
-    value: Value,
-    cells: Bits,
+/// The fact that the terrain at an offset from a cell is `value`.
+pub struct Fact {
+    pub at: Cell,
+    pub value: Value,
+    /// The cells of which it is true.
+    pub cells: CellSet,
 }
 
-/// Nearest first, and at one distance the general before the particular.
+impl Fact {
+    /// How unlikely it is that a designer meant this fact.
+    pub fn cost(&self) -> f64 {
+        let naming_cost = if self.value == Value::Walkable { 0.0 } else { NAMED_TERRAIN_COST };
+        1.0 + naming_cost + DISTANCE_COST * f64::from(self.at.x.pow(2) + self.at.y.pow(2))
+    }
+}
+
+/// Cheapest first.
 pub struct Facts(Vec<Fact>);
 
 impl Facts {
-    /// Whether each cell of the window is walkable and, `by_name`, which terrain it is.
-    pub fn of(cells: &[Cell], terrain: &Grid<TerrainId>, rules: &RuleSet, by_name: bool) -> Self {
-        let present: BTreeSet<_> = terrain.filled().map(|(_, id)| id).collect();
-        let named = present.iter().filter_map(|&id| rules.terrain(id)).filter(|_| by_name);
+    /// Whether each cell of the window is walkable.
+    pub fn of_walkability(cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
+        Self::about(&[Value::Walkable], cells, terrain, rules)
+    }
+
+    /// Whether each cell of the window is walkable, and which terrain it is.
+    pub fn of_terrains(cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
+        let codes: BTreeSet<_> = terrain.filled().map(|(_, code)| code).collect();
+        let terrains = codes.into_iter().filter_map(|code| rules.terrain_coded(code));
+        let mut values = vec![Value::Walkable];
+        values.extend(terrains.map(|terrain| Value::Terrain(terrain.id)));
+        Self::about(&values, cells, terrain, rules)
+    }
+
+    fn about(values: &[Value], cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
         let mut facts = Vec::new();
-        for value in
-            [Value::Walkable].into_iter().chain(named.map(|terrain| Value::Named(terrain.name.clone())))
-        {
-            let members: Vec<_> =
-                (0..=TerrainId::MAX).map(|id| rules.terrain_is(id, std::slice::from_ref(&value))).collect();
-            for at in Rect::of(Cell::ZERO).grown(REACH).cells() {
+        for value in values {
+            let codes = 0..=TerrainCode::MAX;
+            let is_value: Vec<_> =
+                codes.map(|code| rules.terrain_is(code, std::slice::from_ref(value))).collect();
+            for at in Rect::of(Cell::ZERO).grown(WINDOW_REACH).cells() {
                 let cells =
-                    Bits::from_fn(cells.len(), |index| members[usize::from(terrain.get(cells[index] + at))]);
+                    cells_where(cells.len(), |index| is_value[usize::from(terrain.get(cells[index] + at))]);
                 facts.push(Fact { at, value: value.clone(), cells });
             }
         }
-        facts.sort_by(|a, b| cost_of(a).total_cmp(&cost_of(b)));
+        facts.sort_by(|first, second| first.cost().total_cmp(&second.cost()));
         Self(facts)
     }
 
-    /// Only some of the cells, numbered anew.
-    pub fn among(&self, cells: &[usize]) -> Self {
-        let among = |fact: &Fact| Fact {
-            at: fact.at,
-            value: fact.value.clone(),
-            cells: Bits::from_fn(cells.len(), |index| fact.cells.has(cells[index])),
-        };
-        Self(self.0.iter().map(among).collect())
+    /// The same facts about only some of the cells, which are numbered anew.
+    pub fn restricted_to(&self, cells: &[usize]) -> Self {
+        let mut facts = Vec::new();
+        for fact in &self.0 {
+            let cells = cells_where(cells.len(), |index| fact.cells.contains(cells[index]));
+            facts.push(Fact { at: fact.at, value: fact.value.clone(), cells });
+        }
+        Self(facts)
     }
 
-    pub fn indices(&self) -> std::ops::Range<usize> {
+    pub fn indices(&self) -> Range<usize> {
         0..self.0.len()
     }
 
-    pub fn cells(&self, fact: usize) -> &Bits {
-        &self.0[fact].cells
+    pub fn get(&self, index: usize) -> &Fact {
+        &self.0[index]
     }
 
-    pub fn meaning(&self, fact: usize) -> (Cell, &Value) {
-        (self.0[fact].at, &self.0[fact].value)
+    pub fn cost(&self, literals: &[Literal]) -> f64 {
+        literals.iter().map(|literal| self.get(literal.fact).cost()).sum()
     }
 
-    /// How unlikely a designer is to have meant it.
-    pub fn cost(&self, fact: usize) -> f64 {
-        cost_of(&self.0[fact])
-    }
-
-    /// A hash of all that is known about a cell within `reach`.
+    /// A hash of all that is true within `reach` of a cell.
     pub fn context(&self, cell: usize, reach: i32) -> u64 {
-        let near = self.0.iter().filter(|fact| fact.at.reach() <= reach);
-        near.zip(0..)
-            .filter(|(fact, _)| fact.cells.has(cell))
-            .fold(0, |hash, (_, index)| hash ^ crate::hash::mix(index + 1))
-    }
-
-    pub fn whole_context(&self, cell: usize) -> u64 {
-        self.context(cell, REACH)
-    }
-
-    pub fn narrow(&self, cells: &Bits, literal: Literal) -> Bits {
-        if literal.holds {
-            cells.with(self.cells(literal.fact))
-        } else {
-            cells.without(self.cells(literal.fact))
+        let mut context = 0;
+        for (fact, number) in self.0.iter().filter(|fact| fact.at.reach() <= reach).zip(1..) {
+            if fact.cells.contains(cell) {
+                context ^= hash::mix(number);
+            }
         }
+        context
     }
 
-    pub fn matching(&self, literals: &[Literal], cells: &Bits) -> Bits {
-        literals.iter().fold(cells.clone(), |cells, &literal| self.narrow(&cells, literal))
+    /// Those of `cells` of which all the literals are true.
+    pub fn matching(&self, literals: &[Literal], cells: &CellSet) -> CellSet {
+        let mut matching = cells.clone();
+        for literal in literals {
+            let fact_cells = &self.get(literal.fact).cells;
+            if literal.holds {
+                matching.intersect_with(fact_cells);
+            } else {
+                matching.difference_with(fact_cells);
+            }
+        }
+        matching
     }
-}
-
-fn cost_of(fact: &Fact) -> f64 {
-    let particular = if fact.value == Value::Walkable { 0.0 } else { 0.6 };
-    1.0 + particular + 0.1 * f64::from(fact.at.x.pow(2) + fact.at.y.pow(2))
 }

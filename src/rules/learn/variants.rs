@@ -1,65 +1,85 @@
-//! Which tiles are variants of each other: those that stand in the same places, with nothing to tell them apart.
+//! Finds the tiles that are variants of each other: they stand in the same places, and no fact tells them apart.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::Labels;
-use super::facts::{Bits, Facts};
+use super::facts::{CellSet, Facts, cells_where};
+use super::labels::{Labels, NO_TILE};
 
-/// A G statistic that chance reaches about once in a thousand tries, over the hundred or so facts tried.
-const TELLING: f64 = 20.0;
-/// A tile seen fewer times among empty cells is more likely a rare rule, or a slip, than a sprinkling.
-const LEAST_SPRINKLED: usize = 6;
+/// A G statistic that chance reaches about once in a thousand tries, over the hundred or so facts that are tried.
+const SIGNIFICANT: f64 = 20.0;
+/// A tile that is seen fewer times among empty cells is more likely a rare rule, or a slip, than a sprinkling.
+const MIN_SPRINKLED: usize = 6;
+/// How many classes a label is compared with.
+const MAX_CANDIDATES: usize = 4;
 
-/// For each label, the label that stands for its class.
-pub fn classes(facts: &Facts, labels: &Labels) -> Vec<usize> {
-    let count = labels.tiles.len();
-    let mut contexts = vec![Vec::new(); count];
-    labels.of_cell.iter().enumerate().for_each(|(cell, &label)| contexts[label].push(facts.context(cell, 1)));
-    let mut order: Vec<_> = (0..count).collect();
-    order.sort_by_key(|&label| (label != 0, Reverse(contexts[label].len())));
-    let cells = |label: usize| Bits::from_fn(labels.of_cell.len(), |cell| labels.of_cell[cell] == label);
-    let mut class_of: Vec<_> = (0..count).collect();
-    // For each context, the classes seen in it so far.
-    let mut seen = HashMap::<u64, HashSet<usize>>::new();
-    for label in order {
-        let mut shared = HashMap::<usize, usize>::new();
-        let neighbours = contexts[label].iter().filter_map(|context| seen.get(context)).flatten();
-        neighbours.for_each(|&class| *shared.entry(class).or_default() += 1);
-        let own = contexts[label].len();
-        let mut candidates: Vec<_> = shared
-            .into_iter()
-            .filter(|&(class, shared)| 3 * shared >= own && (class != 0 || own >= LEAST_SPRINKLED))
-            .collect();
-        candidates.sort_by_key(|&(class, shared)| (Reverse(shared), class));
-        if let Some(&(class, _)) =
-            candidates.iter().take(4).find(|(class, _)| !told_apart(facts, &cells(*class), &cells(label)))
-        {
+/// The class of each label. A class has the number of its first label.
+pub fn classes_of_labels(facts: &Facts, labels: &Labels) -> Vec<usize> {
+    let label_count = labels.tiles.len();
+    // For each label, the 3×3 context of each cell that has it.
+    let mut contexts = vec![Vec::new(); label_count];
+    for (cell, &label) in labels.of_cell.iter().enumerate() {
+        contexts[label].push(facts.context(cell, 1));
+    }
+    let mut commonest_first: Vec<_> = (0..label_count).collect();
+    commonest_first.sort_by_key(|&label| (label != NO_TILE, Reverse(contexts[label].len())));
+
+    let mut class_of: Vec<_> = (0..label_count).collect();
+    let mut classes_by_context = HashMap::<u64, HashSet<usize>>::new();
+    for label in commonest_first {
+        let candidates = candidate_classes(&contexts[label], &classes_by_context);
+        let is_alike =
+            |&class: &usize| !are_told_apart(facts, &cells_of(labels, class), &cells_of(labels, label));
+        if let Some(class) = candidates.into_iter().find(is_alike) {
             class_of[label] = class;
         }
-        contexts[label]
-            .iter()
-            .for_each(|&context| _ = seen.entry(context).or_default().insert(class_of[label]));
+        for &context in &contexts[label] {
+            classes_by_context.entry(context).or_default().insert(class_of[label]);
+        }
     }
     class_of
 }
 
-fn told_apart(facts: &Facts, a: &Bits, b: &Bits) -> bool {
-    let totals = [a.count(), b.count()];
+fn cells_of(labels: &Labels, label: usize) -> CellSet {
+    cells_where(labels.of_cell.len(), |cell| labels.of_cell[cell] == label)
+}
+
+/// The classes that were seen in at least a third of a label's contexts, with the closest first.
+fn candidate_classes(contexts: &[u64], classes_by_context: &HashMap<u64, HashSet<usize>>) -> Vec<usize> {
+    let mut shared_contexts = HashMap::<usize, usize>::new();
+    for &class in contexts.iter().filter_map(|context| classes_by_context.get(context)).flatten() {
+        *shared_contexts.entry(class).or_default() += 1;
+    }
+    if contexts.len() < MIN_SPRINKLED {
+        shared_contexts.remove(&NO_TILE);
+    }
+    let mut candidates: Vec<_> =
+        shared_contexts.into_iter().filter(|&(_, shared)| 3 * shared >= contexts.len()).collect();
+    candidates.sort_by_key(|&(class, shared)| (Reverse(shared), class));
+    candidates.into_iter().take(MAX_CANDIDATES).map(|(class, _)| class).collect()
+}
+
+/// Whether some fact is significantly more often true of one set of cells than of the other.
+fn are_told_apart(facts: &Facts, first: &CellSet, second: &CellSet) -> bool {
+    let first_total = first.count_ones(..);
+    let second_total = second.count_ones(..);
     facts.indices().any(|fact| {
-        let with = [a, b].map(|cells| cells.count_shared(facts.cells(fact)));
-        g_statistic(with, [totals[0] - with[0], totals[1] - with[1]]) > TELLING
+        let first_true = first.intersection_count(&facts.get(fact).cells);
+        let second_true = second.intersection_count(&facts.get(fact).cells);
+        g_statistic([first_true, second_true], [first_total - first_true, second_total - second_true])
+            > SIGNIFICANT
     })
 }
 
 /// How far the two rows of a 2×2 table are from being in proportion.
-pub fn g_statistic(first: [u32; 2], second: [u32; 2]) -> f64 {
-    let surprise = |[a, b]: [u32; 2]| {
-        [a, b]
-            .iter()
-            .filter(|&&it| it > 0)
-            .map(|&it| -f64::from(it) * (f64::from(it) / f64::from(a + b)).ln())
-            .sum::<f64>()
-    };
-    2.0 * (surprise([first[0] + second[0], first[1] + second[1]]) - surprise(first) - surprise(second))
+fn g_statistic(top: [usize; 2], bottom: [usize; 2]) -> f64 {
+    let totals = [top[0] + bottom[0], top[1] + bottom[1]];
+    2.0 * (total_entropy(totals) - total_entropy(top) - total_entropy(bottom))
+}
+
+/// The entropy of a split into two counts, times their sum.
+fn total_entropy(counts: [usize; 2]) -> f64 {
+    let total = (counts[0] + counts[1]) as f64;
+    let counts = counts.into_iter().filter(|&count| count > 0).map(|count| count as f64);
+    counts.map(|count| -count * (count / total).ln()).sum()
 }

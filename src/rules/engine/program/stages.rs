@@ -1,0 +1,42 @@
+//! Puts the layers into stages, so that each layer is finished before any rule reads it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::model::{List, Stage, StageLayer, Write};
+use crate::error::Result;
+use crate::rules::dependencies::layer_depths;
+use crate::rules::engine::input::{Input, SourceIndex};
+
+/// `writes` has the writes to each target.
+pub fn plan_stages(input: &Input, lists: &[List], writes: Vec<Vec<Write>>) -> Result<Vec<Stage>> {
+    let depths = layer_depths(&input.rules)?;
+    let mut by_depth = BTreeMap::<usize, Stage>::new();
+    for (index, (target, mut writes)) in input.targets.iter().zip(writes).enumerate() {
+        // The greater anchor wins a cell, and it is the one that reaches the cell by the smaller offset.
+        writes.sort_by_key(|write| (write.list, Reverse(write.at), Reverse(write.case), write.part));
+        let depth = depths.get(target.name.as_str()).copied().unwrap_or(0);
+        let stage = by_depth.entry(depth).or_default();
+        stage.size = stage.size.max(target.size());
+        stage.lists.extend(writes.iter().map(|write| write.list));
+        stage.layers.push(StageLayer { target: index, writes });
+    }
+    let mut stages: Vec<_> = by_depth.into_values().collect();
+    for stage in &mut stages {
+        stage.lists.sort_unstable();
+        stage.lists.dedup();
+        stage.reads = reads_of(stage.lists.iter().map(|&index| &lists[index]));
+    }
+    Ok(stages)
+}
+
+fn reads_of<'a>(lists: impl Iterator<Item = &'a List>) -> Vec<(SourceIndex, i32)> {
+    let mut reaches = BTreeMap::<SourceIndex, i32>::new();
+    for list in lists {
+        for &source in &list.sources {
+            let reach = reaches.entry(source).or_default();
+            *reach = list.total_reach().max(*reach);
+        }
+    }
+    reaches.into_iter().collect()
+}

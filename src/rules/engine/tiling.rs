@@ -1,0 +1,22 @@
+//! The state that the matcher and the emitter read while they work on a piece.
+
+use std::sync::Arc;
+
+use super::input::Input;
+use super::output::TiledLayer;
+use super::program::Program;
+
+#[derive(Clone, Debug)]
+pub struct Tiling {
+    pub input: Input,
+    pub program: Arc<Program>,
+    /// One for each of the input's targets. While a stage runs, those of earlier stages are finished.
+    pub layers: Vec<TiledLayer>,
+}
+
+impl Tiling {
+    /// Call this after marks are added to a layer, before any rule reads the layer.
+    pub fn classify_marks(&mut self, target: usize) {
+        Arc::make_mut(&mut self.program).classify_marks(target, &self.layers[target], &self.input.rules);
+    }
+}
