@@ -1,33 +1,27 @@
+//! The speed of generating and tiling a dungeon with each built-in preset.
+
 use warren::{Preset, Rules};
 
-use crate::{by_turns, milliseconds, report};
+use crate::measure::{FRAME, Target, medians, milliseconds, report};
 
-const QUARTER_FRAME: f64 = 1000.0 / 60.0 / 4.0;
+/// A measure that generates from the next seed each time.
+fn timer(preset: Preset, rules: &Rules) -> impl FnMut() -> f64 {
+    let mut seed = 0;
+    move || {
+        seed += 1;
+        milliseconds(|| preset.generate(seed).unwrap().tile(rules).unwrap())
+    }
+}
 
 pub fn run() {
     let rules = Rules::load("keep").unwrap();
     for name in ["rooms", "bsp", "caves", "keys"] {
-        let timer = |preset: Preset| {
-            let (mut seeds, rules) = (1.., &rules);
-            move || milliseconds(|| preset.generate(seeds.next().unwrap()).unwrap().tile(rules).unwrap())
-        };
         let preset = Preset::load(name).unwrap();
-        let [default] = by_turns(301, [&mut timer(preset.clone())]);
-        let [mut hundred, mut thousand] =
-            [100, 1000].map(|rooms| timer(preset.clone().with("rooms", rooms).unwrap()));
-        let [hundred, thousand] = by_turns(15, [&mut hundred, &mut thousand]);
+        let with_rooms = |rooms: i32| timer(preset.clone().with("rooms", rooms).unwrap(), &rules);
+        let [default] = medians(301, [&mut timer(preset.clone(), &rules)]);
+        let [hundred, thousand] = medians(15, [&mut with_rooms(100), &mut with_rooms(1000)]);
         println!("{name}: default {default:.2} ms; 100 rooms {hundred:.1} ms; 1,000 rooms {thousand:.1} ms");
-        report(
-            "  default, in quarters of a frame",
-            default / QUARTER_FRAME,
-            "under 1",
-            default < QUARTER_FRAME,
-        );
-        report(
-            "  ten times the rooms, times the time",
-            thousand / hundred,
-            "at most 15",
-            thousand / hundred <= 15.0,
-        );
+        report("  default, in quarters of a frame", default / (FRAME / 4.0), Target::Under(1.0));
+        report("  ten times the rooms, times the time", thousand / hundred, Target::AtMost(15.0));
     }
 }
