@@ -1,172 +1,112 @@
-//! The pipelines, and the paint callback that runs a [`Frame`].
+//! The paint callback that uploads what a [`DrawList`] needs, and draws it.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use eframe::egui::{Color32, PaintCallbackInfo};
+use eframe::egui::PaintCallbackInfo;
 use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use eframe::wgpu::{self, util::DeviceExt};
 
-use super::frame::{Draw, Frame, GridKey, Instance, Slot, TilePalette};
-use super::textures::{Gpu, GridTextures, Texture, palette_entry};
-use crate::id::Id;
-use crate::tileset::{Sheet, Sheets};
+use super::draw_list::{DrawList, GridKey, Instance, Material, Target};
+use super::grid_textures::GridTextures;
+use super::pipelines::{CELLS_GROUP, PALETTE_GROUP, Pipelines, SHEET_GROUP};
+use super::sheet_textures::SheetTextures;
+use super::texture::{Gpu, Layouts};
+use crate::tileset::SheetId;
 
+const QUAD_CORNERS: u32 = 4;
+
+/// What stays on the GPU from frame to frame.
 struct Renderer {
-    colours: wgpu::BindGroupLayout,
-    numbers: wgpu::BindGroupLayout,
-    grid: wgpu::RenderPipeline,
-    means: wgpu::RenderPipeline,
-    sprite: wgpu::RenderPipeline,
-    uploaded_sheets: Sheets,
-    sheets: HashMap<Id, (Arc<image::RgbaImage>, Texture)>,
-    layers: HashMap<Id, GridTextures<u16, TilePalette>>,
-    tints: Vec<GridTextures<u8, Vec<Color32>>>,
-    /// By [`Slot`].
+    layouts: Layouts,
+    pipelines: Pipelines,
+    sheets: SheetTextures,
+    grids: GridTextures,
+    /// The instances of each [`Target`].
     instances: [Option<wgpu::Buffer>; 2],
 }
 
+/// Without this, frames draw nothing.
 pub fn install(state: &RenderState) {
-    let device = &state.device;
-    let one_texture = |sample_type| {
-        let ty = wgpu::BindingType::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let entries = &[wgpu::BindGroupLayoutEntry {
-            binding: 0,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        }];
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
-    };
-    let colours = one_texture(wgpu::TextureSampleType::Float { filterable: false });
-    let numbers = one_texture(wgpu::TextureSampleType::Uint);
-    let module = device.create_shader_module(wgpu::include_wgsl!("tiles.wgsl"));
-    let pipeline = |fragment, groups: &[_]| pipeline(state, &module, fragment, groups);
+    let layouts = Layouts::new(&state.device);
     let renderer = Renderer {
-        grid: pipeline("grid", &[Some(&colours), Some(&numbers), Some(&numbers)]),
-        means: pipeline("means", &[None, Some(&numbers), Some(&numbers)]),
-        sprite: pipeline("sprite", &[Some(&colours)]),
-        colours,
-        numbers,
-        uploaded_sheets: Sheets::default(),
-        sheets: HashMap::new(),
-        layers: HashMap::new(),
-        tints: Vec::new(),
+        pipelines: Pipelines::new(state, &layouts),
+        layouts,
+        sheets: SheetTextures::default(),
+        grids: GridTextures::default(),
         instances: [None, None],
     };
     state.renderer.write().callback_resources.insert(renderer);
 }
 
-fn pipeline(
-    state: &RenderState,
-    module: &wgpu::ShaderModule,
-    fragment: &str,
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-) -> wgpu::RenderPipeline {
-    let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size: 0 };
-    let instances = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Sint32x4, 3 => Sint32x4, 4 => Float32x4, 5 => Float32, 6 => Float32x4],
-    };
-    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let target =
-        wgpu::ColorTargetState { format: state.target_format, blend, write_mask: wgpu::ColorWrites::ALL };
-    let compilation_options = wgpu::PipelineCompilationOptions::default();
-    state.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(fragment),
-        layout: Some(&state.device.create_pipeline_layout(&layout)),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some("vertex"),
-            compilation_options: compilation_options.clone(),
-            buffers: &[Some(instances)],
-        },
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
-        depth_stencil: None,
-        multisample: wgpu::MultisampleState::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options,
-            targets: &[Some(target)],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
 impl Renderer {
-    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) {
-        let gpu = Gpu { device, queue, colours: &self.colours, numbers: &self.numbers };
-        if !frame.sheets.is_same(&self.uploaded_sheets) {
-            let mut old = std::mem::take(&mut self.sheets);
-            for Sheet { tileset, image, .. } in frame.sheets.iter() {
-                let kept = old.remove(&tileset.id).filter(|known| Arc::ptr_eq(&known.0, image));
-                self.sheets.insert(
-                    tileset.id,
-                    kept.unwrap_or_else(|| (image.clone(), Texture::of_image(gpu, image))),
-                );
-            }
-            self.uploaded_sheets = frame.sheets.clone();
-            // Palettes hold places on the sheets.
-            self.layers.clear();
+    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, list: &DrawList) {
+        self.instances[list.target as usize] = instance_buffer(device, &list.instances);
+        if list.target == Target::Minimap {
+            return;
         }
-        let mut old_layers = std::mem::take(&mut self.layers);
-        for grid in &frame.grids {
-            let entries = || grid.palette.iter().map(|&tile| palette_entry(tile, &frame.sheets)).collect();
-            let textures = GridTextures::updated(
-                old_layers.remove(&grid.layer),
-                gpu,
-                &grid.cells,
-                &grid.palette,
-                entries,
-            );
-            self.layers.insert(grid.layer, textures);
+        let gpu = Gpu { device, queue, layouts: &self.layouts };
+        self.sheets.follow(gpu, &list.sheets);
+        self.grids.follow(gpu, &list.grids, &list.sheets);
+        if !self.sheets.is_up_to_date() || !self.grids.is_up_to_date() {
+            list.context.request_repaint();
         }
-        let mut old_tints =
-            if frame.slot == Slot::Map { std::mem::take(&mut self.tints) } else { Vec::new() }.into_iter();
-        for tint in &frame.tints {
-            let entries = || {
-                tint.colours.iter().map(|colour| [0, 0, u32::from_le_bytes(colour.to_array()), 0]).collect()
-            };
-            self.tints.push(GridTextures::updated(old_tints.next(), gpu, &tint.grid, &tint.colours, entries));
-        }
-        let contents = bytemuck::cast_slice(&frame.instances);
-        let buffer =
-            wgpu::util::BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::VERTEX };
-        self.instances[frame.slot as usize] =
-            (!contents.is_empty()).then(|| device.create_buffer_init(&buffer));
     }
 
-    fn bind(&self, draw: Draw, pass: &mut wgpu::RenderPass<'_>) {
-        let (pipeline, sheet, grid) = match draw {
-            Draw::Tiles { grid, sheet } => (&self.grid, Some(sheet), Some(grid)),
-            Draw::Means { grid } => (&self.means, None, Some(grid)),
-            Draw::Sprites { sheet } => (&self.sprite, Some(sheet), None),
-        };
-        pass.set_pipeline(pipeline);
-        if let Some(sheet) = sheet {
-            pass.set_bind_group(0, &self.sheets[&sheet].1.binding, &[]);
+    fn draw(&self, list: &DrawList, pass: &mut wgpu::RenderPass<'_>) {
+        let Some(instances) = &self.instances[list.target as usize] else { return };
+        pass.set_vertex_buffer(0, instances.slice(..));
+        let mut first = 0;
+        for batch in &list.batches {
+            let end = first + batch.instance_count;
+            if self.bind(batch.material, pass) {
+                pass.draw(0..QUAD_CORNERS, first..end);
+            }
+            first = end;
         }
-        let (cells, palette) = match grid {
-            Some(GridKey::Layer(id)) => (&self.layers[&id].cells, &self.layers[&id].palette),
-            Some(GridKey::Tint(index)) => (&self.tints[index].cells, &self.tints[index].palette),
-            None => return,
-        };
-        pass.set_bind_group(1, &cells.binding, &[]);
-        pass.set_bind_group(2, &palette.binding, &[]);
+    }
+
+    /// Returns false if a texture of the material is not on the GPU yet.
+    fn bind(&self, material: Material, pass: &mut wgpu::RenderPass<'_>) -> bool {
+        match material {
+            Material::Tiles { grid, sheet } => {
+                pass.set_pipeline(&self.pipelines.tiles);
+                self.bind_sheet(sheet, pass) && self.bind_grid(grid, pass)
+            }
+            Material::FlatColours { grid } => {
+                pass.set_pipeline(&self.pipelines.flat_colours);
+                self.bind_grid(grid, pass)
+            }
+            Material::Sprite { sheet } => {
+                pass.set_pipeline(&self.pipelines.sprite);
+                self.bind_sheet(sheet, pass)
+            }
+        }
+    }
+
+    fn bind_sheet(&self, sheet: SheetId, pass: &mut wgpu::RenderPass<'_>) -> bool {
+        let Some(texture) = self.sheets.get(sheet) else { return false };
+        pass.set_bind_group(SHEET_GROUP, &texture.binding, &[]);
+        true
+    }
+
+    fn bind_grid(&self, grid: GridKey, pass: &mut wgpu::RenderPass<'_>) -> bool {
+        let Some((cells, palette)) = self.grids.get(grid) else { return false };
+        pass.set_bind_group(CELLS_GROUP, &cells.binding, &[]);
+        pass.set_bind_group(PALETTE_GROUP, &palette.binding, &[]);
+        true
     }
 }
 
-impl CallbackTrait for Frame {
+fn instance_buffer(device: &wgpu::Device, instances: &[Instance]) -> Option<wgpu::Buffer> {
+    if instances.is_empty() {
+        return None;
+    }
+    Some(device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(instances),
+        usage: wgpu::BufferUsages::VERTEX,
+    }))
+}
+
+impl CallbackTrait for DrawList {
     fn prepare(
         &self,
         device: &wgpu::Device,
@@ -187,14 +127,8 @@ impl CallbackTrait for Frame {
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        let Some(renderer) = resources.get::<Renderer>() else { return };
-        let Some(instances) = &renderer.instances[self.slot as usize] else { return };
-        pass.set_vertex_buffer(0, instances.slice(..));
-        let mut first = 0;
-        for &(draw, count) in &self.draws {
-            renderer.bind(draw, pass);
-            pass.draw(0..4, first..first + count);
-            first += count;
+        if let Some(renderer) = resources.get::<Renderer>() {
+            renderer.draw(self, pass);
         }
     }
 }

@@ -14,7 +14,7 @@ struct Instance {
     @location(4) colour: vec4<f32>,
     // The pixels of the area under one pixel of the screen.
     @location(5) footprint: f32,
-    // The columns of a matrix that turns it about its bottom-left corner.
+    // The columns of a matrix that turns the quad about its bottom-left corner.
     @location(6) turn: vec4<f32>,
 }
 
@@ -88,7 +88,7 @@ fn sprite(in: Fragment) -> @location(0) vec4<f32> {
 }
 
 @fragment
-fn grid(in: Fragment) -> @location(0) vec4<f32> {
+fn tiles(in: Fragment) -> @location(0) vec4<f32> {
     let own = cell_at(in.pixel, in.sizes.xy);
     var colour = vec4(0.0);
     // A tile stands on its cell's bottom-left corner, so a large one reaches here from below and the left.
@@ -109,7 +109,7 @@ fn grid(in: Fragment) -> @location(0) vec4<f32> {
 
 // One colour a cell: for tints, and for tiles too small to make out.
 @fragment
-fn means(in: Fragment) -> @location(0) vec4<f32> {
+fn flat_colours(in: Fragment) -> @location(0) vec4<f32> {
     var sum = vec4(0.0);
     for (var tap = 0u; tap < 4u; tap++) {
         let step = (vec2(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * 0.5 * in.footprint;

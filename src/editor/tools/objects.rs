@@ -1,214 +1,206 @@
-//! Choosing, moving and resizing entities, many at once.
+//! The Objects tool, which selects, moves and reshapes entities, many at once.
 
 use std::collections::BTreeSet;
 
-use super::{Gesture, Pointer, Tool, working_layer};
-use crate::editor::View;
-use crate::editor::dock::Pane;
-use crate::editor::state::State;
-use crate::grid::{Cell, Outline, Point, Rect, Shape, length, minus, plus};
-use crate::id::Id;
-use crate::project::{Document, Edit, Entity, Layer};
+use super::gesture::Gesture;
+use super::hit_test::{editable, entity_at, handles};
+use super::pointer::{Pointer, snapped, working_layer};
+use crate::editor::model::{Command, Context, Pane, SelectionAction, Tool};
+use crate::grid::{Cell, Extent, Outline, Point, Shape, Vector};
+use crate::id::{EntityId, LayerId};
+use crate::project::{Edit, Entity, Layer, Level, LevelEdit};
 
-/// The entity layers that can be seen and are not locked, bottom to top.
-pub fn editable<'a>(document: &'a Document, state: &State) -> impl DoubleEndedIterator<Item = &'a Layer> {
-    let level = document.level();
-    level
-        .layers
-        .iter()
-        .filter(move |it| it.holds_entities() && !level.is_locked(it) && state.shows(level, it))
-}
-
-/// The smallest under the pointer, so that a trigger does not hide what is in it.
-pub fn entity_at<'a>(
-    document: &'a Document,
-    state: &State,
-    pointer: Pointer,
-) -> Option<(&'a Layer, &'a Entity)> {
-    let level = document.level();
-    let slack = pointer.slack / f64::from(level.cell_size.width);
-    let under = editable(document, state).flat_map(|layer| {
-        let at = pointer.on(level, Some(layer));
-        let near = layer.entities.within(Rect::of(Cell::under(at)).grown(slack.ceil() as i32));
-        let slack_of = move |it: &Entity| {
-            if it.shape == Shape::Box && it.size[0].min(it.size[1]) > slack { 0.0 } else { slack }
-        };
-        near.filter(move |it| it.outline().touches(at, slack_of(it))).map(move |entity| (layer, entity))
-    });
-    let area = |entity: &Entity| {
-        if matches!(entity.shape, Shape::Path(_)) { 1.5 } else { entity.size[0] * entity.size[1] }
-    };
-    under.max_by(|a, b| area(b.1).total_cmp(&area(a.1)))
-}
-
-/// The points of a polygon or a path, or else the corners of its box.
-pub fn handles(outline: &Outline) -> Vec<Point> {
-    let ([left, top], [right, bottom]) = (outline.position, outline.end());
-    if outline.shape.points().is_empty() {
-        vec![[left, top], [right, top], [left, bottom], [right, bottom]]
-    } else {
-        outline.anchors()
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Grip {
-    Body,
-    /// By its index among the handles.
-    Corner(usize),
-    Vertex(usize),
-}
-
-pub fn begin(pointer: Pointer, view: &mut View) -> Box<dyn Gesture> {
-    let (document, level) = (view.document, view.document.level());
-    if let Some(drag) = grab_handle(pointer, view).filter(|_| view.state.tool == Tool::Objects) {
+pub fn begin(press: Pointer, cx: &Context) -> Box<dyn Gesture> {
+    // Only the Objects tool shows handles. The Brush comes here too, to move an entity.
+    if cx.workspace.brush.tool == Tool::Objects
+        && let Some(drag) = grab_handle(press, cx)
+    {
         return Box::new(drag);
     }
-    let before = view.state.chosen.clone();
-    let Some((layer, entity)) = entity_at(document, view.state, pointer) else {
-        view.state.chosen.retain(|_| pointer.shift);
-        return Box::new(Band { press: pointer, before, outline: None });
-    };
-    if pointer.shift {
-        view.state.chosen = &before ^ &[entity.id].into();
-    } else if !before.contains(&entity.id) {
-        view.state.chosen = [entity.id].into();
+    match entity_at(cx, press) {
+        Some((layer, entity)) => Box::new(grab_entity(layer, entity, press, cx)),
+        None => Box::new(RubberBand::begin(press, cx)),
     }
-    view.state.selection = None;
-    view.state.preferences.dock.reveal(Pane::Properties);
-    let originals = level.entities().filter(|it| view.state.chosen.contains(&it.id)).cloned().collect();
-    Box::new(Drag {
-        originals,
-        layer: Some(layer.id),
-        from: pointer.on(level, Some(layer)),
-        grip: Grip::Body,
-        by: [0.0; 2],
-    })
 }
 
 /// Goes on to drag entities that have just been put down.
-pub fn carry(originals: Vec<Entity>, pointer: Pointer, view: &View) -> Box<dyn Gesture> {
-    let layer = working_layer(view.document, view.state);
-    let from = Cell::under(pointer.on(view.document.level(), layer)).centre();
-    Box::new(Drag { originals, layer: layer.map(|it| it.id), from, grip: Grip::Body, by: [0.0; 2] })
+pub fn carry(entities: Vec<Entity>, press: Pointer, cx: &Context) -> Box<dyn Gesture> {
+    let layer = working_layer(cx);
+    let from = Cell::under(press.on(cx.level(), layer)).centre();
+    Box::new(Drag::new(entities, layer.map(|layer| layer.id), from, Grip::Body))
 }
 
-fn grab_handle(pointer: Pointer, view: &View) -> Option<Drag> {
-    let (level, chosen) = (view.document.level(), view.state.roster.chosen());
-    chosen.iter().find_map(|(layer, entity)| {
-        let from = pointer.on(level, level.layer(*layer));
-        let slack = pointer.slack / f64::from(level.cell_size.width);
-        let slack =
-            if entity.shape.points().is_empty() { slack.min(length(entity.size) / 4.0) } else { slack };
-        let index = handles(&entity.outline()).into_iter().position(|at| length(minus(at, from)) <= slack)?;
-        let (grip, originals) = if entity.shape.points().is_empty() {
-            (Grip::Corner(index), chosen.iter().map(|it| it.1.clone()).collect())
-        } else {
-            (Grip::Vertex(index), vec![entity.clone()])
-        };
-        Some(Drag { originals, layer: Some(*layer), from, grip, by: [0.0; 2] })
-    })
+/// Selects the entity, or with Shift toggles it, and takes hold of all that are then selected.
+fn grab_entity(layer: &Layer, entity: &Entity, press: Pointer, cx: &Context) -> Drag {
+    let selected = &cx.workspace.selection.entity_ids;
+    let clicked = BTreeSet::from([entity.id]);
+    let ids = if press.shift {
+        selected ^ &clicked
+    } else if selected.contains(&entity.id) {
+        selected.clone()
+    } else {
+        clicked
+    };
+    let level = cx.level();
+    let originals = level.entities().filter(|entity| ids.contains(&entity.id)).cloned().collect();
+    cx.emit(SelectionAction::SetEntities(ids));
+    show_entity_properties(cx);
+    Drag::new(originals, Some(layer.id), press.on(level, Some(layer)), Grip::Body)
+}
+
+/// A vertex reshapes its own entity. A corner resizes all the selected entities.
+fn grab_handle(press: Pointer, cx: &Context) -> Option<Drag> {
+    let level = cx.level();
+    let selected = cx.workspace.selection.entities();
+    for (layer, entity) in selected {
+        let from = press.on(level, level.layer(*layer));
+        let has_vertices = !entity.shape.points().is_empty();
+        let mut slack = press.slack_in_cells(level);
+        if !has_vertices {
+            // The corners of a small box must leave some of its body to grab.
+            slack = slack.min(entity.size.to_vector().length() / 4.0);
+        }
+        let is_near = |handle: &Point| (*handle - from).length() <= slack;
+        let Some(index) = handles(&entity.outline()).iter().position(is_near) else { continue };
+        if has_vertices {
+            return Some(Drag::new(vec![entity.clone()], Some(*layer), from, Grip::Vertex(index)));
+        }
+        let originals = selected.iter().map(|(_, entity)| entity.clone()).collect();
+        let corner = Corner { is_right: index % 2 == 1, is_bottom: index >= 2 };
+        return Some(Drag::new(originals, Some(*layer), from, Grip::Corner(corner)));
+    }
+    None
+}
+
+/// Deselects cells, so that only entities are selected, and brings their properties to the front.
+fn show_entity_properties(cx: &Context) {
+    cx.emit(SelectionAction::SetCells(None));
+    cx.emit(Command::Pane(Pane::Properties));
+}
+
+/// What an entity is held by.
+#[derive(Clone, Copy)]
+enum Grip {
+    Body,
+    Corner(Corner),
+    /// The point of a polygon or a path with this index.
+    Vertex(usize),
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    is_right: bool,
+    is_bottom: bool,
+}
+
+impl Corner {
+    /// The outline with this corner moved and the opposite one in place. No side shrinks to less than `step`.
+    fn moved(self, outline: &Outline, by: Vector, step: Vector) -> Outline {
+        let Extent { width, height, .. } = outline.size;
+        let wider_by = if self.is_right { by.x } else { -by.x };
+        let taller_by = if self.is_bottom { by.y } else { -by.y };
+        let size = Extent::new(
+            (width + wider_by).max(step.x.min(width)),
+            (height + taller_by).max(step.y.min(height)),
+        );
+        let left = if self.is_right { outline.position.x } else { outline.end().x - size.width };
+        let top = if self.is_bottom { outline.position.y } else { outline.end().y - size.height };
+        outline.stretched(Point::new(left, top), size)
+    }
 }
 
 struct Drag {
+    /// The entities as they were at the press.
     originals: Vec<Entity>,
-    layer: Option<Id>,
+    /// The layer in whose cells `from` and `by` are.
+    layer: Option<LayerId>,
     from: Point,
+    by: Vector,
     grip: Grip,
-    by: Point,
 }
 
 impl Drag {
-    fn dragged(&self, outline: &Outline, step: Point) -> Outline {
-        match self.grip {
-            Grip::Body => Outline { position: plus(outline.position, self.by), ..outline.clone() },
+    fn new(originals: Vec<Entity>, layer: Option<LayerId>, from: Point, grip: Grip) -> Self {
+        Self { originals, layer, from, by: Vector::zero(), grip }
+    }
+
+    fn dragged(&self, entity: &Entity, step: Vector) -> Entity {
+        let outline = entity.outline();
+        let dragged = match self.grip {
+            Grip::Body => Outline { position: outline.position + self.by, ..outline },
+            Grip::Corner(corner) => corner.moved(&outline, self.by, step),
             Grip::Vertex(index) => {
                 let mut points = outline.anchors();
-                points[index] = plus(points[index], self.by);
+                points[index] += self.by;
                 Outline::through(&points, &outline.shape)
             }
-            Grip::Corner(index) => {
-                let is_far = |axis: usize| index >> axis & 1 == 1;
-                let size = [0, 1].map(|axis| {
-                    let growth = if is_far(axis) { self.by[axis] } else { -self.by[axis] };
-                    (outline.size[axis] + growth).max(step[axis].min(outline.size[axis]))
-                });
-                let near = |axis: usize| {
-                    if is_far(axis) { outline.position[axis] } else { outline.end()[axis] - size[axis] }
-                };
-                outline.stretched([0, 1].map(near), size)
-            }
-        }
+        };
+        entity.clone().with_outline(dragged)
     }
-}
-
-/// What a position snaps to, in cells: `usual`, or with Ctrl one pixel.
-pub fn snap_step(pointer: Pointer, view: &View, usual: f64) -> Point {
-    view.document
-        .level()
-        .cell_size
-        .rect()
-        .max
-        .point()
-        .map(|pixels| if pointer.command { 1.0 / pixels } else { usual })
-}
-
-pub fn snapped(point: Point, step: Point) -> Point {
-    // Adding zero turns -0 into 0, which is what a file should say.
-    [0, 1].map(|axis| (point[axis] / step[axis]).round() * step[axis] + 0.0)
 }
 
 impl Gesture for Drag {
-    fn move_to(&mut self, pointer: Pointer, view: &mut View) {
-        let level = view.document.level();
-        let step = snap_step(pointer, view, if matches!(self.grip, Grip::Vertex(_)) { 0.5 } else { 1.0 });
-        let at = pointer.on(level, self.layer.and_then(|id| level.layer(id)));
-        let end = level.size.rect().max.point();
-        let by = snapped(minus([0, 1].map(|axis| at[axis].clamp(0.0, end[axis])), self.from), step);
-        if std::mem::replace(&mut self.by, by) != by {
-            let dragged =
-                |entity: &Entity| entity.clone().with_outline(self.dragged(&entity.outline(), step));
-            let put = Edit::PutEntities {
-                layer: self.layer,
-                entities: self.originals.iter().map(dragged).collect(),
-            };
-            view.edit(Edit::Named(
-                if matches!(self.grip, Grip::Body) { "move entities" } else { "reshape entities" },
-                vec![put],
-            ));
+    fn move_to(&mut self, pointer: Pointer, cx: &Context) {
+        let level = cx.level();
+        let (label, usual_step) = match self.grip {
+            Grip::Body => ("move entities", 1.0),
+            Grip::Corner(_) => ("reshape entities", 1.0),
+            Grip::Vertex(_) => ("reshape entities", 0.5),
+        };
+        let step = pointer.snap_step(level, usual_step);
+        let layer = self.layer.and_then(|id| level.layer(id));
+        let point = pointer.on(level, layer).clamp(Point::zero(), level.size.rect().max.point());
+        let by = snapped(point - self.from, step);
+        if by == self.by {
+            return;
         }
+        self.by = by;
+        let entities = self.originals.iter().map(|entity| self.dragged(entity, step)).collect();
+        let put = LevelEdit::PutEntities { layer: self.layer, entities };
+        cx.emit(Edit::Named(label, vec![put.in_level(level.id)]));
     }
 }
 
-/// A box that chooses what it touches.
-struct Band {
+/// A box that selects the entities that it touches. With Shift, it adds them to the selection.
+struct RubberBand {
     press: Pointer,
-    before: BTreeSet<Id>,
+    selected_before: BTreeSet<EntityId>,
     outline: Option<Outline>,
 }
 
-impl Gesture for Band {
-    fn move_to(&mut self, pointer: Pointer, view: &mut View) {
-        let level = view.document.level();
-        let band =
-            |layer| Outline::through(&[self.press.on(level, layer), pointer.on(level, layer)], &Shape::Box);
-        let touched =
-            editable(view.document, view.state).flat_map(|it| it.entities.within(band(Some(it)).cells()));
-        let kept = self.before.iter().copied().filter(|_| self.press.shift);
-        view.state.chosen = touched.map(|entity| entity.id).chain(kept).collect();
-        self.outline = Some(band(working_layer(view.document, view.state)));
-    }
-
-    fn release(&mut self, view: &mut View) -> bool {
-        if !view.state.chosen.is_empty() {
-            view.state.selection = None;
-            view.state.preferences.dock.reveal(Pane::Properties);
+impl RubberBand {
+    fn begin(press: Pointer, cx: &Context) -> Self {
+        if !press.shift {
+            cx.emit(SelectionAction::SetEntities(BTreeSet::new()));
         }
-        false
+        Self { press, selected_before: cx.workspace.selection.entity_ids.clone(), outline: None }
     }
 
-    fn abandon(&mut self, state: &mut State) {
-        state.chosen = std::mem::take(&mut self.before);
+    fn outline_on(&self, level: &Level, layer: Option<&Layer>, pointer: Pointer) -> Outline {
+        Outline::through(&[self.press.on(level, layer), pointer.on(level, layer)], &Shape::Box)
+    }
+}
+
+impl Gesture for RubberBand {
+    fn move_to(&mut self, pointer: Pointer, cx: &Context) {
+        let level = cx.level();
+        let mut ids = if self.press.shift { self.selected_before.clone() } else { BTreeSet::new() };
+        for layer in editable(cx) {
+            let cells = self.outline_on(level, Some(layer), pointer).cells();
+            ids.extend(layer.entities().within(cells).map(|entity| entity.id));
+        }
+        cx.emit(SelectionAction::SetEntities(ids));
+        self.outline = Some(self.outline_on(level, working_layer(cx), pointer));
+    }
+
+    fn finish(&mut self, cx: &Context) {
+        if !cx.workspace.selection.entity_ids.is_empty() {
+            show_entity_properties(cx);
+        }
+    }
+
+    fn abandon(&mut self, cx: &Context) {
+        cx.emit(SelectionAction::SetEntities(self.selected_before.clone()));
     }
 
     fn sketch(&self) -> Option<Outline> {

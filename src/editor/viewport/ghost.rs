@@ -1,115 +1,130 @@
-//! What a click would do, and the outline of a gesture that is going on.
+//! Draws what a click would do, and the outline of a gesture that is going on.
 
-use eframe::egui::{Align2, Color32, Ui, vec2};
+use eframe::egui::{Align2, Color32, Mesh, Ui, vec2};
 
-use super::camera::CellLens;
-use super::{Lens, entities};
-use crate::editor::art::{Art, size_to_vec};
-use crate::editor::state::State;
-use crate::editor::tools::{self, Pointer, Tool};
-use crate::editor::{theme, widgets};
+use super::canvas::Canvas;
+use super::shapes;
+use super::tints::terrain_colour;
+use crate::editor::model::screen::pixel_size_to_vec;
+use crate::editor::model::{Art, Context, Tool, kind_colour};
+use crate::editor::render::{CellLens, mean_colour};
+use crate::editor::tools::{self, Pointer};
+use crate::editor::ui::{theme, widgets};
+use crate::field::FieldType;
 use crate::grid::{Cell, Outline, Rect};
-use crate::project::{Document, Edit};
+use crate::project::{Edit, Entity, LevelEdit, ONE_CELL};
 use crate::tileset::Tile;
 
-/// Past this many cells of one tile, or this many entities, a flat colour stands in.
+/// No more entities than this are drawn. Past this many cells of one tile, its mean colour stands in.
 const MOST_DRAWN: usize = 2048;
 const FADED: Color32 = Color32::from_rgba_premultiplied(200, 200, 200, 200);
 
-pub fn paint(ui: &Ui, lens: Lens, document: &Document, art: &Art, state: &State, pointer: Pointer) {
-    let level = document.level();
-    let working = lens.onto(level, tools::working_layer(document, state));
-    let picks_point =
-        state.picking.as_ref().map(|pick| pick.value.item_type() == crate::field::FieldType::Point);
-    if picks_point == Some(false) || picks_point.is_none() && state.tool == Tool::Objects {
-        if let Some((layer, entity)) = tools::entity_at(document, state, pointer) {
-            entities::outline(ui, lens.onto(level, Some(layer)), &entity.outline(), (1.5, theme::TEXT));
+pub fn paint(canvas: &Canvas, cx: &Context, pointer: Pointer) {
+    let cell = pointer.cell(cx);
+    let footprint = tools::footprint(cx, cell);
+    match &cx.workspace.selection.pick {
+        Some(pick) if pick.value.item_type() == FieldType::Point => {
+            outline_cells(canvas, cx, footprint.unwrap_or(Rect::of(cell)));
         }
-        return;
-    }
-    let edits = if picks_point.is_some() || pointer.alt {
-        Vec::new()
-    } else {
-        tools::ghost(document, state, pointer)
-    };
-    edits.iter().for_each(|edit| show(ui, lens, working, document, art, edit));
-    let cell = pointer.cell(document, state);
-    if let Some(covered) = tools::footprint(state, cell).or(picks_point.map(|_| Rect::of(cell))) {
-        let colour = if state.tool == Tool::Eraser { theme::BAD } else { theme::TEXT };
-        widgets::outline(ui, working.rect(covered).expand(1.0), colour);
+        Some(_) => outline_entity_under(canvas, cx, pointer),
+        None if cx.workspace.brush.tool == Tool::Objects => outline_entity_under(canvas, cx, pointer),
+        None => {
+            // With Alt, a click picks and does not paint.
+            if cx.tiles_are_current && !pointer.alt {
+                for edit in tools::ghost(cx, pointer) {
+                    paint_edit(canvas, cx, &edit);
+                }
+            }
+            if let Some(cells) = footprint {
+                outline_cells(canvas, cx, cells);
+            }
+        }
     }
 }
 
-fn show(ui: &Ui, lens: Lens, working: CellLens, document: &Document, art: &Art, edit: &Edit) {
-    let (project, level, erasing) = (document.project(), document.level(), theme::BAD.gamma_multiply(0.35));
+/// Outlines a gesture, and tells its size beside the pointer.
+pub fn paint_sketch(canvas: &Canvas, cx: &Context, outline: &Outline) {
+    let ui = canvas.ui;
+    shapes::outline(ui, canvas.working_cells(cx), outline, theme::TEXT);
+    if cx.workspace.brush.tool != Tool::Objects
+        && let Some(pointer) = ui.ctx().pointer_latest_pos()
+    {
+        shapes::tag(ui, pointer + vec2(14.0, 34.0), &outline.cells().size().to_string(), theme::TEXT);
+    }
+}
+
+fn outline_cells(canvas: &Canvas, cx: &Context, cells: Rect) {
+    let colour = if cx.workspace.brush.tool == Tool::Eraser { theme::BAD } else { theme::TEXT };
+    widgets::outline(canvas.ui, canvas.working_cells(cx).rect(cells).expand(1.0), colour);
+}
+
+fn outline_entity_under(canvas: &Canvas, cx: &Context, pointer: Pointer) {
+    if let Some((layer, entity)) = tools::entity_at(cx, pointer) {
+        shapes::outline(canvas.ui, canvas.cells_of(Some(layer)), &entity.outline(), theme::TEXT);
+    }
+}
+
+fn paint_edit(canvas: &Canvas, cx: &Context, edit: &Edit) {
+    let Edit::Level(_, edit) = edit else { return };
+    let ui = canvas.ui;
+    let erased = theme::BAD.gamma_multiply(0.35);
     match edit {
-        Edit::PaintTerrain { cells, terrain, .. } => {
-            let colour =
-                project.rules.terrain(*terrain).map(|terrain| theme::rgb(terrain.color).gamma_multiply(0.55));
-            wash(ui, lens.onto(level, None), cells, colour.unwrap_or(erasing));
+        LevelEdit::PaintTerrain { cells, terrain, .. } => {
+            let colour = cx.rules().terrain_coded(*terrain).map_or(erased, terrain_colour);
+            fill_cells(ui, canvas.cells(), cells, colour);
         }
-        Edit::PaintTiles { layer, cells, paint } => {
-            let lens = lens.onto(level, level.layer(*layer));
+        LevelEdit::PaintTiles { layer, cells, paint } => {
+            let lens = canvas.cells_of(canvas.level.layer(*layer));
             match paint.tile() {
-                Some(tile) if cells.len() <= MOST_DRAWN => {
-                    cells.iter().for_each(|&cell| standing(ui, lens, art, tile, cell))
-                }
-                Some(tile) => {
-                    let [red, green, blue, _] =
-                        art.sheets.locate(tile).map_or([128; 4], |(sheet, at)| sheet.mean_colour(at));
-                    wash(ui, lens, cells, Color32::from_rgb(red, green, blue).gamma_multiply(0.8));
-                }
-                None => wash(ui, lens, cells, erasing),
+                Some(tile) => paint_tiles(ui, lens, cx.art, tile, cells),
+                None => fill_cells(ui, lens, cells, erased),
             }
         }
-        Edit::PutEntities { entities, .. } => {
+        LevelEdit::PutEntities { entities, .. } => {
+            let lens = canvas.working_cells(cx);
             for entity in entities.iter().take(MOST_DRAWN) {
-                match project.kind(&entity.kind).and_then(|kind| kind.sprite_of(entity)) {
-                    Some(tile) if entity.size == crate::project::ONE_CELL => {
-                        standing(ui, working, art, tile, entity.cell())
-                    }
-                    Some(tile) => {
-                        art.stretch_tile(ui.painter(), tile, working.bounds(&entity.outline()), FADED)
-                    }
-                    None => entities::outline(
-                        ui,
-                        working,
-                        &entity.outline(),
-                        (1.5, theme::kind_colour(&entity.kind)),
-                    ),
-                }
+                paint_entity(ui, lens, cx, entity);
             }
         }
         _ => {}
     }
 }
 
-/// A tile at its own size, on the bottom-left corner of a cell.
-fn standing(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cell: Cell) {
-    if let Some((_, pixels)) = art.sheets.locate(tile) {
-        let size = size_to_vec(tile.flips.turn_size(pixels.size())) * lens.lens.zoom;
-        art.stretch_tile(
-            ui.painter(),
-            tile,
-            Align2::LEFT_BOTTOM.anchor_size(lens.rect(Rect::of(cell)).left_bottom(), size),
-            FADED,
-        );
+fn paint_tiles(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cells: &[Cell]) {
+    if cells.len() > MOST_DRAWN {
+        let [red, green, blue, _] =
+            art.sheets.locate(tile).map_or([128; 4], |(sheet, pixels)| mean_colour(sheet, pixels));
+        fill_cells(ui, lens, cells, Color32::from_rgb(red, green, blue).gamma_multiply(0.8));
+        return;
+    }
+    for &cell in cells {
+        paint_standing(ui, lens, art, tile, cell);
     }
 }
 
-fn wash(ui: &Ui, lens: CellLens, cells: &[Cell], colour: Color32) {
-    let mut mesh = eframe::egui::Mesh::default();
-    for run in cells.chunk_by(|a, b| a.y == b.y && (a.x - b.x).abs() == 1) {
+fn paint_entity(ui: &Ui, lens: CellLens, cx: &Context, entity: &Entity) {
+    let project = cx.project();
+    match project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)) {
+        Some(tile) if entity.size == ONE_CELL => paint_standing(ui, lens, cx.art, tile, entity.cell()),
+        Some(tile) => cx.art.stretch_tile(ui.painter(), tile, lens.bounds(&entity.outline()), FADED),
+        None => shapes::outline(ui, lens, &entity.outline(), kind_colour(project.kind_name(entity.kind))),
+    }
+}
+
+/// Draws a tile at its own size, on the bottom-left corner of a cell.
+fn paint_standing(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cell: Cell) {
+    let Some((_, pixels)) = art.sheets.locate(tile) else { return };
+    let size = pixel_size_to_vec(tile.flips.turn_pixel_size(pixels.size())) * lens.lens.zoom;
+    let rect = Align2::LEFT_BOTTOM.anchor_size(lens.cell(cell).left_bottom(), size);
+    art.stretch_tile(ui.painter(), tile, rect, FADED);
+}
+
+fn fill_cells(ui: &Ui, lens: CellLens, cells: &[Cell], colour: Color32) {
+    let are_side_by_side =
+        |first: &Cell, second: &Cell| first.y == second.y && (first.x - second.x).abs() == 1;
+    let mut mesh = Mesh::default();
+    for run in cells.chunk_by(are_side_by_side) {
         mesh.add_colored_rect(lens.rect(Rect::spanning(run[0], run[run.len() - 1])), colour);
     }
     ui.painter().add(mesh);
-}
-
-pub fn sketch(ui: &Ui, lens: Lens, document: &Document, state: &State, outline: Option<Outline>) {
-    let Some(outline) = outline else { return };
-    let lens = lens.onto(document.level(), tools::working_layer(document, state));
-    entities::outline(ui, lens, &outline, (1.5, theme::TEXT));
-    if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| state.tool != Tool::Objects) {
-        entities::tag(ui, pointer + vec2(14.0, 34.0), &outline.cells().size().to_string(), theme::TEXT);
-    }
 }

@@ -1,39 +1,60 @@
 //! The whole level in a corner of the map, while some of it is out of view.
 
-use eframe::egui::{self, Align2, Pos2, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Align2, Id, Pos2, Rect, Sense, StrokeKind, Ui, Vec2, WidgetInfo};
 
-use super::{Camera, Lens};
-use crate::editor::art::{rect_to_egui, size_to_vec};
-use crate::editor::gpu::Frame;
-use crate::editor::state::State;
-use crate::editor::theme;
-use crate::project::Level;
+use crate::editor::model::Context;
+use crate::editor::model::screen::{pixel_size_to_vec, pixels_to_rect};
+use crate::editor::render::{Camera, Frame, Lens};
+use crate::editor::ui::theme;
+use crate::grid::PixelRect;
 
 const LONGEST_SIDE: f32 = 150.0;
+const SHORTEST_SIDE: f32 = 12.0;
+const MARGIN: f32 = 10.0;
 
-pub fn place(lens: Lens, level: &Level, state: &State) -> Option<Rect> {
-    let size = size_to_vec(level.pixels().size());
-    let size = (size * LONGEST_SIDE / size.max_elem()).max(vec2(12.0, 12.0)).round();
-    let is_all_in_view = lens.screen.expand(2.0).contains_rect(lens.to_screen(rect_to_egui(level.pixels())));
-    (state.minimap && !is_all_in_view && state.play.session.is_none())
-        .then(|| Align2::RIGHT_BOTTOM.align_size_within_rect(size, lens.screen.shrink(10.0)))
+#[derive(Clone, Copy)]
+pub struct Minimap {
+    pub rect: Rect,
+    level_pixels: PixelRect,
+    map_lens: Lens,
 }
 
-pub fn lens(place: Rect, level: &Level, map: Lens) -> Lens {
-    Camera::fitting(level.pixels(), place).lens(place, map.pixels_per_point)
-}
+impl Minimap {
+    /// The minimap for this frame, if there is one.
+    pub fn over(map_lens: Lens, cx: &Context) -> Option<Self> {
+        let level_pixels = cx.level().pixels();
+        let is_all_in_view =
+            map_lens.screen.expand(2.0).contains_rect(map_lens.pixels_to_screen(level_pixels));
+        if !cx.workspace.view.minimap || is_all_in_view || cx.is_playing() {
+            return None;
+        }
+        let level_size = pixel_size_to_vec(level_pixels.size());
+        let size =
+            (level_size * LONGEST_SIDE / level_size.max_elem()).max(Vec2::splat(SHORTEST_SIDE)).round();
+        let rect = Align2::RIGHT_BOTTOM.align_size_within_rect(size, map_lens.screen.shrink(MARGIN));
+        Some(Self { rect, level_pixels, map_lens })
+    }
 
-/// The pixel of the level that is clicked or dragged over.
-pub fn interact(ui: &Ui, place: Rect, level: &Level) -> Option<Pos2> {
-    let response = ui.interact(place, egui::Id::unique("minimap"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Overview"));
-    let at = (place.clamp(response.interact_pointer_pos()?) - place.min) / place.size();
-    Some(rect_to_egui(level.pixels()).lerp_inside(at))
-}
+    pub fn lens(self) -> Lens {
+        Camera::fitting(self.level_pixels, self.rect).lens(self.rect, self.map_lens.pixels_per_point)
+    }
 
-pub fn paint(ui: &Ui, frame: Frame, small: Lens, map: Lens) {
-    ui.painter().rect(small.screen.expand(2.0), 3, theme::VOID, (1.0, theme::DIM), StrokeKind::Outside);
-    frame.show(ui);
-    let in_view = small.to_screen(map.to_level(map.screen)).intersect(small.screen);
-    ui.painter().rect_stroke(in_view.expand(1.0), 0, (1.5, theme::ACCENT), StrokeKind::Middle);
+    /// Returns the pixel of the level that is clicked or dragged over.
+    pub fn interact(self, ui: &Ui) -> Option<Pos2> {
+        let response = ui.interact(self.rect, Id::unique("minimap"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Overview"));
+        let pointer = self.rect.clamp(response.interact_pointer_pos()?);
+        Some(pixels_to_rect(self.level_pixels).lerp_inside((pointer - self.rect.min) / self.rect.size()))
+    }
+
+    /// Shows a frame that was made with [`Self::lens`], and outlines on it what the map has in view.
+    pub fn paint(self, ui: &Ui, frame: Frame) {
+        let lens = self.lens();
+        ui.painter().rect(lens.screen.expand(2.0), 3, theme::VOID, (1.0, theme::DIM), StrokeKind::Outside);
+        frame.show(ui);
+        let pixels_in_view = self.map_lens.to_level(self.map_lens.screen);
+        let in_view = lens.to_screen(pixels_in_view).intersect(lens.screen);
+        ui.painter().rect_stroke(in_view.expand(1.0), 0, (1.5, theme::ACCENT), StrokeKind::Middle);
+    }
 }

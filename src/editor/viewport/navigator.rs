@@ -2,69 +2,108 @@
 
 use eframe::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Response, Ui, Vec2};
 
-use super::{Camera, Lens};
-use crate::editor::art::rect_to_egui;
-use crate::grid::Rect;
+use crate::editor::model::screen::pixels_to_rect;
+use crate::editor::render::{Camera, Lens};
+use crate::grid::PixelRect;
+
+/// Turning the wheel by this many points zooms by a factor of e.
+const WHEEL_POINTS_PER_ZOOM: f32 = 250.0;
+/// The middle of the view may leave the content by this share of the view's size, so some content stays in sight.
+const OVERSCROLL: f32 = 0.45;
+/// A zoom this near to a power of two, in octaves, counts as being on it.
+const ZOOM_TOLERANCE: f32 = 0.01;
+
+/// The buttons that pan the view when dragged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PanWith {
+    AnyButton,
+    MiddleButton,
+}
 
 #[derive(Default)]
 pub struct Navigator {
     /// `None` fits the content to the view, whatever size either has.
     pub camera: Option<Camera>,
-    /// As it was last drawn.
-    pub shown: Option<(Camera, Lens)>,
-    /// A trackpad scrolls by points, and pans; a wheel scrolls by lines, and zooms.
+    /// The camera and its lens as they were last drawn.
+    last_drawn: Option<(Camera, Lens)>,
+    /// A trackpad scrolls by points, and pans. A wheel scrolls by lines, and zooms.
     scrolls_by_points: bool,
 }
 
 impl Navigator {
     pub fn zoom(&self) -> f32 {
-        self.shown.map_or(1.0, |shown| shown.0.zoom)
+        self.last_drawn.map_or(1.0, |(camera, _)| camera.zoom)
     }
 
-    /// To the next power of two that way, where pixels are sharpest.
-    pub fn step_zoom(&mut self, inwards: bool) {
-        if let Some((mut camera, lens)) = self.shown {
-            let steps = (camera.zoom * lens.pixels_per_point).log2();
-            let steps = if inwards { (steps + 0.01).floor() + 1.0 } else { (steps - 0.01).ceil() - 1.0 };
-            camera.zoom_about(Vec2::ZERO, steps.exp2() / lens.pixels_per_point / camera.zoom);
-            self.camera = Some(camera);
-            self.shown = Some((camera, lens));
-        }
+    #[cfg(test)]
+    pub fn last_lens(&self) -> Option<Lens> {
+        self.last_drawn.map(|(_, lens)| lens)
     }
 
-    /// For content that covers `pixels`.
-    pub fn lens(&mut self, ui: &Ui, response: &Response, pixels: Rect) -> Lens {
-        let camera = self.camera.unwrap_or_else(|| Camera::fitting(pixels, response.rect));
-        self.shown.insert((camera, camera.lens(response.rect, ui.pixels_per_point()))).1
+    /// Stops fitting the content, and stays as last drawn.
+    pub fn hold_still(&mut self) {
+        self.camera = self.last_drawn.map(|(camera, _)| camera);
     }
 
-    /// While `panning`, any drag moves the view.
-    pub fn navigate(&mut self, ui: &Ui, response: &Response, pixels: Rect, panning: bool) {
-        let before = self.camera.unwrap_or_else(|| Camera::fitting(pixels, response.rect));
+    /// Zooms in by a number of powers of two, or out if it is negative. It ends on one, where pixels are sharpest.
+    pub fn step_zoom(&mut self, steps: i32) {
+        let Some((mut camera, lens)) = self.last_drawn else { return };
+        let octave = (camera.zoom * lens.pixels_per_point).log2();
+        let start =
+            if steps > 0 { (octave + ZOOM_TOLERANCE).floor() } else { (octave - ZOOM_TOLERANCE).ceil() };
+        let zoom = (start + steps as f32).exp2() / lens.pixels_per_point;
+        camera.zoom_about(Vec2::ZERO, zoom / camera.zoom);
+        self.camera = Some(camera);
+        self.last_drawn = Some((camera, lens));
+    }
+
+    /// The lens for this frame.
+    pub fn lens(&mut self, ui: &Ui, response: &Response, content: PixelRect) -> Lens {
+        let camera = self.camera_for(response, content);
+        let lens = camera.lens(response.rect, ui.pixels_per_point());
+        self.last_drawn = Some((camera, lens));
+        lens
+    }
+
+    /// Pans and zooms by this frame's input.
+    pub fn navigate(&mut self, ui: &Ui, response: &Response, content: PixelRect, pan_with: PanWith) {
+        let before = self.camera_for(response, content);
         let mut camera = before;
-        if response.dragged_by(PointerButton::Middle) || panning && response.dragged() {
+        let is_dragged = match pan_with {
+            PanWith::AnyButton => response.dragged(),
+            PanWith::MiddleButton => response.dragged_by(PointerButton::Middle),
+        };
+        if is_dragged {
             camera.centre -= response.drag_delta() / camera.zoom;
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        } else if response.hovered() && panning {
+        } else if response.hovered() && pan_with == PanWith::AnyButton {
             ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
         if let Some(pointer) = response.hover_pos() {
-            let (pinch, scroll) = ui.input(|input| {
-                for event in &input.events {
-                    if let Event::MouseWheel { unit, .. } = event {
-                        self.scrolls_by_points = *unit == MouseWheelUnit::Point;
-                    }
-                }
-                (input.zoom_delta(), input.smooth_scroll_delta())
-            });
-            let turned = if self.scrolls_by_points { 0.0 } else { scroll.y };
-            camera.centre -= (scroll - Vec2::Y * turned) / camera.zoom;
-            camera.zoom_about(pointer - response.rect.center(), pinch * (turned / 250.0).exp());
+            self.scroll_and_zoom(ui, &mut camera, pointer - response.rect.center());
         }
         if camera != before {
-            // Some of the content always stays in view.
-            let reach = rect_to_egui(pixels).expand2(response.rect.size() * 0.45 / camera.zoom);
+            let reach = pixels_to_rect(content).expand2(response.rect.size() * OVERSCROLL / camera.zoom);
             self.camera = Some(Camera { centre: reach.clamp(camera.centre), ..camera });
         }
+    }
+
+    fn camera_for(&self, response: &Response, content: PixelRect) -> Camera {
+        self.camera.unwrap_or_else(|| Camera::fitting(content, response.rect))
+    }
+
+    fn scroll_and_zoom(&mut self, ui: &Ui, camera: &mut Camera, pointer_from_centre: Vec2) {
+        ui.input(|input| {
+            for event in &input.events {
+                if let Event::MouseWheel { unit, .. } = event {
+                    self.scrolls_by_points = *unit == MouseWheelUnit::Point;
+                }
+            }
+            let scroll = input.smooth_scroll_delta();
+            let wheel_turn = if self.scrolls_by_points { 0.0 } else { scroll.y };
+            camera.centre -= (scroll - Vec2::Y * wheel_turn) / camera.zoom;
+            let factor = input.zoom_delta() * (wheel_turn / WHEEL_POINTS_PER_ZOOM).exp();
+            camera.zoom_about(pointer_from_centre, factor);
+        });
     }
 }

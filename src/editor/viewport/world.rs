@@ -1,188 +1,262 @@
 //! The world view: all levels at once, to arrange them and to resize them by their edges.
 
+use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    self, Color32, CursorIcon, Key, Pos2, Response, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+    self, Color32, CursorIcon, Id, Key, PointerButton, Pos2, Response, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 
-use super::entities::{arrow, tag};
-use super::navigator::Navigator;
-use super::thumbnails::Thumbnails;
-use super::{Camera, Lens};
-use crate::editor::art::{floor_to_cell, rect_to_egui, size_to_vec};
-use crate::editor::{Change, View, theme};
+use super::navigator::{Navigator, PanWith};
+use super::shapes;
+use crate::editor::model::screen::{floor_to_cell, pixel_size_to_vec};
+use crate::editor::model::{Context, HistoryAction, ViewAction};
+use crate::editor::render::{CellLens, Lens};
+use crate::editor::ui::theme;
 use crate::field;
-use crate::grid::{Cell, MAX_SIDE, Point, Rect};
-use crate::id::Id;
-use crate::project::{Edit, Level, Project};
+use crate::grid::{Cell, CellSize, MAX_SIDE, Pixel, PixelRect, Point, Reach, Rect};
+use crate::id::LevelId;
+use crate::project::{Level, LevelEdit, Project};
 
-/// In the order of [`Cell::STEPS`].
-const EDGES: [&str; 4] = ["top", "right", "bottom", "left"];
-const GRIP: f32 = 9.0;
-
-/// Each end is a level's index and a point in it.
-type Link = [(usize, Point); 2];
+/// How far outside a level its edges can be grabbed, in points.
+const GRIP_WIDTH: f32 = 9.0;
+const KNOB_LENGTH: f32 = 26.0;
+/// A level that is narrower than this many points shows no name, unless it is the one that is shown.
+const NARROWEST_NAMED_LEVEL: f32 = 48.0;
 
 #[derive(Default)]
-pub struct World {
-    pub navigator: Navigator,
-    pub(super) thumbnails: Thumbnails,
+pub struct WorldView {
+    navigator: Navigator,
     /// The level that is being dragged, and where it was.
-    carried: Option<(Id, Cell)>,
+    carried: Option<(LevelId, Pixel)>,
+    /// The bounds that the edge which is being dragged gives the level, in its present cells.
+    new_bounds: Option<Rect>,
+    /// Esc was pressed in this drag, so the rest of it does nothing.
     is_abandoned: bool,
-    /// The references between levels, after the revision that they are of.
-    links: Option<(u64, Vec<Link>)>,
+    links: Option<Links>,
 }
 
-impl World {
+impl WorldView {
     pub fn fit(&mut self) {
         self.navigator.camera = None;
     }
 
-    /// Returns the indices of the levels in view.
-    pub fn show(&mut self, ui: &Ui, response: &Response, view: &mut View) -> Vec<usize> {
-        let project = view.document.project();
-        let whole = project.levels.iter().map(|level| level.area()).reduce(Rect::union).unwrap_or_default();
-        let whole = whole.grown(whole.size().rect().max.reach() / 10);
-        self.navigator.navigate(ui, response, whole, true);
-        let lens = self.navigator.lens(ui, response, whole);
+    /// Zooms in for a positive number of steps, and out for a negative one.
+    pub fn step_zoom(&mut self, steps: i32) {
+        self.navigator.step_zoom(steps);
+    }
+
+    pub fn zoom(&self) -> f32 {
+        self.navigator.zoom()
+    }
+
+    /// Returns the indices of the levels that are in view.
+    pub fn show(&mut self, ui: &Ui, response: &Response, cx: &Context) -> Vec<usize> {
+        let world = area_with_margin(cx.project());
+        self.navigator.navigate(ui, response, world, PanWith::AnyButton);
+        let lens = self.navigator.lens(ui, response, world);
         ui.painter().rect_filled(response.rect, 0, theme::WELL);
-        let (is_down, escapes) = ui.input(|input| (input.pointer.any_down(), input.key_pressed(Key::Escape)));
-        if is_down && escapes {
+
+        let is_button_down = ui.input(|input| input.pointer.any_down());
+        if is_button_down && ui.input(|input| input.key_pressed(Key::Escape)) {
             self.is_abandoned = true;
-            view.later(|editor| editor.document.abandon_gesture());
+            self.new_bounds = None;
+            cx.emit(HistoryAction::AbandonGesture);
         }
-        let place = |level: &Level| lens.to_screen(rect_to_egui(level.area()));
-        let in_view: Vec<_> = (0..project.levels.len())
-            .filter(|&it| place(&project.levels[it]).intersects(lens.screen))
-            .collect();
-        for level in in_view.iter().map(|&index| &project.levels[index]) {
-            self.paint_level(ui, level, place(level), level.id == view.document.level().id);
-            self.drag_level(ui, level, lens, place(level), view);
+        let mut in_view = Vec::new();
+        for (index, level) in cx.project().levels.iter().enumerate() {
+            let rect = lens.pixels_to_screen(level.area());
+            if rect.intersects(lens.screen) {
+                in_view.push(index);
+                paint_level(ui, level, rect, cx);
+                self.drag_level(ui, level, lens, cx);
+            }
         }
-        self.paint_links(ui, lens, view);
-        self.drag_edges(ui, lens, place(view.document.level()), view);
-        self.is_abandoned &= is_down;
+        self.paint_links(ui, lens, cx);
+        for edge in Edge::ALL {
+            self.drag_edge(ui, edge, lens, cx);
+        }
+        if !is_button_down {
+            self.is_abandoned = false;
+            self.new_bounds = None;
+        }
         in_view
     }
 
-    fn paint_level(&self, ui: &Ui, level: &Level, rect: egui::Rect, is_shown: bool) {
-        let stroke = if is_shown { (2.0, theme::ACCENT) } else { (1.0, theme::DIM) };
-        ui.painter().rect(rect, 0, theme::VOID, stroke, StrokeKind::Outside);
-        if let Some(texture) = self.thumbnails.get(level.id) {
-            ui.painter().image(
-                texture.id(),
-                rect,
-                egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
-        }
-        if rect.width() > 48.0 || is_shown {
-            tag(
-                ui,
-                rect.left_top() - vec2(2.0, 4.0),
-                &level.name,
-                if is_shown { theme::ACCENT } else { theme::TEXT },
-            );
-        }
-    }
-
-    /// How many whole cells the pointer has been dragged.
+    /// How many of the level's cells the pointer has been dragged by, to the nearest whole one.
     fn dragged_cells(&mut self, response: &Response, lens: Lens, level: &Level) -> Option<Cell> {
-        let from = response.ctx.input(|input| input.pointer.press_origin());
-        let by = (response.interact_pointer_pos()? - from?) / lens.zoom / size_to_vec(level.cell_size);
+        let from = response.ctx.input(|input| input.pointer.press_origin())?;
+        let cells =
+            (response.interact_pointer_pos()? - from) / lens.zoom / pixel_size_to_vec(level.cell_size);
         // The view would otherwise refit under the pointer as the world grows.
-        self.navigator.camera = self.navigator.shown.map(|shown: (Camera, Lens)| shown.0);
-        (response.dragged_by(egui::PointerButton::Primary) && !self.is_abandoned)
-            .then(|| floor_to_cell(by.round()))
+        self.navigator.hold_still();
+        let is_dragging = response.dragged_by(PointerButton::Primary) && !self.is_abandoned;
+        is_dragging.then(|| floor_to_cell(cells.round()))
     }
 
-    fn drag_level(&mut self, ui: &Ui, level: &Level, lens: Lens, rect: egui::Rect, view: &mut View) {
+    fn drag_level(&mut self, ui: &Ui, level: &Level, lens: Lens, cx: &Context) {
         let is_panning = ui.input(|input| input.key_down(Key::Space) || input.pointer.middle_down());
         let sense = if is_panning { Sense::hover() } else { Sense::CLICK | Sense::DRAG };
-        let (id, response) = (level.id, ui.interact(rect, egui::Id::unique(("world", level.id)), sense));
-        response.widget_info(|| {
-            WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("World: {}", level.name))
-        });
+        let response =
+            ui.interact(lens.pixels_to_screen(level.area()), Id::unique(("world", level.id)), sense);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("World: {}", level.name)));
         if response.clicked() || response.drag_started() {
-            self.carried = Some((id, level.position));
-            view.state.world = !response.double_clicked();
-            view.change(Change::ShowLevel(id));
+            self.carried = Some((level.id, level.position));
+            cx.emit(ViewAction::ShowLevel(level.id));
         }
-        if let Some((_, from)) = self.carried.filter(|carried| carried.0 == id && response.dragged())
-            && let Some(by) = self.dragged_cells(&response, lens, level)
-        {
-            view.edit(Edit::InLevel(id, Box::new(Edit::PlaceLevel(from + level.cell_size.scale(by)))));
+        if response.double_clicked() {
+            cx.emit(ViewAction::ShowWorld(false));
+        }
+        let Some((carried, start)) = self.carried else { return };
+        if carried != level.id || !response.dragged() {
+            return;
+        }
+        let Some(by) = self.dragged_cells(&response, lens, level) else { return };
+        let position = start + level.cell_size.offset_of(by);
+        if position != level.position {
+            cx.emit(LevelEdit::Place(position).in_level(level.id));
         }
     }
 
     /// The new bounds are only outlined until the button is let go, since cropping is slow on a large level.
-    fn drag_edges(&mut self, ui: &Ui, lens: Lens, rect: egui::Rect, view: &mut View) {
-        let (level, outer) = (view.document.level(), rect.expand(GRIP));
-        let grips = [
-            outer.with_max_y(rect.top()),
-            outer.with_min_x(rect.right()),
-            outer.with_min_y(rect.bottom()),
-            outer.with_max_x(rect.left()),
-        ];
-        for ((name, grip), way) in EDGES.into_iter().zip(grips).zip(Cell::STEPS) {
-            let response = ui.interact(grip, egui::Id::unique(("edge", name)), Sense::DRAG);
-            response.widget_info(|| {
-                WidgetInfo::labeled(egui::accesskit::Role::Splitter, true, format!("Drag the {name} edge"))
-            });
-            let knob =
-                egui::Rect::from_center_size(grip.center(), grip.size().min(vec2(26.0, 26.0))).shrink(2.0);
-            ui.painter().rect_filled(knob, 2, if response.hovered() { theme::TEXT } else { theme::ACCENT });
-            let cursor = if way.x == 0 { CursorIcon::ResizeVertical } else { CursorIcon::ResizeHorizontal };
-            let pending =
-                ui.data_mut(|data| data.remove_temp::<Rect>(response.id)).filter(|_| !self.is_abandoned);
-            if let Some(bounds) = pending.filter(|_| response.drag_stopped()) {
-                view.edit(Edit::Resize(bounds));
-            } else if let Some(by) = self.dragged_cells(&response, lens, level) {
-                let bounds = with_edge_moved(level.size.rect(), way, by);
-                let shown = lens.shifted(level.position.point()).cells_to_screen(bounds, level.cell_size);
-                ui.painter().rect_stroke(shown, 0, (2.0, theme::INFO), StrokeKind::Outside);
-                tag(ui, shown.center(), &bounds.size().to_string(), theme::INFO);
-                ui.data_mut(|data| data.insert_temp(response.id, bounds));
-            }
-            response.on_hover_cursor(cursor);
+    fn drag_edge(&mut self, ui: &Ui, edge: Edge, lens: Lens, cx: &Context) {
+        let level = cx.level();
+        let grip = edge.grip_beside(lens.pixels_to_screen(level.area()));
+        let response = ui.interact(grip, Id::unique(("edge", edge.name())), Sense::DRAG);
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Splitter, true, format!("Drag the {} edge", edge.name()))
+        });
+        let knob = egui::Rect::from_center_size(grip.center(), grip.size().min(Vec2::splat(KNOB_LENGTH)))
+            .shrink(2.0);
+        ui.painter().rect_filled(knob, 2, if response.hovered() { theme::TEXT } else { theme::ACCENT });
+
+        if response.drag_stopped()
+            && let Some(bounds) = self.new_bounds.take()
+        {
+            cx.edit_level(LevelEdit::Resize(bounds));
+        } else if let Some(by) = self.dragged_cells(&response, lens, level) {
+            let bounds = edge.moved(level.size.rect(), by);
+            let rect = cells_of(level, lens).rect(bounds);
+            ui.painter().rect_stroke(rect, 0, (2.0, theme::INFO), StrokeKind::Outside);
+            shapes::tag(ui, rect.center(), &bounds.size().to_string(), theme::INFO);
+            self.new_bounds = Some(bounds);
         }
+        response.on_hover_cursor(edge.cursor());
     }
 
-    fn paint_links(&mut self, ui: &Ui, lens: Lens, view: &View) {
-        let (project, revision) = (view.document.project(), view.document.revision());
-        self.links.take_if(|links| links.0 != revision);
-        let place = |(index, cell): (usize, Point)| {
-            lens.shifted(project.levels[index].position.point())
-                .onto(&project.levels[index], None)
-                .point(cell)
-        };
-        for &[from, to] in &self.links.get_or_insert_with(|| (revision, links(project))).1 {
-            arrow(ui, place(from), place(to), theme::INFO);
+    fn paint_links(&mut self, ui: &Ui, lens: Lens, cx: &Context) {
+        let project = cx.project();
+        let revision = cx.document.revision();
+        self.links.take_if(|links| links.revision != revision);
+        let links =
+            self.links.get_or_insert_with(|| Links { revision, arrows: arrows_between_levels(project) });
+        let on_screen = |end: LinkEnd| cells_of(&project.levels[end.level_index], lens).point(end.point);
+        for &[from, to] in &links.arrows {
+            shapes::arrow(ui, on_screen(from), on_screen(to), theme::INFO);
         }
     }
 }
 
-fn with_edge_moved(mut bounds: Rect, way: Cell, by: Cell) -> Rect {
-    let Cell { x: width, y: height } = bounds.max;
-    match (way.x, way.y) {
-        (-1, _) => bounds.min.x = by.x.clamp(width - MAX_SIDE, width - 1),
-        (1, _) => bounds.max.x = (width + by.x).clamp(1, MAX_SIDE),
-        (_, -1) => bounds.min.y = by.y.clamp(height - MAX_SIDE, height - 1),
-        _ => bounds.max.y = (height + by.y).clamp(1, MAX_SIDE),
-    }
-    bounds
+/// The box round all levels, with room round it.
+fn area_with_margin(project: &Project) -> PixelRect {
+    let areas = project.levels.iter().map(|level| level.area());
+    let whole = areas.reduce(|whole, area| whole.union(&area)).unwrap_or_default();
+    let margin = whole.size().reach() / 10;
+    whole.inflate(margin, margin)
 }
 
-fn links(project: &Project) -> Vec<Link> {
-    let mut links = Vec::new();
-    for (index, level) in project.levels.iter().enumerate() {
+/// The lens on a level's cells, from the lens on the world.
+fn cells_of(level: &Level, world_lens: Lens) -> CellLens {
+    world_lens.shifted(level.position.to_f64().to_vector()).onto(level, None)
+}
+
+fn paint_level(ui: &Ui, level: &Level, rect: egui::Rect, cx: &Context) {
+    let is_shown = level.id == cx.level().id;
+    let stroke = if is_shown { (2.0, theme::ACCENT) } else { (1.0, theme::DIM) };
+    ui.painter().rect(rect, 0, theme::VOID, stroke, StrokeKind::Outside);
+    if let Some(thumbnail) = cx.results.thumbnails.get(&level.id) {
+        let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        ui.painter().image(thumbnail.id(), rect, whole_texture, Color32::WHITE);
+    }
+    if is_shown || rect.width() > NARROWEST_NAMED_LEVEL {
+        let colour = if is_shown { theme::ACCENT } else { theme::TEXT };
+        shapes::tag(ui, rect.left_top() - vec2(2.0, 4.0), &level.name, colour);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Edge {
+    Top,
+    Right,
+    Bottom,
+    Left,
+}
+
+impl Edge {
+    const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Top => "top",
+            Self::Right => "right",
+            Self::Bottom => "bottom",
+            Self::Left => "left",
+        }
+    }
+
+    fn cursor(self) -> CursorIcon {
+        match self {
+            Self::Top | Self::Bottom => CursorIcon::ResizeVertical,
+            Self::Right | Self::Left => CursorIcon::ResizeHorizontal,
+        }
+    }
+
+    fn grip_beside(self, level: egui::Rect) -> egui::Rect {
+        let outer = level.expand(GRIP_WIDTH);
+        match self {
+            Self::Top => outer.with_max_y(level.top()),
+            Self::Right => outer.with_min_x(level.right()),
+            Self::Bottom => outer.with_min_y(level.bottom()),
+            Self::Left => outer.with_max_x(level.left()),
+        }
+    }
+
+    /// A level's cells with this edge moved, as far as the limits on its size allow.
+    fn moved(self, mut cells: Rect, by: Cell) -> Rect {
+        let Cell { x: width, y: height } = cells.max;
+        match self {
+            Self::Top => cells.min.y = by.y.clamp(height - MAX_SIDE, height - 1),
+            Self::Right => cells.max.x = (width + by.x).clamp(1, MAX_SIDE),
+            Self::Bottom => cells.max.y = (height + by.y).clamp(1, MAX_SIDE),
+            Self::Left => cells.min.x = by.x.clamp(width - MAX_SIDE, width - 1),
+        }
+        cells
+    }
+}
+
+/// The references between levels in one revision of the project.
+struct Links {
+    revision: u64,
+    arrows: Vec<[LinkEnd; 2]>,
+}
+
+#[derive(Clone, Copy)]
+struct LinkEnd {
+    level_index: usize,
+    point: Point,
+}
+
+fn arrows_between_levels(project: &Project) -> Vec<[LinkEnd; 2]> {
+    let mut arrows = Vec::new();
+    for (level_index, level) in project.levels.iter().enumerate() {
         for entity in level.entities() {
-            let outward = field::references(&entity.fields).filter(|to| to.level != level.id);
-            let ends = outward.filter_map(|to| {
-                Some((project.level_index(to.level).ok()?, project.resolve(to)?.1.centre()))
-            });
-            links.extend(ends.map(|end| [(index, entity.centre()), end]));
+            for reference in field::references(&entity.fields).filter(|reference| reference.level != level.id)
+            {
+                let Ok(target_index) = project.level_index(reference.level) else { continue };
+                let Some((_, target)) = project.resolve(reference) else { continue };
+                let from = LinkEnd { level_index, point: entity.centre() };
+                arrows.push([from, LinkEnd { level_index: target_index, point: target.centre() }]);
+            }
         }
     }
-    links
+    arrows
 }

@@ -227,8 +227,8 @@ impl<P: PaneId> DockView<'_, P> {
     }
 
     fn fold_button(&mut self, ui: &mut Ui, group: &Group<P>) {
-        let (icon, verb) =
-            if group.folded { (Icon::ChevronDown, "Unfold") } else { (Icon::ChevronUp, "Fold") };
+        let icon = if group.folded { Icon::ChevronDown } else { Icon::ChevronUp };
+        let verb = if group.folded { "Unfold" } else { "Fold" };
         if widgets::icon_button(ui, icon, &format!("{verb} {:?}", group.front)).clicked() {
             self.changes.push(DockChange::SetFolded(group.front, !group.folded));
         }

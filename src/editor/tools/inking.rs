@@ -1,0 +1,147 @@
+//! Turns cells into the edits that paint or erase them with what is on the brush. All painting tools share this.
+
+use super::hit_test::editable;
+use super::pointer::Pointer;
+use crate::editor::model::{Context, Ink, Tool};
+use crate::grid::{Cell, Rect};
+use crate::id::{EntityId, KindId};
+use crate::paint::{Painter, Selection, Surface, shapes};
+use crate::project::{Edit, Entity, LevelEdit, Stamp, TiledLevel};
+use crate::tileset::Paint;
+
+/// One line or fill places at most this many entities, since more would be a slip.
+const MOST_SCATTERED: usize = 10_000;
+
+/// The brush and the selection, on the level that is shown.
+pub fn painter<'a>(cx: &Context<'a>) -> Painter<'a> {
+    let workspace = cx.workspace;
+    Painter {
+        level: cx.level(),
+        brush: workspace.brush.tip,
+        layer: workspace.layers.selected,
+        selection: workspace.selection.cells.as_ref(),
+    }
+}
+
+fn erases(press: Pointer, cx: &Context) -> bool {
+    press.is_secondary() || cx.workspace.brush.tool == Tool::Eraser
+}
+
+/// Whether a press puts down the entity kind that is on the brush.
+pub fn places_entity(press: Pointer, cx: &Context) -> bool {
+    matches!(cx.workspace.brush.ink, Ink::Entity(_)) && !erases(press, cx)
+}
+
+/// What is on the brush, as one press of a button uses it.
+pub struct Inking<'a> {
+    cx: &'a Context<'a>,
+    /// The level that the edits are for.
+    tiles: &'a TiledLevel,
+    press: Pointer,
+}
+
+impl<'a> Inking<'a> {
+    pub fn new(cx: &'a Context<'a>, press: Pointer) -> Self {
+        Self { cx, tiles: cx.tiles, press }
+    }
+
+    /// Makes the edits for an earlier state of the level.
+    pub fn on(self, tiles: &'a TiledLevel) -> Self {
+        Self { tiles, ..self }
+    }
+
+    pub fn erases(&self) -> bool {
+        erases(self.press, self.cx)
+    }
+
+    /// The stamp on the brush, if it is put down whole rather than cell by cell.
+    pub fn whole_stamp(&self) -> Option<&'a Stamp> {
+        let brush = &self.cx.workspace.brush;
+        let Ink::Stamp(stamp) = &brush.ink else { return None };
+        let is_more_than_a_cell = stamp.size.area() > 1 || !stamp.entities.is_empty();
+        (is_more_than_a_cell && !self.erases() && !brush.tip.random).then_some(stamp)
+    }
+
+    /// The cells that can be painted.
+    pub fn area(&self) -> Rect {
+        self.cx.surface().area(self.tiles)
+    }
+
+    /// The cells that the brush's tip covers along a line.
+    pub fn trace(&self, from: Cell, to: Cell) -> Vec<Cell> {
+        let tip = self.cx.workspace.brush.tip;
+        let near = self.area().grown(tip.size);
+        tip.trace(from.line_to(to).filter(|&cell| near.contains(cell)))
+    }
+
+    /// Paints or erases `cells`. A stamp is repeated from `origin`.
+    pub fn cover(&self, cells: &[Cell], origin: Cell) -> Vec<Edit> {
+        if self.erases() {
+            return self.erase(cells);
+        }
+        match &self.cx.workspace.brush.ink {
+            Ink::Terrain(id) => {
+                let Some(terrain) = self.tiles.project().rules.terrain(*id) else { return Vec::new() };
+                self.painter().fill(&Stamp::of_terrain(&terrain.layer, terrain.code), cells, origin)
+            }
+            Ink::Stamp(stamp) => self.painter().fill(stamp, cells, origin),
+            Ink::Entity(kind) => self.scatter(*kind, cells).into_iter().collect(),
+        }
+    }
+
+    /// Covers the cells within `bounds` that are like `start` and joined to it.
+    pub fn flood(&self, start: Cell, bounds: Rect) -> Vec<Edit> {
+        let is_alike = self.cx.surface().same_as(self.tiles, start);
+        let selection = self.cx.workspace.selection.cells.as_ref();
+        let is_open = |cell| is_alike(cell) && selection.is_none_or(|selection| selection.contains(cell));
+        let cells = shapes::flood(start, bounds.intersection(self.area()), is_open);
+        self.cover(&cells, start)
+    }
+
+    fn painter(&self) -> Painter<'a> {
+        Painter { level: self.tiles.level(), ..painter(self.cx) }
+    }
+
+    fn scatter(&self, kind: KindId, cells: &[Cell]) -> Option<Edit> {
+        let kind = self.tiles.project().kind(kind)?;
+        let painter = self.painter();
+        let hit_cells = cells.iter().filter(|&&cell| painter.brush.hits(cell)).take(MOST_SCATTERED);
+        // These ids only have to differ, since the painter gives each copy a new one.
+        let entities: Vec<_> =
+            hit_cells.zip(0..).map(|(&cell, id)| kind.instance(EntityId(id), cell)).collect();
+        painter.scatter(&entities, None)
+    }
+
+    fn erase(&self, cells: &[Cell]) -> Vec<Edit> {
+        let level = self.tiles.level();
+        let cells = self.painter().reached(cells);
+        let edit = match (&self.cx.workspace.brush.ink, self.cx.surface()) {
+            (_, Surface::Tiles(layer)) => {
+                // With Shift, the cells go back to the rules.
+                let paint = if self.press.shift { Paint::UNTOUCHED } else { Paint::ERASED };
+                LevelEdit::PaintTiles { layer, cells, paint }
+            }
+            (Ink::Terrain(_), Surface::Terrain(layer) | Surface::Everything(layer)) => {
+                LevelEdit::PaintTerrain { layer, cells, terrain: 0 }
+            }
+            (Ink::Stamp(_), surface) => {
+                let Some(reached) = Selection::of(cells, level.size) else { return Vec::new() };
+                return surface.clear(self.tiles, &reached);
+            }
+            (Ink::Entity(_), _) => {
+                let Some(reached) = Selection::of(cells, level.size) else { return Vec::new() };
+                LevelEdit::RemoveEntities(self.entities_on(&reached))
+            }
+        };
+        vec![edit.in_level(level.id)]
+    }
+
+    fn entities_on(&self, cells: &Selection) -> Vec<EntityId> {
+        let stands_on_any = |entity: &&Entity| {
+            entity.cells().intersection(cells.bounds).cells().any(|cell| cells.contains(cell))
+        };
+        let layers = editable(self.cx).filter_map(|layer| self.tiles.level().layer(layer.id));
+        let near = layers.flat_map(|layer| layer.entities().within(cells.bounds));
+        near.filter(stands_on_any).map(|entity| entity.id).collect()
+    }
+}

@@ -1,0 +1,91 @@
+//! Where the pointer is, on the grid that the tool in hand works on.
+
+use crate::editor::model::{Context, Ink, Tool};
+use crate::grid::{Cell, CellSize, MAX_SIDE, PixelPoint, Point, Vector};
+use crate::paint::Surface;
+use crate::project::{Layer, Level};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Button {
+    #[default]
+    Primary,
+    /// The right button, which erases.
+    Secondary,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pointer {
+    /// In the level's pixels.
+    pub at: PixelPoint,
+    /// The middle of the view, which parallax goes by.
+    pub focus: PixelPoint,
+    /// How many of the level's pixels a click may miss by.
+    pub slack: f64,
+    pub button: Button,
+    pub shift: bool,
+    pub command: bool,
+    pub alt: bool,
+}
+
+impl Pointer {
+    pub fn is_secondary(&self) -> bool {
+        self.button == Button::Secondary
+    }
+
+    /// The position in the cells of a layer or, with none, of the level.
+    pub fn on(&self, level: &Level, layer: Option<&Layer>) -> Point {
+        match layer {
+            Some(layer) => {
+                level.cell_size_of(layer).to_cells(self.at - level.style_of(layer).shift(self.focus))
+            }
+            None => level.cell_size.to_cells(self.at),
+        }
+    }
+
+    /// The cell on the working layer. It stays near the level, so that no stroke is endless.
+    pub fn cell(&self, cx: &Context) -> Cell {
+        let reach = f64::from(MAX_SIDE);
+        let point = self.on(cx.level(), working_layer(cx));
+        Cell::under(point.clamp(Point::splat(-reach), Point::splat(2.0 * reach)))
+    }
+
+    /// How many cells a click may miss by.
+    pub fn slack_in_cells(&self, level: &Level) -> f64 {
+        self.slack / f64::from(level.cell_size.width)
+    }
+
+    /// What a position snaps to, in cells: `usual`, or one pixel while Ctrl is held.
+    pub fn snap_step(&self, level: &Level, usual: f64) -> Vector {
+        if self.command {
+            level.cell_size.to_cells(PixelPoint::splat(1.0)).to_vector()
+        } else {
+            Vector::splat(usual)
+        }
+    }
+}
+
+/// The nearest whole number of steps.
+pub fn snapped(vector: Vector, step: Vector) -> Vector {
+    // Adding zero turns -0 into 0, which is what a file should say.
+    let snap = |value: f64, step: f64| (value / step).round() * step + 0.0;
+    Vector::new(snap(vector.x, step.x), snap(vector.y, step.y))
+}
+
+/// The layer whose grid the tool in hand works on. With none, the tool works on the level's own grid.
+pub fn working_layer<'a>(cx: &Context<'a>) -> Option<&'a Layer> {
+    let level = cx.level();
+    let tool = cx.workspace.brush.tool;
+    if tool == Tool::Inspect {
+        return None;
+    }
+    let draws_shapes = matches!(tool, Tool::Trigger | Tool::Polygon | Tool::Path);
+    let inks_entities = matches!(cx.workspace.brush.ink, Ink::Entity(_)) && !tool.selects();
+    if draws_shapes || inks_entities {
+        let mut candidates = cx.selected_layer().into_iter().chain(&level.layers);
+        return candidates.find(|layer| layer.holds_entities());
+    }
+    match cx.surface() {
+        Surface::Tiles(_) => cx.selected_layer(),
+        Surface::Terrain(name) | Surface::Everything(name) => level.grid_under(level.terrain(&name)?),
+    }
+}

@@ -1,0 +1,50 @@
+//! What a click would do, for the viewport to show under the pointer.
+
+use super::inking::{Inking, painter};
+use super::pointer::Pointer;
+use crate::editor::model::{Context, Ink, Tool};
+use crate::grid::{Cell, Rect};
+use crate::project::Edit;
+
+/// How far from the pointer the ghost of a fill or a stamp goes, in cells.
+const GHOST_REACH: i32 = 96;
+
+/// The box round what a click on `cell` covers.
+pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
+    let brush = &cx.workspace.brush;
+    match (brush.tool, &brush.ink) {
+        (Tool::Pan | Tool::Objects | Tool::Polygon | Tool::Path, _) => None,
+        (Tool::Brush, Ink::Stamp(stamp)) if stamp.size.area() > 1 && !brush.tip.random => {
+            Some(Rect::at(cell - stamp.grip(), stamp.size))
+        }
+        (Tool::Eraser, _) | (Tool::Brush | Tool::Line, Ink::Terrain(_) | Ink::Stamp(_)) => {
+            Some(brush.tip.tip().moved(cell))
+        }
+        _ => Some(Rect::of(cell)),
+    }
+}
+
+/// The edits that a click would make near the pointer. The tiles must be current.
+pub fn ghost(cx: &Context, pointer: Pointer) -> Vec<Edit> {
+    let brush = &cx.workspace.brush;
+    let inking = Inking::new(cx, pointer);
+    let cell = pointer.cell(cx);
+    let near = Rect::of(cell).grown(GHOST_REACH);
+    match (brush.tool, inking.whole_stamp()) {
+        (Tool::Fill, _) => inking.flood(cell, near),
+        (Tool::Brush, Some(stamp)) if stamp.size.fits_in(near.size()) => {
+            painter(cx).place(stamp, cell - stamp.grip())
+        }
+        (Tool::Brush, Some(stamp)) => {
+            let origin = cell - stamp.grip();
+            let cells: Vec<_> = Rect::at(origin, stamp.size).intersection(near).cells().collect();
+            inking.cover(&cells, origin)
+        }
+        (Tool::Brush | Tool::Line, _) if matches!(brush.ink, Ink::Entity(_)) => inking.cover(&[cell], cell),
+        (Tool::Brush | Tool::Eraser | Tool::Line, _) => {
+            inking.cover(&brush.tip.trace([cell].into_iter()), cell)
+        }
+        (Tool::Rectangle | Tool::Ellipse, _) => inking.cover(&[cell], cell),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,98 @@
+//! The generator's stages, pins, the room graph, the critical path and keys, drawn over the map.
+
+use eframe::egui::{Color32, Rect, StrokeKind};
+use lucide_icons::Icon;
+
+use super::canvas::Canvas;
+use super::shapes;
+use crate::checks::FoundKey;
+use crate::editor::model::{Context, Overlay, lock_colour};
+use crate::editor::ui::theme;
+use crate::generate::{Emphasis, Stage};
+use crate::grid::Cell;
+
+pub fn paint(canvas: &Canvas, cx: &Context) {
+    let overlays = &cx.workspace.view.overlays;
+    if let Some(stage) = cx.workspace.generator.stage.and_then(|index| cx.results.stages().get(index)) {
+        paint_stage(canvas, stage);
+    }
+    paint_pins(canvas);
+    if overlays.contains(&Overlay::Graph) {
+        paint_room_graph(canvas);
+    }
+    let Some(analysis) = &cx.results.analysis else { return };
+    if overlays.contains(&Overlay::Path)
+        && let Some(path) = &analysis.path
+    {
+        paint_path(canvas, path);
+    }
+    if overlays.contains(&Overlay::Zones) {
+        paint_keys(canvas, &analysis.keys);
+    }
+}
+
+/// A stage all but hides the level.
+fn paint_stage(canvas: &Canvas, stage: &Stage) {
+    let painter = canvas.ui.painter();
+    let lens = canvas.cells();
+    painter.rect_filled(lens.rect(canvas.level.size.rect()), 0, theme::VOID.gamma_multiply(0.93));
+    for &(cells, emphasis) in &stage.rects {
+        let colour = colour_of(emphasis);
+        painter.rect(lens.rect(cells), 0, colour.gamma_multiply(0.22), (1.5, colour), StrokeKind::Inside);
+    }
+    for &(ends, emphasis) in &stage.lines {
+        painter.line_segment(ends.map(|cell| lens.cell(cell).center()), (2.0, colour_of(emphasis)));
+    }
+}
+
+fn colour_of(emphasis: Emphasis) -> Color32 {
+    match emphasis {
+        Emphasis::Faint => theme::DIM.gamma_multiply(0.5),
+        Emphasis::Plain => theme::INFO,
+        Emphasis::Strong => theme::ACCENT,
+    }
+}
+
+fn paint_pins(canvas: &Canvas) {
+    let painter = canvas.ui.painter();
+    for &pin in &canvas.level.pins {
+        let rect = canvas.cells().rect(pin);
+        painter.rect_stroke(rect, 2, (2.0, theme::ACCENT), StrokeKind::Outside);
+        painter.circle_filled(rect.left_top(), 10.0, theme::ACCENT);
+        shapes::badge_icon(canvas.ui, rect.left_top(), Icon::Pin, 13.0);
+    }
+}
+
+fn paint_room_graph(canvas: &Canvas) {
+    let &Canvas { ui, lens, level, .. } = canvas;
+    let centres: Vec<_> = level.plan.rooms.iter().map(|&room| canvas.cells().rect(room).center()).collect();
+    for link in &level.plan.links {
+        let [from, to] = link.map(|room| centres[room]);
+        if lens.screen.intersects(Rect::from_two_pos(from, to)) {
+            ui.painter().line_segment([from, to], (2.5, theme::INFO));
+        }
+    }
+    let radius = (6.0 * lens.zoom).clamp(2.0, 7.0);
+    for centre in centres {
+        if lens.screen.contains(centre) {
+            ui.painter().circle(centre, radius, theme::WELL, (2.0, theme::INFO));
+        }
+    }
+}
+
+fn paint_path(canvas: &Canvas, path: &[Cell]) {
+    let is_bend = |cells: &&[Cell]| cells[1] - cells[0] != cells[2] - cells[1];
+    let bends = path.windows(3).filter(is_bend).map(|cells| &cells[1]);
+    let points: Vec<_> =
+        path.first().into_iter().chain(bends).chain(path.last()).map(|cell| cell.centre()).collect();
+    shapes::line(canvas.ui, canvas.cells(), &points, (5.0, theme::WELL));
+    shapes::line(canvas.ui, canvas.cells(), &points, (2.5, Color32::WHITE));
+}
+
+fn paint_keys(canvas: &Canvas, keys: &[FoundKey]) {
+    for key in keys {
+        let centre = canvas.cells().cell(key.cell).center();
+        canvas.ui.painter().circle(centre, 12.0, lock_colour(&key.lock), (2.0, theme::WELL));
+        shapes::badge_icon(canvas.ui, centre, Icon::KeyRound, 14.0);
+    }
+}
