@@ -3,6 +3,7 @@
 mod changed_files;
 mod clipboard;
 mod commands;
+mod definitions;
 mod driver;
 mod exports;
 mod generator;

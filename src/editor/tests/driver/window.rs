@@ -20,7 +20,7 @@ pub const SMALL_SCREEN: [f32; 2] = [1280.0, 720.0];
 /// egui's animations, such as folding, end within this many frames.
 const ANIMATION_FRAMES: usize = 14;
 /// A test that has waited this long has failed.
-const TIMEOUT: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_mins(3);
 /// The time between two looks at what is being waited for, which leaves the processor to the workers.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
