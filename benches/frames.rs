@@ -169,10 +169,11 @@ impl Window {
         (FrameTime { encoded, thread_cpu, drawn: milliseconds(started.elapsed()) }, output.platform_output)
     }
 
-    /// Draws frames until the workers are done, which shows in the CPU time that the process takes between frames.
+    /// Draws frames until the workers are done, which shows in the CPU time that the process takes between frames,
+    /// and until the editor has nothing left to upload.
     fn draw_until_quiet(&mut self) {
         let mut quiet_frames = 0;
-        while quiet_frames < QUIET_FRAMES {
+        while quiet_frames < QUIET_FRAMES || self.context.requested_repaint_last_pass() {
             self.frame(Vec::new());
             let before = cpu_time(ClockId::ProcessCPUTime);
             std::thread::sleep(PAUSE);

@@ -78,6 +78,7 @@ impl Editor {
             Action::Play(action) => self.on_play(action)?,
             Action::File(action) => self.on_file(action),
             Action::Preference(action) => self.on_preference(action),
+            Action::OpenDialog(DialogRequest::Report(report)) => self.notices.reports.push_back(report),
             Action::OpenDialog(request) => self.open_dialog(request),
         }
         Ok(())

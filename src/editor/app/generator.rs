@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::editor::Editor;
-use crate::assets;
 use crate::editor::model::{DialogRequest, GeneratorAction};
 use crate::editor::services::GenerationOutcome;
 use crate::editor::ui::widgets::capitalised;
@@ -12,8 +11,9 @@ use crate::formats::native::{self, Preset};
 use crate::grid::Rect;
 use crate::hash;
 use crate::names::unused;
-use crate::project::{Generated, LevelEdit, Recipe, Template};
+use crate::project::{Edit, Generated, LevelEdit, Recipe, Template};
 use crate::rules::Look;
+use crate::{assets, dungeon};
 
 /// Rolled seeds are below this, so that they are short enough to note down.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -85,7 +85,9 @@ impl Editor {
     fn take_generated(&mut self, generated: Generated) -> Result<()> {
         let old_size = self.open.level().size;
         self.open.workspace.generator.expect_recipe(generated.recipe.clone());
-        self.edit_level(LevelEdit::Generate(Box::new(generated)))?;
+        let mut edits = dungeon::missing_kinds(self.open.project(), &generated.entities);
+        edits.push(LevelEdit::Generate(Box::new(generated)).in_level(self.open.workspace.level_id()));
+        self.apply(&Edit::Named("generate", edits))?;
         if self.open.level().size != old_size {
             self.views.map.fit();
         }

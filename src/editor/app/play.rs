@@ -141,7 +141,7 @@ impl Editor {
         if self.open.play.session.is_none() {
             return;
         }
-        let advanced = self.hand_edits_to_game().and_then(|()| self.play_frame(ui, response));
+        let advanced = self.play_frame(ui, response);
         self.report_sound_problems();
         match advanced {
             Ok(()) => self.show_level_of_game(),
@@ -172,6 +172,7 @@ impl Editor {
     }
 
     fn play_frame(&mut self, ui: &Ui, response: &Response) -> Result<()> {
+        self.hand_edits_to_game()?;
         let Some(session) = &mut self.open.play.session else { return Ok(()) };
         let Some(playback) = &mut self.open.playback else { return Ok(()) };
         read_keys(ui, response, session);

@@ -74,6 +74,7 @@ pub enum LayerAction {
 }
 
 /// Each changes only what it names.
+#[expect(clippy::enum_variant_names, reason = "the variants of every action are verbs")]
 pub enum SelectionAction {
     SetCells(Option<Selection>),
     SetEntities(BTreeSet<EntityId>),

@@ -1,4 +1,4 @@
-//! The colours that stand for things of the project: locks, entity kinds and the cells of overlays.
+//! The colours that stand for locks, entity kinds and the cells of overlays.
 
 use eframe::egui::Color32;
 use eframe::egui::ecolor::Hsva;

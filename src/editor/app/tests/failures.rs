@@ -52,7 +52,7 @@ fn a_report_waits_for_the_dialog_that_is_open() {
     let mut editor = example();
     editor.dispatch(DialogRequest::Shortcuts);
     for title in ["First", "Second"] {
-        editor.notices.reports.push_back(Report { title, lines: Vec::new() });
+        editor.dispatch(DialogRequest::Report(Report { title, lines: Vec::new() }));
     }
     for still_waiting in [2, 1, 0] {
         editor.dispatch_queued();

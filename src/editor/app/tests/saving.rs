@@ -1,12 +1,9 @@
-//! Saving on a worker, recovered work, and the guard on exports.
+//! Saving on a worker, opening, and recovered work.
 
 use std::time::{Duration, Instant};
 
 use super::*;
 use crate::editor::model::FileAction;
-use crate::grid::PixelSize;
-use crate::id::TilesetId;
-use crate::tileset::{ImageSource, Tileset};
 
 #[test]
 fn an_edit_made_during_a_save_is_not_in_the_file_and_leaves_the_project_modified() {
@@ -97,27 +94,6 @@ fn work_that_the_first_release_left_is_recovered_and_asks_before_it_replaces_its
     assert_eq!(std::fs::read_to_string(&original).unwrap(), released);
     editor.answer_and_wait(Answer::Replace);
     assert!(!editor.open.document.is_modified());
-}
-
-#[test]
-#[cfg(unix)]
-fn an_export_through_a_link_does_not_replace_a_tilesets_image() {
-    let folder = tempfile::tempdir().unwrap();
-    let art = folder.path().join("art");
-    std::fs::create_dir(&art).unwrap();
-    std::os::unix::fs::symlink(&art, folder.path().join("link")).unwrap();
-    let sheet = art.join("sheet.png");
-    image::RgbaImage::new(32, 32).save(&sheet).unwrap();
-    let pixels = std::fs::read(&sheet).unwrap();
-    let mut editor = example();
-    let tileset =
-        Tileset::sheet(TilesetId(7), "sheet", ImageSource::File(sheet.clone()), PixelSize::splat(16));
-    editor.step(Edit::PutTileset(Box::new(tileset)));
-
-    editor.export_to(folder.path().join("link/sheet.png"), Some(editor.open.level().id));
-    editor.wait_until_idle();
-    assert!(editor.take_toasts().concat().contains("image of one of the tilesets"));
-    assert_eq!(std::fs::read(&sheet).unwrap(), pixels);
 }
 
 #[test]

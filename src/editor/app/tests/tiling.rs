@@ -103,7 +103,7 @@ fn play_waits_for_the_new_tiles_and_later_actions_wait_for_play() {
 fn an_edit_that_cannot_be_tiled_is_refused_or_taken_back_and_leaves_no_step() {
     for side in [64, LARGE] {
         let mut editor = open_ground(side);
-        editor.rename_level("Kept");
+        editor.rename_level("Renamed");
         let before = editor.project().clone();
         editor.dispatch(stack_too_much(&editor));
         editor.dispatch(HistoryAction::EndGesture);
@@ -117,7 +117,7 @@ fn an_edit_that_cannot_be_tiled_is_refused_or_taken_back_and_leaves_no_step() {
 #[test]
 fn taking_back_the_end_of_a_gesture_keeps_its_beginning_as_one_step() {
     let mut editor = open_ground(LARGE);
-    editor.dispatch(editor.in_shown_level(LevelEdit::Rename("Kept".into())));
+    editor.dispatch(editor.in_shown_level(LevelEdit::Rename("Renamed".into())));
     let before = editor.project().clone();
     editor.dispatch(stack_too_much(&editor));
     editor.dispatch(HistoryAction::EndGesture);
