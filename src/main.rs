@@ -1,6 +1,6 @@
 //! The `warren` program.
 
-// Tiling a huge level first touches megabytes of chunks; this allocator makes that several times cheaper.
+// Tiling a huge level starts by touching megabytes of new chunks, which this allocator makes several times cheaper.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

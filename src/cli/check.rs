@@ -1,12 +1,17 @@
+//! `warren check`: lists what would stop a player, in any number of files.
+
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::output::{Timings, say};
+use super::output::say;
+use super::timings::Timings;
+use crate::checks::{Problem, Reachability, problems};
 use crate::error::{Context, Result, error};
 use crate::formats;
-use crate::project::{Problem, Survey, problems};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,56 +22,109 @@ pub struct Arguments {
     json: bool,
 }
 
-/// Each problem with its level's name. A file that cannot be read is a problem too, so that the rest are checked.
-fn problems_in(file: &Path, timings: &Timings) -> Vec<(Option<String>, Problem)> {
-    match timings.stage("read", || formats::open(file, None)) {
-        Ok(project) => timings.stage("check", || {
-            let each = project
-                .levels
-                .iter()
-                .map(|level| (level, problems(&project, level, &Survey::of(&project, level))));
-            let name = |name: &str| (project.levels.len() > 1).then(|| name.to_owned());
-            each.flat_map(|(level, found)| found.into_iter().map(|problem| (name(&level.name), problem)))
-                .collect()
-        }),
-        Err(failure) => vec![(None, Problem::error("unreadable", failure.cause(), None))],
-    }
+struct FileReport<'a> {
+    file: &'a Path,
+    findings: Vec<Finding>,
 }
 
-fn line(level: Option<&String>, problem: &Problem) -> String {
-    let level = level.map_or_else(String::new, |level| format!("level \"{level}\": "));
-    format!(
-        "{level}{}{}",
-        problem.message,
-        problem.cell.map_or_else(String::new, |cell| format!(", at {cell}"))
-    )
+struct Finding {
+    /// The level's name, if the project has several.
+    level: Option<String>,
+    problem: Problem,
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let reports: Vec<_> = arguments.files.par_iter().map(|file| (file, problems_in(file, timings))).collect();
-    let severity = |problem: &Problem| if problem.is_error { "error" } else { "warning" };
+    let reports: Vec<_> = arguments.files.par_iter().map(|file| check_file(file, timings)).collect();
     if arguments.json {
-        let entry = |(level, problem): &(Option<String>, Problem)| {
-            let (x, y) = problem.cell.map(|cell| (cell.x, cell.y)).unzip();
-            json!({"severity": severity(problem), "kind": problem.kind, "message": problem.message, "level": level, "x": x, "y": y})
-        };
-        let files = reports.iter().map(|(file, found)| json!({"file": file.to_string_lossy(), "problems": found.iter().map(entry).collect::<Vec<_>>()}));
-        say(json!({"files": files.collect::<Vec<_>>()}));
-    }
-    for (file, found) in reports.iter().filter(|_| !arguments.json) {
-        if found.is_empty() {
-            say(format_args!("{}: no problems", file.display()));
+        say(json!({"files": reports.iter().map(FileReport::to_json).collect::<Vec<_>>()}));
+    } else {
+        for report in &reports {
+            report.print();
         }
-        found.iter().for_each(|(level, problem)| {
-            say(format_args!("{}: {}: {}", file.display(), severity(problem), line(level.as_ref(), problem)))
-        });
     }
-    let mut errors = reports.iter().flat_map(|(file, found)| {
-        found.iter().filter(|found| found.1.is_error).map(move |found| (file, found))
-    });
-    let Some((file, (level, first))) = errors.next() else { return Ok(()) };
-    let more = Some(errors.count())
-        .filter(|&more| more > 0)
-        .map_or_else(String::new, |more| format!(" (and {more} more)"));
-    Err(error!("{}{more}", line(level.as_ref(), first))).in_file(file)
+    fail_on_first_error(&reports)
+}
+
+/// A file that cannot be read is a problem too, so that the other files are still checked.
+fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
+    let findings = match timings.stage("read", || formats::open(file, None)) {
+        Ok(project) => timings.stage("check", || check_project(&project)),
+        Err(failure) => {
+            vec![Finding { level: None, problem: Problem::error("unreadable", failure.cause(), None) }]
+        }
+    };
+    FileReport { file, findings }
+}
+
+fn check_project(project: &Project) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for level in &project.levels {
+        let name = (project.levels.len() > 1).then(|| level.name.clone());
+        for problem in problems(project, level, &Reachability::of(project, level)) {
+            findings.push(Finding { level: name.clone(), problem });
+        }
+    }
+    findings
+}
+
+fn fail_on_first_error(reports: &[FileReport]) -> Result<()> {
+    let mut errors = reports.iter().flat_map(|report| report.errors().map(|finding| (report.file, finding)));
+    let Some((file, first)) = errors.next() else { return Ok(()) };
+    let failure = match errors.count() {
+        0 => error!("{first}"),
+        more => error!("{first} (and {more} more)"),
+    };
+    Err(failure).in_file(file)
+}
+
+impl FileReport<'_> {
+    fn errors(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.problem.is_error())
+    }
+
+    fn print(&self) {
+        let file = self.file.display();
+        if self.findings.is_empty() {
+            say(format_args!("{file}: no problems"));
+        }
+        for finding in &self.findings {
+            say(format_args!("{file}: {}: {finding}", finding.severity()));
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let problems: Vec<_> = self.findings.iter().map(Finding::to_json).collect();
+        json!({"file": self.file.to_string_lossy(), "problems": problems})
+    }
+}
+
+impl Finding {
+    fn severity(&self) -> &'static str {
+        if self.problem.is_error() { "error" } else { "warning" }
+    }
+
+    fn to_json(&self) -> Value {
+        let Problem { kind, message, cell, .. } = &self.problem;
+        json!({
+            "severity": self.severity(),
+            "kind": kind,
+            "message": message,
+            "level": self.level,
+            "x": cell.map(|cell| cell.x),
+            "y": cell.map(|cell| cell.y),
+        })
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(level) = &self.level {
+            write!(f, "level \"{level}\": ")?;
+        }
+        f.write_str(&self.problem.message)?;
+        if let Some(cell) = self.problem.cell {
+            write!(f, ", at {cell}")?;
+        }
+        Ok(())
+    }
 }

@@ -1,11 +1,16 @@
-use std::path::{Path, PathBuf};
+//! `warren convert`: reads a project, a map or a text terrain, and writes it in another format.
 
-use super::output::{Timings, note};
-use crate::error::{Context, Result, error};
+use std::path::PathBuf;
+
+use super::level_choice::level_index;
+use super::output::warn_about;
+use super::timings::Timings;
+use super::writer::LevelWriter;
+use crate::error::{Context, Result};
 use crate::formats::exports::{files_of, mentions};
-use crate::formats::{self, Bundle, Format, native};
-use crate::project::{self, Document, LEVEL_PATTERN, Project};
-use crate::tileset::Sheets;
+use crate::formats::{self, Format, Guard, Opened, native};
+use crate::id::LevelId;
+use crate::project::{Export, LEVEL_PATTERN, Project};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,77 +32,36 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let Arguments { input, output, .. } = arguments;
-    let format = Format::of(output)?;
-    let (mut project, report) = timings.stage("read", || {
-        formats::open_with_report(
-            input,
-            arguments.rules.as_deref().map(native::load_look).transpose()?.as_ref(),
-        )
-    })?;
-    report.iter().for_each(|warning| note(format_args!("warning: {}: {warning}", input.display())));
+    let format = Format::of(&arguments.output)?;
+    let Opened { mut project, warnings, sources } = timings.stage("read", || read(arguments))?;
+    for warning in warnings {
+        warn_about(&arguments.input, warning);
+    }
     if arguments.retile {
         project.retile();
     }
-    let takes_all =
-        arguments.level.is_none() && (format.holds_all_levels() || mentions(output, LEVEL_PATTERN));
-    let level =
-        (!takes_all).then(|| level_index(&project, arguments.level.as_deref()).in_file(input)).transpose()?;
-    let wanted = project::Export {
-        file: output.clone(),
-        level: level.map(|index| project.levels[index].id),
-        on_save: false,
-    };
-    let mut export = Export::new(&project, format, timings);
-    files_of(&project, &wanted)?
-        .into_iter()
-        .try_for_each(|(path, project, level)| export.add(project, level, &path))?;
-    export.write()
+    let level = chosen_level(arguments, &project, format)?;
+    let export = Export { file: arguments.output.clone(), level, on_save: false };
+    let mut writer = LevelWriter::new(&project, format, timings);
+    for file in files_of(&project, &export)? {
+        writer.add(file)?;
+    }
+    writer.write(&Guard::new(&project, &sources))
 }
 
-pub fn level_index(project: &Project, name: Option<&str>) -> Result<usize> {
-    let names = || project.levels.iter().map(|level| level.name.as_str());
-    let all = || names().collect::<Vec<_>>().join(", ");
-    match name {
-        Some(name) => names()
-            .position(|own| own == name)
-            .ok_or_else(|| error!("there is no level \"{name}\"; there are: {}", all())),
-        None if project.levels.len() == 1 => Ok(0),
-        None => Err(error!("it has several levels; pick one with --level: {}", all())),
-    }
+fn read(arguments: &Arguments) -> Result<Opened> {
+    let look = arguments.rules.as_deref().map(native::load_look).transpose()?;
+    let mut opened = formats::open_with_report(&arguments.input, look.as_ref())?;
+    opened.sources.included.extend(arguments.rules.clone());
+    Ok(opened)
 }
 
-/// Levels on their way to files, which are written together or not at all.
-pub struct Export<'a> {
-    format: Format,
-    sheets: Sheets,
-    bundle: Bundle,
-    timings: &'a Timings,
-}
-
-impl<'a> Export<'a> {
-    pub fn new(project: &Project, format: Format, timings: &'a Timings) -> Self {
-        let tilesets =
-            if matches!(format, Format::Warren | Format::Text) { &[] } else { &project.tilesets[..] };
-        Self {
-            format,
-            sheets: timings.stage("images", || Sheets::load(tilesets)),
-            bundle: Bundle::default(),
-            timings,
-        }
+/// The one level to write, or `None` for all of them.
+fn chosen_level(arguments: &Arguments, project: &Project, format: Format) -> Result<Option<LevelId>> {
+    let can_take_all = format.holds_all_levels() || mentions(&arguments.output, LEVEL_PATTERN);
+    if can_take_all && arguments.level.is_none() {
+        return Ok(None);
     }
-
-    /// Adds one level of the project or, in a format that holds them, all.
-    pub fn add(&mut self, project: Project, level: usize, path: &Path) -> Result<()> {
-        let document = self.timings.stage("tile", || Document::new(project, level)).in_file(path)?;
-        let prepare = || formats::prepare(&document, &self.sheets, self.format, path, &mut self.bundle);
-        for warning in self.timings.stage("export", prepare).in_file(path)? {
-            note(format_args!("warning: {}: {warning}", path.display()));
-        }
-        Ok(())
-    }
-
-    pub fn write(self) -> Result<()> {
-        self.timings.stage("write", || self.bundle.write())
-    }
+    let index = level_index(project, arguments.level.as_deref()).in_file(&arguments.input)?;
+    Ok(Some(project.levels[index].id))
 }

@@ -1,8 +1,12 @@
-use std::path::{Path, PathBuf};
+//! `warren export`: repeats the exports that a project remembers.
 
-use super::output::{Timings, note, say};
-use crate::error::{Context, Result, ensure, error};
-use crate::formats::{exports, folder_of, native};
+use std::path::PathBuf;
+
+use super::output::{say, warn};
+use super::timings::Timings;
+use crate::error::{Context, Result, error};
+use crate::formats::exports::{Prepared, prepare_all};
+use crate::formats::{Guard, Sources, native};
 use crate::tileset::Sheets;
 
 #[derive(clap::Args)]
@@ -15,26 +19,25 @@ pub struct Arguments {
     anywhere: bool,
 }
 
-pub fn run(Arguments { project: path, anywhere }: &Arguments, timings: &Timings) -> Result<()> {
-    let (project, folder) = (timings.stage("read", || native::read_project(path))?, folder_of(path)?);
+pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
+    let path = &arguments.project;
+    let project = timings.stage("read", || native::read_project(path))?;
     if project.exports.is_empty() {
         return Err(error!("it remembers no export; make one in the editor")).in_file(path);
     }
-    let check = |file: &Path| {
-        ensure!(
-            *anywhere || exports::stays_in(file, &folder),
-            "it would write {}, outside its folder; --anywhere allows that",
-            file.display()
-        );
-        Ok(())
-    };
-    project.exports.iter().try_for_each(|export| check(&export.file)).in_file(path)?;
+    let mut guard = Guard::new(&project, &Sources::of_file(path));
+    if !arguments.anywhere {
+        guard.confine_exports(path, Vec::new(), "--anywhere allows that");
+    }
     let sheets = timings.stage("images", || Sheets::load(&project.tilesets));
-    let all = timings.stage("export", || exports::prepare_all(&project, &project.exports, &sheets))?;
-    // Any file that comes along may be a link.
-    all.bundle.files().iter().try_for_each(|(file, _)| check(file)).in_file(path)?;
-    timings.stage("write", || all.bundle.write())?;
-    all.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    all.files.iter().for_each(|file| say(file.display()));
+    let Prepared { bundle, files, warnings } =
+        timings.stage("export", || prepare_all(&project, &project.exports, &sheets, &guard))?;
+    timings.stage("write", || bundle.write(&guard))?;
+    for warning in warnings {
+        warn(warning);
+    }
+    for file in files {
+        say(file.display());
+    }
     Ok(())
 }

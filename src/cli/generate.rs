@@ -1,15 +1,19 @@
+//! `warren generate`: makes levels from a preset, and writes them.
+
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::convert::Export;
-use super::output::{Timings, bad_usage};
+use super::timings::Timings;
+use super::writer::LevelWriter;
 use crate::error::{Context, Result};
-use crate::formats::exports::{fill_in, mentions};
-use crate::formats::{self, Format, native};
-use crate::generate::generate;
+use crate::formats::exports::{ExportFile, fill_in, mentions};
+use crate::formats::native::{self, Preset};
+use crate::formats::{self, Format, Guard, Sources};
+use crate::generate::{Catalogue, generate};
 use crate::project::{LEVEL_PATTERN, Recipe};
+use crate::rules::Look;
 
 const SEED_PATTERN: &str = "{seed}";
 
@@ -35,42 +39,82 @@ pub struct Arguments {
 }
 
 fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.trim().into(), value.into()))
-        .ok_or("write KEY=VALUE, such as rooms=20")
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as rooms=20")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+impl Arguments {
+    pub fn usage_error(&self) -> Option<String> {
+        if self.count > 1 && !mentions(&self.output, SEED_PATTERN) {
+            Some(format!(
+                "with --count, OUT needs {SEED_PATTERN} in it, or each level would overwrite the last"
+            ))
+        } else if self.seed.checked_add(self.count - 1).is_none() {
+            Some("--seed and --count go past the greatest seed".into())
+        } else {
+            None
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let Arguments { seed, count, output, .. } = arguments;
-    if *count > 1 && !mentions(output, SEED_PATTERN) {
-        bad_usage(format!(
-            "with --count, OUT needs {SEED_PATTERN} in it, or each level would overwrite the last"
-        ));
-    }
-    let Some(last) = seed.checked_add(count - 1) else {
-        bad_usage("--seed and --count go past the greatest seed")
-    };
-    let format = Format::of(output)?;
-    let (mut preset, stock, look) = timings.stage("read", || -> Result<_> {
-        let preset = arguments.preset.as_deref().map_or_else(native::default_preset, native::load_preset)?;
-        let look = arguments.rules.as_deref().map_or_else(|| preset.look(), native::load_look)?;
-        preset.stock().map(|stock| (preset, stock, look))
-    })?;
-    arguments.set.iter().try_for_each(|(key, value)| preset.recipe.set(key, value))?;
-    let progress = if *count > 1 { ProgressBar::new(*count) } else { ProgressBar::hidden() };
-    let make = |seed: u64| {
-        let generated =
-            timings.stage("generate", || generate(&Recipe { seed, ..preset.recipe.clone() }, &stock));
-        let project =
-            formats::project_from_preset(&generated.within(|| format!("seed {seed}"))?, &look, &preset)?;
-        let path = fill_in(output, SEED_PATTERN, &seed.to_string())?;
-        let path = fill_in(&path, LEVEL_PATTERN, &formats::file_name_from(&project.levels[0].name))?;
-        let mut export = Export::new(&project, format, timings);
-        export.add(project, 0, &path)?;
+    let batch = timings.stage("read", || Batch::read(arguments))?;
+    let progress =
+        if arguments.count > 1 { ProgressBar::new(arguments.count) } else { ProgressBar::hidden() };
+    let seeds = arguments.seed..=arguments.seed.saturating_add(arguments.count - 1);
+    // Of the seeds that fail, the lowest is the one reported, whichever thread gets there first.
+    let failure = seeds.into_par_iter().find_map_first(|seed| {
+        let result = batch.write_level(seed, timings);
         progress.inc(1);
-        export.write()
-    };
-    let result = (*seed..=last).into_par_iter().find_map_first(|seed| make(seed).err());
+        result.err()
+    });
     progress.finish_and_clear();
-    result.map_or(Ok(()), Err)
+    failure.map_or(Ok(()), Err)
+}
+
+/// What the levels of all seeds share.
+struct Batch {
+    output: PathBuf,
+    format: Format,
+    preset: Preset,
+    catalogue: Catalogue,
+    look: Look,
+    sources: Sources,
+}
+
+impl Batch {
+    fn read(arguments: &Arguments) -> Result<Self> {
+        let format = Format::of(&arguments.output)?;
+        let mut preset = match &arguments.preset {
+            Some(name) => native::load_preset(name)?,
+            None => native::default_preset()?,
+        };
+        let look = match &arguments.rules {
+            Some(name) => native::load_look(name)?,
+            None => preset.look()?,
+        };
+        let catalogue = preset.stock()?;
+        for (key, value) in &arguments.set {
+            preset.recipe.set(key, value)?;
+        }
+        let included = arguments.preset.iter().chain(&arguments.rules).cloned().collect();
+        let sources = Sources { origin: None, included };
+        Ok(Self { output: arguments.output.clone(), format, preset, catalogue, look, sources })
+    }
+
+    fn write_level(&self, seed: u64, timings: &Timings) -> Result<()> {
+        let recipe = Recipe { seed, ..self.preset.recipe.clone() };
+        let generated = timings.stage("generate", || generate(&recipe, &self.catalogue));
+        let project = formats::project_from_preset(
+            &generated.within(|| format!("seed {seed}"))?,
+            &self.look,
+            &self.preset,
+        )?;
+        let path = fill_in(&self.output, SEED_PATTERN, &seed.to_string())?;
+        let path = fill_in(&path, LEVEL_PATTERN, &formats::file_name_from(&project.levels[0].name))?;
+        let guard = Guard::new(&project, &self.sources);
+        let mut writer = LevelWriter::new(&project, self.format, timings);
+        writer.add(ExportFile { path, project, level_index: 0 })?;
+        writer.write(&guard)
+    }
 }

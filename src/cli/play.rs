@@ -1,13 +1,20 @@
+//! `warren play`: runs a level with no window, from a script, with the bot or from a recorded run.
+
+use std::iter::{repeat, repeat_n};
 use std::path::PathBuf;
 
-use super::convert::level_index;
-use super::output::{Timings, note, say};
+use serde_json::json;
+
+use super::level_choice::level_index;
+use super::output::{say, warn};
+use super::timings::Timings;
 use crate::audio::Recorder;
 use crate::error::{Context, Result, ensure, error};
-use crate::formats::{self, Bundle, native};
+use crate::formats::{self, Bundle, Guard, Opened, Sources, native};
 use crate::play::{Bot, Driver, Game, Keys, Outcome, Replay, Stuck, parse_script};
-use crate::project::Document;
+use crate::project::TiledLevel;
 
+/// Keys, each with the number of ticks that they are held for.
 type Script = Vec<(Keys, u32)>;
 
 const BOT_TICKS: u32 = 60_000;
@@ -42,66 +49,33 @@ pub struct Arguments {
     json: bool,
 }
 
-/// The game, who plays it, and for how many ticks at most.
-fn start(arguments: &Arguments, timings: &Timings) -> Result<(Game, Driver, u32)> {
-    let file = &arguments.file;
-    if arguments.replay {
-        let run = timings.stage("read", || native::read_run(file))?;
-        let (ticks, replay) = (run.ticks(), timings.stage("tile", || Replay::new(run.into())).in_file(file)?);
-        return Ok((
-            timings.stage("start", || replay.start()).in_file(file)?,
-            Driver::Replay(Box::new(replay)),
-            ticks,
-        ));
-    }
-    let project = timings.stage("read", || formats::open(file, None))?;
-    let level =
-        arguments.level.as_deref().map_or(Ok(0), |name| level_index(&project, Some(name))).in_file(file)?;
-    let document = timings.stage("tile", || Document::new(project, level)).in_file(file)?;
-    let game = timings.stage("start", || Game::start(&document, None)).in_file(file)?;
-    Ok(match &arguments.input {
-        Some(script) => (game, Driver::Person, script.iter().fold(0, |sum, step| sum.saturating_add(step.1))),
-        None => Bot::new(&game).map(|bot| (game, Driver::Bot(Box::new(bot)), BOT_TICKS)).in_file(file)?,
-    })
-}
-
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let file = &arguments.file;
-    arguments.audio.iter().try_for_each(|path| formats::ensure_extension(path, "wav"))?;
-    arguments.record.iter().try_for_each(|path| formats::ensure_extension(path, native::RUN_EXTENSION))?;
-    let (mut game, mut driver, usual_ticks) = start(arguments, timings)?;
-    let ticks = arguments.ticks.unwrap_or(usual_ticks);
-    ensure!(
-        arguments.audio.is_none() || ticks <= Recorder::MAX_TICKS,
-        "--audio records at most {} ticks, which is an hour",
-        Recorder::MAX_TICKS
-    );
-    let opened =
-        arguments.audio.as_ref().map(|_| Recorder::new(&game.document().project().sounds)).transpose()?;
-    let (mut recorder, warnings) = opened.unzip();
-    warnings.into_iter().flatten().for_each(|warning| note(format_args!("warning: {warning}")));
-    let held =
-        arguments.input.iter().flatten().flat_map(|&(keys, ticks)| std::iter::repeat_n(keys, ticks as usize));
-    let play = || {
-        for keys in held.chain(std::iter::repeat(Keys::default())).take(ticks as usize) {
-            if !driver.tick(&mut game, keys)? {
-                break;
-            }
-            let sounds = game.take_sounds();
-            recorder.iter_mut().zip([sounds]).for_each(|(recorder, sounds)| recorder.tick(sounds));
-        }
-        Result::Ok(())
-    };
-    timings.stage("play", play).in_file(file)?;
+    if let Some(path) = &arguments.audio {
+        formats::ensure_extension(path, "wav")?;
+    }
+    if let Some(path) = &arguments.record {
+        formats::ensure_extension(path, native::RUN_EXTENSION)?;
+    }
+    let Session { mut game, mut driver, default_ticks, sources } =
+        if arguments.replay { start_replay(arguments, timings)? } else { start_level(arguments, timings)? };
+    let ticks = arguments.ticks.unwrap_or(default_ticks);
+    let mut recorder = if arguments.audio.is_some() { Some(start_recorder(&game, ticks)?) } else { None };
+    let guard = Guard::new(game.tiled().project(), &sources);
+
+    let keys = held_keys(arguments).take(ticks as usize);
+    timings.stage("play", || play(&mut game, &mut driver, keys, recorder.as_mut())).in_file(file)?;
+
     let mut bundle = Bundle::default();
-    if let Some((recorder, path)) = recorder.zip(arguments.audio.clone()) {
-        bundle.add(path, recorder.into_wav()?);
+    if let (Some(path), Some(recorder)) = (&arguments.audio, recorder) {
+        bundle.add(path.clone(), recorder.into_wav()?);
     }
     if let Some(path) = &arguments.record {
         bundle.add(path.clone(), native::write_run(game.run(), path)?.into_bytes());
     }
-    timings.stage("write", || bundle.write())?;
-    report(&mut game, driver.stuck(), arguments.json);
+    timings.stage("write", || bundle.write(&guard))?;
+
+    stop_and_report(&mut game, driver.stuck(), arguments);
     match driver.stuck() {
         Some(stuck) => Err(error!("the bot is {stuck}")).in_file(file),
         None if arguments.bot && game.outcome() != Outcome::Won => {
@@ -111,20 +85,112 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     }
 }
 
-fn report(game: &mut Game, stuck: Option<&Stuck>, as_json: bool) {
-    let ([x, y], health) =
-        (game.player(1.0).map(|at| (at * 1e6).round() / 1e6), game.health().map(|[now, _]| now));
-    game.stop();
-    let running = if stuck.is_some() { "stuck" } else { "running" };
-    let (ticks, outcome, carried) =
-        (game.ticks(), if game.outcome() == Outcome::Won { "won" } else { running }, game.carried());
-    if !as_json {
-        return say(format_args!("{outcome} after {ticks} ticks; the player is at {x:.2}, {y:.2}"));
+/// A game that has started, and who plays it.
+struct Session {
+    game: Game,
+    driver: Driver,
+    /// How long to play without `--ticks`.
+    default_ticks: u32,
+    sources: Sources,
+}
+
+fn start_replay(arguments: &Arguments, timings: &Timings) -> Result<Session> {
+    let file = &arguments.file;
+    let run = timings.stage("read", || native::read_run(file))?;
+    let default_ticks = run.ticks();
+    let replay = timings.stage("tile", || Replay::new(run.into())).in_file(file)?;
+    let game = timings.stage("start", || replay.start()).in_file(file)?;
+    Ok(Session {
+        game,
+        driver: Driver::Replay(Box::new(replay)),
+        default_ticks,
+        sources: Sources::of_file(file),
+    })
+}
+
+fn start_level(arguments: &Arguments, timings: &Timings) -> Result<Session> {
+    let file = &arguments.file;
+    let Opened { project, sources, .. } = timings.stage("read", || formats::open_with_report(file, None))?;
+    let index = match &arguments.level {
+        Some(name) => level_index(&project, Some(name)).in_file(file)?,
+        None => 0,
+    };
+    let level = timings.stage("tile", || TiledLevel::new(project, index)).in_file(file)?;
+    let game = timings.stage("start", || Game::start(&level, None)).in_file(file)?;
+    if let Some(script) = &arguments.input {
+        let default_ticks = script.iter().map(|&(_, ticks)| ticks).fold(0, u32::saturating_add);
+        return Ok(Session { game, driver: Driver::Person, default_ticks, sources });
     }
-    say(serde_json::json!({
-        "ticks": ticks, "outcome": outcome, "player": {"x": x, "y": y},
-        "lifecycle": game.lifecycle().iter().map(|line| &line.0).collect::<Vec<_>>(),
-        "level": game.document().level().name, "health": health, "keys": carried.keys, "treasure": carried.treasure,
-        "kills": carried.kills, "deaths": carried.deaths, "reason": stuck.map(|stuck| &stuck.reason),
+    let driver = Driver::Bot(Box::new(Bot::new(&game).in_file(file)?));
+    Ok(Session { game, driver, default_ticks: BOT_TICKS, sources })
+}
+
+fn start_recorder(game: &Game, ticks: u32) -> Result<Recorder> {
+    ensure!(
+        ticks <= Recorder::MAX_TICKS,
+        "--audio records at most {} ticks, which is an hour",
+        Recorder::MAX_TICKS
+    );
+    let (recorder, warnings) = Recorder::new(&game.tiled().project().sounds)?;
+    for warning in warnings {
+        warn(warning);
+    }
+    Ok(recorder)
+}
+
+/// The keys of each tick. After the script, no key is held for ever.
+fn held_keys(arguments: &Arguments) -> impl Iterator<Item = Keys> {
+    let script = arguments.input.iter().flatten();
+    script.flat_map(|&(keys, ticks)| repeat_n(keys, ticks as usize)).chain(repeat(Keys::default()))
+}
+
+fn play(
+    game: &mut Game,
+    driver: &mut Driver,
+    keys_by_tick: impl Iterator<Item = Keys>,
+    mut recorder: Option<&mut Recorder>,
+) -> Result<()> {
+    for keys in keys_by_tick {
+        let goes_on = driver.tick(game, keys)?;
+        if !goes_on {
+            break;
+        }
+        let sounds = game.take_sounds();
+        if let Some(recorder) = &mut recorder {
+            recorder.tick(sounds);
+        }
+    }
+    Ok(())
+}
+
+fn stop_and_report(game: &mut Game, stuck: Option<&Stuck>, arguments: &Arguments) {
+    // Stopping despawns the player, so these are read first.
+    let [x, y] = game.player(1.0).to_array().map(|coordinate| (coordinate * 1e6).round() / 1e6);
+    let health = game.health().map(|health| health.current);
+    game.stop();
+    let ticks = game.ticks();
+    let outcome = match (game.outcome(), stuck) {
+        (Outcome::Won, _) => "won",
+        (Outcome::Running, Some(_)) => "stuck",
+        (Outcome::Running, None) => "running",
+    };
+    if !arguments.json {
+        say(format_args!("{outcome} after {ticks} ticks; the player is at {x:.2}, {y:.2}"));
+        return;
+    }
+    let carried = game.carried();
+    let lifecycle: Vec<_> = game.lifecycle().iter().map(|(text, _)| text).collect();
+    say(json!({
+        "ticks": ticks,
+        "outcome": outcome,
+        "player": {"x": x, "y": y},
+        "lifecycle": lifecycle,
+        "level": game.tiled().level().name,
+        "health": health,
+        "keys": carried.keys,
+        "treasure": carried.treasure,
+        "kills": carried.kills,
+        "deaths": carried.deaths,
+        "reason": stuck.map(|stuck| &stuck.reason),
     }));
 }

@@ -1,13 +1,14 @@
+//! `warren presets`: lists the built-in generator presets, with their settings, and the built-in rule sets.
+
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::output::say;
 use crate::assets;
 use crate::error::Result;
-use crate::formats::native;
-use crate::generate::{Generator, SettingSpec};
-use crate::project::Recipe;
+use crate::formats::native::{self, Preset};
+use crate::generate::Generator;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,36 +17,56 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (mut generators, mut rules) = (Vec::new(), Vec::new());
-    let mut lines = vec!["Generator presets (--preset), with their settings (--set):".to_owned()];
-    for (name, _) in assets::GENERATORS {
-        let native::Preset { description, recipe, .. } = native::load_preset(Path::new(name))?;
-        let specs = Generator::of(&recipe)?.settings;
-        lines.push(format!("  {name:10}{description}"));
-        lines.extend(specs.iter().map(|spec| {
-            format!("    {:22}{}", format!("{}={}", spec.key, spec.value_in(&recipe)), spec.help)
-        }));
-        let settings: serde_json::Map<_, _> =
-            specs.iter().map(|spec| (spec.key.into(), setting_json(spec, &recipe))).collect();
-        generators.push(json!({
-            "name": name, "description": description, "generator": recipe.generator, "algorithm": recipe.version,
-            "settings": settings,
-        }));
-    }
-    lines.push("Rule sets (--rules):".into());
-    for (name, _) in assets::RULE_SETS {
-        let description = native::load_look(Path::new(name))?.description;
-        lines.push(format!("  {name:10}{description}"));
-        rules.push(json!({"name": name, "description": description}));
-    }
-    say(if arguments.json {
-        json!({"generators": generators, "rules": rules}).to_string()
+    if arguments.json {
+        say(listing_as_json()?);
     } else {
-        lines.join("\n")
-    });
+        say(listing_as_text()?);
+    }
     Ok(())
 }
 
-fn setting_json(spec: &SettingSpec, recipe: &Recipe) -> serde_json::Value {
-    json!({"value": spec.value_in(recipe), "min": spec.min, "max": spec.max, "help": spec.help})
+fn listing_as_text() -> Result<String> {
+    let mut lines = vec!["Generator presets (--preset), with their settings (--set):".to_owned()];
+    for (name, _) in assets::GENERATORS {
+        let Preset { description, recipe, .. } = native::load_preset(Path::new(name))?;
+        lines.push(format!("  {name:10}{description}"));
+        for spec in Generator::of(&recipe)?.settings {
+            let setting = format!("{}={}", spec.key, spec.value_in(&recipe));
+            lines.push(format!("    {setting:22}{}", spec.help));
+        }
+    }
+    lines.push("Rule sets (--rules):".into());
+    for (name, _) in assets::RULE_SETS {
+        lines.push(format!("  {name:10}{}", native::load_look(Path::new(name))?.description));
+    }
+    Ok(lines.join("\n"))
+}
+
+fn listing_as_json() -> Result<Value> {
+    let mut generators = Vec::new();
+    for (name, _) in assets::GENERATORS {
+        generators.push(preset_as_json(name)?);
+    }
+    let mut rules = Vec::new();
+    for (name, _) in assets::RULE_SETS {
+        rules.push(json!({"name": name, "description": native::load_look(Path::new(name))?.description}));
+    }
+    Ok(json!({"generators": generators, "rules": rules}))
+}
+
+fn preset_as_json(name: &str) -> Result<Value> {
+    let Preset { description, recipe, .. } = native::load_preset(Path::new(name))?;
+    let mut settings = Map::new();
+    for spec in Generator::of(&recipe)?.settings {
+        let setting =
+            json!({"value": spec.value_in(&recipe), "min": spec.min, "max": spec.max, "help": spec.help});
+        settings.insert(spec.key.into(), setting);
+    }
+    Ok(json!({
+        "name": name,
+        "description": description,
+        "generator": recipe.generator,
+        "algorithm": recipe.version,
+        "settings": settings,
+    }))
 }

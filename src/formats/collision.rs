@@ -2,29 +2,49 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::grid::{Grid, Size};
-use crate::project::{Collision, Document};
+use crate::grid::{Cell, Grid, PixelSize};
+use crate::project::{Collision, TiledLevel};
 
 pub const NAME: &str = "collision";
-/// The tiles of the sheet, in order. The second is ground that a door or another entity stands in the way on.
+/// The tiles of the sheet, in order. `blocked` is ground on which a door or another entity stands in the way.
 pub const TILES: [&str; 2] = ["solid", "blocked"];
 
-/// For each cell 0, or the number of its tile from 1.
-pub fn cells(document: &Document) -> Grid<u16> {
-    let (collision, size) = (Collision::of_document(document), document.level().size);
+const OPEN: u16 = 0;
+const SOLID: u16 = 1;
+const BLOCKED: u16 = 2;
+
+/// The tiles are translucent, so that the layer can be shown over the map.
+const COLOURS: [Rgba<u8>; 2] = [Rgba([220, 60, 60, 128]), Rgba([230, 170, 50, 128])];
+
+/// Each cell has the number of its tile, counted from 1, or 0 where it is open.
+pub fn cells(level: &TiledLevel) -> Grid<u16> {
+    let collision = Collision::of_tiled(level);
+    let size = level.level().size;
     if collision.is_all_open() {
         return Grid::new(size);
     }
-    let tile = |cell| if collision.is_ground(cell) { 2 * u16::from(collision.is_solid(cell)) } else { 1 };
-    Grid::from_rows(size, &size.rect().cells().map(tile).collect::<Vec<_>>())
+    let tiles: Vec<_> = size.rect().cells().map(|cell| tile_at(&collision, cell)).collect();
+    Grid::from_rows(size, &tiles)
 }
 
-/// Translucent, so that the layer can be shown over the map.
-pub fn image(cell: Size) -> RgbaImage {
-    let colour = |x, _| Rgba(if x < cell.width as u32 { [220, 60, 60, 128] } else { [230, 170, 50, 128] });
-    RgbaImage::from_fn(2 * cell.width as u32, cell.height as u32, colour)
+fn tile_at(collision: &Collision, cell: Cell) -> u16 {
+    if !collision.is_ground(cell) {
+        SOLID
+    } else if collision.is_solid(cell) {
+        BLOCKED
+    } else {
+        OPEN
+    }
 }
 
-pub fn file_stem(cell: Size) -> String {
-    format!("warren-{NAME}-{}x{}", cell.width, cell.height)
+/// The sheet, with its tiles side by side.
+pub fn image(cell_size: PixelSize) -> RgbaImage {
+    let tile_width = cell_size.width as u32;
+    RgbaImage::from_fn(tile_width * TILES.len() as u32, cell_size.height as u32, |x, _| {
+        COLOURS[(x / tile_width) as usize]
+    })
+}
+
+pub fn file_stem(cell_size: PixelSize) -> String {
+    format!("warren-{NAME}-{}x{}", cell_size.width, cell_size.height)
 }

@@ -1,52 +1,47 @@
-//! Terrain ids in one file, and each tile layer's global tile ids in a numbered file beside it.
+//! Writes terrain codes in one CSV file, and each tile layer's global tile ids in a numbered file beside it.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Bundle, tiled};
+use super::shared::{Bundle, comma_rows};
+use super::tiled;
 use crate::error::Result;
-use crate::project::Document;
+use crate::grid::Grid;
+use crate::project::{Level, TerrainLayer, TiledLevel};
+use crate::rules::{BIOME_TERRAIN, TerrainCode};
 use crate::scene::Flat;
 use crate::tileset::Sheets;
 
 /// Returns the terrain's file, and adds the others to `bundle`.
 pub fn write(
-    document: &Document,
+    level: &TiledLevel,
     flat: &Flat,
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
-    let map = tiled::Map::of(document, flat, sheets, path, bundle)?;
-    for (data, number) in map.tile_layers().into_iter().zip(1..) {
-        bundle.add(path.with_extension(format!("{number}.csv")), rows(data, flat.size.width, "\n"));
-    }
-    let stale = path.with_extension(format!("{}.csv", map.tile_layers().len() + 1));
+    let layers = tiled::tile_layers(level, flat, sheets, path, bundle)?;
+    let stale = layer_path(path, layers.len() + 1);
     if stale.exists() {
         warnings.push(format!("{} and any higher numbers are not part of this export", stale.display()));
     }
-    // An imported level has its terrain on layers of other names.
-    let mut layers = document
-        .level()
-        .terrains
-        .iter()
-        .filter(|it| it.name != crate::rules::BIOME_TERRAIN)
-        .map(|it| it.cells().clone());
-    let ground =
-        layers.find(|cells| cells.filled().next().is_some()).unwrap_or_else(|| document.level().ground());
-    let terrain: Vec<u32> = ground.size().rect().cells().map(|cell| ground.get(cell).into()).collect();
-    Ok(rows(&terrain, ground.size().width, "\n"))
+    for (gids, number) in layers.into_iter().zip(1..) {
+        bundle.add(layer_path(path, number), comma_rows(&gids, flat.size.width, "\n").into_bytes());
+    }
+    let terrain = terrain_of(level.level());
+    let codes: Vec<u32> = terrain.size().rect().cells().map(|cell| terrain.get(cell).into()).collect();
+    Ok(comma_rows(&codes, terrain.size().width, "\n").into_bytes())
 }
 
-/// Numbers with commas between, `between_rows` after each `width` of them, and a newline at the end.
-pub fn rows(numbers: &[u32], width: i32, between_rows: &str) -> Vec<u8> {
-    let mut text = Vec::with_capacity(numbers.len() * 3);
-    for (index, row) in numbers.chunks(width as usize).enumerate() {
-        text.extend(between_rows.bytes().filter(|_| index > 0));
-        row.iter().for_each(|number| _ = write!(text, "{number},"));
-        text.pop();
+fn layer_path(path: &Path, number: usize) -> PathBuf {
+    path.with_extension(format!("{number}.csv"))
+}
+
+/// The first terrain layer that is not empty, since an imported level has its terrain on layers of other names.
+fn terrain_of(level: &Level) -> Grid<TerrainCode> {
+    let layers = level.terrains.iter().filter(|layer| layer.name != BIOME_TERRAIN);
+    match layers.map(TerrainLayer::cells).find(|cells| !cells.is_blank()) {
+        Some(cells) => cells.clone(),
+        None => level.ground(),
     }
-    text.push(b'\n');
-    text
 }

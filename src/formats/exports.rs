@@ -1,51 +1,72 @@
-//! Running exports: each of some levels, to a file or to one a level.
+//! Runs exports. Each writes some of a project's levels: to one file, or to a file for each level.
 
 use std::path::{Path, PathBuf};
 
-use super::{Bundle, Format, file_name_from, prepare};
+use super::format::Format;
+use super::save::prepare;
+pub use super::shared::stays_in;
+use super::shared::{Bundle, Guard, file_name_from};
 use crate::error::{Context, Result, ensure, error};
-use crate::project::{Document, Export, LEVEL_PATTERN, Project};
+use crate::project::{Export, LEVEL_PATTERN, Project, TiledLevel};
 use crate::tileset::Sheets;
 
+/// Whether a path has a pattern such as `{level}` in it.
 pub fn mentions(path: &Path, pattern: &str) -> bool {
     path.to_str().is_some_and(|path| path.contains(pattern))
 }
 
-/// Puts `value` in place of `pattern`. A folder named by the pattern is made, since nobody else could have.
+/// Puts `value` in place of `pattern`. A folder that the pattern names is made, since nobody else could have.
 pub fn fill_in(path: &Path, pattern: &str, value: &str) -> Result<PathBuf> {
-    let filled =
-        path.to_str().map_or_else(|| path.into(), |path| PathBuf::from(path.replace(pattern, value)));
-    if let Some(folder) = filled.parent().filter(|&folder| Some(folder) != path.parent()) {
+    let Some(text) = path.to_str() else { return Ok(path.into()) };
+    let filled = PathBuf::from(text.replace(pattern, value));
+    if let Some(folder) = filled.parent()
+        && Some(folder) != path.parent()
+    {
         std::fs::create_dir_all(folder).in_file(folder)?;
     }
     Ok(filled)
 }
 
-/// Each file of an export, with the project that goes into it and the index of its level there.
-pub fn files_of(project: &Project, export: &Export) -> Result<Vec<(PathBuf, Project, usize)>> {
-    let (format, each_level) = (Format::of(&export.file)?, mentions(&export.file, LEVEL_PATTERN));
-    let levels = match export.level {
+/// One main file of an export.
+pub struct ExportFile {
+    pub path: PathBuf,
+    /// For a format that holds all levels, the project has only those that go into this file.
+    pub project: Project,
+    pub level_index: usize,
+}
+
+pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
+    let format = Format::of(&export.file)?;
+    let level_indices = match export.level {
         Some(id) => {
             vec![project.level_index(id).map_err(|_| error!("its level is gone")).in_file(&export.file)?]
         }
-        None if format.holds_all_levels() && !each_level => {
-            return Ok(vec![(export.file.clone(), project.clone(), 0)]);
+        None if format.holds_all_levels() && !mentions(&export.file, LEVEL_PATTERN) => {
+            return Ok(vec![ExportFile {
+                path: export.file.clone(),
+                project: project.clone(),
+                level_index: 0,
+            }]);
         }
         None => (0..project.levels.len()).collect(),
     };
-    let mut files: Vec<(PathBuf, _, _)> = Vec::new();
-    for index in levels {
-        let level = &project.levels[index];
+    let mut files: Vec<ExportFile> = Vec::new();
+    for level_index in level_indices {
+        let level = &project.levels[level_index];
         let path = fill_in(&export.file, LEVEL_PATTERN, &file_name_from(&level.name))?;
         ensure!(
-            files.iter().all(|file| file.0 != path),
+            files.iter().all(|file| file.path != path),
             "{}: two levels' names give this one file name",
             path.display()
         );
         files.push(if format.holds_all_levels() {
-            (path, Project { levels: vec![level.clone()], ..project.clone() }, 0)
+            ExportFile {
+                path,
+                project: Project { levels: vec![level.clone()], ..project.clone() },
+                level_index: 0,
+            }
         } else {
-            (path, project.clone(), index)
+            ExportFile { path, project: project.clone(), level_index }
         });
     }
     Ok(files)
@@ -55,30 +76,45 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<(PathBuf, Proj
 #[derive(Default)]
 pub struct Prepared {
     pub bundle: Bundle,
-    /// The main ones, without their images and tilesets.
+    /// The main files, without their images and tilesets.
     pub files: Vec<PathBuf>,
-    /// What they could not hold.
+    /// What the files could not hold.
     pub warnings: Vec<String>,
 }
 
-pub fn prepare_all(project: &Project, exports: &[Export], sheets: &Sheets) -> Result<Prepared> {
-    let mut all = Prepared::default();
+/// Fails if the guard refuses any file of the exports. Nothing is written until [`Prepared::bundle`] is.
+pub fn prepare_all(
+    project: &Project,
+    exports: &[Export],
+    sheets: &Sheets,
+    guard: &Guard,
+) -> Result<Prepared> {
+    // This comes first, since preparing an export may make folders.
     for export in exports {
-        for (path, project, level) in files_of(project, export)? {
-            let lines =
-                prepare(&Document::new(project, level)?, sheets, Format::of(&path)?, &path, &mut all.bundle)
-                    .in_file(&path)?;
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            all.warnings.extend(lines.into_iter().map(|line| format!("{name}: {line}")));
-            all.files.push(path);
+        guard.ensure_confined(&export.file, &export.file)?;
+    }
+    let mut prepared = Prepared::default();
+    for export in exports {
+        let earlier_files = prepared.bundle.files().len();
+        for file in files_of(project, export)? {
+            prepared.add(file, sheets)?;
+        }
+        // Any file that comes along may be a link.
+        for (path, _) in prepared.bundle.files().skip(earlier_files) {
+            guard.ensure_confined(&export.file, path)?;
         }
     }
-    Ok(all)
+    prepared.bundle.ensure_safe_to_write(guard)?;
+    Ok(prepared)
 }
 
-/// A project may come from anybody, so what it remembers is run unasked only within its own folder, links followed.
-pub fn stays_in(file: &Path, folder: &Path) -> bool {
-    let real = file.ancestors().find_map(|part| part.canonicalize().ok());
-    let is_project = Format::of(file).is_ok_and(|format| format == Format::Warren);
-    !is_project && real.zip(folder.canonicalize().ok()).is_some_and(|(file, folder)| file.starts_with(folder))
+impl Prepared {
+    fn add(&mut self, ExportFile { path, project, level_index }: ExportFile, sheets: &Sheets) -> Result<()> {
+        let level = TiledLevel::new(project, level_index)?;
+        let warnings = prepare(&level, sheets, Format::of(&path)?, &path, &mut self.bundle).in_file(&path)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.warnings.extend(warnings.into_iter().map(|warning| format!("{name}: {warning}")));
+        self.files.push(path);
+        Ok(())
+    }
 }

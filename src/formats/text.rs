@@ -1,45 +1,43 @@
-//! Text terrain: one character a cell.
+//! Text terrain: one character for each cell.
 
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Grid, MAX_SIDE, Size, ensure_level_size};
-use crate::id::Id;
-use crate::project::{Collision, Document, Entity, Generated, HALLWAY, ROOM, kinds};
+use crate::id::{EntityId, KindId};
+use crate::project::{Collision, Entity, Generated, HALLWAY, ROOM, TiledLevel};
 use crate::scene;
 
-/// Where two entities share a cell, the earlier here is the one written.
-const SYMBOLS: [(char, &str); 6] = [
+const PROP_SYMBOL: char = '%';
+/// Where two entities share a cell, the one that is earlier here is written.
+const SYMBOLS: [(char, KindId); 6] = [
     ('@', kinds::START),
     ('>', kinds::EXIT),
-    ('%', kinds::PROP),
+    (PROP_SYMBOL, kinds::PROP),
     ('m', kinds::MONSTER),
     ('$', kinds::TREASURE),
     ('o', kinds::BALL),
 ];
+/// Keys, doors and all else that blocks the way rank with props in [`SYMBOLS`].
+const PROP_RANK: usize = 2;
+/// A key is written as its lock, and a door as its lock in capitals.
+const LOCKS: RangeInclusive<char> = 'a'..='h';
 
 pub fn parse(text: &str) -> Result<Generated> {
-    let lines = || text.trim_end_matches(['\r', '\n']).lines();
-    let side = |length: usize| length.min(MAX_SIDE as usize + 1) as i32;
-    let width = lines().map(|line| line.chars().count()).max().unwrap_or(0);
-    ensure!(width > 0, "the file is empty");
-    ensure!(
-        side(width.max(lines().count())) <= MAX_SIDE,
-        "the level is over the limit of {MAX_SIDE} cells a side"
-    );
-    let size = Size::new(side(width), side(lines().count()));
-    ensure_level_size(size)?;
+    let text = text.trim_end_matches(['\r', '\n']);
+    let size = size_of(text)?;
     let mut cells = vec![0; size.area()];
     let mut entities = Vec::new();
-    for ((line, row), y) in lines().zip(cells.chunks_mut(width)).zip(0..) {
+    for ((line, row), y) in text.lines().zip(cells.chunks_mut(size.width as usize)).zip(0..) {
         for ((symbol, terrain), x) in line.chars().zip(row).zip(0..) {
             *terrain = match symbol {
                 '#' | ' ' => 0,
                 '.' => ROOM,
                 ',' => HALLWAY,
                 _ => {
-                    let entity = entity_of(symbol, Id::nth(0, entities.len()), Cell::new(x, y));
-                    entities.push(entity.ok_or_else(|| {
-                        error!("line {}, column {}: {symbol:?} is not a terrain character (# . , @ > a-h A-H m o $ %)", y + 1, x + 1)
-                    })?);
+                    entities.push(parse_entity(symbol, EntityId::nth(0, entities.len()), Cell::new(x, y))?);
                     ROOM
                 }
             };
@@ -48,61 +46,120 @@ pub fn parse(text: &str) -> Result<Generated> {
     Ok(Generated::plain(Grid::from_rows(size, &cells), entities))
 }
 
-fn entity_of(symbol: char, id: Id, cell: Cell) -> Option<Entity> {
-    match symbol {
-        'a'..='h' => Some(Entity::new(id, kinds::KEY, cell).with_lock(symbol)),
-        'A'..='H' => Some(Entity::new(id, kinds::DOOR, cell).with_lock(symbol.to_ascii_lowercase())),
-        _ => SYMBOLS.iter().find(|entry| entry.0 == symbol).map(|entry| Entity::new(id, entry.1, cell)),
+fn size_of(text: &str) -> Result<Size> {
+    let width = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    let height = text.lines().count();
+    ensure!(width > 0, "the file is empty");
+    ensure!(width.max(height) <= MAX_SIDE as usize, "the level is over the limit of {MAX_SIDE} cells a side");
+    let size = Size::new(width as i32, height as i32);
+    ensure_level_size(size)?;
+    Ok(size)
+}
+
+fn parse_entity(symbol: char, id: EntityId, cell: Cell) -> Result<Entity> {
+    let lock = symbol.to_ascii_lowercase();
+    if LOCKS.contains(&lock) {
+        let kind = if symbol == lock { kinds::KEY } else { kinds::DOOR };
+        return Ok(Entity::new(id, kind, cell).with_lock(lock));
+    }
+    match SYMBOLS.iter().find(|&&(known, _)| known == symbol) {
+        Some(&(_, kind)) => Ok(Entity::new(id, kind, cell)),
+        None => Err(error!(
+            "line {}, column {}: {symbol:?} is not a terrain character (# . , @ > a-h A-H m o $ %)",
+            cell.y + 1,
+            cell.x + 1
+        )),
     }
 }
 
-/// An entity's character, and how much it matters that it shows: lower is more.
-fn symbol_of(entity: &Entity, blocks: bool) -> Option<(usize, char)> {
-    let lock = entity.lock().parse().ok().filter(|lock| ('a'..='h').contains(lock));
-    match (entity.kind.as_str(), lock) {
-        (kinds::KEY, Some(lock)) => Some((2, lock)),
-        (kinds::DOOR, Some(lock)) if blocks => Some((2, lock.to_ascii_uppercase())),
-        _ if blocks => Some((2, '%')),
-        (kinds::PROP, _) => None,
-        (kind, _) => SYMBOLS.iter().position(|entry| entry.1 == kind).map(|rank| (rank, SYMBOLS[rank].0)),
+/// How an entity is written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Symbol {
+    /// Of two symbols on one cell, the one with the lower rank shows.
+    rank: usize,
+    character: char,
+}
+
+/// The symbol of an entity that nothing walks through.
+fn blocking_symbol(entity: &Entity) -> Symbol {
+    let character = match (entity.kind, lock_of(entity)) {
+        (kinds::KEY, Some(lock)) => lock,
+        (kinds::DOOR, Some(lock)) => lock.to_ascii_uppercase(),
+        _ => PROP_SYMBOL,
+    };
+    Symbol { rank: PROP_RANK, character }
+}
+
+/// The symbol of an entity that does not block. It is never a prop's or a door's, which would block when read back.
+fn passable_symbol(entity: &Entity) -> Option<Symbol> {
+    match entity.kind {
+        kinds::KEY => Some(Symbol { rank: PROP_RANK, character: lock_of(entity)? }),
+        kinds::PROP => None,
+        _ => {
+            let rank = SYMBOLS.iter().position(|&(_, kind)| kind == entity.kind)?;
+            let (character, _) = SYMBOLS[rank];
+            Some(Symbol { rank, character })
+        }
     }
 }
 
-pub fn write(document: &Document, warnings: &mut Vec<String>) -> String {
-    let (project, level) = (document.project(), document.level());
-    let (ground, collision) = (level.ground(), Collision::of_document(document));
+fn lock_of(entity: &Entity) -> Option<char> {
+    entity.lock().parse().ok().filter(|lock| LOCKS.contains(lock))
+}
+
+/// The symbols of the stored entities, and of those that rules place, which never block.
+fn entity_symbols(tiled: &TiledLevel) -> Vec<(Symbol, Cell)> {
+    let mut symbols = Vec::new();
+    for entity in tiled.level().entities() {
+        let blocks = tiled.project().kind(entity.kind).is_some_and(|kind| kind.blocks);
+        let symbol = if blocks { Some(blocking_symbol(entity)) } else { passable_symbol(entity) };
+        if let Some(symbol) = symbol {
+            symbols.push((symbol, entity.cell()));
+        }
+    }
+    for view in scene::layers(tiled) {
+        for entity in view.derived_entities(tiled.level().size.rect()) {
+            if let Some(symbol) = passable_symbol(&entity) {
+                symbols.push((symbol, entity.cell()));
+            }
+        }
+    }
+    symbols
+}
+
+pub fn write(tiled: &TiledLevel, warnings: &mut Vec<String>) -> String {
+    let level = tiled.level();
+    let ground = level.ground();
+    let collision = Collision::of_tiled(tiled);
     let line_length = level.size.width as usize + 1;
+    let index_of = |cell: Cell| cell.y as usize * line_length + cell.x as usize;
     let mut text = vec![b'\n'; line_length * level.size.height as usize];
-    let index = |cell: Cell| cell.y as usize * line_length + cell.x as usize;
-    let mut approximated = false;
+
+    let mut has_other_terrains = false;
     for cell in level.size.rect().cells() {
-        approximated |= ground.get(cell) > HALLWAY;
-        text[index(cell)] = match (collision.is_ground(cell), ground.get(cell)) {
+        let terrain = ground.get(cell);
+        has_other_terrains |= terrain > HALLWAY;
+        text[index_of(cell)] = match (collision.is_ground(cell), terrain) {
             (false, _) => b'#',
             (true, HALLWAY) => b',',
             (true, _) => b'.',
         };
     }
-    if approximated {
+    if has_other_terrains {
         warnings.push("text terrain has only rooms and hallways; other terrains became `.` or `#`".into());
     }
-    let stored = level
-        .entities()
-        .map(|entity| (entity.clone(), project.kind(&entity.kind).is_some_and(|kind| kind.blocks)));
-    let derived =
-        scene::layers(document).flat_map(|view| view.derived_entities(level.size.rect()).collect::<Vec<_>>());
-    let entities = stored.chain(derived.map(|entity| (entity, false)));
-    let mut symbols: Vec<_> =
-        entities.filter_map(|(entity, blocks)| Some((symbol_of(&entity, blocks)?, entity.cell()))).collect();
+
+    let mut symbols = entity_symbols(tiled);
     let count = symbols.len();
     symbols.retain(|&(_, cell)| collision.is_ground(cell));
-    if symbols.len() < count {
-        warnings.push(format!(
-            "left out {} entity(ies) not on ground, which text terrain cannot hold",
-            count - symbols.len()
-        ));
+    let left_out = count - symbols.len();
+    if left_out > 0 {
+        warnings
+            .push(format!("left out {left_out} entity(ies) not on ground, which text terrain cannot hold"));
     }
-    symbols.sort_by_key(|&(symbol, _)| std::cmp::Reverse(symbol));
-    symbols.into_iter().for_each(|((_, symbol), cell)| text[index(cell)] = symbol as u8);
+    symbols.sort_by_key(|&(symbol, _)| Reverse(symbol));
+    for (symbol, cell) in symbols {
+        text[index_of(cell)] = symbol.character as u8;
+    }
     text.into_iter().map(char::from).collect()
 }

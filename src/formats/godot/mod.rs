@@ -1,7 +1,11 @@
-//! A level as a Godot 4.3 scene, with one tile set that all levels share.
+//! Writes a level as a Godot 4.3 scene, with one tile set that all levels share.
 
+mod node_paths;
 mod scene;
-mod text;
+mod sprite;
+mod syntax;
+mod tile_data;
 mod tileset;
+mod values;
 
 pub use scene::write;

@@ -1,339 +1,272 @@
-//! The scene: a node for each layer, in order, and for each entity. Names and ids follow from Warren's own.
+//! The scene file: a node for each layer, in order, and for each entity.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use base64::Engine;
 
-use super::text::{self, Section, built, identifier, node_name, points, quoted, vector};
-use super::tileset::{self, COLLISION_SOURCE, Sources};
+use super::node_paths::{NodeClass, NodePaths, ROOT, node, plain_node, root_node};
+use super::sprite::{Placement, Sprite};
+use super::syntax::{self, Section, channel, constructor, identifier, quoted, vector2, vector2_array};
+use super::tileset::{self, AtlasCell, TileSetFile};
+use super::values::field_value;
 use crate::error::Result;
-use crate::field::{self, Field, Fields, Reference};
-use crate::formats::files::{bring_image, folder_of};
-use crate::formats::{Bundle, Report, collision};
-use crate::grid::{Cell, Grid, Point, Shape, Size, minus};
-use crate::hash;
-use crate::id::Id;
+use crate::field::Fields;
+use crate::formats::collision;
+use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
+use crate::grid::{Grid, Outline, PixelOffset, PixelPoint, PixelUnit, Shape, rotated};
 use crate::names::unused;
-use crate::project::{Document, Entity, Style};
+use crate::project::{Entity, Style, TiledLevel};
 use crate::scene::{Content, Flat, Object, Plane};
-use crate::tileset::{Flips, Sheets, Tile};
+use crate::tileset::{Sheets, Tile};
 
-struct Scene<'a> {
-    document: &'a Document,
-    sheets: &'a Sheets,
-    folder: &'a Path,
-    bundle: &'a mut Bundle,
-    report: &'a mut Report,
-    sources: Sources,
-    /// By id.
-    externals: BTreeMap<String, Section>,
-    nodes: Vec<Section>,
-    paths: HashSet<String>,
-    /// The path of each entity's node.
-    entities: HashMap<Id, String>,
-}
+const TILE_SET_ID: &str = "tileset";
+/// A field with one of these names would rename, move or take over its node, so it is written only as metadata.
+const RESERVED_PROPERTIES: [&str; 6] = ["name", "script", "owner", "position", "rotation", "transform"];
 
+/// Returns the scene's file, and adds the tile set and the images to `bundle`.
 pub fn write(
-    document: &Document,
+    tiled: &TiledLevel,
     flat: &Flat,
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
     report: &mut Report,
 ) -> Result<Vec<u8>> {
-    let (project, level, folder) = (document.project(), document.level(), folder_of(path)?);
-    let sources = tileset::write(project, flat.cell_size, sheets, &folder, bundle, report)?;
-    let externals = [("tileset".into(), Section::external("TileSet", &sources.file, "tileset"))].into();
-    let (paths, entities) = Default::default();
+    let folder = folder_of(path)?;
+    let tile_set = tileset::write(tiled.project(), flat.cell_size, sheets, &folder, bundle, report)?;
+    let paths = NodePaths::new(tiled, flat);
     let mut scene = Scene {
-        document,
+        tiled,
         sheets,
         folder: &folder,
         bundle,
         report,
-        sources,
-        externals,
+        paths: &paths,
+        externals: [(TILE_SET_ID.into(), Section::external("TileSet", &tile_set.name, TILE_SET_ID))].into(),
+        tile_set,
         nodes: Vec::new(),
-        paths,
-        entities,
     };
-    let mut order = Vec::new();
-    scene.name_planes(flat, None, ".", &mut order);
-    let mut root = Section::new(format_args!(
-        "node name={} type=\"Node2D\" unique_id={}",
-        quoted(&node_name(&level.name)),
-        unique_id("")
-    ));
-    root.set("texture_filter", 1);
-    let fields = field::with_defaults(&level.fields, &project.level_fields);
-    root.set(own_metadata("name", &fields), quoted(&level.name));
-    scene.set_fields(&mut root, "metadata/", &fields, "");
-    scene.nodes.push(root);
-    order.into_iter().try_for_each(|(plane, path)| scene.add_plane(plane, &path))?;
-    let path = scene.claim(".", collision::NAME);
-    let mut solid = node(&path, "type=\"TileMapLayer\"", &path);
-    solid.set("visible", false);
-    set_cells(&mut solid, &collision::cells(document), |tile| {
-        tile.checked_sub(1).map(|column| [COLLISION_SOURCE, column, 0, 0])
-    });
-    scene.nodes.push(solid);
-    Ok(text::file("gd_scene format=4", scene.externals.into_values().chain(scene.nodes)))
-}
-
-/// What Warren says of a node gives way to a field of the same name.
-fn own_metadata(name: &str, fields: &Fields) -> String {
-    format!("metadata/{}", unused(name, |name| fields.contains_key(name)).replace(' ', "_"))
-}
-
-fn unique_id(key: &str) -> u64 {
-    hash::text(&format!("node {key}")) % i32::MAX as u64 + 1
-}
-
-/// `path` starts with `./`.
-fn node(path: &str, what: &str, key: &str) -> Section {
-    let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
-    let (parent, id) = (quoted(parent.strip_prefix("./").unwrap_or(parent)), unique_id(key));
-    Section::new(if what.starts_with("type") {
-        format!("node name={} {what} parent={parent} unique_id={id}", quoted(name))
-    } else {
-        format!("node name={} parent={parent} unique_id={id} {what}", quoted(name))
-    })
-}
-
-/// A version of 0, and then six little-endian numbers for each cell.
-fn set_cells(node: &mut Section, grid: &Grid<u16>, cell_of: impl Fn(u16) -> Option<[u16; 4]>) {
-    let mut bytes = vec![0; 2];
-    for (cell, rest) in grid.filled().filter_map(|(cell, index)| Some((cell, cell_of(index)?))) {
-        bytes.extend([cell.x as u16, cell.y as u16].into_iter().chain(rest).flat_map(u16::to_le_bytes));
+    scene.add_root();
+    for (plane, path) in &paths.planes {
+        scene.add_plane(plane, path)?;
     }
-    node.set(
-        "tile_map_data",
-        format_args!("PackedByteArray(\"{}\")", base64::engine::general_purpose::STANDARD.encode(bytes)),
-    );
-    node.set("tile_set", "ExtResource(\"tileset\")");
+    scene.add_collision();
+    Ok(syntax::file("gd_scene format=4", scene.externals.into_values().chain(scene.nodes)))
 }
 
-/// Points are scaled by `cell`.
-pub fn value(field: &Field, cell: Point, reference: &dyn Fn(Reference) -> Option<String>) -> String {
-    match field {
-        Field::Bool(value) => value.to_string(),
-        Field::Integer(value) => value.to_string(),
-        Field::Float(value) => format!("{value:?}"),
-        Field::Text(value) | Field::Enum { value, .. } => quoted(value),
-        Field::Colour(channels) => built("Color", channels.map(|it| f64::from(it) / 255.0)),
-        Field::Point([x, y]) => vector([x * cell[0], y * cell[1]]),
-        Field::Reference(to) => to.and_then(reference).unwrap_or("NodePath(\"\")".into()),
-        Field::List(_, items) => {
-            format!("[{}]", items.iter().map(|it| value(it, cell, reference)).collect::<Vec<_>>().join(", "))
-        }
-    }
+struct Scene<'a> {
+    tiled: &'a TiledLevel,
+    sheets: &'a Sheets,
+    folder: &'a Path,
+    bundle: &'a mut Bundle,
+    report: &'a mut Report,
+    paths: &'a NodePaths<'a>,
+    tile_set: TileSetFile,
+    /// The resources that are in other files, by their ids.
+    externals: BTreeMap<String, Section>,
+    nodes: Vec<Section>,
 }
 
-fn entity_name(entity: &Entity) -> String {
-    let kind = entity.kind.rsplit('/').next().unwrap_or_default().trim_end_matches(".tscn");
-    node_name(&format!("{kind}_{}", entity.id))
+/// What fields become on a node.
+#[derive(Clone, Copy)]
+enum FieldsAs {
+    Metadata,
+    /// The exported variables of an instance's script.
+    Properties,
 }
 
 impl Scene<'_> {
-    /// A path under `parent` that no other node has.
-    fn claim(&mut self, parent: &str, name: &str) -> String {
-        let path = unused(&format!("{parent}/{}", node_name(name)), |path| self.paths.contains(path));
-        self.paths.insert(path.clone());
-        path
+    fn add_root(&mut self) {
+        let level = self.tiled.level();
+        let fields = self.tiled.project().level_fields.fill_in(&level.fields);
+        let mut root = root_node(&level.name);
+        // 1 is the nearest-pixel filter.
+        root.set("texture_filter", 1);
+        root.set(own_metadata("name", &fields), quoted(&level.name));
+        self.set_fields(&mut root, ROOT, &fields, FieldsAs::Metadata);
+        self.nodes.push(root);
     }
 
-    /// Each group comes before its members, as Godot needs.
-    fn name_planes<'a>(
-        &mut self,
-        flat: &'a Flat,
-        group: Option<Id>,
-        parent: &str,
-        order: &mut Vec<(&'a Plane, String)>,
-    ) {
-        for plane in flat.planes.iter().filter(|plane| plane.layer.parent == group) {
-            let path = self.claim(parent, &plane.name);
-            order.push((plane, path.clone()));
-            match &plane.content {
-                Content::Group => self.name_planes(flat, Some(plane.layer.id), &path, order),
-                Content::Objects(objects) => {
-                    let entities = objects.iter().filter_map(|object| object.entity.as_ref());
-                    self.entities.extend(entities.map(|it| (it.id, format!("{path}/{}", entity_name(it)))));
-                }
-                Content::Tiles { .. } | Content::Picture(_) => {}
-            }
-        }
+    fn add_collision(&mut self) {
+        let mut layer = plain_node(&self.paths.unused_path(ROOT, collision::NAME), "TileMapLayer");
+        layer.set("visible", false);
+        set_cells(&mut layer, &collision::cells(self.tiled), AtlasCell::of_collision);
+        self.nodes.push(layer);
     }
 
     fn add_plane(&mut self, plane: &Plane, path: &str) -> Result<()> {
-        let kind = if matches!(plane.content, Content::Tiles { .. }) { "TileMapLayer" } else { "Node2D" };
-        let (mut layer, Style { visible, opacity, offset, tint, parallax }) =
-            (node(path, &format!("type=\"{kind}\""), path), plane.own_style);
+        let layer = self.layer_node(plane, path);
+        self.nodes.push(layer);
+        match &plane.content {
+            Content::Picture(Some(tile)) => {
+                self.add_sprite(&format!("{path}/picture"), *tile, Placement::TopLeftAtOrigin)?;
+            }
+            Content::Objects(objects) => {
+                for (index, object) in objects.iter().enumerate() {
+                    self.add_object(object, path, index)?;
+                }
+            }
+            Content::Picture(None) | Content::Tiles { .. } | Content::Group => {}
+        }
+        Ok(())
+    }
+
+    fn layer_node(&mut self, plane: &Plane, path: &str) -> Section {
+        let Style { visible, opacity, offset, tint, parallax } = plane.own_style;
+        let has_tiles = matches!(plane.content, Content::Tiles { .. });
+        let mut layer = plain_node(path, if has_tiles { "TileMapLayer" } else { "Node2D" });
         if !visible {
             layer.set("visible", false);
         }
-        if (tint, opacity) != (Style::PLAIN.tint, 1.0) {
-            layer.set(
-                "modulate",
-                built("Color", tint.map(|it| f64::from(it) / 255.0).into_iter().chain([opacity])),
-            );
+        if tint != Style::PLAIN.tint || opacity != 1.0 {
+            let [red, green, blue] = tint.map(channel);
+            layer.set("modulate", constructor("Color", [red, green, blue, opacity]));
         }
-        if offset != Cell::ZERO {
-            layer.set("position", vector(offset.point()));
+        if offset != PixelOffset::zero() {
+            layer.set("position", vector2(offset.to_f64()));
         }
         if let Content::Tiles { grid, palette } = &plane.content {
-            let cells: Vec<_> = palette.iter().map(|tile| self.sources.cell((*tile)?)).collect();
+            let cells: Vec<_> = palette.iter().map(|tile| self.tile_set.cell((*tile)?)).collect();
             set_cells(&mut layer, grid, |index| cells[usize::from(index)]);
         }
         layer.set("metadata/name", quoted(&plane.name));
-        if parallax != Style::PLAIN.parallax || plane.layer.repeat.contains(&true) {
-            layer.set("metadata/parallax", vector(parallax));
+        let repeats = plane.layer.image().is_some_and(|image| image.repeat.contains(&true));
+        if parallax != Style::PLAIN.parallax || repeats {
+            layer.set("metadata/parallax", vector2(parallax));
             self.report.note(format!(
                 "layer \"{}\" neither repeats nor scrolls; its parallax is only in its metadata",
                 plane.name
             ));
         }
-        self.nodes.push(layer);
-        match &plane.content {
-            Content::Picture(tile) => self.add_sprite(&format!("{path}/picture"), *tile, |size| {
-                (Cell::new(0, size.height).point(), None)
-            }),
-            Content::Objects(objects) => objects
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, object)| self.add_object(object, path, index)),
-            Content::Tiles { .. } | Content::Group => Ok(()),
-        }
+        layer
     }
 
-    fn add_object(&mut self, object: &Object, layer: &str, index: usize) -> Result<()> {
-        let (Some(entity), Some(outline)) = (&object.entity, &object.outline) else {
-            return object.tile.map_or(Ok(()), |tile| {
-                self.add_sprite(&format!("{layer}/tile_{index}"), tile, |_| (object.foot.point(), None))
-            });
-        };
-        let (project, path) = (self.document.project(), self.entities[&entity.id].clone());
-        let scene = project
-            .kind(&entity.kind)
-            .and_then(|kind| kind.scene.as_deref())
-            .filter(|scene| scene.starts_with("res://"));
-        let what = scene.map_or("type=\"Marker2D\"".into(), |scene| {
-            format!("instance={}", self.external("PackedScene", scene))
-        });
-        // Its node is at its centre, and Warren turns it about a corner.
-        let half = outline.size.map(|side| side / 2.0);
-        let pivot =
-            [outline.position[0], if object.tile.is_some() { outline.end()[1] } else { outline.position[1] }];
-        let centre = crate::grid::plus(outline.position, half);
-        let mut marker = node(&path, &what, &format!("entity {}", entity.id));
-        marker.set(
-            "position",
-            vector(crate::grid::plus(pivot, crate::grid::rotated(minus(centre, pivot), object.rotation))),
-        );
+    fn add_object(&mut self, object: &Object, layer_path: &str, index: usize) -> Result<()> {
+        if let (Some(entity), Some(outline)) = (&object.entity, &object.outline) {
+            return self.add_entity(object, entity, outline);
+        }
+        let Some(tile) = object.tile else { return Ok(()) };
+        let placement = Placement::Standing { foot: object.foot.to_f64(), stretch: None };
+        self.add_sprite(&format!("{layer_path}/tile_{index}"), tile, placement)
+    }
+
+    /// An entity is an instance of its kind's scene or, if that has none, a marker with a sprite.
+    fn add_entity(&mut self, object: &Object, entity: &Entity, outline: &Outline<PixelUnit>) -> Result<()> {
+        let project = self.tiled.project();
+        let path = self.paths.of_entity(entity);
+        let scene_path = project.kind(entity.kind).and_then(|kind| kind.scene.as_deref());
+        let mut scene = None;
+        if let Some(scene_path) = scene_path.filter(|path| path.starts_with("res://")) {
+            scene = Some(self.add_external("PackedScene", scene_path));
+        }
+        let class = scene.as_deref().map_or(NodeClass::Type("Marker2D"), NodeClass::Instance);
+
+        let mut node = node(path, class, &format!("entity {}", entity.id));
+        node.set("position", vector2(turned_centre(object, outline)));
         if object.rotation != 0.0 {
-            marker.set("rotation", format_args!("{:?}", object.rotation.to_radians()));
+            node.set("rotation", format_args!("{:?}", object.rotation.to_radians()));
         }
         let fields = project.fields_of(entity);
         if scene.is_some() {
-            self.set_fields(&mut marker, "", &fields, &path);
+            self.set_fields(&mut node, path, &fields, FieldsAs::Properties);
         }
-        self.set_fields(&mut marker, "metadata/", &fields, &path);
-        let corners: Vec<_> = outline.shape.points().iter().map(|&corner| minus(corner, half)).collect();
-        let shape = match outline.shape {
-            Shape::Box => "box",
-            Shape::Ellipse => "ellipse",
-            Shape::Polygon(_) => "polygon",
-            Shape::Path(_) => "path",
-        };
-        let own = [("kind", quoted(&entity.kind)), ("size", vector(outline.size)), ("shape", quoted(shape))];
-        for (name, value) in
-            own.into_iter().chain((!corners.is_empty()).then(|| ("points", points(&corners))))
+        self.set_fields(&mut node, path, &fields, FieldsAs::Metadata);
+        node.set(own_metadata("kind", &fields), quoted(project.kind_name(entity.kind)));
+        set_shape(&mut node, outline, &fields);
+        self.nodes.push(node);
+
+        if let Some(tile) = object.tile
+            && scene.is_none()
         {
-            marker.set(own_metadata(name, &fields), value);
+            let foot = PixelPoint::new(-outline.size.width / 2.0, outline.size.height / 2.0);
+            let stretch = object.stretch.is_some().then_some(outline.size);
+            self.add_sprite(&format!("{path}/sprite"), tile, Placement::Standing { foot, stretch })?;
         }
-        self.nodes.push(marker);
-        let place = |_| ([-half[0], half[1]], object.stretch.map(|_| outline.size));
-        object
-            .tile
-            .filter(|_| scene.is_none())
-            .map_or(Ok(()), |tile| self.add_sprite(&format!("{path}/sprite"), tile, place))
-    }
-
-    fn external(&mut self, kind: &str, path: &str) -> String {
-        let id = format!("r_{}", Id::named(path));
-        self.externals.entry(id.clone()).or_insert_with(|| Section::external(kind, path, &id));
-        format!("ExtResource(\"{id}\")")
-    }
-
-    /// From the tile's own size, `place` gives its bottom-left corner and any size that it is stretched to.
-    fn add_sprite(
-        &mut self,
-        path: &str,
-        tile: Tile,
-        place: impl Fn(Size) -> (Point, Option<Point>),
-    ) -> Result<()> {
-        let Some((sheet, pixels)) = self.sheets.locate(tile) else { return Ok(()) };
-        let (image, natural) =
-            (bring_image(sheet, self.folder, self.bundle)?, tile.flips.turn_size(pixels.size()));
-        let ((foot, stretch), natural) = (place(natural), natural.rect().max.point());
-        let size = stretch.unwrap_or(natural);
-        let centre = crate::grid::plus(
-            crate::grid::plus(foot, sheet.tileset.offset.point()),
-            [size[0] / 2.0, -size[1] / 2.0],
-        );
-        let axis =
-            |unit: Cell| [0, 1].map(|axis| tile.flips.turn(unit).point()[axis] * size[axis] / natural[axis]);
-        let mut sprite = node(path, "type=\"Sprite2D\"", path);
-        if tile.flips == Flips::NONE && size == natural {
-            sprite.set("position", vector(centre));
-        } else {
-            sprite.set(
-                "transform",
-                built("Transform2D", [axis(Cell::new(1, 0)), axis(Cell::new(0, 1)), centre].concat()),
-            );
-        }
-        sprite.set("texture", self.external("Texture2D", &image));
-        sprite.set("region_enabled", true);
-        sprite.set(
-            "region_rect",
-            built("Rect2", [pixels.min.point(), pixels.size().rect().max.point()].concat()),
-        );
-        self.nodes.push(sprite);
         Ok(())
     }
 
-    /// A reference is a node path from `path` or, into another level, that level's name and the node's.
-    fn set_fields(&mut self, node: &mut Section, prefix: &str, fields: &Fields, path: &str) {
-        let (level, mut seen) = (self.document.level(), HashSet::new());
-        let reference = |to: Reference| {
-            if let Some(target) = self.entities.get(&to.entity).filter(|_| to.level == level.id) {
-                let relative = format!("{}{}", "../".repeat(path.matches('/').count()), &target[2..]);
-                return Some(format!("NodePath({})", quoted(&relative)));
-            }
-            let (other, entity) = self.document.project().resolve(to)?;
-            Some(format!(
-                "{{\"level\": {}, \"node\": {}}}",
-                quoted(&other.name),
-                quoted(&entity_name(entity))
-            ))
-        };
+    /// Returns the value that refers to the resource.
+    fn add_external(&mut self, type_name: &str, path: &str) -> String {
+        let id = format!("r_{}", name_hash(path));
+        self.externals.entry(id.clone()).or_insert_with(|| Section::external(type_name, path, &id));
+        format!("ExtResource(\"{id}\")")
+    }
+
+    fn add_sprite(&mut self, path: &str, tile: Tile, placement: Placement) -> Result<()> {
+        let Some((sheet, region)) = self.sheets.locate(tile) else { return Ok(()) };
+        let image = bring_image(sheet, self.folder, self.bundle)?;
+        let texture = self.add_external("Texture2D", &image);
+        let sprite =
+            Sprite { texture: &texture, region, flips: tile.flips, offset: sheet.tileset.offset, placement };
+        self.nodes.push(sprite.node(path));
+        Ok(())
+    }
+
+    /// `path` is the node's own.
+    fn set_fields(&mut self, node: &mut Section, path: &str, fields: &Fields, role: FieldsAs) {
+        let cell_size = self.tiled.level().cell_size;
+        let mut keys = HashSet::new();
         for (name, field) in fields {
-            let key =
-                unused(&identifier(name), |key| seen.contains(&key.replace(' ', "_"))).replace(' ', "_");
+            let key = without_spaces(&unused(&identifier(name), |key| keys.contains(&without_spaces(key))));
             if key != *name {
                 self.report
                     .note(format!("field \"{name}\" is called {key}, since Godot needs an identifier"));
             }
-            // These would rename, move or take over the node itself, and are left to the metadata.
-            if !prefix.is_empty()
-                || !["name", "script", "owner", "position", "rotation", "transform"].contains(&key.as_str())
-            {
-                node.set(
-                    format_args!("{prefix}{key}"),
-                    value(field, level.cell_size.rect().max.point(), &reference),
-                );
+            let value = field_value(field, cell_size, &|target| self.paths.reference(path, target));
+            match role {
+                FieldsAs::Metadata => node.set(format_args!("metadata/{key}"), value),
+                FieldsAs::Properties if RESERVED_PROPERTIES.contains(&key.as_str()) => {}
+                FieldsAs::Properties => node.set(&key, value),
             }
-            seen.insert(key);
+            keys.insert(key);
         }
     }
+}
+
+/// The key for something that Warren says of a node. It gives way to a field of the same name.
+fn own_metadata(name: &str, fields: &Fields) -> String {
+    format!("metadata/{}", without_spaces(&unused(name, |name| fields.contains_key(name))))
+}
+
+/// [`unused`] puts a space before the number that it adds, which an identifier cannot have.
+fn without_spaces(name: &str) -> String {
+    name.replace(' ', "_")
+}
+
+/// An entity's node is at its centre, while Warren turns the entity about a corner.
+fn turned_centre(object: &Object, outline: &Outline<PixelUnit>) -> PixelPoint {
+    let pivot_y = if object.tile.is_some() { outline.end().y } else { outline.position.y };
+    let pivot = PixelPoint::new(outline.position.x, pivot_y);
+    let centre = outline.position + outline.size / 2.0;
+    pivot + rotated(centre - pivot, object.rotation)
+}
+
+fn set_shape(node: &mut Section, outline: &Outline<PixelUnit>, fields: &Fields) {
+    let shape = match outline.shape {
+        Shape::Box => "box",
+        Shape::Ellipse => "ellipse",
+        Shape::Polygon(_) => "polygon",
+        Shape::Path(_) => "path",
+    };
+    node.set(own_metadata("size", fields), vector2(outline.size));
+    node.set(own_metadata("shape", fields), quoted(shape));
+    let centre = outline.size.to_vector() / 2.0;
+    let points: Vec<_> = outline.shape.points().iter().map(|&point| point - centre).collect();
+    if !points.is_empty() {
+        node.set(own_metadata("points", fields), vector2_array(&points));
+    }
+}
+
+/// The data is 16-bit little-endian numbers: a version of 0, and then six for each cell.
+fn set_cells(node: &mut Section, grid: &Grid<u16>, atlas_cell: impl Fn(u16) -> Option<AtlasCell>) {
+    let mut bytes = 0_u16.to_le_bytes().to_vec();
+    for (cell, index) in grid.filled() {
+        let Some(AtlasCell { source, column, row, flags }) = atlas_cell(index) else { continue };
+        let numbers = [cell.x as u16, cell.y as u16, source, column, row, flags];
+        bytes.extend_from_slice(numbers.map(u16::to_le_bytes).as_flattened());
+    }
+    let base64 = base64::engine::general_purpose::STANDARD.encode(bytes);
+    node.set("tile_map_data", format_args!("PackedByteArray(\"{base64}\")"));
+    node.set("tile_set", format_args!("ExtResource(\"{TILE_SET_ID}\")"));
 }

@@ -1,0 +1,106 @@
+//! Writing files that belong together: all of them, or none.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::guard::{Guard, Target};
+use crate::error::{Context, Result};
+
+/// Files on their way to the disk. None is touched until all are safely written, and each is then replaced whole.
+#[derive(Default)]
+pub struct Bundle {
+    files: Vec<PendingFile>,
+    /// The paths given to [`Self::add_shared`], whether or not they need writing.
+    shared: HashSet<PathBuf>,
+}
+
+struct PendingFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// How many levels it has, if its format can hold several.
+    level_count: Option<usize>,
+}
+
+impl Bundle {
+    pub fn single(path: &Path, bytes: impl Into<Vec<u8>>) -> Self {
+        let mut bundle = Self::default();
+        bundle.add(path.into(), bytes.into());
+        bundle
+    }
+
+    pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        self.files.push(PendingFile { path, bytes, level_count: None });
+    }
+
+    /// Adds a file in a format that holds several levels. The guard needs their number to tell if any would be lost.
+    pub fn add_levels(&mut self, path: PathBuf, bytes: Vec<u8>, level_count: usize) {
+        self.files.push(PendingFile { path, bytes, level_count: Some(level_count) });
+    }
+
+    /// Adds a file that several exports need. A file that is already right is not touched, so that engines do not
+    /// import it again.
+    pub fn add_shared(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        let is_new = self.shared.insert(path.clone());
+        if is_new && !crate::read::bytes(&path).is_ok_and(|on_disk| on_disk == bytes) {
+            self.add(path, bytes);
+        }
+    }
+
+    pub fn has_shared(&self, path: &Path) -> bool {
+        self.shared.contains(path)
+    }
+
+    /// The path and the bytes of each file that will be written.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
+        self.files.iter().map(|file| (file.path.as_path(), file.bytes.as_slice()))
+    }
+
+    /// Fails if the guard would refuse any of the files. [`Self::write`] checks this too.
+    pub fn ensure_safe_to_write(&self, guard: &Guard) -> Result<()> {
+        let targets =
+            self.files.iter().map(|file| Target { path: &file.path, level_count: file.level_count });
+        guard.check(targets)
+    }
+
+    pub fn write(self, guard: &Guard) -> Result<()> {
+        self.ensure_safe_to_write(guard)?;
+        // The main file is added last. It is staged first, so that it is the one named if the folder cannot be written.
+        let mut staged = Vec::new();
+        for file in self.files.iter().rev() {
+            staged.push(stage(&file.path, &file.bytes).in_file(&file.path)?);
+        }
+        for (temporary, target) in staged.into_iter().rev() {
+            temporary.persist(&target).map_err(|failure| failure.error).in_file(&target)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes the bytes to a temporary file, and returns it with the path that it is to be renamed to.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
+    // A link is written through, not replaced.
+    let target = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let existing = std::fs::metadata(&target).ok();
+    if let Some(existing) = &existing {
+        if !existing.is_file() {
+            return Err(io::Error::other("cannot write here: it is not an ordinary file"));
+        }
+        if existing.permissions().readonly() {
+            return Err(io::Error::other("cannot write here: the file is read-only"));
+        }
+    }
+    let folder = target.parent().unwrap_or(&target);
+    let mut temporary = tempfile::Builder::new()
+        .make_in(folder, |path| File::create_new(path))
+        .map_err(|cause| io::Error::other(format!("cannot write in its folder: {}", cause.kind())))?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    Ok((temporary, target))
+}

@@ -1,0 +1,84 @@
+//! Paths: how files refer to each other, what they are called, and where a path really leads.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Context, Result, error};
+use crate::hash;
+
+/// The most characters of a designer's name that go into a file name.
+const MAX_NAME_LENGTH: usize = 48;
+
+/// Makes a path absolute. `..` is taken out by name alone, so this also works for a file that is missing.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path).in_file(path)?;
+    Ok(join_by_name(PathBuf::new(), &absolute))
+}
+
+/// Where a path leads once symbolic links are followed. Any part that does not exist yet is taken by name.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path).in_file(path)?;
+    for ancestor in absolute.ancestors() {
+        if let Ok(real) = ancestor.canonicalize()
+            && let Ok(missing) = absolute.strip_prefix(ancestor)
+        {
+            return Ok(join_by_name(real, missing));
+        }
+    }
+    Ok(absolute)
+}
+
+fn join_by_name(mut path: PathBuf, rest: &Path) -> PathBuf {
+    for part in rest.components() {
+        if part == Component::ParentDir {
+            path.pop();
+        } else {
+            path.push(part);
+        }
+    }
+    path
+}
+
+pub fn folder_of(file: &Path) -> Result<PathBuf> {
+    let mut folder = absolute(file)?;
+    folder.pop();
+    Ok(folder)
+}
+
+/// How a file in `folder` refers to `target`: relative where that is possible, and with forward slashes.
+pub fn reference(target: &Path, folder: &Path) -> Result<String> {
+    let relative = pathdiff::diff_paths(target, folder).unwrap_or_else(|| target.into());
+    let text = relative.to_str().ok_or_else(|| error!("the path is not Unicode")).in_file(target)?;
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+/// The file that a stored path means. Windows programs store backslashes.
+pub fn resolve(reference: &str, folder: &Path) -> Result<PathBuf> {
+    absolute(&folder.join(reference.replace('\\', "/")))
+}
+
+/// Makes a designer's name for something safe as one part of a file name.
+pub fn file_name_from(name: &str) -> String {
+    name.chars()
+        .take(MAX_NAME_LENGTH)
+        .map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' })
+        .collect()
+}
+
+/// Eight hex digits that follow from a text. In a file's name, they keep it from being anybody else's.
+pub fn name_hash(text: &str) -> String {
+    format!("{:08x}", hash::text(text) as u32)
+}
+
+/// Whether a path has this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Catches a slip that would write over a file of another kind.
+pub fn ensure_extension(path: &Path, extension: &str) -> Result<()> {
+    if has_extension(path, extension) {
+        Ok(())
+    } else {
+        Err(error!("the extension must be .{extension}")).in_file(path)
+    }
+}

@@ -1,0 +1,32 @@
+//! Global tile ids. The low bits number a tile through all of a map's tilesets, and the high bits hold its flips.
+
+use crate::tileset::Flips;
+
+const FLIP_BITS: [(Flips, u32); 3] =
+    [(Flips::HORIZONTAL, 1 << 31), (Flips::VERTICAL, 1 << 30), (Flips::DIAGONAL, 1 << 29)];
+
+/// The mask has a fourth bit, which turns hexagons and can be left over in any map.
+pub const FLIP_MASK: u32 = 0xf000_0000;
+
+pub fn without_flips(gid: u32) -> u32 {
+    gid & !FLIP_MASK
+}
+
+pub fn with_flips(mut gid: u32, flips: Flips) -> u32 {
+    for (flip, bit) in FLIP_BITS {
+        if flips.has(flip) {
+            gid |= bit;
+        }
+    }
+    gid
+}
+
+pub fn flips_of(gid: u32) -> Flips {
+    let mut bits = 0;
+    for (flip, bit) in FLIP_BITS {
+        if gid & bit != 0 {
+            bits |= flip.bits();
+        }
+    }
+    Flips::from_bits(bits)
+}

@@ -1,0 +1,212 @@
+//! Reads a map's layers into a level.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::numbering::GlobalIds;
+use super::objects::ObjectReader;
+use super::resources::Resources;
+use super::tile_data::{Block, MapExtent, take_blocks};
+use crate::error::{Context, Result, error};
+use crate::foreign::Foreign;
+use crate::formats::tiled::gid;
+use crate::formats::tiled::node::{Node, Take, has_text};
+use crate::formats::tiled::schema::parse_colour;
+use crate::grid::{CellSize, Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::id::LayerId;
+use crate::project::{
+    DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, TileLayer, TileStrata,
+};
+use crate::rules::{LayerSpec, Role};
+use crate::tileset::{Images, Paint, Tileset};
+
+/// A layer whose tile data is decoded. That comes first, since the size of an infinite map depends on it.
+pub struct DecodedLayer {
+    node: Node,
+    blocks: Vec<Block>,
+    members: Vec<DecodedLayer>,
+}
+
+impl DecodedLayer {
+    /// Takes the layers of a map or a group.
+    pub fn take_all(parent: &mut Node, extent: MapExtent) -> Result<Vec<Self>> {
+        let mut layers = Vec::new();
+        for mut node in parent.take_or_default::<Vec<Node>>("layers")? {
+            let mut blocks = Vec::new();
+            if has_text(&node, "type", "tilelayer") {
+                let name = node.get("name").cloned().unwrap_or(Value::from(""));
+                blocks = take_blocks(&mut node, extent).within(|| format!("layer {name}"))?;
+            }
+            let members = Self::take_all(&mut node, extent)?;
+            layers.push(Self { node, blocks, members });
+        }
+        Ok(layers)
+    }
+
+    /// The rectangle round all of its tiles, and those of its members.
+    pub fn bounds(&self) -> Option<Rect> {
+        let own = self.blocks.iter().flat_map(Block::filled_cells).map(Rect::of);
+        own.chain(self.members.iter().filter_map(Self::bounds)).reduce(Rect::union)
+    }
+}
+
+pub struct LayerReader<'a> {
+    level: &'a mut Level,
+    ids: &'a GlobalIds,
+    folder: &'a Path,
+    resources: &'a mut Resources,
+    objects: ObjectReader<'a>,
+}
+
+impl<'a> LayerReader<'a> {
+    pub fn new(
+        level: &'a mut Level,
+        ids: &'a GlobalIds,
+        folder: &'a Path,
+        resources: &'a mut Resources,
+    ) -> Self {
+        Self { level, ids, folder, resources, objects: ObjectReader::new(ids, folder) }
+    }
+
+    /// Adds a layer, with its members, on top of the level.
+    pub fn add(&mut self, decoded: DecodedLayer, parent: Option<LayerId>) -> Result<()> {
+        let DecodedLayer { mut node, blocks, members } = decoded;
+        let stated_name: String = node.take_or_default("name")?;
+        let layer_type: String = node.take_or_default("type")?;
+        let name = self.unused_name(&stated_name);
+        let id = self.level.unused_layer_id(&name);
+        let mut layer = Layer { parent, ..Layer::new(id, &name, LayerContent::Group) };
+        let place = || format!("layer \"{name}\"");
+        take_style(&mut node, &mut layer, &mut self.resources.warnings).within(place)?;
+        self.take_content(&mut node, &layer_type, &blocks, &mut layer).within(place)?;
+        node.discard(&["id", "x", "y", "width", "height"]);
+        layer.foreign = Foreign::new(node);
+
+        let index = self.level.layers.len();
+        self.level.layers.push(layer);
+        self.level.validate_count()?;
+        for member in members {
+            self.add(member, Some(id))?;
+        }
+        // A group lies above its members.
+        self.level.layers[index..].rotate_left(1);
+        Ok(())
+    }
+
+    fn unused_name(&mut self, stated: &str) -> String {
+        let name = self.level.unused_layer_name(if stated.is_empty() { "layer" } else { stated });
+        if name != stated {
+            let warning = format!("layer \"{stated}\" is now \"{name}\", since each needs a name of its own");
+            self.resources.warnings.push(warning);
+        }
+        name
+    }
+
+    fn take_content(
+        &mut self,
+        node: &mut Node,
+        layer_type: &str,
+        blocks: &[Block],
+        layer: &mut Layer,
+    ) -> Result<()> {
+        layer.content = match layer_type {
+            "tilelayer" => {
+                let size = self.level.size;
+                let strata = TileStrata::new(Grid::new(size), self.paint(blocks)?);
+                LayerContent::Tiles(TileLayer {
+                    strata,
+                    ..TileLayer::blank(LayerGrid::default(), Overlap::Replace, size)
+                })
+            }
+            "objectgroup" => {
+                let entities = self.objects.take_entities(node, self.level, self.resources)?;
+                LayerContent::Entities(EntityLayer {
+                    grid: LayerGrid::default(),
+                    order: DrawOrder::AsListed,
+                    entities: entities.into_iter().collect(),
+                })
+            }
+            "imagelayer" => LayerContent::Image(self.take_image_layer(node, &mut layer.style.offset)?),
+            "group" => LayerContent::Group,
+            _ => return Err(error!("there is no kind of layer \"{layer_type}\"")),
+        };
+        Ok(())
+    }
+
+    /// The picture's position is added to the layer's `offset`.
+    fn take_image_layer(&mut self, node: &mut Node, offset: &mut PixelOffset) -> Result<ImageLayer> {
+        let mut picture = None;
+        if let Some(image) = self.resources.take_image(node, self.folder)? {
+            picture = Some(image.id);
+            let tileset = Tileset::new(image.id, image.name.clone(), Images::Picture(image.into_picture()));
+            self.resources.tilesets.push(tileset);
+        }
+        let x: i16 = node.take_or_default("x")?;
+        let y: i16 = node.take_or_default("y")?;
+        *offset += PixelOffset::new(x.into(), y.into()) - self.level.position.to_vector();
+        Ok(ImageLayer {
+            picture,
+            repeat: [node.take_or_default("repeatx")?, node.take_or_default("repeaty")?],
+        })
+    }
+
+    /// Fills the grid a whole chunk at a time, which is much quicker than cell by cell.
+    fn paint(&self, blocks: &[Block]) -> Result<Grid<Paint>> {
+        let origin = self.level.cell_size.cell_at(self.level.position);
+        let mut grid = Grid::new(self.level.size);
+        for block in blocks.iter().filter(|block| !block.gids.is_empty()) {
+            let placed = block.area.moved(-origin);
+            let shown = placed.intersection(self.level.size.rect());
+            for chunk in chunks_over(shown).cells() {
+                let area = chunk_area(chunk);
+                let mut paints = grid.chunks().get(chunk).map(|known| known.to_vec());
+                for cell in area.intersection(shown).cells() {
+                    let within = cell - placed.min;
+                    let gid = block.gids[(within.y * placed.size().width + within.x) as usize];
+                    if gid::without_flips(gid) == 0 {
+                        continue;
+                    }
+                    let (tile, _) = self.ids.find(gid).within(|| format!("cell {}", cell + origin))?;
+                    let paints = paints.get_or_insert_with(|| vec![Paint::UNTOUCHED; area.size().area()]);
+                    paints[index_in_chunk(cell)] = tile.into();
+                }
+                grid.put_chunk(chunk, paints.and_then(|paints| Arc::<[Paint]>::from(paints).try_into().ok()));
+            }
+        }
+        Ok(grid)
+    }
+}
+
+fn take_style(node: &mut Node, layer: &mut Layer, warnings: &mut Vec<String>) -> Result<()> {
+    let style = &mut layer.style;
+    style.visible = node.take_optional("visible")?.unwrap_or(true);
+    layer.locked = node.take_or_default("locked")?;
+    style.opacity = node.take_optional("opacity")?.unwrap_or(1.0);
+    style.parallax =
+        [node.take_optional("parallaxx")?.unwrap_or(1.0), node.take_optional("parallaxy")?.unwrap_or(1.0)];
+    let offset = PixelVector::new(node.take_or_default("offsetx")?, node.take_or_default("offsety")?);
+    // `PixelVector::round` would round halves up, and not away from zero.
+    style.offset = PixelOffset::new(offset.x.round() as i32, offset.y.round() as i32);
+    LayerSpec { opacity: style.opacity, offset: style.offset, ..LayerSpec::new(&layer.name, Role::Replace) }
+        .validate()?;
+    if offset != style.offset.to_f64() {
+        layer.exact_offset = Some(offset);
+    }
+    // Tiled, too, passes over a colour that it cannot read.
+    if let Some(text) = node.take_optional::<String>("tintcolor")?
+        && let Ok([tint @ .., alpha]) = parse_colour(&text)
+    {
+        style.tint = tint;
+        if alpha != u8::MAX {
+            warnings.push(format!("the tint of layer \"{}\" is shown without its transparency", layer.name));
+            // An export writes the translucent tint back, as long as the layer keeps the colour.
+            node.insert("tintcolor".into(), text.into());
+        }
+    }
+    if node.get("mode").is_some_and(|mode| mode != "normal") {
+        warnings.push(format!("layer \"{}\" is shown without its blend mode", layer.name));
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The steps from a flattened level to the bytes of a map file.
+
+use std::path::Path;
+
+use super::build::{build_map, origin_of};
+use super::{chunks, collision, json, templates, xml};
+use crate::error::Result;
+use crate::formats::shared::{Bundle, folder_of};
+use crate::formats::tiled::schema::was_infinite;
+use crate::grid::Rect;
+use crate::project::TiledLevel;
+use crate::scene::Flat;
+use crate::tileset::Sheets;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Xml,
+    Json,
+}
+
+/// Returns the bytes of a `.tmx` or a `.tmj`, and adds the files that it needs to `bundle`.
+pub fn write(
+    syntax: Syntax,
+    tiled: &TiledLevel,
+    flat: &Flat,
+    sheets: &Sheets,
+    path: &Path,
+    bundle: &mut Bundle,
+) -> Result<Vec<u8>> {
+    let folder = folder_of(path)?;
+    let mut map = build_map(tiled, flat, sheets, &folder, bundle)?;
+    collision::add_layer(&mut map, tiled, flat.size, &folder, bundle)?;
+    if was_infinite(tiled.level()) {
+        chunks::cut_into_chunks(&mut map.layers, Rect::at(origin_of(tiled.level()), flat.size));
+    }
+    match syntax {
+        Syntax::Xml => {
+            templates::restore(&mut map, &folder, bundle)?;
+            xml::map_file(&map)
+        }
+        Syntax::Json => {
+            // Phaser does not look templates up.
+            templates::forget(&mut map);
+            json::map_file(map)
+        }
+    }
+}
+
+/// The global tile ids of each tile layer from the bottom up, as a map at `path` would have them. The images of its
+/// tilesets go into `bundle`.
+pub fn tile_layers(
+    tiled: &TiledLevel,
+    flat: &Flat,
+    sheets: &Sheets,
+    path: &Path,
+    bundle: &mut Bundle,
+) -> Result<Vec<Vec<u32>>> {
+    Ok(build_map(tiled, flat, sheets, &folder_of(path)?, bundle)?.into_tile_layers())
+}

@@ -1,0 +1,62 @@
+//! A map that is about to be written. Its tile data stays plain numbers, which take far less room than JSON values.
+
+use serde::Serialize;
+
+use crate::formats::tiled::node::{Node, children_mut};
+
+#[derive(Serialize)]
+pub struct Map {
+    /// Every member but the tilesets and the layers.
+    #[serde(flatten)]
+    pub head: Node,
+    pub tilesets: Vec<Node>,
+    pub layers: Vec<Layer>,
+    /// The first global tile id that no tileset has.
+    #[serde(skip)]
+    pub next_gid: u32,
+}
+
+/// A layer, or a chunk of a tile layer.
+#[derive(Default, Serialize)]
+pub struct Layer {
+    /// Every member but those below.
+    #[serde(flatten)]
+    pub head: Node,
+    /// The global tile ids of a tile layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Vec<u32>>,
+    /// An infinite map has these in place of `data`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunks: Option<Vec<Layer>>,
+    /// The members of a group.
+    #[serde(rename = "layers", skip_serializing_if = "Option::is_none")]
+    pub members: Option<Vec<Layer>>,
+}
+
+impl Map {
+    /// The global tile ids of each tile layer, from the bottom up.
+    pub fn into_tile_layers(self) -> Vec<Vec<u32>> {
+        tile_layers_in(self.layers)
+    }
+}
+
+fn tile_layers_in(layers: Vec<Layer>) -> Vec<Vec<u32>> {
+    let mut found = Vec::new();
+    for layer in layers {
+        found.extend(layer.data);
+        found.extend(tile_layers_in(layer.members.unwrap_or_default()));
+    }
+    found
+}
+
+/// The objects of the layers, and of their members.
+pub fn objects_in(layers: &mut [Layer]) -> Vec<&mut Node> {
+    let mut objects = Vec::new();
+    for layer in layers {
+        objects.extend(children_mut(&mut layer.head, "objects"));
+        if let Some(members) = &mut layer.members {
+            objects.extend(objects_in(members));
+        }
+    }
+    objects
+}
