@@ -1,42 +1,79 @@
+//! `warren rules`: checking rules, learning them from a map, and making them from a sheet.
+
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use image::{GenericImageView, RgbaImage};
+use image::{GenericImageView, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::{EXAMPLE, Folder, corpus};
+use crate::{EXAMPLE, Folder, corpus, list};
 
-fn rooms_and_hallways(seed: u32) -> Vec<u8> {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/terrain.py");
-    Command::new("python3").args([script, "96", &seed.to_string()]).output().unwrap().stdout
-}
+const GREEN: Rgba<u8> = Rgba([0, 255, 0, 255]);
+const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
 
-/// Each tile layer's names, cell by cell.
-fn names(map: &Value) -> BTreeMap<String, Vec<Option<String>>> {
-    let mut by_gid = BTreeMap::new();
-    for tileset in map["tilesets"].as_array().unwrap() {
-        for tile in tileset["tiles"].as_array().into_iter().flatten() {
-            by_gid.insert(
-                tileset["firstgid"].as_u64().unwrap() + tile["id"].as_u64().unwrap(),
-                tile["type"].as_str().unwrap(),
-            );
-        }
-    }
-    let name = |gid: &Value| by_gid.get(&gid.as_u64().unwrap()).map(|&name| name.to_owned());
-    let layer = |layer: &Value| {
-        Some((layer["name"].as_str()?.into(), layer["data"].as_array()?.iter().map(name).collect()))
-    };
-    map["layers"].as_array().unwrap().iter().filter_map(layer).collect()
+fn json_printed_by(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&folder.ok(arguments)).unwrap()
 }
 
 #[test]
 fn check_counts_gaps_and_fails_on_a_dead_rule() {
     let folder = Folder::new();
-    let report: Value = serde_json::from_str(&folder.ok("rules check classic --json")).unwrap();
+    let report = json_printed_by(&folder, "rules check classic --json");
     assert_eq!(report["layers"][3], json!({"name": "wall", "uncovered": 1, "dead_rules": []}));
     folder.write("mine.json", include_str!("../../presets/rules/classic.json"));
     folder.edit_json("mine.json", |rules| rules["lists"][1]["rules"][0]["mask"] = json!(162 + 16 - 128));
     folder.refused("rules check mine.json", &["mine.json", "exception 0", "outside its mask"]);
+}
+
+/// Text terrain of 96×96 cells.
+fn rooms_and_hallways(seed: u32) -> Vec<u8> {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/terrain.py");
+    Command::new("python3").args([script, "96", &seed.to_string()]).output().unwrap().stdout
+}
+
+/// The name of the tile on each cell of a layer.
+type TileNames = Vec<Option<String>>;
+
+/// The tile layers of a `.tmj` map, by name.
+fn tile_names(map: &Value) -> BTreeMap<String, TileNames> {
+    let mut names_by_gid = BTreeMap::new();
+    for tileset in map["tilesets"].as_array().unwrap() {
+        let first_gid = tileset["firstgid"].as_u64().unwrap();
+        for tile in list(&tileset["tiles"]) {
+            let gid = first_gid + tile["id"].as_u64().unwrap();
+            names_by_gid.insert(gid, tile["type"].as_str().unwrap().to_owned());
+        }
+    }
+    let mut layers = BTreeMap::new();
+    for layer in map["layers"].as_array().unwrap() {
+        let Some(gids) = layer["data"].as_array() else { continue };
+        let names = gids.iter().map(|gid| names_by_gid.get(&gid.as_u64().unwrap()).cloned()).collect();
+        layers.insert(layer["name"].as_str().unwrap().to_owned(), names);
+    }
+    layers
+}
+
+fn without_variant(name: &str) -> &str {
+    name.split("_v").next().unwrap()
+}
+
+fn count_variants(names: &TileNames) -> usize {
+    names.iter().flatten().filter(|name| name.contains("_v")).count()
+}
+
+/// Of the cells on which either has a tile, 98 in 100 must have the same one, whatever its variant.
+#[track_caller]
+fn assert_nearly_same(layer: &str, truth: &TileNames, guess: &TileNames) {
+    let mut compared = 0;
+    let mut right = 0;
+    for (truth, guess) in truth.iter().zip(guess).filter(|(truth, guess)| truth.is_some() || guess.is_some())
+    {
+        compared += 1;
+        if truth.as_deref().map(without_variant) == guess.as_deref().map(without_variant) {
+            right += 1;
+        }
+    }
+    assert!(right * 100 >= compared * 98, "{layer}: {right} of {compared}");
 }
 
 #[test]
@@ -45,32 +82,20 @@ fn rules_learned_from_classic_tile_an_unseen_level() {
     folder.write("seen.txt", rooms_and_hallways(1));
     folder.write("unseen.txt", rooms_and_hallways(7));
     folder.ok("convert unseen.txt --rules classic -o truth.tmj");
-    let truth = names(&folder.json("truth.tmj"));
+    let truth = tile_names(&folder.json("truth.tmj"));
     for extension in ["warren", "tmx", "tmj"] {
         folder.ok(&format!("convert seen.txt --rules classic -o example.{extension}"));
         folder.ok(&format!("rules learn example.{extension} --terrain seen.txt -o learned.json"));
         folder.ok("rules check learned.json");
         folder.ok("convert unseen.txt --rules learned.json -o guess.tmj");
-        let guess = names(&folder.json("guess.tmj"));
-        let plain =
-            |name: &Option<String>| name.as_ref().map(|name| name.split("_v").next().unwrap().to_owned());
-        for (layer, truth) in &truth {
-            let pairs: Vec<_> =
-                truth.iter().zip(&guess[layer]).filter(|(a, b)| a.is_some() || b.is_some()).collect();
-            let right = pairs.iter().filter(|(a, b)| plain(a) == plain(b)).count();
-            assert!(right * 100 >= pairs.len() * 98, "{layer}: {right} of {}", pairs.len());
+        let guess = tile_names(&folder.json("guess.tmj"));
+        for (layer, names) in &truth {
+            assert_nearly_same(layer, names, &guess[layer]);
         }
-        let cracked =
-            |names: &[Option<String>]| names.iter().flatten().filter(|name| name.contains("_v")).count();
-        assert!(cracked(&truth["floor"]).abs_diff(cracked(&guess["floor"])) < 100);
-        let learned = folder.json("learned.json");
-        assert!(
-            learned["lists"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .all(|list| list["rules"].as_array().unwrap().len() <= 24)
-        );
+        assert!(count_variants(&truth["floor"]).abs_diff(count_variants(&guess["floor"])) < 100);
+        for rule_list in folder.json("learned.json")["lists"].as_array().unwrap() {
+            assert!(rule_list["rules"].as_array().unwrap().len() <= 24);
+        }
     }
     folder.write("small.txt", "...");
     folder.refused(
@@ -79,39 +104,49 @@ fn rules_learned_from_classic_tile_an_unseen_level() {
     );
 }
 
+/// The lists that are learned from the corpus's map in one of Tiled's encodings.
+fn lists_learned_from(folder: &Folder, encoding: &str) -> Value {
+    let map = corpus(&format!("tiled/rs-tiled/tiled_{encoding}.tmx"));
+    folder.ok(&format!("rules learn {} --terrain a.txt -o a.json", map.display()));
+    folder.json("a.json")["lists"].clone()
+}
+
 #[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn every_encoding_of_a_real_map_teaches_the_same() {
     let folder = Folder::new();
     folder.write("a.txt", format!("{}\n", ".".repeat(100)).repeat(100));
-    let learned =
-        ["csv", "base64", "base64_gzip", "base64_zlib", "base64_zstandard", "xml"].map(|encoding| {
-            let map = corpus(&format!("tiled/rs-tiled/tiled_{encoding}.tmx"));
-            folder.ok(&format!("rules learn {} --terrain a.txt -o a.json", map.display()));
-            folder.json("a.json")["lists"].clone()
-        });
-    // The last is another map.
-    assert!(learned[..5].iter().all(|lists| *lists == learned[0]) && learned[5][0]["rules"][0].is_object());
+    let from_csv = lists_learned_from(&folder, "csv");
+    for encoding in ["base64", "base64_gzip", "base64_zlib", "base64_zstandard"] {
+        assert_eq!(lists_learned_from(&folder, encoding), from_csv, "{encoding}");
+    }
+    // This file holds another map.
+    assert!(lists_learned_from(&folder, "xml")[0]["rules"][0].is_object());
 }
 
-/// Clockwise from north.
+/// The step to the neighbour that each bit of a shape stands for, clockwise from north.
 const COMPASS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// Every 3×3 neighbourhood of a walkable cell, side by side.
+/// Text terrain with every 3×3 neighbourhood of a walkable cell. Shape `n` has its centre at `(4 * n + 1, 1)`.
 fn all_shapes() -> String {
-    let cell = |x: i32, y: i32| {
-        COMPASS
-            .iter()
-            .position(|&at| at == (x % 4 - 1, y - 1))
-            .map_or(x % 4 == 1 && y == 1, |bit| (x / 4) >> bit & 1 == 1)
-    };
-    (0..3).map(|y| (0..1024).map(|x| if cell(x, y) { '.' } else { '#' }).collect::<String>() + "\n").collect()
+    let mut rows = [['#'; 4 * 256]; 3];
+    for shape in 0..256 {
+        let centre_x = 4 * shape + 1;
+        rows[1][centre_x as usize] = '.';
+        for (bit, (dx, dy)) in COMPASS.into_iter().enumerate() {
+            if shape >> bit & 1 == 1 {
+                rows[(1 + dy) as usize][(centre_x + dx) as usize] = '.';
+            }
+        }
+    }
+    rows.map(|row| String::from_iter(row) + "\n").concat()
 }
 
+/// Makes rules from a sheet, expects them to have no gaps, and draws some terrain with them.
 fn tiled_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -> RgbaImage {
     folder.write("a.txt", terrain);
     folder.ok(&format!("rules from-sheet {sheet} {arguments} -o a.json"));
-    let report: Value = serde_json::from_str(&folder.ok("rules check a.json --json")).unwrap();
+    let report = json_printed_by(folder, "rules check a.json --json");
     assert_eq!(
         report["layers"],
         json!([{"name": "ground", "uncovered": 0, "dead_rules": []}]),
@@ -123,70 +158,79 @@ fn tiled_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -
     folder.image("a.png")
 }
 
-/// Whether each side and corner of each shape's tile shows terrain, against what `expected` says of it.
-#[track_caller]
-fn assert_joins(
-    picture: &RgbaImage,
-    side: u32,
-    is_terrain: impl Fn(image::Rgba<u8>) -> bool,
-    expected: impl Fn(u8, usize) -> Option<bool>,
-) {
-    for (shape, (bit, (dx, dy))) in
-        (0..=255).flat_map(|shape| COMPASS.into_iter().enumerate().map(move |probe| (shape, probe)))
-    {
-        let along = |step: i32| [0, side / 2, side - 1][(step + 1) as usize];
-        let shown =
-            is_terrain(*picture.get_pixel((u32::from(shape) * 4 + 1) * side + along(dx), side + along(dy)));
-        assert!(expected(shape, bit).is_none_or(|expected| shown == expected), "shape {shape}, bit {bit}");
+/// The parts of a tile that a layout makes join.
+#[derive(Clone, Copy)]
+enum Joins {
+    Sides,
+    Corners,
+    SidesAndCorners,
+}
+
+impl Joins {
+    fn include(self, bit: usize) -> bool {
+        match self {
+            Self::Sides => bit.is_multiple_of(2),
+            Self::Corners => !bit.is_multiple_of(2),
+            Self::SidesAndCorners => true,
+        }
     }
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "it has the shape that `assert_joins` takes")]
-fn blob(shape: u8, bit: usize) -> Option<bool> {
+/// A side joins where its neighbour is terrain. A corner joins where all three of its neighbours are.
+fn should_join(shape: u8, bit: usize) -> bool {
     let needed = if bit.is_multiple_of(2) { 1 << bit } else { 0b111_u8.rotate_left(bit as u32 - 1) };
-    Some(shape & needed == needed)
+    shape & needed == needed
+}
+
+/// In a picture of [`all_shapes`], each shape's tile must show terrain at just the sides and corners that join.
+#[track_caller]
+fn assert_joins(picture: &RgbaImage, tile_side: u32, is_terrain: impl Fn(Rgba<u8>) -> bool, joins: Joins) {
+    let pixel_towards = |step: i32| [0, tile_side / 2, tile_side - 1][(step + 1) as usize];
+    for shape in 0..=u8::MAX {
+        for (bit, (dx, dy)) in COMPASS.into_iter().enumerate().filter(|&(bit, _)| joins.include(bit)) {
+            let x = (u32::from(shape) * 4 + 1) * tile_side + pixel_towards(dx);
+            let y = tile_side + pixel_towards(dy);
+            assert_eq!(
+                is_terrain(*picture.get_pixel(x, y)),
+                should_join(shape, bit),
+                "shape {shape}, bit {bit}"
+            );
+        }
+    }
+}
+
+/// A pixel of two RPG Maker blocks of 8-pixel tiles. The first block is all red. The second is green, with a red
+/// rim round its lower patch, and red inner corners on its top-right tile.
+fn rpg_maker_pixel(x: u32, y: u32) -> Rgba<u8> {
+    let Some(x) = x.checked_sub(16) else { return RED };
+    let is_inner_corner = [8, 15].contains(&x) && [0, 7].contains(&y);
+    let is_rim = y >= 8 && ([0, 15].contains(&x) || [8, 23].contains(&y));
+    if is_inner_corner || is_rim { RED } else { GREEN }
+}
+
+/// The assembled sheet that an export wrote is in GameMaker's order. This deals it into rows of twelve, after a blank.
+fn gamemaker_sheet(folder: &Folder) -> RgbaImage {
+    let mut paths = std::fs::read_dir(folder.path("")).unwrap().map(|file| file.unwrap().path());
+    let path = paths.find(|path| path.to_str().unwrap().contains("a2_assembled")).unwrap();
+    let assembled = image::open(path).unwrap();
+    RgbaImage::from_fn(96, 32, |x, y| {
+        let Some(index) = (y / 8 * 12 + x / 8).checked_sub(1) else { return RED };
+        assembled.get_pixel(index % 8 * 8 + x % 8, index / 8 * 8 + y % 8)
+    })
 }
 
 #[test]
 fn a_gamemaker_sheet_and_an_rpg_maker_block_join_up() {
     let folder = Folder::new();
-    let (green, red) = (image::Rgba([0, 255, 0, 255]), image::Rgba([255, 0, 0, 255]));
-    // The second of two blocks: a rim round the lower patch, and inner corners on the top-right tile.
-    let is_rim = |x: u32, y: u32| {
-        if y < 8 {
-            [8, 15].contains(&x) && [0, 7].contains(&y)
-        } else {
-            [0, 15].contains(&x) || [8, 23].contains(&y)
-        }
-    };
-    RgbaImage::from_fn(32, 24, |x, y| if x < 16 || is_rim(x - 16, y) { red } else { green })
-        .save(folder.path("a2.png"))
-        .unwrap();
+    RgbaImage::from_fn(32, 24, rpg_maker_pixel).save(folder.path("a2.png")).unwrap();
     let picture =
         tiled_picture(&folder, &all_shapes(), "a2.png", "--layout rpgmaker-a2 --tile-size 8 --corner 2,0");
-    assert_joins(&picture, 8, |pixel| pixel == green, blob);
+    assert_joins(&picture, 8, |pixel| pixel == GREEN, Joins::SidesAndCorners);
 
-    // The assembled sheet is in GameMaker's order: deal it into rows of twelve after a blank.
-    let assembled = std::fs::read_dir(folder.path("")).unwrap().map(|file| file.unwrap().path());
-    let assembled = assembled
-        .filter(|path| path.to_str().unwrap().contains("a2_assembled"))
-        .map(image::open)
-        .next()
-        .unwrap()
-        .unwrap();
-    let dealt = |x: u32, y: u32| {
-        (y / 8 * 12 + x / 8)
-            .checked_sub(1)
-            .map_or(red, |slot| assembled.get_pixel(slot % 8 * 8 + x % 8, slot / 8 * 8 + y % 8))
-    };
-    RgbaImage::from_fn(96, 32, dealt).save(folder.path("maker.png")).unwrap();
-    let picture = tiled_picture(
-        &folder,
-        &all_shapes(),
-        "maker.png",
-        "--layout blob-gamemaker --tile-size 8 --columns 12 --blank-first",
-    );
-    assert_joins(&picture, 8, |pixel| pixel == green, blob);
+    gamemaker_sheet(&folder).save(folder.path("maker.png")).unwrap();
+    let arguments = "--layout blob-gamemaker --tile-size 8 --columns 12 --blank-first";
+    let picture = tiled_picture(&folder, &all_shapes(), "maker.png", arguments);
+    assert_joins(&picture, 8, |pixel| pixel == GREEN, Joins::SidesAndCorners);
     folder.refused(
         "rules from-sheet maker.png --layout blob-7x7 --tile-size 8 -o a.json",
         &["maker.png", "7×7", "12×4"],
@@ -196,49 +240,42 @@ fn a_gamemaker_sheet_and_an_rpg_maker_block_join_up() {
 #[test]
 fn a_dual_grid_keeps_its_border_beyond_the_level() {
     let folder = Folder::new();
-    RgbaImage::from_pixel(32, 32, [9, 9, 9, 255].into()).save(folder.path("sheet.png")).unwrap();
+    RgbaImage::from_pixel(32, 32, Rgba([9, 9, 9, 255])).save(folder.path("sheet.png")).unwrap();
     let picture = tiled_picture(&folder, "..\n..", "sheet.png", "--layout dual-grid --tile-size 8");
     assert_eq!(picture.pixels().filter(|pixel| pixel[3] != 0).count(), 24 * 24);
+}
+
+fn corpus_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -> RgbaImage {
+    tiled_picture(folder, terrain, corpus(sheet).to_str().unwrap(), arguments)
 }
 
 #[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn real_sheets_join_up_in_every_neighbourhood() {
     let folder = Folder::new();
-    let picture = |sheet: &str, arguments: &str| {
-        tiled_picture(&folder, &all_shapes(), corpus(sheet).to_str().unwrap(), arguments)
-    };
-    let kenney = |name: &str, layout: &str| {
-        picture(
-            &format!("autotile/tile_bit_tools/{name}/{name}.png"),
-            &format!("--layout {layout} --tile-size 16"),
-        )
-    };
-    let is_not_grass = |pixel: image::Rgba<u8>| pixel[0] > pixel[1];
-    for picture in
-        [kenney("godot3_3x3_minimal", "blob-12x4 --corner 0,4"), kenney("tilesetter_blob", "blob-tilesetter")]
-    {
-        assert_joins(&picture, 16, is_not_grass, blob);
+    let is_not_grass = |pixel: Rgba<u8>| pixel[0] > pixel[1];
+    for (name, layout, joins) in [
+        ("godot3_3x3_minimal", "blob-12x4 --corner 0,4", Joins::SidesAndCorners),
+        ("tilesetter_blob", "blob-tilesetter", Joins::SidesAndCorners),
+        ("godot3_3x3_16_tiles", "edge-4x4", Joins::Sides),
+        ("godot3_2x2", "corner-4x4", Joins::Corners),
+    ] {
+        let sheet = format!("autotile/tile_bit_tools/{name}/{name}.png");
+        let picture =
+            corpus_picture(&folder, &all_shapes(), &sheet, &format!("--layout {layout} --tile-size 16"));
+        assert_joins(&picture, 16, is_not_grass, joins);
     }
-    assert_joins(&kenney("godot3_3x3_16_tiles", "edge-4x4"), 16, is_not_grass, |shape, bit| {
-        blob(shape, bit).filter(|_| bit % 2 == 0)
-    });
-    assert_joins(&kenney("godot3_2x2", "corner-4x4"), 16, is_not_grass, |shape, bit| {
-        blob(shape, bit).filter(|_| bit % 2 == 1)
-    });
-    let wang = picture("tiled/tiled-wangtiles/wangblob.png", "--layout blob-7x7 --tile-size 32");
-    assert_joins(&wang, 32, |pixel| pixel[0] > pixel[2], blob);
-    let dual = tiled_picture(
-        &folder,
-        EXAMPLE,
-        corpus("autotile/dual-grid/DemoGrassTiles.png").to_str().unwrap(),
-        "--layout dual-grid --tile-size 16",
-    );
-    for (x, y, symbol) in EXAMPLE
-        .lines()
-        .zip(0..)
-        .flat_map(|(line, y)| line.chars().zip(0..).map(move |(symbol, x)| (x, y, symbol)))
-    {
-        assert_eq!(dual.get_pixel(x * 16 + 16, y * 16 + 16)[3] == 255, symbol != '#', "({x}, {y})");
+
+    let sheet = "tiled/tiled-wangtiles/wangblob.png";
+    let wang = corpus_picture(&folder, &all_shapes(), sheet, "--layout blob-7x7 --tile-size 32");
+    assert_joins(&wang, 32, |pixel| pixel[0] > pixel[2], Joins::SidesAndCorners);
+
+    let sheet = "autotile/dual-grid/DemoGrassTiles.png";
+    let dual = corpus_picture(&folder, EXAMPLE, sheet, "--layout dual-grid --tile-size 16");
+    for (line, y) in EXAMPLE.lines().zip(0..) {
+        for (symbol, x) in line.chars().zip(0..) {
+            let is_opaque = dual.get_pixel(x * 16 + 16, y * 16 + 16)[3] == u8::MAX;
+            assert_eq!(is_opaque, symbol != '#', "({x}, {y})");
+        }
     }
 }
