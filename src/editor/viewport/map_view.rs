@@ -170,10 +170,6 @@ impl MapView {
         }
 
         let cursor = cursor_on(level, lens, response);
-        if cursor.hovered != cx.workspace.cursor.hovered {
-            // The panels were drawn before the map, with the old cell.
-            ui.ctx().request_repaint();
-        }
         let press_area = PressArea {
             map: response,
             minimap: minimap.map(|minimap| minimap.rect),

@@ -16,5 +16,5 @@ mod shapes;
 mod tints;
 mod world;
 
-pub use self::map_view::{MapInput, MapView, allocate, map_id};
+pub use self::map_view::{MapView, allocate, map_id};
 pub use self::world::WorldView;

@@ -1,0 +1,117 @@
+//! Uploads that take several frames, on a real device: Mesa's software Vulkan where there is no card.
+
+use eframe::egui::{self, Color32, Rect, Ui};
+use eframe::egui_wgpu::RendererOptions;
+use egui_kittest::Harness;
+use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
+use image::{Rgba, RgbaImage};
+
+use super::{Camera, Frame, Target, install};
+use crate::editor::model::Tint;
+use crate::grid::{Cell, Grid, PixelSize, Size};
+use crate::id::TilesetId;
+use crate::project::{Edit, LevelEdit, TiledLevel};
+use crate::scene;
+use crate::testing::classic;
+use crate::tileset::{ImageSource, Sheets, Tile, Tileset};
+
+const WINDOW_SIDE: u32 = 64;
+/// Enough frames for any upload here.
+const MOST_FRAMES: usize = 8;
+
+struct Scene {
+    tiles: TiledLevel,
+    sheets: Sheets,
+    tint: Option<Tint>,
+    camera: Camera,
+}
+
+impl Scene {
+    /// Looks at the middle of the first cell.
+    fn new(tiles: &TiledLevel) -> Self {
+        let sheets = Sheets::load(&tiles.project().tilesets);
+        Self { tiles: tiles.clone(), sheets, tint: None, camera: camera_on(Cell::ZERO) }
+    }
+
+    fn show(ui: &mut Ui, scene: &mut Self) {
+        let level = scene.tiles.level();
+        let window = Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(WINDOW_SIDE as f32));
+        let lens = scene.camera.lens(window, 1.0);
+        let mut frame = Frame::new(ui, Target::Map, level.id, &scene.sheets, lens, None);
+        for view in scene::layers(&scene.tiles) {
+            frame.add_layer(&view);
+        }
+        if let Some(tint) = &scene.tint {
+            frame.add_tint(egui::Id::unique("test"), tint, lens.onto(level, None));
+        }
+        frame.show(ui);
+    }
+
+    fn into_harness(self) -> Harness<'static, Self> {
+        let state = create_render_state(default_wgpu_setup(), RendererOptions::default());
+        install(&state);
+        Harness::builder()
+            .with_size([WINDOW_SIDE as f32; 2])
+            .renderer(WgpuTestRenderer::from_render_state(state))
+            .build_ui_state(Self::show, self)
+    }
+}
+
+fn camera_on(cell: Cell) -> Camera {
+    let centre = cell.centre().to_f32() * 16.0;
+    Camera { centre: centre.to_array().into(), zoom: 1.0 }
+}
+
+/// Draws one more frame, and returns the colour in its middle.
+fn next_colour(harness: &mut Harness<'_, Scene>) -> Color32 {
+    harness.step();
+    let [red, green, blue, _] = harness.render().unwrap()[(WINDOW_SIDE / 2, WINDOW_SIDE / 2)].0;
+    Color32::from_rgb(red, green, blue)
+}
+
+/// Twelve megabytes, of which only the last row of tiles has the colour.
+fn large_image(colour: Color32) -> RgbaImage {
+    RgbaImage::from_fn(1024, 3072, |_, y| Rgba(if y < 3056 { [0; 4] } else { colour.to_array() }))
+}
+
+#[test]
+fn a_large_sheet_shows_its_old_pixels_until_all_the_new_ones_are_uploaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("large.png");
+    large_image(Color32::RED).save(&path).unwrap();
+    let source = ImageSource::File(path);
+    let id = TilesetId(1);
+    let mut project = classic(".");
+    project.step(&Edit::PutTileset(Box::new(Tileset::sheet(
+        id,
+        "large",
+        source.clone(),
+        PixelSize::splat(16),
+    ))));
+    let layer = project.level().layer_named("wall").unwrap().id;
+    let paint = Tile::new(id, Cell::new(63, 191)).into();
+    project.step_level(LevelEdit::PaintTiles { layer, cells: vec![Cell::ZERO], paint });
+    let mut harness = Scene::new(&project).into_harness();
+    assert!((0..MOST_FRAMES).any(|_| next_colour(&mut harness) == Color32::RED));
+
+    harness.state_mut().sheets.replace_image(source, large_image(Color32::GREEN));
+    let mut colours: Vec<_> = (0..MOST_FRAMES).map(|_| next_colour(&mut harness)).collect();
+    assert_eq!(colours[..2], [Color32::RED; 2]);
+    colours.dedup();
+    assert_eq!(colours, [Color32::RED, Color32::GREEN]);
+}
+
+#[test]
+fn a_large_grid_is_right_in_view_on_its_first_frame_wherever_the_camera_goes() {
+    let size = Size::new(3000, 3000);
+    let colours = vec![Color32::BLACK, Color32::RED, Color32::GREEN, Color32::BLUE];
+    let shade_of = |cell: Cell| (1 + (cell.x + 2 * cell.y) % 3) as u8;
+    let shades: Vec<_> = size.rect().cells().map(shade_of).collect();
+    let tint = Tint { grid: Grid::from_rows(size, &shades), colours: colours.clone() };
+    let mut harness = Scene { tint: Some(tint), ..Scene::new(&classic(".")) }.into_harness();
+    // The last two cells are uploaded by then as part of long runs of chunks.
+    for cell in [[2999, 2999], [1500, 2000], [70, 2900], [2998, 1], [1234, 100]].map(Cell::from) {
+        harness.state_mut().camera = camera_on(cell);
+        assert_eq!(next_colour(&mut harness), colours[usize::from(shade_of(cell))], "{cell}");
+    }
+}
