@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Context, Error, error};
-use crate::formats::{self, native, text};
-use crate::generate::{Stock, generate};
+use crate::formats::{self, Opened, Sources, native, text};
+use crate::generate::{Catalogue, generate};
 use crate::grid::Cell;
 use crate::project::{self, Collision, Edit, Generated, LevelEdit, Recipe, TerrainLayer, TiledLevel};
 use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN, TerrainCode};
@@ -32,7 +32,7 @@ impl Rules {
 #[derive(Clone, Debug)]
 pub struct Preset {
     preset: Arc<native::Preset>,
-    stock: Stock,
+    catalogue: Catalogue,
 }
 
 impl Preset {
@@ -42,8 +42,8 @@ impl Preset {
     /// If there is no such preset, or the file is not a valid one.
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self, Error> {
         let preset = native::load_preset(name_or_file.as_ref())?;
-        let stock = preset.stock()?;
-        Ok(Self { preset: Arc::new(preset), stock })
+        let catalogue = preset.stock()?;
+        Ok(Self { preset: Arc::new(preset), catalogue })
     }
 
     /// Changes one setting, as `--set` does.
@@ -60,7 +60,7 @@ impl Preset {
     /// # Errors
     /// If the settings cannot be met; the message names the setting.
     pub fn generate(&self, seed: u64) -> Result<Layout, Error> {
-        let generated = generate(&Recipe { seed, ..self.preset.recipe.clone() }, &self.stock)?;
+        let generated = generate(&Recipe { seed, ..self.preset.recipe.clone() }, &self.catalogue)?;
         Ok(Layout { generated, preset: Some(self.preset.clone()) })
     }
 }
@@ -91,7 +91,7 @@ impl Layout {
             Some(preset) => formats::project_from_preset(&self.generated, &rules.look, preset)?,
             None => formats::new_project(&self.generated, &rules.look)?,
         };
-        Ok(Map { tiled: TiledLevel::new(project, 0)? })
+        Ok(Map { tiled: TiledLevel::new(project, 0)?, sources: Sources::default() })
     }
 }
 
@@ -100,6 +100,8 @@ impl Layout {
 #[derive(Debug)]
 pub struct Map {
     tiled: TiledLevel,
+    /// The files that the map was read from, which saving must not replace by accident.
+    sources: Sources,
 }
 
 /// A tile on a [`Map`].
@@ -143,8 +145,8 @@ impl Map {
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let project = formats::open(path.as_ref(), None)?;
-        Ok(Self { tiled: TiledLevel::new(project, 0).in_file(path)? })
+        let Opened { project, sources, .. } = formats::open_with_report(path.as_ref(), None)?;
+        Ok(Self { tiled: TiledLevel::new(project, 0).in_file(path)?, sources })
     }
 
     /// Writes the format that the extension names, and returns warnings about what it could not hold.
@@ -154,7 +156,7 @@ impl Map {
     /// If the file cannot be written, which leaves an existing one as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         let sheets = Sheets::load(&self.tiled.project().tilesets);
-        formats::save(&self.tiled, &sheets, path.as_ref())
+        formats::save(&self.tiled, &sheets, path.as_ref(), &self.sources)
     }
 
     /// The number of columns.

@@ -11,7 +11,7 @@ use crate::grid::PixelSize;
 use crate::id::{LayerId, TerrainId};
 use crate::names::unused;
 use crate::rules::{LayerSpec, Look, Role, RuleSet, Terrain, TerrainCode};
-use crate::tileset::Tileset;
+use crate::tileset::{Images, Tileset};
 
 impl Project {
     /// Takes on a look's rules, tilesets and layers. Terrain, entities and hand work stay.
@@ -39,11 +39,9 @@ impl Project {
     fn adopt_tilesets(&mut self, incoming: &[Tileset]) {
         let used = self.tilesets_in_use();
         let mut tilesets = incoming.to_vec();
-        // The names, fields and shapes that the designer has given to tiles survive a change of look.
         for new in &mut tilesets {
-            let Some(old) = self.tileset(new.id) else { continue };
-            for (&at, info) in old.tiles.iter() {
-                Arc::make_mut(&mut new.tiles).insert(at, info.clone());
+            if let Some(old) = self.tileset(new.id) {
+                carry_over(old, new);
             }
         }
         for old in self.tilesets.iter() {
@@ -121,6 +119,21 @@ impl Project {
         TerrainId::unused(&terrain.name, |id| {
             self.rules.terrain(id).is_some() || merged.terrain(id).is_some()
         })
+    }
+}
+
+/// When a look replaces a tileset, the settings that the designer has given to its tiles stay. So do the pictures
+/// that the look's collection lacks, since levels may be painted with them.
+fn carry_over(old: &Tileset, new: &mut Tileset) {
+    for (&at, info) in old.tiles.iter() {
+        Arc::make_mut(&mut new.tiles).insert(at, info.clone());
+    }
+    if let (Images::Collection(old_pictures), Images::Collection(new_pictures)) =
+        (&old.images, &mut new.images)
+    {
+        for (&number, picture) in old_pictures.iter() {
+            Arc::make_mut(new_pictures).entry(number).or_insert_with(|| picture.clone());
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::error::{Context, Result, ensure, error};
 use crate::field::{Enums, FieldDefs, Fields, Reference};
 use crate::foreign::Foreign;
 use crate::grid::ensure_level_size;
-use crate::id::{KindId, LevelId, TerrainId, TilesetId};
+use crate::id::{KindId, LevelId, SlotId, TerrainId, TilesetId};
 use crate::names::ensure_distinct;
 use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode};
 use crate::tileset::{Tile, TileInfo, Tileset};
@@ -85,9 +85,18 @@ impl Project {
         self.kinds.iter().find(|kind| kind.name == name)
     }
 
-    /// The name of a kind. In a valid project, every entity's kind has one.
+    /// The kind that a slot stands for on an entity layer. A rule may place a name that is no kind, and exports
+    /// still list such an entity. It gets a stand-in id, the slot's own inverted, which [`Self::kind_name`] knows.
+    pub fn kind_of_slot(&self, slot: SlotId) -> KindId {
+        self.kind_named(self.rules.slots.name_of(slot)).map_or(KindId(!slot.0), |kind| kind.id)
+    }
+
+    /// The name of an entity's kind.
     pub fn kind_name(&self, id: KindId) -> &str {
-        self.kind(id).map_or("", |kind| &kind.name)
+        match self.kind(id) {
+            Some(kind) => &kind.name,
+            None => self.rules.slots.name_of(SlotId(!id.0)),
+        }
     }
 
     /// Whether an entity's kind has a component.

@@ -66,11 +66,6 @@ impl TiledLevel {
         self.tiler.cells_to_retile(&rule_input(project, index))
     }
 
-    /// A newer project with these old tiles, for use while a worker makes the new ones.
-    pub fn with_stale_tiles(&self, project: Project, index: usize) -> Self {
-        Self { project, index, tiler: self.tiler.clone() }
-    }
-
     /// The index that this level has in another state of the project or, if it is gone, that of the level which
     /// took its place.
     pub fn index_in(&self, project: &Project) -> usize {

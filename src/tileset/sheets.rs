@@ -34,20 +34,9 @@ impl Sheets {
         sheets
     }
 
-    /// Whether these are the sheets of `tilesets`, so that [`Self::follow`] would do nothing.
-    pub fn is_of(&self, tilesets: &[Tileset]) -> bool {
-        *self.tilesets == *tilesets
-    }
-
-    /// Whether [`Self::follow`] would have to read or work on any pixels, which can take long.
-    pub fn needs_decoding(&self, tilesets: &[Tileset]) -> bool {
-        let mut cuts = tilesets.iter().flat_map(Cut::all_of);
-        cuts.any(|(id, cut)| self.reusable_image(id, &cut).is_none())
-    }
-
     /// Brings the sheets in line with `tilesets`.
     pub fn follow(&mut self, tilesets: &[Tileset]) {
-        if self.is_of(tilesets) {
+        if *self.tilesets == *tilesets {
             return;
         }
         let before = self.clone();
