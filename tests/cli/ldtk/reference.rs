@@ -1,27 +1,54 @@
-//! LDtk as a loader sees it, straight from the JSON and sharing nothing with Warren: its rules, and its picture.
+//! LDtk's rules, run straight from the JSON and sharing nothing with Warren.
 
-use std::path::Path;
-
-use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
+use super::json::find;
 use crate::{int, list};
 
-fn with_uid<'a>(defs: &'a Value, uid: &Value) -> &'a Value {
-    list(defs).iter().find(|def| def["uid"] == *uid).unwrap_or(&Value::Null)
+/// In a pattern, this stands for any value but the empty one.
+const ANYTHING: i32 = 1_000_001;
+/// In a pattern, the value group with uid k is this times k + 1.
+const GROUP_STEP: i32 = 1000;
+/// From version 1.5, LDtk notes which values occur in each square block of cells with this side.
+const BLOCK: i32 = 10;
+const MIRROR_X: i32 = 1;
+const MIRROR_Y: i32 = 2;
+
+type Cell = [i32; 2];
+
+/// LDtk's random number below `range`, with the rounding that JavaScript gives it.
+fn roll(seed: i32, [x, y]: Cell, range: i32) -> i32 {
+    let sum = (f64::from(seed) + 374_761_393.0 * f64::from(x) + 668_265_263.0 * f64::from(y)) as i64 as i32;
+    let product = (1_274_126_177.0 * f64::from(sum ^ (sum >> 13))) as i64 as i32;
+    (product ^ (product >> 16)) % range
 }
 
-fn roll(seed: i32, [x, y]: [i32; 2], range: i32) -> i32 {
-    let a = (f64::from(seed) + 374_761_393.0 * f64::from(x) + 668_265_263.0 * f64::from(y)) as i64 as i32;
-    let c = (1_274_126_177.0 * f64::from(a ^ (a >> 13))) as i64 as i32;
-    (c ^ (c >> 16)) % range
+/// -1 if `flips` mirrors an axis, and otherwise 1.
+fn sign(flips: i32, axis: usize) -> i32 {
+    if flips & [MIRROR_X, MIRROR_Y][axis] == 0 { 1 } else { -1 }
 }
 
+/// The tile ids of each stamp or single tile that a rule can pick.
+fn choices_of(rule: &Value) -> Vec<Vec<i32>> {
+    let ids_in = |ids: &Value| list(ids).iter().map(int).collect::<Vec<_>>();
+    if !rule["tileIds"].is_array() {
+        return list(&rule["tileRectsIds"]).iter().map(ids_in).collect();
+    }
+    let ids = ids_in(&rule["tileIds"]);
+    if rule["tileMode"] == "Stamp" && !ids.is_empty() {
+        vec![ids]
+    } else {
+        ids.into_iter().map(|id| vec![id]).collect()
+    }
+}
+
+/// One layer of one level.
 pub struct Layer<'a> {
     version: &'a str,
     level: &'a Value,
     instance: &'a Value,
     def: &'a Value,
+    /// The `IntGrid` that the rules read, and its definition.
     source: &'a Value,
     source_def: &'a Value,
     sheet: &'a Value,
@@ -29,213 +56,215 @@ pub struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     pub fn of(project: &'a Value, level: &'a Value, instance: &'a Value) -> Self {
-        let def = with_uid(&project["defs"]["layers"], &instance["layerDefUid"]);
+        let defs = &project["defs"];
+        let def = find(&defs["layers"], "uid", &instance["layerDefUid"]);
         let source_uid = if def["type"] == "IntGrid" { &def["uid"] } else { &def["autoSourceLayerDefUid"] };
         Self {
             version: project["jsonVersion"].as_str().unwrap(),
             level,
             instance,
             def,
-            source: list(&level["layerInstances"])
-                .iter()
-                .find(|it| it["layerDefUid"] == *source_uid)
-                .unwrap_or(&Value::Null),
-            source_def: with_uid(&project["defs"]["layers"], source_uid),
-            sheet: with_uid(&project["defs"]["tilesets"], &instance["__tilesetDefUid"]),
+            source: find(&level["layerInstances"], "layerDefUid", source_uid),
+            source_def: find(&defs["layers"], "uid", source_uid),
+            sheet: find(&defs["tilesets"], "uid", &instance["__tilesetDefUid"]),
         }
     }
 
-    fn runs(&self, group: &Value) -> bool {
-        let biome =
-            list(&self.level["fieldInstances"]).iter().find(|it| it["defUid"] == self.def["biomeFieldUid"]);
-        let required = list(&group["requiredBiomeValues"]);
-        match biome {
-            Some(biome) if group["active"] == true && !required.is_empty() => {
-                let count = required.iter().filter(|it| list(&biome["__value"]).contains(it)).count();
-                count >= if group["biomeRequirementMode"] == 0 { 1 } else { required.len() }
-            }
-            _ if group["isOptional"] == true => list(&self.instance["optionalRules"]).contains(&group["uid"]),
-            _ => group["active"] == true,
-        }
-    }
-
-    fn value(&self, x: i32, y: i32) -> Option<i32> {
-        let (width, height) = (int(&self.source["__cWid"]), int(&self.source["__cHei"]));
-        ((0..width).contains(&x) && (0..height).contains(&y))
-            .then(|| int(&self.source["intGridCsv"][(x + y * width) as usize]))
-    }
-
-    fn is(&self, value: i32, entry: i32) -> bool {
-        match entry {
-            1_000_001 => value != 0,
-            1000.. => list(&self.source_def["intGridValues"])
-                .iter()
-                .any(|it| it["value"] == value && it["groupUid"] == entry / 1000 - 1),
-            _ => value == entry,
-        }
-    }
-
-    fn passes_gates(&self, rule: &Value, [x, y]: [i32; 2]) -> bool {
-        let [across, down, left, top] =
-            ["xModulo", "yModulo", "xOffset", "yOffset"].map(|key| int(&rule[key]));
-        let on_x = if rule["checker"] == "Horizontal" { x + y / down % 2 } else { x - left } % across == 0;
-        let on_y = if rule["checker"] == "Vertical" { y + x / across % 2 } else { y - top } % down == 0;
-        let killer = list(&self.level["layerInstances"])
-            .iter()
-            .find(|it| it["layerDefUid"] == self.def["autoTilesKilledByOtherLayerUid"]);
-        let is_killed = killer.filter(|it| x < int(&it["__cWid"])).is_some_and(|it| {
-            list(&it["gridTiles"]).iter().any(|tile| tile["d"][0] == x + y * int(&it["__cWid"]))
-        });
-        let reach = int(&rule["size"]) / 2;
-        let is_present = |entry: i32| {
-            let mut cells = [-reach, reach]
-                .into_iter()
-                .flat_map(|dx| [-reach, reach].map(|dy| ((x + dx) / 10 * 10, (y + dy) / 10 * 10)));
-            cells.any(|(left, top)| {
-                (0..100)
-                    .filter_map(|index| self.value(left + index % 10, top + index / 10))
-                    .any(|it| self.is(it, entry))
-            })
-        };
-        on_x && on_y
-            && !is_killed
-            && f64::from(roll(int(&self.instance["seed"]) + int(&rule["uid"]), [x, y], 100))
-                < 100.0 * rule["chance"].as_f64().unwrap()
-            && (self.version < "1.5"
-                || list(&rule["pattern"])
-                    .iter()
-                    .map(int)
-                    .filter(|it| (1..1_000_001).contains(it))
-                    .all(is_present))
-    }
-
-    fn matches(&self, rule: &Value, [x, y]: [i32; 2], sign: [i32; 2]) -> bool {
-        let size = int(&rule["size"]);
-        list(&rule["pattern"]).iter().map(int).zip(0..).filter(|it| it.0 != 0).all(|(entry, index)| {
-            let value =
-                self.value(x + sign[0] * (index % size - size / 2), y + sign[1] * (index / size - size / 2));
-            value
-                .or(rule["outOfBoundsValue"].as_i64().map(|it| it as i32))
-                .is_some_and(|value| self.is(value, entry.abs()) == (entry > 0))
-        })
-    }
-
-    fn emit(&self, rule: &Value, cell: [i32; 2], flip: i32, choices: &[Value]) -> Vec<Value> {
-        let (seed, grid, columns) = (
-            int(&self.instance["seed"]) + int(&rule["uid"]),
-            int(&self.def["gridSize"]),
-            int(&self.sheet["__cWid"]),
-        );
-        let salt = if self.version < "1.3.4" { 0 } else { flip };
-        let ids: Vec<_> =
-            list(&choices[roll(seed + salt, cell, choices.len() as i32) as usize]).iter().map(int).collect();
-        let place = |id: i32, axis: usize| [id % columns, id / columns][axis];
-        let pixel = |id: i32, axis: usize| {
-            let (name, all) = (["X", "Y"][axis], || ids.iter().map(|&id| place(id, axis)));
-            let (first, last, pivot) =
-                (all().min().unwrap(), all().max().unwrap(), rule[format!("pivot{name}")].as_f64().unwrap());
-            let stamp =
-                (f64::from(place(id, axis) - first) - pivot * f64::from(last - first)) * f64::from(grid);
-            let [least, most] = ["Min", "Max"].map(|end| int(&rule[format!("tileRandom{name}{end}")]));
-            let shift = int(&rule[format!("tile{name}Offset")])
-                + least
-                + roll(seed + [salt, 1][axis], cell, most - least + 1);
-            cell[axis] * grid
-                + (1 - 2 * (flip >> axis & 1))
-                    * (shift + if rule["tileMode"] == "Stamp" { stamp as i32 } else { 0 })
-        };
-        let index = cell[0] + cell[1] * int(&self.instance["__cWid"]);
-        let src = |id: i32| {
-            [0, 1].map(|axis| {
-                int(&self.sheet["padding"])
-                    + place(id, axis) * (int(&self.sheet["tileGridSize"]) + int(&self.sheet["spacing"]))
-            })
-        };
-        let tile = |&id: &i32| json!({"px": [pixel(id, 0), pixel(id, 1)], "src": src(id), "f": flip, "t": id, "d": [rule["uid"], index], "a": rule["alpha"].as_f64()});
-        ids.iter().map(tile).collect()
-    }
-
-    /// Its `autoLayerTiles`, with every Perlin gate open.
+    /// The layer's `autoLayerTiles`, with every Perlin gate open.
     pub fn run(&self) -> Vec<Value> {
         let groups = list(&self.def["autoRuleGroups"]).iter().filter(|group| self.runs(group));
         let rules: Vec<_> =
             groups.flat_map(|group| list(&group["rules"])).filter(|rule| rule["active"] == true).collect();
-        let (width, mut placed) = (int(&self.instance["__cWid"]), vec![Vec::new(); rules.len()]);
-        for cell in (0..width * int(&self.instance["__cHei"])).map(|index| [index % width, index / width]) {
-            for (rule, placed) in rules.iter().zip(&mut placed) {
-                let choices = match (rule["tileIds"].as_array(), rule["tileMode"] == "Stamp") {
-                    (None, _) => list(&rule["tileRectsIds"]).to_vec(),
-                    (Some(ids), true) => ids.first().map(|_| json!(ids)).into_iter().collect(),
-                    (Some(ids), false) => ids.iter().map(|id| json!([id])).collect(),
-                };
-                let flips = (0..4).filter(|flip| {
-                    (flip & 1 == 0 || rule["flipX"] == true) && (flip & 2 == 0 || rule["flipY"] == true)
-                });
-                let flips = flips.filter(|flip| {
-                    !choices.is_empty()
-                        && self.matches(rule, cell, [1 - 2 * (flip & 1), 1 - (flip & 2)])
-                        && self.passes_gates(rule, cell)
-                });
-                let flips: Vec<_> = flips
-                    .take(if rule["breakOnMatch"] == true || self.version < "1.3" { 1 } else { 4 })
-                    .collect();
-                let tiles: Vec<_> =
-                    flips.iter().flat_map(|&flip| self.emit(rule, cell, flip, &choices)).collect();
-                let strays = [
-                    "tileXOffset",
-                    "tileYOffset",
-                    "tileRandomXMin",
-                    "tileRandomXMax",
-                    "tileRandomYMin",
-                    "tileRandomYMax",
-                ];
-                let is_opaque = |tile: &Value| {
-                    self.sheet["cachedPixelData"]["opaqueTiles"].as_str().unwrap().as_bytes()
-                        [int(&tile["t"]) as usize]
-                        == b'1'
-                };
-                let covers = rule["alpha"] == 1.0
-                    && strays.iter().all(|key| int(&rule[*key]) == 0)
-                    && tiles.iter().any(is_opaque);
-                placed.extend(tiles);
-                if covers || !flips.is_empty() && rule["breakOnMatch"] == true {
-                    break;
+        let mut tiles_by_rule = vec![Vec::new(); rules.len()];
+        for y in 0..int(&self.instance["__cHei"]) {
+            for x in 0..int(&self.instance["__cWid"]) {
+                for (rule, placed) in rules.iter().zip(&mut tiles_by_rule) {
+                    let firings = self.firings(rule, [x, y]);
+                    let tiles: Vec<_> =
+                        firings.iter().flat_map(|&flips| self.emit(rule, [x, y], flips)).collect();
+                    let stops = !firings.is_empty() && rule["breakOnMatch"] == true;
+                    let is_covered = self.covers_cell(rule, &tiles);
+                    placed.extend(tiles);
+                    if stops || is_covered {
+                        break;
+                    }
                 }
             }
         }
-        placed.into_iter().rev().flatten().collect()
+        tiles_by_rule.into_iter().rev().flatten().collect()
+    }
+
+    fn runs(&self, group: &Value) -> bool {
+        let biome = find(&self.level["fieldInstances"], "defUid", &self.def["biomeFieldUid"]);
+        let required = list(&group["requiredBiomeValues"]);
+        let is_active = group["active"] == true;
+        if !biome.is_null() && is_active && !required.is_empty() {
+            let present = required.iter().filter(|wanted| list(&biome["__value"]).contains(wanted)).count();
+            let needed = if group["biomeRequirementMode"] == 0 { 1 } else { required.len() };
+            present >= needed
+        } else if group["isOptional"] == true {
+            list(&self.instance["optionalRules"]).contains(&group["uid"])
+        } else {
+            is_active
+        }
+    }
+
+    /// The flips with which a rule fires on a cell.
+    fn firings(&self, rule: &Value, cell: Cell) -> Vec<i32> {
+        if choices_of(rule).is_empty() {
+            return Vec::new();
+        }
+        let is_tried = |flips: i32| {
+            (flips & MIRROR_X == 0 || rule["flipX"] == true)
+                && (flips & MIRROR_Y == 0 || rule["flipY"] == true)
+        };
+        let fires_once = rule["breakOnMatch"] == true || self.version < "1.3";
+        (0..4)
+            .filter(|&flips| {
+                is_tried(flips) && self.matches(rule, cell, flips) && self.passes_gates(rule, cell)
+            })
+            .take(if fires_once { 1 } else { 4 })
+            .collect()
+    }
+
+    fn value(&self, [x, y]: Cell) -> Option<i32> {
+        let width = int(&self.source["__cWid"]);
+        let is_inside = (0..width).contains(&x) && (0..int(&self.source["__cHei"])).contains(&y);
+        is_inside.then(|| int(&self.source["intGridCsv"][(x + y * width) as usize]))
+    }
+
+    /// Whether a value is what a positive entry of a pattern asks for.
+    fn is(&self, value: i32, entry: i32) -> bool {
+        match entry {
+            ANYTHING => value != 0,
+            GROUP_STEP.. => list(&self.source_def["intGridValues"])
+                .iter()
+                .any(|def| def["value"] == value && def["groupUid"] == entry / GROUP_STEP - 1),
+            _ => value == entry,
+        }
+    }
+
+    fn matches(&self, rule: &Value, [x, y]: Cell, flips: i32) -> bool {
+        let size = int(&rule["size"]);
+        let outside = rule["outOfBoundsValue"].as_i64().map(|value| value as i32);
+        let entries = list(&rule["pattern"]).iter().map(int).zip(0..);
+        entries.filter(|&(entry, _)| entry != 0).all(|(entry, index)| {
+            let across = sign(flips, 0) * (index % size - size / 2);
+            let down = sign(flips, 1) * (index / size - size / 2);
+            let value = self.value([x + across, y + down]).or(outside);
+            value.is_some_and(|value| self.is(value, entry.abs()) == (entry > 0))
+        })
+    }
+
+    fn passes_gates(&self, rule: &Value, cell: Cell) -> bool {
+        let is_lucky =
+            f64::from(roll(self.seed_of(rule), cell, 100)) < 100.0 * rule["chance"].as_f64().unwrap();
+        is_on_lattice(rule, cell)
+            && !self.is_under_blocking_tile(cell)
+            && is_lucky
+            && (self.version < "1.5" || self.has_values_nearby(rule, cell))
+    }
+
+    fn seed_of(&self, rule: &Value) -> i32 {
+        int(&self.instance["seed"]) + int(&rule["uid"])
+    }
+
+    fn is_under_blocking_tile(&self, [x, y]: Cell) -> bool {
+        let blocker =
+            find(&self.level["layerInstances"], "layerDefUid", &self.def["autoTilesKilledByOtherLayerUid"]);
+        let width = int(&blocker["__cWid"]);
+        x < width && list(&blocker["gridTiles"]).iter().any(|tile| tile["d"][0] == x + y * width)
+    }
+
+    /// Whether each value that a rule asks for occurs in a block under a corner of its pattern.
+    fn has_values_nearby(&self, rule: &Value, [x, y]: Cell) -> bool {
+        let reach = int(&rule["size"]) / 2;
+        let mut nearby = Vec::new();
+        for [across, down] in [[-reach, -reach], [-reach, reach], [reach, -reach], [reach, reach]] {
+            let [left, top] = [x + across, y + down].map(|corner| corner / BLOCK * BLOCK);
+            let block = (0..BLOCK * BLOCK).map(|index| [left + index % BLOCK, top + index / BLOCK]);
+            nearby.extend(block.filter_map(|cell| self.value(cell)));
+        }
+        let mut asked = list(&rule["pattern"]).iter().map(int).filter(|entry| (1..ANYTHING).contains(entry));
+        asked.all(|entry| nearby.iter().any(|&value| self.is(value, entry)))
+    }
+
+    /// The tiles of one firing.
+    fn emit(&self, rule: &Value, cell: Cell, flips: i32) -> Vec<Value> {
+        let seed = self.seed_of(rule);
+        let seed_with_flips = if self.version < "1.3.4" { seed } else { seed + flips };
+        let choices = choices_of(rule);
+        let ids = &choices[roll(seed_with_flips, cell, choices.len() as i32) as usize];
+        let jitter_seeds = [seed_with_flips, seed + 1];
+        let grid = int(&self.def["gridSize"]);
+        let pitch = int(&self.sheet["tileGridSize"]) + int(&self.sheet["spacing"]);
+        let mut tiles = Vec::new();
+        for &id in ids {
+            let pixel = [0, 1].map(|axis| {
+                let shift =
+                    shift_of(rule, axis, jitter_seeds[axis], cell) + self.shift_in_stamp(rule, ids, id, axis);
+                cell[axis] * grid + sign(flips, axis) * shift
+            });
+            tiles.push(json!({
+                "px": pixel,
+                "src": self.place_on_sheet(id).map(|index| int(&self.sheet["padding"]) + index * pitch),
+                "f": flips,
+                "t": id,
+                "d": [rule["uid"], cell[0] + cell[1] * int(&self.instance["__cWid"])],
+                "a": rule["alpha"].as_f64(),
+            }));
+        }
+        tiles
+    }
+
+    fn place_on_sheet(&self, id: i32) -> Cell {
+        let columns = int(&self.sheet["__cWid"]);
+        [id % columns, id / columns]
+    }
+
+    /// How far the tile `id` is from the pivot of a stamp of `ids`, in pixels.
+    fn shift_in_stamp(&self, rule: &Value, ids: &[i32], id: i32, axis: usize) -> i32 {
+        if rule["tileMode"] != "Stamp" {
+            return 0;
+        }
+        let places = ids.iter().map(|&id| self.place_on_sheet(id)[axis]);
+        let first = places.clone().min().unwrap();
+        let last = places.max().unwrap();
+        let pivot = rule[["pivotX", "pivotY"][axis]].as_f64().unwrap();
+        let cells = f64::from(self.place_on_sheet(id)[axis] - first) - pivot * f64::from(last - first);
+        (cells * f64::from(int(&self.def["gridSize"]))) as i32
+    }
+
+    /// Whether the tiles that a rule has placed hide all that later rules would place.
+    fn covers_cell(&self, rule: &Value, tiles: &[Value]) -> bool {
+        let shift_keys = [
+            "tileXOffset",
+            "tileYOffset",
+            "tileRandomXMin",
+            "tileRandomXMax",
+            "tileRandomYMin",
+            "tileRandomYMax",
+        ];
+        let is_opaque = |tile: &Value| {
+            let digits = self.sheet["cachedPixelData"]["opaqueTiles"].as_str().unwrap();
+            digits.as_bytes()[int(&tile["t"]) as usize] == b'1'
+        };
+        rule["alpha"] == 1.0
+            && shift_keys.iter().all(|&key| int(&rule[key]) == 0)
+            && tiles.iter().any(is_opaque)
     }
 }
 
-/// The tiles of a level, on a canvas of `size` whose top-left is `corner`.
-pub fn draw(level: &Value, folder: &Path, corner: [i32; 2], size: (u32, u32), tilesets: &Value) -> RgbaImage {
-    let mut canvas = RgbaImage::new(size.0, size.1);
-    for layer in list(&level["layerInstances"]).iter().rev().filter(|it| it["visible"] == true) {
-        let Some(file) = layer["__tilesetRelPath"].as_str() else { continue };
-        let (sheet, side) = (
-            image::open(folder.join(file)).unwrap().into_rgba8(),
-            int(&with_uid(tilesets, &layer["__tilesetDefUid"])["tileGridSize"]) as u32,
-        );
-        for tile in list(&layer["autoLayerTiles"]).iter().chain(list(&layer["gridTiles"])) {
-            let mut pixels = imageops::crop_imm(
-                &sheet,
-                int(&tile["src"][0]) as u32,
-                int(&tile["src"][1]) as u32,
-                side,
-                side,
-            )
-            .to_image();
-            let (flip, opacity) =
-                (int(&tile["f"]), tile["a"].as_f64().unwrap() * layer["__opacity"].as_f64().unwrap());
-            (flip & 1 != 0).then(|| imageops::flip_horizontal_in_place(&mut pixels));
-            (flip & 2 != 0).then(|| imageops::flip_vertical_in_place(&mut pixels));
-            pixels.pixels_mut().for_each(|pixel| pixel[3] = (f64::from(pixel[3]) * opacity).round() as u8);
-            let [x, y] = [0, 1].map(|axis| {
-                int(&tile["px"][axis]) + int(&layer[["__pxTotalOffsetX", "__pxTotalOffsetY"][axis]])
-                    - corner[axis]
-            });
-            imageops::overlay(&mut canvas, &pixels, x.into(), y.into());
-        }
-    }
-    canvas
+fn is_on_lattice(rule: &Value, [x, y]: Cell) -> bool {
+    let [across, down, left, top] = ["xModulo", "yModulo", "xOffset", "yOffset"].map(|key| int(&rule[key]));
+    let column = if rule["checker"] == "Horizontal" { x + y / down % 2 } else { x - left };
+    let row = if rule["checker"] == "Vertical" { y + x / across % 2 } else { y - top };
+    column % across == 0 && row % down == 0
+}
+
+/// A rule's fixed and random offset along one axis, in pixels.
+fn shift_of(rule: &Value, axis: usize, seed: i32, cell: Cell) -> i32 {
+    let name = ["X", "Y"][axis];
+    let [least, most] = ["Min", "Max"].map(|end| int(&rule[format!("tileRandom{name}{end}")]));
+    int(&rule[format!("tile{name}Offset")]) + least + roll(seed, cell, most - least + 1)
 }

@@ -62,12 +62,20 @@ impl<'a> Atlas<'a> {
         let side = sheet.tile_size().reach();
         let layout = SheetLayout::new(sheet.source().clone(), PixelSize::splat(side));
         let image = Arc::new(with_square_tiles(sheet, flips, layout.tile_size)?);
-        let picture = sheet.id.picture.map(|number| format!("-{number}")).unwrap_or_default();
-        let stem =
-            format!("{}-{}{picture}-{}", file_name_from(&sheet.tileset.name), sheet.id.tileset, flips.bits());
+        let stem = format!("{}-{}", self.stem_of(sheet), flips.bits());
         let file = add_image(&stem, &image, self.folder, self.bundle)?;
         let sheet = Sheet { cut: Cut::Grid(layout.clone()), image, ..sheet.clone() };
         Ok(ExportedImage { file, sheet, layout, baked })
+    }
+
+    /// The tileset's name and id and, for any picture of a collection but the first, its number.
+    fn stem_of(&self, sheet: &Sheet) -> String {
+        let stem = format!("{}-{}", file_name_from(&sheet.tileset.name), sheet.id.tileset);
+        let is_first = self.sheets.first_of(sheet.id.tileset).is_some_and(|first| first.id == sheet.id);
+        match sheet.id.picture {
+            Some(number) if !is_first => format!("{stem}-{number}"),
+            _ => stem,
+        }
     }
 }
 

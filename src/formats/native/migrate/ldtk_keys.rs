@@ -47,13 +47,13 @@ fn members_in(object: Option<&mut Value>) -> impl Iterator<Item = (&String, &mut
 
 /// Gives each member of an object its new key, and drops one that has none.
 fn rekey(object: Option<&mut Value>, new_key: impl Fn(&str) -> Option<String>) {
-    let Some(Value::Object(members)) = object else { return };
+    let Some(members) = object.and_then(Value::as_object_mut) else { return };
     let old: Members = std::mem::take(members);
     *members = old.into_iter().filter_map(|(key, value)| Some((new_key(&key)?, value))).collect();
 }
 
 fn add_field_ids(defs: Option<&mut Value>) {
-    let Some(Value::Array(defs)) = defs else { return };
+    let Some(defs) = defs.and_then(Value::as_array_mut) else { return };
     for def in defs.iter_mut().filter_map(Value::as_object_mut) {
         if let Some(name) = def.get("identifier").and_then(Value::as_str) {
             let id = FieldId::from_name(name);
