@@ -2,6 +2,7 @@
 
 mod analysis;
 mod behaviour;
+mod edits;
 mod interpreter;
 mod previews;
 mod random;
