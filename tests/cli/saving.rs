@@ -10,6 +10,7 @@ use crate::Folder;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 /// Each line is a fixture, a format, and the digest of what the last release of its version exported.
+/// Exports that are named after the ids of a collection's pictures are not listed, since those ids are gone.
 const RELEASED_EXPORTS: &str = "released-exports.tsv";
 
 /// A folder with a copy of one fixture and of the image that fixtures use.

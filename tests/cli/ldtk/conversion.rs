@@ -118,7 +118,7 @@ fn own_rules_go_out_as_rules_where_ldtk_comes_to_the_same_tiles_and_else_baked()
     }
 }
 
-/// Gives the project a second level like its first, where an exclusive group moves every tile of one list by a cell.
+/// Gives the project a second level like its first, where an exclusive group moves the tiles of one list by a cell.
 fn add_level_with_rules_of_its_own(project: &mut Value) {
     let lists = project["rules"]["lists"].as_array_mut().unwrap();
     let mut own_list = lists[0].clone();
