@@ -135,6 +135,15 @@ impl Project {
             RuleEdit::RemoveGroup(name) => self.change_levels(|level| {
                 level.switches.remove(name);
             }),
+            RuleEdit::RenameSlot { id, .. } => {
+                // A tile's slot may share its name with an entity kind, which rules must go on placing.
+                let old_name = self.rules.slots.name_of(*id).to_owned();
+                edit.apply(Arc::make_mut(&mut self.rules))?;
+                if self.kind_named(&old_name).is_some() {
+                    self.place_kind_in_place_of(*id, &old_name);
+                }
+                return Ok(());
+            }
             _ => {}
         }
         edit.apply(Arc::make_mut(&mut self.rules))

@@ -9,7 +9,7 @@ use super::kind::EntityKind;
 use super::model::Project;
 use crate::error::{Result, ensure, error};
 use crate::field::{self, Field, FieldDef, FieldDefs, Fields};
-use crate::id::{FieldId, KindId};
+use crate::id::{FieldId, KindId, SlotId};
 use crate::rules::Slot;
 
 impl Project {
@@ -65,21 +65,25 @@ impl Project {
         Ok(())
     }
 
-    /// A rule set moves between projects, so it places a kind through an undeclared slot of the same name.
+    /// A rule set moves between projects, so it places a kind through the slot of the same name.
     fn rename_kind_in_rules(&mut self, old: &str, new: &str) -> Result<()> {
         let Some(slot) = self.rules.slots.named(old).cloned() else { return Ok(()) };
-        if slot.is_declared() {
-            return Ok(());
+        let is_only_for_the_kind = !slot.is_declared() && self.rules.slots.named(new).is_none();
+        if is_only_for_the_kind {
+            return Arc::make_mut(&mut self.rules).put_slot(Slot { name: new.into(), ..slot });
         }
-        let rules = Arc::make_mut(&mut self.rules);
-        let Some(namesake) = rules.slots.named(new) else {
-            return rules.put_slot(Slot { name: new.into(), ..slot });
-        };
-        let new_ids = BTreeMap::from([(slot.id, namesake.id)]);
-        for list in &mut rules.lists {
-            list.repoint_slots(&new_ids);
-        }
+        self.place_kind_in_place_of(slot.id, new);
         Ok(())
+    }
+
+    /// Makes the rules that use a slot on an entity layer use the kind of this name. Tile layers keep the slot.
+    pub(super) fn place_kind_in_place_of(&mut self, slot: SlotId, kind: &str) {
+        let layers = self.levels.iter().flat_map(|level| &level.layers);
+        let entity_layers =
+            layers.filter(|layer| layer.holds_entities()).map(|layer| layer.name.clone()).collect();
+        let rules = Arc::make_mut(&mut self.rules);
+        let slot_of_kind = rules.slots.mention(kind);
+        rules.repoint_slot_on(&entity_layers, slot, slot_of_kind);
     }
 
     pub(super) fn remove_kind(&mut self, id: KindId) -> Result<()> {

@@ -212,6 +212,9 @@ impl<'a> LayerState<'a> {
                 changed.push(new);
             }
         }
+        if stale.is_empty() && changed.is_empty() {
+            return Vec::new();
+        }
         let input = self.level.rule_input(self.rules);
         let mut anchors = Vec::new();
         for (anchor, stack) in self.tiles.imported.iter() {

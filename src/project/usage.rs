@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::level::Level;
 use super::model::{HALLWAY, Project, ROOM};
-use crate::grid::Grid;
 use crate::id::TilesetId;
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, Terrain, TerrainCode};
 use crate::tileset::Tile;
@@ -64,8 +63,9 @@ impl Level {
 
     /// Generated terrain counts even where it is painted over.
     fn has_terrain(&self, code: TerrainCode) -> bool {
-        let grids = self.terrains.iter().flat_map(|terrain| [terrain.cells(), terrain.generated()]);
-        grids.flat_map(Grid::filled).any(|(_, own)| own == code)
+        self.terrains
+            .iter()
+            .any(|terrain| terrain.generated().contains(code) || terrain.painted().contains(Some(code)))
     }
 }
 
@@ -74,5 +74,12 @@ fn is_ground(code: TerrainCode) -> bool {
 }
 
 fn note_tilesets(used: &mut HashSet<TilesetId>, tiles: impl Iterator<Item = Tile>) {
-    used.extend(tiles.map(|tile| tile.tileset));
+    // Neighbouring tiles are mostly of one tileset, and hashing each would be slow on a large level.
+    let mut last = None;
+    for tile in tiles {
+        if last != Some(tile.tileset) {
+            used.insert(tile.tileset);
+            last = Some(tile.tileset);
+        }
+    }
 }

@@ -121,6 +121,25 @@ impl RuleSet {
         is_biome || self.lists.iter().any(|list| list.uses_terrain(id))
     }
 
+    /// Makes the outputs to `layers`, and the tests that read them, use the slot `to` in place of `from`.
+    pub fn repoint_slot_on(&mut self, layers: &BTreeSet<String>, from: SlotId, to: SlotId) {
+        for list in &mut self.lists {
+            list.change_values(|source, value| {
+                if *value == Value::Slot(from) && layers.contains(source.name()) {
+                    *value = Value::Slot(to);
+                }
+            });
+            list.change_rules(|rule| {
+                let outputs = rule.outputs.iter_mut().filter(|output| layers.contains(&output.layer));
+                for variant in outputs.flat_map(|output| &mut output.variants) {
+                    if variant.slot == Some(from) {
+                        variant.slot = Some(to);
+                    }
+                }
+            });
+        }
+    }
+
     /// Makes every reference to a terrain that is a key of `new_ids` lead to its value.
     pub fn repoint_terrains(&mut self, new_ids: &BTreeMap<TerrainId, TerrainId>) {
         let repoint = |id: &mut TerrainId| *id = new_ids.get(id).copied().unwrap_or(*id);

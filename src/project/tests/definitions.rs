@@ -86,25 +86,57 @@ fn renaming_every_terrain_and_slot_moves_no_tile() {
     assert!(tiles(&TiledLevel::new(reopened(open.project()), 0).unwrap()) == before);
 }
 
-#[test]
-fn a_renamed_kind_keeps_its_entities_and_the_rules_that_place_it() {
-    let crate_kind = EntityKind { id: KindId(1), ..EntityKind::new("crate") };
+/// A level of one cell, on which one rule places `name` on the entity layer and on the floor.
+fn with_rule_that_places(name: &str) -> TestProject {
     let mut open = classic(".");
-    let slot = open.project().rules.slots.id_for("crate");
-    let rule =
-        Rule { outputs: vec![Output::new("object", Cell::ZERO, slot)], ..Rule::new(RuleId(1), "crates") };
-    let list = RuleList { rules: vec![Arc::new(rule)], ..RuleList::new("crates", Source::main()) };
+    let slot = open.project().rules.slots.id_for(name);
+    let outputs = ["object", "floor"].map(|layer| Output::new(layer, Cell::ZERO, slot)).into();
+    let rule = Rule { outputs, ..Rule::new(RuleId(1), "spawn") };
+    let list = RuleList { rules: vec![Arc::new(rule)], ..RuleList::new("spawns", Source::main()) };
     open.step(&Edit::Several(vec![
-        Edit::PutKind(Box::new(crate_kind.clone())),
-        LevelEdit::put_entity(crate_kind.instance(EntityId(1), Cell::ZERO)).in_level(open.level().id),
-        RuleEdit::MentionSlot("crate".into()).into(),
+        RuleEdit::MentionSlot(name.into()).into(),
         RuleEdit::AddList(list).into(),
     ]));
+    open
+}
 
-    open.step(&Edit::PutKind(Box::new(EntityKind { name: "barrel".into(), ..crate_kind })));
-    let entities = scene::layers(&open).flat_map(|layer| layer.entities(scene::everywhere()));
-    let names: Vec<_> = entities.map(|entity| open.project().kind_name(entity.kind)).collect();
-    assert_eq!(names, ["barrel", "barrel"]);
+fn kinds_on_show(tiled: &TiledLevel) -> Vec<&str> {
+    let entities = scene::layers(tiled).flat_map(|layer| layer.entities(scene::everywhere()));
+    entities.map(|entity| tiled.project().kind_name(entity.kind)).collect()
+}
+
+#[test]
+fn an_entity_that_a_rule_places_has_its_name_even_if_no_kind_does() {
+    assert_eq!(kinds_on_show(&with_rule_that_places("crate")), ["crate"]);
+}
+
+#[test]
+fn a_renamed_kind_keeps_its_entities_and_the_rules_that_place_it() {
+    // The look has a slot called "skull", and none called "crate".
+    for name in ["crate", "skull"] {
+        let kind = EntityKind { id: KindId(1), ..EntityKind::new(name) };
+        let mut open = with_rule_that_places(name);
+        open.step(&Edit::PutKind(Box::new(kind.clone())));
+        open.step_level(LevelEdit::put_entity(kind.instance(EntityId(1), Cell::ZERO)));
+        let floor_tile = |tiled: &TiledLevel| {
+            tiled.tiler().layer("floor").unwrap().mark_at(Cell::ZERO).tile(&tiled.project().rules)
+        };
+        let before = floor_tile(&open);
+
+        open.step(&Edit::PutKind(Box::new(EntityKind { name: "barrel".into(), ..kind })));
+        assert_eq!(kinds_on_show(&open), ["barrel", "barrel"]);
+        assert_eq!(floor_tile(&open), before);
+    }
+}
+
+#[test]
+fn rules_go_on_placing_a_kind_when_a_slot_of_the_same_name_is_renamed() {
+    let mut open = with_rule_that_places("skull");
+    open.step(&Edit::PutKind(Box::new(EntityKind::new("skull"))));
+    let id = open.project().rules.slots.id_for("skull");
+    open.step(&RuleEdit::RenameSlot { id, name: "bones".into() }.into());
+    assert_eq!(kinds_on_show(&open), ["skull"]);
+    assert_eq!(open.name_at("floor", 0, 0), "bones");
 }
 
 #[test]
