@@ -9,6 +9,13 @@ use crate::error::Result;
 const MOST_CELLS_ANALYSED_IN_STROKE: usize = 1 << 16;
 
 impl Editor {
+    /// Does all of a frame's work that needs no window.
+    pub(super) fn work_without_drawing(&mut self) {
+        self.poll_services();
+        self.dispatch_queued();
+        self.start_background_work();
+    }
+
     pub(super) fn poll_services(&mut self) {
         self.poll_tiling();
         self.follow_images();
@@ -58,8 +65,11 @@ impl Editor {
 
     /// The work that the designer asked for, and that changes the project or opens a dialog.
     fn poll_requested_work(&mut self) {
-        for loaded in self.open.services.loader.poll() {
-            self.finish(loaded, Self::use_loaded);
+        // An edit that landed within a drag would join its undo step, and be taken back when the drag moves on.
+        if !self.is_in_gesture() && self.egui().dragged_id().is_none() {
+            for loaded in self.open.services.loader.poll() {
+                self.finish(loaded, Self::use_loaded_as_own_step);
+            }
         }
         if let Some(generated) = self.open.services.generation.poll() {
             self.finish(generated, Self::finish_generating);

@@ -18,10 +18,6 @@ impl Editor {
                 self.images.reload(ImageSource::File(path));
             }
         }
-        // A folder that is missing cannot be watched, so coming back to the window is the time to look again.
-        if self.egui().input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
-            self.reload_images_that_are_back();
-        }
         let open = &mut self.open;
         let watching =
             self.files.watcher.follow(&open.document.project().tilesets, open.file.path.as_deref());
@@ -39,7 +35,11 @@ impl Editor {
         }
     }
 
-    fn reload_images_that_are_back(&mut self) {
+    /// A folder that is missing cannot be watched, so coming back to the window is the time to look again.
+    pub(super) fn look_for_missing_images_on_focus(&mut self) {
+        if !self.egui().input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            return;
+        }
         let mut sources = self.missing_images();
         sources.retain(|source| matches!(source, ImageSource::File(path) if path.exists()));
         if sources.is_empty() {

@@ -84,18 +84,12 @@ impl Editor {
     #[track_caller]
     pub fn wait_until_idle(&mut self) {
         let started = Instant::now();
-        self.work_one_frame();
+        self.work_without_drawing();
         while !self.is_idle_but_for_dialogs() {
             assert!(started.elapsed().as_secs() < 120, "the editor never came to rest");
             std::thread::sleep(Duration::from_millis(1));
-            self.work_one_frame();
+            self.work_without_drawing();
         }
-    }
-
-    pub(super) fn work_one_frame(&mut self) {
-        self.poll_services();
-        self.dispatch_queued();
-        self.start_background_work();
     }
 
     pub fn take_toasts(&mut self) -> Vec<String> {

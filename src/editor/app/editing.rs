@@ -110,6 +110,7 @@ impl Editor {
         let tiles = checkpoint.tiles.clone();
         let level = tiles.level().id;
         let document = &mut open.document;
+        let steps_before = document.history().done();
         if document.revision() != checkpoint.revision && !document.revert_to(checkpoint.revision) {
             // The checkpoint was left by Undo or Redo, or it lies within a step.
             document.travel(checkpoint.steps_done);
@@ -120,9 +121,15 @@ impl Editor {
                 document.end_gesture();
             }
         }
+        let steps_taken_back = steps_before.saturating_sub(document.history().done());
         open.tiling.accept(&open.document, tiles);
         self.views.gesture.cancel();
         self.point_workspace_at(level);
         self.notices.report(Err(refusal));
+        if steps_taken_back > 1 {
+            let text =
+                format!("The last {steps_taken_back} steps were taken back, since they could not be tiled.");
+            self.notices.toasts.error(text);
+        }
     }
 }

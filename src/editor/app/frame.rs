@@ -11,7 +11,7 @@ use crate::editor::{panels, viewport};
 const HUD_HEIGHT: f32 = 44.0;
 
 impl eframe::App for Editor {
-    /// This runs while the window is minimised too, since it can be closed all the same.
+    /// While the window is minimised or covered, only this runs. It can still be closed, and saving must go on.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         let is_asked_to_close = context.input(|input| input.viewport().close_requested());
         if is_asked_to_close && self.window.closing != Closing::Allowed {
@@ -20,11 +20,15 @@ impl eframe::App for Editor {
             context.send_viewport_cmd(ViewportCommand::RequestPaintWhileHidden);
             self.window.closing = Closing::Requested;
         }
+        if context.input(|input| input.viewport().visible()) == Some(false) {
+            self.work_without_drawing();
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.end_gesture_if_over();
         self.take_dropped_file();
+        self.look_for_missing_images_on_focus();
         self.take_shortcuts();
         self.poll_services();
         self.dispatch_queued();
@@ -79,7 +83,10 @@ impl Editor {
         }
         let context = self.egui().clone();
         let is_in_modal = !self.notices.questions.is_empty() || self.views.dialogs.is_modal();
-        let is_busy = is_in_modal || self.is_in_gesture() || context.dragged_id().is_some();
+        // A click that is over but still waits for the tiles holds up no shortcut, since the queue keeps their order.
+        let is_pressing = self.queue.has_press() && context.input(|input| input.pointer.any_down());
+        let is_busy =
+            is_in_modal || is_pressing || self.views.gesture.is_active() || context.dragged_id().is_some();
         let mut commands =
             if is_busy { Vec::new() } else { shortcuts::take_commands(&self.context(), &context) };
         if self.window.closing == Closing::Requested {

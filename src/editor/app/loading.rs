@@ -14,7 +14,17 @@ use crate::project::Edit;
 use crate::tileset::{ImageSource, Sheet, Tileset};
 
 impl Editor {
-    pub(super) fn use_loaded(&mut self, loaded: Loaded) -> Result<()> {
+    pub(super) fn use_loaded_as_own_step(&mut self, loaded: Loaded) -> Result<()> {
+        self.open.document.end_gesture();
+        self.use_loaded(loaded)?;
+        // The level that a preset generates belongs to the preset's step.
+        if !self.open.services.generation.is_running() {
+            self.open.document.end_gesture();
+        }
+        Ok(())
+    }
+
+    fn use_loaded(&mut self, loaded: Loaded) -> Result<()> {
         match loaded {
             Loaded::Tileset(tileset) => {
                 let tileset = Tileset { id: TilesetId::random(), ..tileset };

@@ -22,6 +22,6 @@ mod tests {
         let path = folder.path().join("a.warren");
         assert_eq!(fingerprint(&path), None);
         std::fs::write(&path, "{\"format\": \"warren\"}").unwrap();
-        assert_eq!(fingerprint(&path), Some(0));
+        assert_eq!(fingerprint(&path), Some(0x0bdc_3d3e_6477_bd11));
     }
 }

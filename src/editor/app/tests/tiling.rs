@@ -12,15 +12,15 @@ use crate::rules::{Mark, Rule, RuleEdit, RuleList, Source};
 use crate::testing::paint;
 
 /// A square level of open ground. With this side it is too large to tile within a frame.
-const LARGE: usize = 512;
+pub const LARGE: usize = 512;
 
-fn open_ground(side: usize) -> Editor {
-    let terrain = vec![".".repeat(side); side].join("\n");
+pub fn open_ground(side: usize) -> Editor {
+    let terrain = vec![".".repeat(side); side].join("\n").replacen('.', "@", 1);
     Editor::headless(classic(&terrain).project().clone())
 }
 
 /// An edit that leaves the floor layer empty.
-fn remove_all_lists(editor: &Editor) -> Edit {
+pub fn remove_all_lists(editor: &Editor) -> Edit {
     let lists = 0..editor.project().rules.lists.len();
     Edit::Several(lists.map(|_| RuleEdit::RemoveList(0).into()).collect())
 }
@@ -124,4 +124,13 @@ fn taking_back_the_end_of_a_gesture_keeps_its_beginning_as_one_step() {
     editor.wait_until_idle();
     assert!(*editor.project() == before);
     assert_eq!(editor.open.document.history().labels(), ["rename level"]);
+}
+
+#[test]
+fn the_designer_is_told_when_later_steps_are_taken_back_too() {
+    let mut editor = open_ground(LARGE);
+    editor.step(stack_too_much(&editor));
+    editor.rename_level("Later");
+    editor.wait_until_idle();
+    assert!(editor.take_toasts().concat().contains("The last 2 steps were taken back"));
 }
