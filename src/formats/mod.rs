@@ -22,6 +22,6 @@ pub use new_project::{new_project, project_from_preset};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{
-    Bundle, Guard, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
-    has_extension, parse_colour, read_text, stays_in, tileset_for_image,
+    Bundle, Guard, Sources, absolute, ensure_extension, file_name_from, has_extension, read_text,
+    tileset_for_image,
 };

@@ -14,7 +14,7 @@ use crate::error::{Context, Result};
 #[derive(Default)]
 pub struct Bundle {
     files: Vec<PendingFile>,
-    /// The paths given to [`Self::add_shared`], whether or not they need writing.
+    /// The paths of the shared files, whether or not they need writing.
     shared: HashSet<PathBuf>,
 }
 
@@ -48,6 +48,11 @@ impl Bundle {
         if is_new && !crate::read::bytes(&path).is_ok_and(|on_disk| on_disk == bytes) {
             self.add(path, bytes);
         }
+    }
+
+    /// Notes a file that several exports need, and that is right as it is on the disk.
+    pub fn leave_shared(&mut self, path: PathBuf) {
+        self.shared.insert(path);
     }
 
     pub fn has_shared(&self, path: &Path) -> bool {

@@ -77,7 +77,13 @@ fn file_stem(path: &Path) -> String {
 pub fn add_image(stem: &str, image: &RgbaImage, folder: &Path, bundle: &mut Bundle) -> Result<String> {
     let name = format!("{stem}.png");
     let path = folder.join(&name);
-    if !bundle.has_shared(&path) {
+    if bundle.has_shared(&path) {
+        return Ok(name);
+    }
+    // Another program may have packed the same pixels better, and the project itself may use that file.
+    if ImageSource::File(path.clone()).load().is_ok_and(|on_disk| on_disk == *image) {
+        bundle.leave_shared(path);
+    } else {
         bundle.add_shared(path, encode_png(image)?);
     }
     Ok(name)

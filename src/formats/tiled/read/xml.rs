@@ -78,9 +78,9 @@ fn flag(text: &str) -> Value {
 }
 
 fn number_or_text(text: &str) -> Value {
-    if let Ok(json_number) = text.parse() {
+    if let Ok(json_number) = text.parse::<serde_json::Number>() {
         Value::Number(json_number)
-    } else if let Ok(float) = text.parse() {
+    } else if let Ok(float) = text.parse::<f64>() {
         number(float)
     } else {
         text.into()

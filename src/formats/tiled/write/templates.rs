@@ -129,8 +129,16 @@ fn is_default(key: &str, value: &Value) -> bool {
 
 /// Returns the file's name. It has a hash of the content, so it overwrites nobody's file.
 fn add_file(stem: &str, extension: &str, bytes: Vec<u8>, folder: &Path, bundle: &mut Bundle) -> String {
-    let name =
-        format!("{}-{}.{extension}", file_name_from(stem), name_hash(&String::from_utf8_lossy(&bytes)));
-    bundle.add_shared(folder.join(&name), bytes);
-    name
+    let mut hash = name_hash(&String::from_utf8_lossy(&bytes));
+    loop {
+        let name = format!("{}-{hash}.{extension}", file_name_from(stem));
+        let path = folder.join(&name);
+        // The file of an earlier export that has since been saved in Tiled is the designer's own.
+        let is_taken = crate::read::bytes(&path).is_ok_and(|on_disk| on_disk != bytes);
+        if !is_taken {
+            bundle.add_shared(path, bytes);
+            return name;
+        }
+        hash = name_hash(&name);
+    }
 }
