@@ -1,6 +1,8 @@
-use serde_json::json;
+//! Bad files, settings and usage give a clear error and the right exit status, and never a panic.
 
-use crate::{EXAMPLE, Folder};
+use serde_json::{Value, json};
+
+use crate::{EXAMPLE, Folder, list};
 
 #[test]
 fn bad_files_are_named_with_the_cause_and_the_output_is_left_alone() {
@@ -40,42 +42,36 @@ fn no_extreme_number_in_a_file_causes_a_panic() {
         ("a.ldtk", "tscn", include_str!("../fixtures/foreign/old.ldtk")),
         ("a.tmj", "tmx", include_str!("../fixtures/foreign/everything.tmj")),
     ] {
-        let (file, mut pointers): (serde_json::Value, _) = (serde_json::from_str(text).unwrap(), Vec::new());
-        numbers_in(&file, "", &mut pointers);
+        let original: Value = serde_json::from_str(text).unwrap();
+        let pointers = pointers_to_numbers(&original, "");
         assert!(pointers.len() > 60);
-        for (pointer, extreme) in
-            pointers.iter().flat_map(|pointer| [0, i32::MAX, i32::MIN].map(|extreme| (pointer, extreme)))
-        {
-            let mut changed = file.clone();
-            *changed.pointer_mut(pointer).unwrap() = json!(extreme);
-            folder.write(&format!("v2/{name}"), changed.to_string());
-            let run = folder.run(&format!("convert v2/{name} -o {{level}}.{output}"));
-            let names_a_file = run.errors.contains(name) || run.errors.contains(output);
-            assert!(
-                run.status == 0 || run.status == 1 && names_a_file,
-                "{name} {pointer} = {extreme}: {}",
-                run.errors
-            );
+        for pointer in &pointers {
+            for extreme in [0, i32::MAX, i32::MIN] {
+                let mut changed = original.clone();
+                *changed.pointer_mut(pointer).unwrap() = json!(extreme);
+                folder.write(&format!("v2/{name}"), changed.to_string());
+                let run = folder.run(&format!("convert v2/{name} -o {{level}}.{output}"));
+                let names_a_file = run.errors.contains(name) || run.errors.contains(output);
+                let is_clear_refusal = run.status == 1 && names_a_file;
+                assert!(run.status == 0 || is_clear_refusal, "{name} {pointer} = {extreme}: {}", run.errors);
+            }
         }
     }
 }
 
-fn numbers_in(value: &serde_json::Value, pointer: &str, found: &mut Vec<String>) {
+/// The JSON pointer of each number in `value`, which is at `pointer`. Only the start of a long list is searched.
+fn pointers_to_numbers(value: &Value, pointer: &str) -> Vec<String> {
+    let mut found = Vec::new();
     if value.is_number() {
         found.push(pointer.into());
     }
-    let items = value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .take(20)
-        .enumerate()
-        .map(|(index, item)| (index.to_string(), item));
-    for (key, member) in
-        items.chain(value.as_object().into_iter().flatten().map(|(key, member)| (key.clone(), member)))
-    {
-        numbers_in(member, &format!("{pointer}/{key}"), found);
+    for (index, item) in list(value).iter().enumerate().take(20) {
+        found.extend(pointers_to_numbers(item, &format!("{pointer}/{index}")));
     }
+    for (key, member) in value.as_object().into_iter().flatten() {
+        found.extend(pointers_to_numbers(member, &format!("{pointer}/{key}")));
+    }
+    found
 }
 
 #[test]
@@ -120,9 +116,10 @@ fn a_missing_image_fails_pictures_but_not_the_project() {
     folder.write("a.warren", include_str!("../fixtures/v1/everything.warren"));
     folder.refused("convert a.warren -o a.png", &["sheet.png"]);
     folder.ok("convert a.warren -o b.warren");
-    // All that version 2 adds to it is the level's place in the world.
+    // All that the later versions add to it is the level's place in the world.
     folder.edit_json("a.warren", |project| {
-        (project["version"], project["levels"][0]["position"]) = (json!(2), json!([0, 0]))
+        project["version"] = json!(3);
+        project["levels"][0]["position"] = json!([0, 0]);
     });
     assert_eq!(folder.json("a.warren"), folder.json("b.warren"));
 }
@@ -138,7 +135,7 @@ fn rule_files_are_not_misread_and_art_is_not_overwritten() {
     folder.write("typo.json", keep.replacen("\"layer\": \"wall\"", "\"layer\": \"Wall\"", 1));
     folder.refused("convert a.txt --rules typo.json -o a.png", &["typo.json", "Wall"]);
 
-    image::RgbaImage::from_pixel(32, 32, [9, 9, 9, 255].into()).save(folder.path("sheet.png")).unwrap();
+    folder.write_image("sheet.png", &image::RgbaImage::from_pixel(32, 32, [9, 9, 9, 255].into()));
     folder.refused(
         "rules from-sheet sheet.png --layout edge-4x4 --tile-size 8 -o sheet.png",
         &["sheet.png", ".json"],

@@ -1,6 +1,8 @@
+//! Each command, used as it is meant to be.
+
 use serde_json::{Value, json};
 
-use crate::{EXAMPLE, Folder};
+use crate::{EXAMPLE, Folder, list};
 
 #[test]
 fn generating_is_repeatable_and_count_makes_each_seed() {
@@ -11,7 +13,8 @@ fn generating_is_repeatable_and_count_makes_each_seed() {
     let six = folder.text("six.txt");
     assert_eq!(six, folder.text("6/level.TXT"));
     assert_ne!(six, folder.text("7/level.TXT"));
-    assert_eq!((six.lines().count(), six.lines().next().unwrap().len()), (40, 50));
+    assert_eq!(six.lines().count(), 40);
+    assert_eq!(six.lines().next().unwrap().len(), 50);
     folder.ok("convert six.warren -o again.warren");
     assert_eq!(folder.text("six.warren"), folder.text("again.warren"));
 }
@@ -30,9 +33,11 @@ fn files_as_people_save_them_read_as_clean_ones() {
     let folder = Folder::new();
     folder.write("clean.txt", EXAMPLE);
     folder.ok("convert clean.txt -o clean.warren");
-    for (extension, clean) in [("txt", EXAMPLE.to_owned()), ("warren", folder.text("clean.warren"))] {
+    for extension in ["txt", "warren"] {
+        let clean = folder.text(&format!("clean.{extension}"));
+        let windows = format!("\u{feff}{}\r\n\r\n", clean.replace('\n', "\r\n")).into_bytes();
         let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [format!("\u{feff}{}\r\n\r\n", clean.replace('\n', "\r\n")).into_bytes(), utf16] {
+        for bytes in [windows, utf16] {
             folder.write(&format!("saved.{extension}"), bytes);
             folder.ok(&format!("convert saved.{extension} -o out.warren"));
             assert_eq!(folder.text("out.warren"), folder.text("clean.warren"));
@@ -53,45 +58,54 @@ fn several_levels_need_a_name_or_a_pattern() {
     folder.refused("convert two.warren -o one.txt", &["two.warren", "--level", "../crypt"]);
     folder.ok("convert two.warren --level ../crypt -o one.txt");
     folder.ok("convert two.warren -o {level}.txt");
-    assert_eq!([folder.text("Level_1.txt"), folder.text("___crypt.txt")], ["@>\n"; 2]);
+    assert_eq!(folder.text("Level_1.txt"), "@>\n");
+    assert_eq!(folder.text("___crypt.txt"), "@>\n");
+}
+
+fn play_report(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&folder.ok(&format!("play a.txt --json {arguments}"))).unwrap()
 }
 
 #[test]
 fn play_reports_where_the_player_ends() {
     let folder = Folder::new();
     folder.write("a.txt", "@.....>");
-    let play = |arguments: &str| {
-        serde_json::from_str::<Value>(&folder.ok(&format!("play a.txt --json {arguments}"))).unwrap()
-    };
-    let run = play("--input right:30,down+space:1,none:10");
-    assert_eq!(
-        (&run["ticks"], &run["outcome"], &run["player"]),
-        (&json!(41), &json!("running"), &json!({"x": 3.5, "y": 0.6}))
-    );
-    assert!(run["lifecycle"][0].as_str().unwrap().starts_with("EngineInit"));
-    assert_eq!(play("--input right:30 --ticks 10")["player"]["x"], 1.5);
-    let won = play("--input right:600");
-    assert_eq!((&won["outcome"], &won["ticks"]), (&json!("won"), &json!(55)));
+    let running = play_report(&folder, "--input right:30,down+space:1,none:10");
+    assert_eq!(running["ticks"], 41);
+    assert_eq!(running["outcome"], "running");
+    assert_eq!(running["player"], json!({"x": 3.5, "y": 0.6}));
+    assert!(running["lifecycle"][0].as_str().unwrap().starts_with("EngineInit"));
+
+    let cut_short = play_report(&folder, "--input right:30 --ticks 10");
+    assert_eq!(cut_short["player"]["x"], 1.5);
+
+    let won = play_report(&folder, "--input right:600");
+    assert_eq!(won["outcome"], "won");
+    assert_eq!(won["ticks"], 55);
+}
+
+fn samples_of(folder: &Folder, name: &str) -> Vec<i32> {
+    hound::WavReader::open(folder.path(name)).unwrap().samples().map(Result::unwrap).collect()
 }
 
 #[test]
 fn recorded_sound_is_repeatable_has_looping_music_and_hears_space() {
+    const SAMPLES_A_SECOND: usize = 2 * 44_100;
     let folder = Folder::new();
     folder.write("a.txt", "@");
-    for (name, input) in
-        [("quiet", "none:1500"), ("again", "none:1500"), ("space", "none:60,space:1,none:1439")]
-    {
-        folder.ok(&format!("play a.txt --input {input} --audio {name}.wav"));
-    }
+    folder.ok("play a.txt --input none:1500 --audio quiet.wav");
+    folder.ok("play a.txt --input none:1500 --audio again.wav");
+    folder.ok("play a.txt --input none:60,space:1,none:1439 --audio space.wav");
     assert_eq!(folder.bytes("quiet.wav"), folder.bytes("again.wav"));
-    let samples = |name| {
-        hound::WavReader::open(folder.path(name)).unwrap().samples().map(Result::unwrap).collect::<Vec<i32>>()
-    };
-    let (quiet, space, second) = (samples("quiet.wav"), samples("space.wav"), 2 * 44_100);
-    assert_eq!(quiet.len(), 25 * second);
-    assert!(quiet.chunks(second).all(|chunk| chunk.iter().any(|sample| sample.abs() > 1000)));
-    assert_eq!(quiet[..second], space[..second]);
-    assert!(quiet.iter().zip(&space).any(|(a, b)| (a - b).abs() > 3000));
+
+    let quiet = samples_of(&folder, "quiet.wav");
+    assert_eq!(quiet.len(), 25 * SAMPLES_A_SECOND);
+    for second in quiet.chunks(SAMPLES_A_SECOND) {
+        assert!(second.iter().any(|sample| sample.abs() > 1000));
+    }
+    let space = samples_of(&folder, "space.wav");
+    assert_eq!(quiet[..SAMPLES_A_SECOND], space[..SAMPLES_A_SECOND]);
+    assert!(quiet.iter().zip(&space).any(|(quiet, space)| (quiet - space).abs() > 3000));
 }
 
 #[test]
@@ -99,10 +113,10 @@ fn presets_and_timings_are_listed() {
     let folder = Folder::new();
     let listed: Value = serde_json::from_str(&folder.ok("presets --json")).unwrap();
     assert_eq!(listed["generators"][0]["name"], "rooms");
-    assert!(listed["rules"].as_array().unwrap().iter().any(|rules| rules["name"] == "classic"));
+    assert!(list(&listed["rules"]).iter().any(|rules| rules["name"] == "classic"));
     let errors = folder.run("generate -o a.png --timings").errors;
-    let tile = errors.lines().find_map(|line| line.strip_prefix("tile ")?.strip_suffix(" ms"));
-    assert!(tile.unwrap().parse::<f64>().unwrap() > 0.0, "{errors}");
+    let tiling_time = errors.lines().find_map(|line| line.strip_prefix("tile ")?.strip_suffix(" ms"));
+    assert!(tiling_time.unwrap().parse::<f64>().unwrap() > 0.0, "{errors}");
 }
 
 #[test]
@@ -121,10 +135,50 @@ fn check_lists_problems_and_exits_with_one_on_an_error() {
 fn completions_know_the_commands() {
     let folder = Folder::new();
     for shell in ["bash", "zsh", "fish"] {
-        assert!(
-            ["convert", "retile", "from-sheet"]
-                .iter()
-                .all(|word| folder.ok(&format!("completions {shell}")).contains(word))
-        );
+        let script = folder.ok(&format!("completions {shell}"));
+        for word in ["convert", "retile", "from-sheet"] {
+            assert!(script.contains(word), "{shell} lacks {word}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_closed_pipe_is_no_error_and_is_logged_only_when_asked() {
+    let folder = Folder::new();
+    for (variable, is_logged) in [("RUST_LOG", false), ("WARREN_LOG", true)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        // Another test's child can hold the pipe open for a moment, between its fork and its exec.
+        while std::io::Write::write(&mut &writer, b".").is_ok() {}
+        let output = folder.command("presets").env(variable, "debug").stdout(writer).output().unwrap();
+        assert!(output.status.success());
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("not printed"), is_logged, "{variable}");
+    }
+}
+
+#[test]
+fn a_project_repeats_its_exports_but_only_in_its_own_folder_unless_told() {
+    let folder = Folder::new();
+    folder.make_folder("p/maps");
+    folder.ok("generate -o p/a.warren");
+    folder.refused("export p/a.warren", &["a.warren", "no export"]);
+    folder.edit_json("p/a.warren", |project| {
+        project["exports"] = json!([{"file": "maps/{level}.tmj"}, {"file": "a.ldtk", "on_save": true}]);
+    });
+    assert_eq!(folder.ok("export p/a.warren").lines().count(), 2);
+    assert!(folder.path("p/maps/Level_1.tmj").exists());
+    assert!(folder.path("p/a.ldtk").exists());
+
+    folder.edit_json("p/a.warren", |project| project["exports"][1]["file"] = json!("../stray.txt"));
+    folder.refused("export p/a.warren", &["stray.txt", "--anywhere"]);
+    assert!(!folder.path("stray.txt").exists());
+    folder.ok("export p/a.warren --anywhere");
+    assert!(folder.path("stray.txt").exists());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(folder.path("stray.txt"), folder.path("p/a.1.csv")).unwrap();
+        folder.edit_json("p/a.warren", |project| project["exports"] = json!([{"file": "a.csv"}]));
+        folder.refused("export p/a.warren", &["a.1.csv", "--anywhere"]);
     }
 }

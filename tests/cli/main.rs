@@ -1,20 +1,27 @@
-//! The `warren` program, run as users run it.
+//! The `warren` program, run as users run it. This file has the helpers that all of the tests share.
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod architecture;
 mod bad_input;
 mod commands;
 mod exports;
+mod file_variants;
 mod godot;
 mod ldtk;
+#[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod overwriting;
 mod playing;
 mod rules;
 mod saving;
+mod tiled_corpus;
 mod tiled_maps;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use image::{Rgba, RgbaImage};
 use serde_json::Value;
 
 const EXAMPLE: &str = include_str!("../fixtures/classic/terrain.txt");
@@ -22,6 +29,7 @@ const EXAMPLE: &str = include_str!("../fixtures/classic/terrain.txt");
 /// An empty folder to run in.
 struct Folder(tempfile::TempDir);
 
+/// How one run of the program ended.
 struct Run {
     status: i32,
     out: String,
@@ -37,15 +45,30 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    fn make_folder(&self, name: &str) {
+        std::fs::create_dir_all(self.path(name)).unwrap();
+    }
+
+    /// Writes a file, and makes the folders that it is in.
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
     }
 
-    /// A project that uses all of format version 2.
+    fn write_image(&self, name: &str, image: &RgbaImage) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        image.save(self.path(name)).unwrap();
+    }
+
+    /// Writes a project that uses all of format version 2 as `v2/NAME`, with its image.
     fn write_everything(&self, name: &str) {
         self.write(&format!("v2/{name}"), include_str!("../fixtures/v2/everything.warren"));
         self.write("v1/art/sheet.png", include_bytes!("../fixtures/v1/art/sheet.png"));
+    }
+
+    /// The paths of all that is directly in a folder.
+    fn entries(&self, name: &str) -> Vec<PathBuf> {
+        std::fs::read_dir(self.path(name)).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {
@@ -66,21 +89,30 @@ impl Folder {
         self.write(name, json.to_string());
     }
 
-    fn image(&self, name: &str) -> image::RgbaImage {
+    fn image(&self, name: &str) -> RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
-    /// Arguments are separated by spaces; `~` stands for a space within one.
-    fn run(&self, arguments: &str) -> Run {
+    /// The program, set to run in this folder with no display and no log. `arguments` are separated by spaces, and
+    /// `~` stands for a space within one.
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+        command.args(arguments.split(' ').map(|argument| argument.replace('~', " ")));
+        command.current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WARREN_LOG");
         command
-            .args(arguments.split(' ').map(|argument| argument.replace('~', " ")))
-            .current_dir(self.0.path());
-        let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
     }
 
+    fn run(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Expects exit status 0, and returns standard output.
     #[track_caller]
     fn ok(&self, arguments: &str) -> String {
         let run = self.run(arguments);
@@ -92,11 +124,13 @@ impl Folder {
     #[track_caller]
     fn refused(&self, arguments: &str, words: &[&str]) {
         let Run { status, errors, .. } = self.run(arguments);
-        assert_eq!((status, errors.lines().count()), (1, 1), "{arguments}: {errors}");
+        assert_eq!(status, 1, "{arguments}: {errors}");
+        assert_eq!(errors.lines().count(), 1, "{arguments}: {errors}");
         assert!(words.iter().all(|word| errors.contains(word)), "{arguments}: {errors}");
     }
 
-    fn rasterize(&self, map: &str) -> image::RgbaImage {
+    /// Tiled's own picture of a map.
+    fn rasterize(&self, map: &str) -> RgbaImage {
         let mut command = Command::new("tmxrasterizer");
         command.args([map, "tiled.png"]).env("QT_QPA_PLATFORM", "offscreen").current_dir(self.0.path());
         let output =
@@ -105,49 +139,55 @@ impl Folder {
         self.image("tiled.png")
     }
 
-    /// Tiled's own picture of a map must equal ours.
+    /// Tiled's own picture of a map must equal the image `ours`, as [`assert_alike`] compares them.
     #[track_caller]
-    fn assert_tiled_draws(&self, map: &str, ours: &str, steps: u8) {
+    fn assert_tiled_draws(&self, map: &str, ours: &str, tolerance: u8) {
         let ours = self.image(ours);
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
-        assert_alike(map, &self.rasterize(map), &ours, steps);
+        assert_alike(map, &self.rasterize(map), &ours, tolerance);
     }
 }
 
-/// To within `steps` of 255 in each channel.
+/// No channel of any pixel may differ by more than `tolerance` out of 255.
 #[track_caller]
-fn assert_alike(what: &str, theirs: &image::RgbaImage, ours: &image::RgbaImage, steps: u8) {
+fn assert_alike(what: &str, theirs: &RgbaImage, ours: &RgbaImage, tolerance: u8) {
     assert_eq!(theirs.dimensions(), ours.dimensions(), "{what}");
-    // Where filtering is compared, a colour counts only as far as it shows.
-    let seen = |&image::Rgba(pixel): &image::Rgba<u8>| {
-        let faded = |channel: u8| {
-            if steps > 1 { (u32::from(channel) * u32::from(pixel[3]) / 255) as u8 } else { channel }
-        };
-        [faded(pixel[0]), faded(pixel[1]), faded(pixel[2]), pixel[3]]
-    };
-    let pairs = theirs.enumerate_pixels().zip(ours.pixels()).filter(|(theirs, ours)| theirs.2 != *ours);
-    let wrong: Vec<_> = pairs
-        .filter(|(theirs, ours)| {
-            seen(theirs.2).into_iter().zip(seen(ours)).any(|(a, b)| a.abs_diff(b) > steps)
-        })
-        .collect();
-    assert!(
-        wrong.is_empty(),
-        "{what}: {} pixels differ, such as {:?}",
-        wrong.len(),
-        &wrong[..wrong.len().min(6)]
-    );
+    let mut wrong = Vec::new();
+    for ((x, y, &their_pixel), &our_pixel) in theirs.enumerate_pixels().zip(ours.pixels()) {
+        if their_pixel != our_pixel && !are_alike(their_pixel, our_pixel, tolerance) {
+            wrong.push(((x, y), their_pixel, our_pixel));
+        }
+    }
+    let examples = &wrong[..wrong.len().min(6)];
+    assert!(wrong.is_empty(), "{what}: {} pixels differ, such as {examples:?}", wrong.len());
 }
 
-/// What is not there is 0, or empty.
+fn are_alike(mut first: Rgba<u8>, mut second: Rgba<u8>, tolerance: u8) -> bool {
+    // A tolerance above rounding is for filtered pictures, where a colour counts only as far as it shows.
+    if tolerance > 1 {
+        first = premultiplied(first);
+        second = premultiplied(second);
+    }
+    first.0.into_iter().zip(second.0).all(|(first, second)| first.abs_diff(second) <= tolerance)
+}
+
+fn premultiplied(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Rgba<u8> {
+    let [red, green, blue] =
+        [red, green, blue].map(|channel| (u32::from(channel) * u32::from(alpha) / 255) as u8);
+    Rgba([red, green, blue, alpha])
+}
+
+/// A JSON number, or 0 if it is missing.
 fn int(value: &Value) -> i32 {
     value.as_f64().unwrap_or(0.0) as i32
 }
 
+/// The items of a JSON list, or none if it is missing.
 fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// The path of a file in the corpus of real maps.
 fn corpus(file: &str) -> PathBuf {
     Path::new(&std::env::var_os("WARREN_CORPUS").expect("WARREN_CORPUS names the corpus folder")).join(file)
 }

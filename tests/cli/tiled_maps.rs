@@ -1,17 +1,23 @@
-use std::path::Path;
+//! Tiled's maps, read and written again: chunks, names, Wang sets, templates, collections and bad files.
 
+use image::{Rgba, RgbaImage};
 use serde_json::json;
+use tiled::PropertyValue;
 
-use crate::{EXAMPLE, Folder, assert_alike, corpus, int, list};
+use crate::{EXAMPLE, Folder, int, list};
 
-fn write_sheet(folder: &Folder, name: &str) {
-    folder.write(name, []);
-    image::RgbaImage::from_fn(16, 16, |x, y| image::Rgba([16 * x as u8, 16 * y as u8, 99, 255]))
-        .save(folder.path(name))
-        .unwrap();
+/// A folder with `art/s.png`, a sheet of 2×2 tiles.
+fn folder_with_sheet() -> Folder {
+    let folder = Folder::new();
+    folder.write_image("art/s.png", &sheet());
+    folder
 }
 
-/// With an old tileset, which has neither a tile count nor an image size.
+fn sheet() -> RgbaImage {
+    RgbaImage::from_fn(16, 16, |x, y| Rgba([16 * x as u8, 16 * y as u8, 99, 255]))
+}
+
+/// A map of 2×2 cells. Its tileset is an old one, which states neither a tile count nor an image size.
 fn map(attributes: &str, body: &str) -> String {
     format!(
         r#"<map version="1.0" orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8" {attributes}>
@@ -25,30 +31,36 @@ fn layer(name: &str, data: &str) -> String {
 
 #[test]
 fn an_infinite_map_keeps_its_tiles_where_they_were() {
-    let folder = Folder::new();
-    write_sheet(&folder, "art/s.png");
-    let chunks = [(-1, -1, 1), (-17, 5, 2), (150, 150, 3)]
-        .map(|(x, y, gid)| format!(r#"<chunk x="{x}" y="{y}" width="1" height="1">{gid}</chunk>"#));
+    let folder = folder_with_sheet();
+    let tiles = [(-1, -1, 1), (-17, 5, 2), (150, 150, 3)];
+    let chunks =
+        tiles.map(|(x, y, gid)| format!(r#"<chunk x="{x}" y="{y}" width="1" height="1">{gid}</chunk>"#));
     folder.write("a.tmx", map(r#"infinite="1""#, &layer("far", &chunks.concat())));
     folder.ok("convert a.tmx -o a.warren");
     folder.ok("convert a.warren -o b.tmj");
-    let written = folder.json("b.tmj");
-    let tiles = list(&written["layers"][0]["chunks"]).iter().flat_map(|chunk| {
-        let filled = list(&chunk["data"]).iter().zip(0..).filter(|it| *it.0 != 0);
-        filled.map(|(gid, index)| (int(&chunk["x"]) + index % 16, int(&chunk["y"]) + index / 16, int(gid)))
-    });
-    assert_eq!(tiles.collect::<Vec<_>>(), [(-1, -1, 1), (-17, 5, 2), (150, 150, 3)]);
+    let mut written = Vec::new();
+    for chunk in list(&folder.json("b.tmj")["layers"][0]["chunks"]) {
+        for (gid, index) in list(&chunk["data"]).iter().zip(0..) {
+            if *gid != 0 {
+                written.push((int(&chunk["x"]) + index % 16, int(&chunk["y"]) + index / 16, int(gid)));
+            }
+        }
+    }
+    assert_eq!(written, tiles);
+}
+
+fn xml_escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
 #[test]
 fn names_stay_text_in_every_format_and_never_become_a_path() {
-    let (folder, names) = (Folder::new(), ["objects/doors", "a<b&\"c\"", "=1+1", "../../up"]);
-    write_sheet(&folder, "던전 지도/Été 2/art/s.png");
-    let layers = names.map(|name| {
-        layer(&name.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;"), "1,2,3,4")
-    });
+    let folder = Folder::new();
+    let names = ["objects/doors", "a<b&\"c\"", "=1+1", "../../up"];
+    let layers = names.map(|name| layer(&xml_escaped(name), "1,2,3,4"));
+    folder.write_image("던전 지도/Été 2/art/s.png", &sheet());
     folder.write("던전 지도/Été 2/a.tmx", map("", &layers.concat()).replace("name=\"s\"", "name=\"../s\""));
-    std::fs::create_dir_all(folder.path("x/out")).unwrap();
+    folder.make_folder("x/out");
     for extension in ["warren", "tmx", "tmj", "ldtk", "tscn", "csv", "png"] {
         folder.ok(&format!("convert 던전~지도/Été~2/a.tmx -o x/out/a.{extension}"));
     }
@@ -56,58 +68,54 @@ fn names_stay_text_in_every_format_and_never_become_a_path() {
         let opened = warren::Map::open(folder.path(&format!("x/out/a.{extension}"))).unwrap();
         assert_eq!(opened.layers().collect::<Vec<_>>(), names, "{extension}");
     }
-    assert!(
-        names
-            .iter()
-            .all(|name| folder.text("x/out/a.tscn").contains(&format!("metadata/name = {}", json!(name))))
-    );
-    let entries = |name: &str| {
-        std::fs::read_dir(folder.path(name)).unwrap().map(|it| it.unwrap().path()).collect::<Vec<_>>()
-    };
-    assert!(
-        entries("").len() == 2 && entries("x").len() == 1 && entries("x/out").iter().all(|it| it.is_file())
-    );
+    let scene = folder.text("x/out/a.tscn");
+    for name in names {
+        assert!(scene.contains(&format!("metadata/name = {}", json!(name))), "{name}");
+    }
+    assert_eq!(folder.entries("").len(), 2);
+    assert_eq!(folder.entries("x").len(), 1);
+    assert!(folder.entries("x/out").iter().all(|entry| entry.is_file()));
 }
 
 #[test]
 fn a_stamp_at_the_edge_is_clipped_in_every_export() {
+    // A stamp of 3×3 is on each of two corners, where four of its tiles are inside the level.
+    const TILES_INSIDE: usize = 8;
     let folder = Folder::new();
     folder.write("a.txt", ".#######\n########\n########\n########\n########\n########\n########\n#######.\n");
     folder.ok("convert a.txt --rules classic -o a.warren");
     let place: Vec<_> = (0..9)
         .map(|index| json!({"layer": "floor", "at": [index % 3 - 1, index / 3 - 1], "slot": "floor"}))
         .collect();
+    let rule = json!({"name": "stamp", "mask": 16, "match": 16, "place": place});
     folder.edit_json("a.warren", |project| {
-        project["rules"]["lists"] =
-            json!([{"name": "stamp", "rules": [{"name": "stamp", "mask": 16, "match": 16, "place": place}]}])
+        project["rules"]["lists"] = json!([{"name": "stamp", "rules": [rule]}])
     });
-    ["tmj", "ldtk", "tscn", "png"]
-        .iter()
-        .for_each(|extension| _ = folder.ok(&format!("convert a.warren -o a.{extension}")));
-    let (map, project) = (folder.json("a.tmj"), folder.json("a.ldtk"));
+    for extension in ["tmj", "ldtk", "tscn", "png"] {
+        folder.ok(&format!("convert a.warren -o a.{extension}"));
+    }
+    assert_eq!(folder.image("a.png").dimensions(), (128, 128));
+
+    let map = folder.json("a.tmj");
     let floor = list(&map["layers"][1]["data"]);
-    assert_eq!(
-        (floor.len(), floor.iter().filter(|gid| **gid != 0).count(), folder.image("a.png").dimensions()),
-        (64, 8, (128, 128))
-    );
-    let layers = list(&project["levels"][0]["layerInstances"]).iter();
-    let pixels: Vec<_> = layers
-        .flat_map(|it| list(&it["autoLayerTiles"]).iter().chain(list(&it["gridTiles"])))
-        .flat_map(|tile| list(&tile["px"]))
-        .collect();
-    assert!(pixels.len() == 16 && pixels.iter().all(|it| (0..128).contains(&int(it))));
+    assert_eq!(floor.len(), 64);
+    assert_eq!(floor.iter().filter(|gid| **gid != 0).count(), TILES_INSIDE);
+
+    let mut coordinates = Vec::new();
+    for layer in list(&folder.json("a.ldtk")["levels"][0]["layerInstances"]) {
+        for tile in list(&layer["autoLayerTiles"]).iter().chain(list(&layer["gridTiles"])) {
+            coordinates.extend(list(&tile["px"]).iter().map(int));
+        }
+    }
+    assert_eq!(coordinates.len(), 2 * TILES_INSIDE);
+    assert!(coordinates.iter().all(|coordinate| (0..128).contains(coordinate)));
+
     let scene = folder.text("a.tscn");
-    let data = scene
-        .split("name=\"floor\"")
-        .nth(1)
-        .unwrap()
-        .split("PackedByteArray(\"")
-        .nth(1)
-        .unwrap()
-        .split('"')
-        .next()
-        .unwrap();
-    assert_eq!(data.len(), (2 + 8 * 12_usize).div_ceil(3) * 4);
+    let (_, floor_node) = scene.split_once("name=\"floor\"").unwrap();
+    let (_, from_data) = floor_node.split_once("PackedByteArray(\"").unwrap();
+    let (base64, _) = from_data.split_once('"').unwrap();
+    let byte_count = 2 + 12 * TILES_INSIDE;
+    assert_eq!(base64.len(), byte_count.div_ceil(3) * 4);
 }
 
 #[test]
@@ -116,90 +124,85 @@ fn an_export_carries_collision_which_holds_when_it_comes_back() {
     folder.write("a.txt", EXAMPLE);
     folder.ok("convert a.txt -o a.tmx");
     folder.ok("convert a.tmx -o b.tmj");
-    let [first, back] = ["a.txt", "b.tmj"].map(|name| warren::Map::open(folder.path(name)).unwrap());
-    assert_eq!(first.solid_cells(), back.solid_cells());
+    let solid_cells = warren::Map::open(folder.path("a.txt")).unwrap().solid_cells();
+    assert_eq!(warren::Map::open(folder.path("b.tmj")).unwrap().solid_cells(), solid_cells);
     let written = folder.json("b.tmj");
     let hidden: Vec<_> = list(&written["layers"]).iter().filter(|layer| layer["visible"] == false).collect();
-    assert_eq!((hidden.len(), &hidden[0]["name"]), (1, &json!("collision")));
-    assert_eq!(list(&hidden[0]["data"]).iter().map(|gid| *gid != 0).collect::<Vec<_>>(), first.solid_cells());
+    assert_eq!(hidden.len(), 1);
+    assert_eq!(hidden[0]["name"], "collision");
+    assert_eq!(list(&hidden[0]["data"]).iter().map(|gid| *gid != 0).collect::<Vec<_>>(), solid_cells);
 }
 
 #[test]
 fn a_wang_set_becomes_terrain_that_tiles() {
-    let folder = Folder::new();
-    write_sheet(&folder, "art/s.png");
-    let set = r##"<wangsets><wangset name="ground" type="corner" tile="-1">
-        <wangcolor name="sand" color="#ffff00" tile="-1" probability="1"/><wangcolor name="water" color="#0000ff" tile="-1" probability="1"/>
-        <wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/><wangtile tileid="1" wangid="0,1,0,2,0,1,0,1"/><wangtile tileid="3" wangid="0,1,0,1,0,1,0,2"/>
-        </wangset></wangsets></tileset>"##;
-    folder.write(
-        "a.tmx",
-        map("", &layer("l", "0,0,0,0"))
-            .replace("</tileset>", set)
-            .replace("width=\"2\" height=\"2\" tile", "width=\"4\" height=\"4\" tile")
-            .replace(
-                "<layer name=\"l\" width=\"2\" height=\"2\">",
-                "<layer name=\"l\" width=\"4\" height=\"1\">",
-            ),
-    );
+    let folder = folder_with_sheet();
+    let text = r##"<map version="1.0" orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="s" tilewidth="8" tileheight="8"><image source="art/s.png"/>
+          <wangsets><wangset name="ground" type="corner" tile="-1">
+            <wangcolor name="sand" color="#ffff00" tile="-1" probability="1"/>
+            <wangcolor name="water" color="#0000ff" tile="-1" probability="1"/>
+            <wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/>
+            <wangtile tileid="1" wangid="0,1,0,2,0,1,0,1"/>
+            <wangtile tileid="3" wangid="0,1,0,1,0,1,0,2"/>
+          </wangset></wangsets>
+        </tileset>
+        <layer name="l" width="4" height="1"><data encoding="csv">0,0,0,0</data></layer></map>"##;
+    folder.write("a.tmx", text);
     let mut opened = warren::Map::open(folder.path("a.tmx")).unwrap();
     opened.set_terrain(1, 1, Some("water")).unwrap();
-    let tile = |x, y| opened.tile("ground (auto)", x, y).map(|tile| tile.row * 2 + tile.column);
-    assert_eq!([tile(0, 0), tile(1, 1), tile(3, 3)], [Some(1), Some(3), None]);
+    let tile_id = |x, y| opened.tile("ground (auto)", x, y).map(|tile| tile.row * 2 + tile.column);
+    assert_eq!([tile_id(0, 0), tile_id(1, 1), tile_id(3, 3)], [Some(1), Some(3), None]);
     opened.save(folder.path("b.tmx")).unwrap();
-    assert_eq!(
-        tiled::Loader::new().load_tmx_map(folder.path("b.tmx")).unwrap().tilesets()[0].wang_sets[0]
-            .wang_tiles
-            .len(),
-        3
-    );
+    let written = tiled::Loader::new().load_tmx_map(folder.path("b.tmx")).unwrap();
+    assert_eq!(written.tilesets()[0].wang_sets[0].wang_tiles.len(), 3);
 }
 
 #[test]
 fn instances_of_a_template_keep_only_what_differs_in_tmx_and_everything_in_json() {
-    let folder = Folder::new();
-    write_sheet(&folder, "art/s.png");
-    folder.write(
-        "t/s.tsx",
-        r#"<tileset name="own" tilewidth="8" tileheight="8"><image source="..\art\s.png"/></tileset>"#,
-    );
-    let properties =
-        |hp: i32| format!(r#"<properties><property name="hp" type="int" value="{hp}"/></properties>"#);
-    folder.write("t/orc.tx", format!(r#"<template><tileset firstgid="1" source="s.tsx"/><object type="orc" gid="3" width="8" height="8">{}</object></template>"#, properties(5)));
-    let objects = format!(
-        r#"<objectgroup name="o"><object id="4" template="t/orc.tx" x="0" y="8"/><object id="9" template="t/orc.tx" x="8" y="16">{}</object></objectgroup>"#,
-        properties(7)
-    );
-    folder.write("a.tmx", map("", &objects));
-    std::fs::create_dir(folder.path("out")).unwrap();
-    ["a.warren", "out/a.tmx", "out/a.tmj"]
-        .iter()
-        .zip(["a.tmx", "a.warren", "out/a.tmx"])
-        .for_each(|(to, from)| _ = folder.ok(&format!("convert {from} -o {to}")));
-    assert_eq!(
-        ["template=", "name=\"hp\"", " gid="].map(|it| folder.text("out/a.tmx").matches(it).count()),
-        [2, 1, 0]
-    );
+    let folder = folder_with_sheet();
+    let tileset =
+        r#"<tileset name="own" tilewidth="8" tileheight="8"><image source="..\art\s.png"/></tileset>"#;
+    let template = r#"<template><tileset firstgid="1" source="s.tsx"/>
+        <object type="orc" gid="3" width="8" height="8">
+          <properties><property name="hp" type="int" value="5"/></properties>
+        </object></template>"#;
+    let objects = r#"<objectgroup name="o">
+        <object id="4" template="t/orc.tx" x="0" y="8"/>
+        <object id="9" template="t/orc.tx" x="8" y="16">
+          <properties><property name="hp" type="int" value="7"/></properties>
+        </object></objectgroup>"#;
+    folder.write("t/s.tsx", tileset);
+    folder.write("t/orc.tx", template);
+    folder.write("a.tmx", map("", objects));
+    folder.make_folder("out");
+    folder.ok("convert a.tmx -o a.warren");
+    folder.ok("convert a.warren -o out/a.tmx");
+    folder.ok("convert out/a.tmx -o out/a.tmj");
+
+    let xml = folder.text("out/a.tmx");
+    assert_eq!(xml.matches("template=").count(), 2);
+    assert_eq!(xml.matches("name=\"hp\"").count(), 1);
+    assert_eq!(xml.matches(" gid=").count(), 0);
     let read = tiled::Loader::new().load_tmx_map(folder.path("out/a.tmx")).unwrap();
     let objects = read.layers().next().unwrap().as_object_layer().unwrap().objects();
-    let seen: Vec<_> =
-        objects.map(|it| (it.id(), it.get_tile().unwrap().id(), it.properties["hp"].clone())).collect();
-    assert_eq!(seen, [(4, 2, tiled::PropertyValue::IntValue(5)), (9, 2, tiled::PropertyValue::IntValue(7))]);
+    let seen: Vec<_> = objects
+        .map(|object| (object.id(), object.get_tile().unwrap().id(), object.properties["hp"].clone()))
+        .collect();
+    assert_eq!(seen, [(4, 2, PropertyValue::IntValue(5)), (9, 2, PropertyValue::IntValue(7))]);
+
     let object = &folder.json("out/a.tmj")["layers"][0]["objects"][0];
-    assert!(
-        object["template"].is_null()
-            && object["gid"].is_u64()
-            && object["type"] == "orc"
-            && object["properties"][0]["value"] == 5
-    );
+    assert!(object["template"].is_null());
+    assert!(object["gid"].is_u64());
+    assert_eq!(object["type"], "orc");
+    assert_eq!(object["properties"][0]["value"], 5);
+
     folder.write("t/orc.tx", r#"<template><object template="orc.tx"/></template>"#);
     folder.refused("convert a.tmx -o a.warren", &["a.tmx", "object 4", "orc.tx", "template"]);
 }
 
 #[test]
 fn what_cannot_be_read_is_refused_by_name_and_a_missing_image_is_not() {
-    let folder = Folder::new();
-    write_sheet(&folder, "art/s.png");
+    let folder = folder_with_sheet();
     let whole = map("", &layer("ground", "1,2,3,4"));
     for (text, words) in [
         (whole.replace("orthogonal", "staggered"), &["staggered"][..]),
@@ -217,33 +220,8 @@ fn what_cannot_be_read_is_refused_by_name_and_a_missing_image_is_not() {
 }
 
 #[test]
-fn a_project_repeats_its_exports_but_only_in_its_own_folder_unless_told() {
-    let folder = Folder::new();
-    std::fs::create_dir_all(folder.path("p/maps")).unwrap();
-    folder.ok("generate -o p/a.warren");
-    folder.refused("export p/a.warren", &["a.warren", "no export"]);
-    folder.edit_json("p/a.warren", |project| {
-        project["exports"] = json!([{"file": "maps/{level}.tmj"}, {"file": "a.ldtk", "on_save": true}])
-    });
-    assert_eq!(folder.ok("export p/a.warren").lines().count(), 2);
-    assert!(folder.path("p/maps/Level_1.tmj").exists() && folder.path("p/a.ldtk").exists());
-    folder.edit_json("p/a.warren", |project| project["exports"][1]["file"] = json!("../stray.txt"));
-    folder.refused("export p/a.warren", &["stray.txt", "--anywhere"]);
-    assert!(!folder.path("stray.txt").exists());
-    folder.ok("export p/a.warren --anywhere");
-    assert!(folder.path("stray.txt").exists());
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(folder.path("stray.txt"), folder.path("p/a.1.csv")).unwrap();
-        folder.edit_json("p/a.warren", |project| project["exports"] = json!([{"file": "a.csv"}]));
-        folder.refused("export p/a.warren", &["a.1.csv", "--anywhere"]);
-    }
-}
-
-#[test]
 fn what_an_instance_resets_and_the_types_of_a_class_come_back() {
-    let folder = Folder::new();
-    write_sheet(&folder, "art/s.png");
+    let folder = folder_with_sheet();
     folder.write("t.tx", r#"<template><object width="8" height="8" rotation="90" visible="0"/></template>"#);
     let body = r##"<properties><property name="c" type="class" propertytype="C"><properties>
           <property name="tint" type="color" value="#ff102030"/></properties></property></properties>
@@ -254,39 +232,42 @@ fn what_an_instance_resets_and_the_types_of_a_class_come_back() {
     assert_eq!(folder.text("b.tmx").matches(r#"<property name="tint" type="color""#).count(), 1);
     folder.ok("convert b.tmx -o b.tmj");
     let written = folder.json("b.tmj");
-    let objects =
-        list(&written["layers"][0]["objects"]).iter().map(|it| json!([it["rotation"], it["visible"]]));
-    assert_eq!(objects.collect::<Vec<_>>(), [json!([0, true]), json!([90, false])]);
+    let objects = list(&written["layers"][0]["objects"]);
+    let looks: Vec<_> = objects.iter().map(|object| json!([object["rotation"], object["visible"]])).collect();
+    assert_eq!(looks, [json!([0, true]), json!([90, false])]);
     let class = json!({"name": "c", "type": "class", "propertytype": "C", "value": {"tint": "#ff102030"}});
     assert_eq!(written["properties"][0], class);
 }
 
+/// Writes an image of one colour, whose file name is the same for every owner. Returns a collection and a sheet
+/// with a Wang set, both of that image, whose names are also the same for every owner.
+fn tilesets_of(folder: &Folder, owner: &str, first_gid: u8) -> String {
+    let image = format!("{owner}/anim/idle/0.png");
+    folder.write_image(&image, &RgbaImage::from_pixel(8, 8, Rgba([first_gid, 0, 0, 255])));
+    let sheet_gid = first_gid + 1;
+    format!(
+        r##"<tileset firstgid="{first_gid}" name="p" tilewidth="8" tileheight="8">
+          <tile id="0"><image source="{image}"/></tile>
+        </tileset>
+        <tileset firstgid="{sheet_gid}" name="w" tilewidth="8" tileheight="8"><image source="{image}"/>
+          <wangsets><wangset name="{owner}" type="corner">
+            <wangcolor name="{owner}" color="#ff0000"/><wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/>
+          </wangset></wangsets>
+        </tileset>"##
+    )
+}
+
 #[test]
 fn pictures_and_wang_sets_whose_names_are_alike_stay_apart() {
-    let folder = Folder::new();
-    let mut body = String::new();
-    for (owner, first) in [("hero", 10), ("orc", 20)] {
-        let image = format!("{owner}/anim/idle/0.png");
-        folder.write(&image, []);
-        image::RgbaImage::from_pixel(8, 8, image::Rgba([first, 0, 0, 255]))
-            .save(folder.path(&image))
-            .unwrap();
-        body += &[
-            format!(r#"<tileset firstgid="{first}" name="p" tilewidth="8" tileheight="8"><tile id="0"><image source="{image}"/></tile></tileset>"#),
-            format!(r#"<tileset firstgid="{}" name="w" tilewidth="8" tileheight="8"><image source="{image}"/><wangsets>"#, first + 1),
-            format!(r##"<wangset name="{owner}" type="corner"><wangcolor name="{owner}" color="#ff0000"/>"##),
-            r#"<wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets></tileset>"#.into(),
-        ]
-        .concat();
-    }
-    write_sheet(&folder, "art/s.png");
-    folder.write("a.tmx", map("", &(body + &layer("l", "10,20,0,0"))));
+    let folder = folder_with_sheet();
+    let body = [tilesets_of(&folder, "hero", 10), tilesets_of(&folder, "orc", 20), layer("l", "10,20,0,0")];
+    folder.write("a.tmx", map("", &body.concat()));
     let mut opened = warren::Map::open(folder.path("a.tmx")).unwrap();
     for (terrain, x, y) in [("hero", 0, 1), ("hero", 1, 1), ("orc", 1, 1)] {
         opened.set_terrain(x, y, Some(terrain)).unwrap();
     }
     assert_eq!(opened.terrain(0, 1), Some("hero"));
-    std::fs::create_dir(folder.path("out")).unwrap();
+    folder.make_folder("out");
     opened.save(folder.path("out/a.tmx")).unwrap();
     folder.ok("convert out/a.tmx -o a.png");
     let picture = folder.image("a.png");
@@ -295,58 +276,45 @@ fn pictures_and_wang_sets_whose_names_are_alike_stay_apart() {
     assert_eq!(opened.terrain(1, 1), None);
 }
 
-/// Each line of the corpus's list that is a Tiled map, as its columns.
-fn corpus_maps() -> Vec<Vec<String>> {
-    let table = std::fs::read_to_string(corpus("maps.tsv")).unwrap();
-    table
-        .lines()
-        .filter(|line| line.starts_with("tiled/"))
-        .map(|line| line.split('\t').map(String::from).collect())
-        .collect()
-}
+#[test]
+fn a_collection_is_one_tileset_whose_pictures_keep_their_ids_crops_and_colour_keys() {
+    let folder = folder_with_sheet();
+    folder.write_image("art/red.png", &RgbaImage::from_pixel(8, 8, Rgba([200, 0, 0, 255])));
+    folder.write_image("art/green.png", &RgbaImage::from_pixel(8, 8, Rgba([0, 200, 0, 255])));
+    let collection = r#"<tileset firstgid="10" name="props" tilewidth="8" tileheight="8">
+        <tile id="0" type="crate"><image source="art/red.png" trans="ff00ff"/></tile>
+        <tile id="3"><image source="art/green.png" trans="ff00ff"/></tile>
+        <tile id="20000" x="8" y="8" width="8" height="8"><image source="art/s.png"/></tile></tileset>"#;
+    folder.write("a.tmx", map("", &[collection, &layer("l", "10,13,20010,0")].concat()));
+    folder.ok("convert a.tmx -o a.warren");
+    let project = folder.json("a.warren");
+    assert_eq!(list(&project["tilesets"]).iter().filter(|tileset| tileset["name"] == "props").count(), 1);
 
-fn has_shapes(map: &Path) -> bool {
-    let read = tiled::Loader::new().load_tmx_map(map).unwrap();
-    let mut layers: Vec<_> = read.layers().collect();
-    while let Some(layer) = layers.pop() {
-        layers.extend(layer.as_group_layer().iter().flat_map(tiled::GroupLayer::layers));
-        if layer.as_object_layer().is_some_and(|it| it.objects().any(|object| object.get_tile().is_none())) {
-            return true;
-        }
-    }
-    // Tiled 1.8's rasterizer cannot read XML templates, and draws their instances as boxes.
-    std::fs::read_to_string(map).unwrap().contains(" template=")
+    folder.make_folder("out");
+    folder.ok("convert a.warren -o out/a.tmj");
+    let written = folder.json("out/a.tmj");
+    let tiles = list(&written["tilesets"][1]["tiles"]);
+    assert_eq!(tiles.iter().map(|tile| int(&tile["id"])).collect::<Vec<_>>(), [0, 3, 20_000]);
+    assert_eq!(tiles[0]["type"], "crate");
+    folder.ok("convert out/a.tmj -o a.png");
+    let picture = folder.image("a.png");
+    let expected = [Rgba([200, 0, 0, 255]), Rgba([0, 200, 0, 255]), sheet()[(8, 8)]];
+    assert_eq!([(0, 0), (8, 0), (0, 8)].map(|at| picture[at]), expected);
 }
 
 #[test]
-#[ignore = "needs WARREN_CORPUS"]
-fn every_orthogonal_map_of_the_corpus_comes_back_as_tiled_draws_it() {
-    use rayon::prelude::*;
-    let check = |columns: &Vec<String>| {
-        let (folder, source) = (Folder::new(), corpus(&columns[0]));
-        let convert = format!("convert {} -o a.warren", source.display());
-        if columns[2] != "orthogonal" {
-            return folder.refused(&convert, &[&columns[2]]);
-        }
-        folder.ok(&convert);
-        // It reads no repeats from JSON, so there JSON is compared with JSON.
-        let ignores_repeats = columns[4].contains("repeat") && columns[1].starts_with("tmj");
-        let back = if ignores_repeats { "a.tmj" } else { "a.tmx" };
-        ["a.tmx", back, "a.png"]
-            .iter()
-            .for_each(|output| _ = folder.ok(&format!("convert a.warren -o {output}")));
-        let original = folder.rasterize(source.to_str().unwrap());
-        assert_alike(&columns[0], &original, &folder.rasterize(back), 0);
-        if !has_shapes(&folder.path("a.tmx")) && !columns[6].contains("not a valid reference") {
-            // Qt filters stretched tiles in fixed point.
-            assert_alike(
-                &format!("{} as PNG", columns[0]),
-                &original,
-                &folder.image("a.png"),
-                if columns[4].contains("tile-objects") { 8 } else { 3 },
-            );
-        }
-    };
-    assert!(corpus_maps().len() >= 56);
-    corpus_maps().par_iter().for_each(check);
+fn a_hidden_object_and_an_offset_with_a_fraction_come_back_through_a_project() {
+    let folder = folder_with_sheet();
+    let body = r#"<objectgroup name="o" offsetx="-2.5" offsety="3">
+        <object id="1" gid="1" x="0" y="8" visible="0"/></objectgroup>"#;
+    folder.write("a.tmx", map("", body));
+    folder.ok("convert a.tmx -o a.warren");
+    folder.ok("convert a.warren -o b.tmj");
+    let layer = &folder.json("b.tmj")["layers"][0];
+    assert_eq!(layer["offsetx"], -2.5);
+    assert_eq!(layer["offsety"], 3);
+    assert_eq!(layer["objects"][0]["gid"], 1);
+    assert_eq!(layer["objects"][0]["visible"], false);
+    folder.ok("convert a.warren -o b.png");
+    assert!(folder.image("b.png").pixels().all(|pixel| pixel[3] == 0));
 }
