@@ -32,6 +32,7 @@ impl Workers {
     }
 
     /// Whether every job's result has been taken or given up.
+    #[cfg(test)]
     pub fn is_idle(&self) -> bool {
         self.running.load(Ordering::Relaxed) == 0
     }
