@@ -21,6 +21,7 @@ impl DraftImages {
         self.0.art()
     }
 
+    #[cfg(test)]
     pub fn is_current(&self) -> bool {
         self.0.is_current()
     }

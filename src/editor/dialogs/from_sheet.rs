@@ -49,6 +49,7 @@ impl FromSheetDialog {
         }
     }
 
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         !self.images.is_current() || self.preview.is_busy()
     }

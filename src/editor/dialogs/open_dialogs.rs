@@ -69,6 +69,7 @@ impl Dialogs {
     }
 
     /// Whether the dialog is waiting for an image or a preview.
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         match &self.dialog {
             Some(Dialog::Tileset(dialog)) => dialog.is_busy(),

@@ -44,6 +44,7 @@ impl SheetPreview {
         self.picture.as_ref()
     }
 
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.job.is_running()
     }
