@@ -39,7 +39,7 @@ pub struct Reachability {
     passages: Vec<Passage>,
     distances: Vec<u32>,
     zones: Vec<u8>,
-    /// The locks of the doors on each cell.
+    /// The locks of the blocking entities on each cell. They are read only where the passage is a door.
     doors: BTreeMap<Cell, Vec<String>>,
     /// The keys in the order in which they were reached. Zone `n` opens with the `n`th, counting from 1.
     pub keys: Vec<FoundKey>,
@@ -170,7 +170,7 @@ impl Reachability {
         let mut queue = VecDeque::<Arrival>::new();
         entries.sort_by_key(|entry| Reverse(entry.steps));
         loop {
-            // An entry joins in when the flood is as far from the start as the entry is.
+            // Entries are merged into the queue in order of distance, so that the search stays breadth-first.
             let due_entry =
                 entries.pop_if(|entry| queue.front().is_none_or(|next| entry.steps <= next.steps));
             let Some(Arrival { cell, steps }) = due_entry.or_else(|| queue.pop_front()) else { return };

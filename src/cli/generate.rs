@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::timings::Timings;
 use super::writer::LevelWriter;
 use crate::error::{Context, Result};
-use crate::formats::exports::{ExportFile, fill_in, mentions};
+use crate::formats::exports::{ExportFile, expand_and_create_folder, mentions};
 use crate::formats::native::{self, Preset};
 use crate::formats::{self, Format, Guard, Sources};
 use crate::generate::{Catalogue, generate};
@@ -110,8 +110,12 @@ impl Batch {
             &self.look,
             &self.preset,
         )?;
-        let path = fill_in(&self.output, SEED_PATTERN, &seed.to_string())?;
-        let path = fill_in(&path, LEVEL_PATTERN, &formats::file_name_from(&project.levels[0].name))?;
+        let path = expand_and_create_folder(&self.output, SEED_PATTERN, &seed.to_string())?;
+        let path = expand_and_create_folder(
+            &path,
+            LEVEL_PATTERN,
+            &formats::file_name_from(&project.levels[0].name),
+        )?;
         let guard = Guard::new(&project, &self.sources);
         let mut writer = LevelWriter::new(&project, self.format, timings);
         writer.add(ExportFile { path, project, level_index: 0 })?;

@@ -138,7 +138,7 @@ fn start_recorder(game: &Game, ticks: u32) -> Result<Recorder> {
     Ok(recorder)
 }
 
-/// The keys of each tick. After the script, no key is held for ever.
+/// Yields each tick's keys, and no keys once the script has ended.
 fn held_keys(arguments: &Arguments) -> impl Iterator<Item = Keys> {
     let script = arguments.input.iter().flatten();
     script.flat_map(|&(keys, ticks)| repeat_n(keys, ticks as usize)).chain(repeat(Keys::default()))

@@ -15,8 +15,8 @@ pub fn mentions(path: &Path, pattern: &str) -> bool {
     path.to_str().is_some_and(|path| path.contains(pattern))
 }
 
-/// Puts `value` in place of `pattern`. A folder that the pattern names is made, since nobody else could have.
-pub fn fill_in(path: &Path, pattern: &str, value: &str) -> Result<PathBuf> {
+/// Replaces `pattern` with `value`, and creates the parent folder if the replacement changed it.
+pub fn expand_and_create_folder(path: &Path, pattern: &str, value: &str) -> Result<PathBuf> {
     let Some(text) = path.to_str() else { return Ok(path.into()) };
     let filled = PathBuf::from(text.replace(pattern, value));
     if let Some(folder) = filled.parent()
@@ -53,7 +53,7 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
     let mut files: Vec<ExportFile> = Vec::new();
     for level_index in level_indices {
         let level = &project.levels[level_index];
-        let path = fill_in(&export.file, LEVEL_PATTERN, &file_name_from(&level.name))?;
+        let path = expand_and_create_folder(&export.file, LEVEL_PATTERN, &file_name_from(&level.name))?;
         ensure!(
             files.iter().all(|file| file.path != path),
             "{}: two levels' names give this one file name",
@@ -99,7 +99,7 @@ pub fn prepare_all(
         for file in files_of(project, export)? {
             prepared.add(file, sheets)?;
         }
-        // Any file that comes along may be a link.
+        // A side file may be a symbolic link that leads out of the folder.
         for (path, _) in prepared.bundle.files().skip(earlier_files) {
             guard.ensure_confined(&export.file, path)?;
         }

@@ -17,8 +17,8 @@ const BOTH_MARGINS: i64 = 2 * MARGIN as i64;
 pub struct Footprint {
     /// The cells for each room, in a level that is sized to fit.
     pub area: i64,
-    /// The pitch of the lattice, if rooms lie on one. A level that is sized to fit is a whole number of slots.
-    pub slot_pitch: Option<i32>,
+    /// The pitch of the lattice, if rooms lie on one. A level that is sized to fit is a whole number of plots.
+    pub plot_pitch: Option<i32>,
 }
 
 /// Gives an algorithm's footprint for these settings and the designer's own templates.
@@ -53,7 +53,7 @@ impl Dimensions {
     fn of_whole_level(settings: &Settings, footprint: Footprint, preserved: &Preserved) -> Result<Self> {
         let wanted_rooms = settings.get(&ROOMS) as usize;
         let room_count = wanted_rooms.saturating_sub(preserved.plan.rooms.len()).max(1);
-        let clearance = footprint.slot_pitch.map_or(MARGIN, |pitch| pitch * 2 / 3);
+        let clearance = footprint.plot_pitch.map_or(MARGIN, |pitch| pitch * 2 / 3);
         let pinned_area: i64 =
             preserved.pins.iter().map(|pin| pin.grown(clearance).size().area() as i64).sum();
         let area = room_count as i64 * footprint.area + pinned_area;
@@ -74,7 +74,7 @@ fn level_size(settings: &Settings, footprint: Footprint, area: i64) -> Result<Si
             spec.key
         );
     }
-    let arrangement = if let Some(pitch) = footprint.slot_pitch {
+    let arrangement = if let Some(pitch) = footprint.plot_pitch {
         Arrangement::Lattice { pitch: pitch.into(), spacing: settings.get(&SPACING).into() }
     } else {
         let pitch = footprint.area.isqrt();
@@ -117,7 +117,7 @@ impl Arrangement {
         match self {
             Self::Free { shortest, .. } => (area * 9 / 8).isqrt().max(shortest) + BOTH_MARGINS,
             Self::Lattice { pitch, spacing } => {
-                side_of_slots((area.isqrt() + pitch - 1) / pitch, pitch, spacing)
+                side_of_plots((area.isqrt() + pitch - 1) / pitch, pitch, spacing)
             }
         }
     }
@@ -132,16 +132,16 @@ impl Arrangement {
                 (area / usable).max(shortest) + BOTH_MARGINS
             }
             Self::Lattice { pitch, spacing } => {
-                let slots_in_row = ((inner + spacing) / pitch).max(1);
-                let row_area = pitch * pitch * slots_in_row;
+                let plots_in_row = ((inner + spacing) / pitch).max(1);
+                let row_area = pitch * pitch * plots_in_row;
                 let rows = (area as u64).div_ceil(row_area as u64);
-                side_of_slots(rows as i64, pitch, spacing)
+                side_of_plots(rows as i64, pitch, spacing)
             }
         }
     }
 }
 
-/// The side of a level that is this many slots long. The last slot needs no spacing after it.
-fn side_of_slots(slots: i64, pitch: i64, spacing: i64) -> i64 {
-    slots.max(1) * pitch - spacing + BOTH_MARGINS
+/// The side of a level that is this many plots long. The last plot needs no spacing after it.
+fn side_of_plots(plots: i64, pitch: i64, spacing: i64) -> i64 {
+    plots.max(1) * pitch - spacing + BOTH_MARGINS
 }

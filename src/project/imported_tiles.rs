@@ -53,7 +53,7 @@ impl Project {
                 let before =
                     old_level.layer(layer.id).and_then(|old| LayerState::new(&old_rules, old_level, old));
                 let (Some(after), Some(before)) = (after, before) else { continue };
-                // An edit that has set the imported tiles itself knows best.
+                // If the edit replaced the imported tiles itself, they stay as it left them.
                 if after.tiles.imported.is_empty() || !after.tiles.imported.is_same(&before.tiles.imported) {
                     continue;
                 }

@@ -208,7 +208,7 @@ impl Scene<'_> {
         let cell_size = self.tiled.level().cell_size;
         let mut keys = HashSet::new();
         for (name, field) in fields {
-            let key = without_spaces(&unused(&identifier(name), |key| keys.contains(&without_spaces(key))));
+            let key = unused_identifier(name, &keys);
             if key != *name {
                 self.report
                     .note(format!("field \"{name}\" is called {key}, since Godot needs an identifier"));
@@ -224,7 +224,13 @@ impl Scene<'_> {
     }
 }
 
-/// The key for something that Warren says of a node. It gives way to a field of the same name.
+/// A field's name as an identifier, with a number if that is among `taken`.
+fn unused_identifier(name: &str, taken: &HashSet<String>) -> String {
+    let is_taken = |candidate: &str| taken.contains(&without_spaces(candidate));
+    without_spaces(&unused(&identifier(name), is_taken))
+}
+
+/// The metadata key for one of Warren's own properties. It gets a number if a field has that name.
 fn own_metadata(name: &str, fields: &Fields) -> String {
     format!("metadata/{}", without_spaces(&unused(name, |name| fields.contains_key(name))))
 }

@@ -81,7 +81,7 @@ pub fn write(
         sources: Vec::new(),
         sheet_sources: HashMap::new(),
         animation_sources: HashMap::new(),
-        layout: vec![size_text(cell_size)],
+        name_parts: vec![size_text(cell_size)],
     };
     writer.add_collision_source()?;
     for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet)) {
@@ -101,8 +101,8 @@ struct Writer<'a> {
     sources: Vec<Section>,
     sheet_sources: HashMap<SheetId, u16>,
     animation_sources: HashMap<Tile, u16>,
-    /// The cell size, and then what each source stands for.
-    layout: Vec<String>,
+    /// The strings that are hashed into the file's name: the cell size, and then one for each source.
+    name_parts: Vec<String>,
 }
 
 impl Writer<'_> {
@@ -144,7 +144,7 @@ impl Writer<'_> {
         }
         self.sheet_sources.insert(sheet.id, self.sources.len() as u16);
         self.sources.push(source);
-        self.layout.push(sheet_key(sheet));
+        self.name_parts.push(sheet_key(sheet));
 
         for (&at, info) in sheet.tileset.tiles.iter() {
             let tile = Tile::new(sheet.id.tileset, at);
@@ -168,7 +168,7 @@ impl Writer<'_> {
         self.tile_data.declare_tile(&mut source, Cell::ZERO, sheet, tile);
         self.animation_sources.insert(tile, self.sources.len() as u16);
         self.sources.push(source);
-        self.layout.push(tile.at().to_string());
+        self.name_parts.push(tile.at().to_string());
         Ok(())
     }
 
@@ -211,8 +211,8 @@ impl Writer<'_> {
         sections.extend(self.sources);
         sections.push(resource);
 
-        // Scenes refer to sources by number, so another layout gets another file and older scenes stay whole.
-        let name = format!("tileset-{}.tres", name_hash(&self.layout.join(" ")));
+        // Scenes refer to sources by number, so another set of sources gets another file and older scenes stay whole.
+        let name = format!("tileset-{}.tres", name_hash(&self.name_parts.join(" ")));
         let bytes = syntax::file("gd_resource type=\"TileSet\" format=3", sections);
         self.bundle.add_shared(self.folder.join(&name), bytes);
         TileSetFile {

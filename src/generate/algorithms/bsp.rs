@@ -37,7 +37,7 @@ pub const GENERATOR: Generator = Generator {
         WIDTH,
         HEIGHT,
     ],
-    footprint: |settings, _| Footprint { area: settings.mean_pitch().pow(2) * 11 / 10, slot_pitch: None },
+    footprint: |settings, _| Footprint { area: settings.mean_pitch().pow(2) * 11 / 10, plot_pitch: None },
     carve,
 };
 

@@ -32,7 +32,7 @@ pub const GENERATOR: Generator = Generator {
         WIDTH,
         HEIGHT,
     ],
-    footprint: |_, _| Footprint { area: AREA_PER_CHAMBER, slot_pitch: None },
+    footprint: |_, _| Footprint { area: AREA_PER_CHAMBER, plot_pitch: None },
     carve,
 };
 

@@ -52,7 +52,7 @@ fn footprint(settings: &Settings, own_templates: &[&Template]) -> Footprint {
     let area_of = |template: &&Template| template.size.rect().grown(TEMPLATE_ALLOWANCE).size().area() as i64;
     let template_area: i64 = own_templates.iter().map(area_of).sum();
     let room_count = i64::from(settings.get(&ROOMS).max(1));
-    Footprint { area: settings.mean_pitch().pow(2) * 3 / 2 + template_area / room_count, slot_pitch: None }
+    Footprint { area: settings.mean_pitch().pow(2) * 3 / 2 + template_area / room_count, plot_pitch: None }
 }
 
 struct MainRoom {
@@ -273,15 +273,15 @@ fn place_in_rows(draft: &mut Draft, side: i32) -> Result<Placement> {
     let inner = draft.canvas.inner;
     let spacing = draft.setting(&SPACING);
     let pitch = side + spacing;
-    let mut slots: Vec<Cell> = squares_under(inner.size().rect(), pitch).cells().collect();
-    draft.dice.shuffle(&mut slots);
+    let mut plots: Vec<Cell> = squares_under(inner.size().rect(), pitch).cells().collect();
+    draft.dice.shuffle(&mut plots);
     let mut packing = draft.packing(spacing);
     let mut rooms = Vec::new();
-    for slot in slots {
+    for plot in plots {
         if rooms.len() == draft.room_count {
             break;
         }
-        let room = Rect::at(inner.min + scaled(slot, pitch), Size::square(side));
+        let room = Rect::at(inner.min + scaled(plot, pitch), Size::square(side));
         if let Some(bounds) = packing.push_in(room, 0) {
             rooms.push(MainRoom::new(bounds, None));
         }

@@ -152,7 +152,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Carries out a write from each of the anchors `fired` from which it lands on the piece.
+    /// Applies `write` for each anchor in `fired` whose output cell is in the piece.
     fn apply(&mut self, write: &Write, fired: &Rows) {
         let frame = self.matcher.frame();
         let piece_columns = in_chunk(frame.columns(self.piece), 0);

@@ -15,6 +15,7 @@ use crate::tileset::{MAX_TILE_SIDE, Paint, Tile};
 
 /// Tiles that are all of one LDtk tileset, and so fit on one layer.
 struct SheetTiles {
+    /// The index of that tileset in the atlas.
     entry: usize,
     tiles: Tiles,
 }
@@ -241,7 +242,7 @@ fn host_layer<'a>(level: &'a Level, terrain: &TerrainLayer) -> Option<&'a Layer>
 fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack) -> Part {
     let mut part = Part::empty(&terrain.name, LayerType::IntGrid, level.cell_size.width);
     part.terrain = Some(terrain.cells().clone());
-    // Where a layer has the same name, the layer keeps it.
+    // If a layer has the terrain's name, that layer takes number 0 and the terrain takes 1.
     if level.layer_named(&terrain.name).is_some() {
         part.key.number = 1;
     }

@@ -105,8 +105,9 @@ impl RuleWriter<'_> {
     }
 
     fn write_gates(&self, gates: Gates, file: &mut schema::Rule) {
-        file.chance = gates.chance;
-        if let Some(modulo) = gates.modulo {
+        let Gates { chance, noise, modulo } = gates;
+        file.chance = chance;
+        if let Some(modulo) = modulo {
             file.x_modulo = modulo.every.width;
             file.y_modulo = modulo.every.height;
             file.x_offset = modulo.offset.x as i16;
@@ -117,7 +118,7 @@ impl RuleWriter<'_> {
                 Checker::Columns => schema::Checker::Vertical,
             };
         }
-        if let Some(noise) = gates.noise {
+        if let Some(noise) = noise {
             let perlin = match self.metadata.perlin(file.uid) {
                 Some(imported) if noise_scale(imported.scale) == noise.scale => imported,
                 _ => Perlin { scale: perlin_scale(noise.scale), octaves: 1.0 },

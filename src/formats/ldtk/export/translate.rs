@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::int_grid::{CodeSet, IntGrid};
 use crate::grid::{Cell, PixelOffset};
 use crate::rules::{
-    Checker, LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, TerrainCode, Test,
+    Checker, Gates, LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, TerrainCode, Test,
 };
 
 /// Why LDtk cannot have the rules of a layer.
@@ -63,7 +63,9 @@ fn for_one_layer(rule: &Rule, list: &RuleList, layer: &str) -> Rule {
 fn is_random(rule: &Rule) -> bool {
     let has_random_output =
         rule.outputs.iter().any(|output| output.variants.len() > 1 || output.jitter != PixelOffset::zero());
-    rule.gates.chance < 1.0 || rule.gates.noise.is_some() || rule.reserve || has_random_output
+    // Every gate is named here, so that a new one cannot be overlooked.
+    let Gates { chance, noise, modulo: _ } = rule.gates;
+    chance < 1.0 || noise.is_some() || rule.reserve || has_random_output
 }
 
 /// Whether LDtk can run the rule as it is.
@@ -84,7 +86,7 @@ fn is_pattern_only(rule: &Rule) -> bool {
 /// The order in which tiles win on a layer that replaces.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Precedence {
-    /// The tile of the greater anchor wins, which is that of the lesser output position.
+    /// The later anchor in reading order wins. For one cell, that is the output with the smaller offset.
     output_at: Cell,
     rule_index: usize,
     output_index: Reverse<usize>,

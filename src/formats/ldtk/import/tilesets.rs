@@ -1,6 +1,6 @@
 //! LDtk's tilesets, and the sprites and backgrounds that are cut from images.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -103,7 +103,7 @@ impl Tilesets {
         })
     }
 
-    /// The tile that a rectangle of a sheet is. Any other part of a sheet becomes a picture.
+    /// Returns the tile that `rect` covers exactly, or else adds a cropped picture.
     pub fn sprite(&mut self, rect: TileRect) -> Option<SpriteTile> {
         let sheet = self.by_uid.get(&rect.tileset_uid)?.clone();
         let [x, y, width, height] = rect.src_rect.unwrap_or([rect.x, rect.y, rect.w, rect.h]).map(i32::from);
@@ -124,19 +124,18 @@ impl Tilesets {
         let number = self.cut_sprites.len() as u32;
         let picture =
             Picture { crop: Some(crop), ..Picture::new(sheet.layout.image.clone(), sheet.layout.tile_size) };
-        let mut collection = None;
-        for tileset in &mut self.used {
-            if let Images::Collection(pictures) = &mut tileset.images {
-                Arc::make_mut(pictures).insert(number, picture.clone());
-                collection = Some(tileset.id);
-            }
+        // All cut sprites go in one collection, whose id follows from the first of them.
+        let found = self.used.iter().position(|tileset| matches!(tileset.images, Images::Collection(_)));
+        let index = found.unwrap_or(self.used.len());
+        if found.is_none() {
+            let id = TilesetId::named(&format!("{} {}", sheet.tileset.id, crop_text(crop)));
+            self.used.push(Tileset::new(id, "entity sprites", Images::Collection(Arc::default())));
         }
-        let id = collection.unwrap_or(TilesetId::named(&format!("{} {}", sheet.tileset.id, crop_text(crop))));
-        if collection.is_none() {
-            let pictures = Arc::new(BTreeMap::from([(number, picture)]));
-            self.used.push(Tileset::new(id, "entity sprites", Images::Collection(pictures)));
+        let collection = &mut self.used[index];
+        if let Images::Collection(pictures) = &mut collection.images {
+            Arc::make_mut(pictures).insert(number, picture);
         }
-        let tile = Tile::of_picture(id, number);
+        let tile = Tile::of_picture(collection.id, number);
         self.cut_sprites.insert(key, tile);
         tile
     }

@@ -1,7 +1,7 @@
-//! The mission of a `keys` level: which slots have rooms, how they are linked, and where the keys lie.
+//! The mission of a `keys` level: which plots have rooms, how they are linked, and where the keys lie.
 //!
 //! A mission is a chain of zones. Each zone has its own lock and holds the key to the next, and the last one ends
-//! in the final room. Rooms are linked only between neighbouring slots, so no hallway can cross another.
+//! in the final room. Rooms are linked only between neighbouring plots, so no hallway can cross another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +31,7 @@ pub fn zone_sizes(rooms: usize, keys: usize, dice: &mut Dice) -> Vec<usize> {
 /// One room of a mission.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
-    pub slot: Cell,
+    pub plot: Cell,
     pub zone: usize,
     /// The room that this one was grown from. The first room is its own parent.
     parent: usize,
@@ -48,22 +48,22 @@ pub struct Mission {
     pub keys: Vec<usize>,
     pub has_loop: bool,
     pub has_shortcut: bool,
-    /// The slots that can be used, and the room in each.
-    slots: BTreeMap<Cell, Option<usize>>,
+    /// The plots that can be used, and the room in each.
+    plots: BTreeMap<Cell, Option<usize>>,
 }
 
 impl Mission {
-    /// Grows the zones, one after another, from `first_slot`. Returns `None` if the slots run out.
+    /// Grows the zones, one after another, from `first_plot`. Returns `None` if the plots run out.
     pub fn grow(
         zone_sizes: &[usize],
-        slots: &[Cell],
-        first_slot: Cell,
+        plots: &[Cell],
+        first_plot: Cell,
         loop_percent: i32,
         dice: &mut Dice,
     ) -> Option<Self> {
-        let mut mission = Self { slots: slots.iter().map(|&slot| (slot, None)).collect(), ..Self::default() };
-        mission.nodes.push(Node { slot: first_slot, zone: 0, parent: 0, depth: 0 });
-        mission.slots.insert(first_slot, Some(0));
+        let mut mission = Self { plots: plots.iter().map(|&plot| (plot, None)).collect(), ..Self::default() };
+        mission.nodes.push(Node { plot: first_plot, zone: 0, parent: 0, depth: 0 });
+        mission.plots.insert(first_plot, Some(0));
         if zone_sizes[0] >= RING_ROOMS && loop_percent > 0 {
             mission.add_ring(dice);
         }
@@ -104,36 +104,36 @@ impl Mission {
         self.rooms_of(zone).into_iter().max_by_key(|&room| self.nodes[room].depth).unwrap_or(0)
     }
 
-    fn is_free(&self, slot: Cell) -> bool {
-        self.slots.get(&slot) == Some(&None)
+    fn is_free(&self, plot: Cell) -> bool {
+        self.plots.get(&plot) == Some(&None)
     }
 
-    fn room_in(&self, slot: Cell) -> Option<usize> {
-        *self.slots.get(&slot)?
+    fn room_in(&self, plot: Cell) -> Option<usize> {
+        *self.plots.get(&plot)?
     }
 
     /// Adds a room that is linked to its parent, and returns its index.
-    fn add_room(&mut self, slot: Cell, zone: usize, parent: usize) -> usize {
+    fn add_room(&mut self, plot: Cell, zone: usize, parent: usize) -> usize {
         let room = self.nodes.len();
-        self.nodes.push(Node { slot, zone, parent, depth: self.nodes[parent].depth + 1 });
-        self.slots.insert(slot, Some(room));
+        self.nodes.push(Node { plot, zone, parent, depth: self.nodes[parent].depth + 1 });
+        self.plots.insert(plot, Some(room));
         self.links.push([parent, room]);
         room
     }
 
     /// Adds three rooms that make a square with the start, if there is space for them.
     fn add_ring(&mut self, dice: &mut Dice) {
-        let start = self.nodes[0].slot;
+        let start = self.nodes[0].plot;
         let mut directions = [0, 1, 2, 3];
         dice.shuffle(&mut directions);
         for direction in directions {
             let forwards = Cell::STEPS[direction];
             let sideways = Cell::STEPS[(direction + 1) % Cell::STEPS.len()];
-            let slots = [start + forwards, start + forwards + sideways, start + sideways];
-            if slots.iter().all(|&slot| self.is_free(slot)) {
-                let ahead = self.add_room(slots[0], 0, 0);
-                let opposite = self.add_room(slots[1], 0, ahead);
-                let beside = self.add_room(slots[2], 0, 0);
+            let plots = [start + forwards, start + forwards + sideways, start + sideways];
+            if plots.iter().all(|&plot| self.is_free(plot)) {
+                let ahead = self.add_room(plots[0], 0, 0);
+                let opposite = self.add_room(plots[1], 0, ahead);
+                let beside = self.add_room(plots[2], 0, 0);
                 self.links.push([opposite, beside]);
                 self.has_loop = true;
                 return;
@@ -150,10 +150,10 @@ impl Mission {
             let from_end = dice.below(choices);
             let position = parents.len().checked_sub(1 + from_end)?;
             let parent = parents[position];
-            let neighbours = self.nodes[parent].slot.neighbours();
-            let free: Vec<_> = neighbours.into_iter().filter(|&slot| self.is_free(slot)).collect();
-            if let Some(&slot) = free.get(dice.below(free.len())) {
-                let room = self.add_room(slot, zone.max(self.nodes[parent].zone), parent);
+            let neighbours = self.nodes[parent].plot.neighbours();
+            let free: Vec<_> = neighbours.into_iter().filter(|&plot| self.is_free(plot)).collect();
+            if let Some(&plot) = free.get(dice.below(free.len())) {
+                let room = self.add_room(plot, zone.max(self.nodes[parent].zone), parent);
                 parents.push(room);
                 return Some(room);
             }
@@ -206,8 +206,8 @@ impl Mission {
         let linked: BTreeSet<_> = self.links.iter().map(|&[from, to]| [from.min(to), from.max(to)]).collect();
         let mut pairs = Vec::new();
         for from in 0..final_room {
-            for slot in self.nodes[from].slot.neighbours() {
-                let Some(to) = self.room_in(slot) else { continue };
+            for plot in self.nodes[from].plot.neighbours() {
+                let Some(to) = self.room_in(plot) else { continue };
                 if from < to && to < final_room && !linked.contains(&[from, to]) {
                     pairs.push([from, to]);
                 }

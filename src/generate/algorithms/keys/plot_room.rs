@@ -1,4 +1,4 @@
-//! Builds the room in one slot: a template whose doorways meet the slot's hallways, or else a plain room.
+//! Builds the room in one plot: a template whose doorways meet the plot's hallways, or else a plain room.
 
 use super::lattice::Lattice;
 use crate::generate::draft::Draft;
@@ -8,15 +8,15 @@ use crate::generate::templates::{Deck, Doorway, Purpose};
 use crate::grid::{Cell, Rect, Size};
 use crate::project::Template;
 
-/// What the mission asks of the room in one slot.
+/// What the mission asks of the room in one plot.
 pub struct RoomRequest<'a> {
-    pub slot: Cell,
+    pub plot: Cell,
     pub purpose: Purpose,
-    /// The step towards each slot that the room is linked to.
+    /// The step towards each plot that the room is linked to.
     pub linked_sides: &'a [Cell],
 }
 
-/// A template with its place in a slot.
+/// A template with its place in a plot.
 struct Fitted {
     template: Template,
     corner: Cell,
@@ -45,15 +45,15 @@ pub fn build_room(draft: &mut Draft, deck: &mut Deck, lattice: Lattice, request:
     let width = draft.dice.between(min, max);
     let height = draft.dice.between(min, max);
     let inset = Cell::new((lattice.side - width) / 2, (lattice.side - height) / 2);
-    let bounds = Rect::at(lattice.space(request.slot).min + inset, Size::new(width, height));
+    let bounds = Rect::at(lattice.space(request.plot).min + inset, Size::new(width, height));
     draft.carve_room(bounds);
     Room::plain(bounds)
 }
 
-/// Finds the most central place in the slot at which each linked side has a doorway on its hallway.
+/// Finds the most central place in the plot at which each linked side has a doorway on its hallway.
 fn fit(template: Template, lattice: Lattice, request: &RoomRequest) -> Option<Fitted> {
-    let space = lattice.space(request.slot);
-    let hub = lattice.hub(request.slot);
+    let space = lattice.space(request.plot);
+    let hub = lattice.hub(request.plot);
     let slack = space.max - space.min - template.size.rect().max;
     let mut shifts: Vec<_> = Size::new(slack.x + 1, slack.y + 1).rect().cells().collect();
     shifts.sort_by_key(|shift| (2 * shift.x - slack.x).abs() + (2 * shift.y - slack.y).abs());
