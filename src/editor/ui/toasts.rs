@@ -88,8 +88,11 @@ impl Toasts {
     fn show_cards(&mut self, ui: &mut Ui, now: f64) {
         let mut dismissed = None;
         for (index, toast) in self.queue.iter_mut().take(MOST_SHOWN).enumerate() {
-            let expiry = *toast.expires_at.get_or_insert(now + toast.severity.seconds_shown());
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(expiry - now));
+            // egui measures a new area for one frame before it shows it.
+            if ui.is_visible() {
+                let expiry = *toast.expires_at.get_or_insert(now + toast.severity.seconds_shown());
+                ui.ctx().request_repaint_after(Duration::from_secs_f64(expiry - now));
+            }
             let (icon, colour) = toast.severity.icon_and_colour();
             if card(ui, icon, colour, &toast.text).clicked() {
                 dismissed = Some(index);
@@ -124,8 +127,10 @@ mod tests {
 
     fn harness_with(texts: &[String]) -> Harness<'static, Toasts> {
         let show = |ui: &mut Ui, toasts: &mut Toasts| toasts.show(ui.ctx(), ui.max_rect(), None);
-        let mut harness =
-            Harness::builder().with_step_dt(STEP_SECONDS).build_ui_state(show, Toasts::default());
+        let mut harness = Harness::builder()
+            .with_step_dt(STEP_SECONDS)
+            .allow_missing_glyphs()
+            .build_ui_state(show, Toasts::default());
         for text in texts {
             harness.state_mut().info(text.clone());
         }
