@@ -42,7 +42,7 @@ impl Preset {
     /// If there is no such preset, or the file is not a valid one.
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self, Error> {
         let preset = native::load_preset(name_or_file.as_ref())?;
-        let catalogue = preset.stock()?;
+        let catalogue = preset.catalogue()?;
         Ok(Self { preset: Arc::new(preset), catalogue })
     }
 

@@ -7,7 +7,7 @@ use crate::project::{Edit, Entity, Level, LevelEdit, Project, component};
 use crate::tileset::Paint;
 
 /// How many problems of one kind are listed. More would be no more help.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         let in_walls = self.level.entities().filter(|entity| {
             takes_part_in_play(self.project, entity) && self.reachability.is_rock(entity.cell())
         });
-        for entity in in_walls.take(MOST_LISTED) {
+        for entity in in_walls.take(MAX_LISTED) {
             let message = format!("the {} is in a wall", self.project.kind_name(entity.kind));
             let remedy = Some(LevelEdit::RemoveEntities(vec![entity.id]).in_level(self.level.id));
             self.found
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
             let remedy = self.erase_if_painted(cells);
             self.found.push(Problem { remedy, ..Problem::error("unreachable-ground", message, Some(first)) });
             listed += 1;
-            if listed == MOST_LISTED {
+            if listed == MAX_LISTED {
                 return;
             }
         }
@@ -195,7 +195,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_spare_starts(&mut self) {
-        for start in self.entities_with(component::START).skip(1).take(MOST_LISTED) {
+        for start in self.entities_with(component::START).skip(1).take(MAX_LISTED) {
             let message = "a second player start is never used";
             self.found.push(Problem::warning("second-start", message, Some(start.cell())));
         }
@@ -223,10 +223,10 @@ impl<'a> Checker<'a> {
         let is_broken =
             |fields: &Fields| field::references(fields).any(|target| self.project.resolve(target).is_none());
         let mut holders = Vec::new();
-        for entity in self.level.entities().filter(|entity| is_broken(&entity.fields)).take(MOST_LISTED) {
+        for entity in self.level.entities().filter(|entity| is_broken(&entity.fields)).take(MAX_LISTED) {
             holders.push((self.project.kind_name(entity.kind), Some(entity.cell())));
         }
-        if holders.len() < MOST_LISTED && is_broken(&self.level.fields) {
+        if holders.len() < MAX_LISTED && is_broken(&self.level.fields) {
             holders.push(("level", None));
         }
         for (holder, cell) in holders {

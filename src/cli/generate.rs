@@ -93,7 +93,7 @@ impl Batch {
             Some(name) => native::load_look(name)?,
             None => preset.look()?,
         };
-        let catalogue = preset.stock()?;
+        let catalogue = preset.catalogue()?;
         for (key, value) in &arguments.set {
             preset.recipe.set(key, value)?;
         }

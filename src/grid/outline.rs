@@ -99,20 +99,20 @@ impl<Unit> Outline<Unit> {
     }
 
     /// The points of a polygon or a path, or else two opposite corners: what [`Self::through`] takes.
-    pub fn anchors(&self) -> Vec<Point2D<f64, Unit>> {
+    pub fn control_points(&self) -> Vec<Point2D<f64, Unit>> {
         match self.shape.points() {
             [] => vec![self.position, self.end()],
             points => points.iter().map(|&point| self.position + point).collect(),
         }
     }
 
-    /// The outline with each of its anchors moved, or converted to another unit.
+    /// The outline with each of its control points moved, or converted to another unit.
     pub fn mapped<Other>(
         &self,
         change: impl Fn(Point2D<f64, Unit>) -> Point2D<f64, Other>,
     ) -> Outline<Other> {
-        let anchors: Vec<_> = self.anchors().into_iter().map(change).collect();
-        Outline::through(&anchors, &self.shape.with_points(std::iter::empty()))
+        let control_points: Vec<_> = self.control_points().into_iter().map(change).collect();
+        Outline::through(&control_points, &self.shape.with_points(std::iter::empty()))
     }
 
     /// The same shape, fitted to another box.
@@ -136,8 +136,8 @@ impl<Unit> Outline<Unit> {
         let mut points = match self.shape {
             Shape::Box => self.corners(),
             Shape::Ellipse => self.ellipse_points(),
-            Shape::Polygon(_) => self.anchors(),
-            Shape::Path(_) => return self.anchors(),
+            Shape::Polygon(_) => self.control_points(),
+            Shape::Path(_) => return self.control_points(),
         };
         if let Some(&first) = points.first() {
             points.push(first);
@@ -220,6 +220,6 @@ mod tests {
         assert_eq!(probes.map(|probe| path.touches(probe, 0.2)), [false, false, true]);
 
         let stretched = path.stretched(Point::zero(), Extent::new(8.0, 2.0));
-        assert_eq!(stretched.anchors(), [[0.0, 0.0], [8.0, 0.0], [0.0, 2.0]].map(Point::from));
+        assert_eq!(stretched.control_points(), [[0.0, 0.0], [8.0, 0.0], [0.0, 2.0]].map(Point::from));
     }
 }

@@ -49,12 +49,12 @@ impl Painter<'_> {
         let cells: Vec<_> = Rect::at(origin, stamp.size).cells().collect();
         let entities: Vec<_> = stamp.entities.iter().map(|entity| entity.clone().moved(origin)).collect();
         let mut edits = self.fill(stamp, &cells, origin);
-        edits.extend(self.scatter(&entities, stamp.source));
+        edits.extend(self.place_entities(&entities, stamp.source));
         edits
     }
 
     /// Adds copies of entities from the level `source`, and their mirror images, as far as they are in the level.
-    pub fn scatter(&self, originals: &[Entity], source: Option<LevelId>) -> Option<Edit> {
+    pub fn place_entities(&self, originals: &[Entity], source: Option<LevelId>) -> Option<Edit> {
         let area = self.mirrored_area();
         let mut entities = Vec::new();
         // An entity on a mirror's axis is its own image, and is added once.

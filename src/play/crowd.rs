@@ -4,7 +4,7 @@ use super::axis::Axis;
 use crate::grid::{Cell, Point, Vector};
 
 /// A body is compared with no more than this many in one bucket, so that a heap costs no more than a crowd.
-const MOST_NEIGHBOURS: usize = 8;
+const MAX_NEIGHBOURS: usize = 8;
 /// A prime that spreads the rows of buckets over the table.
 const ROW_STRIDE: i32 = 1021;
 const TWO_BY_TWO: [Cell; 4] = [Cell::new(0, 0), Cell::new(1, 0), Cell::new(0, 1), Cell::new(1, 1)];
@@ -66,7 +66,7 @@ impl Crowd {
         for step in TWO_BY_TWO {
             let bucket = first_bucket + step;
             let mut next = self.chains[self.chain_of(bucket)];
-            for _ in 0..MOST_NEIGHBOURS {
+            for _ in 0..MAX_NEIGHBOURS {
                 let Some(index) = next else { break };
                 let other = &mut self.bodies[index as usize];
                 if other.bucket == bucket {

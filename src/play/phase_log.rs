@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 /// When the log has this many lines, the older half is dropped.
-const MOST_LINES: usize = 4000;
+const MAX_LINES: usize = 4000;
 
 /// The log shows these names as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ impl PhaseLog {
     }
 
     pub fn add(&mut self, phase: Phase, subject: impl Display, duration: Duration) {
-        if self.lines.len() == MOST_LINES {
-            self.lines.drain(..MOST_LINES / 2);
+        if self.lines.len() == MAX_LINES {
+            self.lines.drain(..MAX_LINES / 2);
         }
         self.lines.push((format!("{phase:?} {subject}"), duration));
     }

@@ -145,7 +145,7 @@ fn route_stops(fields: &Fields, level: &Level) -> Vec<Cell> {
                 if let Some(path) = level.entity(reference.entity)
                     && !path.shape.points().is_empty()
                 {
-                    stops.extend(path.outline().anchors().into_iter().map(Cell::under));
+                    stops.extend(path.outline().control_points().into_iter().map(Cell::under));
                 }
             }
             _ => {}

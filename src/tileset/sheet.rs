@@ -142,7 +142,7 @@ impl Sheet {
     }
 
     /// The columns and rows of tiles.
-    pub fn tiles(&self) -> Size {
+    pub fn size_in_tiles(&self) -> Size {
         self.layout().map_or(Size::square(1), |layout| layout.tiles_in(self.image_size()))
     }
 
@@ -161,7 +161,9 @@ impl Sheet {
             return Some(whole);
         }
         match self.layout() {
-            Some(layout) if self.tiles().rect().contains(tile.at()) => Some(layout.pixels_of(tile.at())),
+            Some(layout) if self.size_in_tiles().rect().contains(tile.at()) => {
+                Some(layout.pixels_of(tile.at()))
+            }
             None if tile.at() == self.tile_at(Cell::ZERO).at() => Some(self.crop().unwrap_or(whole)),
             _ => None,
         }

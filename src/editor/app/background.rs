@@ -6,7 +6,7 @@ use crate::editor::model::Pane;
 use crate::error::Result;
 
 /// On a level with more cells than this, an analysis would take a core from a stroke that is going on.
-const MOST_CELLS_ANALYSED_IN_STROKE: usize = 1 << 16;
+const MAX_CELLS_ANALYSED_IN_STROKE: usize = 1 << 16;
 
 impl Editor {
     /// Does all of a frame's work that needs no window.
@@ -121,7 +121,7 @@ impl Editor {
     /// An analysis waits for the tiles, which the designer wants to see first.
     fn follow_analysis(&mut self) {
         let is_in_large_stroke =
-            self.is_in_gesture() && self.open.level().size.area() > MOST_CELLS_ANALYSED_IN_STROKE;
+            self.is_in_gesture() && self.open.level().size.area() > MAX_CELLS_ANALYSED_IN_STROKE;
         let open = &mut self.open;
         if !is_in_large_stroke && open.current_tiles().is_some() {
             open.services.analyser.follow(&self.workers, &open.document, &open.workspace);

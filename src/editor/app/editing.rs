@@ -50,7 +50,7 @@ impl Editor {
         }
     }
 
-    /// Lets go of what the project no longer has, and makes the tiles current if that is quick.
+    /// Clears references to what the project no longer has, and makes the tiles current if that is quick.
     pub(super) fn follow_project(&mut self) {
         self.show_level(self.open.workspace.level_id());
     }

@@ -112,7 +112,7 @@ pub enum Closing {
 /// A new dungeon from the default preset.
 pub fn new_dungeon() -> Result<TiledLevel> {
     let preset = native::default_preset()?;
-    let generated = generate(&preset.recipe, &preset.stock()?)?;
+    let generated = generate(&preset.recipe, &preset.catalogue()?)?;
     TiledLevel::new(formats::new_project(&generated, &preset.look()?)?, 0)
 }
 

@@ -53,7 +53,7 @@ impl SheetResponse {
             return;
         };
         let cell = self.cell_under(sheet, pointer);
-        if sheet.tiles().rect().contains(cell) {
+        if sheet.size_in_tiles().rect().contains(cell) {
             self.hovered = Some(sheet.tile_at(cell));
         }
         if self.response.dragged()
@@ -96,7 +96,7 @@ fn paint_badge(ui: &Ui, centre: Pos2, colour: Color32) {
 
 /// The sheet may be too small to have any tile, so this cannot use `Rect::nearest`.
 fn nearest_tile(sheet: &Sheet, cell: Cell) -> Tile {
-    let tiles = sheet.tiles();
+    let tiles = sheet.size_in_tiles();
     let column = cell.x.min(tiles.width - 1).max(0);
     let row = cell.y.min(tiles.height - 1).max(0);
     sheet.tile_at(Cell::new(column, row))

@@ -19,7 +19,7 @@ const COLUMNS: i32 = 16;
 const GAP: f32 = 7.0;
 /// How much of the screen is left to the panels and to the window's own text.
 const RESERVED_SPACE: Vec2 = vec2(650.0, 190.0);
-const MOST_DEAD_RULES_NAMED: usize = 3;
+const MAX_DEAD_RULES_NAMED: usize = 3;
 
 #[derive(Default)]
 pub struct CoverageWindow {
@@ -121,11 +121,11 @@ fn neighbourhood_side(screen: Vec2) -> f32 {
 
 fn warn_of_dead_rules(ui: &mut Ui, checked: &CheckedList) {
     let dead = &checked.check.dead;
-    for (&index, reason) in dead.iter().take(MOST_DEAD_RULES_NAMED) {
+    for (&index, reason) in dead.iter().take(MAX_DEAD_RULES_NAMED) {
         widgets::warning(ui, &format!("\"{}\" can never fire: {reason}.", checked.list().rules[index].name));
     }
-    if dead.len() > MOST_DEAD_RULES_NAMED {
-        widgets::hint(ui, format!("{} more are flagged in the list.", dead.len() - MOST_DEAD_RULES_NAMED));
+    if dead.len() > MAX_DEAD_RULES_NAMED {
+        widgets::hint(ui, format!("{} more are flagged in the list.", dead.len() - MAX_DEAD_RULES_NAMED));
     }
 }
 

@@ -23,7 +23,7 @@ const SHEET_SIZE: Vec2 = vec2(400.0, 270.0);
 const PREVIEW_SIZE: Vec2 = vec2(352.0, 270.0);
 const COLUMN_GAP: f32 = 16.0;
 const CHOICE_WIDTH: f32 = 160.0;
-const MOST_COLUMNS: i32 = 48;
+const MAX_COLUMNS: i32 = 48;
 const UNUSED_TILE_SHADE: Color32 = Color32::from_black_alpha(150);
 
 pub struct FromSheetDialog {
@@ -204,7 +204,7 @@ fn layout_settings(ui: &mut Ui, plan: &mut SheetPlan) {
     widgets::hint(ui, plan.layout.help);
     if plan.layout.has_free_rows() {
         widgets::row(ui, "Columns", "", |ui| {
-            widgets::number(ui, "Columns", &mut plan.columns, 1..=MOST_COLUMNS);
+            widgets::number(ui, "Columns", &mut plan.columns, 1..=MAX_COLUMNS);
             ui.checkbox(&mut plan.blank_first, "First tile is blank");
         });
     }

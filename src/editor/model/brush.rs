@@ -98,7 +98,7 @@ impl BrushSettings {
         }
     }
 
-    /// Lets go of a tileset or an ink that the project no longer has.
+    /// Clears references to a tileset or an ink that the project no longer has.
     pub fn follow(&mut self, project: &Project) {
         if self.tileset.and_then(|id| project.tileset(id)).is_none() {
             let first = project.tilesets.iter().find(|tileset| tileset.is_paintable());

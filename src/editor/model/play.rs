@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::session::Session;
 use crate::play::{Game, Outcome, Run, TICKS_PER_SECOND};
 
-const MOST_RUNS: usize = 50;
+const MAX_RUNS: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PlayOverlay {
@@ -58,7 +58,7 @@ pub struct PlayState {
 impl PlayState {
     /// Adds a run and shows its trace. The oldest run gives way once there are too many.
     pub fn add_run(&mut self, recording: Recording) {
-        if self.runs.len() == MOST_RUNS {
+        if self.runs.len() == MAX_RUNS {
             self.runs.remove(0);
         }
         self.shown = Some(self.runs.len());

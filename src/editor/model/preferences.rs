@@ -11,7 +11,7 @@ use crate::editor::ui::dock::Dock;
 use crate::formats::exports;
 use crate::project::Export;
 
-const MOST_RECENT: usize = 10;
+const MAX_RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -92,7 +92,7 @@ impl Preferences {
         if is_unicode(file) {
             self.recent.insert(0, file.into());
         }
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT);
     }
 }
 

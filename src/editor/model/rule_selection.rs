@@ -22,7 +22,7 @@ impl RuleSelection {
         self.rule = None;
     }
 
-    /// Lets go of a list, a rule or a slot that the rule set no longer has.
+    /// Clears references to a list, a rule or a slot that the rule set no longer has.
     pub fn follow(&mut self, rules: &RuleSet) {
         self.list = self.list.min(rules.lists.len().saturating_sub(1));
         let rule_count = rules.lists.get(self.list).map_or(0, |list| list.rules.len());

@@ -24,7 +24,7 @@ impl LayerSelection {
         level.is_within(layer, solo) && below_solo.all(|ancestor| ancestor.style.visible)
     }
 
-    /// Lets go of layers that the level does not have.
+    /// Clears references to layers that the level does not have.
     pub fn follow(&mut self, level: &Level) {
         if self.selected.and_then(|id| level.layer(id)).is_none() {
             // Decoration goes on the tile layer just under the entities.

@@ -10,7 +10,7 @@ use crate::editor::ui::{theme, widgets};
 use crate::field::FieldType;
 
 /// How many letters of the level's name show.
-const MOST_LETTERS: usize = 32;
+const MAX_LETTERS: usize = 32;
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 1));
@@ -31,7 +31,7 @@ fn contents_from_right(ui: &mut Ui, cx: &Context) {
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.add_space(10.0);
     ui.label(detail(format!("{} cells    {:.0} %", level.size, workspace.cursor.zoom * 100.0)));
-    ui.label(detail(level.name.chars().take(MOST_LETTERS).collect::<String>()));
+    ui.label(detail(level.name.chars().take(MAX_LETTERS).collect::<String>()));
     let is_editing_level = !cx.is_playing() && !workspace.view.world;
     if is_editing_level && let Some(cell) = workspace.cursor.hovered {
         ui.label(detail(format!("{cell} {}", terrain_names::name_at(cx, cell))));

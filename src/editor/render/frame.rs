@@ -21,9 +21,9 @@ use crate::tileset::{Paint, SheetId, Sheets, Tile};
 /// The most cells that an oversize tile is drawn beyond its own. Each costs every fragment a look-up.
 const MAX_OVERHANG: i32 = 15;
 /// The most copies that are drawn of a repeating picture.
-const MOST_REPEATS: usize = 16_384;
+const MAX_REPEATS: usize = 16_384;
 /// How much of the player shows through what hides them.
-const THROUGH_WALLS: f32 = 0.5;
+const HIDDEN_PLAYER_OPACITY: f32 = 0.5;
 const FAINT_FIGURE_ALPHA: u8 = 90;
 const UNTINTED: [f32; 4] = [1.0; 4];
 
@@ -52,7 +52,10 @@ struct Quad {
     on_screen: Rect,
     /// The same rectangle in the layer's pixels, or in the sprite's.
     area: Rect,
+    /// For tiles, the size of a cell and of a tile. For a sprite, its rectangle on the sheet.
     sizes: [i32; 4],
+    /// For tiles, the sheet's number, the overhang across and up, and whether floating tiles are drawn. For a
+    /// sprite, its flips.
     details: [i32; 4],
     /// The tint and the opacity, premultiplied.
     colour: [f32; 4],
@@ -120,7 +123,7 @@ impl Frame {
             }
         }
         if let Some((sprite, style)) = player {
-            self.add_sprite(&sprite, self.lens_for(style), [THROUGH_WALLS; 4]);
+            self.add_sprite(&sprite, self.lens_for(style), [HIDDEN_PLAYER_OPACITY; 4]);
         }
     }
 
@@ -180,7 +183,7 @@ impl Frame {
     fn add_picture(&mut self, view: &LayerView<'_>, lens: Lens, colour: [f32; 4]) {
         let Some(tile) = view.picture() else { return };
         let Some((_, pixels)) = self.list.sheets.locate(tile) else { return };
-        for corner in scene::repeats(view.layer, pixels.size(), lens.visible()).take(MOST_REPEATS) {
+        for corner in scene::repeats(view.layer, pixels.size(), lens.visible()).take(MAX_REPEATS) {
             let foot = [corner.x as f32, (corner.y + pixels.height()) as f32];
             self.add_sprite(
                 &Sprite { tile, foot, stretch: None, rotation: 0.0, alpha: u8::MAX },
@@ -282,8 +285,8 @@ impl Frame {
     fn add(&mut self, material: Material, quad: &Quad) {
         let Lens { screen, pixels_per_point, .. } = self.lens;
         let Quad { on_screen, area, sizes, details, colour, rotation } = *quad;
-        let swing = if rotation == 0.0 { 0.0 } else { on_screen.size().length() };
-        if !on_screen.expand(swing).intersect(screen).is_positive() {
+        let rotation_margin = if rotation == 0.0 { 0.0 } else { on_screen.size().length() };
+        if !on_screen.expand(rotation_margin).intersect(screen).is_positive() {
             return;
         }
         let clip_x = |x| egui::remap(x, screen.x_range(), -1.0..=1.0);
@@ -301,7 +304,7 @@ impl Frame {
             sizes,
             details,
             colour,
-            // The footprint is a hair small, so that rounding does not tip one to one over into the filter for shrinking.
+            // The factor 0.999 keeps rounding at 1:1 zoom from selecting the minification filter.
             footprint: 0.999 * (area.size() / on_screen.size()).min_elem() / pixels_per_point,
             turn: [cos, -sin * aspect, sin / aspect, cos],
         };

@@ -14,7 +14,7 @@ const BYTES_PER_FRAME: usize = 4 << 20;
 const BYTES_PER_UPLOAD: usize = 16 << 10;
 const BYTES_PER_CHUNK: usize = (CHUNK * CHUNK) as usize * size_of::<u16>();
 /// When more chunks than this are replaced, the old ones are freed on another thread.
-const MOST_CHUNKS_FREED_IN_FRAME: usize = 1024;
+const MAX_CHUNKS_FREED_IN_FRAME: usize = 1024;
 
 /// What the CPU knows about the texture of one grid.
 pub struct GridMirror {
@@ -73,7 +73,7 @@ impl GridMirror {
         self.mark_stale(&changed);
         self.chunks_in_view = chunks_over(source.in_view);
         let old_cells = std::mem::replace(&mut self.cells, source.cells.clone());
-        if changed.len() > MOST_CHUNKS_FREED_IN_FRAME {
+        if changed.len() > MAX_CHUNKS_FREED_IN_FRAME {
             Workers::discard(old_cells);
         }
         true

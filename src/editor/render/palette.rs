@@ -8,7 +8,7 @@ use crate::grid::PixelRect;
 use crate::tileset::{Sheet, SheetId, Sheets, Tile};
 
 /// A mean colour looks at no more than this many columns of pixels, and as many rows.
-const MOST_SAMPLES: i32 = 32;
+const MAX_SAMPLES: i32 = 32;
 
 /// What a cell shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -105,8 +105,8 @@ fn encode_tile(
 
 /// The mean colour of a tile, with premultiplied alpha. A large tile is only sampled, since it may be a whole picture.
 pub fn mean_colour(sheet: &Sheet, pixels: PixelRect) -> [u8; 4] {
-    let columns = pixels.width().min(MOST_SAMPLES);
-    let rows = pixels.height().min(MOST_SAMPLES);
+    let columns = pixels.width().min(MAX_SAMPLES);
+    let rows = pixels.height().min(MAX_SAMPLES);
     if columns == pixels.width() && rows == pixels.height() {
         return sheet.mean_colour(pixels);
     }

@@ -17,7 +17,7 @@ use crate::tileset::{ImageSource, Sheets, Tile, Tileset};
 
 const WINDOW_SIDE: u32 = 64;
 /// Enough frames for any upload here.
-const MOST_FRAMES: usize = 8;
+const MAX_FRAMES: usize = 8;
 
 struct Scene {
     tiles: TiledLevel,
@@ -92,10 +92,10 @@ fn a_large_sheet_shows_its_old_pixels_until_all_the_new_ones_are_uploaded() {
     let paint = Tile::new(id, Cell::new(63, 191)).into();
     project.step_level(LevelEdit::PaintTiles { layer, cells: vec![Cell::ZERO], paint });
     let mut harness = Scene::new(&project).into_harness();
-    assert!((0..MOST_FRAMES).any(|_| next_colour(&mut harness) == Color32::RED));
+    assert!((0..MAX_FRAMES).any(|_| next_colour(&mut harness) == Color32::RED));
 
     harness.state_mut().sheets.replace_image(source, large_image(Color32::GREEN));
-    let mut colours: Vec<_> = (0..MOST_FRAMES).map(|_| next_colour(&mut harness)).collect();
+    let mut colours: Vec<_> = (0..MAX_FRAMES).map(|_| next_colour(&mut harness)).collect();
     assert_eq!(colours[..2], [Color32::RED; 2]);
     colours.dedup();
     assert_eq!(colours, [Color32::RED, Color32::GREEN]);

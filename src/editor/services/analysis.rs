@@ -97,7 +97,7 @@ fn analyse(base: &Base, request: &Request) -> Analysis {
 /// Generates the level again, with its present pins and hand work or with none, whichever gives the same plan.
 fn replay_stages(base: &Base) -> Option<Vec<Stage>> {
     let recipe = base.level.recipe.as_ref()?;
-    let catalogue = native::stock_of(&base.project).ok()?;
+    let catalogue = native::catalogue_of(&base.project).ok()?;
     for start in [Some(base), None] {
         let job =
             generate::Job { recipe, catalogue: &catalogue, base: start, progress: &Progress::default() };

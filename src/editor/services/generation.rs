@@ -39,7 +39,7 @@ impl Generation {
         let base = base_of(document.project(), index, selection);
         let revision = document.revision();
         self.job.start(workers, "Generating", move |progress| {
-            let catalogue = native::stock_of(&base.project)?;
+            let catalogue = native::catalogue_of(&base.project)?;
             let outcome =
                 generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress }.run();
             Ok(GenerationOutcome { generated: outcome.map(|outcome| outcome.generated), revision, selection })

@@ -136,7 +136,8 @@ impl Images {
             upload.advance(&self.workers);
         }
         if let Some(finished) = self.upload.take_if(|upload| upload.pages_left.is_empty()) {
-            Workers::discard(std::mem::replace(&mut self.art, finished.art).sheets);
+            let old_art = std::mem::replace(&mut self.art, finished.art);
+            Workers::discard(old_art.sheets);
             self.is_leftover = false;
             problems.extend(finished.problems);
         }

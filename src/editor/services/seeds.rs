@@ -99,7 +99,7 @@ fn make_batch(
     first: &Recipe,
     progress: &Progress,
 ) -> Result<Vec<SeedSample>> {
-    let catalogue = native::stock_of(&base.project)?;
+    let catalogue = native::catalogue_of(&base.project)?;
     let samples = (0..BATCH).into_par_iter().filter_map(|index| {
         let recipe = Recipe { seed: first.seed.wrapping_add(index), ..first.clone() };
         let outcome = generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(base), progress }

@@ -16,7 +16,7 @@ use crate::tileset::Sheets;
 /// How many levels one job draws.
 const BATCH: usize = 8;
 /// A project with more levels than this gets small pictures, so that their memory stays about the same.
-const MOST_LARGE_PICTURES: usize = 40;
+const MAX_LARGE_PICTURES: usize = 40;
 const LARGE_SIDE: i32 = 640;
 const SMALL_SIDE: i32 = 160;
 
@@ -64,7 +64,7 @@ impl Thumbnails {
             self.subjects
                 .insert(level.id, Subject { level, rules: project.rules.clone(), sheets: sheets.clone() });
         }
-        let side = if project.levels.len() > MOST_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
+        let side = if project.levels.len() > MAX_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
         let project = project.clone();
         let sheets = sheets.clone();
         let context = workers.context().clone();

@@ -10,7 +10,7 @@ use crate::id::LevelId;
 use crate::project::{Document, Project, TileCache, TiledLevel};
 
 /// Up to this many cells are tiled within a frame, which takes a few milliseconds.
-const MOST_CELLS_IN_FRAME: usize = 1 << 17;
+const MAX_CELLS_IN_FRAME: usize = 1 << 17;
 /// The preview reaches this many cells beyond the view.
 const PREVIEW_MARGIN: i32 = 8;
 
@@ -92,7 +92,7 @@ impl Tiling {
     /// Tiles a level at once if that is quick, and otherwise does nothing.
     pub fn tile_if_quick(&self, project: &Project, index: usize) -> Result<Option<TiledLevel>> {
         let (base, cells) = self.best_base(project, index);
-        if cells > MOST_CELLS_IN_FRAME {
+        if cells > MAX_CELLS_IN_FRAME {
             return Ok(None);
         }
         let mut tiles = base.clone();
@@ -200,7 +200,7 @@ impl Tiling {
     fn best_base(&self, project: &Project, index: usize) -> (&TiledLevel, usize) {
         let shown = &self.checkpoint.tiles;
         let from_shown = shown.cells_to_retile(project, index);
-        if from_shown > MOST_CELLS_IN_FRAME
+        if from_shown > MAX_CELLS_IN_FRAME
             && let Some(cached) = self.cache.get(project.levels[index].id)
         {
             let from_cached = cached.cells_to_retile(project, index);

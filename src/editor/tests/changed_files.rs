@@ -25,7 +25,7 @@ fn with_own_tile_painted() -> Window {
 }
 
 fn palette_columns(window: &Window) -> i32 {
-    window.sheets().first_of(window.workspace().brush.tileset.unwrap()).unwrap().tiles().width
+    window.sheets().first_of(window.workspace().brush.tileset.unwrap()).unwrap().size_in_tiles().width
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn generating_follows_the_seed_and_the_sliders_and_is_one_undo_step() {
     let recipe = window.workspace().generator.recipe.clone();
     assert_eq!(recipe.seed, 42);
     assert_eq!(recipe.settings["rooms"], 3);
-    let catalogue = native::default_preset().unwrap().stock().unwrap();
+    let catalogue = native::default_preset().unwrap().catalogue().unwrap();
     assert_eq!(window.level().ground(), generate(&recipe, &catalogue).unwrap().terrain);
 
     let with_typed_recipe = window.project().clone();

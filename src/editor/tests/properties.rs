@@ -127,8 +127,8 @@ fn a_tile_gets_a_name_properties_frames_and_collision_shapes() {
     assert!(info.solid);
     assert_eq!(info.animation[0].at, Cell::new(2, 0));
     assert_eq!(info.fields["hot"], Field::Bool(false));
-    assert_eq!(info.shapes[0].anchors(), [[0.0, 8.0], [16.0, 16.0]].map(PixelPoint::from));
-    assert_eq!(info.shapes[1].anchors(), [[0.0, 0.0], [8.0, 0.0], [4.0, 4.0]].map(PixelPoint::from));
+    assert_eq!(info.shapes[0].control_points(), [[0.0, 8.0], [16.0, 16.0]].map(PixelPoint::from));
+    assert_eq!(info.shapes[1].control_points(), [[0.0, 0.0], [8.0, 0.0], [4.0, 4.0]].map(PixelPoint::from));
 }
 
 fn damage_of(window: &Window, entity_index: usize) -> f64 {

@@ -49,7 +49,7 @@ fn rules_go_to_a_file_and_come_back_pointed_at_another_sheet() {
     assert_eq!(window.tiles().names(), first_tiles);
     let floor = window.project().rules.slot_tile("floor").unwrap();
     let (sheet, _) = window.sheets().locate(floor).unwrap();
-    assert_eq!(sheet.tiles(), Size::new(16, 6));
+    assert_eq!(sheet.size_in_tiles(), Size::new(16, 6));
 }
 
 #[test]

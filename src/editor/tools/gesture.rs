@@ -34,7 +34,7 @@ pub trait Gesture {
         Progress::Continues
     }
 
-    /// Puts back the selection that the gesture has changed. Its edits are taken back for it.
+    /// Restores the selection. The caller undoes the gesture's edits.
     fn abandon(&mut self, _cx: &Context) {}
 
     /// What to outline while the gesture lasts, in the cells of the working layer.

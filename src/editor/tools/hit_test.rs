@@ -48,7 +48,7 @@ fn area_of(entity: &Entity) -> f64 {
 /// The points of a polygon or a path, or else the corners of the box in reading order.
 pub fn handles(outline: &Outline) -> Vec<Point> {
     if !outline.shape.points().is_empty() {
-        return outline.anchors();
+        return outline.control_points();
     }
     let start = outline.position;
     let end = outline.end();

@@ -10,7 +10,7 @@ use crate::project::{Edit, Entity, LevelEdit, Stamp, TiledLevel};
 use crate::tileset::Paint;
 
 /// One line or fill places at most this many entities, since more would be a slip.
-const MOST_SCATTERED: usize = 10_000;
+const MAX_SCATTERED: usize = 10_000;
 
 /// The brush and the selection, on the level that is shown.
 pub fn painter<'a>(cx: &Context<'a>) -> Painter<'a> {
@@ -85,7 +85,7 @@ impl<'a> Inking<'a> {
                 self.painter().fill(&Stamp::of_terrain(&terrain.layer, terrain.code), cells, origin)
             }
             Ink::Stamp(stamp) => self.painter().fill(stamp, cells, origin),
-            Ink::Entity(kind) => self.scatter(*kind, cells).into_iter().collect(),
+            Ink::Entity(kind) => self.place_entities(*kind, cells).into_iter().collect(),
         }
     }
 
@@ -102,14 +102,14 @@ impl<'a> Inking<'a> {
         Painter { level: self.tiles.level(), ..painter(self.cx) }
     }
 
-    fn scatter(&self, kind: KindId, cells: &[Cell]) -> Option<Edit> {
+    fn place_entities(&self, kind: KindId, cells: &[Cell]) -> Option<Edit> {
         let kind = self.tiles.project().kind(kind)?;
         let painter = self.painter();
-        let hit_cells = cells.iter().filter(|&&cell| painter.brush.hits(cell)).take(MOST_SCATTERED);
+        let hit_cells = cells.iter().filter(|&&cell| painter.brush.hits(cell)).take(MAX_SCATTERED);
         // These ids only have to differ, since the painter gives each copy a new one.
         let entities: Vec<_> =
             hit_cells.zip(0..).map(|(&cell, id)| kind.instance(EntityId(id), cell)).collect();
-        painter.scatter(&entities, None)
+        painter.place_entities(&entities, None)
     }
 
     fn erase(&self, cells: &[Cell]) -> Vec<Edit> {

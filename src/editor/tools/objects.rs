@@ -130,7 +130,7 @@ impl Drag {
             Grip::Body => Outline { position: outline.position + self.by, ..outline },
             Grip::Corner(corner) => corner.moved(&outline, self.by, step),
             Grip::Vertex(index) => {
-                let mut points = outline.anchors();
+                let mut points = outline.control_points();
                 points[index] += self.by;
                 Outline::through(&points, &outline.shape)
             }

@@ -16,7 +16,7 @@ pub fn begin(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
         return Some(objects::begin(press, cx));
     }
     let entity = cx.project().kind(kind)?.instance(EntityId::random(), press.cell(cx));
-    let with_mirror_images = painter(cx).scatter(&[entity], None)?;
+    let with_mirror_images = painter(cx).place_entities(&[entity], None)?;
     let Edit::Level(_, LevelEdit::PutEntities { layer, mut entities }) = with_mirror_images else {
         return None;
     };

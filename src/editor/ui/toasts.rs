@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::theme;
 
 /// Further toasts wait for one of these to go.
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Severity {
@@ -87,7 +87,7 @@ impl Toasts {
 
     fn show_cards(&mut self, ui: &mut Ui, now: f64) {
         let mut dismissed = None;
-        for (index, toast) in self.queue.iter_mut().take(MOST_SHOWN).enumerate() {
+        for (index, toast) in self.queue.iter_mut().take(MAX_SHOWN).enumerate() {
             // egui measures a new area for one frame before it shows it.
             if ui.is_visible() {
                 let expiry = *toast.expires_at.get_or_insert(now + toast.severity.seconds_shown());
@@ -143,14 +143,14 @@ mod tests {
 
     #[test]
     fn toasts_wait_their_turn_and_each_is_shown_for_its_whole_time() {
-        let texts = messages(2 * MOST_SHOWN + 1);
+        let texts = messages(2 * MAX_SHOWN + 1);
         let mut harness = harness_with(&texts);
         let mut frames_shown = vec![Vec::new(); texts.len()];
         for frame in 0..40 {
             harness.step();
             let shown: Vec<_> =
                 (0..texts.len()).filter(|&index| harness.query_by_label(&texts[index]).is_some()).collect();
-            assert!(shown.len() <= MOST_SHOWN);
+            assert!(shown.len() <= MAX_SHOWN);
             for index in shown {
                 frames_shown[index].push(frame);
             }
@@ -163,14 +163,14 @@ mod tests {
 
     #[test]
     fn dismissing_a_toast_lets_the_next_one_in() {
-        let texts = messages(MOST_SHOWN + 1);
+        let texts = messages(MAX_SHOWN + 1);
         let mut harness = harness_with(&texts);
         harness.run_steps(2);
-        assert!(harness.query_by_label(&texts[MOST_SHOWN]).is_none());
+        assert!(harness.query_by_label(&texts[MAX_SHOWN]).is_none());
         harness.get_by_label(&texts[0]).click_accesskit();
         harness.run_steps(2);
         assert!(harness.query_by_label(&texts[0]).is_none());
-        assert!(harness.query_by_label(&texts[MOST_SHOWN]).is_some());
+        assert!(harness.query_by_label(&texts[MAX_SHOWN]).is_some());
     }
 
     #[test]

@@ -17,7 +17,7 @@ use crate::project::{Entity, Layer};
 const SMALLEST_CELL_FOR_SHAPES: f32 = 2.5;
 const SMALLEST_CELL_FOR_NAMES: f32 = 10.0;
 /// The most shapes on a layer that are drawn, and the most selected entities and references.
-const MOST_DRAWN: usize = 4096;
+const MAX_DRAWN: usize = 4096;
 /// The width in cells of the ring that stands for an entity with no size.
 const POINT_RING: f64 = 0.3;
 const HANDLE_SIZE: Vec2 = Vec2::splat(6.0);
@@ -30,7 +30,7 @@ pub fn paint(canvas: &Canvas, cx: &Context) {
         }
     }
     paint_references(canvas, cx);
-    for (layer, entity) in cx.workspace.selection.entities().iter().take(MOST_DRAWN) {
+    for (layer, entity) in cx.workspace.selection.entities().iter().take(MAX_DRAWN) {
         paint_selected(canvas.ui, canvas.cells_of(level.layer(*layer)), entity, cx.workspace.brush.tool);
     }
     paint_points(canvas.ui, canvas.cells(), &level.fields, None);
@@ -45,7 +45,7 @@ fn paint_spriteless(canvas: &Canvas, layer: &Layer) {
     }
     let has_no_sprite =
         |entity: &&Entity| project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)).is_none();
-    for entity in layer.entities().within(lens.visible()).filter(has_no_sprite).take(MOST_DRAWN) {
+    for entity in layer.entities().within(lens.visible()).filter(has_no_sprite).take(MAX_DRAWN) {
         let outline = shown_outline(entity);
         let name = project.kind_name(entity.kind);
         let colour = kind_colour(name);
@@ -56,7 +56,7 @@ fn paint_spriteless(canvas: &Canvas, layer: &Layer) {
         }
         shapes::outline(ui, lens, &outline, colour);
         if lens.cell_points() >= SMALLEST_CELL_FOR_NAMES {
-            shapes::tag(ui, lens.point(outline.anchors()[0]) - vec2(0.0, 3.0), name, colour);
+            shapes::tag(ui, lens.point(outline.control_points()[0]) - vec2(0.0, 3.0), name, colour);
         }
     }
 }
@@ -89,7 +89,7 @@ fn paint_selected(ui: &Ui, lens: CellLens, entity: &Entity, tool: Tool) {
 
 fn paint_references(canvas: &Canvas, cx: &Context) {
     let on_screen = |spot: &Spot| canvas.cells_of(canvas.level.layer(spot.layer)).point(spot.centre);
-    for (from, target) in cx.workspace.selection.arrows().iter().take(MOST_DRAWN) {
+    for (from, target) in cx.workspace.selection.arrows().iter().take(MAX_DRAWN) {
         match target {
             Target::Here(to) => shapes::arrow(canvas.ui, on_screen(from), on_screen(to), theme::INFO),
             Target::Elsewhere(reference) => {

@@ -16,7 +16,7 @@ use crate::project::{Edit, Entity, LevelEdit, ONE_CELL};
 use crate::tileset::Tile;
 
 /// No more entities than this are drawn. Past this many cells of one tile, its mean colour stands in.
-const MOST_DRAWN: usize = 2048;
+const MAX_DRAWN: usize = 2048;
 const FADED: Color32 = Color32::from_rgba_premultiplied(200, 200, 200, 200);
 
 pub fn paint(canvas: &Canvas, cx: &Context, pointer: Pointer) {
@@ -82,7 +82,7 @@ fn paint_edit(canvas: &Canvas, cx: &Context, edit: &Edit) {
         }
         LevelEdit::PutEntities { entities, .. } => {
             let lens = canvas.working_cells(cx);
-            for entity in entities.iter().take(MOST_DRAWN) {
+            for entity in entities.iter().take(MAX_DRAWN) {
                 paint_entity(ui, lens, cx, entity);
             }
         }
@@ -91,7 +91,7 @@ fn paint_edit(canvas: &Canvas, cx: &Context, edit: &Edit) {
 }
 
 fn paint_tiles(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cells: &[Cell]) {
-    if cells.len() > MOST_DRAWN {
+    if cells.len() > MAX_DRAWN {
         let [red, green, blue, _] =
             art.sheets.locate(tile).map_or([128; 4], |(sheet, pixels)| mean_colour(sheet, pixels));
         fill_cells(ui, lens, cells, Color32::from_rgb(red, green, blue).gamma_multiply(0.8));

@@ -10,7 +10,7 @@ use super::input::{self, PressArea};
 use super::minimap::Minimap;
 use super::navigator::{Navigator, PanWith};
 use super::run_trace::{self, HeatCache};
-use super::{entities, ghost, marks, play_hud, play_overlays, tints};
+use super::{entities, ghost, guides, play_hud, play_overlays, tints};
 use crate::editor::model::screen::{cell_to_vec, pixel_size_to_vec, pixels_to_rect};
 use crate::editor::model::{Context, MapCursor, Tool};
 use crate::editor::render::{Camera, Frame, Lens, Target};
@@ -204,7 +204,7 @@ impl MapView {
 
         paint_background(&canvas, response);
         self.paint_layers_and_tints(&canvas, cx);
-        marks::paint(&canvas, cx);
+        guides::paint(&canvas, cx);
         run_trace::paint(&canvas, cx);
         if replay.is_none() {
             paint_editing_aids(&canvas, response, cx, gesture);

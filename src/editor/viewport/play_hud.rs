@@ -17,7 +17,7 @@ const TILE_SIDE: f32 = 32.0;
 const MARGIN: f32 = 14.0;
 const FONT: FontId = FontId::proportional(17.0);
 /// More health than this is shown as a number.
-const MOST_HEARTS: f64 = 10.0;
+const MAX_HEARTS: f64 = 10.0;
 
 /// A tile of the built-in sprite sheet, with the icon that stands in for it where a project lacks that sheet.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn health(&mut self, HitPoints { current, max }: HitPoints) {
-        if max > MOST_HEARTS {
+        if max > MAX_HEARTS {
             self.symbol(HEART);
             self.text(&current.ceil().to_string(), theme::TEXT);
             return;

@@ -11,7 +11,7 @@ use crate::play::{Driver, Sketch, sees};
 use crate::project::Collision;
 
 /// With more cells than this in view, none is marked.
-const MOST_CELLS_MARKED: usize = 20_000;
+const MAX_CELLS_MARKED: usize = 20_000;
 /// A click inspects an entity whose centre is less than this many cells away.
 const CLICK_REACH: f64 = 0.9;
 
@@ -97,7 +97,7 @@ struct CellMarks<'a> {
 impl<'a> CellMarks<'a> {
     fn new(lens: CellLens, collision: &'a Collision) -> Self {
         let visible = lens.visible();
-        let area = if visible.size().area() <= MOST_CELLS_MARKED { visible } else { Rect::default() };
+        let area = if visible.size().area() <= MAX_CELLS_MARKED { visible } else { Rect::default() };
         Self { lens, collision, area, mesh: Mesh::default() }
     }
 

@@ -139,7 +139,7 @@ impl Writer<'_> {
         let spacing = sheet.layout().map_or(0, |layout| layout.spacing);
         source.set("margins", vector2i(first_tile.min));
         source.set("separation", vector2i([spacing; 2]));
-        for place in sheet.tiles().rect().cells() {
+        for place in sheet.size_in_tiles().rect().cells() {
             self.tile_data.declare_tile(&mut source, place, sheet, sheet.tile_at(place));
         }
         self.sheet_sources.insert(sheet.id, self.sources.len() as u16);

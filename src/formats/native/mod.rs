@@ -35,6 +35,6 @@ mod tileset;
 
 pub use kind::builtin_kinds;
 pub use look::{default_look, is_rule_set, load_look, write_look};
-pub use preset::{Preset, default_preset, is_preset, load_preset, stock_of, write_preset};
+pub use preset::{Preset, catalogue_of, default_preset, is_preset, load_preset, write_preset};
 pub use project::{parse_project, read_project, write_project};
 pub use run::{RUN_EXTENSION, read_run, write_run};

@@ -84,7 +84,7 @@ impl Preset {
     }
 
     /// What generators furnish a level of a new project from.
-    pub fn stock(&self) -> Result<Catalogue> {
+    pub fn catalogue(&self) -> Result<Catalogue> {
         let (_, mut kinds) = builtin_kinds()?;
         let own_templates = match_kinds(&self.templates, &self.kinds, &mut kinds);
         Ok(Catalogue { kinds, own_templates, builtin_templates: builtin_templates()? })
@@ -116,7 +116,7 @@ fn match_kinds(templates: &[Template], old: &[EntityKind], new: &mut Vec<EntityK
 }
 
 /// What generators furnish a level of this project from.
-pub fn stock_of(project: &Project) -> Result<Catalogue> {
+pub fn catalogue_of(project: &Project) -> Result<Catalogue> {
     Ok(Catalogue {
         kinds: project.kinds.to_vec(),
         own_templates: project.templates.to_vec(),

@@ -62,7 +62,7 @@ pub fn sheet_key(sheet: &Sheet) -> String {
 
 /// Whether an export lists this sheet among its tilesets. An image layer's picture is no tile.
 pub fn has_exportable_tiles(sheet: &Sheet) -> bool {
-    sheet.problem.is_none() && sheet.tiles().area() > 0 && sheet.tileset.is_paintable()
+    sheet.problem.is_none() && sheet.size_in_tiles().area() > 0 && sheet.tileset.is_paintable()
 }
 
 fn is_portable(image: &Path) -> bool {

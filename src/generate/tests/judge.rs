@@ -10,7 +10,7 @@ const KEYS: RangeInclusive<u8> = b'a'..=b'h';
 pub struct Verdict {
     /// How many keys the exit cannot be reached without.
     pub keys_needed: usize,
-    /// How many gates there are beyond the one for each key.
+    /// How many doorways there are beyond the one for each key.
     pub shortcuts: usize,
 }
 
@@ -76,10 +76,10 @@ fn is_seen_from_both_sides((x, y): Place, seen: &HashSet<Place>) -> bool {
     left_and_right || above_and_below
 }
 
-/// A gate is a row or a column of doors.
-fn count_gates(doors: &[Place]) -> usize {
-    let starts_gate = |&&(x, y): &&Place| !doors.contains(&(x - 1, y)) && !doors.contains(&(x, y - 1));
-    doors.iter().filter(starts_gate).count()
+/// A doorway is a row or a column of doors.
+fn count_doorways(doors: &[Place]) -> usize {
+    let starts_doorway = |&&(x, y): &&Place| !doors.contains(&(x - 1, y)) && !doors.contains(&(x, y - 1));
+    doors.iter().filter(starts_doorway).count()
 }
 
 pub fn judge(text: &str) -> Result<Verdict, &'static str> {
@@ -108,7 +108,7 @@ pub fn judge(text: &str) -> Result<Verdict, &'static str> {
         if !seen.contains(&exits[0]) {
             verdict.keys_needed += 1;
         }
-        verdict.shortcuts += count_gates(&doors) - 1;
+        verdict.shortcuts += count_doorways(&doors) - 1;
     }
     Ok(verdict)
 }

@@ -25,7 +25,7 @@ fn recipe(name: &str, seed: u64, settings: &[(&str, i32)]) -> Recipe {
 }
 
 fn catalogue() -> Catalogue {
-    preset("rooms").stock().unwrap()
+    preset("rooms").catalogue().unwrap()
 }
 
 /// The project has no rules, so that it is quick to tile.

@@ -14,13 +14,13 @@ use crate::play::{Driver, Game, Keys, Outcome};
 use crate::project::{Recipe, TiledLevel};
 use crate::testing::{classic, look};
 
-const MOST_TICKS: u32 = 60_000;
+const MAX_TICKS: u32 = 60_000;
 
 /// Returns the game that the bot has won, or why it has not.
 fn let_the_bot_play(tiled: &TiledLevel) -> Result<Game, String> {
     let mut game = start(tiled);
     let mut driver = Driver::Bot(Box::default());
-    while game.ticks() < MOST_TICKS && !driver.is_over(&game) {
+    while game.ticks() < MAX_TICKS && !driver.is_over(&game) {
         driver.tick(&mut game, Keys::default()).unwrap();
     }
     match (game.outcome(), driver.stuck()) {
@@ -39,7 +39,7 @@ fn the_bot_wins_two_hundred_seeds_of_each_preset() {
     let look = look("classic");
     for (name, _) in assets::GENERATORS {
         let preset = native::load_preset(Path::new(name)).unwrap();
-        let catalogue = preset.stock().unwrap();
+        let catalogue = preset.catalogue().unwrap();
         let losses: Vec<_> = (1..=200_u64)
             .into_par_iter()
             .filter_map(|seed| {

@@ -7,7 +7,7 @@ use crate::field::Reference;
 use crate::project::{Entity, Level, Project};
 
 /// How many of a level's entities the menu lists. Any other is picked on the map.
-const MOST_LISTED: usize = 300;
+const MAX_LISTED: usize = 300;
 const MENU_HEIGHT: f32 = 400.0;
 
 /// Finding an entity by its id searches its whole level, so the text is remembered until the project changes.
@@ -64,7 +64,7 @@ fn level_menu(ui: &mut Ui, project: &Project, target: &mut Option<Reference>) {
 }
 
 fn entity_menu(ui: &mut Ui, project: &Project, level: &Level, target: &mut Option<Reference>) {
-    for entity in level.entities().take(MOST_LISTED) {
+    for entity in level.entities().take(MAX_LISTED) {
         if ui.button(entity_label(project, entity)).clicked() {
             *target = Some(Reference { level: level.id, entity: entity.id });
         }

@@ -14,7 +14,7 @@ use crate::project::{Edit, Stamp};
 const THUMBNAIL_SIDE: f32 = 48.0;
 const THUMBNAIL_MARGIN: f32 = 3.0;
 /// The thumbnail of a larger stamp shows only its top-left corner.
-const MOST_SHOWN: Size = Size::square(24);
+const MAX_SHOWN: Size = Size::square(24);
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let stamps = &cx.project().stamps;
@@ -63,7 +63,7 @@ fn stamp_button(ui: &mut Ui, cx: &Context, stamp: &Arc<Stamp>, outline: Color32)
 }
 
 fn paint_thumbnail(ui: &Ui, cx: &Context, stamp: &Stamp, rect: Rect) {
-    let shown = stamp.size.rect().intersection(MOST_SHOWN.rect());
+    let shown = stamp.size.rect().intersection(MAX_SHOWN.rect());
     let shown_size = size_to_vec(shown.size());
     let cell_side = (THUMBNAIL_SIDE - 2.0 * THUMBNAIL_MARGIN) / shown_size.max_elem();
     let corner = rect.center() - shown_size * cell_side / 2.0;

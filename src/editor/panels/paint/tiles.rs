@@ -11,11 +11,11 @@ use crate::editor::ui::widgets;
 use crate::project::Stamp;
 
 /// How many of the brush's tiles are outlined on the sheet. A stamp that was cut from a map may have millions.
-const MOST_OUTLINED: usize = 1024;
+const MAX_OUTLINED: usize = 1024;
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let on_brush = match cx.workspace.brush.ink.tiles() {
-        Some(stamp) => stamp.all_tiles().take(MOST_OUTLINED).collect(),
+        Some(stamp) => stamp.all_tiles().take(MAX_OUTLINED).collect(),
         None => Vec::new(),
     };
     widgets::section(ui, "Tiles", |ui| {

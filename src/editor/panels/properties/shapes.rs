@@ -19,12 +19,12 @@ type TileShape = Outline<PixelUnit>;
 
 /// The shape that is being drawn: its kind, and its points so far.
 #[derive(Clone, Default)]
-struct Draft {
+struct UnfinishedShape {
     shape: Shape<PixelUnit>,
     points: Vec<PixelPoint>,
 }
 
-impl Draft {
+impl UnfinishedShape {
     fn is_polygon(&self) -> bool {
         matches!(self.shape, Shape::Polygon(_))
     }
@@ -116,7 +116,7 @@ impl Canvas {
 
 pub fn show(ui: &mut Ui, art: &Art, tile: Tile, shapes: &mut Vec<TileShape>) {
     let draft_id = ui.make_persistent_id("draft");
-    let mut draft: Draft = ui.data(|data| data.get_temp(draft_id)).unwrap_or_default();
+    let mut draft: UnfinishedShape = ui.data(|data| data.get_temp(draft_id)).unwrap_or_default();
     ui.horizontal_top(|ui| {
         if let Some(canvas) = Canvas::show(ui, art, tile) {
             draw_on(ui, &canvas, &mut draft, shapes);
@@ -140,7 +140,7 @@ pub fn show(ui: &mut Ui, art: &Art, tile: Tile, shapes: &mut Vec<TileShape>) {
     }
 }
 
-fn draw_on(ui: &Ui, canvas: &Canvas, draft: &mut Draft, shapes: &mut Vec<TileShape>) {
+fn draw_on(ui: &Ui, canvas: &Canvas, draft: &mut UnfinishedShape, shapes: &mut Vec<TileShape>) {
     if ui.input(|input| input.key_pressed(Key::Escape)) {
         draft.points.clear();
     }
@@ -157,7 +157,7 @@ fn draw_on(ui: &Ui, canvas: &Canvas, draft: &mut Draft, shapes: &mut Vec<TileSha
     }
 }
 
-fn shape_choice(ui: &mut Ui, draft: &mut Draft) {
+fn shape_choice(ui: &mut Ui, draft: &mut UnfinishedShape) {
     for (shape, name) in
         [(Shape::Box, "Box"), (Shape::Ellipse, "Ellipse"), (Shape::Polygon(Vec::new()), "Polygon")]
     {

@@ -16,10 +16,10 @@ use crate::tileset::{AnimationFrame, Tile, TileInfo};
 const USUAL_FRAME_MILLISECONDS: u32 = 150;
 const LONGEST_FRAME_MILLISECONDS: u32 = 60_000;
 /// How many of a stamp's tiles are looked at. A stamp that was cut from a map may have millions.
-const MOST_TILES: usize = 4096;
+const MAX_TILES: usize = 4096;
 
 pub fn show(ui: &mut Ui, cx: &Context, stamp: &Stamp) {
-    let mut tiles: Vec<_> = stamp.all_tiles().take(MOST_TILES).map(Tile::unflipped).collect();
+    let mut tiles: Vec<_> = stamp.all_tiles().take(MAX_TILES).map(Tile::unflipped).collect();
     tiles.sort_by_key(|tile| (tile.tileset, tile.at()));
     tiles.dedup();
     match tiles[..] {

@@ -16,7 +16,7 @@ use crate::editor::ui::widgets::{self, Reorder};
 use crate::rules::{ListCheck, Rule, RuleEdit, RuleList, RulePlace};
 
 /// How many of a rule's outputs its row has a swatch for.
-const MOST_SWATCHES: usize = 2;
+const MAX_SWATCHES: usize = 2;
 
 #[derive(Default)]
 pub struct RulesPanel {
@@ -154,7 +154,7 @@ fn rule_row(
 fn pattern_and_swatches(ui: &mut Ui, cx: &Context, list: &RuleList, rule: &Rule) {
     let square = allocate_square(ui, ROW_SWATCH);
     paint_small_pattern(ui, cx.rules(), list, rule, square);
-    for output in rule.outputs.iter().take(MOST_SWATCHES) {
+    for output in rule.outputs.iter().take(MAX_SWATCHES) {
         let square = allocate_square(ui, ROW_SWATCH);
         let tile = output.variants.first().and_then(|variant| outputs::tile_of(cx, &output.layer, variant));
         paint_swatch(ui, cx.art, tile, square);

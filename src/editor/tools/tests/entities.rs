@@ -48,12 +48,12 @@ fn triggers_polygons_and_paths_are_drawn_and_reshaped() {
     desk.drag_through(Tool::Objects, &[[5.0, 1.0], [4.0, 0.0]]);
 
     assert_eq!(kind_names(&desk), ["trigger", "path", "trigger"]);
-    let anchors = |index: usize| -> Vec<_> {
-        desk.entities()[index].outline().anchors().into_iter().map(Point::to_array).collect()
+    let control_points = |index: usize| -> Vec<_> {
+        desk.entities()[index].outline().control_points().into_iter().map(Point::to_array).collect()
     };
-    assert_eq!(anchors(0), [[1.0, 1.0], [4.0, 3.0]]);
-    assert_eq!(anchors(1), [[0.5, 7.5], [4.5, 7.5]]);
-    assert_eq!(anchors(2), [[4.0, 0.0], [7.0, 1.0], [7.0, 4.0]]);
+    assert_eq!(control_points(0), [[1.0, 1.0], [4.0, 3.0]]);
+    assert_eq!(control_points(1), [[0.5, 7.5], [4.5, 7.5]]);
+    assert_eq!(control_points(2), [[4.0, 0.0], [7.0, 1.0], [7.0, 4.0]]);
     assert!(matches!(desk.entities()[2].shape, Shape::Polygon(_)));
 }
 

@@ -86,14 +86,14 @@ fn ensure_readable(sheet: &Sheet) -> Result<()> {
 /// Draws each tile flipped, in the bottom-left corner of a `square`.
 fn with_square_tiles(sheet: &Sheet, flips: Flips, square: PixelSize) -> Result<RgbaImage> {
     let flipped_size = flips.turn_pixel_size(sheet.tile_size());
-    let whole = square.pixels_of(sheet.tiles().rect()).size();
+    let whole = square.pixels_of(sheet.size_in_tiles().rect()).size();
     ensure!(
         whole.reach() <= MAX_IMAGE_SIDE as i32,
         "with square tiles, \"{}\" would be over the limit of {MAX_IMAGE_SIDE} pixels",
         sheet.tileset.name
     );
     let mut image = RgbaImage::new(whole.width as u32, whole.height as u32);
-    for at in sheet.tiles().rect().cells() {
+    for at in sheet.size_in_tiles().rect().cells() {
         let Some(source) = sheet.pixels_of(sheet.tile_at(at)) else { continue };
         let corner = square.corner_of(at) + PixelOffset::new(0, square.height - flipped_size.height);
         for pixel in pixels_in(PixelRect::from_size(flipped_size)) {

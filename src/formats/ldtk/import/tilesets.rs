@@ -233,7 +233,7 @@ impl NumberedSheet {
     }
 
     fn find_opaque_tiles(&self, pixels: &Sheet) -> Vec<bool> {
-        let tiles = Size::new(self.size.width, pixels.tiles().height.min(self.size.height));
+        let tiles = Size::new(self.size.width, pixels.size_in_tiles().height.min(self.size.height));
         tiles.rect().cells().map(|at| pixels.is_opaque(Tile::new(self.tileset.id, at))).collect()
     }
 

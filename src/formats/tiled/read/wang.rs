@@ -63,7 +63,7 @@ fn columns_of(tileset: &Tileset) -> Option<i32> {
     tileset.layout()?;
     let sheets = Sheets::load(std::slice::from_ref(tileset));
     let sheet = sheets.first_of(tileset.id)?;
-    let columns = sheet.tiles().width;
+    let columns = sheet.size_in_tiles().width;
     (sheet.problem.is_none() && columns > 0).then_some(columns)
 }
 

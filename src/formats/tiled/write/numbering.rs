@@ -59,7 +59,7 @@ impl<'a> TileIds<'a> {
     /// A tile's id within its tileset.
     pub fn local_id(&self, tile: Tile) -> Option<u32> {
         let sheet = self.sheet_of(tile)?;
-        let on_sheet = u32::from(tile.row) * sheet.tiles().width as u32 + u32::from(tile.column);
+        let on_sheet = u32::from(tile.row) * sheet.size_in_tiles().width as u32 + u32::from(tile.column);
         Some(sheet.id.picture.unwrap_or(on_sheet))
     }
 
@@ -70,7 +70,7 @@ impl<'a> TileIds<'a> {
 }
 
 fn id_after_last(sheet: &Sheet) -> u32 {
-    sheet.id.picture.map_or(sheet.tiles().area() as u32, |number| number + 1)
+    sheet.id.picture.map_or(sheet.size_in_tiles().area() as u32, |number| number + 1)
 }
 
 /// An imported entity with a smaller id than this has the id that Tiled gave it. Greater ids are Warren's own,

@@ -49,8 +49,8 @@ impl TilesetWriter<'_> {
             "spacing": layout.map_or(0, |layout| layout.spacing),
             "margin": layout.map_or(0, |layout| layout.margin),
             "tileoffset": (offset != PixelOffset::zero()).then(|| json!({"x": offset.x, "y": offset.y})),
-            "tilecount": sheets.iter().map(|sheet| sheet.tiles().area()).sum::<usize>(),
-            "columns": if layout.is_some() { sheets[0].tiles().width } else { 0 },
+            "tilecount": sheets.iter().map(|sheet| sheet.size_in_tiles().area()).sum::<usize>(),
+            "columns": if layout.is_some() { sheets[0].size_in_tiles().width } else { 0 },
         }));
         let mut tiles = Vec::new();
         for sheet in sheets {
