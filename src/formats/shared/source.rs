@@ -104,7 +104,8 @@ mod tests {
     fn a_file_is_written_in_the_encoding_that_it_was_read_in() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("map");
-        let saved_as: [&[u8]; 4] = [b"\xc3\xa9", b"\xef\xbb\xbf\xc3\xa9", b"\xff\xfe\xe9\0", b"\xfe\xff\0\xe9"];
+        let saved_as: [&[u8]; 4] =
+            [b"\xc3\xa9", b"\xef\xbb\xbf\xc3\xa9", b"\xff\xfe\xe9\0", b"\xfe\xff\0\xe9"];
         for bytes in saved_as {
             std::fs::write(&path, bytes).unwrap();
             let file = SourceFile::read(&path).unwrap();
