@@ -1,0 +1,115 @@
+//! Tiled's properties of type `file`. Their paths are absolute in memory, and count from its folder in any file.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::members::Members;
+use super::paths::{reference, resolve};
+
+/// Makes the path of each file property absolute, at any depth within members of a file in `folder`.
+pub fn resolve_file_properties(members: &mut Members, folder: &Path) {
+    change_paths(members, &|path| resolve(path, folder).ok()?.to_str().map(String::from));
+}
+
+/// Makes the absolute path of each file property count from `folder`, at any depth.
+pub fn relate_file_properties(members: &mut Members, folder: &Path) {
+    change_paths(members, &|path| {
+        if !Path::new(path).is_absolute() {
+            return None;
+        }
+        let relative = reference(Path::new(path), folder).ok()?;
+        Some(if relative.is_empty() { ".".into() } else { relative })
+    });
+}
+
+/// A path stays as it is where `change` returns nothing.
+fn change_paths(members: &mut Members, change: &dyn Fn(&str) -> Option<String>) {
+    let value_type = members.get("type").and_then(Value::as_str);
+    let is_file = value_type == Some("file");
+    let is_class = value_type == Some("class");
+    for (key, value) in members.iter_mut() {
+        match value {
+            Value::String(path) if is_file && key == "value" && is_local(path) => {
+                if let Some(changed) = change(path) {
+                    *path = changed;
+                }
+            }
+            Value::Array(items) => {
+                for item in items.iter_mut().filter_map(Value::as_object_mut) {
+                    change_paths(item, change);
+                }
+            }
+            // A class's value has no types, and its keys are the designer's own.
+            Value::Object(inner) if key != "value" => change_paths(inner, change),
+            _ => {}
+        }
+    }
+    if is_class {
+        copy_typed_members_to_value(members);
+    }
+}
+
+/// A class property has its members twice: with their types under `properties`, and bare under `value`.
+fn copy_typed_members_to_value(property: &mut Members) {
+    let Some(Value::Array(typed)) = property.get("properties").cloned() else { return };
+    let Some(Value::Object(bare)) = property.get_mut("value") else { return };
+    for member in typed {
+        if let Some(value) = member["name"].as_str().and_then(|name| bare.get_mut(name)) {
+            *value = member["value"].clone();
+        }
+    }
+}
+
+/// Whether a value is a path on this computer. An empty one is not, nor a URL such as `res://door.tscn`, nor a path
+/// on a drive of another system.
+fn is_local(path: &str) -> bool {
+    let first_part = path.split(['/', '\\']).next().unwrap_or_default();
+    Path::new(path).is_absolute() || (!path.is_empty() && !first_part.contains(':'))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn moved(property: &Value) -> Value {
+        let mut members = json!({"layers": [{"properties": [property]}]}).as_object().unwrap().clone();
+        resolve_file_properties(&mut members, Path::new("/game/maps"));
+        relate_file_properties(&mut members, Path::new("/game/out"));
+        members["layers"][0]["properties"][0].clone()
+    }
+
+    #[test]
+    fn a_path_leads_to_the_same_file_from_another_folder() {
+        for (before, after) in [
+            ("a.ogg", "../maps/a.ogg"),
+            ("..\\art\\a.png", "../art/a.png"),
+            ("../out", "."),
+            ("", ""),
+            ("res://door.tscn", "res://door.tscn"),
+            ("C:/art/a.png", "C:/art/a.png"),
+        ] {
+            assert_eq!(moved(&json!({"type": "file", "value": before}))["value"], after);
+        }
+        assert_eq!(moved(&json!({"type": "string", "value": "a.ogg"}))["value"], "a.ogg");
+    }
+
+    #[test]
+    fn paths_in_classes_and_lists_move_too() {
+        let list = json!({"type": "list", "value": [{"type": "file", "value": "a.ogg"}]});
+        assert_eq!(moved(&list)["value"][0]["value"], "../maps/a.ogg");
+
+        let class = moved(&json!({
+            "type": "class",
+            "properties": [{"name": "song", "type": "file", "value": "a.ogg"}],
+            "value": {"song": "a.ogg", "own": {"type": "file", "value": "text"}},
+        }));
+        assert_eq!(class["properties"][0]["value"], "../maps/a.ogg");
+        assert_eq!(
+            class["value"],
+            json!({"song": "../maps/a.ogg", "own": {"type": "file", "value": "text"}})
+        );
+    }
+}
