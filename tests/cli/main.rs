@@ -129,9 +129,10 @@ impl Folder {
         assert!(words.iter().all(|word| errors.contains(word)), "{arguments}: {errors}");
     }
 
-    /// Tiled's own picture of a map.
+    /// Tiled's own picture of a map, by the program that `WARREN_TMXRASTERIZER` names or else the system's.
     fn rasterize(&self, map: &str) -> RgbaImage {
-        let mut command = Command::new("tmxrasterizer");
+        let mut command =
+            Command::new(std::env::var_os("WARREN_TMXRASTERIZER").unwrap_or("tmxrasterizer".into()));
         command.args([map, "tiled.png"]).env("QT_QPA_PLATFORM", "offscreen").current_dir(self.0.path());
         let output =
             command.output().expect("tmxrasterizer, from Tiled, is needed; scripts/test installs it");
