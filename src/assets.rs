@@ -9,7 +9,7 @@ macro_rules! embed {
 
 /// Projects refer to these by name, so a tile on them never moves.
 pub const IMAGES: &[(&str, &[u8])] =
-    embed!(include_bytes, "assets", ".png", "keep", "classic", "cave", "sprites");
+    embed!(include_bytes, "assets", ".png", "keep", "classic", "cave", "sprites", "automap");
 pub const SOUNDS: &[(&str, &[u8])] = embed!(
     include_bytes,
     "assets",

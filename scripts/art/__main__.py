@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import cave, classic, files, icon, keep, sheets, sprites
+from . import automap, cave, classic, files, icon, keep, sheets, sprites
 from .canvas import Canvas
 from .sounds import sounds
 
@@ -17,7 +17,7 @@ def images() -> dict[str, Canvas]:
         name: sheets.lay_out(ROOT / "presets" / "rules" / f"{name}.json", tiles())
         for name, tiles in LOOKS.items()
     }
-    return {**looks, "sprites": sprites.sheet(), "icon": icon.icon()}
+    return {**looks, "sprites": sprites.sheet(), "automap": automap.sheet(), "icon": icon.icon()}
 
 
 def main() -> int:

@@ -49,6 +49,8 @@ pub struct Entity {
     pub sprite: EntitySprite,
     /// An entity that is not visible has no sprite drawn.
     pub visible: bool,
+    /// From 0 to 1.
+    pub opacity: f64,
     pub foreign: Foreign,
     pub fields: Fields,
     /// An entity that was placed or changed by hand survives generating again.
@@ -66,6 +68,7 @@ impl Entity {
             rotation: 0.0,
             sprite: EntitySprite::OfKind,
             visible: true,
+            opacity: 1.0,
             foreign: Foreign::default(),
             fields: Fields::new(),
             by_hand: false,
@@ -145,6 +148,7 @@ impl Entity {
     pub fn validate(&self) -> Result<()> {
         let place = || format!("entity {}", self.id);
         ensure!(self.rotation.is_finite(), "{}: its rotation must be a number", place());
+        ensure!((0.0..=1.0).contains(&self.opacity), "{}: its opacity must be from 0 to 1", place());
         self.outline().validate().within(place)?;
         field::validate(&self.fields).within(place)
     }

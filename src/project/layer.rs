@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use super::drawing::BlendMode;
 use super::entity_list::Entities;
 use super::strata::TileStrata;
 use crate::error::{Result, ensure};
 use crate::foreign::Foreign;
-use crate::grid::{Cell, PixelOffset, PixelPoint, PixelSize, PixelVector, Size};
+use crate::grid::{Cell, PixelOffset, PixelSize, PixelVector, Size};
 use crate::id::{LayerId, TilesetId};
 use crate::rules::{ImportedTiles, LayerSpec, Role};
 
@@ -69,6 +70,8 @@ pub enum DrawOrder {
     FarToNear,
     /// Entities are drawn in the order of the layer's list, as they came from Tiled.
     AsListed,
+    /// Entities are drawn in the order of the y that Tiled gives them, and of the list where that is equal.
+    TopDown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,6 +102,10 @@ pub struct Style {
     pub offset: PixelOffset,
     /// It multiplies the layer's colours.
     pub tint: [u8; 3],
+    /// It multiplies the layer's opacity.
+    pub tint_alpha: u8,
+    /// A group does not pass this on to its members.
+    pub blend: BlendMode,
     /// How fast the layer moves with the camera on each axis: 1 as the level does, 0 not at all.
     pub parallax: [f64; 2],
 }
@@ -109,27 +116,32 @@ impl Style {
         opacity: 1.0,
         offset: PixelOffset::new(0, 0),
         tint: [u8::MAX; 3],
+        tint_alpha: u8::MAX,
+        blend: BlendMode::Normal,
         parallax: [1.0; 2],
     };
 
-    /// How far the layer is moved in a view whose middle is at `focus`. As in Tiled, parallax moves nothing
-    /// when that is the origin.
-    pub fn shift(self, focus: PixelPoint) -> PixelVector {
+    /// The opacity, with the tint's own taken into account.
+    pub fn tinted_opacity(self) -> f64 {
+        self.opacity * (f64::from(self.tint_alpha) / 255.0)
+    }
+
+    /// How far the layer is moved in a view whose middle is `focus` away from the parallax origin.
+    pub fn shift(self, focus: PixelVector) -> PixelVector {
         let [across, down] = self.parallax;
         self.offset.to_f64() + PixelVector::new((1.0 - across) * focus.x, (1.0 - down) * focus.y)
     }
 
     /// This style, for a layer in a group that has the style `group`.
     pub fn within(self, group: Self) -> Self {
-        let mut tint = self.tint;
-        for (channel, group_channel) in tint.iter_mut().zip(group.tint) {
-            *channel = (f64::from(*channel) * f64::from(group_channel) / 255.0).round() as u8;
-        }
+        let product = |own: u8, outer: u8| (f64::from(own) * f64::from(outer) / 255.0).round() as u8;
         Self {
             visible: self.visible && group.visible,
             opacity: self.opacity * group.opacity,
             offset: self.offset + group.offset,
-            tint,
+            tint: std::array::from_fn(|channel| product(self.tint[channel], group.tint[channel])),
+            tint_alpha: product(self.tint_alpha, group.tint_alpha),
+            blend: self.blend,
             parallax: [self.parallax[0] * group.parallax[0], self.parallax[1] * group.parallax[1]],
         }
     }

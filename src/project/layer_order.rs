@@ -4,6 +4,7 @@ use super::entity::{Entity, copies};
 use super::layer::{Layer, Style};
 use super::level::Level;
 use crate::error::{Result, ensure};
+use crate::grid::{PixelPoint, PixelVector};
 use crate::id::LayerId;
 use crate::rules::{LayerSpec, Role};
 
@@ -22,7 +23,12 @@ impl Level {
 
     /// How a layer is drawn, with its groups taken into account.
     pub fn style_of(&self, layer: &Layer) -> Style {
-        self.lineage(layer).map(|layer| layer.style).fold(Style::PLAIN, Style::within)
+        self.lineage(layer).skip(1).map(|group| group.style).fold(layer.style, Style::within)
+    }
+
+    /// How far a layer is moved in a view whose middle is at `focus`.
+    pub fn shift_of(&self, layer: &Layer, focus: PixelPoint) -> PixelVector {
+        self.style_of(layer).shift(focus - self.parallax_origin)
     }
 
     pub fn is_locked(&self, layer: &Layer) -> bool {

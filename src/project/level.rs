@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::drawing::RenderOrder;
 use super::entity::Entity;
 use super::entity_list::Entities;
 use super::layer::{EntityLayer, Layer, LayerContent, LayerGrid, Overlap, TileLayer};
@@ -13,7 +14,8 @@ use crate::error::{Result, ensure, error};
 use crate::field::{self, Fields};
 use crate::foreign::Foreign;
 use crate::grid::{
-    Cell, CellSize, Grid, MAX_SIDE, Pixel, PixelRect, PixelSize, Reach, Rect, Size, ensure_level_size,
+    Cell, CellSize, Grid, MAX_SIDE, Pixel, PixelPoint, PixelRect, PixelSize, Reach, Rect, Size,
+    ensure_level_size,
 };
 use crate::id::{EntityId, LayerId, LevelId};
 use crate::names::{ensure_distinct, unused};
@@ -36,9 +38,14 @@ pub struct Level {
     pub open_ground: bool,
     /// The level is played from the side, with gravity.
     pub side_view: bool,
+    pub render_order: RenderOrder,
+    /// Parallax moves no layer while the middle of the view is here.
+    pub parallax_origin: PixelPoint,
     pub foreign: Foreign,
     pub size: Size,
     pub cell_size: PixelSize,
+    /// The size in pixels that an imported file stated, which need not be whole cells. See [`Self::stated_pixels`].
+    pub exact_size: Option<PixelSize>,
     /// The rules' seed. It is not the generator's, so the cells that a reroll leaves alone keep their variants.
     pub seed: u64,
     /// The rule groups that are switched on or off in this level, by name.
@@ -66,9 +73,12 @@ impl Level {
             fields: Fields::new(),
             open_ground: false,
             side_view: false,
+            render_order: RenderOrder::default(),
+            parallax_origin: PixelPoint::zero(),
             foreign: Foreign::default(),
             size,
             cell_size: PixelSize::splat(BUILTIN_TILE),
+            exact_size: None,
             seed: 0,
             switches: BTreeMap::new(),
             recipe: None,
@@ -83,6 +93,7 @@ impl Level {
     pub fn validate(&self) -> Result<()> {
         self.validate_measures()?;
         self.validate_count()?;
+        ensure!(self.parallax_origin.is_finite(), "the parallax origin must be a pair of numbers");
         ensure_distinct("layer", self.layers.iter().map(|layer| &layer.name))?;
         ensure_distinct("layer id", self.layers.iter().map(|layer| layer.id.to_string()))?;
         ensure_distinct("terrain layer", self.terrains.iter().map(|terrain| &terrain.name))?;
@@ -142,6 +153,19 @@ impl Level {
     /// The level's own pixels, which start at zero.
     pub fn pixels(&self) -> PixelRect {
         self.cell_size.pixels_of(self.size.rect())
+    }
+
+    /// The pixels of a level that has an exact size. A side that has been resized since is whole cells.
+    pub fn stated_pixels(&self) -> Option<PixelRect> {
+        let exact = self.exact_size?;
+        let whole = self.pixels().size();
+        let side = |exact: i32, whole: i32, cell: i32| {
+            let ends_in_last_cell = whole - cell < exact && exact <= whole;
+            if ends_in_last_cell { exact } else { whole }
+        };
+        let width = side(exact.width, whole.width, self.cell_size.width);
+        let height = side(exact.height, whole.height, self.cell_size.height);
+        Some(PixelRect::from_size(PixelSize::new(width, height)))
     }
 
     /// The columns and rows that a layer with this grid has.

@@ -9,6 +9,7 @@ mod apply;
 mod collision;
 mod definitions;
 mod document;
+mod drawing;
 mod edit;
 mod entity;
 mod entity_list;
@@ -40,6 +41,7 @@ mod world;
 
 pub use collision::Collision;
 pub use document::Document;
+pub use drawing::{BlendMode, RenderOrder};
 pub use edit::{Edit, LevelEdit, Owner, Scope};
 pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies};
 pub use entity_list::Entities;

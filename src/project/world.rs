@@ -66,6 +66,7 @@ impl Project {
             cell_size: model.cell_size,
             open_ground: model.open_ground,
             side_view: model.side_view,
+            render_order: model.render_order,
             terrains: Vec::new(),
             ..Level::new(&name, size)
         };

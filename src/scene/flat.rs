@@ -17,6 +17,7 @@ pub struct Flat {
     /// From the bottom plane to the top one.
     pub planes: Vec<Plane>,
     /// The pixels of the picture: the map, as much round it as any plane is shifted, and its image layers.
+    /// A level that has an exact size is cut to that.
     pub canvas: PixelRect,
 }
 
@@ -33,6 +34,7 @@ impl Flat {
             }
             flat.add_planes(level, &view, sheets);
         }
+        flat.canvas = level.stated_pixels().unwrap_or(flat.canvas);
         flat
     }
 

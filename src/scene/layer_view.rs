@@ -4,15 +4,18 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::sprite::{Sprite, foot_of};
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Reach, Rect};
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, PixelVector, Reach, Rect, rotated};
 use crate::id::EntityId;
-use crate::project::{DrawOrder, Entity, Layer, LayerContent, Project, Style, TiledLevel};
+use crate::project::{DrawOrder, Entity, Layer, LayerContent, Level, Project, Style, TiledLevel};
 use crate::rules::{Extra, Mark, TiledLayer};
 use crate::tileset::Tile;
+
+const STEPS_PER_PIXEL: f64 = 1e6;
 
 #[derive(Clone, Copy)]
 pub struct LayerView<'a> {
     project: &'a Project,
+    pub level: &'a Level,
     pub layer: &'a Layer,
     /// The layer's style, with its groups taken into account.
     pub style: Style,
@@ -29,6 +32,7 @@ pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'
     let sprite_reach = sprite_reach(project);
     level.layers.iter().map(move |layer| LayerView {
         project,
+        level,
         layer,
         style: level.style_of(layer),
         tiled: tiled.tiler().layer(&layer.name).unwrap_or(TiledLayer::blank()),
@@ -105,6 +109,7 @@ impl LayerView<'_> {
         let tile = self.project.kind(entity.kind)?.sprite_of(entity)?;
         let mut sprite = Sprite::in_box(tile, entity.position, entity.size, self.cell_size);
         sprite.rotation = entity.rotation as f32;
+        sprite.alpha = (entity.opacity * 255.0).round() as u8;
         // An entity's own tile is stretched even to a box of one cell.
         if sprite.stretch.is_none() && entity.sprite.own().is_some() {
             sprite.stretch = Some(self.cell_size.to_f32().to_array());
@@ -127,8 +132,23 @@ impl LayerView<'_> {
             DrawOrder::FarToNear => {
                 entities.sort_by(|first, second| depth(first.borrow()).total_cmp(&depth(second.borrow())));
             }
+            DrawOrder::TopDown => entities.sort_by_cached_key(|entity| self.tiled_y(entity.borrow())),
             DrawOrder::AsListed => {}
         }
+    }
+
+    /// The y that Tiled gives an entity, in steps that are coarse enough for rounding errors to break no tie.
+    fn tiled_y(&self, entity: &Entity) -> i64 {
+        let mut y = self.cell_size.to_pixels(entity.position).y;
+        if let Some(tile) = entity.sprite.own().or_else(|| self.project.kind(entity.kind)?.sprite_of(entity))
+        {
+            let alignment = self.project.tileset(tile.tileset).map(|tileset| tileset.alignment);
+            let [across, down] = alignment.unwrap_or_default().fractions();
+            let size = self.cell_size.extent_to_pixels(entity.size);
+            let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+            y += size.height + rotated(from_foot, entity.rotation).y;
+        }
+        (y * STEPS_PER_PIXEL).round() as i64
     }
 
     /// The entities that rules place. They never block.

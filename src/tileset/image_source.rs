@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Cursor;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
@@ -18,6 +19,15 @@ pub enum ImageSource {
     Builtin(String),
     /// The path is absolute in memory. Files store it relative to themselves.
     File(PathBuf),
+    /// The bytes of an image file that a tileset holds within itself.
+    Embedded(Arc<[u8]>),
+    /// The picture of another map, as it was when that map was read.
+    Map {
+        path: PathBuf,
+        png: Arc<[u8]>,
+    },
+    /// The image is unknown, since the tileset's own file, which is at this path, could not be read.
+    Missing(PathBuf),
 }
 
 impl ImageSource {
@@ -41,6 +51,9 @@ impl ImageSource {
                 decode_aseprite(&crate::read::bytes(path)?).in_file(path)
             }
             Self::File(path) => decode_bitmap(&crate::read::bytes(path)?).in_file(path),
+            Self::Embedded(bytes) => decode_bitmap(bytes).within(|| "an embedded image".to_owned()),
+            Self::Map { path, png } => decode_bitmap(png).in_file(path),
+            Self::Missing(path) => Err(error!("the tileset is missing or unreadable")).in_file(path),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::image_source::ImageSource;
 use super::info::TileInfo;
 use super::limits::{BUILTIN_TILE, MAX_IMAGE_SIDE, MAX_TILE_SIDE, ensure_tile_size};
+use super::placement::{Alignment, FillMode, RenderSize};
 use super::tile::Tile;
 use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
@@ -21,6 +22,9 @@ pub struct Tileset {
     pub images: Images,
     /// How far its tiles are drawn from where they stand.
     pub offset: PixelOffset,
+    pub render_size: RenderSize,
+    pub fill_mode: FillMode,
+    pub alignment: Alignment,
     pub foreign: Foreign,
     /// The tiles that have a name, fields or other settings, by [`Tile::at`].
     pub tiles: Arc<BTreeMap<Cell, TileInfo>>,
@@ -70,6 +74,9 @@ impl Tileset {
             name: name.into(),
             images,
             offset: PixelOffset::zero(),
+            render_size: RenderSize::default(),
+            fill_mode: FillMode::default(),
+            alignment: Alignment::default(),
             foreign: Foreign::default(),
             tiles: Arc::default(),
         }

@@ -70,7 +70,7 @@ impl Lens {
     pub fn onto(self, level: &Level, layer: Option<&Layer>) -> CellLens {
         match layer {
             Some(layer) => {
-                let lens = self.shifted(level.style_of(layer).shift(self.focus()));
+                let lens = self.shifted(level.shift_of(layer, self.focus()));
                 CellLens { lens, cell_size: level.cell_size_of(layer) }
             }
             None => CellLens { lens: self, cell_size: level.cell_size },

@@ -119,11 +119,11 @@ impl Frame {
                 self.add_layer(&view);
             }
             if let Some(figure) = on_layer().find(|figure| figure.is_player) {
-                player = Some((sprite_of(figure, &view), view.style));
+                player = Some((sprite_of(figure, &view), view));
             }
         }
-        if let Some((sprite, style)) = player {
-            self.add_sprite(&sprite, self.lens_for(style), [HIDDEN_PLAYER_OPACITY; 4]);
+        if let Some((sprite, view)) = player {
+            self.add_sprite(&sprite, self.lens_for(&view), [HIDDEN_PLAYER_OPACITY; 4]);
         }
     }
 
@@ -151,16 +151,16 @@ impl Frame {
     }
 
     /// The minimap shows a layer where it lies, with no parallax.
-    fn lens_for(&self, style: Style) -> Lens {
+    fn lens_for(&self, view: &LayerView<'_>) -> Lens {
         self.lens.shifted(match self.list.target {
-            Target::Map => style.shift(self.lens.focus()),
-            Target::Minimap => style.offset.to_f64(),
+            Target::Map => view.level.shift_of(view.layer, self.lens.focus()),
+            Target::Minimap => view.style.offset.to_f64(),
         })
     }
 
     /// `sprites` is called only if the cells are large enough for sprites to be drawn.
     fn add_layer_with(&mut self, view: &LayerView<'_>, sprites: impl FnOnce(Lens) -> Vec<Sprite>) {
-        let lens = self.lens_for(view.style);
+        let lens = self.lens_for(view);
         let cell_lens = CellLens { lens, cell_size: view.cell_size };
         let colour = colour_of(view.style);
         let detail = match self.list.target {
@@ -323,8 +323,9 @@ impl Frame {
 }
 
 /// What a layer's colours are multiplied by, premultiplied.
-fn colour_of(Style { opacity, tint: [red, green, blue], .. }: Style) -> [f32; 4] {
-    [red, green, blue, u8::MAX].map(|channel| opacity as f32 * f32::from(channel) / 255.0)
+fn colour_of(style: Style) -> [f32; 4] {
+    let [red, green, blue] = style.tint;
+    [red, green, blue, u8::MAX].map(|channel| style.tinted_opacity() as f32 * f32::from(channel) / 255.0)
 }
 
 fn sprite_of(figure: &Figure, view: &LayerView<'_>) -> Sprite {

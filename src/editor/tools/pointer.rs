@@ -35,9 +35,7 @@ impl Pointer {
     /// The position in the cells of a layer or, with none, of the level.
     pub fn on(&self, level: &Level, layer: Option<&Layer>) -> Point {
         match layer {
-            Some(layer) => {
-                level.cell_size_of(layer).to_cells(self.at - level.style_of(layer).shift(self.focus))
-            }
+            Some(layer) => level.cell_size_of(layer).to_cells(self.at - level.shift_of(layer, self.focus)),
             None => level.cell_size.to_cells(self.at),
         }
     }

@@ -113,7 +113,7 @@ impl Scene<'_> {
     }
 
     fn layer_node(&mut self, plane: &Plane, path: &str) -> Section {
-        let Style { visible, opacity, offset, tint, parallax } = plane.own_style;
+        let Style { visible, opacity, offset, tint, parallax, .. } = plane.own_style;
         let has_tiles = matches!(plane.content, Content::Tiles { .. });
         let mut layer = plain_node(path, if has_tiles { "TileMapLayer" } else { "Node2D" });
         if !visible {

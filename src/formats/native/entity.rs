@@ -38,6 +38,9 @@ pub struct EntityFile {
     no_sprite: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     hidden: bool,
+    /// From 0 to 1, if it is not 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opacity: Option<f64>,
     /// What a Tiled file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
     tiled: Option<Members>,
@@ -71,6 +74,7 @@ impl EntityFile {
             sprite: entity.sprite.own().map(tile_text),
             no_sprite: entity.sprite == EntitySprite::None,
             hidden: !entity.visible,
+            opacity: unless(entity.opacity, &1.0),
             tiled: foreign_file(&entity.foreign),
             fields: fields_file(&entity.fields),
             by_hand: entity.by_hand,
@@ -93,6 +97,7 @@ impl EntityFile {
             rotation: self.rotation,
             sprite,
             visible: !self.hidden,
+            opacity: self.opacity.unwrap_or(1.0),
             foreign: foreign_model(self.tiled),
             fields,
             by_hand: self.by_hand,

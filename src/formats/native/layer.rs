@@ -9,13 +9,14 @@ use super::layer_spec::LayerSpecFile;
 use super::reader::Reader;
 use super::tile::TileReader;
 use super::tile_rows::{SparseRows, read_imported, read_tiles, write_imported, write_tiles};
+use super::word::Word;
 use crate::error::{Context, Result, ensure};
 use crate::formats::shared::{Members, colour_text, parse_colour};
 use crate::grid::{Cell, PixelSize, PixelVector, Size};
 use crate::id::{LayerId, TilesetId};
 use crate::project::{
-    DrawOrder, EntityKind, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, Style,
-    TileLayer, TileStrata,
+    BlendMode, DrawOrder, EntityKind, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level,
+    Overlap, Style, TileLayer, TileStrata,
 };
 use crate::rules::{LayerSpec, Role};
 
@@ -42,6 +43,12 @@ pub struct LayerFile {
     picture: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tint: Option<String>,
+    /// The opacity of the tint, if it is less than 255.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tint_alpha: Option<u8>,
+    /// How the layer's colours mix with those under it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    blend: Word<BlendMode>,
     #[serde(skip_serializing_if = "Option::is_none")]
     parallax: Option<[f64; 2]>,
     /// The offset that an imported file stated, if it has a fraction of a pixel.
@@ -53,6 +60,9 @@ pub struct LayerFile {
     /// Entities are drawn in the order of their list, and not from far to near.
     #[serde(default, skip_serializing_if = "is_default")]
     draw_as_listed: bool,
+    /// Entities are drawn in the order of the y that Tiled gives them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    draw_top_down: bool,
     /// What a Tiled file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
     tiled: Option<Members>,
@@ -78,7 +88,7 @@ pub struct LayerFile {
 
 impl LayerFile {
     pub fn of(layer: &Layer, kinds: &[EntityKind]) -> Self {
-        let Style { visible, opacity, offset, tint, parallax } = layer.style;
+        let Style { visible, opacity, offset, tint, tint_alpha, blend, parallax } = layer.style;
         let spec = layer.spec().unwrap_or_else(|| LayerSpec {
             opacity,
             offset,
@@ -95,10 +105,13 @@ impl LayerFile {
             parent: layer.parent.map(|id| id.to_string()),
             picture: None,
             tint: unless(tint, &Style::PLAIN.tint).map(|tint| colour_text(&tint)),
+            tint_alpha: unless(tint_alpha, &u8::MAX),
+            blend: Word(blend),
             parallax: unless(parallax, &Style::PLAIN.parallax),
             exact_offset: layer.exact_offset.map(PixelVector::to_array),
             repeat: [false; 2],
             draw_as_listed: false,
+            draw_top_down: false,
             tiled: foreign_file(&layer.foreign),
             cell_size: grid.cell_size.map(PixelSize::to_array),
             spare: [grid.spare.x as i16, grid.spare.y as i16],
@@ -116,6 +129,7 @@ impl LayerFile {
             }
             LayerContent::Entities(content) => {
                 file.draw_as_listed = content.order == DrawOrder::AsListed;
+                file.draw_top_down = content.order == DrawOrder::TopDown;
                 file.entities = entities_file(content.entities.iter(), kinds);
             }
             LayerContent::Image(image) => {
@@ -149,6 +163,8 @@ impl LayerFile {
                 opacity: spec.opacity,
                 offset: spec.offset,
                 tint,
+                tint_alpha: self.tint_alpha.unwrap_or(u8::MAX),
+                blend: self.blend.0,
                 parallax: self.parallax.unwrap_or(Style::PLAIN.parallax),
             },
             exact_offset: self.exact_offset.map(Into::into),
@@ -183,7 +199,7 @@ impl LayerFile {
             Role::Replace => Overlap::Replace,
             Role::Stack => Overlap::Stack,
             Role::Entities => {
-                let order = if self.draw_as_listed { DrawOrder::AsListed } else { DrawOrder::FarToNear };
+                let order = self.draw_order();
                 let entities = entities_model(std::mem::take(&mut self.entities), reader)?;
                 let entities = entities.into_iter().collect();
                 return Ok(LayerContent::Entities(EntityLayer { grid, order, entities }));
@@ -191,6 +207,16 @@ impl LayerFile {
         };
         let tiles = self.read_tile_layer(grid, overlap, size, &reader.tiles);
         Ok(LayerContent::Tiles(tiles.within(|| format!("layer \"{}\"", spec.name))?))
+    }
+
+    fn draw_order(&self) -> DrawOrder {
+        if self.draw_top_down {
+            DrawOrder::TopDown
+        } else if self.draw_as_listed {
+            DrawOrder::AsListed
+        } else {
+            DrawOrder::FarToNear
+        }
     }
 
     fn read_tile_layer(

@@ -13,11 +13,12 @@ use super::reader::Reader;
 use super::recipe::RecipeFile;
 use super::terrain_rows::{Legend, write_generated, write_painted};
 use super::tile_rows::SparseRows;
+use super::word::Word;
 use crate::error::{Context, Result};
 use crate::formats::shared::Members;
-use crate::grid::{Pixel, Rect};
+use crate::grid::{Pixel, PixelSize, Rect};
 use crate::id::{LayerId, LevelId, TilesetId};
-use crate::project::{EntityKind, Level, Plan, TerrainLayer};
+use crate::project::{EntityKind, Level, Plan, RenderOrder, TerrainLayer};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +29,9 @@ pub struct LevelFile {
     position: Option<[i32; 2]>,
     size: [i32; 2],
     cell_size: [i32; 2],
+    /// The size in pixels that an imported file stated, which need not be whole cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact_size: Option<[i32; 2]>,
     #[serde(default, skip_serializing_if = "FieldsFile::is_empty")]
     fields: FieldsFile,
     /// Cells with no terrain can be walked on.
@@ -36,6 +40,12 @@ pub struct LevelFile {
     /// The level is played from the side, with gravity.
     #[serde(default, skip_serializing_if = "is_default")]
     side_view: bool,
+    /// The order in which each layer's cells are drawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    render_order: Word<RenderOrder>,
+    /// Parallax moves no layer while the middle of the view is on this pixel of the level.
+    #[serde(default, skip_serializing_if = "is_default")]
+    parallax_origin: [f64; 2],
     /// What a Tiled file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
     tiled: Option<Members>,
@@ -86,9 +96,12 @@ impl LevelFile {
             position: Some(level.position.to_array()),
             size: level.size.into(),
             cell_size: level.cell_size.to_array(),
+            exact_size: level.exact_size.map(PixelSize::to_array),
             fields: fields_file(&level.fields),
             open_ground: level.open_ground,
             side_view: level.side_view,
+            render_order: Word(level.render_order),
+            parallax_origin: level.parallax_origin.to_array(),
             tiled: foreign_file(&level.foreign),
             seed: level.seed,
             switches: level.switches.clone(),
@@ -116,9 +129,12 @@ impl LevelFile {
             fields: fields_model(self.fields)?,
             open_ground: self.open_ground,
             side_view: self.side_view,
+            render_order: self.render_order.0,
+            parallax_origin: self.parallax_origin.into(),
             foreign: foreign_model(self.tiled),
             size: self.size.into(),
             cell_size: self.cell_size.into(),
+            exact_size: self.exact_size.map(Into::into),
             seed: self.seed,
             switches: self.switches,
             recipe: self.recipe.map(Into::into),

@@ -6,6 +6,7 @@
 mod convert;
 mod entity;
 mod field;
+mod image;
 mod kind;
 mod layer;
 mod layer_spec;
@@ -32,6 +33,7 @@ mod tests;
 mod tile;
 mod tile_rows;
 mod tileset;
+mod word;
 
 pub use kind::builtin_kinds;
 pub use look::{default_look, is_rule_set, load_look, write_look};

@@ -9,15 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use super::convert::{convert_all, foreign_file, foreign_model, is_default};
 use super::field::{FieldsFile, fields_file, fields_model};
+use super::image::ImageFile;
 use super::migrate::{Membership, merge_collections};
 use super::shape::OutlineFile;
 use super::tile::TileReader;
+use super::word::Word;
 use crate::error::{Result, ensure, error};
-use crate::formats::shared::{Members, colour_text, parse_colour, reference, resolve};
+use crate::formats::shared::{Members, colour_text, parse_colour};
 use crate::grid::{Cell, Pixel, PixelRect, PixelSize};
 use crate::id::TilesetId;
 use crate::names::ensure_distinct;
-use crate::tileset::{AnimationFrame, ImageSource, Images, Picture, SheetLayout, TileInfo, Tileset};
+use crate::tileset::{
+    Alignment, AnimationFrame, FillMode, Images, Picture, RenderSize, SheetLayout, TileInfo, Tileset,
+};
 
 /// A sheet or one picture, which has `image` and `tile_size`, or else a collection, which has `pictures`.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +59,15 @@ pub struct TilesetFile {
     /// How far its tiles are drawn from where they stand, in pixels.
     #[serde(default, skip_serializing_if = "is_default")]
     offset: [i32; 2],
+    /// Whether a tile on a grid is drawn at its own size or at the cell's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    render_size: Word<RenderSize>,
+    /// How a tile fills a box of another size than its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    fill_mode: Word<FillMode>,
+    /// The point of an entity's box that Tiled calls its position.
+    #[serde(default, skip_serializing_if = "is_default")]
+    alignment: Word<Alignment>,
     /// Pixels of this colour are transparent.
     #[serde(skip_serializing_if = "Option::is_none")]
     key_color: Option<String>,
@@ -83,14 +96,6 @@ struct PictureFile {
     /// Pixels of this colour are transparent.
     #[serde(skip_serializing_if = "Option::is_none")]
     key_color: Option<String>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum ImageFile {
-    Builtin(String),
-    /// The path is relative to the file that holds it.
-    File(String),
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -146,6 +151,9 @@ impl TilesetFile {
             id: tileset.id.to_string(),
             name: tileset.name.clone(),
             offset: tileset.offset.to_array(),
+            render_size: Word(tileset.render_size),
+            fill_mode: Word(tileset.fill_mode),
+            alignment: Word(tileset.alignment),
             tiled: foreign_file(&tileset.foreign),
             tiles: tileset.tiles.iter().map(|(&at, info)| TileFile::of(at, info)).collect(),
             ..Self::default()
@@ -188,6 +196,9 @@ impl TilesetFile {
             name: self.name,
             images,
             offset: self.offset.into(),
+            render_size: self.render_size.0,
+            fill_mode: self.fill_mode.0,
+            alignment: self.alignment.0,
             foreign: foreign_model(self.tiled),
             tiles: Arc::new(tiles),
         };
@@ -260,22 +271,6 @@ impl PictureFile {
             crop: self.crop.map(|[min, max]| PixelRect::new(min.into(), max.into())),
             stretch: self.stretch.map(Into::into),
             key_colour: parse_key_colour(self.key_color.as_deref())?,
-        })
-    }
-}
-
-impl ImageFile {
-    fn of(source: &ImageSource, folder: &Path) -> Result<Self> {
-        Ok(match source {
-            ImageSource::Builtin(name) => Self::Builtin(name.clone()),
-            ImageSource::File(path) => Self::File(reference(path, folder)?),
-        })
-    }
-
-    fn into_model(self, folder: &Path) -> Result<ImageSource> {
-        Ok(match self {
-            Self::Builtin(name) => ImageSource::Builtin(name),
-            Self::File(path) => ImageSource::File(resolve(&path, folder)?),
         })
     }
 }

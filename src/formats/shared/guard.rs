@@ -144,8 +144,8 @@ impl Protection {
 
 pub fn image_files(tilesets: &[Tileset]) -> impl Iterator<Item = &PathBuf> {
     tilesets.iter().flat_map(Tileset::sources).filter_map(|source| match source {
-        ImageSource::File(path) => Some(path),
-        ImageSource::Builtin(_) => None,
+        ImageSource::File(path) | ImageSource::Map { path, .. } => Some(path),
+        ImageSource::Builtin(_) | ImageSource::Embedded(_) | ImageSource::Missing(_) => None,
     })
 }
 

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::support::{open, open_edited};
 use crate::grid::{Cell, PixelOffset, PixelVector};
 use crate::id::{EntityId, KindId, TilesetId};
-use crate::project::{DrawOrder, EntitySprite, LayerContent, Project};
-use crate::tileset::{Flips, Images, Paint, Sheets, Tile, Tileset};
+use crate::project::{BlendMode, DrawOrder, EntitySprite, LayerContent, Project, RenderOrder};
+use crate::tileset::{FillMode, Flips, Images, Paint, RenderSize, Sheets, Tile, Tileset};
 
 const COLLECTION: &str = "v2/collection.warren";
 
@@ -107,6 +107,27 @@ fn what_drawing_read_from_tileds_members_becomes_typed() {
     assert_eq!(entity(4).kind, KindId::from_name("monster"));
     assert_eq!(entity(4).sprite, EntitySprite::None);
     assert_eq!(entity(0xf1).sprite, EntitySprite::OfKind, "it was placed in Warren");
+}
+
+#[test]
+fn drawing_settings_that_a_release_only_carried_become_typed() {
+    let project = open_edited("v2/from-tiled.warren", |file| {
+        file["tilesets"][0]["tiled"] = json!({"tilerendersize": "grid", "fillmode": "preserve-aspect-fit"});
+        let level = &mut file["levels"][0];
+        level["position"] = json!([0, 0]);
+        level["tiled"] = json!({"renderorder": "left-up", "parallaxoriginy": 12.5});
+        level["layers"][2]["tiled"] = json!({"mode": "multiply"});
+        level["layers"][5]["entities"][1]["tiled"] = json!({"opacity": 0.25});
+    });
+    let project = project.unwrap();
+    assert_eq!(project.tilesets[0].render_size, RenderSize::Grid);
+    assert_eq!(project.tilesets[0].fill_mode, FillMode::KeepAspect);
+    let level = &project.levels[0];
+    assert_eq!(level.render_order, RenderOrder::LeftUp);
+    assert_eq!(level.parallax_origin.to_array(), [0.0, 12.5]);
+    assert_eq!(level.layers[2].style.blend, BlendMode::Multiply);
+    assert_eq!(level.layer_named("ground").unwrap().style.tint_alpha, 0x80);
+    assert_eq!(level.entity(EntityId(2)).unwrap().opacity, 0.25);
 }
 
 #[test]

@@ -1,0 +1,52 @@
+//! A tileset's settings for the size and place at which its tiles are drawn.
+
+/// The box that a tile on a grid is drawn in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RenderSize {
+    /// The box has the tile's own size.
+    #[default]
+    Tile,
+    /// The box is the cell.
+    Grid,
+}
+
+/// How a tile fills a box of another size than its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FillMode {
+    #[default]
+    Stretch,
+    /// The tile is as large as fits without distortion, in the middle of the box.
+    KeepAspect,
+}
+
+/// The point of an entity's box that Tiled calls its position, when the entity shows one of the tileset's tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Alignment {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Centre,
+    Right,
+    #[default]
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+impl Alignment {
+    /// The point as fractions of the box's width and height, from its top-left corner.
+    pub fn fractions(self) -> [f64; 2] {
+        match self {
+            Self::TopLeft => [0.0, 0.0],
+            Self::Top => [0.5, 0.0],
+            Self::TopRight => [1.0, 0.0],
+            Self::Left => [0.0, 0.5],
+            Self::Centre => [0.5, 0.5],
+            Self::Right => [1.0, 0.5],
+            Self::BottomLeft => [0.0, 1.0],
+            Self::Bottom => [0.5, 1.0],
+            Self::BottomRight => [1.0, 1.0],
+        }
+    }
+}
