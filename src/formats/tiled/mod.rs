@@ -6,8 +6,10 @@ mod gid;
 mod node;
 mod read;
 mod schema;
+mod tile_shapes;
 mod write;
 
 pub use read::{import, read_example};
 pub use schema::{backdrop, parse_colour};
-pub use write::{Syntax, tile_layers, write};
+pub use tile_shapes::foreign_shapes;
+pub use write::{Syntax, keeps_placeholder, tile_layers, write};

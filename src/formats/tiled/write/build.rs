@@ -1,24 +1,23 @@
 //! Builds a map from a flattened level: its tilesets, its layers and its own members.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde_json::json;
 
-use super::foreign::with_foreign;
-use super::layers::LayerWriter;
+use super::layers::PlaneWriter;
 use super::map::{Layer, Map};
-use super::numbering::{ObjectIds, TileIds};
-use super::objects::ObjectWriter;
-use super::properties::PropertyWriter;
-use super::tilesets::TilesetWriter;
+use super::node_writer::NodeWriter;
+use super::numbering::MapIds;
+use super::properties::with_defaults;
+use super::tilesets::exported_tilesets;
 use crate::error::{Result, ensure};
-use crate::formats::shared::{Bundle, members_of};
-use crate::formats::tiled::node::node;
+use crate::formats::shared::{Bundle, Named};
+use crate::formats::tiled::node::{Node, node, number};
 use crate::formats::tiled::schema::was_infinite;
-use crate::grid::{Cell, CellSize};
+use crate::grid::{PixelPoint, Size};
 use crate::id::LayerId;
-use crate::project::{Level, TiledLevel};
+use crate::project::TiledLevel;
 use crate::scene::{Content, Flat};
 use crate::tileset::Sheets;
 
@@ -42,57 +41,59 @@ pub fn build_map(
         "its layers have more cells in all than the limit of {MAX_CELLS}"
     );
 
-    let tile_ids = number_tiles(level, flat, sheets);
-    let object_ids = ObjectIds::of(flat);
-    let properties = PropertyWriter { project, level: level.id, object_ids: &object_ids };
-    let tilesets = TilesetWriter { project, tile_ids: &tile_ids, properties, folder }.write_all(bundle)?;
+    let ids = MapIds::of(level, flat, sheets);
+    let nodes = NodeWriter { project, level, numbering: &ids, folder };
+    let tilesets = exported_tilesets(nodes, &ids.tiles, bundle)?;
 
-    let origin = level.cell_size.offset_of(origin_of(level));
-    let objects = ObjectWriter { project, tile_ids: &tile_ids, properties, origin: origin.to_f64() };
-    let writer = LayerWriter { size: flat.size, origin, sheets, tile_ids: &tile_ids, objects, folder };
+    let writer = PlaneWriter { nodes, size: flat.size, sheets, ids: &ids };
     // A group comes after its members, which wait for it here.
     let mut by_parent = HashMap::<Option<LayerId>, Vec<Layer>>::new();
     for (index, plane) in flat.planes.iter().enumerate() {
-        let mut layer = writer.write(plane, index + 1, object_ids.of_plane(index), bundle)?;
+        let mut layer = writer.write(plane, index, bundle)?;
         if matches!(plane.content, Content::Group) {
             layer.members = Some(by_parent.remove(&Some(plane.layer.id)).unwrap_or_default());
         }
         by_parent.entry(plane.layer.parent).or_default().push(layer);
     }
 
-    let render_order = members_of(&level.foreign).and_then(|members| members.get("renderorder"));
-    let head = node(json!({
-        "type": "map",
-        "version": "1.10",
-        "orientation": "orthogonal",
-        "renderorder": render_order.unwrap_or(&"right-down".into()),
-        "width": flat.size.width,
-        "height": flat.size.height,
-        "tilewidth": flat.cell_size.width,
-        "tileheight": flat.cell_size.height,
-        "infinite": was_infinite(level),
-        "nextlayerid": flat.planes.len() + 1,
-        "nextobjectid": object_ids.next(),
-        "properties": properties.write(&project.level_fields.fill_in(&level.fields)),
-    }));
+    let mut head = nodes.map_settings(flat.size);
+    head.extend(node(json!({
+        "nextlayerid": ids.layers.next,
+        "nextobjectid": ids.objects.next,
+        "properties": nodes.properties(&with_defaults(&level.fields, &project.level_fields, &level.foreign)),
+    })));
     Ok(Map {
-        head: with_foreign(head, &level.foreign),
+        head: nodes.with_foreign(head, &level.foreign),
         tilesets,
         layers: by_parent.remove(&None).unwrap_or_default(),
-        next_gid: tile_ids.next_gid(),
+        next_gid: ids.tiles.next_gid(),
     })
 }
 
-/// A map that came from Tiled goes back without Warren's own art, unless it has come to use it.
-fn number_tiles<'a>(level: &Level, flat: &Flat, sheets: &'a Sheets) -> TileIds<'a> {
-    if !level.foreign.is_some() {
-        return TileIds::new(sheets, |_| true);
+impl NodeWriter<'_> {
+    /// All that a map says but for its tilesets, its layers and its next ids. It has only the level's own fields.
+    pub fn map_head(self) -> Node {
+        let mut head = self.map_settings(self.level.size);
+        head.extend(node(json!({"properties": self.properties(&self.level.fields)})));
+        self.with_foreign(head, &self.level.foreign)
     }
-    let used: HashSet<_> = flat.tiles().iter().map(|tile| tile.tileset).collect();
-    TileIds::new(sheets, |tileset| !tileset.is_builtin() || used.contains(&tileset.id))
-}
 
-/// The map's cell that is the level's top-left one. An infinite map counts its cells from the world's origin.
-pub fn origin_of(level: &Level) -> Cell {
-    if was_infinite(level) { level.cell_size.cell_at(level.position) } else { Cell::ZERO }
+    fn map_settings(self, size: Size) -> Node {
+        let level = self.level;
+        let parallax_origin = level.parallax_origin + self.origin().to_f64();
+        let has_parallax_origin = parallax_origin != PixelPoint::zero();
+        node(json!({
+            "type": "map",
+            "version": "1.10",
+            "orientation": "orthogonal",
+            "renderorder": level.render_order.name(),
+            "width": size.width,
+            "height": size.height,
+            "tilewidth": level.cell_size.width,
+            "tileheight": level.cell_size.height,
+            "infinite": was_infinite(level),
+            "parallaxoriginx": has_parallax_origin.then(|| number(parallax_origin.x)),
+            "parallaxoriginy": has_parallax_origin.then(|| number(parallax_origin.y)),
+        }))
+    }
 }

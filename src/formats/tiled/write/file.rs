@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::build::{build_map, origin_of};
+use super::build::build_map;
+use super::node_writer::origin_of;
 use super::{chunks, collision, json, templates, xml};
 use crate::error::Result;
 use crate::formats::shared::{Bundle, folder_of};
@@ -36,12 +37,12 @@ pub fn write(
     match syntax {
         Syntax::Xml => {
             templates::restore(&mut map, &folder, bundle)?;
-            xml::map_file(&map)
+            Ok(xml::map_file(&map))
         }
         Syntax::Json => {
             // Phaser does not look templates up.
             templates::forget(&mut map);
-            json::map_file(map)
+            Ok(json::map_file(map))
         }
     }
 }

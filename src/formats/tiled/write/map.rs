@@ -1,36 +1,36 @@
 //! A map that is about to be written. Its tile data stays plain numbers, which take far less room than JSON values.
 
-use serde::Serialize;
+use serde_json::Value;
 
 use crate::formats::tiled::node::{Node, children_mut};
 
-#[derive(Serialize)]
 pub struct Map {
     /// Every member but the tilesets and the layers.
-    #[serde(flatten)]
     pub head: Node,
     pub tilesets: Vec<Node>,
     pub layers: Vec<Layer>,
     /// The first global tile id that no tileset has.
-    #[serde(skip)]
     pub next_gid: u32,
 }
 
 /// A layer, or a chunk of a tile layer.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Layer {
     /// Every member but those below.
-    #[serde(flatten)]
     pub head: Node,
     /// The global tile ids of a tile layer.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Vec<u32>>,
     /// An infinite map has these in place of `data`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub chunks: Option<Vec<Layer>>,
     /// The members of a group.
-    #[serde(rename = "layers", skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<Layer>>,
+}
+
+impl Layer {
+    /// How many of `data` make a row.
+    pub fn width(&self) -> i32 {
+        self.head.get("width").and_then(Value::as_i64).unwrap_or(1) as i32
+    }
 }
 
 impl Map {

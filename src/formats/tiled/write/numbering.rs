@@ -1,102 +1,111 @@
-//! The ids that a written map gives its tiles and its objects.
+//! The ids that an exported map gives its tiles, layers and objects. What came from Tiled keeps its id.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
-
-use crate::formats::shared::has_exportable_tiles;
-use crate::formats::tiled::gid;
-use crate::id::{EntityId, TilesetId};
+use super::foreign::foreign_number;
+use super::node_writer::Numbering;
+use super::tile_ids::TileIds;
+use crate::id::EntityId;
+use crate::project::Level;
 use crate::scene::{Content, Flat, Object};
-use crate::tileset::{Sheet, Sheets, Tile, Tileset};
+use crate::tileset::{Sheets, Tile};
 
-/// One of the map's tilesets.
-pub struct NumberedTileset<'a> {
-    pub tileset: &'a Tileset,
-    pub first_gid: u32,
-    /// Its one sheet, or each readable picture of a collection.
-    pub sheets: Vec<&'a Sheet>,
-}
-
-pub struct TileIds<'a> {
-    sheets: &'a Sheets,
-    tilesets: IndexMap<TilesetId, NumberedTileset<'a>>,
-    next_gid: u32,
-}
-
-impl<'a> TileIds<'a> {
-    /// Numbers the tiles of each tileset that is wanted and has any.
-    pub fn new(sheets: &'a Sheets, is_wanted: impl Fn(&Tileset) -> bool) -> Self {
-        let mut tilesets = IndexMap::new();
-        for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet) && is_wanted(&sheet.tileset)) {
-            let blank = NumberedTileset { tileset: &sheet.tileset, first_gid: 0, sheets: Vec::new() };
-            tilesets.entry(sheet.id.tileset).or_insert(blank).sheets.push(sheet);
-        }
-        let mut next_gid = 1_u32;
-        for numbered in tilesets.values_mut() {
-            numbered.first_gid = next_gid;
-            let id_count = numbered.sheets.iter().map(|sheet| id_after_last(sheet)).max();
-            next_gid = next_gid.saturating_add(id_count.unwrap_or(0));
-        }
-        Self { sheets, tilesets, next_gid }
-    }
-
-    pub fn tilesets(&self) -> impl Iterator<Item = &NumberedTileset<'a>> {
-        self.tilesets.values()
-    }
-
-    /// The first global id that is free.
-    pub fn next_gid(&self) -> u32 {
-        self.next_gid
-    }
-
-    /// The sheet of a tile, if the map has that tile.
-    pub fn sheet_of(&self, tile: Tile) -> Option<&'a Sheet> {
-        let (sheet, _) = self.sheets.locate(tile)?;
-        (self.tilesets.contains_key(&tile.tileset) && has_exportable_tiles(sheet)).then_some(sheet)
-    }
-
-    /// A tile's id within its tileset.
-    pub fn local_id(&self, tile: Tile) -> Option<u32> {
-        let sheet = self.sheet_of(tile)?;
-        let on_sheet = u32::from(tile.row) * sheet.size_in_tiles().width as u32 + u32::from(tile.column);
-        Some(sheet.id.picture.unwrap_or(on_sheet))
-    }
-
-    pub fn gid(&self, tile: Tile) -> Option<u32> {
-        let first_gid = self.tilesets.get(&tile.tileset)?.first_gid;
-        Some(gid::with_flips(first_gid.checked_add(self.local_id(tile)?)?, tile.flips))
-    }
-}
-
-fn id_after_last(sheet: &Sheet) -> u32 {
-    sheet.id.picture.map_or(sheet.size_in_tiles().area() as u32, |number| number + 1)
-}
-
-/// An imported entity with a smaller id than this has the id that Tiled gave it. Greater ids are Warren's own,
-/// such as those of copies.
+/// An imported entity with a smaller id than this, or than the map's next one, has the id that Tiled gave it. Greater
+/// ids are Warren's own, such as those of copies.
 const IMPORTED_ID_LIMIT: u32 = 1 << 24;
 
-/// An object keeps the id that it was imported with. The others are numbered in the order of the planes.
+pub struct MapIds<'a> {
+    pub tiles: TileIds<'a>,
+    pub layers: LayerIds,
+    pub objects: ObjectIds,
+}
+
+impl<'a> MapIds<'a> {
+    pub fn of(level: &Level, flat: &Flat, sheets: &'a Sheets) -> Self {
+        Self {
+            tiles: TileIds::of(level, flat, sheets),
+            layers: LayerIds::of(level, flat),
+            objects: ObjectIds::of(level, flat),
+        }
+    }
+}
+
+impl Numbering for MapIds<'_> {
+    fn gid(&self, tile: Tile) -> Option<u32> {
+        self.tiles.gid(tile)
+    }
+
+    fn local_id(&self, tile: Tile) -> Option<u32> {
+        self.tiles.local_id(tile)
+    }
+
+    fn object_id(&self, entity: EntityId) -> Option<u32> {
+        self.objects.by_entity.get(&entity).copied()
+    }
+}
+
+/// Hands out ids, and none twice. A new id is above all that the map has or once had.
+struct Counter {
+    next: u32,
+    kept: HashSet<u32>,
+}
+
+impl Counter {
+    fn new(stated_next: Option<u32>, imported: impl Iterator<Item = u32>) -> Self {
+        let after_last = imported.max().unwrap_or(0) + 1;
+        Self { next: after_last.max(stated_next.unwrap_or(1)), kept: HashSet::new() }
+    }
+
+    /// The imported id, unless there is none or it has been taken.
+    fn take(&mut self, imported: Option<u32>) -> u32 {
+        if let Some(id) = imported
+            && self.kept.insert(id)
+        {
+            return id;
+        }
+        self.next += 1;
+        self.next - 1
+    }
+}
+
+pub struct LayerIds {
+    by_plane: Vec<u32>,
+    /// The first id that is free.
+    pub next: u32,
+}
+
+impl LayerIds {
+    fn of(level: &Level, flat: &Flat) -> Self {
+        let imported = flat.planes.iter().map(|plane| foreign_number(&plane.layer.foreign, "id"));
+        let mut counter = Counter::new(foreign_number(&level.foreign, "nextlayerid"), imported.clone().flatten());
+        let by_plane = imported.map(|id| counter.take(id)).collect();
+        Self { by_plane, next: counter.next }
+    }
+
+    pub fn of_plane(&self, index: usize) -> u32 {
+        self.by_plane[index]
+    }
+}
+
 pub struct ObjectIds {
     by_plane: Vec<Vec<u32>>,
     by_entity: HashMap<EntityId, u32>,
-    next: u32,
+    /// The first id that is free.
+    pub next: u32,
 }
 
 impl ObjectIds {
-    pub fn of(flat: &Flat) -> Self {
+    fn of(level: &Level, flat: &Flat) -> Self {
+        let stated_next = foreign_number(&level.foreign, "nextobjectid");
+        let limit = IMPORTED_ID_LIMIT.max(stated_next.unwrap_or(0));
         let all_objects = flat.planes.iter().flat_map(|plane| objects_of(&plane.content));
-        let mut next = all_objects.filter_map(imported_id).max().unwrap_or(0) + 1;
+        let mut counter = Counter::new(stated_next, all_objects.filter_map(|object| imported_id(object, limit)));
         let mut by_plane = Vec::new();
         let mut by_entity = HashMap::new();
         for plane in &flat.planes {
             let mut ids = Vec::new();
             for object in objects_of(&plane.content) {
-                let id = imported_id(object).unwrap_or(next);
-                if id == next {
-                    next += 1;
-                }
+                let id = counter.take(imported_id(object, limit));
                 ids.push(id);
                 if let Some(entity) = &object.entity {
                     by_entity.insert(entity.id, id);
@@ -104,21 +113,12 @@ impl ObjectIds {
             }
             by_plane.push(ids);
         }
-        Self { by_plane, by_entity, next }
+        Self { by_plane, by_entity, next: counter.next }
     }
 
     /// The ids of the objects of the plane at this index, in their order.
     pub fn of_plane(&self, index: usize) -> &[u32] {
         &self.by_plane[index]
-    }
-
-    pub fn of_entity(&self, entity: EntityId) -> Option<u32> {
-        self.by_entity.get(&entity).copied()
-    }
-
-    /// The first id that is free.
-    pub fn next(&self) -> u32 {
-        self.next
     }
 }
 
@@ -129,8 +129,8 @@ fn objects_of(content: &Content) -> &[Object] {
     }
 }
 
-fn imported_id(object: &Object) -> Option<u32> {
+fn imported_id(object: &Object, limit: u32) -> Option<u32> {
     let entity = object.entity.as_ref()?;
     let EntityId(id) = entity.id;
-    (entity.foreign.is_some() && (1..IMPORTED_ID_LIMIT).contains(&id)).then_some(id)
+    (entity.foreign.is_some() && (1..limit).contains(&id)).then_some(id)
 }

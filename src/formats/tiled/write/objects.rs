@@ -1,131 +1,136 @@
 //! Writes entities and loose tiles as Tiled's objects.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::foreign::with_foreign;
-use super::numbering::TileIds;
-use super::properties::PropertyWriter;
+use super::node_writer::NodeWriter;
+use super::outline::outline_members;
+use super::properties::with_defaults;
+use crate::field::Fields;
 use crate::formats::shared::members_of;
 use crate::formats::tiled::node::{Node, node, number};
 use crate::formats::tiled::schema::PLAIN_OBJECT;
-use crate::grid::{Outline, PixelExtent, PixelPoint, PixelUnit, PixelVector, Shape, rotated};
-use crate::project::{Entity, Project};
+use crate::grid::{CellSize, Outline, PixelExtent, PixelPoint, PixelUnit, PixelVector, rotated};
+use crate::project::Entity;
 use crate::scene::Object;
-use crate::tileset::{Flips, Tile};
+use crate::tileset::{Flips, Sheets, Tile};
 
 const COUNTERCLOCKWISE: Flips = Flips::CLOCKWISE.then(Flips::CLOCKWISE).then(Flips::CLOCKWISE);
 
-pub struct ObjectWriter<'a> {
-    pub project: &'a Project,
-    pub tile_ids: &'a TileIds<'a>,
-    pub properties: PropertyWriter<'a>,
-    /// Where the level's top-left corner is on the map.
-    pub origin: PixelVector,
-}
-
-/// A tile, and the box that it fills before it is rotated.
+/// A tile, and the box that it fills before it is turned about its bottom-left corner.
 struct PlacedTile {
     tile: Tile,
     bottom_left: PixelPoint,
     size: PixelExtent,
+    rotation: f64,
 }
 
-impl ObjectWriter<'_> {
-    /// A loose tile that the map's tilesets lack cannot be written.
-    pub fn write(&self, object: &Object, id: u32) -> Option<Node> {
-        let placement = self.tile_members(object).or_else(|| self.shape_members(object))?;
-        let kind = object.entity.as_ref().map_or("", |entity| self.project.kind_name(entity.kind));
-        let mut written = node(json!({"id": id, "name": kind, "type": kind}));
-        written.extend(placement);
-        let Some(entity) = &object.entity else { return Some(written) };
-        let properties = match members_of(&entity.foreign) {
-            // An object that came from Tiled goes back as it came, without the defaults of its kind.
-            Some(imported) => {
-                written.extend(imported_members(entity, kind, imported));
-                self.properties.write(&entity.fields)
-            }
-            None => self.properties.write(&self.project.fields_of(entity)),
+impl NodeWriter<'_> {
+    /// An entity on the level's grid, with only its own fields and its own sprite.
+    pub fn entity(self, entity: &Entity, id: u32) -> Node {
+        let outline = entity.outline().mapped(|point| self.level.cell_size.to_pixels(point));
+        let as_tile = own_sprite(entity, &outline).and_then(|placed| self.tile_members(placed));
+        let mut written = self.identity(entity, id);
+        written.extend(as_tile.unwrap_or_else(|| self.shape_members(entity, &outline)));
+        written.extend(self.own_identity(entity));
+        self.finish_entity(written, entity, &entity.fields)
+    }
+
+    /// An object as a game needs it, with the sprite and the defaults of its kind. A loose tile that the map's tilesets
+    /// lack cannot be written.
+    pub(super) fn exported_object(self, object: &Object, id: u32, sheets: &Sheets) -> Option<Node> {
+        let as_tile = placed_tile(object, sheets).and_then(|placed| self.tile_members(placed));
+        let (Some(entity), Some(outline)) = (&object.entity, &object.outline) else {
+            let mut written = node(json!({"id": id, "name": "", "type": ""}));
+            written.extend(as_tile?);
+            return Some(written);
         };
-        written.extend(node(json!({"properties": properties})));
-        Some(with_foreign(written, &entity.foreign))
+        let mut written = self.identity(entity, id);
+        written.extend(as_tile.unwrap_or_else(|| self.shape_members(entity, outline)));
+        if entity.foreign.is_some() {
+            written.extend(self.own_identity(entity));
+        }
+        let fields = match self.project.kind(entity.kind) {
+            Some(kind) => with_defaults(&entity.fields, &kind.fields, &entity.foreign),
+            None => entity.fields.clone(),
+        };
+        Some(self.finish_entity(written, entity, &fields))
+    }
+
+    /// An entity that was made in Warren is named after its kind, for the loaders that find objects by name.
+    fn identity(self, entity: &Entity, id: u32) -> Node {
+        let kind = self.project.kind_name(entity.kind);
+        node(json!({"id": id, "name": kind, "type": kind}))
+    }
+
+    /// The name, class and visibility of an object in a map that is Tiled's own.
+    fn own_identity(self, entity: &Entity) -> Node {
+        let imported = |key| members_of(&entity.foreign)?.get(key).cloned();
+        let kind = self.project.kind_name(entity.kind);
+        node(json!({
+            "name": imported("name").unwrap_or("".into()),
+            "type": if kind == PLAIN_OBJECT { "" } else { kind },
+            "visible": imported("visible").filter(|value| !value.is_boolean()).unwrap_or(entity.visible.into()),
+        }))
+    }
+
+    fn finish_entity(self, mut written: Node, entity: &Entity, fields: &Fields) -> Node {
+        written.extend(node(json!({
+            "opacity": (entity.opacity != 1.0).then(|| number(entity.opacity)),
+            "properties": self.properties(fields),
+        })));
+        self.with_foreign(written, &entity.foreign)
     }
 
     /// An object with no tile is hidden, as it is in Warren's own picture of the level.
-    fn shape_members(&self, object: &Object) -> Option<Node> {
-        let outline = object.outline.as_ref()?;
-        let mut members =
-            outline_members(&Outline { position: outline.position + self.origin, ..outline.clone() });
-        members.insert("rotation".into(), number(object.rotation));
+    fn shape_members(self, entity: &Entity, outline: &Outline<PixelUnit>) -> Node {
+        let on_map = Outline { position: outline.position + self.origin().to_f64(), ..outline.clone() };
+        let mut members = outline_members(&on_map, entity.rotation, members_of(&entity.foreign));
         members.insert("visible".into(), false.into());
-        Some(members)
+        members
     }
 
-    fn tile_members(&self, object: &Object) -> Option<Node> {
-        let PlacedTile { mut tile, mut bottom_left, mut size } = self.placed_tile(object)?;
-        let mut turn = 0.0;
+    fn tile_members(self, placed: PlacedTile) -> Option<Node> {
+        let PlacedTile { mut tile, mut bottom_left, mut size, mut rotation } = placed;
         // Engines read only the two mirror bits of an object, so a swap of x and y becomes a quarter turn.
         if tile.flips.has(Flips::DIAGONAL) {
             tile = tile.flipped(COUNTERCLOCKWISE);
-            bottom_left += rotated(PixelVector::new(0.0, -size.height), object.rotation);
+            bottom_left += rotated(PixelVector::new(0.0, -size.height), rotation);
             size = PixelExtent::new(size.height, size.width);
-            turn = 90.0;
+            rotation += 90.0;
         }
-        let position = bottom_left + self.origin;
+        let [across, down] = self.project.tileset(tile.tileset)?.alignment.fractions();
+        let to_anchor = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+        let position = bottom_left + rotated(to_anchor, rotation) + self.origin().to_f64();
         Some(node(json!({
-            "gid": self.tile_ids.gid(tile)?,
+            "gid": self.numbering.gid(tile)?,
             "x": number(position.x),
             "y": number(position.y),
             "width": number(size.width),
             "height": number(size.height),
-            "rotation": number(object.rotation + turn),
+            "rotation": number(rotation),
             "visible": true,
         })))
     }
+}
 
-    fn placed_tile(&self, object: &Object) -> Option<PlacedTile> {
-        // An entity's own sprite keeps its exact outline, and is written even while the entity is hidden.
-        if let Some(tile) = object.entity.as_ref().and_then(|entity| entity.sprite.own())
-            && let Some(outline) = &object.outline
-        {
-            let bottom_left = PixelPoint::new(outline.position.x, outline.end().y);
-            return Some(PlacedTile { tile, bottom_left, size: outline.size });
-        }
-        let tile = object.tile?;
-        let natural_size = tile.flips.turn_pixel_size(self.tile_ids.sheet_of(tile)?.tile_size());
-        let size = object.stretch.unwrap_or(natural_size).to_f64();
-        Some(PlacedTile { tile, bottom_left: object.foot.to_f64(), size })
+/// An entity's own sprite keeps its exact outline, and is written even while the entity is hidden.
+fn own_sprite(entity: &Entity, outline: &Outline<PixelUnit>) -> Option<PlacedTile> {
+    Some(PlacedTile {
+        tile: entity.sprite.own()?,
+        bottom_left: PixelPoint::new(outline.position.x, outline.end().y),
+        size: outline.size,
+        rotation: entity.rotation,
+    })
+}
+
+fn placed_tile(object: &Object, sheets: &Sheets) -> Option<PlacedTile> {
+    if let (Some(entity), Some(outline)) = (&object.entity, &object.outline)
+        && let Some(placed) = own_sprite(entity, outline)
+    {
+        return Some(placed);
     }
-}
-
-fn imported_members(entity: &Entity, kind: &str, imported: &Node) -> Node {
-    let name = imported.get("name").cloned().unwrap_or("".into());
-    let class = if kind == PLAIN_OBJECT { "" } else { kind };
-    let visible = match imported.get("visible") {
-        Some(other) if !other.is_boolean() => other.clone(),
-        _ => entity.visible.into(),
-    };
-    node(json!({"name": name, "type": class, "visible": visible}))
-}
-
-/// The members that give an object this outline.
-pub fn outline_members(outline: &Outline<PixelUnit>) -> Node {
-    let (size, shape) = match &outline.shape {
-        Shape::Box => (outline.size, Value::Null),
-        Shape::Ellipse => (outline.size, json!({"ellipse": true})),
-        Shape::Polygon(corners) => (PixelExtent::zero(), json!({"polygon": point_list(corners)})),
-        Shape::Path(corners) => (PixelExtent::zero(), json!({"polyline": point_list(corners)})),
-    };
-    let mut members = node(json!({
-        "x": number(outline.position.x),
-        "y": number(outline.position.y),
-        "width": number(size.width),
-        "height": number(size.height),
-        "rotation": 0,
-    }));
-    members.extend(node(shape));
-    members
-}
-
-fn point_list(points: &[PixelVector]) -> Value {
-    points.iter().map(|point| json!({"x": number(point.x), "y": number(point.y)})).collect()
+    let tile = object.tile?;
+    let natural_size = tile.flips.turn_pixel_size(sheets.sheet_of(tile)?.tile_size());
+    let size = object.stretch.unwrap_or(natural_size).to_f64();
+    Some(PlacedTile { tile, bottom_left: object.foot.to_f64(), size, rotation: object.rotation })
 }

@@ -2,24 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::numbering::ObjectIds;
-use crate::field::{Field, Fields, Reference};
+use super::foreign::foreign_member;
+use super::node_writer::NodeWriter;
+use crate::field::{Field, FieldDefs, Fields, Reference};
+use crate::foreign::Foreign;
 use crate::formats::shared::colour_text;
 use crate::formats::tiled::node::{Node, node};
-use crate::id::LevelId;
-use crate::project::Project;
 
-#[derive(Clone, Copy)]
-pub struct PropertyWriter<'a> {
-    pub project: &'a Project,
-    /// The level that the map is made from.
-    pub level: LevelId,
-    pub object_ids: &'a ObjectIds,
-}
-
-impl PropertyWriter<'_> {
+impl NodeWriter<'_> {
     /// A reference that leads nowhere is left out.
-    pub fn write(self, fields: &Fields) -> Vec<Node> {
+    pub fn properties(self, fields: &Fields) -> Vec<Node> {
         let mut properties = Vec::new();
         for (name, field) in fields {
             let Some((value_type, value)) = self.typed_value(field) else { continue };
@@ -52,11 +44,21 @@ impl PropertyWriter<'_> {
     }
 
     fn typed_reference(self, target: Reference) -> Option<(&'static str, Value)> {
-        if target.level == self.level {
-            return Some(("object", self.object_ids.of_entity(target.entity)?.into()));
+        if target.level == self.level.id {
+            return Some(("object", self.numbering.object_id(target.entity)?.into()));
         }
         let (level, entity) = self.project.resolve(target)?;
         let cell = entity.cell();
         Some(("string", format!("{},{},{}", cell.x, cell.y, level.name).into()))
     }
+}
+
+/// The values that Warren shows, which a game should see too. A default gives way to a foreign property of its name.
+pub fn with_defaults(fields: &Fields, definitions: &FieldDefs, foreign: &Foreign) -> Fields {
+    let mut all = definitions.defaults();
+    for property in foreign_member(foreign, "properties").and_then(Value::as_array).into_iter().flatten() {
+        all.remove(property["name"].as_str().unwrap_or_default());
+    }
+    all.extend(fields.clone());
+    all
 }

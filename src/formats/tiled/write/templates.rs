@@ -36,7 +36,7 @@ pub fn restore(map: &mut Map, folder: &Path, bundle: &mut Bundle) -> Result<()> 
     for (name, instances) in by_template {
         let template = template_object(&instances);
         let Some(file) = template_file(&template, &mut map.tilesets, folder, bundle)? else { continue };
-        let source = add_file(&name, "tx", xml::file("template", &file)?, folder, bundle);
+        let source = add_file(&name, "tx", xml::file("template", &file), folder, bundle);
         for instance in instances {
             subtract_template(instance, &template, &source);
         }
@@ -95,7 +95,7 @@ fn move_to_own_file(tileset: &mut Node, folder: &Path, bundle: &mut Bundle) -> R
     if !tileset.contains_key("source") {
         let first_gid: u32 = tileset.take_or_default("firstgid")?;
         let name = tileset["name"].as_str().unwrap_or_default();
-        let source = add_file(name, "tsx", xml::file("tileset", tileset)?, folder, bundle);
+        let source = add_file(name, "tsx", xml::file("tileset", tileset), folder, bundle);
         *tileset = node(json!({"firstgid": first_gid, "source": source}));
     }
     Ok(tileset["source"].clone())

@@ -5,84 +5,100 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::foreign::with_foreign;
-use super::numbering::{NumberedTileset, TileIds};
-use super::objects::outline_members;
-use super::properties::PropertyWriter;
+use super::node_writer::NodeWriter;
+use super::outline::outline_members;
+use super::tile_ids::{TileIds, columns_of};
 use crate::error::Result;
 use crate::field::Field;
-use crate::formats::shared::{Bundle, bring_image};
+use crate::formats::shared::{Bundle, Named, bring_image, colour_text, reference, resolve};
 use crate::formats::tiled::node::{Node, has_text, node};
-use crate::grid::{Cell, Outline, PixelOffset, PixelSize, PixelUnit};
+use crate::grid::{Cell, Outline, PixelOffset, PixelRect, PixelSize, PixelUnit};
 use crate::names::unused;
-use crate::project::Project;
-use crate::tileset::{Sheet, Tile, TileInfo, Tileset};
+use crate::tileset::{Cut, ImageSource, Sheet, Tile, TileInfo, Tileset};
 
-pub struct TilesetWriter<'a> {
-    pub project: &'a Project,
-    pub tile_ids: &'a TileIds<'a>,
-    pub properties: PropertyWriter<'a>,
-    pub folder: &'a Path,
+/// How a map refers to the tileset that is built into Tiled.
+const AUTOMAP_TILESET: &str = ":/automap-tiles.tsx";
+
+/// The entries of an exported map's list of tilesets. The images go into `bundle`.
+pub fn exported_tilesets(nodes: NodeWriter, ids: &TileIds, bundle: &mut Bundle) -> Result<Vec<Node>> {
+    let mut written = Vec::new();
+    for numbered in ids.tilesets() {
+        let mut entry = node(json!({"firstgid": numbered.first_gid}));
+        if let Some(source) = external_source(numbered.tileset, nodes.folder)? {
+            entry.insert("source".into(), source.into());
+        } else {
+            let mut image_of = |sheet: &Sheet| exported_image(sheet, nodes.folder, bundle);
+            entry.extend(nodes.tileset(numbered.tileset, numbered.sheets, &mut image_of)?);
+            entry["name"] = unused_tileset_name(&numbered.tileset.name, &written).into();
+        }
+        written.push(entry);
+    }
+    Ok(written)
 }
 
-impl TilesetWriter<'_> {
-    /// The images go into `bundle`.
-    pub fn write_all(&self, bundle: &mut Bundle) -> Result<Vec<Node>> {
-        let mut written = Vec::new();
-        for numbered in self.tile_ids.tilesets() {
-            let name = unused_tileset_name(&numbered.tileset.name, &written);
-            written.push(self.write(numbered, &name, bundle)?);
-        }
-        Ok(written)
+/// The reference to a tileset that cannot be written out: its file is missing, or it is built into Tiled.
+fn external_source(tileset: &Tileset, folder: &Path) -> Result<Option<String>> {
+    match tileset.layout().map(|layout| &layout.image) {
+        Some(ImageSource::Missing(path)) => reference(path, folder).map(Some),
+        Some(ImageSource::Builtin(name)) if name == "automap" => Ok(Some(AUTOMAP_TILESET.into())),
+        _ => Ok(None),
     }
+}
 
-    fn write(&self, numbered: &NumberedTileset, name: &str, bundle: &mut Bundle) -> Result<Node> {
-        let NumberedTileset { tileset, first_gid, sheets } = numbered;
-        let layout = tileset.layout();
-        let largest = sheets.iter().map(|sheet| sheet.tile_size()).fold(PixelSize::zero(), PixelSize::max);
-        let offset = tileset.offset;
-        let mut written = node(json!({
-            "firstgid": first_gid,
-            "name": name,
-            "tilewidth": largest.width,
-            "tileheight": largest.height,
-            "spacing": layout.map_or(0, |layout| layout.spacing),
-            "margin": layout.map_or(0, |layout| layout.margin),
-            "tileoffset": (offset != PixelOffset::zero()).then(|| json!({"x": offset.x, "y": offset.y})),
-            "tilecount": sheets.iter().map(|sheet| sheet.size_in_tiles().area()).sum::<usize>(),
-            "columns": if layout.is_some() { sheets[0].size_in_tiles().width } else { 0 },
-        }));
+/// How an export refers to a sheet's image. One that cannot be read is referred to where it should be.
+pub fn exported_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<String> {
+    match sheet.source() {
+        ImageSource::File(path) if sheet.problem.is_some() => reference(path, folder),
+        _ => bring_image(sheet, folder, bundle),
+    }
+}
+
+impl NodeWriter<'_> {
+    /// A whole tileset, but for its first global id. `image_of` says how the file refers to the image of a sheet.
+    pub fn tileset(
+        self,
+        tileset: &Tileset,
+        sheets: &[Sheet],
+        image_of: &mut dyn FnMut(&Sheet) -> Result<String>,
+    ) -> Result<Node> {
+        let mut written = tileset_settings(tileset, sheets);
         let mut tiles = Vec::new();
         for sheet in sheets {
-            let image = self.image_members(sheet, bundle)?;
+            let image = self.image_members(sheet, &image_of(sheet)?);
             if sheet.is_picture() {
-                let mut tile = self.write_tile(tileset, sheet.tile_at(Cell::ZERO)).unwrap_or_default();
+                let mut tile = self.tile(tileset, sheet.tile_at(Cell::ZERO)).unwrap_or_default();
                 tile.extend(image);
+                tile.extend(crop_members(sheet));
                 tiles.push(tile);
             } else {
                 written.extend(image);
                 let described = self.described_tiles(tileset).into_iter().map(|at| sheet.tile_at(at));
-                tiles.extend(described.filter_map(|tile| self.write_tile(tileset, tile)));
+                tiles.extend(described.filter_map(|tile| self.tile(tileset, tile)));
             }
         }
         written.extend(node(json!({"tiles": tiles})));
-        Ok(with_foreign(written, &tileset.foreign))
+        Ok(self.with_foreign(written, &tileset.foreign))
     }
 
-    fn image_members(&self, sheet: &Sheet, bundle: &mut Bundle) -> Result<Node> {
-        let size = sheet.image_size();
-        let image = bring_image(sheet, self.folder, bundle)?;
-        let mut members = node(json!({"image": image, "imagewidth": size.width, "imageheight": size.height}));
-        if let Some(crop) = sheet.crop() {
-            members.extend(node(
-                json!({"x": crop.min.x, "y": crop.min.y, "width": crop.width(), "height": crop.height()}),
-            ));
-        }
-        Ok(members)
+    /// The members that describe a sheet's image, which the file refers to as `image`.
+    pub fn image_members(self, sheet: &Sheet, image: &str) -> Node {
+        let (key_colour, stated_size) = match &sheet.cut {
+            Cut::Grid(layout) => (layout.key_colour, None),
+            Cut::Picture(picture) => (picture.key_colour, Some(picture.placeholder_size)),
+        };
+        let size = if sheet.problem.is_some() { stated_size } else { Some(sheet.image_size()) };
+        // A copy of the image has its key colour cleared already.
+        let is_original = resolve(image, self.folder).is_ok_and(|path| *sheet.source() == ImageSource::File(path));
+        node(json!({
+            "image": image,
+            "imagewidth": size.map(|size| size.width),
+            "imageheight": size.map(|size| size.height),
+            "transparentcolor": key_colour.filter(|_| is_original).map(|colour| colour_text(&colour)),
+        }))
     }
 
     /// The tiles of a sheet that have a name or any other setting.
-    fn described_tiles(&self, tileset: &Tileset) -> BTreeSet<Cell> {
+    fn described_tiles(self, tileset: &Tileset) -> BTreeSet<Cell> {
         let mut places: BTreeSet<_> = tileset.tiles.keys().copied().collect();
         if slots_name_tiles(tileset) {
             let bound = self.project.rules.slots.tiles().filter(|tile| tile.tileset == tileset.id);
@@ -91,31 +107,77 @@ impl TilesetWriter<'_> {
         places
     }
 
-    /// A tile that lies beyond its sheet is not written.
-    fn write_tile(&self, tileset: &Tileset, tile: Tile) -> Option<Node> {
-        let id = self.tile_ids.local_id(tile)?;
+    /// What a tileset says about one tile, but for its image. There is nothing for a tile that has no id.
+    pub fn tile(self, tileset: &Tileset, tile: Tile) -> Option<Node> {
+        let id = self.numbering.local_id(tile)?;
         let plain = TileInfo::default();
-        let info = self.project.tile_info(tile).unwrap_or(&plain);
-        let has_name = slots_name_tiles(tileset) || !info.name.is_empty();
+        let info = tileset.tiles.get(&tile.at()).unwrap_or(&plain);
+        let mut name = Some(info.name.as_str()).filter(|name| !name.is_empty());
+        if slots_name_tiles(tileset) {
+            name = name.or(self.project.rules.tile_name(tile));
+        }
         let mut fields = info.fields.clone();
         if info.solid {
             fields.insert("solid".into(), Field::Bool(true));
         }
         let mut frames = Vec::new();
         for frame in &info.animation {
-            if let Some(shown) = self.tile_ids.local_id(Tile::new(tile.tileset, frame.at)) {
+            if let Some(shown) = self.numbering.local_id(Tile::new(tile.tileset, frame.at)) {
                 frames.push(json!({"tileid": shown, "duration": frame.milliseconds}));
             }
         }
         let written = node(json!({
             "id": id,
-            "type": if has_name { self.project.tile_name(tile) } else { None },
-            "properties": self.properties.write(&fields),
+            "type": name,
+            "properties": self.properties(&fields),
             "objectgroup": (!info.shapes.is_empty()).then(|| shape_group(&info.shapes)),
             "animation": frames,
         }));
-        Some(with_foreign(written, &info.foreign))
+        Some(self.with_foreign(written, &info.foreign))
     }
+}
+
+fn tileset_settings(tileset: &Tileset, sheets: &[Sheet]) -> Node {
+    let layout = tileset.layout();
+    let largest = sheets.iter().map(Sheet::tile_size).fold(PixelSize::zero(), PixelSize::max);
+    let offset = tileset.offset;
+    let mut tile_count = Some(sheets.iter().map(|sheet| sheet.size_in_tiles().area()).sum::<usize>());
+    let mut columns = Some(0);
+    if let [sheet] = sheets
+        && layout.is_some()
+    {
+        columns = columns_of(sheet);
+        tile_count = tile_count.filter(|_| sheet.problem.is_none());
+    }
+    node(json!({
+        "name": tileset.name,
+        "tilewidth": largest.width,
+        "tileheight": largest.height,
+        "spacing": layout.map_or(0, |layout| layout.spacing),
+        "margin": layout.map_or(0, |layout| layout.margin),
+        "tileoffset": (offset != PixelOffset::zero()).then(|| json!({"x": offset.x, "y": offset.y})),
+        "tilecount": tile_count,
+        "columns": columns,
+        "objectalignment": unless_default(tileset.alignment),
+        "tilerendersize": unless_default(tileset.render_size),
+        "fillmode": unless_default(tileset.fill_mode),
+    }))
+}
+
+/// The name of a setting, unless Tiled takes that for granted.
+fn unless_default<T: Named + Default + PartialEq>(setting: T) -> Option<&'static str> {
+    (setting != T::default()).then(|| setting.name())
+}
+
+/// The part of its image that a collection's tile shows.
+fn crop_members(sheet: &Sheet) -> Node {
+    let crop = match &sheet.cut {
+        Cut::Picture(picture) if sheet.problem.is_some() => picture.crop,
+        _ => sheet.crop(),
+    };
+    let members =
+        |crop: PixelRect| json!({"x": crop.min.x, "y": crop.min.y, "width": crop.width(), "height": crop.height()});
+    node(crop.map(members).unwrap_or_default())
 }
 
 /// The slots of an imported tileset only stand for its Wang tiles, so their names are not written.
@@ -132,7 +194,7 @@ fn shape_group(shapes: &[Outline<PixelUnit>]) -> Value {
     let mut objects = Vec::new();
     for (outline, id) in shapes.iter().zip(1..) {
         let mut object = node(json!({"id": id, "name": "", "type": "", "visible": true}));
-        object.extend(outline_members(outline));
+        object.extend(outline_members(outline, 0.0, None));
         objects.push(object);
     }
     collision_group(&objects)

@@ -1,111 +1,236 @@
-//! Writes a map as `.tmx`, and a tileset or a template as XML. Tile data is CSV, which every loader reads.
+//! Writes nodes as XML: a whole `.tmx`, tileset or template, or one element for a file that is saved in place.
 
-use std::io;
-
-use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 use serde_json::{Value, json};
 
 use super::map::{Layer, Map};
-use crate::error::{Error, Result};
+use super::tiled_form::{as_tiled_writes, is_implied};
 use crate::formats::shared::comma_rows;
 use crate::formats::tiled::node::{Node, node};
-use crate::formats::tiled::schema::{IMAGE_MEMBERS, LAYER_TAGS, LISTS, List, MARKERS, property_type};
+use crate::formats::tiled::schema::{IMAGE_MEMBERS, LISTS, List, MARKERS, property_type};
 
+const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 /// These are lists of numbers in JSON, and attributes with commas in XML.
 const JOINED_LISTS: [&str; 2] = ["wangid", "terrain"];
 
-pub fn map_file(map: &Map) -> Result<Vec<u8>> {
-    let mut xml = Writer::new().map_err(Error::new)?;
-    xml.map(map).map_err(Error::new)?;
-    Ok(xml.finish())
+/// How the lines of an element are laid out. A file of one line has all three empty.
+#[derive(Clone, Copy, Debug)]
+pub struct XmlStyle<'a> {
+    /// One step of indentation.
+    pub indent: &'a str,
+    /// What comes before each line but the first.
+    pub margin: &'a str,
+    pub line_end: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// With most defaults spelled out, which not every loader knows.
+    Export,
+    /// As Tiled itself writes it.
+    Tiled,
+}
+
+/// Tile data is CSV, which every loader reads.
+pub fn map_file(map: &Map) -> Vec<u8> {
+    let mut xml = Writer::for_file();
+    xml.map(map);
+    xml.finish_file()
 }
 
 /// A file of one element: a tileset or a template.
-pub fn file(tag: &str, members: &Node) -> Result<Vec<u8>> {
-    let mut xml = Writer::new().map_err(Error::new)?;
-    xml.element(tag, members).map_err(Error::new)?;
-    Ok(xml.finish())
+pub fn file(tag: &str, members: &Node) -> Vec<u8> {
+    let mut xml = Writer::for_file();
+    xml.element(tag, members);
+    xml.finish_file()
 }
 
-struct Writer(quick_xml::Writer<Vec<u8>>);
+/// One element as Tiled writes it, with nothing before its `<` or after its `>`.
+pub fn element_text(tag: &str, members: &Node, style: &XmlStyle) -> String {
+    let mut xml = Writer { text: String::new(), style: *style, form: Form::Tiled, depth: 0 };
+    xml.element(tag, members);
+    xml.text
+}
 
-impl Writer {
-    fn new() -> io::Result<Self> {
-        let mut writer = quick_xml::Writer::new_with_indent(Vec::new(), ' ', 1);
-        writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        Ok(Self(writer))
+/// The names and the unescaped values of an element's attributes, as Tiled writes them.
+pub fn attributes(tag: &str, members: &Node) -> Vec<(String, String)> {
+    let written = Form::Tiled.attributes(tag, members);
+    written.into_iter().map(|(key, text)| (key.into(), text)).collect()
+}
+
+/// The XML element of a layer.
+pub fn layer_tag(head: &Node) -> &str {
+    match head.get("type").and_then(Value::as_str) {
+        None | Some("tilelayer") => "layer",
+        Some(other) => other,
+    }
+}
+
+/// Whether XML has this member in a child element, and not as an attribute.
+pub fn is_child(key: &str, value: &Value) -> bool {
+    let is_list = value.is_array() && !JOINED_LISTS.contains(&key);
+    let describes_image = IMAGE_MEMBERS.iter().any(|&(member, _)| member == key);
+    is_list || value.is_object() || MARKERS.contains(&key) || describes_image
+}
+
+/// Escapes the value of an attribute in double quotes.
+pub fn escape_attribute(text: &str) -> String {
+    escape_content(text).replace('\n', "&#10;").replace('\t', "&#9;")
+}
+
+/// Escapes the text within an element. The characters that XML 1.0 cannot hold in any way are replaced.
+pub fn escape_content(text: &str) -> String {
+    let is_forbidden = |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let safe = text.replace(is_forbidden, "\u{fffd}");
+    quick_xml::escape::partial_escape(safe).replace('"', "&quot;").replace('\r', "&#13;")
+}
+
+impl Form {
+    fn members<'a>(self, tag: &str, members: &'a Node) -> Vec<(&'a String, &'a Value)> {
+        if self == Self::Tiled {
+            return as_tiled_writes(tag, members);
+        }
+        // An instance has only what differs from its template, so even a usual value is needed.
+        let is_instance = members.contains_key("template");
+        members.iter().filter(|(key, value)| is_instance || !is_implied(tag, key, value)).collect()
     }
 
-    fn finish(self) -> Vec<u8> {
-        let mut bytes = self.0.into_inner();
-        bytes.push(b'\n');
-        bytes
+    fn attributes<'a>(self, tag: &str, members: &'a Node) -> Vec<(&'a str, String)> {
+        let has_content = self.content(tag, members).is_some();
+        let mut attributes = Vec::new();
+        for (key, value) in self.members(tag, members) {
+            let is_content = has_content && key == "value";
+            if is_xml_name(key) && !is_child(key, value) && !value.is_null() && !is_content {
+                attributes.push((key.as_str(), attribute_text(key, value)));
+            }
+        }
+        attributes
     }
 
-    fn map(&mut self, map: &Map) -> io::Result<()> {
-        self.open("map", &map.head)?;
+    /// The text within an element: that of a text object, or a property's value that has several lines.
+    fn content<'a>(self, tag: &str, members: &'a Node) -> Option<&'a str> {
+        let text_of = |key: &str| members.get(key)?.as_str();
+        match tag {
+            "text" => Some(text_of("text").unwrap_or_default()),
+            "property" | "item" if self == Self::Tiled => text_of("value").filter(|text| text.contains('\n')),
+            _ => None,
+        }
+    }
+}
+
+struct Writer<'a> {
+    text: String,
+    style: XmlStyle<'a>,
+    form: Form,
+    /// How many elements are open.
+    depth: usize,
+}
+
+impl Writer<'_> {
+    fn for_file() -> Self {
+        let style = XmlStyle { indent: " ", margin: "", line_end: "\n" };
+        Self { text: DECLARATION.into(), style, form: Form::Export, depth: 0 }
+    }
+
+    fn finish_file(mut self) -> Vec<u8> {
+        self.text.push('\n');
+        self.text.into_bytes()
+    }
+
+    fn map(&mut self, map: &Map) {
+        self.open("map", &map.head);
         for tileset in &map.tilesets {
-            self.element("tileset", tileset)?;
+            self.element("tileset", tileset);
         }
         for layer in &map.layers {
-            self.layer(layer)?;
+            self.layer(layer);
         }
-        self.close("map")
+        self.close("map");
     }
 
-    fn layer(&mut self, layer: &Layer) -> io::Result<()> {
-        let tag = match layer.head["type"].as_str() {
-            None | Some("tilelayer") => "layer",
-            Some(other) => other,
-        };
-        self.open(tag, &layer.head)?;
-        if layer.data.is_some() || layer.chunks.is_some() {
-            self.open("data", &node(json!({"encoding": "csv"})))?;
-            self.rows(layer)?;
-            for chunk in layer.chunks.iter().flatten() {
-                self.open("chunk", &chunk.head)?;
-                self.rows(chunk)?;
-                self.close("chunk")?;
+    fn layer(&mut self, layer: &Layer) {
+        let tag = layer_tag(&layer.head);
+        let encoding = node(json!({"encoding": "csv"}));
+        self.open(tag, &layer.head);
+        if let Some(chunks) = &layer.chunks {
+            self.open("data", &encoding);
+            for chunk in chunks {
+                self.element_with_text("chunk", &chunk.head, &rows_of(chunk));
             }
-            self.close("data")?;
+            self.close("data");
+        } else if layer.data.is_some() {
+            self.element_with_text("data", &encoding, &rows_of(layer));
         }
         for member in layer.members.iter().flatten() {
-            self.layer(member)?;
+            self.layer(member);
         }
-        self.close(tag)
+        self.close(tag);
     }
 
-    fn rows(&mut self, layer: &Layer) -> io::Result<()> {
-        let Some(data) = &layer.data else { return Ok(()) };
-        let width = layer.head["width"].as_i64().unwrap_or(1) as i32;
-        let mut text = comma_rows(data, width, ",\n");
-        text.insert(0, '\n');
-        self.0.write_event(Event::Text(BytesText::from_escaped(text)))
-    }
-
-    fn element(&mut self, tag: &str, members: &Node) -> io::Result<()> {
-        if members.iter().any(|(key, value)| is_child(key, value)) {
-            self.open(tag, members)?;
-            self.close(tag)
+    fn element(&mut self, tag: &str, members: &Node) {
+        if let Some(content) = self.form.content(tag, members) {
+            return self.element_with_text(tag, members, &escape_content(content));
+        }
+        self.start_tag(tag, members);
+        let attributes_end = self.text.len();
+        self.children(tag, members);
+        if self.text.len() > attributes_end + ">".len() {
+            self.close(tag);
         } else {
-            self.0.write_event(Event::Empty(start_tag(tag, members)))
+            self.text.insert(attributes_end, '/');
+            self.depth -= 1;
         }
+    }
+
+    fn element_with_text(&mut self, tag: &str, members: &Node, escaped: &str) {
+        self.start_tag(tag, members);
+        self.text.extend([">", &escaped.replace('\n', self.line_break()), "</", tag, ">"]);
+    }
+
+    /// The line end within an element's text, which even a file of one line needs.
+    fn line_break(&self) -> &'static str {
+        if self.style.line_end == "\r\n" { "\r\n" } else { "\n" }
     }
 
     /// Writes the start tag, and the children that the members give. More may follow before [`Self::close`].
-    fn open(&mut self, tag: &str, members: &Node) -> io::Result<()> {
-        self.0.write_event(Event::Start(start_tag(tag, members)))?;
-        for (key, value) in members.iter().filter(|(key, value)| is_child(key, value)) {
-            self.child(key, value, members)?;
+    fn open(&mut self, tag: &str, members: &Node) {
+        self.start_tag(tag, members);
+        self.children(tag, members);
+    }
+
+    fn close(&mut self, tag: &str) {
+        self.depth -= 1;
+        self.start_line();
+        self.text.extend(["</", tag, ">"]);
+    }
+
+    /// Writes a start tag as far as the end of its attributes.
+    fn start_tag(&mut self, tag: &str, members: &Node) {
+        if !self.text.is_empty() {
+            self.start_line();
         }
-        Ok(())
+        self.text.extend(["<", tag]);
+        for (key, text) in self.form.attributes(tag, members) {
+            self.text.extend([" ", key, "=\"", &escape_attribute(&text), "\""]);
+        }
     }
 
-    fn close(&mut self, tag: &str) -> io::Result<()> {
-        self.0.write_event(Event::End(BytesEnd::new(tag)))
+    fn start_line(&mut self) {
+        self.text.extend([self.style.line_end, self.style.margin]);
+        self.text.extend(std::iter::repeat_n(self.style.indent, self.depth));
     }
 
-    fn child(&mut self, key: &str, value: &Value, siblings: &Node) -> io::Result<()> {
+    /// Ends the start tag, and writes the members that are elements.
+    fn children(&mut self, tag: &str, members: &Node) {
+        self.text.push('>');
+        self.depth += 1;
+        for (key, value) in self.form.members(tag, members) {
+            if is_child(key, value) {
+                self.child(key, value, members);
+            }
+        }
+    }
+
+    fn child(&mut self, key: &str, value: &Value, siblings: &Node) {
         if let Some(list) = LISTS.iter().find(|list| list.key == key) {
             return self.list(list, value);
         }
@@ -114,52 +239,58 @@ impl Writer {
             ("polygon" | "polyline", _) => self.element(key, &node(json!({"points": points_text(value)}))),
             ("value", Value::Array(_)) => self.items("item", value),
             // A class that was read from XML has its members as properties already.
-            ("value", Value::Object(_)) if siblings.contains_key("properties") => Ok(()),
+            ("value", Value::Object(_)) if siblings.contains_key("properties") => {}
             ("value", Value::Object(members)) => self.child("properties", &class_members(members), siblings),
-            ("text", Value::Object(members)) => self.text(members),
             (_, Value::Object(members)) if is_xml_name(key) => self.element(key, members),
             (_, Value::Bool(true)) => self.element(key, &Node::new()),
-            _ => Ok(()),
+            _ => {}
         }
     }
 
-    fn list(&mut self, list: &List, items: &Value) -> io::Result<()> {
-        let Some(wrapper) = list.wrapper_tag else { return self.items(list.item_tag, items) };
-        self.open(wrapper, &Node::new())?;
-        self.items(list.item_tag, items)?;
-        self.close(wrapper)
+    fn list(&mut self, list: &List, items: &Value) {
+        let has_items = objects_of(items).next().is_some();
+        let Some(wrapper) = list.wrapper_tag.filter(|_| has_items) else {
+            return self.items(list.item_tag, items);
+        };
+        self.open(wrapper, &Node::new());
+        self.items(list.item_tag, items);
+        self.close(wrapper);
     }
 
-    fn items(&mut self, tag: &str, list: &Value) -> io::Result<()> {
+    fn items(&mut self, tag: &str, list: &Value) {
         for item in objects_of(list) {
-            self.element(tag, item)?;
+            self.element(tag, item);
         }
-        Ok(())
     }
+}
 
-    fn text(&mut self, members: &Node) -> io::Result<()> {
-        let text = xml_safe(members.get("text").and_then(Value::as_str).unwrap_or_default());
-        self.open("text", members)?;
-        self.0.write_event(Event::Text(BytesText::new(&text)))?;
-        self.close("text")
-    }
+fn rows_of(layer: &Layer) -> String {
+    let mut text = comma_rows(layer.data.as_deref().unwrap_or_default(), layer.width(), ",\n");
+    text.insert(0, '\n');
+    text
 }
 
 fn objects_of(list: &Value) -> impl Iterator<Item = &Node> {
     list.as_array().into_iter().flatten().filter_map(Value::as_object)
 }
 
-fn image_attributes(members: &Node) -> Node {
+/// The attributes of the `image` element that a node's members describe.
+pub fn image_attributes(members: &Node) -> Node {
     let mut attributes = Node::new();
     for (key, attribute) in IMAGE_MEMBERS {
         if let Some(value) = members.get(key) {
             attributes.insert(attribute.into(), value.clone());
         }
     }
+    // XML has this one colour without its `#`.
+    if let Some(Value::String(colour)) = attributes.get_mut("trans") {
+        colour.retain(|letter| letter != '#');
+    }
     attributes
 }
 
-fn points_text(points: &Value) -> String {
+/// The `points` attribute of a polygon or a polyline.
+pub fn points_text(points: &Value) -> String {
     let pairs: Vec<_> = objects_of(points)
         .filter_map(|point| Some(format!("{},{}", point.get("x")?, point.get("y")?)))
         .collect();
@@ -174,22 +305,9 @@ fn class_members(members: &Node) -> Value {
         .collect()
 }
 
-fn start_tag<'a>(tag: &'a str, members: &Node) -> BytesStart<'a> {
-    let mut start = BytesStart::new(tag);
-    // An instance has only what differs from its template, so even a usual value is needed.
-    let is_instance = members.contains_key("template");
-    for (key, value) in members {
-        let is_attribute = is_xml_name(key) && !is_child(key, value) && !value.is_null();
-        if is_attribute && (is_instance || !is_implied(tag, key, value)) {
-            start.push_attribute((key.as_str(), attribute_text(key, value).as_str()));
-        }
-    }
-    start
-}
-
 fn attribute_text(key: &str, value: &Value) -> String {
     match value {
-        Value::String(text) => xml_safe(text),
+        Value::String(text) => text.clone(),
         Value::Array(items) => {
             // JSON has -1 where a corner has no terrain, and XML has nothing.
             let parts: Vec<_> =
@@ -204,31 +322,4 @@ fn attribute_text(key: &str, value: &Value) -> String {
 /// Foreign data from a JSON file may have any keys.
 fn is_xml_name(key: &str) -> bool {
     !key.is_empty() && key.bytes().all(|letter| letter.is_ascii_alphabetic())
-}
-
-/// Whether XML leaves this member out: it has its usual value, or the element says it in another way.
-fn is_implied(tag: &str, key: &str, value: &Value) -> bool {
-    let is_layer = LAYER_TAGS.contains(&tag);
-    match key {
-        "type" => is_layer || tag == "map",
-        "visible" => *value == true,
-        "opacity" => value.as_f64() == Some(1.0),
-        "rotation" | "offsetx" | "offsety" => *value == 0,
-        "x" | "y" | "startx" | "starty" => is_layer,
-        "text" => tag == "text",
-        _ => false,
-    }
-}
-
-/// Whether XML has this member in a child element, and not as an attribute.
-fn is_child(key: &str, value: &Value) -> bool {
-    let is_list = value.is_array() && !JOINED_LISTS.contains(&key);
-    let describes_image = IMAGE_MEMBERS.iter().any(|&(member, _)| member == key);
-    is_list || value.is_object() || MARKERS.contains(&key) || describes_image
-}
-
-/// Replaces the characters that XML 1.0 cannot hold, even when they are escaped.
-fn xml_safe(text: &str) -> String {
-    let is_forbidden = |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    text.replace(is_forbidden, "\u{fffd}")
 }

@@ -1,0 +1,40 @@
+//! What describing any part of a level as a node needs. The files beside this one each add the methods for a part.
+
+use std::path::Path;
+
+use crate::formats::tiled::schema::was_infinite;
+use crate::grid::{Cell, CellSize, PixelOffset};
+use crate::id::EntityId;
+use crate::project::{Level, Project};
+use crate::tileset::Tile;
+
+/// The ids that one file gives to tiles and objects. Each is `None` for something that the file does not have.
+pub trait Numbering {
+    /// A tile's global id, with its flips.
+    fn gid(&self, tile: Tile) -> Option<u32>;
+    /// A tile's id within its tileset.
+    fn local_id(&self, tile: Tile) -> Option<u32>;
+    fn object_id(&self, entity: EntityId) -> Option<u32>;
+}
+
+#[derive(Clone, Copy)]
+pub struct NodeWriter<'a> {
+    pub project: &'a Project,
+    /// The level that the map is made from.
+    pub level: &'a Level,
+    pub numbering: &'a dyn Numbering,
+    /// The folder of the file that the nodes go into.
+    pub folder: &'a Path,
+}
+
+impl NodeWriter<'_> {
+    /// Where the level's top-left corner is on the map.
+    pub(super) fn origin(self) -> PixelOffset {
+        self.level.cell_size.offset_of(origin_of(self.level))
+    }
+}
+
+/// The map's cell that is the level's top-left one. An infinite map counts its cells from the world's origin.
+pub fn origin_of(level: &Level) -> Cell {
+    if was_infinite(level) { level.cell_size.cell_at(level.position) } else { Cell::ZERO }
+}
