@@ -39,6 +39,10 @@ fn export_digest(program: &str, folder: &Folder, project: &str, format: &str, su
         // The same pixels can be compressed to other bytes.
         if file.extension().is_some_and(|extension| extension == "png") {
             contents.extend(image::open(&file).unwrap().into_rgba8().into_raw());
+        } else if file.extension().is_some_and(|extension| extension == "tmj") {
+            // Releases wrote the same JSON on one line.
+            let map: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+            contents.extend(map.to_string().bytes());
         } else {
             contents.extend(std::fs::read(&file).unwrap());
         }

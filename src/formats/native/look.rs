@@ -14,8 +14,8 @@ use super::rule_set::{GroupFile, RulesFile, SlotsFile, TerrainFile};
 use super::stable_id::StableIds;
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
-use crate::error::{Result, ensure};
-use crate::formats::shared::{folder_of, json};
+use crate::error::{Error, Result, ensure};
+use crate::formats::shared::{folder_of, json, relate_in_own_file, resolve_in_own_file};
 use crate::names::ensure_distinct;
 use crate::rules::Look;
 use crate::tileset::ensure_tile_size;
@@ -63,7 +63,10 @@ pub fn load_look(name: &Path) -> Result<Look> {
 }
 
 fn parse_look(text: &str, folder: &Path) -> Result<Look> {
-    let file: LookFile = json::parse(text, FORMAT, VERSION)?;
+    let mut file: LookFile = json::parse(text, FORMAT, VERSION)?;
+    if let Some(resolved) = resolve_in_own_file(text, folder) {
+        file = json::parse(&resolved, FORMAT, VERSION)?;
+    }
     let (tilesets, tiles) = read_tilesets(file.tilesets, folder, &HashSet::new())?;
     let LookFile { name, terrains, slots, slot_ids, groups, lists, .. } = file;
     let look = Look {
@@ -98,18 +101,22 @@ fn validate(look: &Look) -> Result<()> {
 /// The text of a rule file that will lie at `path`.
 pub fn write_look(look: &Look, path: &Path) -> Result<String> {
     let RulesFile { name, terrains, slots, slot_ids, groups, lists } = RulesFile::of(&look.rules);
-    json::pretty(&LookFile {
+    let folder = folder_of(path)?;
+    let file = LookFile {
         format: FORMAT.into(),
         version: VERSION,
         name,
         description: look.description.clone(),
         cell_size: look.cell_size.to_array(),
-        tilesets: tilesets_file(&look.tilesets, &folder_of(path)?)?,
+        tilesets: tilesets_file(&look.tilesets, &folder)?,
         layers: look.layers.iter().map(LayerSpecFile::of).collect(),
         terrains,
         slots,
         slot_ids,
         groups,
         lists,
-    })
+    };
+    let mut document = serde_json::to_value(file).map_err(Error::new)?;
+    relate_in_own_file(&mut document, &folder);
+    Ok(json::lay_out(&document))
 }

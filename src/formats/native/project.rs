@@ -22,7 +22,7 @@ use super::terrain_rows::Legend;
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::error::{Context, Error, Result};
 use crate::field::Enums;
-use crate::formats::shared::{Members, folder_of, json, read_text, reference, resolve};
+use crate::formats::shared::{Members, folder_of, json, read_text, reference, relate_in_own_file, resolve, resolve_in_own_file};
 use crate::grid::Pixel;
 use crate::hash;
 use crate::id::LevelId;
@@ -82,7 +82,10 @@ pub fn read_project(path: &Path) -> Result<Project> {
 
 /// `folder` is where the paths in the text start from.
 pub fn parse_project(text: &str, folder: &Path) -> Result<Project> {
-    let file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
+    let mut file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
+    if let Some(resolved) = resolve_in_own_file(text, folder) {
+        file = json::parse(&resolved, FORMAT, VERSION)?;
+    }
     let version = file.version;
     let mut project = file.into_model(folder)?;
     if version < 3 {
@@ -103,7 +106,10 @@ pub fn write_project(project: &Project, path: &Path) -> Result<String> {
 
 /// The JSON of a project that will lie at `path`.
 pub fn project_json(project: &Project, path: &Path) -> Result<Value> {
-    serde_json::to_value(ProjectFile::of(project, &folder_of(path)?)?).map_err(Error::new)
+    let folder = folder_of(path)?;
+    let mut document = serde_json::to_value(ProjectFile::of(project, &folder)?).map_err(Error::new)?;
+    relate_in_own_file(&mut document, &folder);
+    Ok(document)
 }
 
 impl ProjectFile {

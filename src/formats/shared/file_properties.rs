@@ -7,6 +7,9 @@ use serde_json::Value;
 use super::members::Members;
 use super::paths::{reference, resolve};
 
+/// The member under which Warren's own files hold what came from Tiled.
+const FOREIGN_KEY: &str = "tiled";
+
 /// Makes the path of each file property absolute, at any depth within members of a file in `folder`.
 pub fn resolve_file_properties(members: &mut Members, folder: &Path) {
     change_paths(members, &|path| resolve(path, folder).ok()?.to_str().map(String::from));
@@ -21,6 +24,43 @@ pub fn relate_file_properties(members: &mut Members, folder: &Path) {
         let relative = reference(Path::new(path), folder).ok()?;
         Some(if relative.is_empty() { ".".into() } else { relative })
     });
+}
+
+/// Relates the file properties in the foreign data of one of Warren's own files, which will lie in `folder`.
+pub fn relate_in_own_file(document: &mut Value, folder: &Path) {
+    change_foreign_data(document, &|members| relate_file_properties(members, folder));
+}
+
+/// The text of one of Warren's own files in `folder`, with its file properties resolved. There is none if the text
+/// cannot have any.
+pub fn resolve_in_own_file(text: &str, folder: &Path) -> Option<String> {
+    // The word is a key wherever a file names an image.
+    let is_value = |rest: &str| !rest.trim_start().starts_with(':');
+    if !text.split("\"file\"").skip(1).any(is_value) {
+        return None;
+    }
+    let mut document = serde_json::from_str(text).ok()?;
+    change_foreign_data(&mut document, &|members| resolve_file_properties(members, folder));
+    Some(document.to_string())
+}
+
+fn change_foreign_data(value: &mut Value, change: &dyn Fn(&mut Members)) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                change_foreign_data(item, change);
+            }
+        }
+        Value::Object(members) => {
+            for (key, member) in members {
+                match member {
+                    Value::Object(foreign) if key == FOREIGN_KEY => change(foreign),
+                    _ => change_foreign_data(member, change),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A path stays as it is where `change` returns nothing.
