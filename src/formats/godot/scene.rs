@@ -5,16 +5,17 @@ use std::path::Path;
 
 use base64::Engine;
 
+use super::layer_style::{additive_material, is_additive, set_additive, set_draw_order, set_style};
 use super::node_paths::{NodeClass, NodePaths, ROOT, node, plain_node, root_node};
 use super::sprite::{Placement, Sprite};
-use super::syntax::{self, Section, channel, constructor, identifier, quoted, vector2, vector2_array};
+use super::syntax::{self, Section, constructor, identifier, quoted, vector2, vector2_array};
 use super::tileset::{self, AtlasCell, TileSetFile};
 use super::values::field_value;
 use crate::error::Result;
 use crate::field::Fields;
 use crate::formats::collision;
 use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
-use crate::grid::{Grid, Outline, PixelOffset, PixelPoint, PixelUnit, Shape, rotated};
+use crate::grid::{Grid, Outline, PixelPoint, PixelSize, PixelUnit, Shape, rotated};
 use crate::names::unused;
 use crate::project::{Entity, Style, TiledLevel};
 use crate::scene::{Content, Flat, Object, Plane};
@@ -34,7 +35,7 @@ pub fn write(
     report: &mut Report,
 ) -> Result<Vec<u8>> {
     let folder = folder_of(path)?;
-    let tile_set = tileset::write(tiled.project(), flat.cell_size, sheets, &folder, bundle, report)?;
+    let tile_set = tileset::write(tiled.project(), flat, sheets, &folder, bundle, report)?;
     let paths = NodePaths::new(tiled, flat);
     let mut scene = Scene {
         tiled,
@@ -45,6 +46,8 @@ pub fn write(
         paths: &paths,
         externals: [(TILE_SET_ID.into(), Section::external("TileSet", &tile_set.name, TILE_SET_ID))].into(),
         tile_set,
+        material: None,
+        is_plane_additive: false,
         nodes: Vec::new(),
     };
     scene.add_root();
@@ -52,7 +55,8 @@ pub fn write(
         scene.add_plane(plane, path)?;
     }
     scene.add_collision();
-    Ok(syntax::file("gd_scene format=4", scene.externals.into_values().chain(scene.nodes)))
+    let resources = scene.externals.into_values().chain(scene.material);
+    Ok(syntax::file("gd_scene format=4", resources.chain(scene.nodes)))
 }
 
 struct Scene<'a> {
@@ -65,6 +69,9 @@ struct Scene<'a> {
     tile_set: TileSetFile,
     /// The resources that are in other files, by their ids.
     externals: BTreeMap<String, Section>,
+    material: Option<Section>,
+    /// Whether the plane that is being added has that material, which each of its sprites then needs too.
+    is_plane_additive: bool,
     nodes: Vec<Section>,
 }
 
@@ -84,6 +91,9 @@ impl Scene<'_> {
         // 1 is the nearest-pixel filter.
         root.set("texture_filter", 1);
         root.set(own_metadata("name", &fields), quoted(&level.name));
+        if level.parallax_origin != PixelPoint::zero() {
+            root.set(own_metadata("parallax_origin", &fields), vector2(level.parallax_origin));
+        }
         self.set_fields(&mut root, ROOT, &fields, FieldsAs::Metadata);
         self.nodes.push(root);
     }
@@ -113,24 +123,21 @@ impl Scene<'_> {
     }
 
     fn layer_node(&mut self, plane: &Plane, path: &str) -> Section {
-        let Style { visible, opacity, offset, tint, parallax, .. } = plane.own_style;
         let has_tiles = matches!(plane.content, Content::Tiles { .. });
         let mut layer = plain_node(path, if has_tiles { "TileMapLayer" } else { "Node2D" });
-        if !visible {
-            layer.set("visible", false);
-        }
-        if tint != Style::PLAIN.tint || opacity != 1.0 {
-            let [red, green, blue] = tint.map(channel);
-            layer.set("modulate", constructor("Color", [red, green, blue, opacity]));
-        }
-        if offset != PixelOffset::zero() {
-            layer.set("position", vector2(offset.to_f64()));
+        set_style(&mut layer, plane.own_style);
+        set_draw_order(&mut layer, plane, self.tiled.level(), self.sheets, self.report);
+        self.is_plane_additive = is_additive(plane, self.report);
+        if self.is_plane_additive {
+            self.material = Some(additive_material());
+            set_additive(&mut layer);
         }
         if let Content::Tiles { grid, palette } = &plane.content {
             let cells: Vec<_> = palette.iter().map(|tile| self.tile_set.cell((*tile)?)).collect();
             set_cells(&mut layer, grid, |index| cells[usize::from(index)]);
         }
         layer.set("metadata/name", quoted(&plane.name));
+        let parallax = plane.own_style.parallax;
         let repeats = plane.layer.image().is_some_and(|image| image.repeat.contains(&true));
         if parallax != Style::PLAIN.parallax || repeats {
             layer.set("metadata/parallax", vector2(parallax));
@@ -147,7 +154,7 @@ impl Scene<'_> {
             return self.add_entity(object, entity, outline);
         }
         let Some(tile) = object.tile else { return Ok(()) };
-        let placement = Placement::Standing { foot: object.foot.to_f64(), stretch: None };
+        let placement = Placement::Standing { foot: object.foot.to_f64(), stretch: object.stretch.map(PixelSize::to_f64) };
         self.add_sprite(&format!("{layer_path}/tile_{index}"), tile, placement)
     }
 
@@ -166,6 +173,9 @@ impl Scene<'_> {
         node.set("position", vector2(turned_centre(object, outline)));
         if object.rotation != 0.0 {
             node.set("rotation", format_args!("{:?}", object.rotation.to_radians()));
+        }
+        if entity.opacity != 1.0 {
+            node.set("modulate", constructor("Color", [1.0, 1.0, 1.0, entity.opacity]));
         }
         let fields = project.fields_of(entity);
         if scene.is_some() {
@@ -194,12 +204,17 @@ impl Scene<'_> {
     }
 
     fn add_sprite(&mut self, path: &str, tile: Tile, placement: Placement) -> Result<()> {
-        let Some((sheet, region)) = self.sheets.locate(tile) else { return Ok(()) };
+        let drawable = self.sheets.locate(tile).filter(|(sheet, _)| sheet.problem.is_none());
+        let Some((sheet, region)) = drawable else { return Ok(()) };
         let image = bring_image(sheet, self.folder, self.bundle)?;
         let texture = self.add_external("Texture2D", &image);
         let sprite =
-            Sprite { texture: &texture, region, flips: tile.flips, offset: sheet.tileset.offset, placement };
-        self.nodes.push(sprite.node(path));
+            Sprite { texture: &texture, region, flips: tile.flips, tileset: &sheet.tileset, placement };
+        let mut node = sprite.node(path);
+        if self.is_plane_additive {
+            set_additive(&mut node);
+        }
+        self.nodes.push(node);
         Ok(())
     }
 

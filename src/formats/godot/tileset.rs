@@ -1,12 +1,14 @@
-//! The tile set file. It follows from the project's tilesets alone, so every level's export writes the same one.
+//! The tile set file. It follows from the project's tilesets, so every level's export writes the same one, unless a
+//! level needs flipped alternatives of tiles.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
 use super::syntax::{self, Section, vector2i};
+use super::tile_box::TileBox;
 use super::tile_data::{TileData, polygon};
 use crate::error::{Result, ensure};
 use crate::formats::collision;
@@ -15,6 +17,7 @@ use crate::formats::shared::{
 };
 use crate::grid::{Cell, Outline, PixelPoint, PixelSize, Shape, size_text};
 use crate::project::Project;
+use crate::scene::{Content, Flat};
 use crate::tileset::{AnimationFrame, Flips, Sheet, SheetId, Sheets, Tile};
 
 /// The first source has the collision layer's tiles.
@@ -47,15 +50,20 @@ pub struct TileSetFile {
     sheet_sources: HashMap<SheetId, u16>,
     /// Godot's frames must lie side by side, so each animated tile has a source of its own.
     animation_sources: HashMap<Tile, u16>,
+    with_alternatives: HashSet<SheetId>,
 }
 
 impl TileSetFile {
     pub fn cell(&self, tile: Tile) -> Option<AtlasCell> {
-        let flags = FLIP_BITS.iter().filter(|&&(flip, _)| tile.flips.has(flip)).map(|&(_, bit)| bit).sum();
+        let (sheet, _) = self.sheets.locate(tile)?;
+        let flags = if self.with_alternatives.contains(&sheet.id) {
+            tile.flips.bits().into()
+        } else {
+            FLIP_BITS.iter().filter(|&&(flip, _)| tile.flips.has(flip)).map(|&(_, bit)| bit).sum()
+        };
         if let Some(&source) = self.animation_sources.get(&tile.unflipped()) {
             return Some(AtlasCell { source, column: 0, row: 0, flags });
         }
-        let (sheet, _) = self.sheets.locate(tile)?;
         let source = *self.sheet_sources.get(&sheet.id)?;
         let place = if sheet.is_picture() { Cell::ZERO } else { tile.at() };
         Some(AtlasCell { source, column: place.x as u16, row: place.y as u16, flags })
@@ -65,12 +73,13 @@ impl TileSetFile {
 /// Adds the tile set and its images to `bundle`.
 pub fn write(
     project: &Project,
-    cell_size: PixelSize,
+    flat: &Flat,
     sheets: &Sheets,
     folder: &Path,
     bundle: &mut Bundle,
     report: &mut Report,
 ) -> Result<TileSetFile> {
+    let cell_size = flat.cell_size;
     let mut writer = Writer {
         cell_size,
         sheets,
@@ -81,13 +90,34 @@ pub fn write(
         sources: Vec::new(),
         sheet_sources: HashMap::new(),
         animation_sources: HashMap::new(),
+        with_alternatives: sheets_needing_alternatives(flat, sheets),
         name_parts: vec![size_text(cell_size)],
     };
     writer.add_collision_source()?;
     for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet)) {
+        if TileBox::of(sheet, cell_size).is_resampled() {
+            report.note(format!("the tiles of \"{}\" are resampled to the size of a cell", sheet.tileset.name));
+        }
         writer.add_sheet(sheet)?;
     }
     Ok(writer.finish())
+}
+
+/// Godot flips a cell about its centre, where Warren flips a tile within its own box. Where the level has a flipped
+/// tile for which that differs, each tile of its sheet gets alternatives that are flipped and placed already.
+fn sheets_needing_alternatives(flat: &Flat, sheets: &Sheets) -> HashSet<SheetId> {
+    let mut needing = HashSet::new();
+    for plane in &flat.planes {
+        let Content::Tiles { palette, .. } = &plane.content else { continue };
+        for tile in palette.iter().flatten().filter(|tile| tile.flips != Flips::NONE) {
+            if let Some(sheet) = sheets.sheet_of(*tile)
+                && !TileBox::of(sheet, flat.cell_size).is_cell(tile.flips)
+            {
+                needing.insert(sheet.id);
+            }
+        }
+    }
+    needing
 }
 
 struct Writer<'a> {
@@ -101,6 +131,7 @@ struct Writer<'a> {
     sources: Vec<Section>,
     sheet_sources: HashMap<SheetId, u16>,
     animation_sources: HashMap<Tile, u16>,
+    with_alternatives: HashSet<SheetId>,
     /// The strings that are hashed into the file's name: the cell size, and then one for each source.
     name_parts: Vec<String>,
 }
@@ -133,18 +164,16 @@ impl Writer<'_> {
     }
 
     fn add_sheet(&mut self, sheet: &Sheet) -> Result<()> {
-        let texture = bring_image(sheet, self.folder, self.bundle)?;
-        let mut source = self.start_source(texture, sheet.tile_size());
-        let first_tile = sheet.pixels_of(sheet.tile_at(Cell::ZERO)).unwrap_or_default();
-        let spacing = sheet.layout().map_or(0, |layout| layout.spacing);
-        source.set("margins", vector2i(first_tile.min));
-        source.set("separation", vector2i([spacing; 2]));
+        let mut source = self.start_sheet_source(sheet)?;
         for place in sheet.size_in_tiles().rect().cells() {
-            self.tile_data.declare_tile(&mut source, place, sheet, sheet.tile_at(place));
+            self.declare_tile(&mut source, place, sheet, sheet.tile_at(place));
         }
         self.sheet_sources.insert(sheet.id, self.sources.len() as u16);
         self.sources.push(source);
         self.name_parts.push(sheet_key(sheet));
+        if self.with_alternatives.contains(&sheet.id) {
+            self.name_parts.push("flipped".into());
+        }
 
         for (&at, info) in sheet.tileset.tiles.iter() {
             let tile = Tile::new(sheet.id.tileset, at);
@@ -156,43 +185,68 @@ impl Writer<'_> {
         Ok(())
     }
 
+    fn start_sheet_source(&mut self, sheet: &Sheet) -> Result<Section> {
+        let tile_box = TileBox::of(sheet, self.cell_size);
+        if tile_box.is_resampled() {
+            let name = file_name_from(&sheet.tileset.name);
+            let stem = format!("{name}-{}-fitted-{}x{}", sheet_key(sheet), tile_box.size.width, tile_box.size.height);
+            let tiles: Vec<_> = sheet.size_in_tiles().rect().cells().map(|place| sheet.tile_at(place)).collect();
+            let atlas = self.atlas(sheet, &tiles, sheet.size_in_tiles().width as usize)?;
+            let texture = add_image(&stem, &atlas, self.folder, self.bundle)?;
+            return Ok(self.start_source(texture, tile_box.size));
+        }
+        let texture = bring_image(sheet, self.folder, self.bundle)?;
+        let mut source = self.start_source(texture, tile_box.size);
+        let first_tile = sheet.pixels_of(sheet.tile_at(Cell::ZERO)).unwrap_or_default();
+        let spacing = sheet.layout().map_or(0, |layout| layout.spacing);
+        source.set("margins", vector2i(first_tile.min));
+        source.set("separation", vector2i([spacing; 2]));
+        Ok(source)
+    }
+
+    fn declare_tile(&self, source: &mut Section, place: Cell, sheet: &Sheet, tile: Tile) {
+        let variant_count = if self.with_alternatives.contains(&sheet.id) { 8 } else { 1 };
+        for bits in 0..variant_count {
+            self.tile_data.declare_tile(source, place, sheet, tile.flipped(Flips::from_bits(bits)));
+        }
+    }
+
     fn add_animation(&mut self, sheet: &Sheet, tile: Tile, frames: &[AnimationFrame]) -> Result<()> {
         let name = file_name_from(&sheet.tileset.name);
         let stem = format!("{name}-{}-{}-{}", tile.tileset, tile.column, tile.row);
-        let texture = add_image(&stem, &self.frame_strip(sheet, frames)?, self.folder, self.bundle)?;
-        let mut source = self.start_source(texture, sheet.tile_size());
+        let shown: Vec<_> = frames.iter().map(|frame| Tile::new(tile.tileset, frame.at)).collect();
+        let texture = add_image(&stem, &self.atlas(sheet, &shown, shown.len())?, self.folder, self.bundle)?;
+        let mut source = self.start_source(texture, TileBox::of(sheet, self.cell_size).size);
         for (index, frame) in frames.iter().enumerate() {
             let seconds = f64::from(frame.milliseconds.max(1)) / 1000.0;
             source.set(format_args!("0:0/animation_frame_{index}/duration"), format_args!("{seconds:?}"));
         }
-        self.tile_data.declare_tile(&mut source, Cell::ZERO, sheet, tile);
+        self.declare_tile(&mut source, Cell::ZERO, sheet, tile);
         self.animation_sources.insert(tile, self.sources.len() as u16);
         self.sources.push(source);
         self.name_parts.push(tile.at().to_string());
         Ok(())
     }
 
-    /// The frames of an animation, side by side.
-    fn frame_strip(&self, sheet: &Sheet, frames: &[AnimationFrame]) -> Result<RgbaImage> {
-        let frame_size = sheet.tile_size();
+    /// An image of tiles of `sheet`, each in its box, in rows of so many `columns`.
+    fn atlas(&self, sheet: &Sheet, tiles: &[Tile], columns: usize) -> Result<RgbaImage> {
+        let tile_box = TileBox::of(sheet, self.cell_size);
+        let pitch = tile_box.size.to_usize();
+        let width = pitch.width * columns;
+        let height = pitch.height * tiles.len().div_ceil(columns);
         ensure!(
-            frame_size.width as usize * frames.len() <= MAX_TEXTURE_SIDE,
-            "side by side, the frames of an animation of \"{}\" are past the limit of {MAX_TEXTURE_SIDE} pixels",
+            width.max(height) <= MAX_TEXTURE_SIDE,
+            "side by side, the tiles or frames of \"{}\" are past the limit of {MAX_TEXTURE_SIDE} pixels",
             sheet.tileset.name
         );
-        let mut strip =
-            RgbaImage::new(frame_size.width as u32 * frames.len() as u32, frame_size.height as u32);
-        for (frame, index) in frames.iter().zip(0..) {
-            let Some((shown, pixels)) = self.sheets.locate(Tile::new(sheet.id.tileset, frame.at)) else {
-                continue;
-            };
-            let corner = pixels.min.to_u32();
-            let size = pixels.size().min(frame_size).to_u32();
-            let picture =
-                imageops::crop_imm(shown.image.as_ref(), corner.x, corner.y, size.width, size.height);
-            imageops::replace(&mut strip, &*picture, index * i64::from(frame_size.width), 0);
+        let mut atlas = RgbaImage::new(width as u32, height as u32);
+        for (index, &tile) in tiles.iter().enumerate() {
+            let Some((shown, pixels)) = self.sheets.locate(tile) else { continue };
+            let left = index % columns * pitch.width;
+            let top = index / columns * pitch.height;
+            imageops::replace(&mut atlas, &tile_box.picture(&shown.image, pixels), left as i64, top as i64);
         }
-        Ok(strip)
+        Ok(atlas)
     }
 
     fn finish(self) -> TileSetFile {
@@ -220,6 +274,7 @@ impl Writer<'_> {
             sheets: self.sheets.clone(),
             sheet_sources: self.sheet_sources,
             animation_sources: self.animation_sources,
+            with_alternatives: self.with_alternatives,
         }
     }
 }

@@ -1,0 +1,89 @@
+//! The box that a sheet's tiles are drawn in on a tile layer. Warren stands it on the cell's bottom-left corner, and
+//! Godot counts from the cell's centre.
+
+use image::{RgbaImage, imageops};
+
+use crate::grid::{PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelVector};
+use crate::tileset::{FillMode, Flips, RenderSize, Sheet};
+
+pub struct TileBox {
+    /// The size before flipping.
+    pub size: PixelSize,
+    /// The size of a tile on its sheet.
+    natural_size: PixelSize,
+    /// How much larger a tile is in the box than on its sheet.
+    scale: PixelVector,
+    /// How far the box is from where it stands.
+    offset: PixelVector,
+    cell_size: PixelSize,
+}
+
+impl TileBox {
+    pub fn of(sheet: &Sheet, cell_size: PixelSize) -> Self {
+        let natural_size = sheet.tile_size();
+        let size = if sheet.tileset.render_size == RenderSize::Grid { cell_size } else { natural_size };
+        let scale = scale_to_fill(size.to_f64(), natural_size.to_f64(), sheet.tileset.fill_mode);
+        Self { size, natural_size, scale, offset: sheet.tileset.offset.to_f64().component_mul(scale), cell_size }
+    }
+
+    /// Godot cannot scale a tile, so such a sheet needs an image of its own.
+    pub fn is_resampled(&self) -> bool {
+        self.size != self.natural_size
+    }
+
+    /// Whether the box is exactly the cell, with and without these flips.
+    pub fn is_cell(&self, flips: Flips) -> bool {
+        let fills_cell = self.size == self.cell_size && flips.turn_pixel_size(self.size) == self.cell_size;
+        fills_cell && self.offset == PixelVector::zero()
+    }
+
+    /// The pixels that the box covers, counted from its cell's top-left corner.
+    pub fn area(&self, flips: Flips) -> PixelRect {
+        let size = flips.turn_pixel_size(self.size);
+        let corner = PixelPoint::new(0.0, f64::from(self.cell_size.height - size.height)) + self.offset;
+        PixelRect::from_origin_and_size(corner.round().to_i32(), size)
+    }
+
+    /// How far the cell's centre is from the box's. Godot has whole pixels for this, so it may be half a pixel out.
+    pub fn texture_origin(&self, flips: Flips) -> PixelOffset {
+        (-self.centre(flips)).floor().to_i32()
+    }
+
+    /// Where a point of a tile is, counted from the cell's centre.
+    pub fn in_cell(&self, point: PixelPoint, flips: Flips) -> PixelVector {
+        let from_centre = (point.to_vector() - self.natural_size.to_f64().to_vector() / 2.0).component_mul(self.scale);
+        let x_axis = flips.turn_offset(PixelOffset::new(1, 0)).to_f64();
+        let y_axis = flips.turn_offset(PixelOffset::new(0, 1)).to_f64();
+        self.centre(flips) + x_axis * from_centre.x + y_axis * from_centre.y
+    }
+
+    /// A part of an image, as it fills the box.
+    pub fn picture(&self, image: &RgbaImage, part: PixelRect) -> RgbaImage {
+        let corner = part.min.to_u32();
+        let size = part.size().min(self.natural_size).to_u32();
+        let cut = imageops::crop_imm(image, corner.x, corner.y, size.width, size.height).to_image();
+        if !self.is_resampled() {
+            return cut;
+        }
+        let scaled = size.to_f64().to_vector().component_mul(self.scale).round().to_size().to_u32();
+        let resized = imageops::resize(&cut, scaled.width.max(1), scaled.height.max(1), imageops::FilterType::Nearest);
+        let mut picture = RgbaImage::new(self.size.width as u32, self.size.height as u32);
+        let inset = (self.size.to_i64() - scaled.to_i64()) / 2;
+        imageops::replace(&mut picture, &resized, inset.width, inset.height);
+        picture
+    }
+
+    /// The box's centre, counted from the cell's.
+    fn centre(&self, flips: Flips) -> PixelVector {
+        self.area(flips).to_f64().center().to_vector() - self.cell_size.to_f64().to_vector() / 2.0
+    }
+}
+
+/// How much a tile of `natural_size` grows along each axis in a box of `size`.
+pub fn scale_to_fill(size: PixelExtent, natural_size: PixelExtent, fill_mode: FillMode) -> PixelVector {
+    let scale = size.to_vector().component_div(natural_size.to_vector());
+    match fill_mode {
+        FillMode::Stretch => scale,
+        FillMode::KeepAspect => PixelVector::splat(scale.x.min(scale.y)),
+    }
+}
