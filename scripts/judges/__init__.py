@@ -1,0 +1,1 @@
+"""Has Tiled and Godot themselves load and draw the exports."""
