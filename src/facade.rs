@@ -1,9 +1,10 @@
 //! The library's whole public surface. What is here keeps working in every later release.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Context, Error, error};
+use crate::formats::in_place::Source;
 use crate::formats::{self, Opened, Sources, native, text};
 use crate::generate::{Catalogue, generate};
 use crate::grid::Cell;
@@ -91,7 +92,7 @@ impl Layout {
             Some(preset) => formats::project_from_preset(&self.generated, &rules.look, preset)?,
             None => formats::new_project(&self.generated, &rules.look)?,
         };
-        Ok(Map { tiled: TiledLevel::new(project, 0)?, sources: Sources::default() })
+        Ok(Map { tiled: TiledLevel::new(project, 0)?, sources: Sources::default(), source: Mutex::default() })
     }
 }
 
@@ -102,6 +103,8 @@ pub struct Map {
     tiled: TiledLevel,
     /// The files that the map was read from, which saving must not replace by accident.
     sources: Sources,
+    /// The files of another editor's project, as the last save in place left them.
+    source: Mutex<Option<Source>>,
 }
 
 /// A tile on a [`Map`].
@@ -139,24 +142,37 @@ pub struct Entity {
 }
 
 impl Map {
-    /// Opens the first level of a `.warren` or LDtk project, a Tiled map, or a `.txt` terrain with the default rules.
+    /// Opens the first level of a `.warren` or LDtk project, of a Tiled map, world or project, or of a `.txt` terrain
+    /// with the default rules.
     /// It does not say what an import approximates; `warren convert` prints that.
     ///
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Opened { project, sources, .. } = formats::open_with_report(path.as_ref(), None)?;
-        Ok(Self { tiled: TiledLevel::new(project, 0).in_file(path)?, sources })
+        let Opened { project, sources, source, .. } = formats::open_with_report(path.as_ref(), None)?;
+        Ok(Self { tiled: TiledLevel::new(project, 0).in_file(path)?, sources, source: Mutex::new(source) })
     }
 
     /// Writes the format that the extension names, and returns warnings about what it could not hold.
     /// A `.warren` or `.ldtk` file gets all of the project's levels, and an export may put images beside itself.
+    /// Saving to the Tiled or LDtk file that was opened is a save in place, which changes only what was edited.
     ///
     /// # Errors
-    /// If the file cannot be written, which leaves an existing one as it was.
+    /// If the file cannot be written, which leaves an existing one as it was. A save in place also fails if another
+    /// program has changed the project's files.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        let path = path.as_ref();
+        let mut sources = self.sources.clone();
+        if let Some(source) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner) {
+            if source.is_opened_file(path) {
+                let saved = source.save(self.tiled.project())?;
+                *source = saved.source;
+                return Ok(saved.warnings);
+            }
+            sources.included.extend(source.paths());
+        }
         let sheets = Sheets::load(&self.tiled.project().tilesets);
-        formats::save(&self.tiled, &sheets, path.as_ref(), &self.sources)
+        formats::save(&self.tiled, &sheets, path, &sources)
     }
 
     /// The number of columns.

@@ -42,6 +42,30 @@ impl Problem {
 
 /// The problems of a level, errors first.
 pub fn problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {
+    let mut found = Vec::new();
+    if is_dungeon(project, level) {
+        found = dungeon_problems(project, level, reachability);
+    }
+    found.extend(editing_problems(project, level));
+    found
+}
+
+/// Like [`problems`], and walks the level only if it is a dungeon.
+pub fn problems_of(project: &Project, level: &Level) -> Vec<Problem> {
+    if is_dungeon(project, level) {
+        problems(project, level, &Reachability::of(project, level))
+    } else {
+        editing_problems(project, level)
+    }
+}
+
+/// Another editor's project is for a game with rules of its own, apart from a level that was generated or given an exit.
+fn is_dungeon(project: &Project, level: &Level) -> bool {
+    let has_exit = || level.entities().any(|entity| project.has_component(entity, component::EXIT));
+    !project.is_imported() || level.recipe.is_some() || has_exit()
+}
+
+fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {
     let mut checker = Checker { project, level, reachability, found: Vec::new() };
     checker.check_start_and_exit_exist();
     checker.check_entities_in_walls();
@@ -55,9 +79,14 @@ pub fn problems(project: &Project, level: &Level, reachability: &Reachability) -
         checker.check_ground_is_reached();
     }
     checker.check_spare_starts();
-    checker.check_stranded_tiles();
-    checker.check_references();
     checker.found
+}
+
+/// The problems that a level of any game can have.
+fn editing_problems(project: &Project, level: &Level) -> Vec<Problem> {
+    let mut found = stranded_tiles(level);
+    found.extend(broken_references(project, level));
+    found
 }
 
 struct Checker<'a> {
@@ -200,40 +229,44 @@ impl<'a> Checker<'a> {
             self.found.push(Problem::warning("second-start", message, Some(start.cell())));
         }
     }
+}
 
-    fn check_stranded_tiles(&mut self) {
-        for layer in &self.level.layers {
-            let Some(tiles) = layer.tiles() else { continue };
-            let stranded = self.level.stranded.iter().copied();
-            let cells: Vec<_> =
-                stranded.filter(|&cell| tiles.strata.painted().get(cell) != Paint::UNTOUCHED).collect();
-            let Some(&first) = cells.first() else { continue };
-            let message = format!(
-                "the ground has changed under {} painted cell(s) of layer \"{}\"",
-                cells.len(),
-                layer.name
-            );
-            let clear = LevelEdit::PaintTiles { layer: layer.id, cells, paint: Paint::UNTOUCHED };
-            let remedy = Some(clear.in_level(self.level.id));
-            self.found.push(Problem { remedy, ..Problem::warning("stranded-tiles", message, Some(first)) });
-        }
+fn stranded_tiles(level: &Level) -> Vec<Problem> {
+    let mut found = Vec::new();
+    for layer in &level.layers {
+        let Some(tiles) = layer.tiles() else { continue };
+        let stranded = level.stranded.iter().copied();
+        let cells: Vec<_> =
+            stranded.filter(|&cell| tiles.strata.painted().get(cell) != Paint::UNTOUCHED).collect();
+        let Some(&first) = cells.first() else { continue };
+        let message = format!(
+            "the ground has changed under {} painted cell(s) of layer \"{}\"",
+            cells.len(),
+            layer.name
+        );
+        let clear = LevelEdit::PaintTiles { layer: layer.id, cells, paint: Paint::UNTOUCHED };
+        let remedy = Some(clear.in_level(level.id));
+        found.push(Problem { remedy, ..Problem::warning("stranded-tiles", message, Some(first)) });
     }
+    found
+}
 
-    fn check_references(&mut self) {
-        let is_broken =
-            |fields: &Fields| field::references(fields).any(|target| self.project.resolve(target).is_none());
-        let mut holders = Vec::new();
-        for entity in self.level.entities().filter(|entity| is_broken(&entity.fields)).take(MAX_LISTED) {
-            holders.push((self.project.kind_name(entity.kind), Some(entity.cell())));
-        }
-        if holders.len() < MAX_LISTED && is_broken(&self.level.fields) {
-            holders.push(("level", None));
-        }
-        for (holder, cell) in holders {
-            let message = format!("the {holder} refers to an entity that is gone");
-            self.found.push(Problem::warning("broken-reference", message, cell));
-        }
+fn broken_references(project: &Project, level: &Level) -> Vec<Problem> {
+    let is_broken =
+        |fields: &Fields| field::references(fields).any(|target| project.resolve(target).is_none());
+    let mut holders = Vec::new();
+    for entity in level.entities().filter(|entity| is_broken(&entity.fields)).take(MAX_LISTED) {
+        holders.push((project.kind_name(entity.kind), Some(entity.cell())));
     }
+    if holders.len() < MAX_LISTED && is_broken(&level.fields) {
+        holders.push(("level", None));
+    }
+    let mut found = Vec::new();
+    for (holder, cell) in holders {
+        let message = format!("the {holder} refers to an entity that is gone");
+        found.push(Problem::warning("broken-reference", message, cell));
+    }
+    found
 }
 
 /// A trigger or a decoration may well lie in a wall, so only the other entities are checked.

@@ -1,4 +1,4 @@
-//! `warren check`: lists what would stop a player, in any number of files.
+//! `warren check`: lists missing files, broken references and what would stop a player, in any number of files.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,14 +8,13 @@ use serde_json::{Value, json};
 
 use super::output::say;
 use super::timings::Timings;
-use crate::checks::{Problem, Reachability, problems};
+use crate::checks::{Problem, problems_of};
 use crate::error::{Context, Result, error};
-use crate::formats;
-use crate::project::Project;
+use crate::formats::{self, Opened};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// .warren projects or .txt terrains
+    /// Projects of Warren, Tiled or LDtk, or .txt terrains
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[arg(long)]
@@ -47,8 +46,8 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
 
 /// A file that cannot be read is a problem too, so that the other files are still checked.
 fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
-    let findings = match timings.stage("read", || formats::open(file, None)) {
-        Ok(project) => timings.stage("check", || check_project(&project)),
+    let findings = match timings.stage("read", || formats::open_with_report(file, None)) {
+        Ok(opened) => timings.stage("check", || check_project(file, &opened)),
         Err(failure) => {
             vec![Finding { level: None, problem: Problem::error("unreadable", failure.cause(), None) }]
         }
@@ -56,11 +55,18 @@ fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
     FileReport { file, findings }
 }
 
-fn check_project(project: &Project) -> Vec<Finding> {
+fn check_project(file: &Path, opened: &Opened) -> Vec<Finding> {
+    let project = &opened.project;
     let mut findings = Vec::new();
+    for problem in formats::missing_files(project, opened.source.as_ref(), Some(file)) {
+        findings.push(Finding { level: None, problem });
+    }
+    for warning in &opened.warnings {
+        findings.push(Finding { level: None, problem: Problem::warning("import", warning, None) });
+    }
     for level in &project.levels {
         let name = (project.levels.len() > 1).then(|| level.name.clone());
-        for problem in problems(project, level, &Reachability::of(project, level)) {
+        for problem in problems_of(project, level) {
             findings.push(Finding { level: name.clone(), problem });
         }
     }

@@ -1,4 +1,4 @@
-//! `warren convert`: reads a project, a map or a text terrain, and writes it in another format.
+//! `warren convert`: reads a project, a map or a text terrain, and writes it in another format or saves it in place.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use super::level_choice::level_index;
 use super::output::warn_about;
 use super::timings::Timings;
 use super::writer::LevelWriter;
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, error};
 use crate::formats::exports::{files_of, mentions};
 use crate::formats::{self, Format, Guard, Opened, native};
 use crate::id::LevelId;
@@ -14,7 +14,7 @@ use crate::project::{Export, LEVEL_PATTERN, Project};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .warren project, a Tiled map, an LDtk project or a .txt terrain
+    /// A .warren project, a Tiled map, world or project, an LDtk project or a .txt terrain
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The level to write, of a project with several
@@ -26,27 +26,64 @@ pub struct Arguments {
     /// Run the rules again in place of keeping the tiles that an imported file had saved
     #[arg(long)]
     retile: bool,
-    /// The extension picks the format; {level} stands for each level's name
+    /// The extension picks the format; {level} stands for each level's name. IN itself is saved in place
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let format = Format::of(&arguments.output)?;
-    let Opened { mut project, warnings, sources } = timings.stage("read", || read(arguments))?;
-    for warning in warnings {
+    // A mistake in OUT is told before a large project is read.
+    if !formats::is_same_file(&arguments.input, &arguments.output) {
+        Format::of(&arguments.output)?;
+    }
+    let mut opened = timings.stage("read", || read(arguments))?;
+    for warning in &opened.warnings {
         warn_about(&arguments.input, warning);
     }
     if arguments.retile {
-        project.retile();
+        opened.project.retile();
     }
-    let level = chosen_level(arguments, &project, format)?;
+    if is_save_in_place(arguments, &opened) {
+        save_in_place(arguments, &opened, timings)
+    } else {
+        export(arguments, &opened, timings)
+    }
+}
+
+fn is_save_in_place(arguments: &Arguments, opened: &Opened) -> bool {
+    let Some(source) = &opened.source else { return false };
+    match (opened.project.levels.as_slice(), arguments.output.to_str()) {
+        ([level], Some(output)) => source
+            .is_opened_file(output.replace(LEVEL_PATTERN, &formats::file_name_from(&level.name)).as_ref()),
+        _ => source.is_opened_file(&arguments.output),
+    }
+}
+
+fn save_in_place(arguments: &Arguments, opened: &Opened, timings: &Timings) -> Result<()> {
+    let project = &opened.project;
+    if let Some(name) = &arguments.level {
+        level_index(project, Some(name)).in_file(&arguments.input)?;
+        if project.levels.len() > 1 {
+            let cause = "it is the file that was read, and its other levels would be lost";
+            return Err(error!("{cause}")).in_file(&arguments.output);
+        }
+    }
+    for warning in timings.stage("write", || opened.save(project))? {
+        warn_about(&arguments.input, warning);
+    }
+    Ok(())
+}
+
+fn export(arguments: &Arguments, opened: &Opened, timings: &Timings) -> Result<()> {
+    let project = &opened.project;
+    let format = Format::of(&arguments.output)?;
+    let level = chosen_level(arguments, project, format)?;
     let export = Export { file: arguments.output.clone(), level, on_save: false };
-    let mut writer = LevelWriter::new(&project, format, timings);
-    for file in files_of(&project, &export)? {
+    let mut writer = LevelWriter::new(project, format, timings);
+    for file in files_of(project, &export)? {
         writer.add(file)?;
     }
-    writer.write(&Guard::new(&project, &sources))
+    writer.write(&Guard::new(project, &opened.sources))
 }
 
 fn read(arguments: &Arguments) -> Result<Opened> {

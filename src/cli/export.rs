@@ -1,17 +1,18 @@
 //! `warren export`: repeats the exports that a project remembers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{say, warn};
 use super::timings::Timings;
 use crate::error::{Context, Result, error};
 use crate::formats::exports::{Prepared, prepare_all};
-use crate::formats::{Guard, Sources, native};
+use crate::formats::{self, Guard, Opened, Sources, in_place, native};
+use crate::project::Project;
 use crate::tileset::Sheets;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .warren project
+    /// A .warren project, or a Tiled or LDtk one that was saved in place
     #[arg(value_name = "FILE")]
     project: PathBuf,
     /// Also run the exports that lie outside the project's folder
@@ -21,11 +22,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let path = &arguments.project;
-    let project = timings.stage("read", || native::read_project(path))?;
+    let (project, sources) = timings.stage("read", || read(path))?;
     if project.exports.is_empty() {
         return Err(error!("it remembers no export; make one in the editor")).in_file(path);
     }
-    let mut guard = Guard::new(&project, &Sources::of_file(path));
+    let mut guard = Guard::new(&project, &sources);
     if !arguments.anywhere {
         guard.confine_exports(path, Vec::new(), "--anywhere allows that");
     }
@@ -40,4 +41,13 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         say(file.display());
     }
     Ok(())
+}
+
+fn read(path: &Path) -> Result<(Project, Sources)> {
+    if in_place::is_saved_in_place(path) {
+        let Opened { project, sources, .. } = formats::open_with_report(path, None)?;
+        Ok((project, sources))
+    } else {
+        Ok((native::read_project(path)?, Sources::of_file(path)))
+    }
 }

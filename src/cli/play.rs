@@ -22,7 +22,7 @@ const BOT_TICKS: u32 = 60_000;
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("driver").required(true).args(["input", "bot", "replay"])))]
 pub struct Arguments {
-    /// A .warren project or a .txt terrain; with --replay, a .replay file
+    /// A project of Warren, Tiled or LDtk, or a .txt terrain; with --replay, a .replay file
     file: PathBuf,
     /// Held keys and tick counts, 60 ticks a second, such as right:30,down+space:1,none:10
     #[arg(long, value_name = "KEYS", value_parser = parse_script)]

@@ -8,7 +8,9 @@ mod csv;
 pub mod exports;
 mod format;
 mod godot;
+pub mod in_place;
 mod ldtk;
+mod missing;
 pub mod native;
 mod new_project;
 mod open;
@@ -18,10 +20,11 @@ pub mod text;
 pub mod tiled;
 
 pub use format::Format;
+pub use missing::missing_files;
 pub use new_project::{new_project, project_from_preset};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{
-    Bundle, Guard, Sources, absolute, ensure_extension, file_name_from, has_extension, read_text,
-    tileset_for_image,
+    Bundle, Guard, Sources, absolute, ensure_extension, file_name_from, has_extension, is_same_file,
+    read_text, tileset_for_image,
 };

@@ -77,6 +77,11 @@ impl Project {
         }
     }
 
+    /// Whether the project, or any of its levels, came from another editor.
+    pub fn is_imported(&self) -> bool {
+        self.foreign.is_some() || self.levels.iter().any(|level| level.foreign.is_some())
+    }
+
     pub fn kind(&self, id: KindId) -> Option<&EntityKind> {
         self.kinds.iter().find(|kind| kind.id == id)
     }

@@ -36,7 +36,7 @@ impl OpenSource {
                 (recovery.project_file(), origin.file, origin.fingerprint)
             }
         };
-        let formats::Opened { project, warnings, mut sources } = formats::open_with_report(&path, None)?;
+        let formats::Opened { project, warnings, mut sources, .. } = formats::open_with_report(&path, None)?;
         sources.origin.clone_from(&file);
         let tiles = TiledLevel::new(project, 0).in_file(&path)?;
         Ok(Opened { source: self, tiles, file, fingerprint, sources, report: warnings })

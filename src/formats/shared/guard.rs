@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::paths::{folder_of, has_extension, real_path};
+use super::paths::{folder_of, has_extension, have_same_extension, real_path};
 use crate::error::{Context, Result, error};
 use crate::project::Project;
 use crate::tileset::{ImageSource, Tileset};
@@ -13,9 +13,10 @@ use crate::tileset::{ImageSource, Tileset};
 /// The files that a project was read from. The default is none, as for a generated project.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
-    /// The file that was opened. The whole project may be written back over it, in the same format.
+    /// The file that was opened. The whole project may be written back over it, in the same format, unless it is
+    /// among the `included` too.
     pub origin: Option<PathBuf>,
-    /// The other files that were read, such as a map's tilesets or a rule file.
+    /// The files that no export may replace, such as a rule file, or all those of another editor's project.
     pub included: Vec<PathBuf>,
 }
 
@@ -147,10 +148,6 @@ pub fn image_files(tilesets: &[Tileset]) -> impl Iterator<Item = &PathBuf> {
         ImageSource::File(path) | ImageSource::Map { path, .. } => Some(path),
         ImageSource::Builtin(_) | ImageSource::Embedded(_) | ImageSource::Missing(_) => None,
     })
-}
-
-fn have_same_extension(first: &Path, second: &Path) -> bool {
-    first.extension().unwrap_or_default().eq_ignore_ascii_case(second.extension().unwrap_or_default())
 }
 
 /// Whether an export that a project remembers may write `file` unasked: it is within `folder`, and is no project.

@@ -27,6 +27,15 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(absolute)
 }
 
+/// Whether two paths lead to one file, and would have it be of the same format.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    have_same_extension(first, second) && real_path(first).is_ok_and(|real| real_path(second) == Ok(real))
+}
+
+pub fn have_same_extension(first: &Path, second: &Path) -> bool {
+    first.extension().unwrap_or_default().eq_ignore_ascii_case(second.extension().unwrap_or_default())
+}
+
 fn join_by_name(mut path: PathBuf, rest: &Path) -> PathBuf {
     for part in rest.components() {
         if part == Component::ParentDir {
