@@ -3,7 +3,6 @@
 //! The kinds themselves are data, in `presets/entities.json`, and a new project starts with a copy of them.
 
 use crate::id::KindId;
-use crate::project::{Edit, Entity, EntityKind, Project};
 
 /// The ids of the kinds that Warren places itself. Each follows from the kind's name.
 pub mod kinds {
@@ -32,17 +31,4 @@ pub fn is_builtin_kind(name: &str) -> bool {
 /// The name of one of the built-in kinds, for where there is no project to ask.
 pub fn builtin_kind_name(id: KindId) -> Option<&'static str> {
     BUILTIN_KINDS.into_iter().find(|name| KindId::from_name(name) == id)
-}
-
-/// The edits that define, as plain kinds, the built-in kinds which `entities` have and the project lacks.
-/// Only a project that was written by hand lacks any.
-pub fn missing_kinds(project: &Project, entities: &[Entity]) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    for name in BUILTIN_KINDS {
-        let kind = EntityKind { is_builtin: true, ..EntityKind::new(name) };
-        if project.kind(kind.id).is_none() && entities.iter().any(|entity| entity.kind == kind.id) {
-            edits.push(Edit::PutKind(Box::new(kind)));
-        }
-    }
-    edits
 }

@@ -116,7 +116,7 @@ fn start_level(arguments: &Arguments, timings: &Timings) -> Result<Session> {
         None => 0,
     };
     let level = timings.stage("tile", || TiledLevel::new(project, index)).in_file(file)?;
-    let game = timings.stage("start", || Game::start(&level, None)).in_file(file)?;
+    let game = timings.stage("start", || Game::start(&formats::playable(&level)?, None)).in_file(file)?;
     if let Some(script) = &arguments.input {
         let default_ticks = script.iter().map(|&(_, ticks)| ticks).fold(0, u32::saturating_add);
         return Ok(Session { game, driver: Driver::Person, default_ticks, sources });

@@ -5,6 +5,7 @@
 
 mod collision;
 mod csv;
+mod demo_kinds;
 pub mod exports;
 mod format;
 mod godot;
@@ -19,6 +20,7 @@ mod shared;
 pub mod text;
 pub mod tiled;
 
+pub use demo_kinds::{kinds_for_generated, playable};
 pub use format::Format;
 pub use missing::missing_files;
 pub use new_project::{new_project, project_from_preset};

@@ -8,6 +8,11 @@ use super::cell::{Cell, MAX_SIDE, Rect};
 use super::units::CellUnit;
 use crate::error::{Result, ensure};
 
+/// How far from the origin an outline may lie. Designers park objects far away, and at the largest cell size this
+/// still counts in 32-bit pixels.
+const MAX_OUTLINE_REACH: f64 = (1 << 19) as f64;
+const MAX_OUTLINE_SIDE: f64 = (4 * MAX_SIDE) as f64;
+
 /// How many straight pieces stand for an ellipse's edge.
 const ELLIPSE_SEGMENTS: u32 = 32;
 
@@ -181,12 +186,23 @@ impl<Unit> Outline<Unit> {
 
     pub fn validate(&self) -> Result<()> {
         ensure!(self.size.width >= 0.0 && self.size.height >= 0.0, "its size must not be negative");
-        ensure_near(self.position)?;
-        ensure_near(self.end())?;
-        for point in self.shape.points() {
-            ensure_near(point.to_point())?;
-        }
+        let is_near = self.position.to_array().iter().all(|along| along.abs() <= MAX_OUTLINE_REACH);
+        ensure!(is_near, "it lies far outside the level");
+        let points = self.shape.points().iter().flat_map(|point| point.to_array());
+        let fits = points.chain(self.size.to_array()).all(|length| length.abs() <= MAX_OUTLINE_SIDE);
+        ensure!(fits, "it reaches far outside the level");
         Ok(())
+    }
+
+    /// The nearest outline that is not too far away or too large.
+    pub fn within_limits(&self) -> Self {
+        let position = self.position.clamp(Point2D::splat(-MAX_OUTLINE_REACH), Point2D::splat(MAX_OUTLINE_REACH));
+        let size = self.size.min(Size2D::splat(MAX_OUTLINE_SIDE));
+        if size == self.size {
+            Self { position, size, shape: self.shape.with_points(self.shape.points().iter().copied()) }
+        } else {
+            self.stretched(position, size)
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub fn blueprints(tiled: &TiledLevel) -> Result<Vec<Blueprint>> {
     for view in scene::layers(tiled) {
         let blueprint_of = |entity: project::Entity| {
             let kind = kinds.get(&entity.kind)?.clone();
-            let entity = project::Entity { fields: kind.fields.fill_in(&entity.fields), ..entity };
+            let entity = project::Entity { fields: tiled.project().fields_of(&entity), ..entity };
             Some(Blueprint { entity, blocks: kind.blocks, kind, layer: view.layer.id, serial: 0 })
         };
         blueprints.extend(view.layer.entities().iter().cloned().filter_map(blueprint_of));

@@ -109,12 +109,20 @@ impl Project {
         self.kind(entity.kind).is_some_and(|kind| kind.has(component))
     }
 
-    /// An entity's own fields, over the defaults of its kind.
+    /// An entity's own fields, over those that it inherits.
     pub fn fields_of(&self, entity: &Entity) -> Fields {
-        match self.kind(entity.kind) {
-            Some(kind) => kind.fields.fill_in(&entity.fields),
-            None => entity.fields.clone(),
+        let mut fields = self.inherited_fields(entity);
+        fields.extend(entity.fields.clone());
+        fields
+    }
+
+    /// The defaults of an entity's kind, under the fields of its own tile if it has one.
+    pub fn inherited_fields(&self, entity: &Entity) -> Fields {
+        let mut fields = self.kind(entity.kind).map(|kind| kind.fields.defaults()).unwrap_or_default();
+        if let Some(info) = entity.sprite.own().and_then(|tile| self.tile_info(tile)) {
+            fields.extend(info.fields.clone());
         }
+        fields
     }
 
     pub fn tileset(&self, id: TilesetId) -> Option<&Tileset> {

@@ -1,5 +1,9 @@
 //! Polls the services at the start of each frame, and starts the work that they have to do at its end.
 
+use std::sync::Arc;
+
+use crate::dungeon::kinds::PLAYER;
+use crate::tileset::Tileset;
 use super::editor::Editor;
 use super::file_tasks::FileTask;
 use crate::editor::model::Pane;
@@ -96,8 +100,17 @@ impl Editor {
         results.generator_progress = services.generation.progress(&self.workers);
     }
 
+    /// The project's tilesets, unless a game is running that has brought the player's own.
+    fn shown_tilesets(&self) -> Arc<Vec<Tileset>> {
+        let project = self.open.document.project();
+        match &self.open.play.session {
+            Some(session) if project.kind(PLAYER).is_none() => session.game.tiled().project().tilesets.clone(),
+            _ => project.tilesets.clone(),
+        }
+    }
+
     fn follow_images(&mut self) {
-        let problems = self.images.follow(&self.open.document.project().tilesets);
+        let problems = self.images.follow(&self.shown_tilesets());
         self.report_image_problems(problems);
     }
 
@@ -105,7 +118,7 @@ impl Editor {
         let open = &mut self.open;
         open.tiling.start_jobs(&open.document, open.workspace.level_index(), open.workspace.cursor.visible);
         self.watch_files();
-        self.images.start_on(&self.open.document.project().tilesets);
+        self.images.start_on(&self.shown_tilesets());
         self.files.exporter.start_next(&self.workers, &self.preferences);
         self.follow_analysis();
         self.follow_rule_statistics();

@@ -13,7 +13,7 @@ use crate::hash;
 use crate::names::unused;
 use crate::project::{Edit, Generated, LevelEdit, Recipe, Template};
 use crate::rules::Look;
-use crate::{assets, dungeon};
+use crate::{assets, formats};
 
 /// Rolled seeds are below this, so that they are short enough to note down.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -85,7 +85,7 @@ impl Editor {
     fn take_generated(&mut self, generated: Generated) -> Result<()> {
         let old_size = self.open.level().size;
         self.open.workspace.generator.expect_recipe(generated.recipe.clone());
-        let mut edits = dungeon::missing_kinds(self.open.project(), &generated.entities);
+        let mut edits = formats::kinds_for_generated(self.open.project(), self.open.level(), &generated.entities)?;
         edits.push(LevelEdit::Generate(Box::new(generated)).in_level(self.open.workspace.level_id()));
         self.apply(&Edit::Named("generate", edits))?;
         if self.open.level().size != old_size {

@@ -11,6 +11,7 @@ use crate::editor::model::{FileToLoad, Pane, PlayAction, PlayCommand, Recording,
 use crate::editor::services::{SoundProblem, SoundThread};
 use crate::editor::viewport::map_id;
 use crate::error::{Result, error};
+use crate::formats::playable;
 use crate::grid::Point;
 use crate::play::{Bot, Driver, Event, Game, Replay, Run};
 
@@ -43,7 +44,7 @@ impl Editor {
                 self.play_from(Some(cursor.hovered.unwrap_or(cursor.visible.centre()).centre()))
             }
             PlayCommand::Bot => {
-                let game = Game::start(self.open.awaited_tiles()?, None)?;
+                let game = Game::start(&playable(self.open.awaited_tiles()?)?, None)?;
                 let bot = Bot::new(&game)?;
                 self.begin_session(game, Driver::Bot(Box::new(bot)));
                 Ok(())
@@ -75,7 +76,7 @@ impl Editor {
 
     /// Starts a game at `start`, or at the level's own start.
     pub(super) fn play_from(&mut self, start: Option<Point>) -> Result<()> {
-        let game = Game::start(self.open.awaited_tiles()?, start)?;
+        let game = Game::start(&playable(self.open.awaited_tiles()?)?, start)?;
         self.begin_session(game, Driver::Person);
         Ok(())
     }
@@ -163,7 +164,7 @@ impl Editor {
             && let Some(tiles) = open.tiling.current(&open.document, open.workspace.level_index())
         {
             playback.revision = revision;
-            session.game.follow_edit(tiles)?;
+            session.game.follow_edit(&playable(tiles)?)?;
             if session.driver.stuck().is_some() {
                 session.driver = Driver::Bot(Box::default());
             }

@@ -24,7 +24,7 @@ pub enum FormatSource {}
 
 impl FormatSource {
     pub fn import(path: &Path) -> Result<(Imported, Option<Self>)> {
-        Ok((if is_tiled(path) { tiled::import(path)? } else { ldtk::import(path)? }, None))
+        Ok((if is_tiled(path) { tiled::import(path)?.0 } else { ldtk::import(path)? }, None))
     }
 
     pub fn files(&self) -> Vec<&SourceFile> {

@@ -15,6 +15,7 @@ use super::reader::Reader;
 use super::template::{TemplateFile, builtin_templates};
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
+use crate::dungeon::kinds::PLAYER;
 use crate::error::{Result, ensure};
 use crate::formats::shared::{folder_of, json};
 use crate::generate::Catalogue;
@@ -117,8 +118,20 @@ fn match_kinds(templates: &[Template], old: &[EntityKind], new: &mut Vec<EntityK
 
 /// What generators furnish a level of this project from.
 pub fn catalogue_of(project: &Project) -> Result<Catalogue> {
+    let mut kinds = project.kinds.to_vec();
+    // A project from another editor has none of the demo's kinds. It gets them once they are placed.
+    if project.kind(PLAYER).is_none() {
+        let (_, builtin) = builtin_kinds()?;
+        for kind in builtin {
+            match kinds.iter_mut().find(|own| own.id == kind.id) {
+                Some(own) if kind.is_builtin && !own.is_builtin => *own = kind,
+                Some(_) => {}
+                None => kinds.push(kind),
+            }
+        }
+    }
     Ok(Catalogue {
-        kinds: project.kinds.to_vec(),
+        kinds,
         own_templates: project.templates.to_vec(),
         builtin_templates: builtin_templates()?,
     })

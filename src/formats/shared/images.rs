@@ -20,12 +20,17 @@ const PORTABLE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
 pub fn tileset_for_image(path: &Path, tile_size: PixelSize) -> Result<(Tileset, RgbaImage)> {
     let source = ImageSource::File(absolute(path)?);
     let image = source.load()?;
+    let tileset = Tileset::sheet(TilesetId(pixel_digest(&image)), file_stem(path), source, tile_size);
+    Ok((tileset, image))
+}
+
+/// A hash of an image's pixels.
+pub fn pixel_digest(image: &RgbaImage) -> u32 {
     let mut digest = 0;
     for pixel in image.pixels() {
         digest = hash::combine(digest, u32::from_le_bytes(pixel.0).into());
     }
-    let tileset = Tileset::sheet(TilesetId(digest as u32), file_stem(path), source, tile_size);
-    Ok((tileset, image))
+    digest as u32
 }
 
 /// How an export in `folder` refers to a sheet's image. A PNG or JPEG that is already there is used where it lies.

@@ -35,11 +35,15 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// Whether a name says that its entity is where the player starts.
+pub fn is_start_name(name: &str) -> bool {
+    let letters: String = name.chars().filter(|letter| letter.is_alphabetic()).collect();
+    START_NAMES.contains(&letters.to_lowercase().as_str())
+}
+
 /// The kind for entities that another editor's file calls `name`.
 pub fn imported_kind(name: &str) -> EntityKind {
-    let letters: String = name.chars().filter(|letter| letter.is_alphabetic()).collect();
-    let is_start = START_NAMES.contains(&letters.to_lowercase().as_str());
-    let component = if is_start { component::START } else { component::SPRITE };
+    let component = if is_start_name(name) { component::START } else { component::SPRITE };
     EntityKind {
         components: vec![component.into()],
         scene: name.starts_with("res://").then(|| name.into()),

@@ -50,6 +50,25 @@ impl SourceFile {
     }
 }
 
+/// A file that another one names, and that is not there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissingFile {
+    pub path: PathBuf,
+    pub role: FileRole,
+    /// The file that names it.
+    pub named_in: PathBuf,
+}
+
+/// What a file is named as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileRole {
+    Tileset,
+    Template,
+    Map,
+    /// The value of a property or a field.
+    Property,
+}
+
 /// The line end that new lines in this text should have: that of its first line.
 pub fn line_end_of(text: &str) -> &'static str {
     match text.split_once('\n') {

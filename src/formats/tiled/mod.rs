@@ -1,15 +1,24 @@
-//! Tiled's maps, as XML (`.tmx`) and as JSON (`.tmj`).
+//! Tiled's maps, as XML (`.tmx`) and as JSON (`.tmj`), and its worlds and projects.
 //!
 //! Both directions hold a map in the shape of Tiled's JSON, so that one reader and one writer serve both syntaxes.
 
 mod gid;
 mod node;
+mod notes;
+mod numbering;
+mod own_properties;
+mod properties;
 mod read;
+mod save;
 mod schema;
 mod tile_shapes;
+mod source;
+mod world;
 mod write;
 
+pub use notes::map_origin;
 pub use read::{import, read_example};
 pub use schema::{backdrop, parse_colour};
 pub use tile_shapes::foreign_shapes;
 pub use write::{Syntax, keeps_placeholder, tile_layers, write};
+pub use source::Source;

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Context, Result, error};
-use crate::formats::shared::Members;
+use crate::formats::shared::{Members, Named};
 
 pub type Node = Members;
 
@@ -42,6 +42,11 @@ pub fn children_mut<'a>(node: &'a mut Node, key: &str) -> impl Iterator<Item = &
     items.into_iter().flatten().filter_map(Value::as_object_mut)
 }
 
+/// The text of a member. It is empty if the member is missing or anything else.
+pub fn text_of<'a>(node: &'a Node, key: &str) -> &'a str {
+    node.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
 /// Whether a node has this member with this text.
 pub fn has_text(node: &Node, key: &str, text: &str) -> bool {
     node.get(key).is_some_and(|value| value == text)
@@ -59,6 +64,9 @@ pub trait Take {
         self.take_optional(key)?.ok_or_else(|| error!("\"{key}\" is missing"))
     }
 
+    /// Takes a setting. A word for the default stays, and so does one that Warren does not know.
+    fn take_word<T: Named + Default>(&mut self, key: &str) -> T;
+
     /// Drops members that an export writes anew.
     fn discard(&mut self, keys: &[&str]);
 }
@@ -67,6 +75,14 @@ impl Take for Node {
     fn take_optional<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
         let value = self.shift_remove(key).unwrap_or_default();
         serde_json::from_value(value).within(|| format!("\"{key}\""))
+    }
+
+    fn take_word<T: Named + Default>(&mut self, key: &str) -> T {
+        let setting = T::from_name(text_of(self, key)).unwrap_or_default();
+        if setting != T::default() {
+            self.shift_remove(key);
+        }
+        setting
     }
 
     fn discard(&mut self, keys: &[&str]) {

@@ -12,6 +12,9 @@ use crate::project::Level;
 /// The kind of an object that has no class.
 pub const PLAIN_OBJECT: &str = "object";
 
+/// The member of foreign data that has Warren's own notes. No file gets it.
+pub const NOTES: &str = "warren";
+
 /// The XML elements that are layers.
 pub const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
 

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::map::read_map;
+use super::project::import_map;
 use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
+use crate::formats::shared::Imported;
 use crate::formats::tiled::schema::was_infinite;
 use crate::grid::Grid;
 use crate::names::unused;
@@ -14,11 +15,11 @@ use crate::tileset::{Paint, Sheets, Tile, Tileset};
 
 /// Returns the example, whose terrain is left empty, and the other files that were read for it.
 pub fn read_example(path: &Path) -> Result<(Example, Vec<PathBuf>)> {
-    let (level, resources) = read_map(path)?;
-    let included = resources.included_files();
-    let mut tilesets = resources.tilesets;
+    let (Imported { project, included, .. }, _) = import_map(path)?;
+    let level = &project.levels[0];
+    let mut tilesets = project.tilesets.to_vec();
     tilesets.retain(|tileset| tileset.layout().is_some());
-    ensure_learnable(&level, &tilesets).in_file(path)?;
+    ensure_learnable(level, &tilesets).in_file(path)?;
     if let Some(problem) = Sheets::load(&tilesets).iter().find_map(|sheet| sheet.problem.clone()) {
         return Err(problem);
     }
@@ -31,7 +32,7 @@ pub fn read_example(path: &Path) -> Result<(Example, Vec<PathBuf>)> {
     let example = Example {
         terrain: Grid::new(level.size),
         area: level.size.rect(),
-        layers: example_layers(&level),
+        layers: example_layers(level),
         cell_size: level.cell_size,
         tilesets,
         known,

@@ -4,21 +4,20 @@ use std::path::Path;
 
 use super::{json, xml};
 use crate::error::{Context, Result, error};
-use crate::formats::shared::{has_extension, read_text};
+use crate::formats::shared::{SourceFile, has_extension};
 use crate::formats::tiled::node::Node;
+use crate::formats::tiled::write::Syntax;
 
-pub fn is_xml(path: &Path) -> bool {
-    ["tmx", "tsx", "tx", "xml"].iter().any(|extension| has_extension(path, extension))
+pub fn syntax_of(path: &Path) -> Syntax {
+    let is_xml = ["tmx", "tsx", "tx", "xml"].iter().any(|extension| has_extension(path, extension));
+    if is_xml { Syntax::Xml } else { Syntax::Json }
 }
 
-pub fn load(path: &Path) -> Result<Node> {
-    let text = read_text(path)?;
-    let parsed = if text.trim().is_empty() {
-        Err(error!("the file is empty"))
-    } else if is_xml(path) {
-        xml::parse(&text)
-    } else {
-        json::parse(&text)
+pub fn parse(file: &SourceFile) -> Result<Node> {
+    let parsed = match syntax_of(&file.path) {
+        _ if file.text.trim().is_empty() => Err(error!("the file is empty")),
+        Syntax::Xml => xml::parse(&file.text),
+        Syntax::Json => json::parse(&file.text),
     };
-    parsed.in_file(path)
+    parsed.in_file(&file.path)
 }

@@ -1,26 +1,33 @@
 //! Reads a map's layers into a level.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::numbering::GlobalIds;
 use super::objects::ObjectReader;
 use super::resources::Resources;
 use super::tile_data::{Block, MapExtent, take_blocks};
+use super::tile_lookup::TileLookup;
 use crate::error::{Context, Result, error};
 use crate::foreign::Foreign;
+use crate::formats::shared::{folder_of, resolve_file_properties};
 use crate::formats::tiled::gid;
-use crate::formats::tiled::node::{Node, Take, has_text};
-use crate::formats::tiled::schema::parse_colour;
+use crate::formats::tiled::node::{Node, Take, has_text, text_of};
+use crate::formats::tiled::notes;
+use crate::formats::tiled::numbering::GlobalIds;
+use crate::formats::tiled::schema::{is_drawn_by_y, parse_colour};
 use crate::grid::{CellSize, Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::id::LayerId;
+use crate::names::unused;
 use crate::project::{
-    DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, TileLayer, TileStrata,
+    BlendMode, DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, TileLayer, TileStrata,
 };
 use crate::rules::{LayerSpec, Role};
 use crate::tileset::{Images, Paint, Tileset};
+
+const BLEND_MODES_ONLY_IN_PICTURES: [BlendMode; 6] = [BlendMode::Overlay, BlendMode::ColourDodge, BlendMode::ColourBurn, BlendMode::HardLight, BlendMode::SoftLight, BlendMode::Difference];
 
 /// A layer whose tile data is decoded. That comes first, since the size of an infinite map depends on it.
 pub struct DecodedLayer {
@@ -50,28 +57,40 @@ impl DecodedLayer {
         let own = self.blocks.iter().flat_map(Block::filled_cells).map(Rect::of);
         own.chain(self.members.iter().filter_map(Self::bounds)).reduce(Rect::union)
     }
+
+    fn add_names_to(&self, names: &mut HashSet<String>) {
+        names.insert(text_of(&self.node, "name").into());
+        for member in &self.members {
+            member.add_names_to(names);
+        }
+    }
 }
 
-pub struct LayerReader<'a> {
+/// Adds the layers of the map at `file` to its level, one for one and in order.
+pub fn read_layers(layers: Vec<DecodedLayer>, level: &mut Level, ids: &GlobalIds, file: &Path, resources: &mut Resources) -> Result<()> {
+    let mut stated_names = HashSet::new();
+    for layer in &layers {
+        layer.add_names_to(&mut stated_names);
+    }
+    let mut reader = LayerReader { level, ids, file, resources, tiles: TileLookup::new(ids), stated_names };
+    for layer in layers {
+        reader.add(layer, None)?;
+    }
+    reader.tiles.finish(reader.resources)
+}
+
+struct LayerReader<'a> {
     level: &'a mut Level,
     ids: &'a GlobalIds,
-    folder: &'a Path,
+    file: &'a Path,
     resources: &'a mut Resources,
-    objects: ObjectReader<'a>,
+    tiles: TileLookup<'a>,
+    stated_names: HashSet<String>,
 }
 
-impl<'a> LayerReader<'a> {
-    pub fn new(
-        level: &'a mut Level,
-        ids: &'a GlobalIds,
-        folder: &'a Path,
-        resources: &'a mut Resources,
-    ) -> Self {
-        Self { level, ids, folder, resources, objects: ObjectReader::new(ids, folder) }
-    }
-
+impl LayerReader<'_> {
     /// Adds a layer, with its members, on top of the level.
-    pub fn add(&mut self, decoded: DecodedLayer, parent: Option<LayerId>) -> Result<()> {
+    fn add(&mut self, decoded: DecodedLayer, parent: Option<LayerId>) -> Result<()> {
         let DecodedLayer { mut node, blocks, members } = decoded;
         let stated_name: String = node.take_or_default("name")?;
         let layer_type: String = node.take_or_default("type")?;
@@ -79,9 +98,17 @@ impl<'a> LayerReader<'a> {
         let id = self.level.unused_layer_id(&name);
         let mut layer = Layer { parent, ..Layer::new(id, &name, LayerContent::Group) };
         let place = || format!("layer \"{name}\"");
-        take_style(&mut node, &mut layer, &mut self.resources.warnings).within(place)?;
+        take_style(&mut node, &mut layer).within(place)?;
+        if BLEND_MODES_ONLY_IN_PICTURES.contains(&layer.style.blend) {
+            let warning = format!("the editor shows layer \"{name}\" without its blend mode; a .png has it");
+            self.resources.warnings.push(warning);
+        }
         self.take_content(&mut node, &layer_type, &blocks, &mut layer).within(place)?;
-        node.discard(&["id", "x", "y", "width", "height"]);
+        node.discard(&["x", "y", "width", "height"]);
+        resolve_file_properties(&mut node, &folder_of(self.file)?);
+        if name != stated_name {
+            notes::put_stated_name(&mut node, &stated_name, &name);
+        }
         layer.foreign = Foreign::new(node);
 
         let index = self.level.layers.len();
@@ -95,13 +122,11 @@ impl<'a> LayerReader<'a> {
         Ok(())
     }
 
-    fn unused_name(&mut self, stated: &str) -> String {
-        let name = self.level.unused_layer_name(if stated.is_empty() { "layer" } else { stated });
-        if name != stated {
-            let warning = format!("layer \"{stated}\" is now \"{name}\", since each needs a name of its own");
-            self.resources.warnings.push(warning);
-        }
-        name
+    /// In Warren each layer needs a name of its own. A made-up one is none that a later layer has.
+    fn unused_name(&self, stated: &str) -> String {
+        unused(if stated.is_empty() { "layer" } else { stated }, |name| {
+            self.level.layer_named(name).is_some() || (name != stated && self.stated_names.contains(name))
+        })
     }
 
     fn take_content(
@@ -114,17 +139,18 @@ impl<'a> LayerReader<'a> {
         layer.content = match layer_type {
             "tilelayer" => {
                 let size = self.level.size;
-                let strata = TileStrata::new(Grid::new(size), self.paint(blocks)?);
+                let strata = TileStrata::new(Grid::new(size), self.paint(blocks));
                 LayerContent::Tiles(TileLayer {
                     strata,
                     ..TileLayer::blank(LayerGrid::default(), Overlap::Replace, size)
                 })
             }
             "objectgroup" => {
-                let entities = self.objects.take_entities(node, self.level, self.resources)?;
+                let mut objects = ObjectReader { level: self.level, file: self.file, map_ids: self.ids, tiles: &mut self.tiles, resources: self.resources };
+let entities = objects.take_entities(node)?;
                 LayerContent::Entities(EntityLayer {
                     grid: LayerGrid::default(),
-                    order: DrawOrder::AsListed,
+                    order: if is_drawn_by_y(node) { DrawOrder::TopDown } else { DrawOrder::AsListed },
                     entities: entities.into_iter().collect(),
                 })
             }
@@ -138,10 +164,10 @@ impl<'a> LayerReader<'a> {
     /// The picture's position is added to the layer's `offset`.
     fn take_image_layer(&mut self, node: &mut Node, offset: &mut PixelOffset) -> Result<ImageLayer> {
         let mut picture = None;
-        if let Some(image) = self.resources.take_image(node, self.folder)? {
-            picture = Some(image.id);
-            let tileset = Tileset::new(image.id, image.name.clone(), Images::Picture(image.into_picture()));
-            self.resources.tilesets.push(tileset);
+        if let Some((id, image)) = self.resources.take_image(node, self.file)? {
+            picture = Some(id);
+            let tileset = Tileset::new(id, image.name.clone(), Images::Picture(image.into_picture()));
+            self.resources.tilesets.insert(id, tileset);
         }
         let x: i16 = node.take_or_default("x")?;
         let y: i16 = node.take_or_default("y")?;
@@ -153,7 +179,7 @@ impl<'a> LayerReader<'a> {
     }
 
     /// Fills the grid a whole chunk at a time, which is much quicker than cell by cell.
-    fn paint(&self, blocks: &[Block]) -> Result<Grid<Paint>> {
+    fn paint(&mut self, blocks: &[Block]) -> Grid<Paint> {
         let origin = self.level.cell_size.cell_at(self.level.position);
         let mut grid = Grid::new(self.level.size);
         for block in blocks.iter().filter(|block| !block.gids.is_empty()) {
@@ -168,18 +194,17 @@ impl<'a> LayerReader<'a> {
                     if gid::without_flips(gid) == 0 {
                         continue;
                     }
-                    let (tile, _) = self.ids.find(gid).within(|| format!("cell {}", cell + origin))?;
                     let paints = paints.get_or_insert_with(|| vec![Paint::UNTOUCHED; area.size().area()]);
-                    paints[index_in_chunk(cell)] = tile.into();
+                    paints[index_in_chunk(cell)] = self.tiles.paint(gid, self.resources);
                 }
                 grid.put_chunk(chunk, paints.and_then(|paints| Arc::<[Paint]>::from(paints).try_into().ok()));
             }
         }
-        Ok(grid)
+        grid
     }
 }
 
-fn take_style(node: &mut Node, layer: &mut Layer, warnings: &mut Vec<String>) -> Result<()> {
+fn take_style(node: &mut Node, layer: &mut Layer) -> Result<()> {
     let style = &mut layer.style;
     style.visible = node.take_optional("visible")?.unwrap_or(true);
     layer.locked = node.take_or_default("locked")?;
@@ -199,14 +224,8 @@ fn take_style(node: &mut Node, layer: &mut Layer, warnings: &mut Vec<String>) ->
         && let Ok([tint @ .., alpha]) = parse_colour(&text)
     {
         style.tint = tint;
-        if alpha != u8::MAX {
-            warnings.push(format!("the tint of layer \"{}\" is shown without its transparency", layer.name));
-            // An export writes the translucent tint back, as long as the layer keeps the colour.
-            node.insert("tintcolor".into(), text.into());
-        }
+        style.tint_alpha = alpha;
     }
-    if node.get("mode").is_some_and(|mode| mode != "normal") {
-        warnings.push(format!("layer \"{}\" is shown without its blend mode", layer.name));
-    }
+    style.blend = node.take_word("mode");
     Ok(())
 }

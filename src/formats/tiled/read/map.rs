@@ -1,85 +1,141 @@
 //! Reads a map file as a level.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::Value;
 
-use super::file::load;
-use super::layers::{DecodedLayer, LayerReader};
-use super::properties::take_fields;
+use super::file::{parse, syntax_of};
+use super::layers::{DecodedLayer, read_layers};
 use super::resources::Resources;
 use super::tile_data::MapExtent;
-use super::tilesets::read_tilesets;
+use super::tileset_list::read_tilesets;
 use crate::error::{Context, Result, ensure, error};
 use crate::foreign::Foreign;
-use crate::formats::shared::folder_of;
-use crate::formats::tiled::node::{Node, Take, items};
+use crate::formats::shared::SourceFile;
+use crate::formats::tiled::node::{Node, Take, items, text_of};
+use crate::formats::tiled::notes;
+use crate::formats::tiled::properties::{PropertyReader, take_properties};
 use crate::formats::tiled::schema::{cells_of_chunks, chunks_under, is_infinite};
-use crate::grid::{Cell, CellSize, PixelSize, Rect, Size, ensure_level_size};
+use crate::formats::tiled::source::MapSource;
+use crate::grid::{Cell, CellSize, PixelPoint, PixelSize, Rect, Size, ensure_level_size};
+use crate::id::{EntityId, LevelId};
 use crate::project::Level;
-use crate::tileset::{Images, Tileset, ensure_tile_size};
+use crate::tileset::ensure_tile_size;
 
 /// Eight layers of 4096×4096, which is half a gibibyte when decoded.
 const MAX_CELLS: u64 = 1 << 27;
+/// The limit for all the maps of a world or a project together.
+const MAX_CELLS_OF_ALL_MAPS: u64 = 1 << 29;
 
-/// An export writes these anew, or has no use for them.
-const REWRITTEN_MEMBERS: [&str; 7] =
-    ["type", "version", "tiledversion", "nextlayerid", "nextobjectid", "compressionlevel", "editorsettings"];
+/// An export writes these anew.
+const REWRITTEN_MEMBERS: [&str; 3] = ["type", "version", "tiledversion"];
 
-pub fn read_map(path: &Path) -> Result<(Level, Resources)> {
-    let map = load(path)?;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut resources = Resources::default();
-    let level = read_level(map, &name, &folder_of(path)?, &mut resources).in_file(path)?;
-    Ok((level, resources))
+/// Counts the cells of the maps that are opened together.
+#[derive(Default)]
+pub struct CellCount(AtomicU64);
+
+impl CellCount {
+    pub fn ensure_within_limit(&self) -> Result<()> {
+        ensure!(
+            self.0.load(Ordering::Relaxed) <= MAX_CELLS_OF_ALL_MAPS,
+            "its maps have more cells in all than the limit of {MAX_CELLS_OF_ALL_MAPS}"
+        );
+        Ok(())
+    }
 }
 
-fn read_level(mut map: Node, name: &str, folder: &Path, resources: &mut Resources) -> Result<Level> {
-    let Some(orientation) = map.take_optional::<String>("orientation")? else {
-        return Err(error!("not a Tiled map: it has no orientation"));
-    };
-    ensure!(orientation == "orthogonal", "the map is {orientation}; Warren reads only orthogonal maps");
-    let stated_size = Size::new(map.take_required("width")?, map.take_required("height")?);
-    let cell_size = PixelSize::new(map.take_required("tilewidth")?, map.take_required("tileheight")?);
-    ensure_tile_size("the tile size", cell_size)?;
-    let extent = if is_infinite(&map) { MapExtent::Infinite } else { MapExtent::Fixed };
-    if extent == MapExtent::Fixed {
-        ensure_level_size(stated_size)?;
-    }
-    ensure!(
-        stated_cells(&map) <= MAX_CELLS,
-        "its layers have more cells in all than the limit of {MAX_CELLS}"
-    );
+/// A map, as far as it can be read without the files that it refers to. Many can be decoded at once.
+pub struct DecodedMap {
+    file: SourceFile,
+    node: Node,
+    layers: Vec<DecodedLayer>,
+    bounds: Rect,
+    cell_size: PixelSize,
+}
 
-    let layers = DecodedLayer::take_all(&mut map, extent)?;
-    let bounds = match extent {
-        MapExtent::Fixed => stated_size.rect(),
-        MapExtent::Infinite => infinite_bounds(&layers),
-    };
-    ensure_level_size(bounds.size())?;
-    let mut level = Level {
-        cell_size,
-        position: cell_size.corner_of(bounds.min),
-        open_ground: true,
-        ..Level::new(name, bounds.size())
-    };
-    let ids = read_tilesets(map.take_or_default("tilesets")?, folder, resources)?;
-    let mut reader = LayerReader::new(&mut level, &ids, folder, resources);
-    for layer in layers {
-        reader.add(layer, None)?;
+impl DecodedMap {
+    pub fn read(path: &Path, count: &CellCount) -> Result<Self> {
+        let file = SourceFile::read(path)?;
+        let node = parse(&file)?;
+        Self::decode(file, node, count).in_file(path)
     }
-    level.fields = take_fields(&mut map, Some(level.id))?;
 
-    let has_other_order = map.get("renderorder").is_some_and(|order| order != "right-down");
-    if has_other_order && resources.tilesets.iter().any(|tileset| has_oversize_tiles(tileset, cell_size)) {
-        let warning = "oversize tiles overlap from the top-left here, whatever the map's render order";
-        resources.warnings.push(warning.into());
+    pub fn decode(file: SourceFile, mut map: Node, count: &CellCount) -> Result<Self> {
+        let Some(orientation) = map.take_optional::<String>("orientation")? else {
+            return Err(error!("not a Tiled map: it has no orientation"));
+        };
+        ensure!(orientation == "orthogonal", "the map is {orientation}; Warren reads only orthogonal maps");
+        let stated_size = Size::new(map.take_required("width")?, map.take_required("height")?);
+        let cell_size = PixelSize::new(map.take_required("tilewidth")?, map.take_required("tileheight")?);
+        ensure_tile_size("the tile size", cell_size)?;
+        let extent = if is_infinite(&map) { MapExtent::Infinite } else { MapExtent::Fixed };
+        if extent == MapExtent::Fixed {
+            ensure_level_size(stated_size)?;
+        }
+        let cells = stated_cells(&map);
+        ensure!(cells <= MAX_CELLS, "its layers have more cells in all than the limit of {MAX_CELLS}");
+        count.0.fetch_add(cells, Ordering::Relaxed);
+        count.ensure_within_limit()?;
+
+        let layers = DecodedLayer::take_all(&mut map, extent)?;
+        let bounds = match extent {
+            MapExtent::Fixed => stated_size.rect(),
+            MapExtent::Infinite => infinite_bounds(&layers),
+        };
+        ensure_level_size(bounds.size())?;
+        Ok(Self { file, node: map, layers, bounds, cell_size })
     }
-    map.discard(&REWRITTEN_MEMBERS);
-    level.foreign = Foreign::new(map);
+
+    /// Reads the rest, and adds the tilesets and templates that the map refers to to `resources`.
+    pub fn into_level(self, id: LevelId, name: &str, resources: &mut Resources) -> Result<(Level, MapSource)> {
+        let path = self.file.path.clone();
+        resources.cell_size = self.cell_size;
+        resources.images.open_maps.push(path.clone());
+        let read = self.read_level(id, name, resources);
+        resources.images.open_maps.pop();
+        read.in_file(path)
+    }
+
+    fn read_level(self, id: LevelId, name: &str, resources: &mut Resources) -> Result<(Level, MapSource)> {
+        let Self { file, node: mut map, layers, bounds, cell_size } = self;
+        let position = cell_size.corner_of(bounds.min);
+        let parallax_origin = PixelPoint::new(map.take_or_default("parallaxoriginx")?, map.take_or_default("parallaxoriginy")?);
+        let mut level = Level {
+            id,
+            cell_size,
+            position,
+            open_ground: true,
+            render_order: map.take_word("renderorder"),
+            parallax_origin: parallax_origin - position.to_f64().to_vector(),
+            ..Level::new(name, bounds.size())
+        };
+        let ids = read_tilesets(map.take_or_default("tilesets")?, &file.path, resources)?;
+        read_layers(layers, &mut level, &ids, &file.path, resources)?;
+
+        let class = resources.types.class_of("map", text_of(&map, "class"));
+        let mut properties = PropertyReader { types: &resources.types, level: Some(id), file: &file.path }.defaults(class)?;
+        properties.extend(resources.read_properties(&take_properties(&mut map)?, Some(id), &file.path)?);
+        level.fields = properties.into_fields(&mut map);
+
+        if is_infinite(&map) {
+            notes::put_cell_size(&mut map, cell_size);
+        }
+        map.discard(&REWRITTEN_MEMBERS);
+        level.foreign = Foreign::new(map);
+        let made_up_ids = make_ids_unique(&mut level);
+        level.validate()?;
+        Ok((level, MapSource { syntax: syntax_of(&file.path), file, origin: bounds.min, ids, made_up_ids }))
+    }
+}
+
+/// Returns the ids that are not those of the entities' objects.
+fn make_ids_unique(level: &mut Level) -> BTreeSet<EntityId> {
+    let stated: Vec<_> = level.entities().map(|entity| entity.id).collect();
     level.tell_entities_apart();
-    level.validate()?;
-    Ok(level)
+    let pairs = level.entities().map(|entity| entity.id).zip(stated);
+    pairs.filter(|&(id, stated)| id != stated || id == EntityId(0)).map(|(id, _)| id).collect()
 }
 
 /// The cells that all the layers and chunks within a node claim to have. It is checked before any are decoded.
@@ -94,15 +150,4 @@ fn stated_cells(node: &Node) -> u64 {
 fn infinite_bounds(layers: &[DecodedLayer]) -> Rect {
     let filled = layers.iter().filter_map(DecodedLayer::bounds).reduce(Rect::union);
     cells_of_chunks(chunks_under(filled.unwrap_or(Rect::of(Cell::ZERO))))
-}
-
-fn has_oversize_tiles(tileset: &Tileset, cell_size: PixelSize) -> bool {
-    let is_oversize = |size: PixelSize| size.greater_than(cell_size).any();
-    match &tileset.images {
-        Images::Sheet(layout) => is_oversize(layout.tile_size),
-        Images::Collection(pictures) => {
-            pictures.values().any(|picture| is_oversize(picture.placeholder_size))
-        }
-        Images::Picture(picture) => is_oversize(picture.placeholder_size),
-    }
 }

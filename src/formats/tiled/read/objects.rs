@@ -1,117 +1,148 @@
 //! Reads Tiled's objects as entities.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::numbering::GlobalIds;
 use super::outline::take_outline;
-use super::properties::take_fields;
 use super::resources::Resources;
-use super::templates::TileSource;
+use super::templates::{Inherited, expand};
 use super::tile_info::take_class;
-use super::tilesets::read_tilesets;
+use super::tile_lookup::TileLookup;
+use super::tileset_list::read_tilesets;
+use crate::dungeon::kinds;
 use crate::error::{Context, Result};
 use crate::foreign::Foreign;
-use crate::formats::shared::folder_of;
 use crate::formats::tiled::node::{Node, Take};
-use crate::formats::tiled::schema::{PLAIN_OBJECT, is_drawn_by_y};
-use crate::grid::{Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, rotated};
+use crate::formats::tiled::notes;
+use crate::formats::tiled::numbering::GlobalIds;
+use crate::formats::tiled::properties::{Properties, Spellings, take_properties};
+use crate::formats::tiled::schema::PLAIN_OBJECT;
+use crate::grid::{Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, ensure_near, rotated};
 use crate::id::{EntityId, KindId};
 use crate::project::{Entity, EntitySprite, Level};
 use crate::tileset::{Images, Tile, Tileset};
 
 /// Reads the objects of one map.
-pub struct ObjectReader<'a> {
-    map_ids: &'a GlobalIds,
-    folder: &'a Path,
-    /// How each template that has a tile numbers it.
-    template_ids: HashMap<PathBuf, GlobalIds>,
+pub struct ObjectReader<'a, 'ids> {
+    pub level: &'a Level,
+    pub file: &'a Path,
+    pub map_ids: &'a GlobalIds,
+    pub tiles: &'a mut TileLookup<'ids>,
+    pub resources: &'a mut Resources,
 }
 
-impl<'a> ObjectReader<'a> {
-    pub fn new(map_ids: &'a GlobalIds, folder: &'a Path) -> Self {
-        Self { map_ids, folder, template_ids: HashMap::new() }
-    }
-
-    /// Takes a layer's objects, in the order in which Tiled draws them.
-    pub fn take_entities(
-        &mut self,
-        layer: &mut Node,
-        level: &Level,
-        resources: &mut Resources,
-    ) -> Result<Vec<Entity>> {
-        let mut objects: Vec<Node> = layer.take_or_default("objects")?;
-        if is_drawn_by_y(layer) {
-            objects.sort_by(|first, second| coordinate(first, "y").total_cmp(&coordinate(second, "y")));
-        }
+impl ObjectReader<'_, '_> {
+    /// Takes a layer's objects, in the file's order.
+    pub fn take_entities(&mut self, layer: &mut Node) -> Result<Vec<Entity>> {
+        let objects: Vec<Node> = layer.take_or_default("objects")?;
         let mut entities = Vec::with_capacity(objects.len());
         for object in objects {
             let id = object.get("id").cloned().unwrap_or_default();
-            entities.push(self.read_entity(object, level, resources).within(|| format!("object {id}"))?);
+            entities.push(self.read_entity(object).within(|| format!("object {id}"))?);
         }
         Ok(entities)
     }
 
-    /// Fills in an object from its template, and returns what numbers the object's tile.
-    fn expand(&mut self, object: &mut Node, resources: &mut Resources) -> Result<GlobalIds> {
-        let Some(TileSource { template, tileset }) = resources.templates.expand(object, self.folder)? else {
-            return Ok(self.map_ids.clone());
-        };
-        if let Some(known) = self.template_ids.get(&template) {
-            return Ok(known.clone());
-        }
-        let entries = tileset.into_iter().collect();
-        let ids = read_tilesets(entries, &folder_of(&template)?, resources).in_file(&template)?;
-        self.template_ids.insert(template, ids.clone());
-        Ok(ids)
-    }
+    fn read_entity(&mut self, mut object: Node) -> Result<Entity> {
+        let own_properties = take_properties(&mut object)?;
+        let inherited = expand(&mut object, &own_properties, self.file, self.resources)?;
+        let tile = self.take_tile(&mut object, inherited.as_ref())?;
+        let tileset = tile.and_then(|tile| self.resources.tilesets.get(&tile.tileset));
+        let info = tile.zip(tileset).and_then(|(tile, tileset)| tileset.tiles.get(&tile.at()));
 
-    fn read_entity(&mut self, mut object: Node, level: &Level, resources: &mut Resources) -> Result<Entity> {
-        let ids = self.expand(&mut object, resources)?;
-        let tile = object.take_optional("gid")?.map(|gid| ids.find(gid)).transpose()?;
-        let anchor = PixelPoint::new(coordinate(&object, "x"), coordinate(&object, "y"));
-        let mut outline = take_outline(&mut object)?;
         let rotation = object.take_or_default("rotation")?;
+        let outline = take_turned_outline(&mut object, rotation, tile, tileset)?;
         let mut kind_name = take_class(&mut object)?;
-        let mut sprite = EntitySprite::None;
-
-        // Tiled turns an object about its anchor. Warren turns a shape about its top-left corner, and a sprite about
-        // its bottom-left one.
-        let turned = |pivot: PixelPoint| anchor + rotated(pivot - anchor, rotation);
-        if let Some((tile, tileset_use)) = tile {
-            sprite = EntitySprite::Own(tile);
-            if let Some(tileset) = resources.tilesets.iter().find(|tileset| tileset.id == tile.tileset) {
-                fill_in_from_tile(&mut outline, &mut kind_name, tileset, tile);
-            }
-            let [across, down] = tileset_use.alignment;
-            let size = outline.size;
-            let bottom_left = anchor + PixelVector::new(-across * size.width, (1.0 - down) * size.height);
-            outline.position = turned(bottom_left) - PixelVector::new(0.0, size.height);
-        } else {
-            outline.position = turned(outline.position);
-        }
-
         if kind_name.is_empty() {
-            kind_name = PLAIN_OBJECT.into();
+            kind_name = info.map(|info| info.name.clone()).filter(|name| !name.is_empty()).unwrap_or(PLAIN_OBJECT.into());
         }
-        let fields = take_fields(&mut object, Some(level.id))?;
+
+        // The values of the class and the tile are theirs to give. Only how they are spelled is noted here.
+        let mut properties = Properties { spellings: self.resources.defaults_of_kind(&kind_name)?.spellings, ..Properties::default() };
+        properties.spellings.extend(info.map(|info| Spellings::of(&info.foreign)).unwrap_or_default());
+        let level = Some(self.level.id);
+        if let Some(Inherited { template, properties: nodes, .. }) = &inherited {
+            properties.extend(self.resources.read_properties(nodes, level, template)?);
+            notes::put_template(&mut object, template);
+        }
+        properties.extend(self.resources.read_properties(&own_properties, level, self.file)?);
+
         let id = EntityId(object.take_or_default("id")?);
         let entity = Entity {
             rotation,
-            sprite,
-            fields,
+            sprite: tile.map_or(EntitySprite::None, EntitySprite::Own),
+            fields: properties.into_fields(&mut object),
             visible: take_visible(&mut object),
+            opacity: object.take_optional::<f64>("opacity")?.map_or(1.0, |opacity| opacity.clamp(0.0, 1.0)),
             foreign: Foreign::new(object),
             by_hand: true,
-            ..Entity::new(id, KindId::from_name(&kind_name), Cell::ZERO)
+            ..Entity::new(id, kind_id(&kind_name), Cell::ZERO)
         };
-        let entity = entity.with_outline(in_cells(&outline, level));
+        let entity = entity.with_outline(self.within_reach(id, in_cells(&outline, self.level)));
         entity.validate()?;
-        resources.kind_names.insert(kind_name);
+        self.resources.kind_names.insert(kind_name);
         Ok(entity)
     }
+
+    fn take_tile(&mut self, object: &mut Node, inherited: Option<&Inherited>) -> Result<Option<Tile>> {
+        let Some(gid) = object.take_optional("gid")? else { return Ok(None) };
+        let Some(Inherited { template, .. }) = inherited.filter(|inherited| inherited.has_tile) else {
+            return Ok(self.tiles.tile_in(self.map_ids, gid, self.resources));
+        };
+        if let Some(entry) = self.resources.templates[template].tileset.clone() {
+            let ids = read_tilesets(vec![entry], template, self.resources).in_file(template)?;
+            if let Some(source) = self.resources.templates.get_mut(template) {
+                source.tileset = None;
+                source.ids = ids;
+            }
+        }
+        Ok(self.tiles.tile_in(&self.resources.templates[template].ids, gid, self.resources))
+    }
+
+    /// Warns of an object that lies far away. One that is past the limit is shown at the limit.
+    fn within_reach(&mut self, id: EntityId, outline: Outline) -> Outline {
+        let nearer = outline.within_limits();
+        let problem = if nearer != outline {
+            "is too far away or too large to be shown as it is; the file keeps its own numbers"
+        } else if ensure_near(outline.position).is_err() {
+            "lies far outside the map"
+        } else {
+            return outline;
+        };
+        self.resources.warnings.push(format!("object {} {problem}", id.0));
+        nearer
+    }
+}
+
+/// The kind that Play spawns as the player is Warren's own, so a class of that name has another id.
+pub fn kind_id(name: &str) -> KindId {
+    KindId::unused(name, |id| id == kinds::PLAYER)
+}
+
+/// Tiled turns an object about its anchor. Warren turns a shape about its top-left corner, and a sprite about its
+/// bottom-left one.
+fn take_turned_outline(object: &mut Node, rotation: f64, tile: Option<Tile>, tileset: Option<&Tileset>) -> Result<Outline<PixelUnit>> {
+    let anchor = PixelPoint::new(coordinate(object, "x"), coordinate(object, "y"));
+    let turned = |pivot: PixelPoint| anchor + rotated(pivot - anchor, rotation);
+    let mut outline = take_outline(object)?;
+    let Some(tile) = tile else {
+        outline.position = turned(outline.position);
+        return Ok(outline);
+    };
+    // A tile object that states no size has its tile's.
+    let natural = tileset.and_then(|tileset| natural_size(tileset, tile)).unwrap_or_default().to_f64();
+    if outline.size.width == 0.0 {
+        outline.size.width = natural.width;
+    }
+    if outline.size.height == 0.0 {
+        outline.size.height = natural.height;
+    }
+    let [across, down] = tileset.map(|tileset| tileset.alignment).unwrap_or_default().fractions();
+    let size = outline.size;
+    let bottom_left = anchor + PixelVector::new(-across * size.width, (1.0 - down) * size.height);
+    outline.position = turned(bottom_left) - PixelVector::new(0.0, size.height);
+    Ok(outline)
 }
 
 fn coordinate(object: &Node, key: &str) -> f64 {
@@ -123,22 +154,6 @@ fn take_visible(object: &mut Node) -> bool {
     let Some(&Value::Bool(visible)) = object.get("visible") else { return true };
     object.shift_remove("visible");
     visible
-}
-
-/// A tile object that states no size or no class has its tile's.
-fn fill_in_from_tile(outline: &mut Outline<PixelUnit>, class: &mut String, tileset: &Tileset, tile: Tile) {
-    let natural = natural_size(tileset, tile).unwrap_or_default().to_f64();
-    if outline.size.width == 0.0 {
-        outline.size.width = natural.width;
-    }
-    if outline.size.height == 0.0 {
-        outline.size.height = natural.height;
-    }
-    if class.is_empty()
-        && let Some(info) = tileset.tiles.get(&tile.at())
-    {
-        class.clone_from(&info.name);
-    }
 }
 
 fn natural_size(tileset: &Tileset, tile: Tile) -> Option<PixelSize> {

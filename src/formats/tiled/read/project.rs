@@ -1,30 +1,147 @@
-//! Imports a Tiled map as a project of one level.
+//! Imports a Tiled map, world or project, with the source that saving in place needs.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::map::read_map;
+use indexmap::IndexSet;
+
+use super::images::ImageFiles;
+use super::levels::{Levels, WantedMap};
+use super::objects::kind_id;
+use super::project_file::{PROJECT_EXTENSION, ProjectFile};
 use super::resources::Resources;
-use super::wang;
 use crate::error::{Context, Result};
-use crate::formats::native::builtin_kinds;
-use crate::formats::shared::{Imported, imported_kind};
-use crate::project::Project;
+use crate::formats::shared::{FileRole, Imported, SourceFile, absolute, encode_png, has_extension, imported_kind};
+use crate::formats::tiled::source::{Root, Source};
+use crate::formats::tiled::world::World;
+use crate::project::{EntityKind, Project, TiledLevel};
+use crate::scene::{Flat, compose};
+use crate::tileset::Sheets;
 
-pub fn import(path: &Path) -> Result<Imported> {
-    let (level, resources) = read_map(path)?;
-    let included = resources.included_files();
-    let Resources { mut tilesets, mut kind_names, mut warnings, .. } = resources;
-
-    let (builtin_tilesets, mut kinds) = builtin_kinds()?;
-    for mut tileset in builtin_tilesets {
-        tileset.fit_builtin_art(level.cell_size);
-        tilesets.push(tileset);
+/// Imports a map as one level, or the maps of a `.world` or a `.tiled-project` as a level each.
+pub fn import(path: &Path) -> Result<(Imported, Source)> {
+    if has_extension(path, "world") {
+        import_world(&absolute(path)?)
+    } else if has_extension(path, PROJECT_EXTENSION) {
+        import_project(&absolute(path)?)
+    } else {
+        import_map(path)
     }
-    kind_names.retain(|name| kinds.iter().all(|builtin| builtin.name != *name));
-    kinds.extend(kind_names.iter().map(|name| imported_kind(name)));
+}
 
-    let mut project = Project::bare(level, tilesets, kinds);
-    wang::add_rules(&mut project, &mut warnings).in_file(path)?;
-    project.validate().in_file(path)?;
-    Ok(Imported { project, warnings, included })
+pub fn import_map(path: &Path) -> Result<(Imported, Source)> {
+    let path = absolute(path)?;
+    let mut opening = Opening::under_project(&path);
+    let levels = Levels::of_one_map(&path, &mut opening.resources)?;
+    opening.finish(&path, Root::Map, levels)
+}
+
+fn import_world(path: &Path) -> Result<(Imported, Source)> {
+    let mut opening = Opening::under_project(path);
+    let resources = &mut opening.resources;
+    let world = World::read(path, &mut resources.warnings)?;
+    let mut wanted = Vec::new();
+    for map in &world.maps {
+        if !map.path.exists() {
+            resources.note_missing(&map.path, FileRole::Map, path);
+        }
+        wanted.push(WantedMap { path: map.path.clone(), position: Some(map.position), is_guess: !map.is_listed });
+    }
+    let levels = Levels::read(&wanted, resources).in_file(path)?;
+    opening.finish(path, Root::World(Arc::new(world)), levels)
+}
+
+fn import_project(path: &Path) -> Result<(Imported, Source)> {
+    let mut project = ProjectFile::read(path)?;
+    let mut warnings = Vec::new();
+    let paths = project.possible_maps(&mut warnings).in_file(path)?;
+    let wanted: Vec<_> = paths.into_iter().map(|path| WantedMap { path, position: None, is_guess: true }).collect();
+    let root = Root::Project { folders: std::mem::take(&mut project.folders) };
+    let mut opening = Opening::new(Some(project), warnings);
+    let mut levels = Levels::read(&wanted, &mut opening.resources).in_file(path)?;
+    levels.lay_out_in_rows();
+    opening.finish(path, root, levels)
+}
+
+/// The picture of a map that is an image of another. What is amiss in it shows when it is opened itself.
+fn draw_map(path: &Path, images: &mut ImageFiles) -> Result<Vec<u8>> {
+    let mut opening = Opening::new(None, Vec::new());
+    std::mem::swap(images, &mut opening.resources.images);
+    let levels = Levels::of_one_map(path, &mut opening.resources);
+    std::mem::swap(images, &mut opening.resources.images);
+    let (Imported { project, .. }, source) = opening.finish(path, Root::Map, levels?)?;
+    images.drawn_files.extend(source.files().into_iter().cloned());
+    let sheets = Sheets::load(&project.tilesets);
+    let flat = Flat::of(&TiledLevel::new(project, 0)?, &sheets);
+    encode_png(&compose(&flat, &sheets).in_file(path)?)
+}
+
+/// What has been read so far.
+struct Opening {
+    project_file: Option<SourceFile>,
+    resources: Resources,
+}
+
+impl Opening {
+    fn new(project: Option<ProjectFile>, mut warnings: Vec<String>) -> Self {
+        let mut project_file = None;
+        let mut types = Arc::default();
+        if let Some(project) = project {
+            project_file = Some(project.file);
+            types = Arc::new(project.types);
+            warnings.extend(project.warnings);
+        }
+        let mut resources = Resources::new(types, ImageFiles::new(draw_map));
+        resources.warnings = warnings;
+        Self { project_file, resources }
+    }
+
+    /// Starts with the classes and enums of the project that lies above `path`, if one does.
+    fn under_project(path: &Path) -> Self {
+        let mut warnings = Vec::new();
+        let project = ProjectFile::above(path, &mut warnings);
+        Self::new(project, warnings)
+    }
+
+    /// The project's classes of objects and tiles, then those that only objects name.
+    fn kinds(&self) -> Result<Vec<EntityKind>> {
+        let classes = self.resources.types.classes.iter().filter(|class| class.is_kind());
+        let names: IndexSet<_> = classes.map(|class| &class.name).chain(&self.resources.kind_names).collect();
+        let mut kinds = Vec::new();
+        for name in names {
+            let fields = self.resources.defaults_of_kind(name)?.fields.into();
+            kinds.push(EntityKind { id: kind_id(name), fields, ..imported_kind(name) });
+        }
+        Ok(kinds)
+    }
+
+    fn finish(self, path: &Path, root: Root, read: Levels) -> Result<(Imported, Source)> {
+        let kinds = self.kinds().in_file(path)?;
+        let Self { project_file, resources } = self;
+        let tilesets = resources.tilesets.into_values().collect();
+        let project = Project {
+            enums: Arc::new(resources.types.options()),
+            ..Project::bare(read.levels[0].clone(), tilesets, kinds)
+        };
+        let project = Project { levels: read.levels.into_iter().map(Arc::new).collect(), ..project };
+        project.validate().in_file(path)?;
+
+        let source = Source {
+            path: path.into(),
+            root,
+            baseline: project.clone(),
+            maps: Arc::new(read.maps),
+            tilesets: Arc::new(resources.tileset_sources),
+            templates: Arc::new(resources.templates),
+            project_file,
+            types: resources.types,
+            read_only: resources.read_only.into_iter().chain(resources.images.drawn_files).collect(),
+            missing: resources.missing.into_values().collect(),
+            skipped: read.skipped.into(),
+        };
+        let read_files = source.files().into_iter().map(|file| &file.path).chain(source.skipped.iter());
+        let included = read_files.filter(|&file| file != path).cloned().collect();
+        let warnings = IndexSet::<String>::from_iter(resources.warnings).into_iter().collect();
+        Ok((Imported { project, warnings, included }, source))
+    }
 }

@@ -1,113 +1,121 @@
-//! All that reading a map gathers besides the level: tilesets, images, templates, entity kinds and warnings.
+//! All that the maps of one opening share: tilesets, images, templates, entity kinds and warnings.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
-use super::numbering::TilesetUse;
-use super::templates::Templates;
+use super::images::{Image, ImageFiles};
 use crate::error::Result;
-use crate::formats::shared::{parse_colour, resolve, tileset_for_image};
-use crate::formats::tiled::node::{Node, Take};
-use crate::grid::PixelSize;
-use crate::id::TilesetId;
-use crate::tileset::{ImageSource, MAX_TILE_SIDE, Picture, Tileset, size_of};
+use crate::field::Field;
+use crate::formats::shared::{FileRole, MissingFile, SourceFile, folder_of, resolve_file_properties};
+use crate::formats::tiled::node::{Node, node, text_of};
+use crate::formats::tiled::numbering::Numbering;
+use crate::formats::tiled::properties::{Properties, PropertyReader, PropertyTypes};
+use crate::formats::tiled::source::{TemplateSource, TilesetSource};
+use crate::grid::{PixelSize, Size};
+use crate::id::{LevelId, TilesetId};
+use crate::tileset::{BUILTIN_TILE, Tile, Tileset};
 
-#[derive(Default)]
 pub struct Resources {
-    pub tilesets: Vec<Tileset>,
-    /// The tileset files that have been read.
-    pub external_tilesets: HashMap<PathBuf, Arc<TilesetUse>>,
-    pub templates: Templates,
-    /// The classes of the map's objects, in the order in which they first appear.
+    pub types: Arc<PropertyTypes>,
+    pub images: ImageFiles,
+    pub tilesets: IndexMap<TilesetId, Tileset>,
+    pub tileset_sources: BTreeMap<TilesetId, TilesetSource>,
+    /// Which tiles each tileset really has. Without an entry, that cannot be known.
+    pub extents: HashMap<TilesetId, Extent>,
+    /// The tilesets that have been read, by their file.
+    pub external_tilesets: HashMap<PathBuf, Option<Numbering>>,
+    /// Those that maps embed, by the map's folder and all that it says of the tileset.
+    pub embedded_tilesets: HashMap<(PathBuf, String), Numbering>,
+    pub templates: BTreeMap<PathBuf, TemplateSource>,
+    /// The classes of the maps' objects, in the order in which they first appear.
     pub kind_names: IndexSet<String>,
+    pub missing: IndexMap<(PathBuf, PathBuf), MissingFile>,
+    /// Tileset files that have no pictures, and so are no tileset of the project.
+    pub read_only: Vec<SourceFile>,
     pub warnings: Vec<String>,
-    /// Each image file that has been tried. `None` is one that could not be read.
-    image_files: HashMap<PathBuf, Option<ImageFacts>>,
+    /// The cell size of the map that is being read. Placeholders have it.
+    pub cell_size: PixelSize,
     /// How many sheets and pictures have been given an id.
-    image_count: usize,
+    id_count: usize,
 }
 
-#[derive(Clone, Copy)]
-struct ImageFacts {
-    size: PixelSize,
-    /// A hash of the pixels.
-    digest: u32,
+pub enum Extent {
+    /// The columns and rows of a sheet.
+    Sheet(Size),
+    /// The numbers of a collection's pictures.
+    Pictures(BTreeSet<u32>),
 }
 
-/// The image of a sheet, of a collection's tile or of an image layer.
-pub struct Image {
-    /// An id for the tileset that is made from it.
-    pub id: TilesetId,
-    /// Its file name, without the extension.
-    pub name: String,
-    pub source: ImageSource,
-    /// The file's own size or, if it cannot be read, the size that Tiled stated.
-    pub size: PixelSize,
-    pub key_colour: Option<[u8; 3]>,
-}
-
-impl Image {
-    /// The whole image as one picture.
-    pub fn into_picture(self) -> Picture {
-        let placeholder_size = self.size.clamp(PixelSize::splat(1), PixelSize::splat(MAX_TILE_SIDE));
-        Picture { key_colour: self.key_colour, ..Picture::new(self.source, placeholder_size) }
+impl Extent {
+    pub fn has(&self, tile: Tile) -> bool {
+        match self {
+            Self::Sheet(size) => size.rect().contains(tile.at()),
+            Self::Pictures(numbers) => numbers.contains(&tile.picture_number()),
+        }
     }
 }
 
 impl Resources {
-    /// The tileset and template files that were read.
-    pub fn included_files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<_> =
-            self.external_tilesets.keys().chain(self.templates.files()).cloned().collect();
-        files.sort();
-        files
+    pub fn new(types: Arc<PropertyTypes>, images: ImageFiles) -> Self {
+        Self {
+            types,
+            images,
+            tilesets: IndexMap::new(),
+            tileset_sources: BTreeMap::new(),
+            extents: HashMap::new(),
+            external_tilesets: HashMap::new(),
+            embedded_tilesets: HashMap::new(),
+            templates: BTreeMap::new(),
+            kind_names: IndexSet::new(),
+            missing: IndexMap::new(),
+            read_only: Vec::new(),
+            warnings: Vec::new(),
+            cell_size: PixelSize::splat(BUILTIN_TILE),
+            id_count: 0,
+        }
     }
 
-    /// Takes the members that describe an image, from a node of a file in `folder`.
-    pub fn take_image(&mut self, node: &mut Node, folder: &Path) -> Result<Option<Image>> {
-        let stated_size =
-            PixelSize::new(node.take_or_default("imagewidth")?, node.take_or_default("imageheight")?);
-        let key_text: Option<String> = node.take_optional("transparentcolor")?;
-        let reference: String = node.take_or_default("image")?;
-        if reference.is_empty() {
-            return Ok(None);
-        }
-        let path = resolve(&reference, folder)?;
-        let stated = ImageFacts { size: stated_size, digest: TilesetId::named(&reference).0 };
-        let ImageFacts { size, digest } = self.read_image(&path).unwrap_or(stated);
-        let id = TilesetId::nth(digest.into(), self.image_count);
-        self.image_count += 1;
-        Ok(Some(Image {
-            id,
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            source: ImageSource::File(path),
-            size,
-            key_colour: key_text.as_deref().map(parse_key_colour).transpose()?,
-        }))
+    /// An id for a tileset. It is the same whenever the same files are opened.
+    pub fn next_id(&mut self, digest: u32) -> TilesetId {
+        self.id_count += 1;
+        TilesetId::nth(digest.into(), self.id_count - 1)
     }
 
-    /// Reads an image file once, and warns once if it cannot be read.
-    fn read_image(&mut self, path: &Path) -> Option<ImageFacts> {
-        if let Some(&known) = self.image_files.get(path) {
-            return known;
-        }
-        let facts = match tileset_for_image(path, PixelSize::zero()) {
-            Ok((tileset, pixels)) => Some(ImageFacts { size: size_of(&pixels), digest: tileset.id.0 }),
-            Err(problem) => {
-                self.warnings.push(format!("{problem}; it shows as stripes until it is relinked"));
-                None
+    /// Takes the members that describe an image, from a node of `file`. The id is for a tileset that is made of it.
+    pub fn take_image(&mut self, node: &mut Node, file: &Path) -> Result<Option<(TilesetId, Image)>> {
+        let image = self.images.take(node, &folder_of(file)?, &mut self.warnings)?;
+        Ok(image.map(|image| (self.next_id(image.digest), image)))
+    }
+
+    /// Returns whether the file was not known to be missing yet.
+    pub fn note_missing(&mut self, path: &Path, role: FileRole, named_in: &Path) -> bool {
+        let file = MissingFile { path: path.into(), role, named_in: named_in.into() };
+        self.missing.insert((path.into(), named_in.into()), file).is_none()
+    }
+
+    /// The defaults that the project's class of this name gives to objects and tiles.
+    pub fn defaults_of_kind(&self, name: &str) -> Result<Properties> {
+        PropertyReader { types: &self.types, level: None, file: &self.types.file }.defaults(self.types.class_of_kind(name))
+    }
+
+    /// Reads the properties that `file` states for something, and notes those that name a file which is not there.
+    pub fn read_properties(&mut self, nodes: &[Node], level: Option<LevelId>, file: &Path) -> Result<Properties> {
+        let properties = PropertyReader { types: &self.types, level, file }.read(nodes)?;
+        for spelling in properties.spellings.iter() {
+            let (Some(held_by), Some(Field::Text(text))) = (&spelling.held_by, properties.fields.get(&spelling.name)) else {
+                continue;
+            };
+            let mut property = node(serde_json::json!({"type": "file", "value": text}));
+            resolve_file_properties(&mut property, &folder_of(held_by)?);
+            // What is still not absolute is empty, or a URL.
+            let target = Path::new(text_of(&property, "value"));
+            if target.is_absolute() && !target.exists() {
+                self.note_missing(target, FileRole::Property, held_by);
             }
-        };
-        self.image_files.insert(path.into(), facts);
-        facts
+        }
+        Ok(properties)
     }
-}
-
-/// Tiled writes this colour with or without `#`.
-fn parse_key_colour(text: &str) -> Result<[u8; 3]> {
-    let [colour @ .., _] = parse_colour(&format!("#{}", text.trim_start_matches('#')))?;
-    Ok(colour)
 }

@@ -1,71 +1,84 @@
 //! Fills in objects from their templates.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::file::{is_xml, load};
-use super::properties::take_properties;
+use super::file::{parse, syntax_of};
+use super::resources::Resources;
 use crate::error::{Context, Result, ensure};
-use crate::formats::shared::resolve;
-use crate::formats::tiled::node::{Node, Take};
+use crate::formats::shared::{FileRole, SourceFile, folder_of, resolve};
+use crate::formats::tiled::node::{Node, Take, text_of};
+use crate::formats::tiled::numbering::GlobalIds;
+use crate::formats::tiled::properties::take_properties;
 use crate::formats::tiled::schema::Inheritance;
+use crate::formats::tiled::source::TemplateSource;
+use crate::formats::tiled::write::Syntax;
 
-/// The template files that have been read.
-#[derive(Default)]
-pub struct Templates(HashMap<PathBuf, Node>);
-
-/// The template that an object got its tile from. The template's own tileset numbers that tile.
-pub struct TileSource {
+/// What an object got from its template, besides members.
+pub struct Inherited {
     pub template: PathBuf,
-    pub tileset: Option<Node>,
+    /// The template's properties that the object does not state itself.
+    pub properties: Vec<Node>,
+    /// Whether the object has the template's tile, which the template's own tileset numbers.
+    pub has_tile: bool,
 }
 
-impl Templates {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.keys()
-    }
-
-    /// Gives an object of a file in `folder` all that it inherits, if it has a template.
-    pub fn expand(&mut self, object: &mut Node, folder: &Path) -> Result<Option<TileSource>> {
-        let Some(source) = object.take_optional::<String>("template")? else { return Ok(None) };
-        let path = resolve(&source, folder)?;
-        if !self.0.contains_key(&path) {
-            self.0.insert(path.clone(), load(&path)?);
+/// Gives an object of `file` the members that it inherits, if it has a template and that is there.
+pub fn expand(
+    object: &mut Node,
+    own_properties: &[Node],
+    file: &Path,
+    resources: &mut Resources,
+) -> Result<Option<Inherited>> {
+    let Some(source) = object.take_optional::<String>("template")? else { return Ok(None) };
+    let path = resolve(&source, &folder_of(file)?)?;
+    if !resources.templates.contains_key(&path) {
+        if !path.exists() {
+            if resources.note_missing(&path, FileRole::Template, file) {
+                let name = path.display();
+                resources.warnings.push(format!("{name}: the template is missing; its objects have only their own values"));
+            }
+            return Ok(None);
         }
-        inherit(object, self.0[&path].clone(), &path).in_file(&path)
+        let template = read_template(&path)?;
+        resources.templates.insert(path.clone(), template);
     }
+    Ok(Some(inherit(object, own_properties, &resources.templates[&path])))
 }
 
-fn inherit(object: &mut Node, mut template: Node, path: &Path) -> Result<Option<TileSource>> {
-    let mut inherited: Node = template.take_required("object")?;
-    ensure!(!inherited.contains_key("template"), "a template cannot have a template");
-    let own_properties = take_properties(object)?;
-    let mut properties = take_properties(&mut inherited)?;
-    properties.retain(|property| own_properties.iter().all(|own| own.get("name") != property.get("name")));
-    inherited.discard(&["id", "x", "y"]);
-    inherited.retain(|key, _| !object.contains_key(key));
+fn read_template(path: &Path) -> Result<TemplateSource> {
+    let file = SourceFile::read(path)?;
+    let mut template = parse(&file)?;
+    let mut object: Node = template.take_required("object").in_file(path)?;
+    ensure!(!object.contains_key("template"), "{}: a template cannot have a template", path.display());
+    let properties = take_properties(&mut object).in_file(path)?;
+    let tileset: Option<Node> = template.take_optional("tileset").in_file(path)?;
+    Ok(TemplateSource { file, object, properties, tileset, ids: GlobalIds::default() })
+}
 
-    let property_names =
-        properties.iter().filter_map(|property| property.get("name").and_then(Value::as_str));
+fn inherit(object: &mut Node, own_properties: &[Node], template: &TemplateSource) -> Inherited {
+    let path = &template.file.path;
+    let mut properties = template.properties.clone();
+    properties.retain(|property| own_properties.iter().all(|own| own.get("name") != property.get("name")));
+    let mut members = template.object.clone();
+    members.discard(&["id", "x", "y"]);
+    // Tiled 1.9 has `class` for what every other version calls `type`.
+    if ["type", "class"].iter().any(|key| !text_of(object, key).is_empty()) {
+        members.discard(&["type", "class"]);
+    }
+    members.retain(|key, _| !object.contains_key(key));
+
     let inheritance = Inheritance {
         name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        members: inherited.keys().cloned().collect(),
-        properties: property_names.map(String::from).collect(),
+        members: members.keys().cloned().collect(),
+        properties: properties.iter().map(|property| text_of(property, "name").into()).collect(),
     };
-    let tile_source = if inherited.contains_key("gid") {
-        Some(TileSource { template: path.into(), tileset: template.take_optional("tileset")? })
-    } else {
-        None
-    };
-
-    object.append(&mut inherited);
-    properties.extend(own_properties);
-    object.insert("properties".into(), properties.into());
+    let has_tile = members.contains_key("gid");
+    object.append(&mut members);
     // The loaders that take templates take only XML ones, so no other is written again.
-    if is_xml(path) {
+    if syntax_of(path) == Syntax::Xml {
         object.insert(Inheritance::KEY.into(), json!(inheritance));
     }
-    Ok(tile_source)
+    Inherited { template: path.clone(), properties, has_tile }
 }

@@ -1,29 +1,43 @@
 //! Reads what a tileset says about one tile: its class, properties, animation and collision shapes.
 
+use std::path::Path;
+
 use serde_json::Value;
 
-use super::numbering::LocalIds;
 use super::outline::take_outline;
-use super::properties::take_fields;
+use super::resources::Resources;
+use super::templates::expand;
 use crate::error::Result;
 use crate::field::Field;
 use crate::foreign::Foreign;
-use crate::formats::tiled::node::{Node, Take};
+use crate::formats::shared::{folder_of, resolve_file_properties};
+use crate::formats::tiled::node::{Node, Take, children_mut};
+use crate::formats::tiled::properties::take_properties;
+use crate::formats::tiled::schema::Inheritance;
 use crate::grid::{Outline, PixelUnit};
 use crate::tileset::{AnimationFrame, Tile, TileInfo};
+
+/// Gives the tile of an id, if that can be a frame of the animation.
+type FrameOf<'a> = &'a dyn Fn(u32) -> Option<Tile>;
 
 /// A collision shape that has any of these is more than an outline.
 const SHAPE_EXTRAS: [&str; 7] = ["rotation", "name", "type", "class", "properties", "point", "capsule"];
 
 /// An animation or a set of shapes that Warren cannot hold in full stays as it came, in the foreign data.
-pub fn read_tile_info(mut node: Node, tile: Tile, ids: &LocalIds) -> Result<TileInfo> {
+pub fn read_tile_info(mut node: Node, frame_of: FrameOf, file: &Path, resources: &mut Resources) -> Result<TileInfo> {
+    expand_shapes(&mut node, file, resources)?;
     let mut info = TileInfo { name: take_class(&mut node)?, ..TileInfo::default() };
-    info.fields = take_fields(&mut node, None)?;
+    let mut properties = resources.defaults_of_kind(&info.name)?;
+    // The defaults themselves are those of the kind of that name.
+    properties.fields.clear();
+    properties.extend(resources.read_properties(&take_properties(&mut node)?, None, file)?);
+    resolve_file_properties(&mut node, &folder_of(file)?);
+    info.fields = properties.into_fields(&mut node);
     if info.fields.get("solid") == Some(&Field::Bool(true)) {
         info.fields.remove("solid");
         info.solid = true;
     }
-    if let Some(animation) = animation_of(node.clone(), tile, ids)? {
+    if let Some(animation) = animation_of(node.clone(), frame_of)? {
         info.animation = animation;
         node.shift_remove("animation");
     }
@@ -37,6 +51,20 @@ pub fn read_tile_info(mut node: Node, tile: Tile, ids: &LocalIds) -> Result<Tile
     Ok(info)
 }
 
+/// Fills in a tile's collision shapes from their templates, which an export does not write again.
+fn expand_shapes(tile: &mut Node, file: &Path, resources: &mut Resources) -> Result<()> {
+    let Some(Value::Object(group)) = tile.get_mut("objectgroup") else { return Ok(()) };
+    for shape in children_mut(group, "objects").filter(|shape| shape.contains_key("template")) {
+        let own = take_properties(shape)?;
+        let inherited = expand(shape, &own, file, resources)?;
+        let mut properties = inherited.map(|inherited| inherited.properties).unwrap_or_default();
+        properties.extend(own);
+        shape.insert("properties".into(), properties.into());
+        shape.shift_remove(Inheritance::KEY);
+    }
+    Ok(())
+}
+
 /// Takes the class of a tile or an object. Tiled 1.9 calls it `class`, and every other version `type`.
 pub fn take_class(node: &mut Node) -> Result<String> {
     let as_type = node.take_optional("type")?;
@@ -44,18 +72,14 @@ pub fn take_class(node: &mut Node) -> Result<String> {
     Ok(as_type.or(as_class).unwrap_or_default())
 }
 
-/// The frames, if all are on the tile's own image.
-fn animation_of(mut node: Node, tile: Tile, ids: &LocalIds) -> Result<Option<Vec<AnimationFrame>>> {
+/// The frames, if Warren can show all of them.
+fn animation_of(mut node: Node, frame_of: FrameOf) -> Result<Option<Vec<AnimationFrame>>> {
     let frames: Vec<Node> = node.take_or_default("animation")?;
-    Ok(frames.into_iter().map(|frame| frame_of(frame, tile, ids)).collect())
+    Ok(frames.into_iter().map(|frame| read_frame(frame, frame_of)).collect())
 }
 
-fn frame_of(mut frame: Node, tile: Tile, ids: &LocalIds) -> Option<AnimationFrame> {
-    let shown = ids.tile(frame.take_required("tileid").ok()?)?;
-    let is_another_picture = matches!(ids, LocalIds::Collection(..)) && shown != tile;
-    if is_another_picture {
-        return None;
-    }
+fn read_frame(mut frame: Node, frame_of: FrameOf) -> Option<AnimationFrame> {
+    let shown = frame_of(frame.take_required("tileid").ok()?)?;
     Some(AnimationFrame { at: shown.at(), milliseconds: frame.take_required("duration").ok()? })
 }
 

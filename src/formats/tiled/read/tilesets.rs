@@ -6,45 +6,34 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::file::load;
-use super::numbering::{GlobalIds, LocalIds, TilesetUse};
-use super::resources::{Image, Resources};
+use super::images::Image;
+use super::resources::{Extent, Resources};
 use super::tile_info::read_tile_info;
 use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
-use crate::formats::shared::{folder_of, resolve};
-use crate::formats::tiled::node::{Node, Take, children_mut, has_text};
-use crate::formats::tiled::schema::Inheritance;
+use crate::formats::shared::{folder_of, resolve_file_properties};
+use crate::formats::tiled::node::{Node, Take};
+use crate::formats::tiled::numbering::Numbering;
+use crate::formats::tiled::source::TilesetSource;
 use crate::grid::{Pixel, PixelOffset, PixelRect, PixelSize, Reach, Size};
+use crate::id::TilesetId;
 use crate::tileset::{Images, Picture, SheetLayout, Tile, TileInfo, Tileset};
 
-/// Reads the tilesets that a map or a template in `folder` lists, and adds them to `resources`.
-pub fn read_tilesets(entries: Vec<Node>, folder: &Path, resources: &mut Resources) -> Result<GlobalIds> {
-    let mut tilesets = Vec::new();
-    for mut entry in entries {
-        let first_gid = entry.take_required("firstgid")?;
-        let tileset = match entry.take_optional::<String>("source")? {
-            Some(source) => read_external(&resolve(&source, folder)?, resources)?,
-            None => read_tileset(entry, folder, resources)?,
-        };
-        tilesets.push((first_gid, tileset));
-    }
-    Ok(GlobalIds::new(tilesets))
-}
+/// Of a sheet whose image cannot be read, only these tell the size. So they stay in its foreign data.
+const STATED_SIZE: [&str; 4] = ["columns", "tilecount", "imagewidth", "imageheight"];
 
-fn read_external(path: &Path, resources: &mut Resources) -> Result<Arc<TilesetUse>> {
-    if let Some(known) = resources.external_tilesets.get(path) {
-        return Ok(known.clone());
-    }
-    let tileset = read_tileset(load(path)?, &folder_of(path)?, resources).in_file(path)?;
-    resources.external_tilesets.insert(path.into(), tileset.clone());
-    Ok(tileset)
-}
-
-fn read_tileset(mut node: Node, folder: &Path, resources: &mut Resources) -> Result<Arc<TilesetUse>> {
+/// Reads a tileset that `file` holds, and adds it to `resources`. A collection with no pictures is no tileset.
+pub fn read_tileset(mut node: Node, file: &Path, resources: &mut Resources) -> Result<Option<Numbering>> {
     let name: String = node.take_or_default("name")?;
-    let tileset = read_named(node, &name, folder, resources).within(|| format!("tileset \"{name}\""))?;
-    Ok(Arc::new(tileset))
+    read_named(node, &name, file, resources).within(|| format!("tileset \"{name}\""))
+}
+
+/// A tileset's images, with how the file numbers them.
+struct Numbered {
+    tileset: Tileset,
+    numbering: Numbering,
+    extent: Option<Extent>,
+    id_count: u32,
 }
 
 /// What a tileset states about the size and place of its tiles.
@@ -71,39 +60,50 @@ impl Measures {
     }
 }
 
-fn read_named(mut node: Node, name: &str, folder: &Path, resources: &mut Resources) -> Result<TilesetUse> {
+fn read_named(mut node: Node, name: &str, file: &Path, resources: &mut Resources) -> Result<Option<Numbering>> {
+    let stated_size: Vec<_> =
+        STATED_SIZE.iter().filter_map(|&key| Some((key.to_owned(), node.get(key)?.clone()))).collect();
     let measures = Measures::take(&mut node)?;
-    let alignment = alignment(&node.take_or_default::<String>("objectalignment")?);
     let mut tiles = take_tiles(&mut node)?;
-    let image = resources.take_image(&mut node, folder)?;
-    node.discard(&["type", "version", "tiledversion", "editorsettings"]);
-    if has_text(&node, "tilerendersize", "grid") {
-        resources
-            .warnings
-            .push(format!("the tiles of \"{name}\" are shown at their own size, not the grid's"));
-    }
-    let made = match image {
-        Some(image) => Some(sheet(name, image, &measures)?),
-        None => collection(name, &mut tiles, &measures, folder, resources)?,
+    node.discard(&["type", "version", "tiledversion"]);
+    let numbered = match resources.take_image(&mut node, file)? {
+        Some((id, image)) => {
+            if !image.is_readable {
+                node.extend(stated_size);
+            }
+            Some(sheet(id, name, image, &measures, &mut resources.warnings)?)
+        }
+        None => collection(name, &mut tiles, file, resources)?,
     };
-    let Some((mut tileset, ids)) = made else { return Ok(TilesetUse { ids: LocalIds::Empty, alignment }) };
+    let Some(Numbered { mut tileset, numbering, extent, id_count }) = numbered else { return Ok(None) };
+    tileset.offset = measures.offset;
+    tileset.render_size = node.take_word("tilerendersize");
+    tileset.fill_mode = node.take_word("fillmode");
+    tileset.alignment = node.take_word("objectalignment");
 
     let mut infos = BTreeMap::new();
-    for (id, mut entry) in tiles {
-        let Some(tile) = ids.tile(id) else { continue };
-        expand_shapes(&mut entry, folder, resources)?;
-        let info = read_tile_info(entry, tile, &ids).within(|| format!("tile {id}"))?;
+    for (id, entry) in tiles {
+        let is_there = |tile: &Tile| extent.as_ref().is_none_or(|extent| extent.has(*tile));
+        let Some(tile) = numbering.tile(id).filter(is_there) else { continue };
+        // A frame of an animation is on the tile's own image.
+        let frame_of = |id| numbering.tile(id).filter(is_there).filter(|&frame| tileset.layout().is_some() || frame == tile);
+        let info = read_tile_info(entry, &frame_of, file, resources).within(|| format!("tile {id}"))?;
         if info != TileInfo::default() {
             infos.insert(tile.at(), info);
         }
     }
     tileset.tiles = Arc::new(infos);
+    resolve_file_properties(&mut node, &folder_of(file)?);
     tileset.foreign = Foreign::new(node);
-    resources.tilesets.push(tileset);
-    Ok(TilesetUse { ids, alignment })
+    tileset.validate()?;
+
+    resources.extents.extend(extent.map(|extent| (tileset.id, extent)));
+    resources.tileset_sources.insert(tileset.id, TilesetSource { file: None, numbering, id_count });
+    resources.tilesets.insert(tileset.id, tileset);
+    Ok(Some(numbering))
 }
 
-fn sheet(name: &str, image: Image, measures: &Measures) -> Result<(Tileset, LocalIds)> {
+fn sheet(id: TilesetId, name: &str, image: Image, measures: &Measures, warnings: &mut Vec<String>) -> Result<Numbered> {
     let layout = SheetLayout {
         margin: measures.margin,
         spacing: measures.spacing,
@@ -111,37 +111,53 @@ fn sheet(name: &str, image: Image, measures: &Measures) -> Result<(Tileset, Loca
         ..SheetLayout::new(image.source, measures.tile_size)
     };
     let name = if name.is_empty() { &image.name } else { name };
-    let tileset =
-        Tileset { offset: measures.offset, ..Tileset::new(image.id, name, Images::Sheet(layout.clone())) };
+    let tileset = Tileset::new(id, name, Images::Sheet(layout.clone()));
     tileset.validate()?;
 
     let limit = i32::from(Tile::MAX_INDEX);
-    let image_has_tiles = image.size.reach() <= limit && layout.tiles_in(image.size).area() > 0;
-    let size = if image_has_tiles { layout.tiles_in(image.size) } else { measures.stated_tiles };
+    let tiles_in = |size: PixelSize| Some(size).filter(|size| size.reach() <= limit).map(|size| layout.tiles_in(size));
+    let on_image = tiles_in(image.size).filter(|size| size.area() > 0);
+    let size = on_image.unwrap_or(measures.stated_tiles);
     ensure!(size.fits_in(Size::square(limit)), "it has more columns or rows than the limit of {limit}");
-    Ok((tileset, LocalIds::Sheet(image.id, size)))
+    if size.width == 0 {
+        return Ok(Numbered { tileset, numbering: Numbering::by_picture(id), extent: None, id_count: 0 });
+    }
+
+    // As in Tiled, the stated width of the image tells how many columns the ids were counted with.
+    let columns_then = tiles_in(image.stated_size).map_or(0, |size| size.width);
+    let has_changed = ![0, size.width].contains(&columns_then) && measures.stated_tiles.width != size.width;
+    let columns = if has_changed { columns_then } else { size.width };
+    if has_changed {
+        warnings.push(format!(
+            "the image of tileset \"{name}\" is now {} tiles wide, and the file says {columns}; each tile keeps its picture",
+            size.width
+        ));
+    }
+    Ok(Numbered {
+        tileset,
+        numbering: Numbering { tileset: id, columns: columns as u32 },
+        extent: image.is_readable.then_some(Extent::Sheet(on_image.unwrap_or(Size::square(0)))),
+        id_count: (columns * size.height) as u32,
+    })
 }
 
 /// Takes the picture of each tile. With no pictures there is no tileset.
-fn collection(
-    name: &str,
-    tiles: &mut [(u32, Node)],
-    measures: &Measures,
-    folder: &Path,
-    resources: &mut Resources,
-) -> Result<Option<(Tileset, LocalIds)>> {
+fn collection(name: &str, tiles: &mut [(u32, Node)], file: &Path, resources: &mut Resources) -> Result<Option<Numbered>> {
     let mut first_id = None;
     let mut pictures = BTreeMap::new();
     for (number, tile) in tiles {
-        let Some(image) = resources.take_image(tile, folder)? else { continue };
-        first_id.get_or_insert(image.id);
+        let Some((id, image)) = resources.take_image(tile, file)? else { continue };
+        first_id.get_or_insert(id);
         let crop = take_crop(tile, image.size)?;
         pictures.insert(*number, Picture { crop, ..image.into_picture() });
     }
     let Some(id) = first_id else { return Ok(None) };
-    let ids = LocalIds::Collection(id, pictures.keys().copied().collect());
-    let images = Images::Collection(Arc::new(pictures));
-    Ok(Some((Tileset { offset: measures.offset, ..Tileset::new(id, name, images) }, ids)))
+    Ok(Some(Numbered {
+        numbering: Numbering::by_picture(id),
+        extent: Some(Extent::Pictures(pictures.keys().copied().collect())),
+        id_count: pictures.keys().last().map_or(0, |last| last.saturating_add(1)),
+        tileset: Tileset::new(id, name, Images::Collection(Arc::new(pictures))),
+    }))
 }
 
 /// The part of its image that a collection's tile shows, if that is not all of it.
@@ -154,16 +170,6 @@ fn take_crop(tile: &mut Node, image_size: PixelSize) -> Result<Option<PixelRect>
     let height = side(tile.take_or_default("height")?, image_size.height);
     let crop = PixelRect::from_origin_and_size(Pixel::new(x.into(), y.into()), PixelSize::new(width, height));
     Ok((crop != PixelRect::from_size(image_size)).then_some(crop))
-}
-
-/// Fills in a tile's collision shapes from their templates, which an export does not write again.
-fn expand_shapes(tile: &mut Node, folder: &Path, resources: &mut Resources) -> Result<()> {
-    let Some(Value::Object(group)) = tile.get_mut("objectgroup") else { return Ok(()) };
-    for shape in children_mut(group, "objects") {
-        resources.templates.expand(shape, folder)?;
-        shape.shift_remove(Inheritance::KEY);
-    }
-    Ok(())
 }
 
 /// Takes each tile that the tileset says anything about, with its id.
@@ -186,22 +192,4 @@ fn take_tiles_before_1_2(tileset: &mut Node) -> Result<Vec<(u32, Node)>> {
     }
     tileset.shift_remove("tilepropertytypes");
     Ok(tiles.into_iter().collect())
-}
-
-/// Reads a name such as `topleft`. The default is the bottom-left corner.
-fn alignment(name: &str) -> [f64; 2] {
-    if matches!(name, "" | "unspecified") {
-        return [0.0, 1.0];
-    }
-    [fraction_along(name, "left", "right"), fraction_along(name, "top", "bottom")]
-}
-
-fn fraction_along(alignment: &str, near: &str, far: &str) -> f64 {
-    if alignment.contains(near) {
-        0.0
-    } else if alignment.contains(far) {
-        1.0
-    } else {
-        0.5
-    }
 }

@@ -119,7 +119,10 @@ fn add_child(node: &mut Node, parent_tag: &str, child: Element, depth: usize) ->
         (_, "item") => push(node, "items", node_of(child, depth)?),
         (_, "data") => node.extend(tile_data(child)?),
         (_, "image") => {
-            let image = node_of(child, depth)?;
+            if let Some(data) = child.children().find(|data| data.has_tag_name("data")) {
+                node.insert("imagedata".into(), data.text().unwrap_or_default().into());
+            }
+            let image = attributes_of(child);
             for (key, attribute) in IMAGE_MEMBERS {
                 if let Some(value) = image.get(attribute) {
                     node.insert(key.into(), value.clone());

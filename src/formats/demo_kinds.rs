@@ -1,0 +1,83 @@
+//! Brings the demo game's entity kinds to a project that lacks them, as one from another editor does, when it is
+//! generated in or played.
+
+use std::sync::Arc;
+
+use super::native::builtin_kinds;
+use super::shared::{is_start_name, members_of};
+use crate::dungeon::kinds::{PLAYER, START};
+use crate::error::Result;
+use crate::id::KindId;
+use crate::names::unused;
+use crate::project::{Edit, Entity, EntityKind, Level, Project, TiledLevel, component};
+use crate::tileset::Tileset;
+
+/// The edits that give a project the built-in kinds which generated `entities` have, with their sprites.
+pub fn kinds_for_generated(project: &Project, level: &Level, entities: &[Entity]) -> Result<Vec<Edit>> {
+    let (tilesets, kinds) = builtin_kinds()?;
+    let mut edits = Vec::new();
+    for demo in kinds.into_iter().filter(|demo| entities.iter().any(|entity| entity.kind == demo.id)) {
+        let kind = match project.kind(demo.id) {
+            None => with_unused_name(demo, project),
+            // Another editor's class of that name keeps its fields, and its own objects keep their looks.
+            Some(own) if demo.is_builtin && !own.is_builtin => EntityKind { name: own.name.clone(), fields: own.fields.clone(), ..demo },
+            Some(_) => continue,
+        };
+        edits.push(Edit::PutKind(Box::new(kind)));
+    }
+    if !edits.is_empty() {
+        edits.extend(lacking(tilesets, project, level).map(|tileset| Edit::PutTileset(Box::new(tileset))));
+    }
+    Ok(edits)
+}
+
+/// A level as a game needs it: with a kind for the player, and with an object that is named as a start being one.
+/// The result is the game's own copy, and the designer's project stays as it is.
+pub fn playable(tiled: &TiledLevel) -> Result<TiledLevel> {
+    let original = tiled.project();
+    let lacks_player = original.kind(PLAYER).is_none();
+    let named_start = named_start(original, tiled.level());
+    if !lacks_player && named_start.is_none() {
+        return Ok(tiled.clone());
+    }
+    let (tilesets, kinds) = builtin_kinds()?;
+    let mut project = original.clone();
+    if lacks_player {
+        let players = kinds.into_iter().filter(|kind| kind.id == PLAYER);
+        Arc::make_mut(&mut project.kinds).extend(players.map(|player| with_unused_name(player, original)));
+        Arc::make_mut(&mut project.tilesets).extend(lacking(tilesets, original, tiled.level()));
+    }
+    if let Some(start) = named_start {
+        let id = KindId::unused("start", |id| id == START || original.kind(id).is_some());
+        let kind = EntityKind { id, components: vec![component::START.into()], ..EntityKind::new("start") };
+        Arc::make_mut(&mut project.kinds).push(with_unused_name(kind, original));
+        let as_start = Entity { kind: id, fields: original.fields_of(start), ..start.clone() };
+        for entities in Arc::make_mut(&mut project.levels[tiled.level_index()]).entity_lists_mut() {
+            entities.rewrite(|entity| entity.id == start.id, |_| Some(as_start.clone()));
+        }
+    }
+    let mut playable = tiled.clone();
+    playable.follow(project, tiled.level_index())?;
+    Ok(playable)
+}
+
+/// The first object whose name says that it is the start, in a level where no kind says so.
+fn named_start<'a>(project: &Project, level: &'a Level) -> Option<&'a Entity> {
+    if level.entities().any(|entity| project.has_component(entity, component::START)) {
+        return None;
+    }
+    let name_of = |entity: &'a Entity| members_of(&entity.foreign)?.get("name")?.as_str();
+    level.entities().find(|entity| name_of(entity).is_some_and(is_start_name))
+}
+
+fn with_unused_name(kind: EntityKind, project: &Project) -> EntityKind {
+    EntityKind { name: unused(&kind.name, |name| project.kind_named(name).is_some()), ..kind }
+}
+
+/// The built-in tilesets that a project lacks, at the size of a level's cells.
+fn lacking(tilesets: Vec<Tileset>, project: &Project, level: &Level) -> impl Iterator<Item = Tileset> {
+    tilesets.into_iter().filter(|tileset| project.tileset(tileset.id).is_none()).map(|mut tileset| {
+        tileset.fit_builtin_art(level.cell_size);
+        tileset
+    })
+}

@@ -1,0 +1,95 @@
+//! What reading notes for writing, beside the members that a file had. It is all under one key of the foreign data.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::node::Node;
+use super::schema::{NOTES, was_infinite};
+use crate::foreign::Foreign;
+use crate::formats::shared::members_of;
+use crate::grid::{Cell, CellSize, Pixel, PixelSize};
+use crate::project::{Entity, Layer, Level};
+
+pub fn put(owner: &mut Node, key: &str, value: Value) {
+    if !owner.get(NOTES).is_some_and(Value::is_object) {
+        owner.insert(NOTES.into(), json!({}));
+    }
+    owner[NOTES][key] = value;
+}
+
+pub fn get<'a>(foreign: &'a Foreign, key: &str) -> Option<&'a Value> {
+    members_of(foreign)?.get(NOTES)?.get(key)
+}
+
+/// Notes that a layer has another name here than in its file, where names may be empty or alike.
+pub fn put_stated_name(layer: &mut Node, stated: &str, shown: &str) {
+    put(layer, "name", json!({"stated": stated, "shown": shown}));
+}
+
+/// The name that a Tiled file has for a layer: the one that it came with, unless it has since been renamed.
+pub fn stated_name(layer: &Layer) -> &str {
+    let names = get(&layer.foreign, "name").filter(|names| names["shown"] == layer.name);
+    names.and_then(|names| names["stated"].as_str()).unwrap_or(&layer.name)
+}
+
+/// It has the shape of a file property, so its path is kept right wherever theirs are.
+pub fn put_template(object: &mut Node, template: &Path) {
+    put(object, "template", json!({"type": "file", "value": template.to_string_lossy()}));
+}
+
+/// The template that an entity's object is an instance of.
+pub fn template_of(entity: &Entity) -> Option<&Path> {
+    get(&entity.foreign, "template")?["value"].as_str().map(Path::new)
+}
+
+/// Notes the cell size by which an infinite map's position was counted. Changing the size does not move the level.
+pub fn put_cell_size(map: &mut Node, size: PixelSize) {
+    put(map, "cell", json!(size.to_array()));
+}
+
+fn opened_cell_size(level: &Level) -> PixelSize {
+    let noted = get(&level.foreign, "cell").and_then(|size| <[i32; 2]>::deserialize(size).ok());
+    noted.map(PixelSize::from).filter(|size| !size.is_empty()).unwrap_or(level.cell_size)
+}
+
+/// An infinite map as it was opened, among the other maps of a world or a project.
+#[derive(Serialize, Deserialize)]
+struct Placement {
+    origin: [i32; 2],
+    position: [i32; 2],
+    size: [i32; 2],
+}
+
+/// Moves a level that was read alone, so that its map's pixel (0, 0) is at `place` in the world.
+pub fn place_in_world(level: &mut Level, place: Pixel) {
+    let origin = map_origin(level);
+    level.position += place.to_vector();
+    if was_infinite(level) {
+        let mut members = members_of(&level.foreign).cloned().unwrap_or_default();
+        let placement = Placement {
+            origin: [origin.x, origin.y],
+            position: level.position.to_array(),
+            size: [level.size.width, level.size.height],
+        };
+        put(&mut members, "placement", json!(placement));
+        level.foreign = Foreign::new(members);
+    }
+}
+
+/// The cell of its map that a level's top-left one is. It is zero unless the map is infinite.
+pub fn map_origin(level: &Level) -> Cell {
+    if !was_infinite(level) {
+        return Cell::ZERO;
+    }
+    let Some(Ok(opened)) = get(&level.foreign, "placement").map(Placement::deserialize) else {
+        return opened_cell_size(level).cell_at(level.position);
+    };
+    let origin = Cell::from(opened.origin);
+    // A level that kept its size was moved as a whole. Growing or cropping it moves only its corner.
+    if opened.size == [level.size.width, level.size.height] {
+        return origin;
+    }
+    origin + opened_cell_size(level).cell_at(level.position - Pixel::from(opened.position).to_vector())
+}
