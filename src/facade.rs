@@ -8,6 +8,7 @@ use crate::formats::in_place::Source;
 use crate::formats::{self, Opened, Sources, native, text};
 use crate::generate::{Catalogue, generate};
 use crate::grid::Cell;
+use crate::paint::wang::rules_from_wang_set;
 use crate::project::{self, Collision, Edit, Generated, LevelEdit, Recipe, TerrainLayer, TiledLevel};
 use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN, TerrainCode};
 use crate::scene;
@@ -227,11 +228,17 @@ impl Map {
         Some(&terrain.name)
     }
 
-    /// Paints one cell, and re-tiles only what that reaches. `None` erases.
+    /// Paints one cell, and re-tiles only what that reaches. `None` erases. The colours of a Tiled map's Wang sets
+    /// are terrains too: the first that is painted gives each set rules, and a layer `NAME (auto)`.
     ///
     /// # Errors
     /// If there is no terrain of that name.
     pub fn set_terrain(&mut self, x: i32, y: i32, terrain: Option<&str>) -> Result<(), Error> {
+        if let Some(name) = terrain
+            && self.tiled.project().rules.terrain_named(name).is_none()
+        {
+            self.add_wang_rules_for(name)?;
+        }
         let level = self.tiled.level().id;
         let paint = |layer: &str, terrain: TerrainCode| {
             LevelEdit::PaintTerrain { layer: layer.into(), cells: vec![Cell::new(x, y)], terrain }
@@ -246,6 +253,27 @@ impl Map {
             None => Edit::Several(self.terrain_layers().map(|layer| paint(&layer.name, 0)).collect()),
         };
         self.tiled.apply(&edit)
+    }
+
+    /// Changes nothing unless the rules of the Wang sets bring a terrain of this name.
+    fn add_wang_rules_for(&mut self, terrain: &str) -> Result<(), Error> {
+        let mut project = self.tiled.project().clone();
+        let index = project.level_index(self.tiled.level().id)?;
+        let mut edits = Vec::new();
+        for tileset in self.tiled.project().tilesets.iter() {
+            for set in tileset.wang_sets.iter() {
+                // A set with no marks has no terrain to offer.
+                let Ok(edit) = rules_from_wang_set(&project, &project.levels[index], tileset, set) else {
+                    continue;
+                };
+                project = project.edited(&edit)?;
+                edits.push(edit);
+            }
+        }
+        if project.rules.terrain_named(terrain).is_some() {
+            self.tiled.apply(&Edit::Several(edits))?;
+        }
+        Ok(())
     }
 
     /// Whether each cell blocks the way, row by row.

@@ -20,7 +20,9 @@ pub fn kinds_for_generated(project: &Project, level: &Level, entities: &[Entity]
         let kind = match project.kind(demo.id) {
             None => with_unused_name(demo, project),
             // Another editor's class of that name keeps its fields, and its own objects keep their looks.
-            Some(own) if demo.is_builtin && !own.is_builtin => EntityKind { name: own.name.clone(), fields: own.fields.clone(), ..demo },
+            Some(own) if demo.is_builtin && !own.is_builtin => {
+                EntityKind { name: own.name.clone(), fields: own.fields.clone(), ..demo }
+            }
             Some(_) => continue,
         };
         edits.push(Edit::PutKind(Box::new(kind)));

@@ -196,7 +196,8 @@ impl<Unit> Outline<Unit> {
 
     /// The nearest outline that is not too far away or too large.
     pub fn within_limits(&self) -> Self {
-        let position = self.position.clamp(Point2D::splat(-MAX_OUTLINE_REACH), Point2D::splat(MAX_OUTLINE_REACH));
+        let position =
+            self.position.clamp(Point2D::splat(-MAX_OUTLINE_REACH), Point2D::splat(MAX_OUTLINE_REACH));
         let size = self.size.min(Size2D::splat(MAX_OUTLINE_SIDE));
         if size == self.size {
             Self { position, size, shape: self.shape.with_points(self.shape.points().iter().copied()) }

@@ -6,6 +6,7 @@ mod painter;
 mod selection;
 pub mod shapes;
 mod surface;
+pub mod wang;
 
 pub use brush::Brush;
 pub use painter::Painter;

@@ -9,6 +9,7 @@ pub mod quarters;
 mod sheet;
 mod sheets;
 mod tile;
+mod wang;
 
 pub use image_source::{IMAGE_EXTENSIONS, ImageSource, size_of};
 pub use info::{AnimationFrame, TileInfo};
@@ -18,3 +19,4 @@ pub use placement::{Alignment, FillMode, RenderSize};
 pub use sheet::{Cut, Sheet, SheetId};
 pub use sheets::Sheets;
 pub use tile::{Flips, Paint, Tile};
+pub use wang::{WANG_SIDES, WangColour, WangId, WangSet, WangTile, flipped_wang_id};

@@ -8,6 +8,7 @@ use super::info::TileInfo;
 use super::limits::{BUILTIN_TILE, MAX_IMAGE_SIDE, MAX_TILE_SIDE, ensure_tile_size};
 use super::placement::{Alignment, FillMode, RenderSize};
 use super::tile::Tile;
+use super::wang::WangSet;
 use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
 use crate::grid::{Cell, CellSize, Pixel, PixelOffset, PixelRect, PixelSize, Reach, Size};
@@ -28,6 +29,7 @@ pub struct Tileset {
     pub foreign: Foreign,
     /// The tiles that have a name, fields or other settings, by [`Tile::at`].
     pub tiles: Arc<BTreeMap<Cell, TileInfo>>,
+    pub wang_sets: Arc<[WangSet]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +81,7 @@ impl Tileset {
             alignment: Alignment::default(),
             foreign: Foreign::default(),
             tiles: Arc::default(),
+            wang_sets: Arc::default(),
         }
     }
 
@@ -168,6 +171,9 @@ impl Tileset {
             let place = || format!("tile {at} of tileset \"{name}\"");
             ensure!(Tile::is_place(at), "{} lies beyond any sheet", place());
             info.validate().within(place)?;
+        }
+        for set in self.wang_sets.iter() {
+            set.validate().within(|| format!("tileset \"{name}\""))?;
         }
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::dungeon::kinds::PLAYER;
-use crate::tileset::Tileset;
 use super::editor::Editor;
 use super::file_tasks::FileTask;
+use crate::dungeon::kinds::PLAYER;
 use crate::editor::model::Pane;
 use crate::error::Result;
+use crate::tileset::Tileset;
 
 /// On a level with more cells than this, an analysis would take a core from a stroke that is going on.
 const MAX_CELLS_ANALYSED_IN_STROKE: usize = 1 << 16;
@@ -104,7 +104,9 @@ impl Editor {
     fn shown_tilesets(&self) -> Arc<Vec<Tileset>> {
         let project = self.open.document.project();
         match &self.open.play.session {
-            Some(session) if project.kind(PLAYER).is_none() => session.game.tiled().project().tilesets.clone(),
+            Some(session) if project.kind(PLAYER).is_none() => {
+                session.game.tiled().project().tilesets.clone()
+            }
             _ => project.tilesets.clone(),
         }
     }

@@ -85,7 +85,8 @@ impl Editor {
     fn take_generated(&mut self, generated: Generated) -> Result<()> {
         let old_size = self.open.level().size;
         self.open.workspace.generator.expect_recipe(generated.recipe.clone());
-        let mut edits = formats::kinds_for_generated(self.open.project(), self.open.level(), &generated.entities)?;
+        let mut edits =
+            formats::kinds_for_generated(self.open.project(), self.open.level(), &generated.entities)?;
         edits.push(LevelEdit::Generate(Box::new(generated)).in_level(self.open.workspace.level_id()));
         self.apply(&Edit::Named("generate", edits))?;
         if self.open.level().size != old_size {

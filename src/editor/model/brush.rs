@@ -6,6 +6,7 @@ use super::tool::Tool;
 use crate::grid::Cell;
 use crate::id::{KindId, TerrainId, TilesetId};
 use crate::paint::Brush;
+use crate::paint::wang::WangInk;
 use crate::project::{Project, Stamp};
 use crate::tileset::{Images, Tile, Tileset};
 
@@ -16,6 +17,8 @@ pub const MAX_BRUSH: i32 = 32;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ink {
     Terrain(TerrainId),
+    /// A terrain that is painted as tiles, straight onto the selected layer.
+    Wang(WangInk),
     Stamp(Arc<Stamp>),
     Entity(KindId),
 }
@@ -33,6 +36,11 @@ impl Ink {
             Self::Stamp(stamp) if stamp.is_for_one_layer() => Some(stamp),
             _ => None,
         }
+    }
+
+    /// Whether the ink goes on the selected tile layer.
+    pub fn is_for_selected_layer(&self) -> bool {
+        matches!(self, Self::Wang(_)) || self.tiles().is_some()
     }
 }
 
@@ -87,7 +95,7 @@ impl BrushSettings {
 
     /// Puts tiles on the brush unless it has some: the last that it had, or else the palette's first.
     pub fn take_tiles(&mut self, project: &Project) {
-        if self.ink.tiles().is_some() {
+        if self.ink.is_for_selected_layer() {
             return;
         }
         let palette = self.tileset.and_then(|id| project.tileset(id));
@@ -110,6 +118,7 @@ impl BrushSettings {
         });
         let ink_exists = match &self.ink {
             Ink::Terrain(id) => project.rules.terrain(*id).is_some(),
+            Ink::Wang(ink) => ink.wang_set(project).is_some_and(|set| set.colour(ink.colour).is_some()),
             Ink::Stamp(stamp) => self.stamp_checked_against == counts || has_all_of(project, stamp),
             Ink::Entity(kind) => project.kind(*kind).is_some(),
         };

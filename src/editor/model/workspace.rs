@@ -108,7 +108,7 @@ impl Workspace {
             };
         }
         match self.layers.selected {
-            Some(layer) if self.brush.ink.tiles().is_some() => Surface::Tiles(layer),
+            Some(layer) if self.brush.ink.is_for_selected_layer() => Surface::Tiles(layer),
             _ => Surface::Everything(MAIN_TERRAIN.into()),
         }
     }

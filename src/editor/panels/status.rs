@@ -60,7 +60,7 @@ fn advice(cx: &Context) -> String {
 
 /// Says which layer the brush's tiles go on, or what keeps them from showing there.
 fn layer_note(cx: &Context) -> Option<String> {
-    if cx.workspace.view.world || cx.workspace.brush.ink.tiles().is_none() {
+    if cx.workspace.view.world || !cx.workspace.brush.ink.is_for_selected_layer() {
         return None;
     }
     let layer = cx.selected_layer()?;
@@ -103,7 +103,7 @@ fn tool_advice(tool: Tool, ink: &Ink) -> &'static str {
         Tool::Trigger => "Drag out a trigger.",
         Tool::Polygon | Tool::Path => "Click each point. Enter, a double click or a right click ends it.",
         Tool::Inspect => "Point at a cell to see why it has its tiles. Click to keep it in the panel.",
-        Tool::Eraser if ink.tiles().is_some() => {
+        Tool::Eraser if ink.is_for_selected_layer() => {
             "Drag to erase tiles. With Shift, the rules' tiles come back."
         }
         Tool::Eraser => "Drag to erase the kind of thing that is on the brush.",

@@ -124,7 +124,7 @@ fn ink_options(ui: &mut Ui, cx: &Context, tip: &mut Brush) {
 /// Says whether selecting and picking work on a layer's tiles or on terrain, which goes by the ink.
 fn surface_options(ui: &mut Ui, cx: &Context) {
     let brush = &cx.workspace.brush;
-    if brush.ink.tiles().is_some()
+    if brush.ink.is_for_selected_layer()
         && let Some(layer) = cx.selected_layer()
     {
         ui.colored_label(theme::DIM, format!("On the tiles of \"{}\"  ", layer.name));

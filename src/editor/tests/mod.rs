@@ -26,3 +26,4 @@ mod saving;
 mod sound;
 mod templates;
 mod tilesets;
+mod wang_sets;

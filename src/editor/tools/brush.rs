@@ -16,8 +16,11 @@ pub fn begin(press: Pointer, cx: &Context) -> Box<dyn Gesture> {
         Some(end_of_last_stroke) if joins_last_stroke => end_of_last_stroke,
         _ => cell,
     };
-    let mut stroke = Stroke { press, first, last: first, stamp_origins: HashSet::new() };
-    stroke.paint_to(cell, cx);
+    let mut stroke = Stroke { press, first, last: first, stamp_origins: HashSet::new(), has_painted: false };
+    let waits_for_direction = first == cell && Inking::new(cx, press).draws_paths();
+    if !waits_for_direction {
+        stroke.paint_to(cell, cx);
+    }
     Box::new(stroke)
 }
 
@@ -27,6 +30,7 @@ struct Stroke {
     last: Cell,
     /// Where a whole stamp has been put, so that none is put twice.
     stamp_origins: HashSet<Cell>,
+    has_painted: bool,
 }
 
 impl Stroke {
@@ -37,6 +41,7 @@ impl Stroke {
             None => inking.cover(&inking.trace(self.last, cell), self.first),
         };
         self.last = cell;
+        self.has_painted = true;
         cx.emit(Edit::Several(edits));
     }
 
@@ -64,6 +69,9 @@ impl Gesture for Stroke {
     }
 
     fn finish(&mut self, cx: &Context) {
+        if !self.has_painted {
+            self.paint_to(self.last, cx);
+        }
         cx.emit(BrushAction::EndStrokeAt(Some(self.last)));
         cx.emit(BrushAction::Reseed);
     }

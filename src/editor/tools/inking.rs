@@ -5,9 +5,10 @@ use super::pointer::Pointer;
 use crate::editor::model::{Context, Ink, Tool};
 use crate::grid::{Cell, Rect};
 use crate::id::{EntityId, KindId};
+use crate::paint::wang::{WangBrush, WangTip};
 use crate::paint::{Painter, Selection, Surface, shapes};
 use crate::project::{Edit, Entity, LevelEdit, Stamp, TiledLevel};
-use crate::tileset::Paint;
+use crate::tileset::{Paint, Tile};
 
 /// One line or fill places at most this many entities, since more would be a slip.
 const MAX_SCATTERED: usize = 10_000;
@@ -84,6 +85,7 @@ impl<'a> Inking<'a> {
                 let Some(terrain) = self.tiles.project().rules.terrain(*id) else { return Vec::new() };
                 self.painter().fill(&Stamp::of_terrain(&terrain.layer, terrain.code), cells, origin)
             }
+            Ink::Wang(_) => self.paint_wang_terrain(cells).unwrap_or_default(),
             Ink::Stamp(stamp) => self.painter().fill(stamp, cells, origin),
             Ink::Entity(kind) => self.place_entities(*kind, cells).into_iter().collect(),
         }
@@ -91,11 +93,51 @@ impl<'a> Inking<'a> {
 
     /// Covers the cells within `bounds` that are like `start` and joined to it.
     pub fn flood(&self, start: Cell, bounds: Rect) -> Vec<Edit> {
-        let is_alike = self.cx.surface().same_as(self.tiles, start);
+        let is_alike = self.same_as(start);
         let selection = self.cx.workspace.selection.cells.as_ref();
         let is_open = |cell| is_alike(cell) && selection.is_none_or(|selection| selection.contains(cell));
         let cells = shapes::flood(start, bounds.intersection(self.area()), is_open);
         self.cover(&cells, start)
+    }
+
+    /// Whether the ink is a Wang set's road or fence, which needs two cells to have a direction.
+    pub fn draws_paths(&self) -> bool {
+        !self.erases() && self.wang_brush().is_some_and(|brush| brush.draws_paths())
+    }
+
+    /// With a Wang set, the variants of a tile are all alike.
+    fn same_as(&self, example: Cell) -> Box<dyn Fn(Cell) -> bool + '_> {
+        if let Some(brush) = self.wang_brush() {
+            let tile_at = self.tiles_of_layer();
+            let colours_at = move |cell| brush.colours_of(tile_at(cell)?);
+            if let Some(wanted) = colours_at(example) {
+                return Box::new(move |cell| colours_at(cell) == Some(wanted));
+            }
+        }
+        self.cx.surface().same_as(self.tiles, example)
+    }
+
+    fn wang_brush(&self) -> Option<WangBrush> {
+        let Ink::Wang(ink) = self.cx.workspace.brush.ink else { return None };
+        WangBrush::new(self.tiles.project(), ink)
+    }
+
+    /// The tiles that show on the selected layer.
+    fn tiles_of_layer(&self) -> impl Fn(Cell) -> Option<Tile> + use<'a> {
+        let tiles = self.tiles;
+        let layer = self.cx.selected_layer().and_then(|layer| tiles.tiler().layer(&layer.name));
+        move |cell| layer?.mark_at(cell).tile(&tiles.project().rules)
+    }
+
+    fn paint_wang_terrain(&self, cells: &[Cell]) -> Option<Vec<Edit>> {
+        let painter = self.painter();
+        let mut cells = painter.reached(cells);
+        cells.retain(|&cell| painter.brush.hits(cell));
+        let brush = self.wang_brush()?;
+        let changes =
+            brush.paint(&self.tiles_of_layer(), self.area(), &cells, WangTip::WholeCell, painter.brush.seed);
+        let edits = WangBrush::edits(painter.layer?, changes);
+        Some(edits.into_iter().map(|edit| edit.in_level(painter.level.id)).collect())
     }
 
     fn painter(&self) -> Painter<'a> {
@@ -124,7 +166,7 @@ impl<'a> Inking<'a> {
             (Ink::Terrain(_), Surface::Terrain(layer) | Surface::Everything(layer)) => {
                 LevelEdit::PaintTerrain { layer, cells, terrain: 0 }
             }
-            (Ink::Stamp(_), surface) => {
+            (Ink::Stamp(_) | Ink::Wang(_), surface) => {
                 let Some(reached) = Selection::of(cells, level.size) else { return Vec::new() };
                 return surface.clear(self.tiles, &reached);
             }

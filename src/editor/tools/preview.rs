@@ -17,7 +17,7 @@ pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
         (Tool::Brush, Ink::Stamp(stamp)) if stamp.size.area() > 1 && !brush.tip.random => {
             Some(Rect::at(cell - stamp.grip(), stamp.size))
         }
-        (Tool::Eraser, _) | (Tool::Brush | Tool::Line, Ink::Terrain(_) | Ink::Stamp(_)) => {
+        (Tool::Eraser, _) | (Tool::Brush | Tool::Line, Ink::Terrain(_) | Ink::Wang(_) | Ink::Stamp(_)) => {
             Some(brush.tip.tip().moved(cell))
         }
         _ => Some(Rect::of(cell)),

@@ -24,7 +24,13 @@ pub fn set_style(layer: &mut Section, style: Style) {
 }
 
 /// Godot draws a layer in blocks, each column by column, unless it sorts by y. That shows only where tiles overlap.
-pub fn set_draw_order(layer: &mut Section, plane: &Plane, level: &Level, sheets: &Sheets, report: &mut Report) {
+pub fn set_draw_order(
+    layer: &mut Section,
+    plane: &Plane,
+    level: &Level,
+    sheets: &Sheets,
+    report: &mut Report,
+) {
     if !may_overlap(plane, level, sheets) {
         return;
     }
@@ -57,13 +63,17 @@ pub fn is_additive(plane: &Plane, report: &mut Report) -> bool {
     let blend = if plane.layer.is_group() { BlendMode::Normal } else { plane.own_style.blend };
     if !matches!(blend, BlendMode::Normal | BlendMode::Add) {
         let mode = blend.name();
-        report.note(format!("layer \"{}\" is drawn without its blend mode {mode}, which needs a shader", plane.name));
+        report.note(format!(
+            "layer \"{}\" is drawn without its blend mode {mode}, which needs a shader",
+            plane.name
+        ));
     }
     blend == BlendMode::Add
 }
 
 pub fn additive_material() -> Section {
-    let mut material = Section::new(format_args!("sub_resource type=\"CanvasItemMaterial\" id=\"{ADDITIVE_ID}\""));
+    let mut material =
+        Section::new(format_args!("sub_resource type=\"CanvasItemMaterial\" id=\"{ADDITIVE_ID}\""));
     // 1 is the mode that adds.
     material.set("blend_mode", 1);
     material

@@ -154,7 +154,10 @@ impl Scene<'_> {
             return self.add_entity(object, entity, outline);
         }
         let Some(tile) = object.tile else { return Ok(()) };
-        let placement = Placement::Standing { foot: object.foot.to_f64(), stretch: object.stretch.map(PixelSize::to_f64) };
+        let placement = Placement::Standing {
+            foot: object.foot.to_f64(),
+            stretch: object.stretch.map(PixelSize::to_f64),
+        };
         self.add_sprite(&format!("{layer_path}/tile_{index}"), tile, placement)
     }
 

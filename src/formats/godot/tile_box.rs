@@ -23,7 +23,13 @@ impl TileBox {
         let natural_size = sheet.tile_size();
         let size = if sheet.tileset.render_size == RenderSize::Grid { cell_size } else { natural_size };
         let scale = scale_to_fill(size.to_f64(), natural_size.to_f64(), sheet.tileset.fill_mode);
-        Self { size, natural_size, scale, offset: sheet.tileset.offset.to_f64().component_mul(scale), cell_size }
+        Self {
+            size,
+            natural_size,
+            scale,
+            offset: sheet.tileset.offset.to_f64().component_mul(scale),
+            cell_size,
+        }
     }
 
     /// Godot cannot scale a tile, so such a sheet needs an image of its own.
@@ -51,7 +57,8 @@ impl TileBox {
 
     /// Where a point of a tile is, counted from the cell's centre.
     pub fn in_cell(&self, point: PixelPoint, flips: Flips) -> PixelVector {
-        let from_centre = (point.to_vector() - self.natural_size.to_f64().to_vector() / 2.0).component_mul(self.scale);
+        let from_centre =
+            (point.to_vector() - self.natural_size.to_f64().to_vector() / 2.0).component_mul(self.scale);
         let x_axis = flips.turn_offset(PixelOffset::new(1, 0)).to_f64();
         let y_axis = flips.turn_offset(PixelOffset::new(0, 1)).to_f64();
         self.centre(flips) + x_axis * from_centre.x + y_axis * from_centre.y
@@ -66,7 +73,8 @@ impl TileBox {
             return cut;
         }
         let scaled = size.to_f64().to_vector().component_mul(self.scale).round().to_size().to_u32();
-        let resized = imageops::resize(&cut, scaled.width.max(1), scaled.height.max(1), imageops::FilterType::Nearest);
+        let resized =
+            imageops::resize(&cut, scaled.width.max(1), scaled.height.max(1), imageops::FilterType::Nearest);
         let mut picture = RgbaImage::new(self.size.width as u32, self.size.height as u32);
         let inset = (self.size.to_i64() - scaled.to_i64()) / 2;
         imageops::replace(&mut picture, &resized, inset.width, inset.height);

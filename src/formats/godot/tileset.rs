@@ -96,7 +96,8 @@ pub fn write(
     writer.add_collision_source()?;
     for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet)) {
         if TileBox::of(sheet, cell_size).is_resampled() {
-            report.note(format!("the tiles of \"{}\" are resampled to the size of a cell", sheet.tileset.name));
+            report
+                .note(format!("the tiles of \"{}\" are resampled to the size of a cell", sheet.tileset.name));
         }
         writer.add_sheet(sheet)?;
     }
@@ -189,8 +190,14 @@ impl Writer<'_> {
         let tile_box = TileBox::of(sheet, self.cell_size);
         if tile_box.is_resampled() {
             let name = file_name_from(&sheet.tileset.name);
-            let stem = format!("{name}-{}-fitted-{}x{}", sheet_key(sheet), tile_box.size.width, tile_box.size.height);
-            let tiles: Vec<_> = sheet.size_in_tiles().rect().cells().map(|place| sheet.tile_at(place)).collect();
+            let stem = format!(
+                "{name}-{}-fitted-{}x{}",
+                sheet_key(sheet),
+                tile_box.size.width,
+                tile_box.size.height
+            );
+            let tiles: Vec<_> =
+                sheet.size_in_tiles().rect().cells().map(|place| sheet.tile_at(place)).collect();
             let atlas = self.atlas(sheet, &tiles, sheet.size_in_tiles().width as usize)?;
             let texture = add_image(&stem, &atlas, self.folder, self.bundle)?;
             return Ok(self.start_source(texture, tile_box.size));

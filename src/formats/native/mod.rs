@@ -33,6 +33,7 @@ mod tests;
 mod tile;
 mod tile_rows;
 mod tileset;
+mod wang;
 mod word;
 
 pub use kind::builtin_kinds;

@@ -22,7 +22,9 @@ use super::terrain_rows::Legend;
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::error::{Context, Error, Result};
 use crate::field::Enums;
-use crate::formats::shared::{Members, folder_of, json, read_text, reference, relate_in_own_file, resolve, resolve_in_own_file};
+use crate::formats::shared::{
+    Members, folder_of, json, read_text, reference, relate_in_own_file, resolve, resolve_in_own_file,
+};
 use crate::grid::Pixel;
 use crate::hash;
 use crate::id::LevelId;

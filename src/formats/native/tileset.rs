@@ -13,6 +13,7 @@ use super::image::ImageFile;
 use super::migrate::{Membership, merge_collections};
 use super::shape::OutlineFile;
 use super::tile::TileReader;
+use super::wang::WangSetFile;
 use super::word::Word;
 use crate::error::{Result, ensure, error};
 use crate::formats::shared::{Members, colour_text, parse_colour};
@@ -76,6 +77,8 @@ pub struct TilesetFile {
     tiled: Option<Members>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tiles: Vec<TileFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    wang_sets: Vec<WangSetFile>,
 }
 
 type CropFile = [[i32; 2]; 2];
@@ -156,6 +159,7 @@ impl TilesetFile {
             alignment: Word(tileset.alignment),
             tiled: foreign_file(&tileset.foreign),
             tiles: tileset.tiles.iter().map(|(&at, info)| TileFile::of(at, info)).collect(),
+            wang_sets: tileset.wang_sets.iter().map(WangSetFile::of).collect(),
             ..Self::default()
         };
         match &tileset.images {
@@ -201,6 +205,7 @@ impl TilesetFile {
             alignment: self.alignment.0,
             foreign: foreign_model(self.tiled),
             tiles: Arc::new(tiles),
+            wang_sets: convert_all(self.wang_sets, WangSetFile::into_model)?.into(),
         };
         tileset.validate()?;
         Ok(tileset)

@@ -80,7 +80,8 @@ impl GlobalIds {
 
     /// The global id that reads back as this tile, if there is one.
     pub fn gid(&self, tile: Tile) -> Option<u32> {
-        let listed = self.entries.iter().filter_map(|entry| entry.first_gid.checked_add(entry.numbering?.id(tile)?));
+        let listed =
+            self.entries.iter().filter_map(|entry| entry.first_gid.checked_add(entry.numbering?.id(tile)?));
         let unknown = (tile.tileset == UNKNOWN_TILESET).then(|| tile.picture_number());
         let mut gids = listed.chain(unknown).map(|id| gid::with_flips(id, tile.flips));
         gids.find(|&gid| self.tile(gid) == Some(tile))

@@ -45,15 +45,26 @@ impl Source {
         Ok(self.write_fields(project, &entity.fields, &inherited, plain))
     }
 
-    pub fn own_properties_of_level(&self, project: &Project, level: &Level, plain: PlainValue) -> Result<Vec<Node>> {
+    pub fn own_properties_of_level(
+        &self,
+        project: &Project,
+        level: &Level,
+        plain: PlainValue,
+    ) -> Result<Vec<Node>> {
         let class_name = members_of(&level.foreign).map_or("", |map| text_of(map, "class"));
-        let mut inherited = self.property_reader(Some(level.id)).defaults(self.types.class_of("map", class_name))?;
+        let mut inherited =
+            self.property_reader(Some(level.id)).defaults(self.types.class_of("map", class_name))?;
         inherited.spellings.extend(Spellings::of(&level.foreign));
         Ok(self.write_fields(project, &level.fields, &inherited, plain))
     }
 
     /// The property `solid` is not among them.
-    pub fn own_properties_of_tile(&self, project: &Project, info: &TileInfo, plain: PlainValue) -> Result<Vec<Node>> {
+    pub fn own_properties_of_tile(
+        &self,
+        project: &Project,
+        info: &TileInfo,
+        plain: PlainValue,
+    ) -> Result<Vec<Node>> {
         let mut inherited = self.class_of_kind(project.kind_named(&info.name))?;
         inherited.spellings.extend(Spellings::of(&info.foreign));
         Ok(self.write_fields(project, &info.fields, &inherited, plain))
@@ -67,7 +78,8 @@ impl Source {
         let mut spellings = self.property_reader(None).defaults(class)?.spellings;
         // A field that has been renamed is still a file, say.
         for def in kind.fields.iter() {
-            let old_spelling = old.and_then(|old| old.fields.get(def.id)).and_then(|old| spellings.get(&old.name));
+            let old_spelling =
+                old.and_then(|old| old.fields.get(def.id)).and_then(|old| spellings.get(&old.name));
             if let Some(spelling) = old_spelling.cloned() {
                 spellings.add(Spelling { name: def.name.clone(), ..spelling });
             }
@@ -79,9 +91,21 @@ impl Source {
         PropertyReader { types: &self.types, level, file: &self.path }
     }
 
-    fn write_fields(&self, project: &Project, fields: &Fields, inherited: &Properties, plain: PlainValue) -> Vec<Node> {
+    fn write_fields(
+        &self,
+        project: &Project,
+        fields: &Fields,
+        inherited: &Properties,
+        plain: PlainValue,
+    ) -> Vec<Node> {
         let spellings = &inherited.spellings;
-        let writer = FieldWriter { types: &self.types, enums: &project.enums, spellings, plain, resolves_paths: false };
+        let writer = FieldWriter {
+            types: &self.types,
+            enums: &project.enums,
+            spellings,
+            plain,
+            resolves_paths: false,
+        };
         let mut all = inherited.fields.clone();
         all.extend(fields.clone());
         writer.write(&all, &inherited.fields)

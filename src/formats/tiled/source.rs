@@ -21,7 +21,9 @@ pub enum Root {
     Map,
     World(Arc<World>),
     /// A `.tiled-project`. Its levels are the maps in these folders, and have no place in a world.
-    Project { folders: Vec<PathBuf> },
+    Project {
+        folders: Vec<PathBuf>,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -24,8 +24,10 @@ fn outline_of(object: &Value) -> Outline<PixelUnit> {
     let position = PixelPoint::new(number("x"), number("y"));
     let size = PixelExtent::new(number("width"), number("height"));
     let corners = corners_of(object, size);
-    let turned: Vec<_> = corners.iter().map(|corner| position + rotated(corner.to_vector(), number("rotation"))).collect();
-    let shape = if object["polyline"].is_array() { Shape::Path(Vec::new()) } else { Shape::Polygon(Vec::new()) };
+    let turned: Vec<_> =
+        corners.iter().map(|corner| position + rotated(corner.to_vector(), number("rotation"))).collect();
+    let shape =
+        if object["polyline"].is_array() { Shape::Path(Vec::new()) } else { Shape::Polygon(Vec::new()) };
     Outline::through(&turned, &shape)
 }
 

@@ -87,7 +87,9 @@ fn find_maps(text: &str, folder: &Path, warnings: &mut Vec<String>) -> Result<Ve
     for (index, pattern) in patterns.iter().enumerate() {
         match pattern.compile() {
             Ok(regex) => pattern.add_maps(index, &regex, &names, folder, &mut maps)?,
-            Err(problem) => warnings.push(format!("the pattern \"{}\" is passed over: {problem}", pattern.regexp)),
+            Err(problem) => {
+                warnings.push(format!("the pattern \"{}\" is passed over: {problem}", pattern.regexp))
+            }
         }
     }
     Ok(maps)
@@ -100,7 +102,10 @@ impl Pattern {
 
     fn map_size(&self) -> PixelSize {
         let [across, down] = self.step();
-        PixelSize::new(self.map_width.unwrap_or(across.abs()) as i32, self.map_height.unwrap_or(down.abs()) as i32)
+        PixelSize::new(
+            self.map_width.unwrap_or(across.abs()) as i32,
+            self.map_height.unwrap_or(down.abs()) as i32,
+        )
     }
 
     fn compile(&self) -> Result<Regex> {
@@ -111,7 +116,14 @@ impl Pattern {
         Ok(regex)
     }
 
-    fn add_maps(&self, index: usize, regex: &Regex, names: &[String], folder: &Path, maps: &mut Vec<WorldMap>) -> Result<()> {
+    fn add_maps(
+        &self,
+        index: usize,
+        regex: &Regex,
+        names: &[String],
+        folder: &Path,
+        maps: &mut Vec<WorldMap>,
+    ) -> Result<()> {
         let [across, down] = self.step();
         let earlier = maps.len();
         for name in names {
@@ -122,9 +134,18 @@ impl Pattern {
                 continue;
             }
             // Tiled counts a capture that is no whole number as 0.
-            let number = |group| f64::from(captures.get(group).and_then(|text| text.as_str().parse::<i32>().ok()).unwrap_or(0));
-            let position = position_of(name, number(1) * across + self.offset_x, number(2) * down + self.offset_y)?;
-            maps.push(WorldMap { path, position, size: self.map_size(), patterns: vec![index], is_listed: false });
+            let number = |group| {
+                f64::from(captures.get(group).and_then(|text| text.as_str().parse::<i32>().ok()).unwrap_or(0))
+            };
+            let position =
+                position_of(name, number(1) * across + self.offset_x, number(2) * down + self.offset_y)?;
+            maps.push(WorldMap {
+                path,
+                position,
+                size: self.map_size(),
+                patterns: vec![index],
+                is_listed: false,
+            });
         }
         Ok(())
     }
@@ -132,7 +153,10 @@ impl Pattern {
 
 fn position_of(map: &str, x: f64, y: f64) -> Result<Pixel> {
     let limit = f64::from(MAX_WORLD_REACH);
-    ensure!(x.abs() <= limit && y.abs() <= limit, "\"{map}\" lies beyond the world's limit of {MAX_WORLD_REACH} pixels");
+    ensure!(
+        x.abs() <= limit && y.abs() <= limit,
+        "\"{map}\" lies beyond the world's limit of {MAX_WORLD_REACH} pixels"
+    );
     Ok(Pixel::new(x as i32, y as i32))
 }
 

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
     }
     let on_brush = match &cx.workspace.brush.ink {
         Ink::Stamp(held) => stamps.iter().position(|stamp| stamp.name == held.name),
-        Ink::Terrain(_) | Ink::Entity(_) => None,
+        Ink::Terrain(_) | Ink::Wang(_) | Ink::Entity(_) => None,
     };
     widgets::section(ui, "Stamps", |ui| {
         if let Some(index) = on_brush {

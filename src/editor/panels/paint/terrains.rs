@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
 fn terrain_on_brush<'a>(cx: &Context<'a>) -> Option<&'a Terrain> {
     match cx.workspace.brush.ink {
         Ink::Terrain(id) => cx.rules().terrain(id),
-        Ink::Stamp(_) | Ink::Entity(_) => None,
+        Ink::Wang(_) | Ink::Stamp(_) | Ink::Entity(_) => None,
     }
 }
 

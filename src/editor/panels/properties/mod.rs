@@ -29,7 +29,7 @@ impl PropertiesPanel {
                 }
             }
             Ink::Stamp(stamp) if stamp.is_for_one_layer() => tile::show(ui, cx, stamp),
-            Ink::Stamp(_) | Ink::Terrain(_) => {
+            Ink::Stamp(_) | Ink::Terrain(_) | Ink::Wang(_) => {
                 widgets::hint(ui, "Choose entities on the map, or pick a tile or a kind of entity in Paint.");
             }
         }

@@ -93,14 +93,24 @@ impl PropertyReader<'_> {
     /// The defaults of a class's members.
     pub fn defaults(self, class: Option<&Class>) -> Result<Properties> {
         let Some(class) = class else { return Ok(Properties::default()) };
-        let members: Vec<_> =
-            class.members.iter().filter(|member| !has_text(member, "propertytype", &class.name)).cloned().collect();
+        let members: Vec<_> = class
+            .members
+            .iter()
+            .filter(|member| !has_text(member, "propertytype", &class.name))
+            .cloned()
+            .collect();
         let defaults = Self { file: &self.types.file, ..self }.read(&members)?;
         Ok(Properties { others: Vec::new(), ..defaults })
     }
 
     /// Returns whether fields can hold all of the property. `outer` names the classes that it lies within.
-    fn add(self, name: &str, property: &Node, outer: &mut Vec<String>, into: &mut Properties) -> Result<bool> {
+    fn add(
+        self,
+        name: &str,
+        property: &Node,
+        outer: &mut Vec<String>,
+        into: &mut Properties,
+    ) -> Result<bool> {
         ensure!(
             into.fields.len() + into.spellings.iter().len() <= MAX_MEMBERS && outer.len() <= MAX_CLASS_DEPTH,
             "a class is past the limit of {MAX_MEMBERS} members or of {MAX_CLASS_DEPTH} classes within one another"
@@ -118,7 +128,8 @@ impl PropertyReader<'_> {
             return self.add_members(name, property, outer, into);
         }
         let Some(value) = property.get("value") else { return Ok(false) };
-        let field = if value_type == "list" { self.list(value) } else { self.field(value_type, type_name, value) };
+        let field =
+            if value_type == "list" { self.list(value) } else { self.field(value_type, type_name, value) };
         let Some(field) = field else { return Ok(false) };
         if needs_spelling(&field, &spelling) {
             into.spellings.add(spelling);
@@ -127,7 +138,13 @@ impl PropertyReader<'_> {
         Ok(true)
     }
 
-    fn add_members(self, name: &str, property: &Node, outer: &mut Vec<String>, into: &mut Properties) -> Result<bool> {
+    fn add_members(
+        self,
+        name: &str,
+        property: &Node,
+        outer: &mut Vec<String>,
+        into: &mut Properties,
+    ) -> Result<bool> {
         let class_name = text_of(property, "propertytype");
         outer.push(class_name.into());
         let class = self.types.class_of("property", class_name);
@@ -182,8 +199,11 @@ impl PropertyReader<'_> {
             let value_type = item["type"].as_str().unwrap_or("string");
             let type_name = item["propertytype"].as_str();
             let field = self.field(value_type, type_name, &item["value"])?;
-            let spelling =
-                Spelling { value_type: value_type.into(), type_name: type_name.map(String::from), ..Spelling::default() };
+            let spelling = Spelling {
+                value_type: value_type.into(),
+                type_name: type_name.map(String::from),
+                ..Spelling::default()
+            };
             if needs_spelling(&field, &spelling) {
                 return None;
             }
@@ -211,8 +231,12 @@ fn enum_field(of: &str, enum_type: &EnumType, value: &Value) -> Option<Field> {
     let flags = |set: Vec<Field>| Field::List(FieldType::Enum(of.into()), set);
     match (value, enum_type.is_flags) {
         (Value::String(text), false) => Some(option(text)),
-        (Value::String(text), true) => Some(flags(text.split(',').filter(|name| !name.is_empty()).map(option).collect())),
-        (Value::Number(index), false) => Some(option(enum_type.options.get(usize::try_from(index.as_u64()?).ok()?)?)),
+        (Value::String(text), true) => {
+            Some(flags(text.split(',').filter(|name| !name.is_empty()).map(option).collect()))
+        }
+        (Value::Number(index), false) => {
+            Some(option(enum_type.options.get(usize::try_from(index.as_u64()?).ok()?)?))
+        }
         (Value::Number(bits), true) => {
             let bits = bits.as_u64()?;
             let mut set = Vec::new();

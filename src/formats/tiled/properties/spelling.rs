@@ -45,7 +45,8 @@ impl Spellings {
     }
 
     pub fn note_in(&self, owner: &mut Node) {
-        let list: Vec<_> = self.0.values().filter_map(|spelling| serde_json::to_value(spelling).ok()).collect();
+        let list: Vec<_> =
+            self.0.values().filter_map(|spelling| serde_json::to_value(spelling).ok()).collect();
         if !list.is_empty() {
             notes::put(owner, NOTE, json!(list));
         }

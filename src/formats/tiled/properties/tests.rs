@@ -49,7 +49,13 @@ fn plain(field: &Field) -> Option<(&'static str, Value)> {
 
 fn write(types: &PropertyTypes, properties: &Properties, inherited: &Fields) -> Value {
     let enums = types.options();
-    let writer = FieldWriter { types, enums: &enums, spellings: &properties.spellings, plain: &plain, resolves_paths: false };
+    let writer = FieldWriter {
+        types,
+        enums: &enums,
+        spellings: &properties.spellings,
+        plain: &plain,
+        resolves_paths: false,
+    };
     json!(writer.write(&properties.fields, inherited))
 }
 
@@ -59,7 +65,9 @@ fn option(of: &str, value: &str) -> Field {
 
 #[test]
 fn each_type_is_a_field_that_is_written_as_it_came() {
-    let flags = |of: &str, set: &[&str]| Field::List(FieldType::Enum(of.into()), set.iter().map(|name| option(of, name)).collect());
+    let flags = |of: &str, set: &[&str]| {
+        Field::List(FieldType::Enum(of.into()), set.iter().map(|name| option(of, name)).collect())
+    };
     let types = game_types();
     for (mut property, field) in [
         (json!({"type": "file", "value": "../a.ogg"}), Field::Text("../a.ogg".into())),
@@ -72,7 +80,10 @@ fn each_type_is_a_field_that_is_written_as_it_came() {
         (json!({"type": "string", "propertytype": "Tags", "value": "x,y"}), flags("Tags", &["x", "y"])),
         (json!({"type": "string", "propertytype": "Tags", "value": ""}), flags("Tags", &[])),
         (json!({"type": "string", "propertytype": "Unknown", "value": "z"}), Field::Text("z".into())),
-        (json!({"type": "list", "value": [{"type": "int", "value": 3}]}), Field::List(FieldType::Integer, vec![Field::Integer(3)])),
+        (
+            json!({"type": "list", "value": [{"type": "int", "value": 3}]}),
+            Field::List(FieldType::Integer, vec![Field::Integer(3)]),
+        ),
         (json!({"type": "list", "value": []}), Field::List(FieldType::Text, Vec::new())),
     ] {
         property["name"] = json!("p");
@@ -86,8 +97,13 @@ fn each_type_is_a_field_that_is_written_as_it_came() {
 #[test]
 fn a_class_has_a_field_for_each_member_and_states_only_what_differs() {
     let types = game_types();
-    let mut properties = read(&types, json!([{"name": "body", "type": "class", "propertytype": "Body", "value": {}}]));
-    let expected = [("body.name", Field::Text("box".into())), ("body.shape.mass", Field::Float(2.0)), ("body.shape.way", option("Way", "up"))];
+    let mut properties =
+        read(&types, json!([{"name": "body", "type": "class", "propertytype": "Body", "value": {}}]));
+    let expected = [
+        ("body.name", Field::Text("box".into())),
+        ("body.shape.mass", Field::Float(2.0)),
+        ("body.shape.way", option("Way", "up")),
+    ];
     assert_eq!(properties.fields, expected.map(|(name, field)| (name.to_owned(), field)).into());
     assert_eq!(write(&types, &properties, &Fields::new())[0]["value"], json!({}));
 
@@ -119,11 +135,16 @@ fn classes_that_hold_each_other_end_and_ones_that_multiply_are_refused() {
     let member = |name: &str, class: usize| json!({"name": name, "type": "class", "propertyType": format!("C{class}"), "value": {}});
     let class = |number: usize, members: Value| json!({"type": "class", "name": format!("C{number}"), "members": members});
     let number = json!({"name": "n", "type": "int", "value": 1});
-    let circle = types_of(json!([class(0, json!([member("a", 1)])), class(1, json!([member("b", 0), number]))]));
+    let circle =
+        types_of(json!([class(0, json!([member("a", 1)])), class(1, json!([member("b", 0), number]))]));
     let property = json!([{"name": "p", "type": "class", "propertytype": "C0"}]);
     assert_eq!(read(&circle, property.clone()).fields.keys().collect::<Vec<_>>(), ["p.a.n"]);
 
-    let doubling = types_of((0..30).map(|number| class(number, json!([member("a", number + 1), member("b", number + 1)]))).collect());
+    let doubling = types_of(
+        (0..30)
+            .map(|number| class(number, json!([member("a", number + 1), member("b", number + 1)])))
+            .collect(),
+    );
     let reader = PropertyReader { types: &doubling, level: None, file: Path::new("a.tmx") };
     assert!(reader.read(&nodes(property)).unwrap_err().to_string().contains("4096"));
 }

@@ -32,7 +32,8 @@ impl Spellings {
         let types = PropertyTypes::default();
         let mut fields = fields.clone();
         fields.retain(|name, field| *field != Field::Reference(None) || self.get(name).is_some());
-        FieldWriter { types: &types, enums, spellings: self, plain, resolves_paths: true }.write(&fields, &Fields::new())
+        FieldWriter { types: &types, enums, spellings: self, plain, resolves_paths: true }
+            .write(&fields, &Fields::new())
     }
 }
 
@@ -54,7 +55,9 @@ impl FieldWriter<'_> {
             }
         }
         for (name, members) in classes {
-            let is_inherited = members.iter().all(|(member, field)| inherited.get(&format!("{name}.{member}")) == Some(field));
+            let is_inherited = members
+                .iter()
+                .all(|(member, field)| inherited.get(&format!("{name}.{member}")) == Some(field));
             if !is_inherited {
                 properties.push(self.class_property(prefix, name, &members));
             }
@@ -66,7 +69,11 @@ impl FieldWriter<'_> {
     /// The name of the class property that a field is a member of, and the rest of the field's name.
     fn split_at_class<'n>(self, prefix: &str, name: &'n str) -> Option<(&'n str, &'n str)> {
         let mut splits = name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
-        splits.find(|(class, _)| self.spellings.get(&format!("{prefix}{class}")).is_some_and(|spelling| spelling.value_type == "class"))
+        splits.find(|(class, _)| {
+            self.spellings
+                .get(&format!("{prefix}{class}"))
+                .is_some_and(|spelling| spelling.value_type == "class")
+        })
     }
 
     /// It has the members that differ from the class's defaults: bare for JSON, and with their types for XML.
@@ -77,15 +84,19 @@ impl FieldWriter<'_> {
         let reader = PropertyReader { types: self.types, level: None, file: &self.types.file };
         let defaults = reader.defaults(class).unwrap_or_default().fields;
         let members = self.members(&format!("{full_name}."), fields, &defaults);
-        let value: Node = members.iter().map(|member| (text_of(member, "name").into(), member["value"].clone())).collect();
-        node(json!({"name": name, "type": "class", "propertytype": type_name, "value": value, "properties": members}))
+        let value: Node =
+            members.iter().map(|member| (text_of(member, "name").into(), member["value"].clone())).collect();
+        node(
+            json!({"name": name, "type": "class", "propertytype": type_name, "value": value, "properties": members}),
+        )
     }
 
     fn property(self, name: &str, field: &Field, spelling: Option<&Spelling>) -> Option<Node> {
         let mut property = node(json!({"name": name}));
         property.extend(self.typed_value(field, spelling)?);
         if self.resolves_paths
-            && let Some(folder) = spelling.and_then(|spelling| spelling.held_by.as_deref()).and_then(Path::parent)
+            && let Some(folder) =
+                spelling.and_then(|spelling| spelling.held_by.as_deref()).and_then(Path::parent)
         {
             resolve_file_properties(&mut property, folder);
         }

@@ -74,8 +74,14 @@ impl ImageFiles {
     }
 
     /// Takes the members that describe an image, from a node of a file in `folder`.
-    pub fn take(&mut self, node: &mut Node, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Image>> {
-        let stated_size = PixelSize::new(node.take_or_default("imagewidth")?, node.take_or_default("imageheight")?);
+    pub fn take(
+        &mut self,
+        node: &mut Node,
+        folder: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Image>> {
+        let stated_size =
+            PixelSize::new(node.take_or_default("imagewidth")?, node.take_or_default("imageheight")?);
         let key_text: Option<String> = node.take_optional("transparentcolor")?;
         let reference: String = node.take_or_default("image")?;
         let embedded: Option<String> = node.take_optional("imagedata")?;
@@ -122,7 +128,11 @@ impl ImageFiles {
     fn picture_of(&mut self, map: &Path) -> Result<ImageSource> {
         if let Some(first) = self.open_maps.iter().position(|open| open == map) {
             let names: Vec<_> = self.open_maps[first..].iter().map(|path| file_name(path)).collect();
-            let cycle = error!("a cycle of maps that are each other's image: {} → {}", names.join(" → "), file_name(map));
+            let cycle = error!(
+                "a cycle of maps that are each other's image: {} → {}",
+                names.join(" → "),
+                file_name(map)
+            );
             self.cycle = Some(cycle.clone());
             return Err(cycle);
         }

@@ -22,12 +22,20 @@ use crate::grid::{CellSize, Grid, PixelOffset, PixelVector, Rect, chunk_area, ch
 use crate::id::LayerId;
 use crate::names::unused;
 use crate::project::{
-    BlendMode, DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, TileLayer, TileStrata,
+    BlendMode, DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, Level, Overlap, TileLayer,
+    TileStrata,
 };
 use crate::rules::{LayerSpec, Role};
 use crate::tileset::{Images, Paint, Tileset};
 
-const BLEND_MODES_ONLY_IN_PICTURES: [BlendMode; 6] = [BlendMode::Overlay, BlendMode::ColourDodge, BlendMode::ColourBurn, BlendMode::HardLight, BlendMode::SoftLight, BlendMode::Difference];
+const BLEND_MODES_ONLY_IN_PICTURES: [BlendMode; 6] = [
+    BlendMode::Overlay,
+    BlendMode::ColourDodge,
+    BlendMode::ColourBurn,
+    BlendMode::HardLight,
+    BlendMode::SoftLight,
+    BlendMode::Difference,
+];
 
 /// A layer whose tile data is decoded. That comes first, since the size of an infinite map depends on it.
 pub struct DecodedLayer {
@@ -67,7 +75,13 @@ impl DecodedLayer {
 }
 
 /// Adds the layers of the map at `file` to its level, one for one and in order.
-pub fn read_layers(layers: Vec<DecodedLayer>, level: &mut Level, ids: &GlobalIds, file: &Path, resources: &mut Resources) -> Result<()> {
+pub fn read_layers(
+    layers: Vec<DecodedLayer>,
+    level: &mut Level,
+    ids: &GlobalIds,
+    file: &Path,
+    resources: &mut Resources,
+) -> Result<()> {
     let mut stated_names = HashSet::new();
     for layer in &layers {
         layer.add_names_to(&mut stated_names);
@@ -146,8 +160,14 @@ impl LayerReader<'_> {
                 })
             }
             "objectgroup" => {
-                let mut objects = ObjectReader { level: self.level, file: self.file, map_ids: self.ids, tiles: &mut self.tiles, resources: self.resources };
-let entities = objects.take_entities(node)?;
+                let mut objects = ObjectReader {
+                    level: self.level,
+                    file: self.file,
+                    map_ids: self.ids,
+                    tiles: &mut self.tiles,
+                    resources: self.resources,
+                };
+                let entities = objects.take_entities(node)?;
                 LayerContent::Entities(EntityLayer {
                     grid: LayerGrid::default(),
                     order: if is_drawn_by_y(node) { DrawOrder::TopDown } else { DrawOrder::AsListed },

@@ -60,12 +60,19 @@ impl Levels {
             ensure!(levels.levels.len() <= MAX_MAPS, "it has more maps than the limit of {MAX_MAPS}");
         }
         if levels.levels.is_empty() {
-            return Err(levels.first_problem.map_or(error!("it has no maps"), |first| error!("none of its maps opens: {first}")));
+            return Err(levels
+                .first_problem
+                .map_or(error!("it has no maps"), |first| error!("none of its maps opens: {first}")));
         }
         Ok(levels)
     }
 
-    fn add_or_skip(&mut self, map: &WantedMap, decoded: Result<Option<DecodedMap>>, resources: &mut Resources) {
+    fn add_or_skip(
+        &mut self,
+        map: &WantedMap,
+        decoded: Result<Option<DecodedMap>>,
+        resources: &mut Resources,
+    ) {
         let Some(decoded) = decoded.transpose() else { return };
         let known_warnings = resources.warnings.len();
         let added = decoded.and_then(|decoded| self.add(&map.path, decoded, map.position, resources));
@@ -79,7 +86,13 @@ impl Levels {
         }
     }
 
-    fn add(&mut self, path: &Path, decoded: DecodedMap, position: Option<Pixel>, resources: &mut Resources) -> Result<()> {
+    fn add(
+        &mut self,
+        path: &Path,
+        decoded: DecodedMap,
+        position: Option<Pixel>,
+        resources: &mut Resources,
+    ) -> Result<()> {
         let name = self.name_for(path);
         let id = LevelId::named(&unused(&name, |name| self.maps.contains_key(&LevelId::named(name))));
         let (mut level, source) = decoded.into_level(id, &name, resources)?;

@@ -89,7 +89,12 @@ impl DecodedMap {
     }
 
     /// Reads the rest, and adds the tilesets and templates that the map refers to to `resources`.
-    pub fn into_level(self, id: LevelId, name: &str, resources: &mut Resources) -> Result<(Level, MapSource)> {
+    pub fn into_level(
+        self,
+        id: LevelId,
+        name: &str,
+        resources: &mut Resources,
+    ) -> Result<(Level, MapSource)> {
         let path = self.file.path.clone();
         resources.cell_size = self.cell_size;
         resources.images.open_maps.push(path.clone());
@@ -101,7 +106,8 @@ impl DecodedMap {
     fn read_level(self, id: LevelId, name: &str, resources: &mut Resources) -> Result<(Level, MapSource)> {
         let Self { file, node: mut map, layers, bounds, cell_size } = self;
         let position = cell_size.corner_of(bounds.min);
-        let parallax_origin = PixelPoint::new(map.take_or_default("parallaxoriginx")?, map.take_or_default("parallaxoriginy")?);
+        let parallax_origin =
+            PixelPoint::new(map.take_or_default("parallaxoriginx")?, map.take_or_default("parallaxoriginy")?);
         let mut level = Level {
             id,
             cell_size,
@@ -115,7 +121,8 @@ impl DecodedMap {
         read_layers(layers, &mut level, &ids, &file.path, resources)?;
 
         let class = resources.types.class_of("map", text_of(&map, "class"));
-        let mut properties = PropertyReader { types: &resources.types, level: Some(id), file: &file.path }.defaults(class)?;
+        let mut properties =
+            PropertyReader { types: &resources.types, level: Some(id), file: &file.path }.defaults(class)?;
         properties.extend(resources.read_properties(&take_properties(&mut map)?, Some(id), &file.path)?);
         level.fields = properties.into_fields(&mut map);
 

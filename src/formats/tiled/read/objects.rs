@@ -18,7 +18,9 @@ use crate::formats::tiled::notes;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::properties::{Properties, Spellings, take_properties};
 use crate::formats::tiled::schema::PLAIN_OBJECT;
-use crate::grid::{Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, ensure_near, rotated};
+use crate::grid::{
+    Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, ensure_near, rotated,
+};
 use crate::id::{EntityId, KindId};
 use crate::project::{Entity, EntitySprite, Level};
 use crate::tileset::{Images, Tile, Tileset};
@@ -55,11 +57,17 @@ impl ObjectReader<'_, '_> {
         let outline = take_turned_outline(&mut object, rotation, tile, tileset)?;
         let mut kind_name = take_class(&mut object)?;
         if kind_name.is_empty() {
-            kind_name = info.map(|info| info.name.clone()).filter(|name| !name.is_empty()).unwrap_or(PLAIN_OBJECT.into());
+            kind_name = info
+                .map(|info| info.name.clone())
+                .filter(|name| !name.is_empty())
+                .unwrap_or(PLAIN_OBJECT.into());
         }
 
         // The values of the class and the tile are theirs to give. Only how they are spelled is noted here.
-        let mut properties = Properties { spellings: self.resources.defaults_of_kind(&kind_name)?.spellings, ..Properties::default() };
+        let mut properties = Properties {
+            spellings: self.resources.defaults_of_kind(&kind_name)?.spellings,
+            ..Properties::default()
+        };
         properties.spellings.extend(info.map(|info| Spellings::of(&info.foreign)).unwrap_or_default());
         let level = Some(self.level.id);
         if let Some(Inherited { template, properties: nodes, .. }) = &inherited {
@@ -122,7 +130,12 @@ pub fn kind_id(name: &str) -> KindId {
 
 /// Tiled turns an object about its anchor. Warren turns a shape about its top-left corner, and a sprite about its
 /// bottom-left one.
-fn take_turned_outline(object: &mut Node, rotation: f64, tile: Option<Tile>, tileset: Option<&Tileset>) -> Result<Outline<PixelUnit>> {
+fn take_turned_outline(
+    object: &mut Node,
+    rotation: f64,
+    tile: Option<Tile>,
+    tileset: Option<&Tileset>,
+) -> Result<Outline<PixelUnit>> {
     let anchor = PixelPoint::new(coordinate(object, "x"), coordinate(object, "y"));
     let turned = |pivot: PixelPoint| anchor + rotated(pivot - anchor, rotation);
     let mut outline = take_outline(object)?;

@@ -19,7 +19,9 @@ pub fn take_outline(object: &mut Node) -> Result<Outline<PixelUnit>> {
     let size = PixelVector::new(object.take_or_default("width")?, object.take_or_default("height")?);
     let lines = [("polygon", Shape::Polygon(Vec::new())), ("polyline", Shape::Path(Vec::new()))];
     for (key, shape) in lines {
-        let vertices: Vec<Vertex> = Option::deserialize(object.get(key).unwrap_or(&Value::Null)).within(|| format!("\"{key}\""))?.unwrap_or_default();
+        let vertices: Vec<Vertex> = Option::deserialize(object.get(key).unwrap_or(&Value::Null))
+            .within(|| format!("\"{key}\""))?
+            .unwrap_or_default();
         if !vertices.is_empty() {
             let points: Vec<_> =
                 vertices.iter().map(|vertex| position + PixelVector::new(vertex.x, vertex.y)).collect();

@@ -35,11 +35,17 @@ impl Resources {
             render_size: RenderSize::Grid,
             fill_mode: FillMode::KeepAspect,
             foreign: Foreign::new(node(json!({"source": AUTOMAP_SOURCE}))),
-            ..Tileset::sheet(id, "Automapping Rules", ImageSource::Builtin("automap".into()), PixelSize::splat(AUTOMAP_TILE_SIDE))
+            ..Tileset::sheet(
+                id,
+                "Automapping Rules",
+                ImageSource::Builtin("automap".into()),
+                PixelSize::splat(AUTOMAP_TILE_SIDE),
+            )
         };
         for (column, match_type) in (0..).zip(MATCH_TYPES) {
             let fields = Fields::from([("MatchType".into(), Field::Text(match_type.into()))]);
-            Arc::make_mut(&mut tileset.tiles).insert(Cell::new(column, 0), TileInfo { fields, ..TileInfo::default() });
+            Arc::make_mut(&mut tileset.tiles)
+                .insert(Cell::new(column, 0), TileInfo { fields, ..TileInfo::default() });
         }
         let count = MATCH_TYPES.len() as u32;
         let numbering = Numbering { tileset: id, columns: count };
@@ -50,7 +56,10 @@ impl Resources {
     }
 
     pub fn add_missing_tileset(&mut self, path: &Path) -> Numbering {
-        self.warnings.push(format!("{}: the tileset is missing; its tiles show as placeholders, and keep their ids", path.display()));
+        self.warnings.push(format!(
+            "{}: the tileset is missing; its tiles show as placeholders, and keep their ids",
+            path.display()
+        ));
         let id = self.next_id(TilesetId::named(&file_name(path)).0);
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let tileset = Tileset {
@@ -67,7 +76,10 @@ impl Resources {
     pub fn add_unknown_tileset(&mut self) -> Result<()> {
         if !self.tilesets.contains_key(&UNKNOWN_TILESET) {
             let image = ImageSource::Embedded(encode_png(&RgbaImage::new(1, 1))?.into());
-            self.tilesets.insert(UNKNOWN_TILESET, Tileset::sheet(UNKNOWN_TILESET, "unknown tiles", image, self.cell_size));
+            self.tilesets.insert(
+                UNKNOWN_TILESET,
+                Tileset::sheet(UNKNOWN_TILESET, "unknown tiles", image, self.cell_size),
+            );
         }
         Ok(())
     }

@@ -11,7 +11,9 @@ use super::objects::kind_id;
 use super::project_file::{PROJECT_EXTENSION, ProjectFile};
 use super::resources::Resources;
 use crate::error::{Context, Result};
-use crate::formats::shared::{FileRole, Imported, SourceFile, absolute, encode_png, has_extension, imported_kind};
+use crate::formats::shared::{
+    FileRole, Imported, SourceFile, absolute, encode_png, has_extension, imported_kind,
+};
 use crate::formats::tiled::source::{Root, Source};
 use crate::formats::tiled::world::World;
 use crate::project::{EntityKind, Project, TiledLevel};
@@ -45,7 +47,11 @@ fn import_world(path: &Path) -> Result<(Imported, Source)> {
         if !map.path.exists() {
             resources.note_missing(&map.path, FileRole::Map, path);
         }
-        wanted.push(WantedMap { path: map.path.clone(), position: Some(map.position), is_guess: !map.is_listed });
+        wanted.push(WantedMap {
+            path: map.path.clone(),
+            position: Some(map.position),
+            is_guess: !map.is_listed,
+        });
     }
     let levels = Levels::read(&wanted, resources).in_file(path)?;
     opening.finish(path, Root::World(Arc::new(world)), levels)
@@ -55,7 +61,8 @@ fn import_project(path: &Path) -> Result<(Imported, Source)> {
     let mut project = ProjectFile::read(path)?;
     let mut warnings = Vec::new();
     let paths = project.possible_maps(&mut warnings).in_file(path)?;
-    let wanted: Vec<_> = paths.into_iter().map(|path| WantedMap { path, position: None, is_guess: true }).collect();
+    let wanted: Vec<_> =
+        paths.into_iter().map(|path| WantedMap { path, position: None, is_guess: true }).collect();
     let root = Root::Project { folders: std::mem::take(&mut project.folders) };
     let mut opening = Opening::new(Some(project), warnings);
     let mut levels = Levels::read(&wanted, &mut opening.resources).in_file(path)?;

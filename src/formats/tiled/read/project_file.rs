@@ -71,11 +71,17 @@ impl ProjectFile {
             }
             let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
             // A link that leads nowhere, or round in a circle, is an error that holds no map.
-            for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten() {
+            for entry in
+                walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten()
+            {
                 count += 1;
-                ensure!(count <= MAX_FILES_IN_FOLDERS, "its folders have more files than the limit of {MAX_FILES_IN_FOLDERS}");
+                ensure!(
+                    count <= MAX_FILES_IN_FOLDERS,
+                    "its folders have more files than the limit of {MAX_FILES_IN_FOLDERS}"
+                );
                 let path = entry.path();
-                let may_be_map = entry.file_type().is_file() && MAP_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+                let may_be_map = entry.file_type().is_file()
+                    && MAP_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
                 if may_be_map && seen.insert(path.canonicalize().in_file(path)?) {
                     maps.push(path.into());
                 }
@@ -87,8 +93,10 @@ impl ProjectFile {
 
 fn projects_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut projects: Vec<_> =
-        entries.map(|entry| entry.path()).filter(|path| has_extension(path, PROJECT_EXTENSION) && path.is_file()).collect();
+    let mut projects: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| has_extension(path, PROJECT_EXTENSION) && path.is_file())
+        .collect();
     projects.sort();
     projects
 }

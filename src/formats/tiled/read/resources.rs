@@ -98,14 +98,22 @@ impl Resources {
 
     /// The defaults that the project's class of this name gives to objects and tiles.
     pub fn defaults_of_kind(&self, name: &str) -> Result<Properties> {
-        PropertyReader { types: &self.types, level: None, file: &self.types.file }.defaults(self.types.class_of_kind(name))
+        PropertyReader { types: &self.types, level: None, file: &self.types.file }
+            .defaults(self.types.class_of_kind(name))
     }
 
     /// Reads the properties that `file` states for something, and notes those that name a file which is not there.
-    pub fn read_properties(&mut self, nodes: &[Node], level: Option<LevelId>, file: &Path) -> Result<Properties> {
+    pub fn read_properties(
+        &mut self,
+        nodes: &[Node],
+        level: Option<LevelId>,
+        file: &Path,
+    ) -> Result<Properties> {
         let properties = PropertyReader { types: &self.types, level, file }.read(nodes)?;
         for spelling in properties.spellings.iter() {
-            let (Some(held_by), Some(Field::Text(text))) = (&spelling.held_by, properties.fields.get(&spelling.name)) else {
+            let (Some(held_by), Some(Field::Text(text))) =
+                (&spelling.held_by, properties.fields.get(&spelling.name))
+            else {
                 continue;
             };
             let mut property = node(serde_json::json!({"type": "file", "value": text}));

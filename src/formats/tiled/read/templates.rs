@@ -37,7 +37,9 @@ pub fn expand(
         if !path.exists() {
             if resources.note_missing(&path, FileRole::Template, file) {
                 let name = path.display();
-                resources.warnings.push(format!("{name}: the template is missing; its objects have only their own values"));
+                resources
+                    .warnings
+                    .push(format!("{name}: the template is missing; its objects have only their own values"));
             }
             return Ok(None);
         }

@@ -24,7 +24,12 @@ type FrameOf<'a> = &'a dyn Fn(u32) -> Option<Tile>;
 const SHAPE_EXTRAS: [&str; 7] = ["rotation", "name", "type", "class", "properties", "point", "capsule"];
 
 /// An animation or a set of shapes that Warren cannot hold in full stays as it came, in the foreign data.
-pub fn read_tile_info(mut node: Node, frame_of: FrameOf, file: &Path, resources: &mut Resources) -> Result<TileInfo> {
+pub fn read_tile_info(
+    mut node: Node,
+    frame_of: FrameOf,
+    file: &Path,
+    resources: &mut Resources,
+) -> Result<TileInfo> {
     expand_shapes(&mut node, file, resources)?;
     let mut info = TileInfo { name: take_class(&mut node)?, ..TileInfo::default() };
     let mut properties = resources.defaults_of_kind(&info.name)?;

@@ -60,8 +60,13 @@ impl<'a> TileLookup<'a> {
         }
         match listed.as_slice() {
             [] => {}
-            [id] => resources.warnings.push(format!("tile {id} is on none of the map's sheets; it shows as a placeholder, and keeps its id")),
-            _ => resources.warnings.push(format!("tiles {} are on none of the map's sheets; they show as placeholders, and keep their ids", listed.join(", "))),
+            [id] => resources.warnings.push(format!(
+                "tile {id} is on none of the map's sheets; it shows as a placeholder, and keeps its id"
+            )),
+            _ => resources.warnings.push(format!(
+                "tiles {} are on none of the map's sheets; they show as placeholders, and keep their ids",
+                listed.join(", ")
+            )),
         }
         if self.has_unknown_tiles {
             resources.add_unknown_tileset()?;

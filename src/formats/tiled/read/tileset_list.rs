@@ -20,7 +20,9 @@ pub fn read_tilesets(nodes: Vec<Node>, file: &Path, resources: &mut Resources) -
     for mut node in nodes {
         let first_gid = node.take_required("firstgid")?;
         let (place, numbering) = match node.take_optional::<String>("source")? {
-            Some(source) if is_automap(&source) => (TilesetPlace::BuiltIn, Some(resources.add_automap_tileset())),
+            Some(source) if is_automap(&source) => {
+                (TilesetPlace::BuiltIn, Some(resources.add_automap_tileset()))
+            }
             Some(source) => read_external(&resolve(&source, &folder_of(file)?)?, file, resources)?,
             None => (TilesetPlace::Embedded, read_embedded(node, file, &entries, resources)?),
         };
@@ -48,10 +50,15 @@ fn note_sizes_of_missing(entries: &[TilesetEntry], resources: &mut Resources) {
     }
 }
 
-fn read_external(path: &Path, named_in: &Path, resources: &mut Resources) -> Result<(TilesetPlace, Option<Numbering>)> {
+fn read_external(
+    path: &Path,
+    named_in: &Path,
+    resources: &mut Resources,
+) -> Result<(TilesetPlace, Option<Numbering>)> {
     let is_missing = !path.exists();
     if !resources.external_tilesets.contains_key(path) {
-        let numbering = if is_missing { Some(resources.add_missing_tileset(path)) } else { read_file(path, resources)? };
+        let numbering =
+            if is_missing { Some(resources.add_missing_tileset(path)) } else { read_file(path, resources)? };
         resources.external_tilesets.insert(path.into(), numbering);
     }
     let numbering = resources.external_tilesets[path];
@@ -73,7 +80,12 @@ fn read_file(path: &Path, resources: &mut Resources) -> Result<Option<Numbering>
 }
 
 /// A map that embeds one tileset twice has two, since their ids differ. `earlier` are the entries before this one.
-fn read_embedded(node: Node, file: &Path, earlier: &[TilesetEntry], resources: &mut Resources) -> Result<Option<Numbering>> {
+fn read_embedded(
+    node: Node,
+    file: &Path,
+    earlier: &[TilesetEntry],
+    resources: &mut Resources,
+) -> Result<Option<Numbering>> {
     let key = (folder_of(file)?, Value::from(node.clone()).to_string());
     if let Some(&known) = resources.embedded_tilesets.get(&key)
         && earlier.iter().all(|entry| entry.numbering != Some(known))

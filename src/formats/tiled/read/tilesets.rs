@@ -9,11 +9,13 @@ use serde_json::Value;
 use super::images::Image;
 use super::resources::{Extent, Resources};
 use super::tile_info::read_tile_info;
+use super::wang::read_wang_sets;
 use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
 use crate::formats::shared::{folder_of, resolve_file_properties};
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::numbering::Numbering;
+use crate::formats::tiled::old_terrain::upgrade_terrain;
 use crate::formats::tiled::source::TilesetSource;
 use crate::grid::{Pixel, PixelOffset, PixelRect, PixelSize, Reach, Size};
 use crate::id::TilesetId;
@@ -60,10 +62,16 @@ impl Measures {
     }
 }
 
-fn read_named(mut node: Node, name: &str, file: &Path, resources: &mut Resources) -> Result<Option<Numbering>> {
+fn read_named(
+    mut node: Node,
+    name: &str,
+    file: &Path,
+    resources: &mut Resources,
+) -> Result<Option<Numbering>> {
     let stated_size: Vec<_> =
         STATED_SIZE.iter().filter_map(|&key| Some((key.to_owned(), node.get(key)?.clone()))).collect();
     let measures = Measures::take(&mut node)?;
+    upgrade_terrain(&mut node);
     let mut tiles = take_tiles(&mut node)?;
     node.discard(&["type", "version", "tiledversion"]);
     let numbered = match resources.take_image(&mut node, file)? {
@@ -86,13 +94,17 @@ fn read_named(mut node: Node, name: &str, file: &Path, resources: &mut Resources
         let is_there = |tile: &Tile| extent.as_ref().is_none_or(|extent| extent.has(*tile));
         let Some(tile) = numbering.tile(id).filter(is_there) else { continue };
         // A frame of an animation is on the tile's own image.
-        let frame_of = |id| numbering.tile(id).filter(is_there).filter(|&frame| tileset.layout().is_some() || frame == tile);
+        let frame_of = |id| {
+            numbering.tile(id).filter(is_there).filter(|&frame| tileset.layout().is_some() || frame == tile)
+        };
         let info = read_tile_info(entry, &frame_of, file, resources).within(|| format!("tile {id}"))?;
         if info != TileInfo::default() {
             infos.insert(tile.at(), info);
         }
     }
     tileset.tiles = Arc::new(infos);
+    tileset.wang_sets =
+        read_wang_sets(&node, &tileset, |id| numbering.tile(id), &mut resources.warnings).into();
     resolve_file_properties(&mut node, &folder_of(file)?);
     tileset.foreign = Foreign::new(node);
     tileset.validate()?;
@@ -103,7 +115,13 @@ fn read_named(mut node: Node, name: &str, file: &Path, resources: &mut Resources
     Ok(Some(numbering))
 }
 
-fn sheet(id: TilesetId, name: &str, image: Image, measures: &Measures, warnings: &mut Vec<String>) -> Result<Numbered> {
+fn sheet(
+    id: TilesetId,
+    name: &str,
+    image: Image,
+    measures: &Measures,
+    warnings: &mut Vec<String>,
+) -> Result<Numbered> {
     let layout = SheetLayout {
         margin: measures.margin,
         spacing: measures.spacing,
@@ -115,7 +133,8 @@ fn sheet(id: TilesetId, name: &str, image: Image, measures: &Measures, warnings:
     tileset.validate()?;
 
     let limit = i32::from(Tile::MAX_INDEX);
-    let tiles_in = |size: PixelSize| Some(size).filter(|size| size.reach() <= limit).map(|size| layout.tiles_in(size));
+    let tiles_in =
+        |size: PixelSize| Some(size).filter(|size| size.reach() <= limit).map(|size| layout.tiles_in(size));
     let on_image = tiles_in(image.size).filter(|size| size.area() > 0);
     let size = on_image.unwrap_or(measures.stated_tiles);
     ensure!(size.fits_in(Size::square(limit)), "it has more columns or rows than the limit of {limit}");
@@ -142,7 +161,12 @@ fn sheet(id: TilesetId, name: &str, image: Image, measures: &Measures, warnings:
 }
 
 /// Takes the picture of each tile. With no pictures there is no tileset.
-fn collection(name: &str, tiles: &mut [(u32, Node)], file: &Path, resources: &mut Resources) -> Result<Option<Numbered>> {
+fn collection(
+    name: &str,
+    tiles: &mut [(u32, Node)],
+    file: &Path,
+    resources: &mut Resources,
+) -> Result<Option<Numbered>> {
     let mut first_id = None;
     let mut pictures = BTreeMap::new();
     for (number, tile) in tiles {

@@ -20,7 +20,9 @@ const KIND_USES: [&str; 2] = ["object", "tile"];
 pub fn save(source: &Source, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<()> {
     let baseline = &source.baseline;
     let has_same_kinds = Arc::ptr_eq(&baseline.kinds, &project.kinds) || baseline.kinds == project.kinds;
-    let Some(file) = source.project_file.as_ref().filter(|_| !has_same_kinds || baseline.enums != project.enums) else {
+    let Some(file) =
+        source.project_file.as_ref().filter(|_| !has_same_kinds || baseline.enums != project.enums)
+    else {
         return Ok(());
     };
     change_file(file, changes, |file| {
@@ -57,7 +59,9 @@ impl TypeList {
         let mut removed = Vec::new();
         let mut renamed = Vec::new();
         for old in source.baseline.kinds.iter() {
-            let Some(index) = source.types.class_of_kind(&old.name).map(|class| class.index) else { continue };
+            let Some(index) = source.types.class_of_kind(&old.name).map(|class| class.index) else {
+                continue;
+            };
             let Some(new) = project.kind(old.id) else {
                 removed.push(index);
                 continue;
@@ -70,8 +74,12 @@ impl TypeList {
                 note_properties_of_class(&source.baseline, &old.name, report);
             }
         }
-        for member in self.items.iter_mut().filter_map(|item| item.get_mut("members")?.as_array_mut()).flatten() {
-            if let Some((_, new)) = renamed.iter().find(|(old, _)| member["type"] == "class" && member["propertyType"] == **old) {
+        for member in
+            self.items.iter_mut().filter_map(|item| item.get_mut("members")?.as_array_mut()).flatten()
+        {
+            if let Some((_, new)) =
+                renamed.iter().find(|(old, _)| member["type"] == "class" && member["propertyType"] == **old)
+            {
                 member["propertyType"] = json!(new);
             }
         }
@@ -98,7 +106,8 @@ impl TypeList {
 
     fn add_classes(&mut self, source: &Source, project: &Project) -> Result<()> {
         for kind in project.kinds.iter().filter(|kind| source.holds_kind(kind)) {
-            let old_class = source.baseline.kind(kind.id).and_then(|old| source.types.class_of_kind(&old.name));
+            let old_class =
+                source.baseline.kind(kind.id).and_then(|old| source.types.class_of_kind(&old.name));
             if old_class.is_none() {
                 let members = members_of(source, project, kind)?;
                 self.add(json!({"color": CLASS_COLOUR, "drawFill": true, "members": members, "name": kind.name, "type": "class", "useAs": KIND_USES}));
@@ -108,7 +117,9 @@ impl TypeList {
     }
 
     fn set_enums(&mut self, baseline: &Project, project: &Project) {
-        for (name, options) in project.enums.iter().filter(|&(name, options)| baseline.enums.get(name) != Some(options)) {
+        for (name, options) in
+            project.enums.iter().filter(|&(name, options)| baseline.enums.get(name) != Some(options))
+        {
             match self.items.iter_mut().find(|item| item["name"] == *name && item["type"] != "class") {
                 Some(item) => item["values"] = json!(options),
                 None => self.add(json!({"name": name, "storageType": "string", "type": "enum", "values": options, "valuesAsFlags": false})),
@@ -125,7 +136,8 @@ fn insert_by_name(items: &mut Vec<Value>, item: Value) {
 
 /// Carries what differs between `before` and `after` into a class. Members that neither has stay as they are.
 fn change_members(class: &mut Value, before: &[Value], after: Vec<Value>) {
-    let has_namesake = |members: &[Value], member: &Value| members.iter().any(|other| other["name"] == member["name"]);
+    let has_namesake =
+        |members: &[Value], member: &Value| members.iter().any(|other| other["name"] == member["name"]);
     let mut members = list_of(class, "members");
     members.retain(|member| has_namesake(&after, member) || !has_namesake(before, member));
     for new in after.into_iter().filter(|new| !before.contains(new)) {
@@ -143,7 +155,13 @@ fn change_members(class: &mut Value, before: &[Value], after: Vec<Value>) {
 /// A kind's field definitions, as a project file has a class's members.
 fn members_of(source: &Source, project: &Project, kind: &EntityKind) -> Result<Vec<Value>> {
     let class = source.class_of_kind(Some(kind))?;
-    let writer = FieldWriter { types: &source.types, enums: &project.enums, spellings: &class.spellings, plain: &|field| Some(plain_default(field)), resolves_paths: false };
+    let writer = FieldWriter {
+        types: &source.types,
+        enums: &project.enums,
+        spellings: &class.spellings,
+        plain: &|field| Some(plain_default(field)),
+        resolves_paths: false,
+    };
     Ok(writer.write(&class.fields, &Fields::new()).into_iter().map(as_member).collect())
 }
 
@@ -162,7 +180,9 @@ fn plain_default(field: &Field) -> (&'static str, Value) {
         Field::Integer(value) => ("int", json!(value)),
         &Field::Float(value) => ("float", number(value)),
         Field::Text(value) | Field::Enum { value, .. } => ("string", json!(value)),
-        &Field::Colour([red, green, blue, alpha]) => ("color", json!(colour_text(&[alpha, red, green, blue]))),
+        &Field::Colour([red, green, blue, alpha]) => {
+            ("color", json!(colour_text(&[alpha, red, green, blue])))
+        }
         Field::Point(point) => ("string", json!(format!("{},{}", point.x, point.y))),
         Field::Reference(_) => ("object", json!(0)),
         Field::List(_, items) => {
@@ -174,9 +194,13 @@ fn plain_default(field: &Field) -> (&'static str, Value) {
 
 fn has_property_of_class(project: &Project, class: &str) -> bool {
     let levels = project.levels.iter();
-    let of_levels = levels.flat_map(|level| level.entities().map(|entity| &entity.foreign).chain([&level.foreign]));
-    let of_tiles = project.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).map(|info| &info.foreign);
-    of_levels.chain(of_tiles).any(|foreign| Spellings::of(foreign).iter().any(|spelling| spelling.type_name.as_deref() == Some(class)))
+    let of_levels =
+        levels.flat_map(|level| level.entities().map(|entity| &entity.foreign).chain([&level.foreign]));
+    let of_tiles =
+        project.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).map(|info| &info.foreign);
+    of_levels.chain(of_tiles).any(|foreign| {
+        Spellings::of(foreign).iter().any(|spelling| spelling.type_name.as_deref() == Some(class))
+    })
 }
 
 fn note_properties_of_class(project: &Project, old_name: &str, report: &mut Report) {

@@ -25,11 +25,15 @@ impl JsonStyle for QtStyle<'_> {
         let inner = format!("{indentation}{}", self.indent);
         let colon = if self.line_end.is_empty() { ":" } else { ": " };
         let (open, entries, close): (_, Vec<_>, _) = match value {
-            Value::Array(items) => ('[', items.iter().map(|item| self.write(key, item, &inner)).collect(), ']'),
+            Value::Array(items) => {
+                ('[', items.iter().map(|item| self.write(key, item, &inner)).collect(), ']')
+            }
             Value::Object(members) => {
                 let mut members: Vec<_> = members.iter().collect();
                 members.sort_by_key(|&(key, _)| key);
-                let member = |(key, value): (&String, &Value)| format!("{}{colon}{}", json!(key), self.write(key, value, &inner));
+                let member = |(key, value): (&String, &Value)| {
+                    format!("{}{colon}{}", json!(key), self.write(key, value, &inner))
+                };
                 ('{', members.into_iter().map(member).collect(), '}')
             }
             _ => return value.to_string(),
@@ -55,7 +59,11 @@ impl JsonStyle for QtStyle<'_> {
 }
 
 /// Lets `change` edit the file's JSON, and splices into its text only what that changed.
-pub fn change_file(file: &SourceFile, changes: &mut Changes, change: impl FnOnce(&mut Value) -> Result<()>) -> Result<()> {
+pub fn change_file(
+    file: &SourceFile,
+    changes: &mut Changes,
+    change: impl FnOnce(&mut Value) -> Result<()>,
+) -> Result<()> {
     let root = JsonText::root(&file.text);
     let before: Value = root.parse().in_file(&file.path)?;
     let mut after = before.clone();

@@ -31,7 +31,8 @@ pub fn new_map_path(source: &Source, level: &Level, taken: &NewMaps) -> Result<P
     // Some file systems do not tell capitals from small letters.
     let is_taken = |stem: &str| {
         let path = path_of(stem);
-        path.symlink_metadata().is_ok() || taken.values().any(|other| other.as_os_str().eq_ignore_ascii_case(&path))
+        path.symlink_metadata().is_ok()
+            || taken.values().any(|other| other.as_os_str().eq_ignore_ascii_case(&path))
     };
     Ok(path_of(&unused(&stem_for(&level.name), is_taken)))
 }
@@ -44,14 +45,21 @@ fn stem_for(name: &str) -> String {
     if stem.is_empty() { "level".into() } else { stem.into() }
 }
 
-pub fn save(source: &Source, project: &Project, new_maps: &NewMaps, changes: &mut Changes, report: &mut Report) -> Result<()> {
+pub fn save(
+    source: &Source,
+    project: &Project,
+    new_maps: &NewMaps,
+    changes: &mut Changes,
+    report: &mut Report,
+) -> Result<()> {
     let before = placements(source, &source.baseline, new_maps);
     let after = placements(source, project, new_maps);
     match &source.root {
         Root::World(_) if before == after => Ok(()),
         Root::World(world) => change_file(&world.file, changes, |file| {
-let folder = folder_of(&world.file.path)?;
-            WorldChange { world, folder, skipped: &source.skipped, before: &before, after: &after }.apply(file, report)
+            let folder = folder_of(&world.file.path)?;
+            WorldChange { world, folder, skipped: &source.skipped, before: &before, after: &after }
+                .apply(file, report)
         }),
         Root::Project { .. } => {
             for level in source.baseline.levels.iter().filter(|level| project.level(level.id).is_none()) {
@@ -80,7 +88,9 @@ struct Placement<'a> {
 fn placements<'a>(source: &'a Source, project: &Project, new_maps: &'a NewMaps) -> Vec<Placement<'a>> {
     let mut placements = Vec::new();
     for level in &project.levels {
-        let Some(path) = source.file_of(level.id).or(new_maps.get(&level.id).map(PathBuf::as_path)) else { continue };
+        let Some(path) = source.file_of(level.id).or(new_maps.get(&level.id).map(PathBuf::as_path)) else {
+            continue;
+        };
         let position = level.position - level.cell_size.offset_of(source.origin_of(level));
         placements.push(Placement { path, position, size: level.pixels().size() });
     }
@@ -108,15 +118,21 @@ impl WorldChange<'_> {
             let loses_its_pattern = map.patterns.iter().any(|index| outgrown.contains(index));
             // A pattern may match other files too, which are no maps.
             let is_map = before.contains_key(&*map.path) || self.skipped.contains(&map.path);
-if loses_its_pattern && !map.is_listed && is_map {
-                entries.push(self.entry(&Placement { path: &map.path, position: map.position, size: map.size })?);
+            if loses_its_pattern && !map.is_listed && is_map {
+                entries.push(self.entry(&Placement {
+                    path: &map.path,
+                    position: map.position,
+                    size: map.size,
+                })?);
             }
         }
         remove_patterns(file, &outgrown, report);
 
         entries.retain(|(path, _)| after.contains_key(&**path) || !before.contains_key(&**path));
         for (path, entry) in &mut entries {
-            if let (Some(old), Some(new), Value::Object(_)) = (before.get(&**path), after.get(&**path), &entry) {
+            if let (Some(old), Some(new), Value::Object(_)) =
+                (before.get(&**path), after.get(&**path), &entry)
+            {
                 update_entry(entry, old, new);
             }
         }
@@ -149,7 +165,8 @@ if loses_its_pattern && !map.is_listed && is_map {
 
     /// Gives the levels' entries the levels' order. Any other entry, such as a skipped map's, keeps its place.
     fn put_in_order(&self, entries: &mut [(PathBuf, Value)]) {
-        let mut ranks: HashMap<_, _> = self.after.iter().enumerate().map(|(rank, placement)| (placement.path, rank)).collect();
+        let mut ranks: HashMap<_, _> =
+            self.after.iter().enumerate().map(|(rank, placement)| (placement.path, rank)).collect();
         let mut places = Vec::new();
         let mut ranked = Vec::new();
         for (place, entry) in entries.iter().enumerate() {
@@ -178,7 +195,9 @@ fn update_entry(entry: &mut Value, old: &Placement, new: &Placement) {
             entry[key] = new.into();
         }
     }
-    for (key, old, new) in [("width", old.size.width, new.size.width), ("height", old.size.height, new.size.height)] {
+    for (key, old, new) in
+        [("width", old.size.width, new.size.width), ("height", old.size.height, new.size.height)]
+    {
         if old != new && entry.get(key).is_some() {
             entry[key] = new.into();
         }

@@ -75,7 +75,9 @@ impl PlaneWriter<'_> {
                 data = Some(self.gids(grid, palette));
                 tile_layer_members(self.size)
             }
-            Content::Objects(objects) => self.object_members(plane, objects, self.ids.objects.of_plane(index)),
+            Content::Objects(objects) => {
+                self.object_members(plane, objects, self.ids.objects.of_plane(index))
+            }
             Content::Picture(tile) => self.image_members(*tile, bundle)?,
             Content::Group => node(json!({"type": "group"})),
         });
@@ -93,8 +95,7 @@ impl PlaneWriter<'_> {
 
     /// `objects` are in drawing order. Where Tiled will sort them by itself, they go back in the order of their list.
     fn object_members(&self, plane: &Plane, objects: &[Object], ids: &[u32]) -> Node {
-        let is_top_down =
-            matches!(&plane.layer.content, LayerContent::Entities(layer) if layer.order == DrawOrder::TopDown);
+        let is_top_down = matches!(&plane.layer.content, LayerContent::Entities(layer) if layer.order == DrawOrder::TopDown);
         let mut numbered: Vec<_> = objects.iter().zip(ids).collect();
         if is_top_down {
             let listed = plane.layer.entities().iter().enumerate();
@@ -102,8 +103,9 @@ impl PlaneWriter<'_> {
             let place_of = |object: &Object| places.get(&object.entity.as_ref()?.id).copied();
             numbered.sort_by_key(|(object, _)| place_of(object).unwrap_or(usize::MAX));
         }
-        let written =
-            numbered.into_iter().filter_map(|(object, &id)| self.nodes.exported_object(object, id, self.sheets));
+        let written = numbered
+            .into_iter()
+            .filter_map(|(object, &id)| self.nodes.exported_object(object, id, self.sheets));
         let written: Vec<_> = written.collect();
         // Released projects hold such a layer as a list that was sorted on reading.
         let is_still_sorted = members_of(&plane.layer.foreign).is_some_and(is_drawn_by_y)

@@ -77,7 +77,8 @@ pub struct LayerIds {
 impl LayerIds {
     fn of(level: &Level, flat: &Flat) -> Self {
         let imported = flat.planes.iter().map(|plane| foreign_number(&plane.layer.foreign, "id"));
-        let mut counter = Counter::new(foreign_number(&level.foreign, "nextlayerid"), imported.clone().flatten());
+        let mut counter =
+            Counter::new(foreign_number(&level.foreign, "nextlayerid"), imported.clone().flatten());
         let by_plane = imported.map(|id| counter.take(id)).collect();
         Self { by_plane, next: counter.next }
     }
@@ -99,7 +100,8 @@ impl ObjectIds {
         let stated_next = foreign_number(&level.foreign, "nextobjectid");
         let limit = IMPORTED_ID_LIMIT.max(stated_next.unwrap_or(0));
         let all_objects = flat.planes.iter().flat_map(|plane| objects_of(&plane.content));
-        let mut counter = Counter::new(stated_next, all_objects.filter_map(|object| imported_id(object, limit)));
+        let mut counter =
+            Counter::new(stated_next, all_objects.filter_map(|object| imported_id(object, limit)));
         let mut by_plane = Vec::new();
         let mut by_entity = HashMap::new();
         for plane in &flat.planes {

@@ -44,5 +44,8 @@ fn imported_origin(outline: &Outline<PixelUnit>, object: &Node) -> Option<PixelV
 }
 
 fn point_list(points: &[PixelVector], origin: PixelVector) -> Value {
-    points.iter().map(|point| json!({"x": number(point.x - origin.x), "y": number(point.y - origin.y)})).collect()
+    points
+        .iter()
+        .map(|point| json!({"x": number(point.x - origin.x), "y": number(point.y - origin.y)}))
+        .collect()
 }

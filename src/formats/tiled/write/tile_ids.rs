@@ -35,9 +35,11 @@ impl<'a> TileIds<'a> {
         for sheet in sheets.iter().filter(|sheet| is_listed(sheet)) {
             let tileset = sheet.tileset.as_ref();
             // A map that came from Tiled goes back without Warren's own art, unless it has come to use it.
-            let is_warrens_art = level.foreign.is_some() && tileset.is_builtin() && !tileset.foreign.is_some();
+            let is_warrens_art =
+                level.foreign.is_some() && tileset.is_builtin() && !tileset.foreign.is_some();
             if !is_warrens_art || used_tilesets.contains(&tileset.id) {
-                let numbered = NumberedTileset { tileset, first_gid: 0, sheets: sheets.of_tileset(tileset.id) };
+                let numbered =
+                    NumberedTileset { tileset, first_gid: 0, sheets: sheets.of_tileset(tileset.id) };
                 tilesets.insert(tileset.id, numbered);
             }
         }

@@ -35,7 +35,8 @@ fn order_of(tag: &str) -> &'static str {
 
 /// The members that Tiled would write, in its order. Those that it has no place for come last.
 pub fn as_tiled_writes<'a>(tag: &str, members: &'a Node) -> Vec<(&'a String, &'a Value)> {
-    let mut written: Vec<_> = members.iter().filter(|(key, value)| !is_left_out(tag, key, value, members)).collect();
+    let mut written: Vec<_> =
+        members.iter().filter(|(key, value)| !is_left_out(tag, key, value, members)).collect();
     let place_of = |key: &str| order_of(tag).split(' ').position(|known| known == key);
     written.sort_by_cached_key(|(key, _)| place_of(key).unwrap_or(usize::MAX));
     written
@@ -57,7 +58,9 @@ fn is_left_out(tag: &str, key: &str, value: &Value, siblings: &Node) -> bool {
         ("tile", "probability") => value.as_f64() == Some(1.0),
         (_, "draworder") => *value == "topdown",
         // Tiled writes both of these or neither.
-        (_, "offsetx" | "offsety") => ["offsetx", "offsety"].iter().all(|&key| siblings.get(key).is_none_or(is_zero)),
+        (_, "offsetx" | "offsety") => {
+            ["offsetx", "offsety"].iter().all(|&key| siblings.get(key).is_none_or(is_zero))
+        }
         _ => is_implied(tag, key, value),
     }
 }

@@ -88,7 +88,8 @@ impl NodeWriter<'_> {
         };
         let size = if sheet.problem.is_some() { stated_size } else { Some(sheet.image_size()) };
         // A copy of the image has its key colour cleared already.
-        let is_original = resolve(image, self.folder).is_ok_and(|path| *sheet.source() == ImageSource::File(path));
+        let is_original =
+            resolve(image, self.folder).is_ok_and(|path| *sheet.source() == ImageSource::File(path));
         node(json!({
             "image": image,
             "imagewidth": size.map(|size| size.width),
@@ -175,8 +176,7 @@ fn crop_members(sheet: &Sheet) -> Node {
         Cut::Picture(picture) if sheet.problem.is_some() => picture.crop,
         _ => sheet.crop(),
     };
-    let members =
-        |crop: PixelRect| json!({"x": crop.min.x, "y": crop.min.y, "width": crop.width(), "height": crop.height()});
+    let members = |crop: PixelRect| json!({"x": crop.min.x, "y": crop.min.y, "width": crop.width(), "height": crop.height()});
     node(crop.map(members).unwrap_or_default())
 }
 

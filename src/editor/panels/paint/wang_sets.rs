@@ -1,0 +1,41 @@
+//! A section for each Wang set, whose terrains are painted straight onto a tile layer.
+
+use eframe::egui::{Button, RichText, Ui};
+use lucide_icons::Icon;
+
+use crate::editor::model::{Action, BrushAction, Context, Ink};
+use crate::editor::ui::{theme, widgets};
+use crate::paint::wang::{WangInk, rules_from_wang_set};
+use crate::tileset::{Tileset, WangSet};
+
+pub fn show(ui: &mut Ui, cx: &Context) {
+    for tileset in cx.project().tilesets.iter() {
+        for (index, set) in tileset.wang_sets.iter().enumerate().filter(|(_, set)| !set.tiles.is_empty()) {
+            ui.push_id((tileset.id, index), |ui| show_set(ui, cx, tileset, index, set));
+        }
+    }
+}
+
+fn show_set(ui: &mut Ui, cx: &Context, tileset: &Tileset, index: usize, set: &WangSet) {
+    widgets::section(ui, if set.name.is_empty() { &tileset.name } else { &set.name }, |ui| {
+        if widgets::icon_button(ui, Icon::WandSparkles, "Make rules from this Wang set, on a new layer")
+            .clicked()
+        {
+            match rules_from_wang_set(cx.project(), cx.level(), tileset, set) {
+                Ok(edit) => cx.emit(edit),
+                Err(failure) => cx.emit(Action::Refuse(failure)),
+            }
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (number, colour) in set.colour_numbers().zip(&set.colours) {
+            let ink = Ink::Wang(WangInk { tileset: tileset.id, set: index, colour: number });
+            let name = set.colour_name(number);
+            let colour_patch = RichText::new("    ").background_color(theme::rgb(colour.colour));
+            let button = Button::new((colour_patch, name.as_str())).selected(cx.workspace.brush.ink == ink);
+            if ui.add(button).accessible_name(format!("Terrain {name}")).clicked() {
+                cx.emit(BrushAction::PickInk(ink));
+            }
+        }
+    });
+}
