@@ -3,6 +3,7 @@
 //! Both directions hold a map in the shape of Tiled's JSON, so that one reader and one writer serve both syntaxes.
 
 mod gid;
+mod handed_out;
 mod node;
 mod notes;
 mod numbering;

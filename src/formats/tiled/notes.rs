@@ -23,6 +23,15 @@ pub fn get<'a>(foreign: &'a Foreign, key: &str) -> Option<&'a Value> {
     members_of(foreign)?.get(NOTES)?.get(key)
 }
 
+/// The foreign data, less one note.
+pub fn without(foreign: &Foreign, key: &str) -> Foreign {
+    let Some(mut members) = members_of(foreign).cloned() else { return foreign.clone() };
+    if let Some(Value::Object(notes)) = members.get_mut(NOTES) {
+        notes.shift_remove(key);
+    }
+    Foreign::new(members)
+}
+
 /// Notes that a layer has another name here than in its file, where names may be empty or alike.
 pub fn put_stated_name(layer: &mut Node, stated: &str, shown: &str) {
     put(layer, "name", json!({"stated": stated, "shown": shown}));

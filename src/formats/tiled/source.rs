@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::handed_out::HandedOut;
 use super::node::Node;
 use super::notes::map_origin;
 use super::numbering::{GlobalIds, Numbering};
@@ -46,6 +47,7 @@ pub struct Source {
     pub missing: Arc<[MissingFile]>,
     /// The maps of a world or a project that Warren cannot open. They are no levels, and are left alone.
     pub skipped: Arc<[PathBuf]>,
+    pub handed_out: Arc<HandedOut>,
 }
 
 #[derive(Clone, Debug)]

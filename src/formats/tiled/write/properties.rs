@@ -24,7 +24,7 @@ impl NodeWriter<'_> {
     }
 
     /// What Tiled has no type for becomes text: a point, a list, and a reference into another level.
-    fn typed_value(self, field: &Field) -> Option<(&'static str, Value)> {
+    pub fn typed_value(self, field: &Field) -> Option<(&'static str, Value)> {
         Some(match field {
             Field::Bool(value) => ("bool", (*value).into()),
             Field::Integer(value) => ("int", (*value).into()),
