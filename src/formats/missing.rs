@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::in_place::Source;
-use super::shared::{folder_of, image_files};
+use super::shared::{FileRole, MissingFile, folder_of, image_files};
 use crate::checks::{Problem, Severity};
 use crate::project::Project;
 
@@ -22,8 +22,8 @@ pub fn missing_files(
         seen: HashSet::new(),
         problems: Vec::new(),
     };
-    for file in source.map(Source::missing_files).unwrap_or_default() {
-        finder.check(&file, role_of(&file), Severity::Error);
+    for missing in source.map(Source::missing_files).unwrap_or_default() {
+        finder.check_named(missing);
     }
     // A pipeline may check Warren's own projects where their art is not checked out.
     let image_severity = if source.is_some() { Severity::Error } else { Severity::Warning };
@@ -33,19 +33,9 @@ pub fn missing_files(
     for sound in project.sounds.values() {
         finder.check(sound, "sound", Severity::Warning);
     }
-    for file in source.map(Source::missing_field_files).unwrap_or_default() {
-        finder.check(&file, "file property's target", Severity::Warning);
-    }
+    finder.problems.sort_by_key(|problem| !problem.is_error());
+    finder.problems.truncate(MAX_LISTED);
     finder.problems
-}
-
-fn role_of(file: &Path) -> &'static str {
-    match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("tsx" | "tsj") => "tileset",
-        Some("tx" | "tj") => "template",
-        Some("tmx" | "tmj") => "map",
-        _ => "file",
-    }
 }
 
 struct Finder {
@@ -55,12 +45,32 @@ struct Finder {
 }
 
 impl Finder {
+    fn check_named(&mut self, missing: &MissingFile) {
+        let (role, severity) = match missing.role {
+            FileRole::Tileset => ("tileset", Severity::Error),
+            FileRole::Template => ("template", Severity::Error),
+            FileRole::Map => ("map", Severity::Error),
+            // The game may make such a file, or look for it elsewhere.
+            FileRole::Property => ("file", Severity::Warning),
+        };
+        let namer = self.name_of(&missing.named_in);
+        let subject = format!("{role} {}, which {namer} names,", self.name_of(&missing.path));
+        self.note_if_missing(&missing.path, &subject, severity);
+    }
+
     fn check(&mut self, file: &Path, role: &str, severity: Severity) {
-        if self.problems.len() == MAX_LISTED || !self.seen.insert(file.into()) || file.exists() {
-            return;
+        self.note_if_missing(file, &format!("{role} {}", self.name_of(file)), severity);
+    }
+
+    fn note_if_missing(&mut self, file: &Path, subject: &str, severity: Severity) {
+        if self.seen.insert(file.into()) && !file.exists() {
+            let message = format!("the {subject} is missing");
+            self.problems.push(Problem { severity, ..Problem::error("missing-file", message, None) });
         }
+    }
+
+    fn name_of(&self, file: &Path) -> String {
         let relative = self.folder.as_ref().and_then(|folder| pathdiff::diff_paths(file, folder));
-        let message = format!("the {role} {} is missing", relative.as_deref().unwrap_or(file).display());
-        self.problems.push(Problem { severity, ..Problem::error("missing-file", message, None) });
+        relative.as_deref().unwrap_or(file).display().to_string()
     }
 }

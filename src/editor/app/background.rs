@@ -139,7 +139,14 @@ impl Editor {
             self.is_in_gesture() && self.open.level().size.area() > MAX_CELLS_ANALYSED_IN_STROKE;
         let open = &mut self.open;
         if !is_in_large_stroke && open.current_tiles().is_some() {
-            open.services.analyser.follow(&self.workers, &open.document, &open.workspace);
+            let file = open.file.path.as_deref();
+            open.services.analyser.follow(
+                &self.workers,
+                &open.document,
+                &open.workspace,
+                file,
+                open.file.source(),
+            );
         }
     }
 

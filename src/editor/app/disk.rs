@@ -1,35 +1,37 @@
-//! What happens when another program changes the project's file or one of its images.
+//! What happens when another program changes one of the project's files or images.
 
 use eframe::egui;
 
 use super::editor::Editor;
-use super::notices::PendingQuestion;
-use crate::editor::services::{DiskChange, ImageProblem};
+use super::notices::{PendingQuestion, name_files};
+use crate::editor::services::{DiskChange, ImageProblem, Reread};
 use crate::error::Result;
-use crate::project::{Edit, TiledLevel};
-use crate::tileset::ImageSource;
+use crate::project::{Edit, Project};
+use crate::tileset::{ImageSource, Tileset};
 
 impl Editor {
     pub(super) fn watch_files(&mut self) {
+        let open = &mut self.open;
         for path in self.files.watcher.changed_files() {
-            if self.open.file.path.as_ref() == Some(&path) {
-                self.open.services.disk_check.request();
-            } else {
-                self.images.reload(ImageSource::File(path));
+            open.services.analyser.note_file_change();
+            if open.file.own_files.contains(&path) {
+                open.services.disk_check.request();
+            }
+            let image = ImageSource::File(path);
+            if open.project().tilesets.iter().flat_map(Tileset::sources).any(|source| *source == image) {
+                self.images.reload(image);
             }
         }
-        let open = &mut self.open;
-        let watching =
-            self.files.watcher.follow(&open.document.project().tilesets, open.file.path.as_deref());
+        let watching = self.files.watcher.follow(&open.document.project().tilesets, &open.file.own_files);
         self.notices.report(watching);
-        // During a save the file's new fingerprint is not known yet, so the editor's own write would look like another's.
+        // During a save the files' new version is not known yet, so the editor's own write would look like another's.
         if let Some(path) = &open.file.path
             && !self.files.saver.is_running()
         {
             open.services.disk_check.start_if_due(
                 &self.workers,
                 path,
-                open.file.fingerprint,
+                &open.file.version,
                 open.workspace.level_id(),
             );
         }
@@ -80,30 +82,49 @@ impl Editor {
                 let text = format!("{failure}. Another program changed it; what is open here is not saved.");
                 self.notices.toasts.error(text);
             }
-            DiskChange::Changed { tiles, fingerprint } if self.open.document.is_modified() => {
-                // No state in the history is what the file has.
+            DiskChange::Changed(reread) if self.open.document.is_modified() => {
+                // No state in the history is what the files have.
                 self.open.document.mark_unsaved();
-                self.notices.ask(PendingQuestion::ChangedOnDisk { tiles, fingerprint });
+                self.notices.ask(PendingQuestion::ChangedOnDisk(reread));
             }
-            DiskChange::Changed { tiles, fingerprint } => self.reload(*tiles, fingerprint)?,
+            DiskChange::Changed(reread) => self.reload(*reread)?,
         }
         Ok(())
     }
 
     /// Reloading is a step like any other, so Undo brings back what was open.
-    pub(super) fn reload(&mut self, tiles: TiledLevel, fingerprint: Option<u64>) -> Result<()> {
-        let edit = Edit::Reload(Box::new(tiles.project().clone()));
-        self.views.gesture.cancel();
+    pub(super) fn reload(&mut self, reread: Reread) -> Result<()> {
+        let Reread { tiles, version, changed_files, warnings } = reread;
+        let project = tiles.project().clone();
         self.open.tiling.keep_in_cache(tiles);
-        self.open.document.end_gesture();
-        self.apply(&edit)?;
+        self.replace_as_own_step(project)?;
         let open = &mut self.open;
-        open.document.end_gesture();
         open.document.mark_saved(open.document.revision());
-        open.file.fingerprint = fingerprint;
-        let text =
-            format!("{} changed on the disk, and was reloaded. Undo takes that back.", open.file.stem());
-        self.notices.toasts.info(text);
+        open.file.set_version(version);
+        let name = name_files(&changed_files);
+        self.notices
+            .toasts
+            .info(format!("{name} changed on the disk, and was reloaded. Undo takes that back."));
+        self.report_new_warnings("Reloaded, with warnings", warnings);
+        Ok(())
+    }
+
+    /// Goes on with the designer's work, which the next save writes over the files as they are now.
+    pub(super) fn keep_mine(&mut self, reread: Reread) -> Result<()> {
+        if let Some(source) = self.open.file.source() {
+            let merged = source.keep_mine(self.open.project(), reread.tiles.project());
+            self.replace_as_own_step(merged)?;
+        }
+        self.open.file.set_version(reread.version);
+        Ok(())
+    }
+
+    fn replace_as_own_step(&mut self, project: Project) -> Result<()> {
+        self.views.gesture.cancel();
+        self.open.document.end_gesture();
+        self.apply(&Edit::Reload(Box::new(project)))?;
+        self.open.document.end_gesture();
+        self.open.services.analyser.note_file_change();
         Ok(())
     }
 }

@@ -199,6 +199,7 @@ fn context_of<'a>(
     Context {
         document: &open.document,
         file: open.file.path.as_deref(),
+        source: open.file.source(),
         tiles: open.tiling.shown(),
         tiles_are_current: open.current_tiles().is_some(),
         art: images.art(),

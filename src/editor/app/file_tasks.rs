@@ -40,6 +40,8 @@ pub enum FileTask {
 pub enum SaveTarget {
     /// The project's own file, unless another program has changed it. If there is none, a dialog asks for one.
     OwnFile,
+    /// The project's own files, whatever another program has done to them.
+    OverChanges,
     /// A file that the designer has agreed to write, whatever it holds.
     Chosen(PathBuf),
 }

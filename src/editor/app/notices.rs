@@ -5,21 +5,18 @@ use std::path::PathBuf;
 
 use super::file_tasks::{ExportSequel, Leaving};
 use crate::editor::model::{Question, RecoverySummary, Report};
-use crate::editor::services::{ExportRequest, Recovery};
+use crate::editor::services::{ExportRequest, Recovery, Reread};
 use crate::editor::ui::toasts::Toasts;
 use crate::editor::ui::widgets::capitalised;
 use crate::error::Result;
-use crate::project::TiledLevel;
 
 /// A question, with all that acting on its answer takes.
 pub enum PendingQuestion {
     Unsaved(Leaving),
-    /// The project as its file has it, and that file's fingerprint.
-    ChangedOnDisk {
-        tiles: Box<TiledLevel>,
-        fingerprint: Option<u64>,
-    },
+    ChangedOnDisk(Box<Reread>),
     Overwrite {
+        /// The files that another program has changed.
+        files: Vec<PathBuf>,
         then: Option<Leaving>,
     },
     ExportOver {
@@ -44,8 +41,11 @@ impl PendingQuestion {
     pub fn to_question(&self, name: String) -> Question {
         match self {
             Self::Unsaved(_) => Question::Unsaved { name },
-            Self::ChangedOnDisk { .. } => Question::ChangedOnDisk { name },
-            Self::Overwrite { .. } => Question::Overwrite { name },
+            Self::ChangedOnDisk(reread) => Question::ChangedOnDisk {
+                name: name_files(&reread.changed_files),
+                is_in_place: reread.version.source.is_some(),
+            },
+            Self::Overwrite { files, .. } => Question::Overwrite { name: name_files(files) },
             Self::ExportOver { files, .. } => Question::ExportOver { files: files.clone() },
             Self::Recover { summaries, .. } => Question::Recover(summaries.clone()),
         }
@@ -56,14 +56,25 @@ impl PendingQuestion {
         matches!(
             (self, earlier),
             (Self::Unsaved(Leaving::Quit), Self::Unsaved(Leaving::Quit))
-                | (Self::ChangedOnDisk { .. }, Self::ChangedOnDisk { .. })
-                | (Self::Overwrite { .. }, Self::Overwrite { then: None })
+                | (Self::ChangedOnDisk(_), Self::ChangedOnDisk(_))
+                | (Self::Overwrite { .. }, Self::Overwrite { then: None, .. })
         )
     }
 
     /// Whether the question means nothing once another project is open.
     fn is_about_open_project(&self) -> bool {
-        matches!(self, Self::Unsaved(_) | Self::ChangedOnDisk { .. } | Self::Overwrite { .. })
+        matches!(self, Self::Unsaved(_) | Self::ChangedOnDisk(_) | Self::Overwrite { .. })
+    }
+}
+
+/// Names the first file, and counts the others, as the singular subject of a sentence.
+pub fn name_files(files: &[PathBuf]) -> String {
+    let Some((first, others)) = files.split_first() else { return "A file".into() };
+    let name = first.file_name().unwrap_or_default().display();
+    match others.len() {
+        0 => name.to_string(),
+        1 => format!("{name}, with one other file,"),
+        count => format!("{name}, with {count} other files,"),
     }
 }
 

@@ -1,32 +1,54 @@
 //! The open project, with all that is thrown away when another one is opened.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::editor::model::{PlayState, Results, Workspace};
 use crate::editor::services::{
-    Analyser, DiskCheck, Generation, Learner, Loader, RuleStatistics, SeedSearch, SoundThread, Thumbnails,
-    Tiling, Workers,
+    Analyser, DiskCheck, FileVersion, Generation, Learner, Loader, RuleStatistics, SeedSearch, SoundThread,
+    Thumbnails, Tiling, Workers,
 };
 use crate::error::{Result, error};
+use crate::formats::in_place::Source;
 use crate::formats::{self, Guard, Sources};
 use crate::project::{Document, Level, Project, TiledLevel};
 
 #[derive(Default)]
 pub struct ProjectFile {
-    /// The `.warren` file that Save writes.
+    /// The file that Save writes: a `.warren` file, or the one that another editor's project was opened by.
     pub path: Option<PathBuf>,
-    /// The file that was opened, which may be another editor's.
+    /// The file that was opened, which may be a text terrain.
     pub opened_from: Option<PathBuf>,
-    /// The fingerprint of `path` when it was last read or written.
-    pub fingerprint: Option<u64>,
+    pub version: FileVersion,
+    /// `path`, and the other files of a project that is saved in place.
+    pub own_files: Arc<BTreeSet<PathBuf>>,
     pub sources: Sources,
 }
 
 impl ProjectFile {
-    /// Another editor's file or a text terrain is not saved over, since it cannot hold a project.
-    pub fn opened(file: Option<PathBuf>, fingerprint: Option<u64>, sources: Sources) -> Self {
-        let path = file.clone().filter(|file| formats::ensure_extension(file, "warren").is_ok());
-        Self { path, opened_from: file, fingerprint, sources }
+    /// A text terrain is not saved over, since it cannot hold a project.
+    pub fn opened(file: Option<PathBuf>, version: FileVersion, sources: Sources) -> Self {
+        let path =
+            file.clone().filter(|file| version.source.is_some() || formats::has_extension(file, "warren"));
+        let mut opened = Self { path, opened_from: file, sources, ..Self::default() };
+        opened.set_version(version);
+        opened
+    }
+
+    /// Notes what the files hold now.
+    pub fn set_version(&mut self, version: FileVersion) {
+        let in_place_files: BTreeSet<_> = version.source.iter().flat_map(Source::paths).collect();
+        // A file that has once been the project's stays safe from exports, even after Save As.
+        self.sources.included.retain(|file| !in_place_files.contains(file));
+        self.sources.included.extend(in_place_files.iter().cloned());
+        self.own_files = Arc::new(in_place_files.into_iter().chain(self.path.clone()).collect());
+        self.version = version;
+    }
+
+    /// The files of a project that is saved in place.
+    pub fn source(&self) -> Option<&Source> {
+        self.version.source.as_ref()
     }
 
     fn nearest(&self) -> Option<&Path> {
@@ -78,6 +100,8 @@ pub struct OpenProject {
     pub services: ProjectServices,
     /// The warnings of the last export, which are not shown again at each repeat.
     pub export_warnings: Vec<String>,
+    /// The warnings of opening and saving that have been shown. A reload or another save does not repeat them.
+    pub shown_warnings: HashSet<String>,
     /// Whether an import's report names the missing images, so that no toast needs to.
     pub report_covers_images: bool,
 }
@@ -97,6 +121,7 @@ impl OpenProject {
             playback: None,
             services: ProjectServices::default(),
             export_warnings: Vec::new(),
+            shown_warnings: HashSet::new(),
             report_covers_images: false,
         })
     }

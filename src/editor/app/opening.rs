@@ -99,23 +99,31 @@ impl Editor {
     }
 
     pub(super) fn show_opened(&mut self, opened: Opened) -> Result<()> {
-        let Opened { source, tiles, file, fingerprint, sources, report } = opened;
+        let Opened { source, tiles, file, version, sources, report } = opened;
         if let Some(file) = &file {
             self.preferences.note_recent(file);
         }
-        self.replace_project(tiles, ProjectFile::opened(file, fingerprint, sources))?;
+        self.replace_project(tiles, ProjectFile::opened(file, version, sources))?;
         if let OpenSource::Recovery(recovery) = source {
             self.open.document.mark_unsaved();
             self.files.autosave.take_over(recovery);
             self.notices.toasts.info("Recovered. Save to keep it.".into());
-        } else if self.open.file.path.is_none() && self.open.project().levels.len() > 1 {
+        }
+        // The Generator panel, which lies over Levels at first, would invite replacing somebody's map.
+        if self.open.file.source().is_some() {
             self.preferences.reveal(Pane::Levels);
         }
-        if !report.is_empty() {
-            self.open.report_covers_images = true;
-            self.notices.reports.push_back(Report { title: "Opened, with differences", lines: report });
-        }
+        self.open.report_covers_images = !report.is_empty();
+        self.report_new_warnings("Opened, with warnings", report);
         Ok(())
+    }
+
+    /// Lists those of the warnings that have not been shown for the open project yet.
+    pub(super) fn report_new_warnings(&mut self, title: &'static str, mut lines: Vec<String>) {
+        lines.retain(|line| self.open.shown_warnings.insert(line.clone()));
+        if !lines.is_empty() {
+            self.notices.reports.push_back(Report { title, lines });
+        }
     }
 
     /// `tiles` are those of the new project's first level.

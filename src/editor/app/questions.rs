@@ -41,16 +41,14 @@ impl Editor {
                 Answer::Discard => tasks.push_back(FileTask::Leave(leaving)),
                 _ => {}
             },
-            PendingQuestion::ChangedOnDisk { tiles, fingerprint } => match answer {
-                Answer::Reload => self.reload(*tiles, fingerprint)?,
-                Answer::KeepMine => self.open.file.fingerprint = fingerprint,
+            PendingQuestion::ChangedOnDisk(reread) => match answer {
+                Answer::Reload => self.reload(*reread)?,
+                Answer::KeepMine => self.keep_mine(*reread)?,
                 _ => {}
             },
-            PendingQuestion::Overwrite { then } => match (answer, self.open.file.path.clone()) {
-                (Answer::SaveElsewhere, _) => self.choose_file(FilePurpose::Save { then }),
-                (Answer::Replace, Some(path)) => {
-                    tasks.push_back(FileTask::Save { target: SaveTarget::Chosen(path), then });
-                }
+            PendingQuestion::Overwrite { then, .. } => match answer {
+                Answer::SaveElsewhere => self.choose_file(FilePurpose::Save { then }),
+                Answer::Replace => tasks.push_back(FileTask::Save { target: SaveTarget::OverChanges, then }),
                 _ => {}
             },
             PendingQuestion::ExportOver { mut request, sequel, files } => {

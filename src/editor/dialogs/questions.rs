@@ -26,12 +26,10 @@ pub fn ask(context: &egui::Context, question: &Question) -> Option<Answer> {
             &format!("{name} has changes that are not saved."),
             &[("Save changes", Answer::Save), ("Discard", Answer::Discard), CANCEL],
         ),
-        Question::ChangedOnDisk { name } => ask_to_choose(
+        Question::ChangedOnDisk { name, is_in_place } => ask_to_choose(
             context,
             "The file has changed",
-            &format!(
-                "{name} was changed by another program, and has unsaved changes here. Reloading can be undone."
-            ),
+            &describe_change(name, *is_in_place),
             &[("Keep mine", Answer::KeepMine), ("Reload", Answer::Reload)],
         ),
         Question::Overwrite { name } => ask_to_choose(
@@ -53,6 +51,17 @@ pub fn ask(context: &egui::Context, question: &Question) -> Option<Answer> {
             question_modal(context, "Recover your work?", |ui| offer_recoveries(ui, recoveries))
         }
     }
+}
+
+fn describe_change(name: &str, is_in_place: bool) -> String {
+    let keeping = if is_in_place {
+        " Keep mine keeps each level and tileset that you have edited, and reloads the others."
+    } else {
+        ""
+    };
+    format!(
+        "{name} was changed by another program, and there are unsaved changes here.{keeping} Reloading can be undone."
+    )
 }
 
 /// Esc, or a click outside the modal, answers Cancel.

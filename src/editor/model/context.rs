@@ -11,6 +11,7 @@ use super::play::PlayState;
 use super::preferences::Preferences;
 use super::results::Results;
 use super::workspace::Workspace;
+use crate::formats::in_place::Source;
 use crate::grid::Rect;
 use crate::paint::Surface;
 use crate::project::{Document, Edit, Layer, Level, LevelEdit, Project, TiledLevel};
@@ -35,6 +36,8 @@ pub struct Context<'a> {
     pub document: &'a Document,
     /// The file that the project is saved in.
     pub file: Option<&'a Path>,
+    /// The files of a project that is saved in place.
+    pub source: Option<&'a Source>,
     /// The latest tiles, with the project that they were made from. Unless `tiles_are_current`, that project is an
     /// older one, its level may be another, and the tiles may be right only where they are in view.
     pub tiles: &'a TiledLevel,

@@ -21,6 +21,8 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub volume: Volume,
     pub hints_read: usize,
+    /// Whether the designer has been told that Tiled and LDtk projects are saved in place.
+    pub knows_of_saving_in_place: bool,
     /// Files that the designer chose on this machine, which a project may write wherever they lie.
     pub allowed_exports: Vec<PathBuf>,
     /// Each file that an export has written. While it is unchanged, the same project may replace it unasked.
@@ -55,6 +57,7 @@ impl Default for Preferences {
             recent: Vec::new(),
             volume: Volume { level: 1.0, is_muted: false },
             hints_read: 0,
+            knows_of_saving_in_place: false,
             allowed_exports: Vec::new(),
             exported: Arc::default(),
         }

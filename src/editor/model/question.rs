@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-/// `name` is the project's file name without its extension.
+/// `name` is that of the project, or of the files that have changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
     /// The project is about to be left with unsaved changes: `Save`, `Discard` or `Cancel`.
     Unsaved { name: String },
-    /// Another program changed the file while there are unsaved changes here: `KeepMine` or `Reload`.
-    ChangedOnDisk { name: String },
+    /// Another program changed a file while there are unsaved changes here: `KeepMine` or `Reload`.
+    ChangedOnDisk { name: String, is_in_place: bool },
     /// Saving would replace a file that has changed: `SaveElsewhere`, `Replace` or `Cancel`.
     Overwrite { name: String },
     /// An export would replace files that are not as this project last wrote them: `Cancel` or `Replace`.

@@ -33,10 +33,14 @@ const HINTS: [Hint; HINT_COUNT] = [
     },
 ];
 
-/// Shows the first hint that has not been read, in the bottom-left corner of the map.
+/// Shows the first hint that has not been read, in the bottom-left corner of the map. The hints are about the demo
+/// dungeon, so another editor's project gets none.
 pub fn hints(context: &egui::Context, cx: &Context, map: Rect) {
     let index = cx.preferences.hints_read;
     let Some(hint) = HINTS.get(index) else { return };
+    if cx.project().is_imported() {
+        return;
+    }
     let frame =
         Frame::new().fill(theme::PANEL).stroke((1.0, theme::ACCENT)).corner_radius(6).inner_margin(10);
     let corner = map.left_bottom() + vec2(10.0, -10.0);

@@ -7,6 +7,7 @@ mod hints;
 mod history;
 mod layers;
 mod layout;
+mod level_list;
 mod levels;
 mod menus;
 mod paint;

@@ -1,4 +1,4 @@
-//! The Problems panel: the live list of what would stop a player.
+//! The Problems panel: the live list of missing files, broken references and what would stop a player.
 
 use eframe::egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
@@ -12,10 +12,12 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         widgets::hint(ui, "Checking…");
         return;
     };
-    if analysis.problems.is_empty()
-        && let Some(path) = &analysis.path
-    {
-        ui.colored_label(theme::GOOD, format!("None. The exit is {} steps away.", path.len() - 1));
+    if analysis.problems.is_empty() {
+        let text = match &analysis.path {
+            Some(path) => format!("None. The exit is {} steps away.", path.len() - 1),
+            None => "None.".into(),
+        };
+        ui.colored_label(theme::GOOD, text);
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

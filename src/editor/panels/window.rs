@@ -4,6 +4,7 @@ use eframe::egui::Ui;
 
 use super::layers::LayersPanel;
 use super::layout::scrolling;
+use super::level_list::LevelList;
 use super::properties::PropertiesPanel;
 use super::rules::RulesPanel;
 use super::slots::SlotsPanel;
@@ -20,6 +21,7 @@ use crate::rules::RulePlace;
 #[derive(Default)]
 pub struct Panels {
     layers: LayersPanel,
+    levels: LevelList,
     properties: PropertiesPanel,
     rules: RulesPanel,
     slots: SlotsPanel,
@@ -64,7 +66,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
         let Self { panels, cx, hovered_rule } = self;
         match pane {
             Pane::Generator => scrolling(ui, "pane", |ui| generator::show(ui, cx)),
-            Pane::Levels => scrolling(ui, "pane", |ui| levels::show(ui, cx)),
+            Pane::Levels => scrolling(ui, "pane", |ui| levels::show(ui, cx, &mut panels.levels)),
             Pane::Layers => scrolling(ui, "pane", |ui| panels.layers.show(ui, cx)),
             Pane::Problems => scrolling(ui, "pane", |ui| problems::show(ui, cx)),
             Pane::Paint => scrolling(ui, "pane", |ui| paint::show(ui, cx)),

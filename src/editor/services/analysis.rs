@@ -1,6 +1,7 @@
 //! Finds the shown level's problems, overlays and generator stages, on a worker.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use eframe::egui::Color32;
 use eframe::egui::ecolor::Hsva;
@@ -10,7 +11,8 @@ use super::job::{Job, Workers};
 use crate::checks::{Reachability, problems};
 use crate::editor::model::{Analysis, Overlay, Tint, Workspace, lock_colour};
 use crate::error::Result;
-use crate::formats::native;
+use crate::formats::in_place::Source;
+use crate::formats::{self, native};
 use crate::generate::{self, Base, Progress, Stage};
 use crate::grid::{Cell, Grid};
 use crate::id::LevelId;
@@ -44,7 +46,14 @@ impl Default for Analyser {
 
 impl Analyser {
     /// Starts an analysis if anything has changed. One runs at a time, and the next takes the level as it is by then.
-    pub fn follow(&mut self, workers: &Workers, document: &Document, workspace: &Workspace) {
+    pub fn follow(
+        &mut self,
+        workers: &Workers,
+        document: &Document,
+        workspace: &Workspace,
+        file: Option<&Path>,
+        source: Option<&Source>,
+    ) {
         let request = Request {
             revision: document.revision(),
             level: workspace.level_id(),
@@ -57,7 +66,19 @@ impl Analyser {
         self.started = Some(request.clone());
         let base = base_of(document.project(), workspace.level_index(), None);
         let analyse = self.analyse;
-        self.job.start(workers, "Checking the level", move |_| Ok(analyse(&base, &request)));
+        let file = file.map(Path::to_owned);
+        let source = source.cloned();
+        self.job.start(workers, "Checking the level", move |_| {
+            let mut analysis = analyse(&base, &request);
+            analysis.problems.extend(formats::missing_files(&base.project, source.as_ref(), file.as_deref()));
+            analysis.problems.sort_by_key(|problem| !problem.is_error());
+            Ok(analysis)
+        });
+    }
+
+    /// Has the level analysed again, since a file may have come or gone.
+    pub fn note_file_change(&mut self) {
+        self.started = None;
     }
 
     /// Gives up the analysis of a level that is no longer shown.

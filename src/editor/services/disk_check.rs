@@ -1,21 +1,26 @@
-//! Finds out, on a worker, whether another program has changed the project's file.
+//! Finds out, on a worker, whether another program has changed the project's files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::FileVersion;
 use super::job::{Job, Workers};
 use crate::error::{Context, Error, Result};
-use crate::formats::native;
+use crate::formats;
 use crate::id::LevelId;
 use crate::project::TiledLevel;
 
 pub enum DiskChange {
-    /// The project as the file has it, with the shown level tiled.
-    Changed {
-        tiles: Box<TiledLevel>,
-        fingerprint: Option<u64>,
-    },
+    Changed(Box<Reread>),
     Unreadable(Error),
+}
+
+/// The project as its files have it now.
+pub struct Reread {
+    /// The shown level's tiles.
+    pub tiles: TiledLevel,
+    pub version: FileVersion,
+    pub changed_files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -36,22 +41,19 @@ impl DiskCheck {
         self.job.cancel();
     }
 
-    /// `known` is the file's fingerprint when the editor last read or wrote it.
-    pub fn start_if_due(&mut self, workers: &Workers, path: &Path, known: Option<u64>, shown: LevelId) {
+    /// `known` is what the files held when the editor last read or wrote them.
+    pub fn start_if_due(&mut self, workers: &Workers, path: &Path, known: &FileVersion, shown: LevelId) {
         if !self.is_due || self.job.is_running() {
             return;
         }
         self.is_due = false;
         let path = path.to_owned();
-        self.job.start(workers, "Checking the project's file", move |_| {
-            let found = fingerprint(&path);
-            if found == known {
-                return Ok(None);
-            }
-            Ok(Some(match read_and_tile(&path, shown) {
-                Ok(tiles) => DiskChange::Changed { tiles: Box::new(tiles), fingerprint: found },
-                Err(failure) => DiskChange::Unreadable(failure),
-            }))
+        let known = known.clone();
+        self.job.start(workers, "Checking the project's files", move |_| {
+            Ok(match reread_if_changed(&path, &known, shown) {
+                Ok(reread) => reread.map(Box::new).map(DiskChange::Changed),
+                Err(failure) => Some(DiskChange::Unreadable(failure)),
+            })
         });
     }
 
@@ -60,8 +62,19 @@ impl DiskCheck {
     }
 }
 
-fn read_and_tile(path: &Path, shown: LevelId) -> Result<TiledLevel> {
-    let project = native::read_project(path)?;
+fn reread_if_changed(path: &Path, known: &FileVersion, shown: LevelId) -> Result<Option<Reread>> {
+    let found = FileVersion::of_file(path);
+    let changed_files = match &known.source {
+        Some(source) => source.changed_on_disk(),
+        None if found.fingerprint == known.fingerprint => Vec::new(),
+        None => vec![path.into()],
+    };
+    if changed_files.is_empty() {
+        return Ok(None);
+    }
+    let formats::Opened { project, warnings, source, .. } = formats::open_with_report(path, None)?;
     let index = project.level_index(shown).unwrap_or(0);
-    TiledLevel::new(project, index).in_file(path)
+    let tiles = TiledLevel::new(project, index).in_file(path)?;
+    let version = source.map_or(found, FileVersion::of_source);
+    Ok(Some(Reread { tiles, version, changed_files, warnings }))
 }

@@ -2,6 +2,28 @@
 
 use std::path::Path;
 
+use crate::formats::in_place::Source;
+
+/// What the project's file, or files, held when the editor last read or wrote them.
+#[derive(Clone, Default)]
+pub struct FileVersion {
+    /// For recovered work this is from before the crash, and so need not be that of `source`.
+    pub fingerprint: Option<u64>,
+    /// The files of a project that is saved in place.
+    pub source: Option<Source>,
+}
+
+impl FileVersion {
+    /// The version that a `.warren` file has now.
+    pub fn of_file(path: &Path) -> Self {
+        Self { fingerprint: fingerprint(path), source: None }
+    }
+
+    pub fn of_source(source: Source) -> Self {
+        Self { fingerprint: Some(source.fingerprint()), source: Some(source) }
+    }
+}
+
 /// The fingerprint of a file, unless it cannot be read.
 pub fn fingerprint(path: &Path) -> Option<u64> {
     let bytes = crate::read::bytes(path).ok()?;

@@ -1,16 +1,16 @@
 //! Reads a project and tiles its first level, on a worker.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::FileVersion;
 use super::job::{Job, Workers};
-use super::recovery::Recovery;
+use super::recovery::{Origin, Recovery};
 use crate::error::{Context, Result};
-use crate::formats::{self, Sources};
+use crate::formats::{self, Sources, in_place};
 use crate::project::TiledLevel;
 
 pub enum OpenSource {
-    /// A project, or another editor's file to import.
+    /// A project of Warren's or of another editor's, or a text terrain.
     File(PathBuf),
     Recovery(Recovery),
 }
@@ -20,26 +20,64 @@ pub struct Opened {
     pub tiles: TiledLevel,
     /// The absolute path of the file that the project belongs in, or that it was imported from.
     pub file: Option<PathBuf>,
-    pub fingerprint: Option<u64>,
+    pub version: FileVersion,
     /// The files that were read, which no export may replace.
     pub sources: Sources,
-    /// All that an import approximated.
+    /// What is missing, or is shown differently.
     pub report: Vec<String>,
 }
 
 impl OpenSource {
     pub fn read(self) -> Result<Opened> {
-        let (path, file, fingerprint) = match &self {
-            Self::File(path) => (path.clone(), Some(formats::absolute(path)?), fingerprint(path)),
-            Self::Recovery(recovery) => {
-                let origin = recovery.origin();
-                (recovery.project_file(), origin.file, origin.fingerprint)
+        match self {
+            Self::File(path) => read_file(path),
+            Self::Recovery(recovery) => read_recovery(recovery),
+        }
+    }
+}
+
+fn read_file(path: PathBuf) -> Result<Opened> {
+    let version_before = FileVersion::of_file(&path);
+    let formats::Opened { project, warnings, mut sources, source } = formats::open_with_report(&path, None)?;
+    let file = formats::absolute(sources.origin.as_deref().unwrap_or(&path))?;
+    sources.origin = Some(file.clone());
+    let tiles = TiledLevel::new(project, 0).in_file(&path)?;
+    let version = source.map_or(version_before, FileVersion::of_source);
+    Ok(Opened { source: OpenSource::File(path), tiles, file: Some(file), version, sources, report: warnings })
+}
+
+fn read_recovery(recovery: Recovery) -> Result<Opened> {
+    let Origin { file, fingerprint } = recovery.origin();
+    let stored_at = recovery.project_file();
+    let tiles = TiledLevel::new(formats::open(&stored_at, None)?, 0).in_file(&stored_at)?;
+    let mut opened = Opened {
+        source: OpenSource::Recovery(recovery),
+        tiles,
+        file: file.clone(),
+        version: FileVersion { fingerprint, source: None },
+        sources: Sources { origin: file.clone(), included: Vec::new() },
+        report: Vec::new(),
+    };
+    if let Some(file) = file.filter(|file| in_place::is_saved_in_place(file)) {
+        opened.find_source_in(&file);
+    }
+    Ok(opened)
+}
+
+impl Opened {
+    /// Recovered work is saved against the files as they are now.
+    fn find_source_in(&mut self, file: &Path) {
+        match formats::open_with_report(file, None) {
+            Ok(original) => {
+                self.sources = original.sources;
+                self.version.source = original.source;
             }
-        };
-        let formats::Opened { project, warnings, mut sources, .. } = formats::open_with_report(&path, None)?;
-        sources.origin.clone_from(&file);
-        let tiles = TiledLevel::new(project, 0).in_file(&path)?;
-        Ok(Opened { source: self, tiles, file, fingerprint, sources, report: warnings })
+            Err(cause) => {
+                self.sources.included.push(file.into());
+                self.report
+                    .push(format!("{cause}. The work cannot go back there, so Save will ask for a file."));
+            }
+        }
     }
 }
 

@@ -2,31 +2,77 @@
 
 use std::path::PathBuf;
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::{FileVersion, fingerprint};
 use super::job::{Job, Workers};
 use crate::error::Result;
+use crate::formats::in_place::{OnChange, Outcome, Source};
 use crate::formats::{self, Sources};
-use crate::project::{Document, Project};
+use crate::project::Project;
 
-/// When a file that exists may be replaced.
-#[derive(Clone, Copy)]
-pub enum Overwrite {
-    /// The designer has agreed to it.
-    Always,
-    /// Only while it has this fingerprint.
-    IfUnchanged(Option<u64>),
+pub struct SaveRequest {
+    pub project: Project,
+    pub revision: u64,
+    pub path: PathBuf,
+    /// What `path` held when it was last read or written. With a source, the save is in place.
+    pub version: FileVersion,
+    pub on_change: OnChange,
+    pub sources: Sources,
 }
 
 pub enum SaveOutcome {
-    Saved {
-        path: PathBuf,
-        /// The project that the file holds, and its revision. The open project may have been edited since.
-        project: Box<Project>,
-        revision: u64,
-        fingerprint: Option<u64>,
-    },
-    /// Nothing was written, since another program has changed the file.
-    ChangedOnDisk,
+    Saved(Box<SavedProject>),
+    /// Nothing was written, since another program has changed these files.
+    ChangedOnDisk(Vec<PathBuf>),
+}
+
+pub struct SavedProject {
+    pub path: PathBuf,
+    /// The project that the files hold, and its revision. The open project may have been edited since.
+    pub project: Project,
+    pub revision: u64,
+    pub version: FileVersion,
+    /// The files that had to change.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl SaveRequest {
+    fn run(self) -> Result<SaveOutcome> {
+        match self.version.source.clone() {
+            Some(source) => self.save_in_place(&source),
+            None => self.save_whole(),
+        }
+    }
+
+    fn save_whole(self) -> Result<SaveOutcome> {
+        let has_changed =
+            || fingerprint(&self.path).is_some_and(|found| Some(found) != self.version.fingerprint);
+        if self.on_change == OnChange::Stop && has_changed() {
+            return Ok(SaveOutcome::ChangedOnDisk(vec![self.path]));
+        }
+        formats::save_project(&self.project, &self.path, &self.sources)?;
+        let version = FileVersion::of_file(&self.path);
+        let files = vec![self.path.clone()];
+        Ok(self.saved(version, files, Vec::new()))
+    }
+
+    fn save_in_place(self, source: &Source) -> Result<SaveOutcome> {
+        // The files of recovered work may have changed between the crash and their being read again.
+        if self.on_change == OnChange::Stop && self.version.fingerprint != Some(source.fingerprint()) {
+            return Ok(SaveOutcome::ChangedOnDisk(vec![self.path]));
+        }
+        Ok(match source.try_save(&self.project, self.on_change)? {
+            Outcome::Saved(saved) => {
+                self.saved(FileVersion::of_source(saved.source), saved.files, saved.warnings)
+            }
+            Outcome::ChangedOnDisk(files) => SaveOutcome::ChangedOnDisk(files),
+        })
+    }
+
+    fn saved(self, version: FileVersion, files: Vec<PathBuf>, warnings: Vec<String>) -> SaveOutcome {
+        let Self { project, revision, path, .. } = self;
+        SaveOutcome::Saved(Box::new(SavedProject { path, project, revision, version, files, warnings }))
+    }
 }
 
 #[derive(Default)]
@@ -36,30 +82,8 @@ pub struct Saver {
 
 impl Saver {
     /// No other save may be running, or the older one could finish last.
-    pub fn start(
-        &mut self,
-        workers: &Workers,
-        document: &Document,
-        sources: Sources,
-        path: PathBuf,
-        overwrite: Overwrite,
-    ) {
-        let project = document.project().clone();
-        let revision = document.revision();
-        self.job.start(workers, "Saving", move |_| {
-            if let Overwrite::IfUnchanged(known) = overwrite
-                && fingerprint(&path).is_some_and(|found| Some(found) != known)
-            {
-                return Ok(SaveOutcome::ChangedOnDisk);
-            }
-            formats::save_project(&project, &path, &sources)?;
-            Ok(SaveOutcome::Saved {
-                project: Box::new(project),
-                revision,
-                fingerprint: fingerprint(&path),
-                path,
-            })
-        });
+    pub fn start(&mut self, workers: &Workers, request: SaveRequest) {
+        self.job.start(workers, "Saving", move |_| request.run());
     }
 
     pub fn poll(&mut self) -> Option<Result<SaveOutcome>> {

@@ -1,4 +1,4 @@
-//! Notices when anything writes to the project's file or to one of its images.
+//! Notices when anything writes to one of the project's files or images.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,9 +18,9 @@ const DEBOUNCE: Duration = Duration::from_millis(150);
 
 pub struct Watcher {
     context: egui::Context,
-    /// The tilesets and the project's file that `files` was gathered from.
+    /// The tilesets and the project's own files that `files` was gathered from.
     tilesets: Arc<Vec<Tileset>>,
-    project_file: Option<PathBuf>,
+    own_files: Arc<BTreeSet<PathBuf>>,
     files: BTreeSet<PathBuf>,
     debouncer: Option<Debouncer<RecommendedWatcher, RecommendedCache>>,
     sender: Sender<PathBuf>,
@@ -33,7 +33,7 @@ impl Watcher {
         Self {
             context: context.clone(),
             tilesets: Arc::default(),
-            project_file: None,
+            own_files: Arc::default(),
             files: BTreeSet::new(),
             debouncer: None,
             sender,
@@ -42,13 +42,13 @@ impl Watcher {
     }
 
     /// Watches these files, and no others. It costs nothing while they stay the same.
-    pub fn follow(&mut self, tilesets: &Arc<Vec<Tileset>>, project_file: Option<&Path>) -> Result<()> {
-        if Arc::ptr_eq(&self.tilesets, tilesets) && self.project_file.as_deref() == project_file {
+    pub fn follow(&mut self, tilesets: &Arc<Vec<Tileset>>, own_files: &Arc<BTreeSet<PathBuf>>) -> Result<()> {
+        if Arc::ptr_eq(&self.tilesets, tilesets) && Arc::ptr_eq(&self.own_files, own_files) {
             return Ok(());
         }
         self.tilesets = tilesets.clone();
-        self.project_file = project_file.map(PathBuf::from);
-        let mut files: BTreeSet<_> = self.project_file.iter().cloned().collect();
+        self.own_files = own_files.clone();
+        let mut files = BTreeSet::clone(own_files);
         for source in tilesets.iter().flat_map(Tileset::sources) {
             if let ImageSource::File(path) = source {
                 files.insert(path.clone());

@@ -13,6 +13,8 @@ const MAX_SHOWN: usize = 4;
 #[derive(Clone, Copy)]
 enum Severity {
     Info,
+    /// Something that is said only once, and takes a while to read.
+    Advice,
     Error,
 }
 
@@ -20,6 +22,7 @@ impl Severity {
     fn seconds_shown(self) -> f64 {
         match self {
             Self::Info => 4.0,
+            Self::Advice => 20.0,
             Self::Error => 12.0,
         }
     }
@@ -27,6 +30,7 @@ impl Severity {
     fn icon_and_colour(self) -> (Icon, Color32) {
         match self {
             Self::Info => (Icon::Info, theme::INFO),
+            Self::Advice => (Icon::Lightbulb, theme::ACCENT),
             Self::Error => (Icon::TriangleAlert, theme::BAD),
         }
     }
@@ -48,6 +52,10 @@ pub struct Toasts {
 impl Toasts {
     pub fn info(&mut self, text: String) {
         self.add(text, Severity::Info);
+    }
+
+    pub fn advice(&mut self, text: String) {
+        self.add(text, Severity::Advice);
     }
 
     pub fn error(&mut self, text: String) {

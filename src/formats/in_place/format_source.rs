@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::formats::shared::{Changes, Imported, Report, SourceFile, has_extension};
+use crate::formats::shared::{Changes, Imported, MissingFile, Report, SourceFile, has_extension};
 use crate::formats::{ldtk, tiled};
 use crate::id::LevelId;
 use crate::project::Project;
@@ -31,13 +31,7 @@ impl FormatSource {
         match *self {}
     }
 
-    /// The files that the project needs and that are not there, apart from images.
-    pub fn missing_files(&self) -> Vec<PathBuf> {
-        match *self {}
-    }
-
-    /// The files that fields name and that are not there.
-    pub fn missing_field_files(&self) -> Vec<PathBuf> {
+    pub fn missing_files(&self) -> &[MissingFile] {
         match *self {}
     }
 

@@ -10,7 +10,7 @@ use super::keep_mine;
 use super::known_files::{KnownFiles, Plan};
 use super::recovery::recover;
 use crate::error::{Context, Result, error};
-use crate::formats::shared::{Changes, Imported, Report, absolute, is_same_file, real_path};
+use crate::formats::shared::{Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path};
 use crate::id::LevelId;
 use crate::project::Project;
 
@@ -110,14 +110,9 @@ impl Source {
         paths.into_iter().collect()
     }
 
-    /// The tilesets, templates and maps that the project names and that were not there.
-    pub fn missing_files(&self) -> Vec<PathBuf> {
+    /// The files that the project names and that were not there, apart from images.
+    pub fn missing_files(&self) -> &[MissingFile] {
         self.format.missing_files()
-    }
-
-    /// The files that fields name and that were not there.
-    pub fn missing_field_files(&self) -> Vec<PathBuf> {
-        self.format.missing_field_files()
     }
 
     /// The map that a level was read from, if each level is a file of the designer's own naming.
