@@ -1,14 +1,12 @@
 """Has Godot import all of the exports as one project, and draw each scene."""
 
 import json
-import math
 import os
 import subprocess
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
+from .canvas import canvas_of
 from .pictures import on_grey, percent_different
 from .samples import Level
 
@@ -18,23 +16,9 @@ EMPTY_SCENE = '[gd_scene format=3]\n\n[node name="Empty" type="Node2D"]\n'
 TIME_LIMIT_SECONDS = 900
 
 
-def offsets(layers: list[dict[str, Any]], key: str) -> list[float]:
-    """How far each layer is shifted along one axis, with its groups taken into account."""
-    found = []
-    for layer in layers:
-        within = offsets(layer["layers"], key) if "layers" in layer else [0.0]
-        found += [layer.get(key, 0) + offset for offset in within]
-    return found
-
-
 def job_of(level: Level, project: Path) -> dict[str, Any]:
-    layers = json.loads(level.export("tmj").read_text())["layers"]
-    # Warren's picture takes in the layers that are shifted up or left.
-    corner = [math.floor(min([0, *offsets(layers, key)])) for key in ["offsetx", "offsety"]]
-    with Image.open(level.picture) as picture:
-        area = [*corner, *picture.size]
     scene = level.export("tscn").relative_to(project).as_posix()
-    return {"scene": f"res://{scene}", "area": area, "picture": str(picture_of(level))}
+    return {"scene": f"res://{scene}", "area": canvas_of(level), "picture": str(picture_of(level))}
 
 
 def picture_of(level: Level) -> Path:
