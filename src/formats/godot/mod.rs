@@ -1,5 +1,6 @@
 //! Writes a level as a Godot 4.3 scene, with one tile set that all levels share.
 
+mod adaptations;
 mod layer_style;
 mod node_paths;
 mod scene;

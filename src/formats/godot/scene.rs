@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::field::Fields;
 use crate::formats::collision;
 use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
-use crate::grid::{Grid, Outline, PixelPoint, PixelSize, PixelUnit, Shape, rotated};
+use crate::grid::{Grid, Outline, PixelPoint, PixelRect, PixelSize, PixelUnit, Shape, rotated};
 use crate::names::unused;
 use crate::project::{Entity, Style, TiledLevel};
 use crate::scene::{Content, Flat, Object, Plane};
@@ -40,6 +40,7 @@ pub fn write(
     let mut scene = Scene {
         tiled,
         sheets,
+        canvas: flat.canvas,
         folder: &folder,
         bundle,
         report,
@@ -62,6 +63,8 @@ pub fn write(
 struct Scene<'a> {
     tiled: &'a TiledLevel,
     sheets: &'a Sheets,
+    /// The pixels of the level's picture, which a repeated image covers.
+    canvas: PixelRect,
     folder: &'a Path,
     bundle: &'a mut Bundle,
     report: &'a mut Report,
@@ -110,7 +113,14 @@ impl Scene<'_> {
         self.nodes.push(layer);
         match &plane.content {
             Content::Picture(Some(tile)) => {
-                self.add_sprite(&format!("{path}/picture"), *tile, Placement::TopLeftAtOrigin)?;
+                let area = self.canvas.translate(-plane.style.offset);
+                let repeat = plane.layer.image().map(|image| image.repeat).unwrap_or_default();
+                let placement = if repeat.contains(&true) {
+                    Placement::Repeated { area, repeat }
+                } else {
+                    Placement::TopLeftAtOrigin
+                };
+                self.add_sprite(&format!("{path}/picture"), *tile, placement)?;
             }
             Content::Objects(objects) => {
                 for (index, object) in objects.iter().enumerate() {
@@ -138,11 +148,10 @@ impl Scene<'_> {
         }
         layer.set("metadata/name", quoted(&plane.name));
         let parallax = plane.own_style.parallax;
-        let repeats = plane.layer.image().is_some_and(|image| image.repeat.contains(&true));
-        if parallax != Style::PLAIN.parallax || repeats {
+        if parallax != Style::PLAIN.parallax {
             layer.set("metadata/parallax", vector2(parallax));
             self.report.note(format!(
-                "layer \"{}\" neither repeats nor scrolls; its parallax is only in its metadata",
+                "layer \"{}\" does not scroll; its parallax is only in its metadata",
                 plane.name
             ));
         }

@@ -8,7 +8,9 @@ use crate::tileset::{FillMode, Flips, RenderSize, Sheet};
 
 pub struct TileBox {
     /// The size before flipping.
-    pub size: PixelSize,
+    size: PixelSize,
+    /// The empty pixels that the box has at its right and bottom on Godot's texture.
+    padding: PixelSize,
     /// The size of a tile on its sheet.
     natural_size: PixelSize,
     /// How much larger a tile is in the box than on its sheet.
@@ -25,6 +27,7 @@ impl TileBox {
         let scale = scale_to_fill(size.to_f64(), natural_size.to_f64(), sheet.tileset.fill_mode);
         Self {
             size,
+            padding: PixelSize::zero(),
             natural_size,
             scale,
             offset: sheet.tileset.offset.to_f64().component_mul(scale),
@@ -32,9 +35,29 @@ impl TileBox {
         }
     }
 
-    /// Godot cannot scale a tile, so such a sheet needs an image of its own.
+    /// Whether the tiles are scaled, which Godot cannot do by itself.
     pub fn is_resampled(&self) -> bool {
         self.size != self.natural_size
+    }
+
+    /// Godot centres a tile to a whole pixel. A box that is an odd number of pixels larger or smaller than the cell
+    /// would lie between pixels, so it gets one more.
+    pub fn padded(self) -> Self {
+        let difference = self.size - self.cell_size;
+        Self {
+            padding: PixelSize::new(difference.width.rem_euclid(2), difference.height.rem_euclid(2)),
+            ..self
+        }
+    }
+
+    /// The size of each tile on Godot's texture.
+    pub fn region_size(&self) -> PixelSize {
+        self.size + self.padding
+    }
+
+    /// Whether Godot's texture must be another image than the sheet's own.
+    pub fn needs_own_image(&self) -> bool {
+        self.region_size() != self.natural_size
     }
 
     /// Whether the box is exactly the cell, with and without these flips.
@@ -50,9 +73,10 @@ impl TileBox {
         PixelRect::from_origin_and_size(corner.round().to_i32(), size)
     }
 
-    /// How far the cell's centre is from the box's. Godot has whole pixels for this, so it may be half a pixel out.
+    /// How far the cell's centre is from that of the tile's region.
     pub fn texture_origin(&self, flips: Flips) -> PixelOffset {
-        (-self.centre(flips)).floor().to_i32()
+        let padding = flips.turn_offset(self.padding.to_vector()).to_f64();
+        (-self.centre(flips) - padding / 2.0).floor().to_i32()
     }
 
     /// Where a point of a tile is, counted from the cell's centre.

@@ -1,14 +1,14 @@
 //! The tile set file. It follows from the project's tilesets, so every level's export writes the same one, unless a
-//! level needs flipped alternatives of tiles.
+//! level has tiles that Godot cannot place as they are.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
+use super::adaptations::Adaptations;
 use super::syntax::{self, Section, vector2i};
-use super::tile_box::TileBox;
 use super::tile_data::{TileData, polygon};
 use crate::error::{Result, ensure};
 use crate::formats::collision;
@@ -17,7 +17,7 @@ use crate::formats::shared::{
 };
 use crate::grid::{Cell, Outline, PixelPoint, PixelSize, Shape, size_text};
 use crate::project::Project;
-use crate::scene::{Content, Flat};
+use crate::scene::Flat;
 use crate::tileset::{AnimationFrame, Flips, Sheet, SheetId, Sheets, Tile};
 
 /// The first source has the collision layer's tiles.
@@ -50,13 +50,13 @@ pub struct TileSetFile {
     sheet_sources: HashMap<SheetId, u16>,
     /// Godot's frames must lie side by side, so each animated tile has a source of its own.
     animation_sources: HashMap<Tile, u16>,
-    with_alternatives: HashSet<SheetId>,
+    adaptations: Adaptations,
 }
 
 impl TileSetFile {
     pub fn cell(&self, tile: Tile) -> Option<AtlasCell> {
         let (sheet, _) = self.sheets.locate(tile)?;
-        let flags = if self.with_alternatives.contains(&sheet.id) {
+        let flags = if self.adaptations.has_alternatives(sheet) {
             tile.flips.bits().into()
         } else {
             FLIP_BITS.iter().filter(|&&(flip, _)| tile.flips.has(flip)).map(|&(_, bit)| bit).sum()
@@ -85,40 +85,23 @@ pub fn write(
         sheets,
         folder,
         bundle,
-        tile_data: TileData::new(project, cell_size, report),
+        tile_data: TileData::new(project, report),
         textures: IndexSet::new(),
         sources: Vec::new(),
         sheet_sources: HashMap::new(),
         animation_sources: HashMap::new(),
-        with_alternatives: sheets_needing_alternatives(flat, sheets),
+        adaptations: Adaptations::of(flat, sheets),
         name_parts: vec![size_text(cell_size)],
     };
     writer.add_collision_source()?;
     for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet)) {
-        if TileBox::of(sheet, cell_size).is_resampled() {
+        if writer.adaptations.tile_box(sheet).is_resampled() {
             report
                 .note(format!("the tiles of \"{}\" are resampled to the size of a cell", sheet.tileset.name));
         }
         writer.add_sheet(sheet)?;
     }
     Ok(writer.finish())
-}
-
-/// Godot flips a cell about its centre, where Warren flips a tile within its own box. Where the level has a flipped
-/// tile for which that differs, each tile of its sheet gets alternatives that are flipped and placed already.
-fn sheets_needing_alternatives(flat: &Flat, sheets: &Sheets) -> HashSet<SheetId> {
-    let mut needing = HashSet::new();
-    for plane in &flat.planes {
-        let Content::Tiles { palette, .. } = &plane.content else { continue };
-        for tile in palette.iter().flatten().filter(|tile| tile.flips != Flips::NONE) {
-            if let Some(sheet) = sheets.sheet_of(*tile)
-                && !TileBox::of(sheet, flat.cell_size).is_cell(tile.flips)
-            {
-                needing.insert(sheet.id);
-            }
-        }
-    }
-    needing
 }
 
 struct Writer<'a> {
@@ -132,7 +115,7 @@ struct Writer<'a> {
     sources: Vec<Section>,
     sheet_sources: HashMap<SheetId, u16>,
     animation_sources: HashMap<Tile, u16>,
-    with_alternatives: HashSet<SheetId>,
+    adaptations: Adaptations,
     /// The strings that are hashed into the file's name: the cell size, and then one for each source.
     name_parts: Vec<String>,
 }
@@ -172,7 +155,7 @@ impl Writer<'_> {
         self.sheet_sources.insert(sheet.id, self.sources.len() as u16);
         self.sources.push(source);
         self.name_parts.push(sheet_key(sheet));
-        if self.with_alternatives.contains(&sheet.id) {
+        if self.adaptations.has_alternatives(sheet) {
             self.name_parts.push("flipped".into());
         }
 
@@ -187,23 +170,20 @@ impl Writer<'_> {
     }
 
     fn start_sheet_source(&mut self, sheet: &Sheet) -> Result<Section> {
-        let tile_box = TileBox::of(sheet, self.cell_size);
-        if tile_box.is_resampled() {
+        let tile_box = self.adaptations.tile_box(sheet);
+        if tile_box.needs_own_image() {
+            let size = tile_box.region_size();
+            self.name_parts.push(size_text(size));
             let name = file_name_from(&sheet.tileset.name);
-            let stem = format!(
-                "{name}-{}-fitted-{}x{}",
-                sheet_key(sheet),
-                tile_box.size.width,
-                tile_box.size.height
-            );
+            let stem = fitted_stem(&format!("{name}-{}", sheet_key(sheet)), size);
             let tiles: Vec<_> =
                 sheet.size_in_tiles().rect().cells().map(|place| sheet.tile_at(place)).collect();
             let atlas = self.atlas(sheet, &tiles, sheet.size_in_tiles().width as usize)?;
             let texture = add_image(&stem, &atlas, self.folder, self.bundle)?;
-            return Ok(self.start_source(texture, tile_box.size));
+            return Ok(self.start_source(texture, size));
         }
         let texture = bring_image(sheet, self.folder, self.bundle)?;
-        let mut source = self.start_source(texture, tile_box.size);
+        let mut source = self.start_source(texture, tile_box.region_size());
         let first_tile = sheet.pixels_of(sheet.tile_at(Cell::ZERO)).unwrap_or_default();
         let spacing = sheet.layout().map_or(0, |layout| layout.spacing);
         source.set("margins", vector2i(first_tile.min));
@@ -212,18 +192,23 @@ impl Writer<'_> {
     }
 
     fn declare_tile(&self, source: &mut Section, place: Cell, sheet: &Sheet, tile: Tile) {
-        let variant_count = if self.with_alternatives.contains(&sheet.id) { 8 } else { 1 };
+        let variant_count = if self.adaptations.has_alternatives(sheet) { 8 } else { 1 };
+        let tile_box = self.adaptations.tile_box(sheet);
         for bits in 0..variant_count {
-            self.tile_data.declare_tile(source, place, sheet, tile.flipped(Flips::from_bits(bits)));
+            self.tile_data.declare_tile(source, place, tile.flipped(Flips::from_bits(bits)), &tile_box);
         }
     }
 
     fn add_animation(&mut self, sheet: &Sheet, tile: Tile, frames: &[AnimationFrame]) -> Result<()> {
         let name = file_name_from(&sheet.tileset.name);
-        let stem = format!("{name}-{}-{}-{}", tile.tileset, tile.column, tile.row);
+        let mut stem = format!("{name}-{}-{}-{}", tile.tileset, tile.column, tile.row);
+        let tile_box = self.adaptations.tile_box(sheet);
+        if tile_box.needs_own_image() {
+            stem = fitted_stem(&stem, tile_box.region_size());
+        }
         let shown: Vec<_> = frames.iter().map(|frame| Tile::new(tile.tileset, frame.at)).collect();
         let texture = add_image(&stem, &self.atlas(sheet, &shown, shown.len())?, self.folder, self.bundle)?;
-        let mut source = self.start_source(texture, TileBox::of(sheet, self.cell_size).size);
+        let mut source = self.start_source(texture, tile_box.region_size());
         for (index, frame) in frames.iter().enumerate() {
             let seconds = f64::from(frame.milliseconds.max(1)) / 1000.0;
             source.set(format_args!("0:0/animation_frame_{index}/duration"), format_args!("{seconds:?}"));
@@ -237,8 +222,8 @@ impl Writer<'_> {
 
     /// An image of tiles of `sheet`, each in its box, in rows of so many `columns`.
     fn atlas(&self, sheet: &Sheet, tiles: &[Tile], columns: usize) -> Result<RgbaImage> {
-        let tile_box = TileBox::of(sheet, self.cell_size);
-        let pitch = tile_box.size.to_usize();
+        let tile_box = self.adaptations.tile_box(sheet);
+        let pitch = tile_box.region_size().to_usize();
         let width = pitch.width * columns;
         let height = pitch.height * tiles.len().div_ceil(columns);
         ensure!(
@@ -281,7 +266,12 @@ impl Writer<'_> {
             sheets: self.sheets.clone(),
             sheet_sources: self.sheet_sources,
             animation_sources: self.animation_sources,
-            with_alternatives: self.with_alternatives,
+            adaptations: self.adaptations,
         }
     }
+}
+
+/// The stem of an image whose tiles were fitted to regions of another size.
+fn fitted_stem(stem: &str, region: PixelSize) -> String {
+    format!("{stem}-fitted-{}x{}", region.width, region.height)
 }

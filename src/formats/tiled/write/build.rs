@@ -9,7 +9,7 @@ use super::layers::PlaneWriter;
 use super::map::{Layer, Map};
 use super::node_writer::NodeWriter;
 use super::numbering::MapIds;
-use super::properties::with_defaults;
+use super::properties::with_inherited;
 use super::tilesets::exported_tilesets;
 use crate::error::{Result, ensure};
 use crate::formats::shared::{Bundle, Named};
@@ -56,11 +56,12 @@ pub fn build_map(
         by_parent.entry(plane.layer.parent).or_default().push(layer);
     }
 
+    let fields = with_inherited(&level.fields, project.level_fields.defaults(), &level.foreign);
     let mut head = nodes.map_settings(flat.size);
     head.extend(node(json!({
         "nextlayerid": ids.layers.next,
         "nextobjectid": ids.objects.next,
-        "properties": nodes.properties(&with_defaults(&level.fields, &project.level_fields, &level.foreign)),
+        "properties": nodes.spelled_properties(&fields, &level.foreign),
     })));
     Ok(Map {
         head: nodes.with_foreign(head, &level.foreign),
@@ -74,7 +75,9 @@ impl NodeWriter<'_> {
     /// All that a map says but for its tilesets, its layers and its next ids. It has only the level's own fields.
     pub fn map_head(self) -> Node {
         let mut head = self.map_settings(self.level.size);
-        head.extend(node(json!({"properties": self.properties(&self.level.fields)})));
+        head.extend(node(
+            json!({"properties": self.spelled_properties(&self.level.fields, &self.level.foreign)}),
+        ));
         self.with_foreign(head, &self.level.foreign)
     }
 

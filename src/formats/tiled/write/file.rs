@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::build::build_map;
-use super::node_writer::origin_of;
 use super::{chunks, collision, json, templates, xml};
 use crate::error::Result;
 use crate::formats::shared::{Bundle, folder_of};
+use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::schema::was_infinite;
 use crate::grid::Rect;
 use crate::project::TiledLevel;
@@ -32,7 +32,7 @@ pub fn write(
     let mut map = build_map(tiled, flat, sheets, &folder, bundle)?;
     collision::add_layer(&mut map, tiled, flat.size, &folder, bundle)?;
     if was_infinite(tiled.level()) {
-        chunks::cut_into_chunks(&mut map.layers, Rect::at(origin_of(tiled.level()), flat.size));
+        chunks::cut_into_chunks(&mut map.layers, Rect::at(map_origin(tiled.level()), flat.size));
     }
     match syntax {
         Syntax::Xml => {

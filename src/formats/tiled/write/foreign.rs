@@ -6,11 +6,11 @@ use super::node_writer::NodeWriter;
 use crate::foreign::Foreign;
 use crate::formats::shared::{members_of, relate_file_properties};
 use crate::formats::tiled::node::{Node, Take, children_mut};
-use crate::formats::tiled::schema::wang_id_list;
+use crate::formats::tiled::schema::{NOTES, wang_id_list};
 
 /// Members that foreign data may have, and that are written from the model or not at all.
 const UNWRITTEN_MEMBERS: [&str; 12] = [
-    "warren",
+    NOTES,
     "polygon",
     "polyline",
     "nextlayerid",

@@ -11,6 +11,7 @@ use super::tilesets::exported_image;
 use crate::error::Result;
 use crate::formats::shared::{Bundle, Named, colour_text, members_of};
 use crate::formats::tiled::node::{Node, node, number};
+use crate::formats::tiled::notes::stated_name;
 use crate::formats::tiled::schema::is_drawn_by_y;
 use crate::grid::{Grid, Size};
 use crate::project::{self, DrawOrder, LayerContent, Style};
@@ -20,7 +21,7 @@ use crate::tileset::{Sheets, Tile};
 impl NodeWriter<'_> {
     /// All that a layer says but for its tiles, objects, image and members.
     pub fn layer_head(self, layer: &project::Layer, id: u32) -> Node {
-        let mut head = self.style_members(layer, &layer.name, layer.style, id);
+        let mut head = self.style_members(layer, stated_name(layer), layer.style, id);
         head.extend(match &layer.content {
             LayerContent::Tiles(_) => tile_layer_members(self.level.size),
             LayerContent::Entities(entities) => object_layer_members(entities.order == DrawOrder::TopDown),
@@ -68,7 +69,8 @@ impl PlaneWriter<'_> {
     /// `index` is the plane's among all of the level's. A group is written without its members.
     pub fn write(&self, plane: &Plane, index: usize, bundle: &mut Bundle) -> Result<Layer> {
         let id = self.ids.layers.of_plane(index);
-        let mut head = self.nodes.style_members(&plane.layer, &plane.name, plane.own_style, id);
+        let name = if plane.name == plane.layer.name { stated_name(&plane.layer) } else { &plane.name };
+        let mut head = self.nodes.style_members(&plane.layer, name, plane.own_style, id);
         let mut data = None;
         head.extend(match &plane.content {
             Content::Tiles { grid, palette } => {

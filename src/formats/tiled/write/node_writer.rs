@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::formats::tiled::schema::was_infinite;
-use crate::grid::{Cell, CellSize, PixelOffset};
+use crate::formats::tiled::notes::map_origin;
+use crate::grid::{CellSize, PixelOffset};
 use crate::id::EntityId;
 use crate::project::{Level, Project};
 use crate::tileset::Tile;
@@ -30,11 +30,6 @@ pub struct NodeWriter<'a> {
 impl NodeWriter<'_> {
     /// Where the level's top-left corner is on the map.
     pub(super) fn origin(self) -> PixelOffset {
-        self.level.cell_size.offset_of(origin_of(self.level))
+        self.level.cell_size.offset_of(map_origin(self.level))
     }
-}
-
-/// The map's cell that is the level's top-left one. An infinite map counts its cells from the world's origin.
-pub fn origin_of(level: &Level) -> Cell {
-    if was_infinite(level) { level.cell_size.cell_at(level.position) } else { Cell::ZERO }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::node_writer::NodeWriter;
 use super::outline::outline_members;
-use super::properties::with_defaults;
+use super::properties::with_inherited;
 use crate::field::Fields;
 use crate::formats::shared::members_of;
 use crate::formats::tiled::node::{Node, node, number};
@@ -49,10 +49,7 @@ impl NodeWriter<'_> {
         if entity.foreign.is_some() {
             written.extend(self.own_identity(entity));
         }
-        let fields = match self.project.kind(entity.kind) {
-            Some(kind) => with_defaults(&entity.fields, &kind.fields, &entity.foreign),
-            None => entity.fields.clone(),
-        };
+        let fields = with_inherited(&entity.fields, self.project.inherited_fields(entity), &entity.foreign);
         Some(self.finish_entity(written, entity, &fields))
     }
 
@@ -76,7 +73,7 @@ impl NodeWriter<'_> {
     fn finish_entity(self, mut written: Node, entity: &Entity, fields: &Fields) -> Node {
         written.extend(node(json!({
             "opacity": (entity.opacity != 1.0).then(|| number(entity.opacity)),
-            "properties": self.properties(fields),
+            "properties": self.spelled_properties(fields, &entity.foreign),
         })));
         self.with_foreign(written, &entity.foreign)
     }

@@ -1,24 +1,27 @@
 //! Writes fields as Tiled's custom properties.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::foreign::foreign_member;
 use super::node_writer::NodeWriter;
-use crate::field::{Field, FieldDefs, Fields, Reference};
+use crate::field::{Field, Fields, Reference};
 use crate::foreign::Foreign;
-use crate::formats::shared::colour_text;
-use crate::formats::tiled::node::{Node, node};
+use crate::formats::shared::{colour_text, relate_file_properties};
+use crate::formats::tiled::node::Node;
+use crate::formats::tiled::properties::Spellings;
 
 impl NodeWriter<'_> {
-    /// A reference that leads nowhere is left out.
+    /// Fields that no file has spelled yet. A reference that leads nowhere is left out.
     pub fn properties(self, fields: &Fields) -> Vec<Node> {
-        let mut properties = Vec::new();
-        for (name, field) in fields {
-            let Some((value_type, value)) = self.typed_value(field) else { continue };
-            let enum_name = if let Field::Enum { of, .. } = field { Some(of) } else { None };
-            properties.push(node(
-                json!({"name": name, "type": value_type, "propertytype": enum_name, "value": value}),
-            ));
+        self.spelled_properties(fields, &Foreign::default())
+    }
+
+    /// Each field as the property that it was read from, which its owner's foreign data tells.
+    pub(super) fn spelled_properties(self, fields: &Fields, owner: &Foreign) -> Vec<Node> {
+        let mut properties =
+            Spellings::of(owner).export(fields, &self.project.enums, &|field| self.typed_value(field));
+        for property in &mut properties {
+            relate_file_properties(property, self.folder);
         }
         properties
     }
@@ -53,12 +56,11 @@ impl NodeWriter<'_> {
     }
 }
 
-/// The values that Warren shows, which a game should see too. A default gives way to a foreign property of its name.
-pub fn with_defaults(fields: &Fields, definitions: &FieldDefs, foreign: &Foreign) -> Fields {
-    let mut all = definitions.defaults();
+/// The values that Warren shows, which a game should see too. An inherited one gives way to a foreign property.
+pub fn with_inherited(fields: &Fields, mut inherited: Fields, foreign: &Foreign) -> Fields {
     for property in foreign_member(foreign, "properties").and_then(Value::as_array).into_iter().flatten() {
-        all.remove(property["name"].as_str().unwrap_or_default());
+        inherited.remove(property["name"].as_str().unwrap_or_default());
     }
-    all.extend(fields.clone());
-    all
+    inherited.extend(fields.clone());
+    inherited
 }

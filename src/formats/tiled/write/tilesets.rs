@@ -130,7 +130,7 @@ impl NodeWriter<'_> {
         let written = node(json!({
             "id": id,
             "type": name,
-            "properties": self.properties(&fields),
+            "properties": self.spelled_properties(&fields, &info.foreign),
             "objectgroup": (!info.shapes.is_empty()).then(|| shape_group(&info.shapes)),
             "animation": frames,
         }));
