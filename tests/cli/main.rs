@@ -16,6 +16,7 @@ mod playing;
 mod rules;
 mod saving;
 mod tiled_corpus;
+mod tiled_exports;
 mod tiled_maps;
 
 use std::path::{Path, PathBuf};

@@ -185,10 +185,12 @@ fn file_properties_lead_to_the_same_files_from_the_folder_of_an_export() {
         assert_paths(owner, "../maps/a.ogg");
     }
     let tile = &map["tilesets"][0]["tiles"][0];
-    for owner in [&map["tilesets"][0], tile, &tile["objectgroup"]["objects"][0], &layer["objects"][2]] {
+    for owner in [&map["tilesets"][0], tile, &tile["objectgroup"]["objects"][0]] {
         assert_paths(owner, "../maps/sets/a.ogg");
     }
     assert_paths(&layer["objects"][1], "../maps/templates/a.ogg");
+    let inherited_from_tile = json!({"name": "plain", "type": "file", "value": "../maps/sets/a.ogg"});
+    assert!(list(&layer["objects"][2]["properties"]).contains(&inherited_from_tile));
 }
 
 #[test]
@@ -280,12 +282,14 @@ fn tiles_and_their_terrain_keep_their_pictures_on_a_sheet_that_was_widened() {
 
 #[test]
 fn tiled_draws_the_export_of_each_case_like_the_original() {
-    // The rasterizer cuts a widened sheet anew, where Tiled's editor keeps each tile's picture.
-    let is_judged = |name: &String| name.ends_with(".tmx") && name != "widened-sheet.tmx";
+    // The rasterizer cuts a widened sheet anew, where Tiled's editor keeps each tile's picture. Tiled 1.8 reads no
+    // image that is embedded in a sheet.
+    let unjudged = ["widened-sheet.tmx", "embedded-image.tmx"];
+    let is_judged = |name: &String| name.ends_with(".tmx") && !unjudged.contains(&name.as_str());
     let folder = folder_with_cases();
     let names = folder.entries("maps").into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
     let names: Vec<_> = names.filter(is_judged).chain(["classes/door.tmx".into()]).collect();
-    assert!(names.len() >= 13);
+    assert!(names.len() >= 12);
     for name in names {
         let original = folder.rasterize(&format!("maps/{name}"));
         for export in ["out/a.tmx", "out/a.tmj"] {

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::node_writer::NodeWriter;
 use crate::foreign::Foreign;
 use crate::formats::shared::{members_of, relate_file_properties};
-use crate::formats::tiled::node::{Node, Take, children_mut};
-use crate::formats::tiled::schema::{NOTES, wang_id_list};
+use crate::formats::tiled::node::{Node, Take};
+use crate::formats::tiled::schema::NOTES;
 
 /// Members that foreign data may have, and that are written from the model or not at all.
 const UNWRITTEN_MEMBERS: [&str; 12] = [
@@ -41,7 +41,6 @@ impl NodeWriter<'_> {
                 (Some(_), _) => {}
             }
         }
-        turn_wang_ids_into_lists(&mut node);
         node
     }
 }
@@ -61,14 +60,4 @@ fn add_missing_properties(own: &mut Vec<Value>, imported: &[Value]) {
     let is_missing = |property: &&Value| own.iter().all(|other| other["name"] != property["name"]);
     let missing: Vec<_> = imported.iter().filter(is_missing).cloned().collect();
     own.extend(missing);
-}
-
-fn turn_wang_ids_into_lists(tileset: &mut Node) {
-    for set in children_mut(tileset, "wangsets") {
-        for tile in children_mut(set, "wangtiles") {
-            if let Some(list) = tile.get("wangid").and_then(wang_id_list) {
-                tile.insert("wangid".into(), list);
-            }
-        }
-    }
 }

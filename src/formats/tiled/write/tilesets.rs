@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::node_writer::NodeWriter;
 use super::outline::outline_members;
 use super::tile_ids::{TileIds, columns_of};
+use super::wang::fit_wang_sets;
 use crate::error::Result;
 use crate::field::Field;
 use crate::formats::shared::{Bundle, Named, bring_image, colour_text, reference, resolve};
@@ -30,6 +31,7 @@ pub fn exported_tilesets(nodes: NodeWriter, ids: &TileIds, bundle: &mut Bundle) 
             let mut image_of = |sheet: &Sheet| exported_image(sheet, nodes.folder, bundle);
             entry.extend(nodes.tileset(numbered.tileset, numbered.sheets, &mut image_of)?);
             entry["name"] = unused_tileset_name(&numbered.tileset.name, &written).into();
+            fit_wang_sets(&mut entry, numbered.tileset, ids);
         }
         written.push(entry);
     }
