@@ -35,7 +35,9 @@ fn layer(attributes: &str, data: &str) -> String {
 }
 
 fn tileset(attributes: &str, body: &str) -> String {
-    format!(r#"<tileset {attributes} tilewidth="16" tileheight="16" tilecount="8" columns="4">{body}</tileset>"#)
+    format!(
+        r#"<tileset {attributes} tilewidth="16" tileheight="16" tilecount="8" columns="4">{body}</tileset>"#
+    )
 }
 
 /// The JSON export of a map in `maps`. It must be the same by way of a project in a third folder, and of a `.tmx`.
@@ -78,17 +80,24 @@ fn objects_keep_their_order_ids_origins_and_alignment() {
     assert_eq!(members(objects, "y"), json!([24, 8, 24, 0]));
     assert_eq!(objects[0]["polyline"], json!([{"x": -8, "y": 4}, {"x": 12, "y": 4}, {"x": 12, "y": -10}]));
     assert_eq!(objects[2]["properties"], json!([{"name": "gold", "type": "int", "value": 5}]));
-    assert_eq!(objects[3]["properties"], json!([{"name": "picture", "type": "file", "value": "../maps/sheet.png"}]));
+    assert_eq!(
+        objects[3]["properties"],
+        json!([{"name": "picture", "type": "file", "value": "../maps/sheet.png"}])
+    );
 }
 
 #[test]
 fn turned_objects_stay_on_their_anchors_with_every_alignment() {
-    let names = ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
+    let names =
+        ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
     let mut tilesets = Vec::new();
-    let mut objects = vec![r#"<object id="1" x="5" y="7" rotation="30"><polygon points="3,-2 9,4 -6,8"/></object>"#.into()];
+    let mut objects =
+        vec![r#"<object id="1" x="5" y="7" rotation="30"><polygon points="3,-2 9,4 -6,8"/></object>"#.into()];
     for (name, gid) in names.iter().zip((1..).step_by(8)) {
         tilesets.push(tileset(&format!(r#"firstgid="{gid}" name="{name}" objectalignment="{name}""#), SHEET));
-        objects.push(format!(r#"<object id="1{gid}" gid="{gid}" x="5" y="7" width="20" height="12" rotation="30"/>"#));
+        objects.push(format!(
+            r#"<object id="1{gid}" gid="{gid}" x="5" y="7" width="20" height="12" rotation="30"/>"#
+        ));
     }
     let map = export_of(&format!("{}<objectgroup>{}</objectgroup>", tilesets.concat(), objects.concat()));
     let objects = &map["layers"][0]["objects"];
@@ -118,7 +127,8 @@ fn an_id_is_never_used_twice_and_a_new_one_is_above_all_that_the_map_has_had() {
     let objects = r#"<objectgroup id="3" name="c"><object id="5" x="0" y="0"/><object id="5" x="1" y="0"/></objectgroup>"#;
     let layers = [layer(r#"id="3" name="a""#, "0,0"), layer(r#"name="b""#, "0,0"), objects.into()];
     // The first counter is ahead of the ids, and the second is behind them.
-    folder.write("maps/a.tmx", map(&layers.concat()).replacen(' ', r#" nextlayerid="9" nextobjectid="2" "#, 1));
+    folder
+        .write("maps/a.tmx", map(&layers.concat()).replacen(' ', r#" nextlayerid="9" nextobjectid="2" "#, 1));
     let map = exported(&folder, "a.tmx");
     assert_eq!(members(&map["layers"], "id"), json!([3, 9, 10]));
     assert_eq!(members(&map["layers"][2]["objects"], "id"), json!([5, 6]));
@@ -132,7 +142,8 @@ fn the_settings_of_the_editor_and_of_drawing_stay() {
         r#"<editorsettings><export target="a.lua" format="lua"/></editorsettings>"#.into(),
         tileset(r#"firstgid="1" name="s" tilerendersize="grid" fillmode="preserve-aspect-fit""#, SHEET),
         layer(r##"name="twin" mode="screen" tintcolor="#80102030""##, "1,2"),
-        r#"<objectgroup name="twin"><object id="1" gid="1" x="0" y="0" opacity="0.25"/></objectgroup>"#.into(),
+        r#"<objectgroup name="twin"><object id="1" gid="1" x="0" y="0" opacity="0.25"/></objectgroup>"#
+            .into(),
     ];
     let settings = r#" renderorder="left-up" parallaxoriginx="8" parallaxoriginy="-2.5" "#;
     folder.write("maps/a.tmx", map(&body.concat()).replacen(' ', settings, 1));
@@ -158,7 +169,8 @@ const FILE_PROPERTIES: &str = r#"<properties>
 
 #[track_caller]
 fn assert_paths(owner: &Value, path: &str) {
-    let value_of = |name| &list(&owner["properties"]).iter().find(|property| property["name"] == name).unwrap()["value"];
+    let value_of =
+        |name| &list(&owner["properties"]).iter().find(|property| property["name"] == name).unwrap()["value"];
     assert_eq!(value_of("class")["song"], path);
     assert_eq!(members(value_of("list"), "value"), json!([path, "a.ogg"]));
     assert_eq!([value_of("plain"), value_of("unset"), value_of("url")], [path, "", "res://a.ogg"]);
@@ -167,7 +179,8 @@ fn assert_paths(owner: &Value, path: &str) {
 #[test]
 fn file_properties_lead_to_the_same_files_from_the_folder_of_an_export() {
     let folder = folder_with_cases();
-    let shape = format!(r#"<objectgroup><object id="1" x="0" y="0">{FILE_PROPERTIES}</object></objectgroup>"#);
+    let shape =
+        format!(r#"<objectgroup><object id="1" x="0" y="0">{FILE_PROPERTIES}</object></objectgroup>"#);
     let image = SHEET.replace("sheet", "../sheet");
     let tiles = format!(r#"{FILE_PROPERTIES}{image}<tile id="0">{FILE_PROPERTIES}{shape}</tile>"#);
     folder.write("maps/sets/s.tsx", tileset(r#"name="s""#, &tiles));
@@ -196,7 +209,8 @@ fn file_properties_lead_to_the_same_files_from_the_folder_of_an_export() {
 #[test]
 fn tilesets_that_cannot_be_drawn_stay_with_their_ids() {
     let folder = folder_with_cases();
-    let gone = r#"<image source="gone.png" trans="ff00ff" width="64" height="32"/><tile id="6" type="chest"/>"#;
+    let gone =
+        r#"<image source="gone.png" trans="ff00ff" width="64" height="32"/><tile id="6" type="chest"/>"#;
     let body = [
         tileset(r#"firstgid="1" name="used""#, gone),
         tileset(r#"firstgid="9" name="unused""#, gone),
@@ -244,7 +258,8 @@ fn a_json_map_has_one_row_of_a_grid_on_each_line() {
     let folder = folder_with_cases();
     folder.ok("convert maps/plain.tmx -o out/a.json");
     let text = folder.text("out/a.json");
-    let rows: Vec<_> = text.lines().map(str::trim).skip_while(|line| *line != r#""data":["#).skip(1).take(4).collect();
+    let rows: Vec<_> =
+        text.lines().map(str::trim).skip_while(|line| *line != r#""data":["#).skip(1).take(4).collect();
     assert_eq!(rows, ["1,2,3,4,", "4,5,6,7,", "7,8,1,2", "]"]);
     assert_alike("a.json", &folder.rasterize("out/a.json"), &folder.rasterize("maps/plain.tmx"), 0);
 
@@ -252,7 +267,9 @@ fn a_json_map_has_one_row_of_a_grid_on_each_line() {
     let body = [tileset(r#"firstgid="1" name="s""#, SHEET), layer(r#"name="l""#, chunk)].concat();
     folder.write("maps/a.tmx", map(&body).replacen(' ', r#" infinite="1" "#, 1));
     folder.ok("convert maps/a.tmx -o out/b.json");
-    let is_row = |line: &&str| line.trim().split_terminator(',').filter(|gid| gid.parse::<u32>().is_ok()).count() == 16;
+    let is_row = |line: &&str| {
+        line.trim().split_terminator(',').filter(|gid| gid.parse::<u32>().is_ok()).count() == 16
+    };
     assert_eq!(folder.text("out/b.json").lines().filter(is_row).count(), 16);
 }
 
@@ -287,7 +304,8 @@ fn tiled_draws_the_export_of_each_case_like_the_original() {
     let unjudged = ["widened-sheet.tmx", "embedded-image.tmx"];
     let is_judged = |name: &String| name.ends_with(".tmx") && !unjudged.contains(&name.as_str());
     let folder = folder_with_cases();
-    let names = folder.entries("maps").into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
+    let names =
+        folder.entries("maps").into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
     let names: Vec<_> = names.filter(is_judged).chain(["classes/door.tmx".into()]).collect();
     assert!(names.len() >= 12);
     for name in names {

@@ -20,7 +20,8 @@ pub fn fit_wang_sets(written: &mut Node, tileset: &Tileset, ids: &TileIds) {
 fn numbering_of_sets(tileset: &Tileset) -> Option<Numbering> {
     tileset.layout()?;
     let below_first_row = tileset.wang_sets.iter().flat_map(|set| &set.tiles).find(|tile| tile.at.y > 0)?;
-    let columns = below_first_row.number.checked_sub(below_first_row.at.x as u32)? / below_first_row.at.y as u32;
+    let columns =
+        below_first_row.number.checked_sub(below_first_row.at.x as u32)? / below_first_row.at.y as u32;
     (columns > 0).then_some(Numbering { tileset: tileset.id, columns })
 }
 
