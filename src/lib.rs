@@ -39,6 +39,7 @@ mod project;
 mod read;
 mod rules;
 mod scene;
+mod script;
 #[cfg(test)]
 mod testing;
 mod tileset;

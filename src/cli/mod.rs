@@ -10,6 +10,7 @@ mod play;
 mod presets;
 mod program;
 mod rules;
+mod script;
 mod timings;
 mod writer;
 

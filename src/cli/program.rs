@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::output::{note, say};
 use super::timings::Timings;
-use super::{check, convert, export, generate, play, presets, rules};
+use super::{check, convert, export, generate, play, presets, rules, script};
 #[cfg(feature = "editor")]
 use crate::editor::run as edit;
 use crate::error::Result;
@@ -39,6 +39,8 @@ enum Command {
     Export(export::Arguments),
     /// List what would stop a player; an error exits 1
     Check(check::Arguments),
+    /// Run a script on a project, and save it in place
+    Script(script::Arguments),
     /// Run a level with no window
     Play(play::Arguments),
     /// Check rules, or make them from a sheet or an example
@@ -100,6 +102,7 @@ fn run(command: Command, timings: &Timings) -> Result<()> {
         Command::Convert(arguments) => convert::run(&arguments, timings),
         Command::Export(arguments) => export::run(&arguments, timings),
         Command::Check(arguments) => check::run(&arguments, timings),
+        Command::Script(arguments) => script::run(&arguments, timings),
         Command::Play(arguments) => play::run(&arguments, timings),
         Command::Rules(command) => rules::run(&command, timings),
         Command::Presets(arguments) => timings.stage("read", || presets::run(&arguments)),

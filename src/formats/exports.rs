@@ -95,20 +95,32 @@ pub fn prepare_all(
     }
     let mut prepared = Prepared::default();
     for export in exports {
-        let earlier_files = prepared.bundle.files().len();
-        for file in files_of(project, export)? {
-            prepared.add(file, sheets)?;
-        }
-        // A side file may be a symbolic link that leads out of the folder.
-        for (path, _) in prepared.bundle.files().skip(earlier_files) {
-            guard.ensure_confined(&export.file, path)?;
-        }
+        prepared.add_export(project, export, sheets, guard)?;
     }
     prepared.bundle.ensure_safe_to_write(guard)?;
     Ok(prepared)
 }
 
 impl Prepared {
+    /// Adds the files of one export. It fails if the guard confines the export, and one of them lies outside.
+    pub fn add_export(
+        &mut self,
+        project: &Project,
+        export: &Export,
+        sheets: &Sheets,
+        guard: &Guard,
+    ) -> Result<()> {
+        let earlier_files = self.bundle.files().len();
+        for file in files_of(project, export)? {
+            self.add(file, sheets)?;
+        }
+        // A side file may be a symbolic link that leads out of the folder.
+        for (path, _) in self.bundle.files().skip(earlier_files) {
+            guard.ensure_confined(&export.file, path)?;
+        }
+        Ok(())
+    }
+
     fn add(&mut self, ExportFile { path, project, level_index }: ExportFile, sheets: &Sheets) -> Result<()> {
         let level = TiledLevel::new(project, level_index)?;
         let warnings = prepare(&level, sheets, Format::of(&path)?, &path, &mut self.bundle).in_file(&path)?;

@@ -7,6 +7,7 @@ mod collision;
 mod csv;
 mod demo_kinds;
 pub mod exports;
+mod file_view;
 mod format;
 mod godot;
 pub mod in_place;
@@ -21,12 +22,13 @@ pub mod text;
 pub mod tiled;
 
 pub use demo_kinds::{kinds_for_generated, playable};
+pub use file_view::FileView;
 pub use format::Format;
 pub use missing::missing_files;
 pub use new_project::{new_project, project_from_preset};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{
-    Bundle, Guard, Sources, absolute, ensure_extension, file_name_from, has_extension, is_same_file,
-    read_text, tileset_for_image,
+    Bundle, Guard, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
+    has_extension, is_same_file, parse_colour, read_text, tileset_for_image,
 };

@@ -43,6 +43,8 @@ pub use collision::Collision;
 pub use document::Document;
 pub use drawing::{BlendMode, RenderOrder};
 pub use edit::{Edit, LevelEdit, Owner, Scope};
+#[cfg(test)]
+pub use edit::{EditDiscriminants, LevelEditDiscriminants};
 pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies};
 pub use entity_list::Entities;
 pub use export::{Export, LEVEL_PATTERN};

@@ -7,7 +7,9 @@ mod metadata;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod view;
 
 pub use export::write;
 pub use import::import;
 pub use metadata::backdrop;
+pub use view::View;

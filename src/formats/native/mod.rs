@@ -19,6 +19,7 @@ mod project;
 mod reader;
 mod recipe;
 mod rule;
+pub mod rule_json;
 mod rule_list;
 mod rule_names;
 mod rule_set;

@@ -15,12 +15,14 @@ mod save;
 mod schema;
 mod source;
 mod tile_shapes;
+mod view;
 mod world;
 mod write;
 
-pub use notes::map_origin;
+pub use notes::{map_origin, stated_name};
 pub use read::{import, read_example};
-pub use schema::{backdrop, parse_colour};
+pub use schema::{backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
 pub use source::Source;
 pub use tile_shapes::foreign_shapes;
+pub use view::{object_anchor, object_name, set_object_name};
 pub use write::{Syntax, keeps_placeholder, tile_layers, write};

@@ -63,7 +63,7 @@ impl JsonLayout {
                 ListLayout { separator: format!(", {opening}"), opening, closing: String::new() }
             }
             Layout::Indented { step, .. } => {
-                let opening = self.line(indentation) + step;
+                let opening = self.line(indentation) + step.as_str();
                 ListLayout { separator: format!(",{opening}"), opening, closing: self.line(indentation) }
             }
         }
@@ -128,7 +128,7 @@ impl JsonLayout {
             self.layout == Layout::Tiled && !indentation.len().is_multiple_of(TILED_STEP.len());
         if is_tiled_member {
             let own_line = TILED_STEP.repeat(indentation.len() / TILED_STEP.len() + 1);
-            return self.line(&own_line) + &self.write_object(members, &own_line);
+            return self.line(&own_line) + self.write_object(members, &own_line).as_str();
         }
         let (inner, colon) = match &self.layout {
             Layout::Tiled => (format!("{indentation} "), ":"),

@@ -1,0 +1,82 @@
+//! `project`: its list of levels, and what all levels share.
+
+use crate::error::{Result, ensure};
+use crate::grid::{PixelSize, Size, ensure_level_size};
+use crate::id::LevelId;
+use crate::project::{Edit, Level};
+use crate::script::handles::ProjectHandle;
+use crate::script::limits::MAX_ADDED_LEVELS;
+use crate::script::registry::Registry;
+use crate::script::session::{Session, find_named};
+
+pub fn register(registry: &mut Registry) {
+    let mut project = registry.add_type(|_, ProjectHandle| Ok("project".into()));
+    project.read_only("levels", |session, _| {
+        let ids = session.project().levels.iter().map(|level| level.id);
+        Ok(ids.filter(|id| !session.unlisted_levels.contains(id)).collect::<Vec<_>>())
+    });
+    project.method("level", level_named);
+    project.method("add_level", add_level);
+    project.method("add_level", add_level_of_size);
+    project.method("set_cell_size", set_cell_size);
+
+    let mut level = registry.members::<LevelId>();
+    level.method("duplicate", duplicate);
+    level.method("move_to", move_to);
+    level.method("remove", remove);
+}
+
+fn level_named(session: &mut Session, _: ProjectHandle, name: String) -> Result<Option<LevelId>> {
+    let levels = session.project().levels.iter().map(|level| (level.name.as_str(), level.id));
+    let search = find_named("level", &name, levels);
+    Ok(session.found(search))
+}
+
+fn add_level(session: &mut Session, project: ProjectHandle, name: String) -> Result<LevelId> {
+    let Size { width, height } = session.project().levels[0].size;
+    add_level_of_size(session, project, name, width, height)
+}
+
+fn add_level_of_size(
+    session: &mut Session,
+    _: ProjectHandle,
+    name: String,
+    width: i32,
+    height: i32,
+) -> Result<LevelId> {
+    let size = Size::new(width, height);
+    ensure_level_size(size)?;
+    let project = session.project();
+    let level = project.blank_level(&project.levels[0], size);
+    add(session, Level { name, ..level })
+}
+
+fn duplicate(session: &mut Session, original: LevelId, name: String) -> Result<LevelId> {
+    session.settled()?;
+    let copy = session.project().copy_of_level(session.level(original)?);
+    add(session, Level { name, ..copy })
+}
+
+fn add(session: &mut Session, level: Level) -> Result<LevelId> {
+    ensure!(
+        session.added_levels < MAX_ADDED_LEVELS,
+        "the script adds more levels than the limit of {MAX_ADDED_LEVELS}"
+    );
+    let id = level.id;
+    session.apply(Edit::AddLevel(Box::new(level)))?;
+    session.added_levels += 1;
+    Ok(id)
+}
+
+fn move_to(session: &mut Session, id: LevelId, position: usize) -> Result<()> {
+    session.apply(Edit::MoveLevel { id, position })
+}
+
+fn remove(session: &mut Session, id: LevelId) -> Result<()> {
+    session.level(id)?;
+    session.apply(Edit::RemoveLevel(id))
+}
+
+fn set_cell_size(session: &mut Session, _: ProjectHandle, width: i32, height: i32) -> Result<()> {
+    session.apply(Edit::SetCellSize(PixelSize::new(width, height)))
+}
