@@ -1,6 +1,6 @@
 //! Feeds one of Warren's readers, and exports whatever it accepts.
 //!
-//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `replay` or the extension of a level. The images that the
+//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `replay`, `aseprite` or the extension of a level. The images that the
 //! seeds name lie in `WARREN_FUZZ_FOLDER`.
 #![no_main]
 
@@ -16,6 +16,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| read_and_export(data));
 
 fn read_and_export(data: &[u8]) {
     let reader = variable("WARREN_FUZZ");
+    #[cfg(fuzzing)]
+    if reader == "aseprite" {
+        drop(warren::scan_aseprite(data));
+        return;
+    }
     let folder = PathBuf::from(variable("WARREN_FUZZ_FOLDER"));
     let input = folder.join(format!("input.{reader}"));
     std::fs::write(&input, data).expect("the folder can be written");

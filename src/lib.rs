@@ -63,3 +63,10 @@ pub fn replay(path: &std::path::Path) -> Result<(), Error> {
     }
     Ok(())
 }
+
+/// For the fuzz target: goes over an Aseprite file's chunks, without the library that then decodes it.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn scan_aseprite(bytes: &[u8]) -> Result<(), Error> {
+    tileset::scan_aseprite(bytes).map(drop)
+}

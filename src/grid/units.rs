@@ -28,6 +28,7 @@ pub type PixelRect = Box2D<i32, PixelUnit>;
 pub type PixelPoint = Point2D<f64, PixelUnit>;
 pub type PixelVector = Vector2D<f64, PixelUnit>;
 pub type PixelExtent = Size2D<f64, PixelUnit>;
+pub type PixelBox = Box2D<f64, PixelUnit>;
 
 impl Cell {
     /// The cell's top-left corner.

@@ -1,7 +1,8 @@
 //! Pixel arithmetic that rounds as Qt does, so that a composed picture equals Tiled's.
 
+use super::modes::mixed;
 use crate::grid::{Pixel, PixelExtent, PixelPoint, PixelSize};
-use crate::project::Style;
+use crate::project::{BlendMode, Style};
 
 /// Red, green, blue and straight alpha.
 pub type Rgba = [u8; 4];
@@ -19,6 +20,7 @@ pub struct Blend {
     opacity: u32,
     /// What each 16-bit channel loses on the way.
     filter_loss: u32,
+    mode: BlendMode,
 }
 
 /// What lies under a run of pixels. Qt rounds differently over a whole run that is opaque.
@@ -38,7 +40,7 @@ impl Backdrop {
 
 impl Blend {
     pub fn new(style: Style) -> Self {
-        Self { opacity: (((style.opacity * 256.0) as u32) * 255) >> 8, filter_loss: 0 }
+        Self { opacity: (((style.opacity * 256.0) as u32) * 255) >> 8, filter_loss: 0, mode: style.blend }
     }
 
     /// A flipped tile goes through a bilinear filter, each of whose two passes loses one step in 65,535.
@@ -49,6 +51,9 @@ impl Blend {
     /// Lays `over` on `under`. Qt premultiplies a tile in 8 bits, and blends in 16.
     #[inline]
     pub fn apply(self, under: Rgba, over: Rgba, backdrop: Backdrop) -> Rgba {
+        if self.mode != BlendMode::Normal {
+            return mixed(self.mode, under, over, f64::from(self.opacity) / 255.0);
+        }
         if over[ALPHA] == u8::MAX && self.opacity == 255 {
             return over;
         }
@@ -73,16 +78,17 @@ impl Blend {
 
 /// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
 #[inline]
-pub fn tinted(pixel: Rgba, tint: [u8; 3]) -> Rgba {
-    if tint == Style::PLAIN.tint {
+pub fn tinted(pixel: Rgba, tint: Rgba) -> Rgba {
+    if tint == [u8::MAX; 4] {
         return pixel;
     }
     let alpha = u32::from(pixel[ALPHA]);
     let mut tinted = pixel;
-    for (channel, tint) in tinted.iter_mut().zip(tint) {
+    for (channel, tint) in tinted[..ALPHA].iter_mut().zip(tint) {
         let on_white = times::<8>((*channel).into(), alpha) + 255 - alpha;
         *channel = times::<8>(on_white, tint.into()) as u8;
     }
+    tinted[ALPHA] = times::<8>(alpha, tint[ALPHA].into()) as u8;
     tinted
 }
 

@@ -3,10 +3,10 @@
 use super::layer_view::{LayerView, everywhere, layers};
 use super::plane::{Content, Object, Plane};
 use super::plane_stack::{Part, PlaneStack};
-use super::sprite::Sprite;
+use super::sprite::foot_of;
 use crate::grid::{CellSize, Grid, PixelOffset, PixelRect, PixelSize, Size};
 use crate::names::unused;
-use crate::project::{Layer, LayerContent, LayerGrid, Level, ONE_CELL, Style, TiledLevel};
+use crate::project::{Layer, LayerContent, LayerGrid, Level, RenderOrder, Style, TiledLevel};
 use crate::tileset::{Sheets, Tile};
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub struct Flat {
     /// The columns and rows, overhang included.
     pub size: Size,
     pub cell_size: PixelSize,
+    pub render_order: RenderOrder,
     /// From the bottom plane to the top one.
     pub planes: Vec<Plane>,
     /// The pixels of the picture: the map, as much round it as any plane is shifted, and its image layers.
@@ -27,7 +28,13 @@ impl Flat {
         let overhang = level.layers.iter().filter_map(Layer::grid).any(|grid| grid.overhang);
         let size = level.size_of_grid(&LayerGrid { overhang, ..LayerGrid::default() });
         let map = level.cell_size.pixels_of(size.rect());
-        let mut flat = Self { size, cell_size: level.cell_size, planes: Vec::new(), canvas: map };
+        let mut flat = Self {
+            size,
+            cell_size: level.cell_size,
+            render_order: level.render_order,
+            planes: Vec::new(),
+            canvas: map,
+        };
         for view in layers(tiled) {
             if !view.layer.is_group() {
                 flat.canvas = flat.canvas.union(&canvas_of_layer(&view, map.size(), sheets));
@@ -101,9 +108,9 @@ impl Flat {
                 }
             }
         } else {
-            for cell in grid.size().rect().cells() {
+            for cell in self.render_order.cells_of(grid.size().rect()) {
                 if let Some(tile) = palette[usize::from(grid.get(cell))] {
-                    stack.add_sprite(&Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size), sheets);
+                    stack.add_sprite(&view.tile_sprite(tile, foot_of(cell, view.cell_size)), sheets);
                 }
             }
         }
@@ -132,7 +139,8 @@ fn tiles_in_use(grid: &Grid<u16>, palette: &[Option<Tile>]) -> impl Iterator<Ite
 fn canvas_of_layer(view: &LayerView<'_>, map: PixelSize, sheets: &Sheets) -> PixelRect {
     let mut size = map;
     if let Some(image) = view.layer.image()
-        && let Some((_, picture)) = view.picture().and_then(|tile| sheets.locate(tile))
+        && let Some((sheet, picture)) = view.picture().and_then(|tile| sheets.locate(tile))
+        && sheet.problem.is_none()
     {
         let [repeats_across, repeats_down] = image.repeat;
         if !repeats_across {

@@ -8,7 +8,7 @@ use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, PixelVector
 use crate::id::EntityId;
 use crate::project::{DrawOrder, Entity, Layer, LayerContent, Level, Project, Style, TiledLevel};
 use crate::rules::{Extra, Mark, TiledLayer};
-use crate::tileset::Tile;
+use crate::tileset::{RenderSize, Tile, Tileset};
 
 const STEPS_PER_PIXEL: f64 = 1e6;
 
@@ -23,6 +23,8 @@ pub struct LayerView<'a> {
     pub cell_size: PixelSize,
     /// How far beyond its cell a sprite may show, in pixels.
     sprite_reach: i32,
+    /// Few projects have such a tileset, which saves looking for each sprite's.
+    has_grid_sized_tiles: bool,
 }
 
 /// The level's layers from the bottom to the top, hidden ones and groups included.
@@ -30,6 +32,7 @@ pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'
     let project = tiled.project();
     let level = tiled.level();
     let sprite_reach = sprite_reach(project);
+    let has_grid_sized_tiles = project.tilesets.iter().any(is_grid_sized);
     level.layers.iter().map(move |layer| LayerView {
         project,
         level,
@@ -38,7 +41,12 @@ pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'
         tiled: tiled.tiler().layer(&layer.name).unwrap_or(TiledLayer::blank()),
         cell_size: level.cell_size_of(layer),
         sprite_reach,
+        has_grid_sized_tiles,
     })
+}
+
+fn is_grid_sized(tileset: &Tileset) -> bool {
+    tileset.render_size == RenderSize::Grid
 }
 
 fn sprite_reach(project: &Project) -> i32 {
@@ -99,10 +107,18 @@ impl LayerView<'_> {
         for extra in extras {
             if let Some(tile) = tiles[usize::from(extra.mark)] {
                 let foot = foot_of(extra.cell, self.cell_size) + extra.offset;
-                sprites.push(Sprite::standing_on(foot, tile, extra.alpha));
+                sprites.push(Sprite { alpha: extra.alpha, ..self.tile_sprite(tile, foot) });
             }
         }
         sprites
+    }
+
+    /// A tile as it would show on a cell whose bottom-left corner is `foot`.
+    pub fn tile_sprite(&self, tile: Tile, foot: Pixel) -> Sprite {
+        let fills_cell =
+            self.has_grid_sized_tiles && self.project.tileset(tile.tileset).is_some_and(is_grid_sized);
+        let stretch = fills_cell.then(|| tile.flips.turn_pixel_size(self.cell_size).to_f32().to_array());
+        Sprite { stretch, ..Sprite::standing_on(foot, tile) }
     }
 
     pub fn sprite_of(&self, entity: &Entity) -> Option<Sprite> {

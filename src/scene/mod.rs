@@ -3,10 +3,12 @@
 //! [`layers`] gives each layer as it is drawn. [`Flat`] reduces them to what map formats can hold, and
 //! [`compose`] draws that into a picture.
 
+mod band;
 mod blending;
 mod compose;
 mod flat;
 mod layer_view;
+mod modes;
 mod plane;
 mod plane_stack;
 mod sprite;
@@ -16,5 +18,5 @@ pub use compose::compose;
 pub use flat::Flat;
 pub use layer_view::{LayerView, everywhere, layers, repeats};
 pub use plane::{Content, Object, Plane};
-pub use sprite::Sprite;
+pub use sprite::{Sprite, box_at_foot, foot_of, placed_in, placed_on_cell};
 pub use thumbnail::thumbnail;

@@ -50,8 +50,8 @@ pub struct Object {
 }
 
 impl Object {
-    pub(super) fn of_tile(tile: Tile, foot: Pixel) -> Self {
-        Self { tile: Some(tile), foot, stretch: None, rotation: 0.0, entity: None, outline: None }
+    pub(super) fn of_tile(tile: Tile, foot: Pixel, stretch: Option<PixelSize>) -> Self {
+        Self { tile: Some(tile), foot, stretch, rotation: 0.0, entity: None, outline: None }
     }
 
     pub(super) fn of_entity(entity: Entity, view: &LayerView<'_>) -> Self {

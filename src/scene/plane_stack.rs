@@ -58,10 +58,14 @@ impl PlaneStack {
     pub fn add_sprite(&mut self, sprite: &Sprite, sheets: &Sheets) {
         let foot = Pixel::from(sprite.foot.map(|pixels| pixels as i32));
         let tile_size = sheets.sheet_of(sprite.tile).map_or(self.cell_size, Sheet::tile_size);
-        let touched = self.cell_size.cells_under(box_on(foot, sprite.tile.flips.turn_pixel_size(tile_size)));
+        let stretch = sprite.stretch.map(|size| PixelSize::from(size.map(|pixels| pixels as i32)));
+        let size = stretch.unwrap_or(sprite.tile.flips.turn_pixel_size(tile_size));
+        let touched = self.cell_size.cells_under(box_on(foot, size));
         let map = self.heights.size().rect();
         let foot_cell = Cell::new(touched.min.x, touched.max.y - 1);
-        let is_on_grid = foot_of(foot_cell, self.cell_size) == foot && map.contains(foot_cell);
+        // A tile that takes its cell's size would take the map's on a plane of tiles, and not its layer's.
+        let keeps_size = stretch.is_none() || size == sprite.tile.flips.turn_pixel_size(self.cell_size);
+        let is_on_grid = foot_of(foot_cell, self.cell_size) == foot && map.contains(foot_cell) && keeps_size;
 
         // A cell beyond the map counts as the nearest one on its edge.
         let covered = Rect::spanning(map.nearest(touched.min), map.nearest(touched.max - Cell::new(1, 1)));
@@ -74,7 +78,7 @@ impl PlaneStack {
         };
         match &mut self.planes[plane].items {
             Items::Tiles(_) => self.put(plane, foot_cell, sprite.tile),
-            Items::Objects(objects) => objects.push(Object::of_tile(sprite.tile, foot)),
+            Items::Objects(objects) => objects.push(Object::of_tile(sprite.tile, foot, stretch)),
         }
         for cell in covered.cells() {
             self.heights.set(cell, plane as u16 + 1);

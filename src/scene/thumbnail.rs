@@ -3,10 +3,10 @@
 use image::{Rgba, RgbaImage};
 
 use super::layer_view::{LayerView, layers};
-use super::sprite::{box_on, foot_of};
-use crate::grid::{CellSize, Pixel, PixelRect, PixelSize, Reach};
+use super::sprite::{foot_of, placed_on_cell};
+use crate::grid::{CellSize, Pixel, PixelBox, PixelRect, PixelSize, Reach};
 use crate::project::{Style, TiledLevel};
-use crate::tileset::{Sheets, Tile};
+use crate::tileset::{Sheets, ShownTile, Tile};
 
 /// The picture has premultiplied alpha, and at most `side` pixels a side. It shows only the top tile of a stack,
 /// and no entities.
@@ -33,7 +33,7 @@ pub fn thumbnail(tiled: &TiledLevel, sheets: &Sheets, side: i32) -> RgbaImage {
 /// The factor by which a style's tint and opacity scale each premultiplied channel.
 fn gains_of(style: Style) -> [f64; 4] {
     let [red, green, blue] = style.tint;
-    [red, green, blue, u8::MAX].map(|tint| style.opacity * f64::from(tint) / 255.0)
+    [red, green, blue, u8::MAX].map(|tint| style.tinted_opacity() * f64::from(tint) / 255.0)
 }
 
 fn lay_over(pixel: &mut Rgba<u8>, colour: [u8; 4], gains: [f64; 4]) {
@@ -59,16 +59,20 @@ impl Sampler<'_> {
         let cell = self.view.cell_size.cell_at(at);
         let picture = self.view.picture();
         let tile = picture.or(self.tiles[usize::from(self.view.grid().get(cell))])?;
-        let (sheet, source) = self.sheets.locate(tile)?;
-        let size = tile.flips.turn_pixel_size(source.size());
+        let ShownTile { sheet, pixels: source, flips } = self.sheets.shown(tile)?;
+        let size = flips.turn_pixel_size(source.size());
+        let cell_size = self.view.cell_size;
         let shown = match picture {
-            Some(_) => PixelRect::from_size(size),
-            None => box_on(foot_of(cell, self.view.cell_size), size),
+            Some(_) => PixelBox::from_size(size.to_f64()),
+            None => placed_on_cell(sheet, flips, cell_size)
+                .translate(foot_of(cell, cell_size).to_f64().to_vector()),
         };
-        if !shown.contains(at) {
+        if !shown.contains(at.to_f64()) {
             return None;
         }
-        let on_sheet = source.min + tile.flips.source_pixel(at - shown.min.to_vector(), size).to_vector();
+        let scale = size.to_f64().to_vector().component_div(shown.size().to_vector());
+        let in_tile = (at.to_f64() - shown.min).component_mul(scale).to_point().cast();
+        let on_sheet = source.min + flips.source_pixel(in_tile, size).to_vector();
         let around =
             PixelRect::from_origin_and_size(on_sheet, PixelSize::splat(1)).inflate(self.radius, self.radius);
         Some(sheet.mean_colour(around.intersection(&source)?))

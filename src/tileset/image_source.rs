@@ -1,15 +1,15 @@
 //! Where an image comes from, and decoding it.
 
-use std::fmt::Display;
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use super::aseprite;
 use super::limits::MAX_IMAGE_SIDE;
 use crate::assets;
-use crate::error::{Context, Error, Result, ensure, error};
+use crate::error::{Context, Error, Result, error};
 use crate::grid::PixelSize;
 
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "bmp", "aseprite", "ase"];
@@ -48,7 +48,7 @@ impl ImageSource {
                 decode_bitmap(bytes.ok_or_else(|| error!("there is no built-in image \"{name}\""))?)
             }
             Self::File(path) if self.is_aseprite() => {
-                decode_aseprite(&crate::read::bytes(path)?).in_file(path)
+                aseprite::decode(&crate::read::bytes(path)?).in_file(path)
             }
             Self::File(path) => decode_bitmap(&crate::read::bytes(path)?).in_file(path),
             Self::Embedded(bytes) => decode_bitmap(bytes).within(|| "an embedded image".to_owned()),
@@ -74,47 +74,5 @@ fn decode_bitmap(bytes: &[u8]) -> Result<RgbaImage> {
         Ok(image) => Ok(image.into_rgba8()),
         Err(ImageError::Limits(_)) => Err(error!("a side is over the limit of {MAX_IMAGE_SIDE} pixels")),
         Err(cause) => Err(error!("not a readable PNG, JPEG, GIF or BMP image ({cause})")),
-    }
-}
-
-fn decode_aseprite(bytes: &[u8]) -> Result<RgbaImage> {
-    // The reader trusts the sizes that a file states, and panics where they disagree.
-    let outcome = std::panic::catch_unwind(|| stack_aseprite_frames(bytes));
-    outcome.unwrap_or_else(|_| Err(unreadable_aseprite("it is damaged")))
-}
-
-/// Draws the visible layers of each frame below the last frame, so that adding a frame moves no tile.
-fn stack_aseprite_frames(bytes: &[u8]) -> Result<RgbaImage> {
-    let file = asefile::AsepriteFile::read(bytes).map_err(unreadable_aseprite)?;
-    let width = file.width() as u32;
-    let height = file.height() as u32 * file.num_frames();
-    ensure!(
-        width.max(height) <= MAX_IMAGE_SIDE,
-        "with its frames one below another, a side is over the limit of {MAX_IMAGE_SIDE} pixels"
-    );
-    let pixels = (0..file.num_frames()).flat_map(|frame| file.frame(frame).image().into_raw());
-    match RgbaImage::from_raw(width, height, pixels.collect()) {
-        Some(image) if !image.is_empty() => Ok(image),
-        _ => Err(unreadable_aseprite("it has no pixels")),
-    }
-}
-
-fn unreadable_aseprite(cause: impl Display) -> Error {
-    error!("not a readable Aseprite file ({cause})")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::decode_aseprite;
-
-    #[test]
-    fn an_aseprite_file_that_is_cut_short_anywhere_is_refused() {
-        let whole = crate::testing::aseprite(2, 1, &[[1, 2, 3, 255], [4, 5, 6, 128]]);
-        let image = decode_aseprite(&whole).unwrap();
-        assert_eq!(image.dimensions(), (2, 2));
-        assert_eq!(image[(1, 1)].0, [4, 5, 6, 128]);
-        for length in 0..whole.len() {
-            assert!(decode_aseprite(&whole[..length]).is_err());
-        }
     }
 }

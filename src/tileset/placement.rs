@@ -1,5 +1,7 @@
 //! A tileset's settings for the size and place at which its tiles are drawn.
 
+use crate::grid::{PixelExtent, PixelSize, PixelVector};
+
 /// The box that a tile on a grid is drawn in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RenderSize {
@@ -47,6 +49,27 @@ impl Alignment {
             Self::BottomLeft => [0.0, 1.0],
             Self::Bottom => [0.5, 1.0],
             Self::BottomRight => [1.0, 1.0],
+        }
+    }
+}
+
+impl RenderSize {
+    /// The box of an unflipped tile of the size `own` on a cell.
+    pub fn box_for(self, own: PixelSize, cell_size: PixelSize) -> PixelSize {
+        match self {
+            Self::Tile => own,
+            Self::Grid => cell_size,
+        }
+    }
+}
+
+impl FillMode {
+    /// How much a tile of the size `own` is enlarged across and down in a box of the size `room`.
+    pub fn scale(self, own: PixelExtent, room: PixelExtent) -> PixelVector {
+        let stretched = room.to_vector().component_div(own.to_vector());
+        match self {
+            Self::Stretch => stretched,
+            Self::KeepAspect => PixelVector::splat(stretched.x.min(stretched.y)),
         }
     }
 }

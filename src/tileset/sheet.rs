@@ -1,12 +1,15 @@
 //! One decoded image of a tileset, ready to draw tiles from.
 
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use image::{Rgba, RgbaImage, imageops};
 
 use super::image_source::{ImageSource, size_of};
 use super::limits::{BUILTIN_TILE, MAX_IMAGE_SIDE};
+use super::marker::marker_image;
 use super::model::{Images, Picture, SheetLayout, Tileset};
+use super::placement::RenderSize;
 use super::quarters;
 use super::tile::Tile;
 use crate::error::{Context, Error, Result, ensure};
@@ -103,8 +106,38 @@ impl Sheet {
         Self { id, tileset, cut, image, problem: Some(problem) }
     }
 
+    /// The sheet whose one tile stands for any tile that is not there. It belongs to no project.
+    pub fn marker() -> &'static Self {
+        static MARKER: LazyLock<Sheet> = LazyLock::new(|| {
+            let size = PixelSize::splat(BUILTIN_TILE);
+            let picture = Picture::new(ImageSource::Builtin(String::new()), size);
+            let tileset = Tileset::new(TilesetId(0), "", Images::Picture(picture.clone()));
+            Sheet {
+                // No collection has a picture with this number.
+                id: SheetId { tileset: tileset.id, picture: Some(u32::MAX) },
+                tileset: Arc::new(Tileset { render_size: RenderSize::Grid, ..tileset }),
+                cut: Cut::Picture(picture),
+                image: Arc::new(marker_image(size)),
+                problem: None,
+            }
+        });
+        &MARKER
+    }
+
+    pub fn is_marker(&self) -> bool {
+        self.id == Self::marker().id
+    }
+
     pub fn source(&self) -> &ImageSource {
         self.cut.source()
+    }
+
+    /// The image file that could not be read, for which another can be chosen.
+    pub fn missing_image(&self) -> Option<&Path> {
+        match self.source() {
+            ImageSource::File(path) if self.problem.is_some() => Some(path),
+            _ => None,
+        }
     }
 
     /// How the image is cut into tiles, unless it is a picture.

@@ -9,7 +9,7 @@ use image::RgbaImage;
 use super::image_source::{ImageSource, size_of};
 use super::model::Tileset;
 use super::sheet::{Cut, Sheet, SheetId};
-use super::tile::Tile;
+use super::tile::{Flips, Tile};
 use crate::error::{Result, ensure};
 use crate::grid::PixelRect;
 use crate::id::TilesetId;
@@ -25,6 +25,14 @@ pub struct Sheets {
     /// Which of `all` belong to each tileset. A collection's are in the order of their numbers.
     ranges: Arc<BTreeMap<TilesetId, Range<usize>>>,
     decoded: Arc<HashMap<ImageSource, Arc<RgbaImage>>>,
+}
+
+/// The pixels that show for a tile.
+#[derive(Clone, Copy)]
+pub struct ShownTile<'a> {
+    pub sheet: &'a Sheet,
+    pub pixels: PixelRect,
+    pub flips: Flips,
 }
 
 impl Sheets {
@@ -118,6 +126,11 @@ impl Sheets {
         self.all.iter()
     }
 
+    /// Every sheet that [`Self::shown`] may give.
+    pub fn with_marker(&self) -> impl Iterator<Item = &Sheet> {
+        self.all.iter().chain([Sheet::marker()])
+    }
+
     /// A tileset's one sheet, or a collection's sheet for each picture.
     pub fn of_tileset(&self, tileset: TilesetId) -> &[Sheet] {
         self.ranges.get(&tileset).map_or(&[], |range| &self.all[range.clone()])
@@ -146,6 +159,20 @@ impl Sheets {
     pub fn locate(&self, tile: Tile) -> Option<(&Sheet, PixelRect)> {
         let sheet = self.sheet_of(tile)?;
         Some((sheet, sheet.pixels_of(tile)?))
+    }
+
+    /// Like [`Self::locate`], but gives the marker for a tile that lies beyond its sheet, or whose tileset's file is
+    /// missing. Nothing shows for a tileset that is not among these, since it may still be loading.
+    pub fn shown(&self, tile: Tile) -> Option<ShownTile<'_>> {
+        if let Some((sheet, pixels)) = self.locate(tile)
+            && !matches!(sheet.source(), ImageSource::Missing(_))
+        {
+            return Some(ShownTile { sheet, pixels, flips: tile.flips });
+        }
+        let sheet = Sheet::marker();
+        let marker =
+            ShownTile { sheet, pixels: PixelRect::from_size(sheet.image_size()), flips: Flips::NONE };
+        self.ranges.contains_key(&tile.tileset).then_some(marker)
     }
 
     /// What shows in place of a tile at a time, and for how many more milliseconds if it is animated.

@@ -1,6 +1,8 @@
 //! A reference to one tile of a tileset, the ways to flip it, and the packed form that layers store.
 
-use crate::grid::{Cell, Extent, Pixel, PixelOffset, PixelSize, Point, Size};
+use euclid::Size2D;
+
+use crate::grid::{Cell, Extent, Pixel, PixelOffset, PixelSize, PixelUnit, Point, Size};
 use crate::id::TilesetId;
 
 /// One of a square's eight symmetries. As in Tiled, x and y are swapped first, then mirrored.
@@ -69,8 +71,8 @@ impl Flips {
         if self.has(Self::DIAGONAL) { Size::new(size.height, size.width) } else { size }
     }
 
-    pub fn turn_pixel_size(self, size: PixelSize) -> PixelSize {
-        if self.has(Self::DIAGONAL) { PixelSize::new(size.height, size.width) } else { size }
+    pub fn turn_pixel_size<T>(self, size: Size2D<T, PixelUnit>) -> Size2D<T, PixelUnit> {
+        if self.has(Self::DIAGONAL) { Size2D::new(size.height, size.width) } else { size }
     }
 
     /// The pixel of the original that shows at `shown` in a flipped picture of `shown_size`.

@@ -8,7 +8,7 @@ use eframe::egui::{self, RichText, Ui};
 use super::frame::{self, Next};
 use crate::editor::model::{Context, FileAction, FileToLoad};
 use crate::editor::ui::{theme, widgets};
-use crate::tileset::{ImageSource, Sheets};
+use crate::tileset::{Sheet, Sheets};
 
 /// The dialog closes by itself once no image is missing.
 pub fn show(context: &egui::Context, cx: &Context) -> Next {
@@ -29,15 +29,7 @@ pub fn show(context: &egui::Context, cx: &Context) -> Next {
 }
 
 fn missing_images(sheets: &Sheets) -> BTreeSet<&Path> {
-    let mut paths = BTreeSet::new();
-    for sheet in sheets.iter() {
-        if sheet.problem.is_some()
-            && let ImageSource::File(path) = sheet.source()
-        {
-            paths.insert(path.as_path());
-        }
-    }
-    paths
+    sheets.iter().filter_map(Sheet::missing_image).collect()
 }
 
 fn row(ui: &mut Ui, cx: &Context, path: &Path) {

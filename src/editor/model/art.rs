@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::epaint::Vertex;
-use eframe::egui::{self, Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions};
+use eframe::egui::{
+    self, Color32, ColorImage, Mesh, Painter, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions,
+};
 use image::RgbaImage;
 
 use super::screen::{pixel_size_to_vec, pixels_to_rect};
 use crate::grid::{Extent, PixelRect, Point};
 use crate::project::TiledLevel;
-use crate::tileset::{Flips, SheetId, Sheets, Tile};
+use crate::tileset::{Flips, SheetId, Sheets, ShownTile, Tile};
 
 /// A tile is sampled this many pixels inside its edges, so that no neighbour on the sheet bleeds in.
 const INSET: f32 = 0.05;
@@ -52,8 +54,8 @@ impl Art {
 
     /// Paints a tile as large as fits in `rect`.
     pub fn paint_tile(&self, painter: &Painter, tile: Tile, rect: Rect, tint: Color32) {
-        if let Some((_, pixels)) = self.sheets.locate(tile) {
-            let size = pixel_size_to_vec(tile.flips.turn_pixel_size(pixels.size()));
+        if let Some(ShownTile { pixels, flips, .. }) = self.sheets.shown(tile) {
+            let size = pixel_size_to_vec(flips.turn_pixel_size(pixels.size()));
             let fitted = Rect::from_center_size(rect.center(), size * (rect.size() / size).min_elem());
             self.stretch_tile(painter, tile, fitted, tint);
         }
@@ -61,8 +63,11 @@ impl Art {
 
     /// Paints a tile over all of `rect`.
     pub fn stretch_tile(&self, painter: &Painter, tile: Tile, rect: Rect, tint: Color32) {
-        if let Some((sheet, source)) = self.sheets.locate(tile) {
-            self.paint_pixels(painter, sheet.id, Placement { source, flips: tile.flips, rect }, tint);
+        let Some(ShownTile { sheet, pixels, flips }) = self.sheets.shown(tile) else { return };
+        if sheet.is_marker() {
+            paint_marker(painter, rect, tint);
+        } else {
+            self.paint_pixels(painter, sheet.id, Placement { source: pixels, flips, rect }, tint);
         }
     }
 
@@ -74,6 +79,14 @@ impl Art {
             }
         }
     }
+}
+
+/// The red cross that stands for a tile that is not there.
+fn paint_marker(painter: &Painter, rect: Rect, tint: Color32) {
+    let stroke = Stroke::new(1.0, Color32::RED * tint);
+    painter.rect(rect, 0, Color32::from_black_alpha(128) * tint, stroke, StrokeKind::Inside);
+    painter.line_segment([rect.left_top(), rect.right_bottom()], stroke);
+    painter.line_segment([rect.right_top(), rect.left_bottom()], stroke);
 }
 
 /// Some of an image's pixels, and where on the screen they go.

@@ -15,8 +15,8 @@ impl Context<'_> {
             Command::Game(
                 PlayCommand::Pause | PlayCommand::Step | PlayCommand::Speed(_) | PlayCommand::NoClip,
             ) => self.is_playing(),
-            Command::Relink => self.art.sheets.iter().any(|sheet| sheet.problem.is_some()),
             Command::Hints => !self.project().is_imported(),
+            Command::Relink => self.art.sheets.iter().any(|sheet| sheet.missing_image().is_some()),
             Command::Retile => self.project().has_imported_tiles(),
             Command::Flip(_) => has_stamp,
             Command::SaveStamp => has_stamp || !workspace.selection.is_empty(),

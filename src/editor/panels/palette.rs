@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{ScrollArea, Ui, vec2};
+use eframe::egui::{Color32, ScrollArea, Sense, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::controls::collection_pictures;
 use crate::editor::controls::sheet::{self, SheetResponse};
 use crate::editor::model::{BrushAction, Command, Context, DialogRequest, FileAction, FileToLoad, Ink};
 use crate::editor::ui::widgets;
+use crate::grid::Cell;
 use crate::project::Stamp;
-use crate::tileset::{Images, Sheet, Tile, Tileset};
+use crate::tileset::{ImageSource, Images, Sheet, Tile, Tileset};
+
+const MARKER_SIZE: Vec2 = Vec2::splat(32.0);
 
 /// The sheet scrolls once it is taller than `height`. Returns its response, if a sheet shows.
 pub fn show(ui: &mut Ui, cx: &Context, height: f32, selected: &[Tile]) -> Option<SheetResponse> {
@@ -79,6 +82,13 @@ fn collection(ui: &mut Ui, cx: &Context, tileset: &Tileset, selected: &[Tile]) {
 fn offer_relink(ui: &mut Ui, cx: &Context, tileset: &Tileset, sheet: &Sheet) {
     let Some(problem) = &sheet.problem else { return };
     widgets::warning(ui, &problem.to_string());
+    // Another image would not bring back the file that says how to cut it.
+    if matches!(sheet.source(), ImageSource::Missing(_)) {
+        let (rect, response) = ui.allocate_exact_size(MARKER_SIZE, Sense::hover());
+        cx.art.paint_tile(ui.painter(), sheet.tile_at(Cell::ZERO), rect, Color32::WHITE);
+        response.on_hover_text("Its tiles show like this, and are saved as they were");
+        return;
+    }
     if ui.button("Relink…").clicked() {
         let file =
             FileToLoad::ReplacementImage { tileset: Box::new(tileset.clone()), picture: sheet.id.picture };

@@ -7,6 +7,7 @@ use super::cells::Cells;
 use super::palette::{AnimationFrames, Swatch};
 use crate::grid::Rect;
 use crate::id::{LayerId, LevelId};
+use crate::project::BlendMode;
 use crate::tileset::{SheetId, Sheets};
 
 /// What a frame is drawn for. Both can be on the screen together.
@@ -45,6 +46,7 @@ pub struct Instance {
     pub colour: [f32; 4],
     pub footprint: f32,
     pub turn: [f32; 4],
+    pub boxes: [f32; 4],
 }
 
 /// A shader, with the textures that it reads.
@@ -64,9 +66,10 @@ pub enum Material {
     },
 }
 
-/// Consecutive instances of one material.
+/// Consecutive instances of one material and one blend mode.
 pub struct Batch {
     pub material: Material,
+    pub blend: BlendMode,
     pub instance_count: u32,
 }
 
@@ -81,11 +84,11 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    pub fn push(&mut self, material: Material, instance: Instance) {
+    pub fn push(&mut self, material: Material, blend: BlendMode, instance: Instance) {
         self.instances.push(instance);
         match self.batches.last_mut() {
-            Some(batch) if batch.material == material => batch.instance_count += 1,
-            _ => self.batches.push(Batch { material, instance_count: 1 }),
+            Some(batch) if batch.material == material && batch.blend == blend => batch.instance_count += 1,
+            _ => self.batches.push(Batch { material, blend, instance_count: 1 }),
         }
     }
 }

@@ -1,31 +1,28 @@
 //! Turns layers, a game's figures and tints into the quads of one frame.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use eframe::egui::{self, Color32, Pos2, Rect, Ui, Vec2, vec2};
+use eframe::egui::{self, Color32, Ui};
 
 use super::camera::{CellLens, Lens};
 use super::cells::Cells;
-use super::draw_list::{DrawList, GridKey, GridSource, Instance, Material, Target};
+use super::draw_list::{DrawList, GridKey, GridSource, Material, Target};
+use super::layer_tiles::{LayerTiles, TilePlan};
 use super::palette::{AnimationFrames, Swatch, numbered};
+use super::quad::Quad;
 use crate::editor::model::Tint;
-use crate::editor::model::screen::pixel_size_to_vec;
-use crate::grid::{CellSize, Grid, PixelSize, Size};
+use crate::grid::{Grid, PixelOffset};
 use crate::id::LevelId;
 use crate::play::Figure;
-use crate::project::Style;
-use crate::scene::{self, LayerView, Sprite};
-use crate::tileset::{Paint, SheetId, Sheets, Tile};
+use crate::project::{BlendMode, Style};
+use crate::scene::{self, LayerView, Sprite, foot_of};
+use crate::tileset::{Paint, Sheets, Tile};
 
-/// The most cells that an oversize tile is drawn beyond its own. Each costs every fragment a look-up.
-const MAX_OVERHANG: i32 = 15;
 /// The most copies that are drawn of a repeating picture.
 const MAX_REPEATS: usize = 16_384;
 /// How much of the player shows through what hides them.
 const HIDDEN_PLAYER_OPACITY: f32 = 0.5;
 const FAINT_FIGURE_ALPHA: u8 = 90;
-const UNTINTED: [f32; 4] = [1.0; 4];
 
 /// How much of a layer is drawn, which goes by how large its cells are on the screen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,28 +44,25 @@ impl Detail {
     }
 }
 
-/// What differs from one [`Instance`] to the next, before it is put in the shader's terms.
-struct Quad {
-    on_screen: Rect,
-    /// The same rectangle in the layer's pixels, or in the sprite's.
-    area: Rect,
-    /// For tiles, the size of a cell and of a tile. For a sprite, its rectangle on the sheet.
-    sizes: [i32; 4],
-    /// For tiles, the sheet's number, the overhang across and up, and whether floating tiles are drawn. For a
-    /// sprite, its flips.
-    details: [i32; 4],
+/// How a layer's pixels are laid over those under them.
+#[derive(Clone, Copy)]
+struct Colouring {
     /// The tint and the opacity, premultiplied.
     colour: [f32; 4],
-    /// In degrees, clockwise about the bottom-left corner.
-    rotation: f32,
+    blend: BlendMode,
 }
 
-impl Quad {
-    /// The part of a grid that is in view.
-    fn over_grid(CellLens { lens, cell_size }: CellLens, size: Size, colour: [f32; 4]) -> Self {
-        let on_screen = lens.pixels_to_screen(cell_size.pixels_of(size.rect())).intersect(lens.screen);
-        let sizes = [cell_size.width, cell_size.height, 0, 0];
-        Self { on_screen, area: lens.to_level(on_screen), sizes, details: [0; 4], colour, rotation: 0.0 }
+impl Colouring {
+    const PLAIN: Self = Self { colour: [1.0; 4], blend: BlendMode::Normal };
+
+    fn of(style: Style) -> Self {
+        let [red, green, blue] = style.tint;
+        let colour = [red, green, blue, u8::MAX].map(|channel| f32::from(channel) / 255.0);
+        Self { colour, blend: style.blend }.faded(style.tinted_opacity() as f32)
+    }
+
+    fn faded(self, opacity: f32) -> Self {
+        Self { colour: self.colour.map(|channel| channel * opacity), ..self }
     }
 }
 
@@ -123,7 +117,7 @@ impl Frame {
             }
         }
         if let Some((sprite, view)) = player {
-            self.add_sprite(&sprite, self.lens_for(&view), [HIDDEN_PLAYER_OPACITY; 4]);
+            self.add_sprite(&sprite, self.lens_for(&view), Colouring::PLAIN.faded(HIDDEN_PLAYER_OPACITY));
         }
     }
 
@@ -151,61 +145,78 @@ impl Frame {
     }
 
     /// The minimap shows a layer where it lies, with no parallax.
-    fn lens_for(&self, view: &LayerView<'_>) -> Lens {
-        self.lens.shifted(match self.list.target {
+    fn lens_for(&self, view: &LayerView<'_>) -> CellLens {
+        let shift = match self.list.target {
             Target::Map => view.level.shift_of(view.layer, self.lens.focus()),
             Target::Minimap => view.style.offset.to_f64(),
-        })
+        };
+        CellLens { lens: self.lens.shifted(shift), cell_size: view.cell_size }
     }
 
     /// `sprites` is called only if the cells are large enough for sprites to be drawn.
     fn add_layer_with(&mut self, view: &LayerView<'_>, sprites: impl FnOnce(Lens) -> Vec<Sprite>) {
         let lens = self.lens_for(view);
-        let cell_lens = CellLens { lens, cell_size: view.cell_size };
-        let colour = colour_of(view.style);
+        let colouring = Colouring::of(view.style);
         let detail = match self.list.target {
-            Target::Map => Detail::for_cell_width(cell_lens.cell_points() * lens.pixels_per_point),
+            Target::Map => Detail::for_cell_width(lens.cell_points() * lens.lens.pixels_per_point),
             Target::Minimap => Detail::MeanColours,
         };
-        self.add_picture(view, lens, colour);
+        self.add_picture(view, lens, colouring);
         if view.layer.holds_tiles() {
-            self.add_tiles(view, cell_lens, detail, colour);
+            self.add_tiles(view, lens, detail, colouring);
         }
         let detail_for_sprites =
             if view.layer.holds_entities() { Detail::TopTiles } else { Detail::Everything };
         if detail >= detail_for_sprites {
-            for sprite in sprites(lens) {
-                self.add_sprite(&sprite, lens, colour);
+            for sprite in sprites(lens.lens) {
+                self.add_sprite(&sprite, lens, colouring);
             }
         }
     }
 
-    fn add_picture(&mut self, view: &LayerView<'_>, lens: Lens, colour: [f32; 4]) {
+    fn add_picture(&mut self, view: &LayerView<'_>, lens: CellLens, colouring: Colouring) {
         let Some(tile) = view.picture() else { return };
         let Some((_, pixels)) = self.list.sheets.locate(tile) else { return };
-        for corner in scene::repeats(view.layer, pixels.size(), lens.visible()).take(MAX_REPEATS) {
-            let foot = [corner.x as f32, (corner.y + pixels.height()) as f32];
-            self.add_sprite(
-                &Sprite { tile, foot, stretch: None, rotation: 0.0, alpha: u8::MAX },
-                lens,
-                colour,
-            );
+        for corner in scene::repeats(view.layer, pixels.size(), lens.lens.visible()).take(MAX_REPEATS) {
+            let foot = corner + PixelOffset::new(0, pixels.height());
+            self.add_sprite(&Sprite::standing_on(foot, tile), lens, colouring);
         }
     }
 
-    fn add_tiles(&mut self, view: &LayerView<'_>, lens: CellLens, detail: Detail, colour: [f32; 4]) {
-        let key = GridKey::Layer(self.level, view.layer.id);
-        if detail == Detail::MeanColours {
-            self.add(Material::FlatColours { grid: key }, &Quad::over_grid(lens, view.grid().size(), colour));
-        }
+    fn add_tiles(&mut self, view: &LayerView<'_>, lens: CellLens, detail: Detail, colouring: Colouring) {
+        let grid = GridKey::Layer(self.level, view.layer.id);
+        let size = view.grid().size();
+        let mean_colours = Quad::over_cells(lens, size.rect());
         if self.list.target == Target::Minimap {
+            self.add(Material::FlatColours { grid }, &mean_colours, colouring);
             return;
         }
-        let source = self.source_of(view, lens);
-        if detail > Detail::MeanColours {
-            self.add_quad_for_each_sheet(key, &source, lens, detail, colour);
+        let mut source = self.source_of(view, lens);
+        let sheets = self.list.sheets.clone();
+        let draws_floating_tiles = detail < Detail::Everything;
+        let tiles = LayerTiles::new(&source, &sheets, lens.cell_size, draws_floating_tiles);
+        source.in_view = tiles.cells_reaching(lens.lens.visible());
+        if detail == Detail::MeanColours && !tiles.has_very_large_tiles() {
+            self.add(Material::FlatColours { grid }, &mean_colours, colouring);
+            self.list.grids.push((grid, source));
+            return;
         }
-        self.list.grids.push((key, source));
+
+        let order = view.level.render_order;
+        let TilePlan { quads, sprites } = tiles.plan(view.grid(), source.in_view, order);
+        if detail > Detail::MeanColours {
+            for (sheet, number) in numbered(&sheets) {
+                let Some(&tiles) = quads.get(&sheet.id) else { continue };
+                let quad = Quad::of_tiles(lens, size, tiles, number, order, draws_floating_tiles);
+                self.add(Material::Tiles { grid, sheet: sheet.id }, &quad, colouring);
+            }
+        } else if !quads.is_empty() {
+            self.add(Material::FlatColours { grid }, &mean_colours, colouring);
+        }
+        for (cell, tile) in sprites {
+            self.add_sprite(&view.tile_sprite(tile, foot_of(cell, lens.cell_size)), lens, colouring);
+        }
+        self.list.grids.push((grid, source));
     }
 
     fn source_of(&mut self, view: &LayerView<'_>, lens: CellLens) -> GridSource {
@@ -222,93 +233,34 @@ impl Frame {
                 animation.insert(tile, shown);
             }
         }
-        let in_view = lens.visible().grown(MAX_OVERHANG);
-        GridSource { cells: Cells::Marks(view.grid().clone()), palette, animation, in_view }
-    }
-
-    fn add_quad_for_each_sheet(
-        &mut self,
-        grid: GridKey,
-        source: &GridSource,
-        CellLens { lens, cell_size }: CellLens,
-        detail: Detail,
-        colour: [f32; 4],
-    ) {
-        let sheets = self.list.sheets.clone();
-        let largest_tiles = largest_tiles(source, &sheets, detail);
-        for (sheet, number) in numbered(&sheets) {
-            let Some(largest) = largest_tiles.get(&sheet.id) else { continue };
-            let overhang = |tile_side: i32, cell_side: i32| ((tile_side - 1) / cell_side).min(MAX_OVERHANG);
-            let across = overhang(largest.width, cell_size.width);
-            let up = overhang(largest.height, cell_size.height);
-            let draws_floating_tiles = detail < Detail::Everything;
-            let tile_size = sheet.tile_size();
-            let lens = CellLens { lens: lens.shifted(sheet.tileset.offset.to_f64()), cell_size };
-            let quad = Quad {
-                sizes: [cell_size.width, cell_size.height, tile_size.width, tile_size.height],
-                details: [number as i32, across, up, draws_floating_tiles.into()],
-                ..Quad::over_grid(lens, source.cells.size(), colour)
-            };
-            self.add(Material::Tiles { grid, sheet: sheet.id }, &quad);
-        }
+        GridSource { cells: Cells::Marks(view.grid().clone()), palette, animation, in_view: lens.visible() }
     }
 
     fn add_colours(&mut self, id: egui::Id, cells: Cells, colours: &[Color32], lens: CellLens) {
         let key = GridKey::Tint(self.level, id);
-        self.add(Material::FlatColours { grid: key }, &Quad::over_grid(lens, cells.size(), UNTINTED));
+        self.add(
+            Material::FlatColours { grid: key },
+            &Quad::over_cells(lens, cells.size().rect()),
+            Colouring::PLAIN,
+        );
         let palette = colours.iter().copied().map(Swatch::Colour).collect();
         let source =
             GridSource { cells, palette, animation: AnimationFrames::new(), in_view: lens.visible() };
         self.list.grids.push((key, source));
     }
 
-    fn add_sprite(&mut self, sprite: &Sprite, lens: Lens, colour: [f32; 4]) {
+    fn add_sprite(&mut self, sprite: &Sprite, lens: CellLens, colouring: Colouring) {
         let tile = self.animated(sprite.tile);
-        let Some((sheet, source)) = self.list.sheets.locate(tile) else { return };
-        let lens = lens.shifted(sheet.tileset.offset.to_f64());
-        let own_size = pixel_size_to_vec(tile.flips.turn_pixel_size(source.size()));
-        let shown_size = sprite.stretch.map_or(own_size, Vec2::from);
-        let top_left = Pos2::from(sprite.foot) - vec2(0.0, shown_size.y);
-        let alpha = f32::from(sprite.alpha) / 255.0;
-        let quad = Quad {
-            on_screen: lens.to_screen(Rect::from_min_size(top_left, shown_size)),
-            area: Rect::from_min_size(Pos2::ZERO, own_size),
-            sizes: [source.min.x, source.min.y, source.width(), source.height()],
-            details: [tile.flips.bits().into(), 0, 0, 0],
-            colour: colour.map(|channel| channel * alpha),
-            rotation: sprite.rotation,
-        };
-        self.add(Material::Sprite { sheet: sheet.id }, &quad);
+        let Some(shown) = self.list.sheets.shown(tile) else { return };
+        let material = Material::Sprite { sheet: shown.sheet.id };
+        let quad = Quad::of_sprite(sprite, shown, lens);
+        self.add(material, &quad, colouring.faded(f32::from(sprite.alpha) / 255.0));
     }
 
-    /// Adds a quad, unless it is out of view.
-    fn add(&mut self, material: Material, quad: &Quad) {
-        let Lens { screen, pixels_per_point, .. } = self.lens;
-        let Quad { on_screen, area, sizes, details, colour, rotation } = *quad;
-        let rotation_margin = if rotation == 0.0 { 0.0 } else { on_screen.size().length() };
-        if !on_screen.expand(rotation_margin).intersect(screen).is_positive() {
-            return;
+    fn add(&mut self, material: Material, quad: &Quad, Colouring { colour, blend }: Colouring) {
+        if let Some(instance) = quad.instance(self.lens, colour) {
+            self.list.push(material, blend, instance);
         }
-        let clip_x = |x| egui::remap(x, screen.x_range(), -1.0..=1.0);
-        let clip_y = |y| egui::remap(y, screen.y_range(), 1.0..=-1.0);
-        let (sin, cos) = rotation.to_radians().sin_cos();
-        let aspect = screen.aspect_ratio();
-        let instance = Instance {
-            clip: [
-                clip_x(on_screen.min.x),
-                clip_y(on_screen.min.y),
-                clip_x(on_screen.max.x),
-                clip_y(on_screen.max.y),
-            ],
-            area: [area.min.x, area.min.y, area.max.x, area.max.y],
-            sizes,
-            details,
-            colour,
-            // The factor 0.999 keeps rounding at 1:1 zoom from selecting the minification filter.
-            footprint: 0.999 * (area.size() / on_screen.size()).min_elem() / pixels_per_point,
-            turn: [cos, -sin * aspect, sin / aspect, cos],
-        };
-        self.list.push(material, instance);
     }
 
     /// The tile that shows in place of `tile` at the moment.
@@ -322,28 +274,7 @@ impl Frame {
     }
 }
 
-/// What a layer's colours are multiplied by, premultiplied.
-fn colour_of(style: Style) -> [f32; 4] {
-    let [red, green, blue] = style.tint;
-    [red, green, blue, u8::MAX].map(|channel| style.tinted_opacity() as f32 * f32::from(channel) / 255.0)
-}
-
 fn sprite_of(figure: &Figure, view: &LayerView<'_>) -> Sprite {
     let alpha = if figure.is_faint { FAINT_FIGURE_ALPHA } else { u8::MAX };
     Sprite { alpha, ..Sprite::in_box(figure.tile, figure.position, figure.size, view.cell_size) }
-}
-
-/// For each sheet that a grid draws tiles from, the box that holds any of them as it is turned.
-fn largest_tiles(source: &GridSource, sheets: &Sheets, detail: Detail) -> BTreeMap<SheetId, PixelSize> {
-    let mut largest = BTreeMap::<SheetId, PixelSize>::new();
-    for &swatch in &source.palette {
-        let Swatch::Tile { tile, floats } = swatch else { continue };
-        let is_left_to_sprite = floats && detail == Detail::Everything;
-        let shown = source.animation.get(&tile).copied().unwrap_or(tile);
-        if !is_left_to_sprite && let Some(sheet) = sheets.sheet_of(shown) {
-            let size = largest.entry(sheet.id).or_default();
-            *size = size.max(tile.flips.turn_pixel_size(sheet.tile_size()));
-        }
-    }
-    largest
 }

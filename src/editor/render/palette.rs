@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use eframe::egui::Color32;
 
 use crate::grid::PixelRect;
-use crate::tileset::{Sheet, SheetId, Sheets, Tile};
+use crate::tileset::{Sheet, SheetId, Sheets, ShownTile, Tile};
 
 /// A mean colour looks at no more than this many columns of pixels, and as many rows.
 const MAX_SAMPLES: i32 = 32;
@@ -71,7 +71,7 @@ impl StablePalette {
 
 /// Each sheet with the number that the shader knows it by. The number 0 is no sheet.
 pub fn numbered(sheets: &Sheets) -> impl Iterator<Item = (&Sheet, u32)> {
-    sheets.iter().zip(1..)
+    sheets.with_marker().zip(1..)
 }
 
 /// The swatches as the shader's `palette` has them.
@@ -97,9 +97,9 @@ fn encode_tile(
     sheets: &Sheets,
     numbers: &HashMap<SheetId, u32>,
 ) -> Option<[u32; 4]> {
-    let (sheet, pixels) = sheets.locate(tile)?;
+    let ShownTile { sheet, pixels, flips } = sheets.shown(tile)?;
     let corner = pixels.min.x as u32 | (pixels.min.y as u32) << 16;
-    let sheet_and_flips = numbers.get(&sheet.id)? << 8 | u32::from(tile.flips.bits());
+    let sheet_and_flips = numbers.get(&sheet.id)? << 8 | u32::from(flips.bits());
     Some([corner, sheet_and_flips, u32::from_le_bytes(mean_colour(sheet, pixels)), floats.into()])
 }
 

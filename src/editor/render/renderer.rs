@@ -4,7 +4,7 @@ use eframe::egui::PaintCallbackInfo;
 use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use eframe::wgpu::{self, util::DeviceExt};
 
-use super::draw_list::{DrawList, GridKey, Instance, Material, Target};
+use super::draw_list::{Batch, DrawList, GridKey, Instance, Material, Target};
 use super::grid_textures::GridTextures;
 use super::pipelines::{CELLS_GROUP, PALETTE_GROUP, Pipelines, SHEET_GROUP};
 use super::sheet_textures::SheetTextures;
@@ -39,6 +39,9 @@ pub fn install(state: &RenderState) {
 impl Renderer {
     fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, list: &DrawList) {
         self.instances[list.target as usize] = instance_buffer(device, &list.instances);
+        for batch in &list.batches {
+            self.pipelines.prepare(device, batch.blend);
+        }
         if list.target == Target::Minimap {
             return;
         }
@@ -56,7 +59,7 @@ impl Renderer {
         let mut first = 0;
         for batch in &list.batches {
             let end = first + batch.instance_count;
-            if self.bind(batch.material, pass) {
+            if self.bind(batch, pass) {
                 pass.draw(0..QUAD_CORNERS, first..end);
             }
             first = end;
@@ -64,18 +67,19 @@ impl Renderer {
     }
 
     /// Returns false if a texture of the material is not on the GPU yet.
-    fn bind(&self, material: Material, pass: &mut wgpu::RenderPass<'_>) -> bool {
-        match material {
+    fn bind(&self, batch: &Batch, pass: &mut wgpu::RenderPass<'_>) -> bool {
+        let Some(shaders) = self.pipelines.get(batch.blend) else { return false };
+        match batch.material {
             Material::Tiles { grid, sheet } => {
-                pass.set_pipeline(&self.pipelines.tiles);
+                pass.set_pipeline(&shaders.tiles);
                 self.bind_sheet(sheet, pass) && self.bind_grid(grid, pass)
             }
             Material::FlatColours { grid } => {
-                pass.set_pipeline(&self.pipelines.flat_colours);
+                pass.set_pipeline(&shaders.flat_colours);
                 self.bind_grid(grid, pass)
             }
             Material::Sprite { sheet } => {
-                pass.set_pipeline(&self.pipelines.sprite);
+                pass.set_pipeline(&shaders.sprite);
                 self.bind_sheet(sheet, pass)
             }
         }

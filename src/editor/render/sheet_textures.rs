@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::texture::{Gpu, Texture};
 use crate::editor::services::Workers;
-use crate::tileset::{SheetId, Sheets};
+use crate::tileset::{Sheet, SheetId, Sheets};
 
 /// One frame uploads at most this many bytes of images.
 const BYTES_PER_FRAME: usize = 4 << 20;
@@ -66,10 +66,10 @@ impl SheetTextures {
     }
 
     fn queue_changes(&mut self, sheets: &Sheets) {
-        self.whole.retain(|&id, _| sheets.get(id).is_some());
+        self.whole.retain(|&id, _| sheets.get(id).is_some() || id == Sheet::marker().id);
         let mut under_way = self.queue.pop_front();
         self.queue.clear();
-        for sheet in sheets.iter() {
+        for sheet in sheets.with_marker() {
             let is_its_image = |image: &Arc<RgbaImage>| Arc::ptr_eq(image, &sheet.image);
             if self.whole.get(&sheet.id).is_some_and(|known| is_its_image(&known.image)) {
                 continue;

@@ -1,4 +1,6 @@
-//! Uploads that take several frames, on a real device: Mesa's software Vulkan where there is no card.
+//! Uploads that take several frames, and Tiled's settings, on a real device: Mesa's software Vulkan where there is no card.
+
+use std::path::Path;
 
 use eframe::egui::{self, Color32, Rect, Ui};
 use eframe::egui_wgpu::RendererOptions;
@@ -8,14 +10,15 @@ use image::{Rgba, RgbaImage};
 
 use super::{Camera, Frame, Target, install};
 use crate::editor::model::Tint;
-use crate::grid::{Cell, Grid, PixelSize, Size};
+use crate::formats;
+use crate::grid::{Cell, Grid, PixelSize, Rect as CellRect, Size};
 use crate::id::TilesetId;
 use crate::project::{Edit, LevelEdit, TiledLevel};
 use crate::scene;
 use crate::testing::classic;
 use crate::tileset::{ImageSource, Sheets, Tile, Tileset};
 
-const WINDOW_SIDE: u32 = 64;
+const WINDOW_SIDE: u32 = 256;
 /// Enough frames for any upload here.
 const MAX_FRAMES: usize = 8;
 
@@ -114,4 +117,83 @@ fn a_large_grid_is_right_in_view_on_its_first_frame_wherever_the_camera_goes() {
         harness.state_mut().camera = camera_on(cell);
         assert_eq!(next_colour(&mut harness), colours[usize::from(shade_of(cell))], "{cell}");
     }
+}
+
+/// A map of `tests/fixtures/drawing`, in the middle of the window at its own size.
+fn scene_of(name: &str) -> Scene {
+    let project = formats::open(Path::new(&format!("tests/fixtures/drawing/{name}.tmx")), None).unwrap();
+    let mut scene = Scene::new(&TiledLevel::new(project, 0).unwrap());
+    scene.camera.centre = scene.tiles.level().pixels().center().to_f32().to_array().into();
+    scene
+}
+
+/// Compares the pixels for which `is_compared` holds with the picture that Tiled 1.12 drew of the map.
+fn assert_shows_as_in_tiled(
+    harness: &mut Harness<'_, Scene>,
+    name: &str,
+    is_compared: impl Fn(u32, u32) -> bool,
+) {
+    // Tiled smooths a tile that it enlarges, and the viewport does not.
+    const TOLERANCE: f32 = 6.0;
+    *harness.state_mut() = scene_of(name);
+    harness.step();
+    let shown = harness.render().unwrap();
+    let background = shown[(WINDOW_SIDE / 2, 16)];
+    let expected = image::open(format!("tests/fixtures/drawing/{name}.png")).unwrap().into_rgba8();
+    let left = (WINDOW_SIDE - expected.width()) / 2;
+    let top = (WINDOW_SIDE - expected.height()) / 2;
+    for (x, y, theirs) in expected.enumerate_pixels().filter(|&(x, y, _)| is_compared(x, y)) {
+        let ours = shown[(left + x, top + y)];
+        let is_alike = (0..3).all(|channel| {
+            let range = f32::from(background[channel])..=f32::from(theirs[channel]);
+            (f32::from(ours[channel]) - egui::lerp(range, f32::from(theirs[3]) / 255.0)).abs() <= TOLERANCE
+        });
+        assert!(is_alike, "{name}: ({x}, {y}) is {ours:?}, not {theirs:?}");
+    }
+}
+
+#[test]
+fn the_viewport_shows_what_tiled_draws() {
+    let mut harness = Scene::new(&classic(".")).into_harness();
+    for name in [
+        "order-right-down",
+        "order-right-up",
+        "order-left-down",
+        "order-left-up",
+        "grid-size",
+        "grid-size-oblong",
+        "fill-mode",
+        "rotated-objects",
+        "object-opacity",
+        "top-down",
+        "very-large-tiles",
+        "far-objects",
+        "missing-tiles",
+    ] {
+        assert_shows_as_in_tiled(&mut harness, name, |_, _| true);
+    }
+    // Tiled lightens the translucent tiles of a tinted layer, which are in every other column.
+    assert_shows_as_in_tiled(&mut harness, "translucent-tints", |x, _| x / 16 % 2 == 0);
+    // Each row has one mode. In the first column, both tiles are opaque.
+    let rows_of_modes_that_show = [0, 1, 2, 4, 5, 11];
+    assert_shows_as_in_tiled(&mut harness, "blend-modes", |x, y| {
+        x < 16 && rows_of_modes_that_show.contains(&(y / 16))
+    });
+}
+
+#[test]
+fn a_very_large_tile_is_whole_among_more_small_ones_than_are_drawn_as_sprites() {
+    let mut scene = scene_of("very-large-tiles");
+    let level = scene.tiles.level().clone();
+    let layer = level.layers[0].id;
+    let small =
+        scene.tiles.project().tilesets.iter().find(|tileset| tileset.longest_tile_side() == 16).unwrap();
+    let paint = Tile::new(small.id, Cell::ZERO).into();
+    let cells = CellRect::at(Cell::new(0, 60), Size::new(200, 140)).cells().collect();
+    scene.tiles.apply(&LevelEdit::Resize(Size::square(200).rect()).in_level(level.id)).unwrap();
+    scene.tiles.apply(&LevelEdit::PaintTiles { layer, cells, paint }.in_level(level.id)).unwrap();
+    // The top-right corner of the large tile in cell (2, 17), which is yellow, is 28 cells to its right.
+    scene.camera = Camera { centre: [60.0, 7.0].into(), zoom: 0.35 };
+    let colour = next_colour(&mut scene.into_harness());
+    assert!(colour.r() > 200 && colour.g() > 180 && colour.b() < 90, "{colour:?}");
 }

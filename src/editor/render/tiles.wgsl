@@ -7,7 +7,7 @@ struct Instance {
     @location(1) area: vec4<f32>,
     // Grid: cell size and tile size. Sprite: its rectangle on the sheet.
     @location(2) sizes: vec4<i32>,
-    // Grid: the sheet's number, how many cells a tile overhangs each way, and whether floating tiles show.
+    // Grid: the sheet's number, how many cells a tile overhangs each way, and the flags below.
     // Sprite: its flips.
     @location(3) details: vec4<i32>,
     // Tint and opacity, premultiplied.
@@ -16,7 +16,16 @@ struct Instance {
     @location(5) footprint: f32,
     // The columns of a matrix that turns the quad about its bottom-left corner.
     @location(6) turn: vec4<f32>,
+    // Grid: the size of an unflipped tile's box, and the size at which the tile shows in the middle of it.
+    @location(7) boxes: vec4<f32>,
 }
+
+const DRAWS_FLOATING_TILES = 1;
+const GOES_LEFT = 2;
+const GOES_UP = 4;
+
+// Darkening takes the least of two colours, so what is transparent must be white.
+override lies_on_white: bool = false;
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
@@ -25,6 +34,7 @@ struct Fragment {
     @location(2) @interpolate(flat) details: vec4<i32>,
     @location(3) @interpolate(flat) colour: vec4<f32>,
     @location(4) @interpolate(flat) footprint: f32,
+    @location(5) @interpolate(flat) boxes: vec4<f32>,
 }
 
 @group(0) @binding(0) var sheet: texture_2d<f32>;
@@ -40,7 +50,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
     let turned = instance.clip.xw + mat2x2(instance.turn.xy, instance.turn.zw) * (corner - instance.clip.xw);
     let position = select(turned, corner, instance.turn.x == 1.0);
     let pixel = select(instance.area.xy, instance.area.zw, far);
-    return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.colour, instance.footprint);
+    return Fragment(vec4(position, 0.0, 1.0), pixel, instance.sizes, instance.details, instance.colour, instance.footprint, instance.boxes);
 }
 
 fn texel(corner: vec2<i32>, shown_size: vec2<i32>, flips: u32, shown: vec2<i32>) -> vec4<f32> {
@@ -81,30 +91,51 @@ fn cell_at(pixel: vec2<f32>, cell_size: vec2<i32>) -> vec2<i32> {
     return vec2<i32>(floor(pixel / vec2<f32>(cell_size)));
 }
 
+fn for_blending(colour: vec4<f32>) -> vec4<f32> {
+    return select(colour, vec4(colour.rgb + 1.0 - colour.a, colour.a), lies_on_white);
+}
+
 @fragment
 fn sprite(in: Fragment) -> @location(0) vec4<f32> {
     let flips = u32(in.details.x);
-    return in.colour * filtered(in.sizes.xy, turned(in.sizes.zw, flips), flips, in.pixel, in.footprint);
+    return for_blending(in.colour * filtered(in.sizes.xy, turned(in.sizes.zw, flips), flips, in.pixel, in.footprint));
 }
 
 @fragment
 fn tiles(in: Fragment) -> @location(0) vec4<f32> {
     let own = cell_at(in.pixel, in.sizes.xy);
+    let overhang = in.details.yz;
+    let draws_floating = u32(in.details.w & DRAWS_FLOATING_TILES);
+    let scale = vec2<f32>(in.sizes.zw) / in.boxes.zw;
     var colour = vec4(0.0);
     // A tile stands on its cell's bottom-left corner, so a large one reaches here from below and the left.
-    for (var down = 0; down <= in.details.z; down++) {
-        for (var left = in.details.y; left >= 0; left--) {
+    for (var row = 0; row <= overhang.y; row++) {
+        let down = select(row, overhang.y - row, bool(in.details.w & GOES_UP));
+        for (var column = 0; column <= overhang.x; column++) {
+            let left = select(overhang.x - column, column, bool(in.details.w & GOES_LEFT));
             let cell = own + vec2(-left, down);
             let entry = entry_at(cell);
-            let size = turned(in.sizes.zw, entry.y);
-            let at = in.pixel - vec2<f32>((cell + vec2(0, 1)) * in.sizes.xy - vec2(0, size.y));
-            if i32(entry.y >> 8u) == in.details.x && i32(entry.w) <= in.details.w && at.y >= 0.0 && at.x < f32(size.x) {
-                let tile = filtered(vec2<i32>(vec2(entry.x & 0xffffu, entry.x >> 16u)), size, entry.y, at, in.footprint);
+            if i32(entry.y >> 8u) != in.details.x || entry.w > draws_floating {
+                continue;
+            }
+            let is_turned = bool(entry.y & 4u);
+            let boxes = select(in.boxes, in.boxes.yxwz, is_turned);
+            let foot = vec2<f32>((cell + vec2(0, 1)) * in.sizes.xy);
+            let in_box = in.pixel - (foot - vec2(0.0, boxes.y));
+            let margin = 0.5 * (boxes.xy - boxes.zw);
+            let at = in_box - margin;
+            // Only where there is a margin are all four sides tested, so that rounding leaves no seam.
+            let is_in_margin = any((margin > vec2(0.001)) & ((at < vec2(0.0)) | (at >= boxes.zw)));
+            if in_box.y >= 0.0 && in_box.x < boxes.x && !is_in_margin {
+                let corner = vec2<i32>(vec2(entry.x & 0xffffu, entry.x >> 16u));
+                let on_tile = at * select(scale, scale.yx, is_turned);
+                let footprint = in.footprint * min(scale.x, scale.y);
+                let tile = filtered(corner, turned(in.sizes.zw, entry.y), entry.y, on_tile, footprint);
                 colour = tile + colour * (1.0 - tile.a);
             }
         }
     }
-    return in.colour * colour;
+    return for_blending(in.colour * colour);
 }
 
 // One colour a cell: for tints, and for tiles too small to make out.
@@ -115,5 +146,5 @@ fn flat_colours(in: Fragment) -> @location(0) vec4<f32> {
         let step = (vec2(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * 0.5 * in.footprint;
         sum += unpack4x8unorm(entry_at(cell_at(in.pixel + step, in.sizes.xy)).z);
     }
-    return in.colour * 0.25 * sum;
+    return for_blending(in.colour * 0.25 * sum);
 }

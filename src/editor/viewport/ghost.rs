@@ -1,11 +1,10 @@
 //! Draws what a click would do, and the outline of a gesture that is going on.
 
-use eframe::egui::{Align2, Color32, Mesh, Ui, vec2};
+use eframe::egui::{self, Color32, Mesh, Ui, vec2};
 
 use super::canvas::Canvas;
 use super::shapes;
 use super::tints::terrain_colour;
-use crate::editor::model::screen::pixel_size_to_vec;
 use crate::editor::model::{Art, Context, Tool, kind_colour};
 use crate::editor::render::{CellLens, mean_colour};
 use crate::editor::tools::{self, Pointer};
@@ -13,6 +12,7 @@ use crate::editor::ui::{theme, widgets};
 use crate::field::FieldType;
 use crate::grid::{Cell, Outline, Rect};
 use crate::project::{Edit, Entity, LevelEdit, ONE_CELL};
+use crate::scene::placed_on_cell;
 use crate::tileset::Tile;
 
 /// No more entities than this are drawn. Past this many cells of one tile, its mean colour stands in.
@@ -111,11 +111,12 @@ fn paint_entity(ui: &Ui, lens: CellLens, cx: &Context, entity: &Entity) {
     }
 }
 
-/// Draws a tile at its own size, on the bottom-left corner of a cell.
+/// Draws a tile as it would show on a cell.
 fn paint_standing(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cell: Cell) {
-    let Some((_, pixels)) = art.sheets.locate(tile) else { return };
-    let size = pixel_size_to_vec(tile.flips.turn_pixel_size(pixels.size())) * lens.lens.zoom;
-    let rect = Align2::LEFT_BOTTOM.anchor_size(lens.cell(cell).left_bottom(), size);
+    let Some(shown) = art.sheets.shown(tile) else { return };
+    let placed = placed_on_cell(shown.sheet, shown.flips, lens.cell_size).to_f32();
+    let from_foot = egui::Rect::from_min_max(placed.min.to_array().into(), placed.max.to_array().into());
+    let rect = (from_foot * lens.lens.zoom).translate(lens.cell(cell).left_bottom().to_vec2());
     art.stretch_tile(ui.painter(), tile, rect, FADED);
 }
 
