@@ -83,3 +83,57 @@ fn lacking(tilesets: Vec<Tileset>, project: &Project, level: &Level) -> impl Ite
         tileset
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dungeon::kinds::DOOR;
+    use crate::formats::{native, open};
+    use crate::generate::{Base, Job, Progress};
+    use crate::grid::Point;
+    use crate::play::Game;
+    use crate::project::LevelEdit;
+
+    /// The case of objects, with a part of its text replaced.
+    fn objects_with(old: &str, new: &str) -> Project {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.tmx");
+        std::fs::write(&path, include_str!("../../tests/fixtures/cases/objects.tmx").replace(old, new)).unwrap();
+        open(&path, None).unwrap()
+    }
+
+    #[test]
+    fn play_starts_at_an_object_whose_class_or_name_says_so() {
+        for start in [r#"type="player""#, r#"class="Spawn""#, r#"name="Player Start""#] {
+            let tiled = TiledLevel::new(objects_with(r#"type="player""#, start), 0).unwrap();
+            let playable = playable(&tiled).unwrap();
+            playable.project().validate().unwrap();
+            let game = Game::start(&playable, None).unwrap();
+            assert_eq!(game.player(1.0), Point::new(0.75, 0.75));
+            assert!(game.health().is_some());
+        }
+    }
+
+    #[test]
+    fn generating_in_a_tiled_map_brings_the_kinds_that_it_places() {
+        let project = objects_with(r#"name="route""#, r#"type="door""#);
+        let level = project.levels[0].clone();
+        let recipe = native::load_preset("keys".as_ref()).unwrap().recipe;
+        let catalogue = native::catalogue_of(&project).unwrap();
+        let base = Base { project: project.clone(), level: level.clone(), selection: None };
+        let job = Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress: &Progress::default() };
+        let generated = job.run().unwrap().generated;
+        let mut edits = kinds_for_generated(&project, &level, &generated.entities).unwrap();
+        edits.push(LevelEdit::Generate(Box::new(generated)).in_level(level.id));
+        let project = project.edited(&Edit::Several(edits)).unwrap();
+
+        assert!(project.kind(DOOR).unwrap().has(component::DOOR));
+        assert!(project.kind(PLAYER).is_none());
+        let mut placed = project.levels[0].entities().filter(|entity| !entity.by_hand).peekable();
+        assert!(placed.peek().is_some());
+        for entity in placed {
+            let sprite = project.kind(entity.kind).unwrap().sprite_of(entity).unwrap();
+            assert!(project.tileset(sprite.tileset).is_some());
+        }
+    }
+}

@@ -125,6 +125,16 @@ impl Project {
         fields
     }
 
+    /// A tile's own fields. In a tileset from another editor its name is its class, whose defaults it has too.
+    pub fn fields_of_tile(&self, tile: Tile) -> Fields {
+        let Some(info) = self.tile_info(tile) else { return Fields::new() };
+        let is_imported = self.tileset(tile.tileset).is_some_and(|tileset| tileset.foreign.is_some());
+        match self.kind_named(&info.name).filter(|kind| is_imported && !kind.is_builtin) {
+            Some(kind) => kind.fields.fill_in(&info.fields),
+            None => info.fields.clone(),
+        }
+    }
+
     pub fn tileset(&self, id: TilesetId) -> Option<&Tileset> {
         self.tilesets.iter().find(|tileset| tileset.id == id)
     }

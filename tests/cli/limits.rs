@@ -100,7 +100,7 @@ fn rules_that_ask_for_too_much_are_refused_by_that_limit() {
     assert_refused(&folder, "a.warren", &["limit of 8 GiB"]);
 }
 
-/// The last cell has a tile that does not exist, so the error shows that the whole map was read.
+/// The last cell has a tile that does not exist, so the warning shows that the whole map was read.
 #[test]
 fn a_large_map_in_json_is_read() {
     let folder = Folder::new();
@@ -109,5 +109,6 @@ fn a_large_map_in_json_is_read() {
     let layer = format!(r#"{{"type": "tilelayer", "name": "l", {size}, "data": [{cells}9]}}"#);
     let head = r#""orientation": "orthogonal", "tilewidth": 8, "tileheight": 8"#;
     folder.write("a.tmj", format!(r#"{{{head}, {size}, "layers": [{layer}]}}"#));
-    assert_refused(&folder, "a.tmj", &["(4095, 4095)", "tile 9"]);
+    // It is the picture that is refused.
+    assert_refused(&folder, "a.tmj", &["tile 9", "16384×16384"]);
 }

@@ -14,6 +14,8 @@ mod read;
 mod save;
 mod schema;
 mod source;
+#[cfg(test)]
+mod test_folder;
 mod tile_shapes;
 mod view;
 mod world;

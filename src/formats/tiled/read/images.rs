@@ -102,7 +102,7 @@ impl ImageFiles {
         let is_readable = decoded.is_some();
         let stated = Decoded { source, size: stated_size, digest: TilesetId::named(&reference).0 };
         let Decoded { source, size, digest } = decoded.unwrap_or(stated);
-        let key_colour = key_text.as_deref().map(parse_key_colour).transpose()?;
+        let key_colour = key_text.as_deref().and_then(parse_key_colour);
         Ok(Some(Image { digest, name, source, is_readable, size, stated_size, key_colour }))
     }
 
@@ -162,8 +162,8 @@ fn embedded_source(text: &str) -> Result<ImageSource> {
     Ok(ImageSource::Embedded(bytes.within(|| "its image is not base64".into())?.into()))
 }
 
-/// Tiled writes this colour with or without `#`.
-fn parse_key_colour(text: &str) -> Result<[u8; 3]> {
-    let [colour @ .., _] = parse_colour(&format!("#{}", text.trim_start_matches('#')))?;
-    Ok(colour)
+/// Tiled writes this colour with or without `#`, and passes over one that it cannot read.
+fn parse_key_colour(text: &str) -> Option<[u8; 3]> {
+    let [colour @ .., _] = parse_colour(&format!("#{}", text.trim_start_matches('#'))).ok()?;
+    Some(colour)
 }

@@ -228,7 +228,7 @@ fn take_style(node: &mut Node, layer: &mut Layer) -> Result<()> {
     let style = &mut layer.style;
     style.visible = node.take_optional("visible")?.unwrap_or(true);
     layer.locked = node.take_or_default("locked")?;
-    style.opacity = node.take_optional("opacity")?.unwrap_or(1.0);
+    style.opacity = node.take_optional::<f64>("opacity")?.map_or(1.0, |opacity| opacity.clamp(0.0, 1.0));
     style.parallax =
         [node.take_optional("parallaxx")?.unwrap_or(1.0), node.take_optional("parallaxy")?.unwrap_or(1.0)];
     let offset = PixelVector::new(node.take_or_default("offsetx")?, node.take_or_default("offsety")?);

@@ -16,7 +16,7 @@ use crate::foreign::Foreign;
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::notes;
 use crate::formats::tiled::numbering::GlobalIds;
-use crate::formats::tiled::properties::{Properties, Spellings, take_properties};
+use crate::formats::tiled::properties::{Spellings, take_properties};
 use crate::formats::tiled::schema::PLAIN_OBJECT;
 use crate::grid::{
     Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, ensure_near, rotated,
@@ -64,11 +64,9 @@ impl ObjectReader<'_, '_> {
         }
 
         // The values of the class and the tile are theirs to give. Only how they are spelled is noted here.
-        let mut properties = Properties {
-            spellings: self.resources.defaults_of_kind(&kind_name)?.spellings,
-            ..Properties::default()
-        };
-        properties.spellings.extend(info.map(|info| Spellings::of(&info.foreign)).unwrap_or_default());
+        let tile_spellings = info.map(|info| Spellings::of(&info.foreign)).unwrap_or_default();
+        let mut properties = self.resources.spellings_of_kind(&kind_name)?;
+        properties.spellings.extend(tile_spellings);
         let level = Some(self.level.id);
         if let Some(Inherited { template, properties: nodes, .. }) = &inherited {
             properties.extend(self.resources.read_properties(nodes, level, template)?);

@@ -23,19 +23,29 @@ use crate::tileset::Sheets;
 /// Imports a map as one level, or the maps of a `.world` or a `.tiled-project` as a level each.
 pub fn import(path: &Path) -> Result<(Imported, Source)> {
     if has_extension(path, "world") {
-        import_world(&absolute(path)?)
+        with_absolute_path(path, import_world)
     } else if has_extension(path, PROJECT_EXTENSION) {
-        import_project(&absolute(path)?)
+        with_absolute_path(path, import_project)
     } else {
         import_map(path)
     }
 }
 
 pub fn import_map(path: &Path) -> Result<(Imported, Source)> {
-    let path = absolute(path)?;
-    let mut opening = Opening::under_project(&path);
-    let levels = Levels::of_one_map(&path, &mut opening.resources)?;
-    opening.finish(&path, Root::Map, levels)
+    with_absolute_path(path, |path| {
+        let mut opening = Opening::under_project(path);
+        let levels = Levels::of_one_map(path, &mut opening.resources)?;
+        opening.finish(path, Root::Map, levels)
+    })
+}
+
+/// A source has absolute paths, and an error names the file as it was given.
+fn with_absolute_path<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let absolute = absolute(path)?;
+    match read(&absolute) {
+        Err(problem) if problem.file() == Some(&absolute) => Err(problem.cause()).in_file(path),
+        outcome => outcome,
+    }
 }
 
 fn import_world(path: &Path) -> Result<(Imported, Source)> {
@@ -111,18 +121,18 @@ impl Opening {
     }
 
     /// The project's classes of objects and tiles, then those that only objects name.
-    fn kinds(&self) -> Result<Vec<EntityKind>> {
+    fn kinds(&mut self) -> Result<Vec<EntityKind>> {
         let classes = self.resources.types.classes.iter().filter(|class| class.is_kind());
-        let names: IndexSet<_> = classes.map(|class| &class.name).chain(&self.resources.kind_names).collect();
+        let names: IndexSet<_> = classes.map(|class| &class.name).chain(&self.resources.kind_names).cloned().collect();
         let mut kinds = Vec::new();
-        for name in names {
-            let fields = self.resources.defaults_of_kind(name)?.fields.into();
+        for name in &names {
+            let fields = self.resources.defaults_of_kind(name)?.fields.clone().into();
             kinds.push(EntityKind { id: kind_id(name), fields, ..imported_kind(name) });
         }
         Ok(kinds)
     }
 
-    fn finish(self, path: &Path, root: Root, read: Levels) -> Result<(Imported, Source)> {
+    fn finish(mut self, path: &Path, root: Root, read: Levels) -> Result<(Imported, Source)> {
         let kinds = self.kinds().in_file(path)?;
         let Self { project_file, resources } = self;
         let tilesets = resources.tilesets.into_values().collect();

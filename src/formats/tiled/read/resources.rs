@@ -38,6 +38,7 @@ pub struct Resources {
     pub warnings: Vec<String>,
     /// The cell size of the map that is being read. Placeholders have it.
     pub cell_size: PixelSize,
+    kind_defaults: HashMap<String, Properties>,
     /// How many sheets and pictures have been given an id.
     id_count: usize,
 }
@@ -74,6 +75,7 @@ impl Resources {
             read_only: Vec::new(),
             warnings: Vec::new(),
             cell_size: PixelSize::splat(BUILTIN_TILE),
+            kind_defaults: HashMap::new(),
             id_count: 0,
         }
     }
@@ -97,9 +99,17 @@ impl Resources {
     }
 
     /// The defaults that the project's class of this name gives to objects and tiles.
-    pub fn defaults_of_kind(&self, name: &str) -> Result<Properties> {
-        PropertyReader { types: &self.types, level: None, file: &self.types.file }
-            .defaults(self.types.class_of_kind(name))
+    pub fn defaults_of_kind(&mut self, name: &str) -> Result<&Properties> {
+        if !self.kind_defaults.contains_key(name) {
+            let reader = PropertyReader { types: &self.types, level: None, file: &self.types.file };
+            self.kind_defaults.insert(name.into(), reader.defaults(self.types.class_of_kind(name))?);
+        }
+        Ok(&self.kind_defaults[name])
+    }
+
+    /// How the members of that class are spelled, with no values: those are the kind's to give.
+    pub fn spellings_of_kind(&mut self, name: &str) -> Result<Properties> {
+        Ok(Properties { spellings: self.defaults_of_kind(name)?.spellings.clone(), ..Properties::default() })
     }
 
     /// Reads the properties that `file` states for something, and notes those that name a file which is not there.

@@ -31,7 +31,10 @@ pub fn expand(
     file: &Path,
     resources: &mut Resources,
 ) -> Result<Option<Inherited>> {
-    let Some(source) = object.take_optional::<String>("template")? else { return Ok(None) };
+    let source: String = object.take_or_default("template")?;
+    if source.is_empty() {
+        return Ok(None);
+    }
     let path = resolve(&source, &folder_of(file)?)?;
     if !resources.templates.contains_key(&path) {
         if !path.exists() {

@@ -32,9 +32,7 @@ pub fn read_tile_info(
 ) -> Result<TileInfo> {
     expand_shapes(&mut node, file, resources)?;
     let mut info = TileInfo { name: take_class(&mut node)?, ..TileInfo::default() };
-    let mut properties = resources.defaults_of_kind(&info.name)?;
-    // The defaults themselves are those of the kind of that name.
-    properties.fields.clear();
+    let mut properties = resources.spellings_of_kind(&info.name)?;
     properties.extend(resources.read_properties(&take_properties(&mut node)?, None, file)?);
     resolve_file_properties(&mut node, &folder_of(file)?);
     info.fields = properties.into_fields(&mut node);
@@ -72,9 +70,9 @@ fn expand_shapes(tile: &mut Node, file: &Path, resources: &mut Resources) -> Res
 
 /// Takes the class of a tile or an object. Tiled 1.9 calls it `class`, and every other version `type`.
 pub fn take_class(node: &mut Node) -> Result<String> {
-    let as_type = node.take_optional("type")?;
-    let as_class = node.take_optional("class")?;
-    Ok(as_type.or(as_class).unwrap_or_default())
+    let as_type: String = node.take_or_default("type")?;
+    let as_class = node.take_or_default("class")?;
+    Ok(if as_type.is_empty() { as_class } else { as_type })
 }
 
 /// The frames, if Warren can show all of them.

@@ -19,7 +19,7 @@ pub fn read_tilesets(nodes: Vec<Node>, file: &Path, resources: &mut Resources) -
     let mut entries = Vec::new();
     for mut node in nodes {
         let first_gid = node.take_required("firstgid")?;
-        let (place, numbering) = match node.take_optional::<String>("source")? {
+        let (place, numbering) = match node.take_optional::<String>("source")?.filter(|source| !source.is_empty()) {
             Some(source) if is_automap(&source) => {
                 (TilesetPlace::BuiltIn, Some(resources.add_automap_tileset()))
             }

@@ -208,3 +208,6 @@ fn note_properties_of_class(project: &Project, old_name: &str, report: &mut Repo
         report.note(format!("properties whose type is the class \"{old_name}\" keep that name for it"));
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -219,3 +219,6 @@ fn remove_patterns(file: &mut Value, outgrown: &BTreeSet<usize>, report: &mut Re
         members.shift_remove("patterns");
     }
 }
+
+#[cfg(test)]
+mod tests;
