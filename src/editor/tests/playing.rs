@@ -135,3 +135,19 @@ fn a_run_leaves_a_trail_and_is_saved_opened_and_scrubbed() {
         assert!(expected_x.contains(&window.player().x), "{:?}", window.player());
     }
 }
+
+#[test]
+fn a_tiled_map_is_lent_a_player_and_stays_as_it_is() {
+    let mut window = Window::new();
+    window.write_file("objects.tmx", include_str!("../../../tests/fixtures/cases/objects.tmx"));
+    window.write_file("sheet.png", include_bytes!("../../../tests/fixtures/cases/sheet.png"));
+    window.open("objects.tmx");
+    let opened = window.project().clone();
+    window.dispatch(Command::Play);
+    window.wait_until(|window| window.sheets().iter().any(|sheet| sheet.tileset.is_builtin()));
+    assert_eq!(window.player().to_array(), [0.75, 0.75]);
+
+    window.dispatch(Command::Play);
+    window.wait_until(|window| window.sheets().iter().all(|sheet| !sheet.tileset.is_builtin()));
+    assert_eq!(*window.project(), opened);
+}

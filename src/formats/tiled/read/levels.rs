@@ -34,7 +34,7 @@ pub struct WantedMap {
 
 #[derive(Default)]
 pub struct Levels {
-    pub levels: Vec<Level>,
+    pub list: Vec<Level>,
     pub maps: BTreeMap<LevelId, MapSource>,
     pub skipped: Vec<PathBuf>,
     names: HashSet<String>,
@@ -57,9 +57,9 @@ impl Levels {
             for (map, decoded) in batch.iter().zip(decoded) {
                 levels.add_or_skip(map, decoded, resources);
             }
-            ensure!(levels.levels.len() <= MAX_MAPS, "it has more maps than the limit of {MAX_MAPS}");
+            ensure!(levels.list.len() <= MAX_MAPS, "it has more maps than the limit of {MAX_MAPS}");
         }
-        if levels.levels.is_empty() {
+        if levels.list.is_empty() {
             return Err(levels
                 .first_problem
                 .map_or(error!("it has no maps"), |first| error!("none of its maps opens: {first}")));
@@ -102,7 +102,7 @@ impl Levels {
         }
         self.names.insert(name);
         self.maps.insert(id, source);
-        self.levels.push(level);
+        self.list.push(level);
         Ok(())
     }
 
@@ -118,9 +118,9 @@ impl Levels {
 
     /// Gives each level a place of its own, in about as many rows as columns.
     pub fn lay_out_in_rows(&mut self) {
-        let columns = self.levels.len().isqrt() + 1;
+        let columns = self.list.len().isqrt() + 1;
         let mut top = 0;
-        for row in self.levels.chunks_mut(columns) {
+        for row in self.list.chunks_mut(columns) {
             let mut corner = Pixel::new(0, top);
             for level in row {
                 let size = level.pixels().size();

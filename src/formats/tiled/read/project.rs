@@ -138,9 +138,9 @@ impl Opening {
         let tilesets = resources.tilesets.into_values().collect();
         let project = Project {
             enums: Arc::new(resources.types.options()),
-            ..Project::bare(read.levels[0].clone(), tilesets, kinds)
+            ..Project::bare(read.list[0].clone(), tilesets, kinds)
         };
-        let project = Project { levels: read.levels.into_iter().map(Arc::new).collect(), ..project };
+        let project = Project { levels: read.list.into_iter().map(Arc::new).collect(), ..project };
         project.validate().in_file(path)?;
 
         let source = Source {

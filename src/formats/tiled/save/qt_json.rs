@@ -18,21 +18,19 @@ impl<'a> QtStyle<'a> {
         let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
         Self { line_end: line_end_of(text), indent: if rest == "}" { "    " } else { indent } }
     }
-}
 
-impl JsonStyle for QtStyle<'_> {
-    fn write(&self, key: &str, value: &Value, indentation: &str) -> String {
+    fn text_of(&self, value: &Value, indentation: &str) -> String {
         let inner = format!("{indentation}{}", self.indent);
         let colon = if self.line_end.is_empty() { ":" } else { ": " };
         let (open, entries, close): (_, Vec<_>, _) = match value {
             Value::Array(items) => {
-                ('[', items.iter().map(|item| self.write(key, item, &inner)).collect(), ']')
+                ('[', items.iter().map(|item| self.text_of(item, &inner)).collect(), ']')
             }
             Value::Object(members) => {
                 let mut members: Vec<_> = members.iter().collect();
                 members.sort_by_key(|&(key, _)| key);
                 let member = |(key, value): (&String, &Value)| {
-                    format!("{}{colon}{}", json!(key), self.write(key, value, &inner))
+                    format!("{}{colon}{}", json!(key), self.text_of(value, &inner))
                 };
                 ('{', members.into_iter().map(member).collect(), '}')
             }
@@ -40,6 +38,13 @@ impl JsonStyle for QtStyle<'_> {
         };
         let lines: Vec<_> = entries.iter().map(|entry| format!("{}{inner}{entry}", self.line_end)).collect();
         format!("{open}{}{}{indentation}{close}", lines.join(","), self.line_end)
+    }
+
+}
+
+impl JsonStyle for QtStyle<'_> {
+    fn write(&self, _: &str, value: &Value, indentation: &str) -> String {
+        self.text_of(value, indentation)
     }
 
     fn identity(&self, key: &str, item: &Value) -> Option<String> {
