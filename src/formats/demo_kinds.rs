@@ -98,7 +98,8 @@ mod tests {
     fn objects_with(old: &str, new: &str) -> Project {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.tmx");
-        std::fs::write(&path, include_str!("../../tests/fixtures/cases/objects.tmx").replace(old, new)).unwrap();
+        std::fs::write(&path, include_str!("../../tests/fixtures/cases/objects.tmx").replace(old, new))
+            .unwrap();
         open(&path, None).unwrap()
     }
 
@@ -121,7 +122,8 @@ mod tests {
         let recipe = native::load_preset("keys".as_ref()).unwrap().recipe;
         let catalogue = native::catalogue_of(&project).unwrap();
         let base = Base { project: project.clone(), level: level.clone(), selection: None };
-        let job = Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress: &Progress::default() };
+        let job =
+            Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress: &Progress::default() };
         let generated = job.run().unwrap().generated;
         let mut edits = kinds_for_generated(&project, &level, &generated.entities).unwrap();
         edits.push(LevelEdit::Generate(Box::new(generated)).in_level(level.id));

@@ -57,7 +57,12 @@ fn assert_comes_back(map: &CorpusMap) {
         folder.refused(&import, &[&map.orientation]);
         return;
     }
-    folder.ok(&import);
+    let opening = folder.run(&import);
+    assert_eq!(opening.status, 0, "{}", opening.errors);
+    // Warren adjusts a map to a sheet whose width has changed, as Tiled's editor does. The rasterizer does not.
+    if opening.errors.contains("each tile keeps its picture") {
+        return;
+    }
     // The rasterizer reads no repeats from JSON, so such a map is compared with JSON.
     let ignores_repeats = map.features.contains("repeat") && map.format.starts_with("tmj");
     let export = if ignores_repeats { "a.tmj" } else { "a.tmx" };

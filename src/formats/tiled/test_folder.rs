@@ -58,7 +58,9 @@ impl TestFolder {
 
     /// The text that `changes` give a file, if they change it.
     pub fn changed_text(&self, name: &str, changes: &Changes) -> Option<String> {
-        let FileChange::Edited(bytes) = changes.get(&self.path(name))? else { panic!("{name} is not edited") };
+        let FileChange::Edited(bytes) = changes.get(&self.path(name))? else {
+            panic!("{name} is not edited")
+        };
         Some(String::from_utf8(bytes.clone()).unwrap())
     }
 }

@@ -123,7 +123,8 @@ impl Opening {
     /// The project's classes of objects and tiles, then those that only objects name.
     fn kinds(&mut self) -> Result<Vec<EntityKind>> {
         let classes = self.resources.types.classes.iter().filter(|class| class.is_kind());
-        let names: IndexSet<_> = classes.map(|class| &class.name).chain(&self.resources.kind_names).cloned().collect();
+        let names: IndexSet<_> =
+            classes.map(|class| &class.name).chain(&self.resources.kind_names).cloned().collect();
         let mut kinds = Vec::new();
         for name in &names {
             let fields = self.resources.defaults_of_kind(name)?.fields.clone().into();

@@ -19,13 +19,14 @@ pub fn read_tilesets(nodes: Vec<Node>, file: &Path, resources: &mut Resources) -
     let mut entries = Vec::new();
     for mut node in nodes {
         let first_gid = node.take_required("firstgid")?;
-        let (place, numbering) = match node.take_optional::<String>("source")?.filter(|source| !source.is_empty()) {
-            Some(source) if is_automap(&source) => {
-                (TilesetPlace::BuiltIn, Some(resources.add_automap_tileset()))
-            }
-            Some(source) => read_external(&resolve(&source, &folder_of(file)?)?, file, resources)?,
-            None => (TilesetPlace::Embedded, read_embedded(node, file, &entries, resources)?),
-        };
+        let (place, numbering) =
+            match node.take_optional::<String>("source")?.filter(|source| !source.is_empty()) {
+                Some(source) if is_automap(&source) => {
+                    (TilesetPlace::BuiltIn, Some(resources.add_automap_tileset()))
+                }
+                Some(source) => read_external(&resolve(&source, &folder_of(file)?)?, file, resources)?,
+                None => (TilesetPlace::Embedded, read_embedded(node, file, &entries, resources)?),
+            };
         entries.push(TilesetEntry { first_gid, place, numbering });
     }
     note_sizes_of_missing(&entries, resources);

@@ -50,7 +50,8 @@ struct Measures {
 
 impl Measures {
     fn take(node: &mut Node) -> Result<Self> {
-        let tile_size = PixelSize::new(node.take_or_default("tilewidth")?, node.take_or_default("tileheight")?);
+        let tile_size =
+            PixelSize::new(node.take_or_default("tilewidth")?, node.take_or_default("tileheight")?);
         let margin = node.take_or_default("margin")?;
         let spacing = node.take_or_default("spacing")?;
         let mut offset: Node = node.take_or_default("tileoffset")?;

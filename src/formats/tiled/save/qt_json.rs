@@ -23,9 +23,7 @@ impl<'a> QtStyle<'a> {
         let inner = format!("{indentation}{}", self.indent);
         let colon = if self.line_end.is_empty() { ":" } else { ": " };
         let (open, entries, close): (_, Vec<_>, _) = match value {
-            Value::Array(items) => {
-                ('[', items.iter().map(|item| self.text_of(item, &inner)).collect(), ']')
-            }
+            Value::Array(items) => ('[', items.iter().map(|item| self.text_of(item, &inner)).collect(), ']'),
             Value::Object(members) => {
                 let mut members: Vec<_> = members.iter().collect();
                 members.sort_by_key(|&(key, _)| key);
@@ -39,7 +37,6 @@ impl<'a> QtStyle<'a> {
         let lines: Vec<_> = entries.iter().map(|entry| format!("{}{inner}{entry}", self.line_end)).collect();
         format!("{open}{}{}{indentation}{close}", lines.join(","), self.line_end)
     }
-
 }
 
 impl JsonStyle for QtStyle<'_> {

@@ -33,7 +33,8 @@ fn numbers(values: &[(&str, i64)]) -> Fields {
 }
 
 fn properties(values: &[(&str, i64)]) -> String {
-    let property = |&(name, number): &(&str, i64)| format!(r#"<property name="{name}" type="int" value="{number}"/>"#);
+    let property =
+        |&(name, number): &(&str, i64)| format!(r#"<property name="{name}" type="int" value="{number}"/>"#);
     format!("<properties>{}</properties>", values.iter().map(property).collect::<Vec<_>>().concat())
 }
 
@@ -54,7 +55,10 @@ fn a_default_of_the_project_above_is_stated_only_once_it_is_changed() {
     let (_, source) = folder.open("classes/deep/door.tmx");
     let mut gate = entity(&source, 1);
     gate.fields = source.baseline.fields_of(&gate);
-    assert_eq!(gate.fields, Fields::from([("locked".into(), Field::Bool(true)), ("strength".into(), Field::Integer(30))]));
+    assert_eq!(
+        gate.fields,
+        Fields::from([("locked".into(), Field::Bool(true)), ("strength".into(), Field::Integer(30))])
+    );
     assert_eq!(own_properties(&source, &gate), json!([]));
     gate.fields.insert("strength".into(), Field::Integer(31));
     assert_eq!(own_properties(&source, &gate), json!([{"name": "strength", "type": "int", "value": 31}]));
@@ -64,14 +68,22 @@ fn a_default_of_the_project_above_is_stated_only_once_it_is_changed() {
 fn an_object_comes_before_its_template_that_before_its_tile_and_that_before_its_class() {
     let folder = TestFolder::with_cases();
     let members = ["a", "b", "c", "d"].map(|name| json!({"name": name, "type": "int", "value": 1}));
-    let class = json!({"type": "class", "name": "Orc", "members": members, "useAs": ["object", "tile", "map"]});
+    let class =
+        json!({"type": "class", "name": "Orc", "members": members, "useAs": ["object", "tile", "map"]});
     folder.write_json("game.tiled-project", &json!({"propertyTypes": [class]}));
     let tile = format!(r#"<tile id="0" type="Orc">{}</tile>"#, properties(&[("b", 2), ("c", 2), ("d", 2)]));
-    folder.write("s.tsx", format!(r#"<tileset tilewidth="16" tileheight="16"><image source="sheet.png"/>{tile}</tileset>"#));
+    folder.write(
+        "s.tsx",
+        format!(r#"<tileset tilewidth="16" tileheight="16"><image source="sheet.png"/>{tile}</tileset>"#),
+    );
     let object = format!(r#"<object gid="1">{}</object>"#, properties(&[("c", 3), ("d", 3)]));
     folder.write("orc.tx", format!(r#"<template><tileset firstgid="1" source="s.tsx"/>{object}</template>"#));
     let own = properties(&[("d", 4)]);
-    folder.write_map("a.tmx", r#"class="Orc""#, &format!(r#"{own}<objectgroup><object id="1" template="orc.tx">{own}</object></objectgroup>"#));
+    folder.write_map(
+        "a.tmx",
+        r#"class="Orc""#,
+        &format!(r#"{own}<objectgroup><object id="1" template="orc.tx">{own}</object></objectgroup>"#),
+    );
 
     let (_, source) = folder.open("a.tmx");
     let project = &source.baseline;
@@ -93,7 +105,10 @@ fn a_file_property_is_its_text_and_one_that_leads_nowhere_is_listed() {
     assert_eq!(note.text("picture"), Some("sheet.png"));
     assert!(source.missing_files().is_empty());
     note.fields.insert("picture".into(), Field::Text("wide.png".into()));
-    assert_eq!(own_properties(&source, &note), json!([{"name": "picture", "type": "file", "value": "wide.png"}]));
+    assert_eq!(
+        own_properties(&source, &note),
+        json!([{"name": "picture", "type": "file", "value": "wide.png"}])
+    );
 
     folder.write("a.tmx", folder.text("objects.tmx").replace(r#"value="sheet.png""#, r#"value="gone.png""#));
     let (_, source) = folder.open("a.tmx");

@@ -93,7 +93,10 @@ fn a_far_object_stays_where_it_is_and_one_past_any_limit_opens_too() {
     assert_eq!(level.entity(EntityId(1)).unwrap().position, Point::new(56_250.0, -43_750.0));
     assert_eq!(picture(&imported.project), picture(&folder.open("plain.tmx").0.project));
 
-    folder.write("a.tmx", folder.text("far-object.tmx").replace("900000", "9e15").replace(r#"width="8""#, r#"width="1e12""#));
+    folder.write(
+        "a.tmx",
+        folder.text("far-object.tmx").replace("900000", "9e15").replace(r#"width="8""#, r#"width="1e12""#),
+    );
     assert_one_warning(&folder.open("a.tmx").0.warnings, "object 1 is too far away or too large");
 }
 
@@ -144,7 +147,11 @@ fn the_automapping_tiles_have_an_icon_each() {
 fn layers_whose_names_are_empty_or_alike_keep_them_for_the_file() {
     let folder = TestFolder::with_cases();
     let stated = ["a", "a", "", "a 2"];
-    folder.write_map("a.tmx", "", &stated.map(|name| format!(r#"<layer name="{name}" width="4" height="3"/>"#)).concat());
+    folder.write_map(
+        "a.tmx",
+        "",
+        &stated.map(|name| format!(r#"<layer name="{name}" width="4" height="3"/>"#)).concat(),
+    );
     let (imported, _) = folder.open("a.tmx");
     let mut layers = imported.project.levels[0].layers.clone();
     assert_eq!(layers.iter().map(|layer| &layer.name).collect::<Vec<_>>(), ["a", "a 3", "layer", "a 2"]);
@@ -159,7 +166,11 @@ fn objects_keep_their_order_and_ids_and_the_map_its_counters() {
     let (imported, source) = folder.open("objects.tmx");
     let level = &imported.project.levels[0];
     assert_eq!(level.entities().map(|entity| entity.id.0).collect::<Vec<_>>(), [31, 4, 17, 9]);
-    assert_eq!(level.entity(EntityId(17)).unwrap().position, Point::new(2.0, 1.0), "it is aligned by its centre");
+    assert_eq!(
+        level.entity(EntityId(17)).unwrap().position,
+        Point::new(2.0, 1.0),
+        "it is aligned by its centre"
+    );
     assert_eq!(members_of(&level.foreign).unwrap()["nextobjectid"], 40);
     assert_eq!(members_of(&level.layers[0].foreign).unwrap()["id"], 7);
     assert!(source.maps[&level.id].made_up_ids.is_empty());

@@ -28,7 +28,8 @@ fn a_pattern_places_the_maps_beside_the_world_by_their_names() {
     }
     folder.write("m_0_0.tmx.warren", "{}");
     folder.write("m_0_0.png", [0xff, 0]);
-    let pattern = json!({"regexp": r"m_(-?\d+)_(-?\d+)", "multiplierX": 64, "multiplierY": -48, "offsetX": 5});
+    let pattern =
+        json!({"regexp": r"m_(-?\d+)_(-?\d+)", "multiplierX": 64, "multiplierY": -48, "offsetX": 5});
     let listed = json!({"fileName": "m_3_1.tmx", "x": 7, "y": 8});
     folder.write_json("a.world", &json!({"maps": [listed], "patterns": [{"regexp": "(x)"}, pattern]}));
     let (imported, _) = folder.open("a.world");
@@ -40,7 +41,11 @@ fn a_pattern_places_the_maps_beside_the_world_by_their_names() {
 fn an_infinite_map_has_its_origin_at_its_place_in_the_world() {
     let folder = TestFolder::with_cases();
     let chunk = r#"<chunk x="-16" y="32" width="1" height="1">1</chunk>"#;
-    folder.write_map("a.tmx", r#"infinite="1""#, &format!(r#"<layer><data encoding="csv">{chunk}</data></layer>"#));
+    folder.write_map(
+        "a.tmx",
+        r#"infinite="1""#,
+        &format!(r#"<layer><data encoding="csv">{chunk}</data></layer>"#),
+    );
     folder.write_json("a.world", &json!({"maps": [{"fileName": "a.tmx", "x": 1000, "y": 3}]}));
     let (imported, _) = folder.open("a.world");
     assert_eq!(places(&imported.project), [("a", [1000 - 256, 3 + 512])]);
@@ -89,7 +94,10 @@ fn a_project_has_each_map_of_its_folders_once_and_passes_over_other_files() {
         folder.write_map(name, "", "");
     }
     folder.write("game/maps/items.json", "[1, 2");
-    folder.write_json("game/maps/tileset.json", &json!({"tilewidth": 8, "grid": {"orientation": "isometric"}, "name": "layer"}));
+    folder.write_json(
+        "game/maps/tileset.json",
+        &json!({"tilewidth": 8, "grid": {"orientation": "isometric"}, "name": "layer"}),
+    );
     folder.write_json("game/game.tiled-project", &json!({"folders": ["maps", "maps/cave"]}));
     let (imported, _) = folder.open("game/game.tiled-project");
     let levels = &imported.project.levels;
@@ -106,7 +114,8 @@ fn a_tileset_that_many_maps_use_or_embed_is_listed_once() {
     let tileset = r#"tilewidth="16" tileheight="16"><image source="../sheet.png"/></tileset>"#;
     folder.write("many/s.tsx", format!("<tileset {tileset}"));
     for number in 0..40 {
-        let entries = format!(r#"<tileset firstgid="{}" source="s.tsx"/><tileset firstgid="99" {tileset}"#, number + 1);
+        let entries =
+            format!(r#"<tileset firstgid="{}" source="s.tsx"/><tileset firstgid="99" {tileset}"#, number + 1);
         folder.write_map(&format!("many/{number}.tmx"), "", &entries);
     }
     folder.write_json("many/game.tiled-project", &json!({"folders": ["."]}));

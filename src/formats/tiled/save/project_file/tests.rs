@@ -53,7 +53,10 @@ fn with_rich_door() -> TestFolder {
 fn a_default_or_a_name_is_one_changed_line() {
     let folder = TestFolder::with_cases();
     let original = folder.text(PROJECT);
-    assert_eq!(saved(&folder, |_| put_field("strength", Field::Integer(31))).unwrap(), original.replace("30", "31"));
+    assert_eq!(
+        saved(&folder, |_| put_field("strength", Field::Integer(31))).unwrap(),
+        original.replace("30", "31")
+    );
     let renamed = saved(&folder, |project| changed_kind(project, "Door", |kind| kind.name = "Gate".into()));
     assert_eq!(renamed.unwrap(), original.replace("Door", "Gate"));
     assert_eq!(saved(&folder, |project| changed_kind(project, "Door", |kind| kind.blocks = true)), None);
@@ -78,7 +81,8 @@ fn new_kinds_fields_and_enums_are_there_when_the_project_is_opened_again() {
     let before = folder.open(PROJECT).0.project;
     let edited = before.edited(&edit(&before)).unwrap();
     let types = saved_types(&folder, edit);
-    let names_and_ids: Vec<_> = types.as_array().unwrap().iter().map(|item| json!([item["name"], item["id"]])).collect();
+    let names_and_ids: Vec<_> =
+        types.as_array().unwrap().iter().map(|item| json!([item["name"], item["id"]])).collect();
     assert_eq!(json!(names_and_ids), json!([["Chest", 2], ["Door", 1], ["Metal", 3]]));
 
     folder.write(PROJECT, saved(&folder, edit).unwrap());
@@ -111,7 +115,8 @@ fn members_stay_files_numbers_and_classes() {
 #[test]
 fn a_class_that_is_another_ones_member_is_renamed_there_and_is_not_removed() {
     let folder = with_rich_door();
-    let renamed = saved_types(&folder, |project| changed_kind(project, "Hinge", |kind| kind.name = "Joint".into()));
+    let renamed =
+        saved_types(&folder, |project| changed_kind(project, "Hinge", |kind| kind.name = "Joint".into()));
     assert_eq!(renamed[0]["members"][0]["propertyType"], "Joint");
     let removed = saved_types(&folder, |_| Edit::RemoveKind(KindId::from_name("Hinge")));
     assert_eq!(removed[1]["useAs"], json!(["property"]));
@@ -122,7 +127,15 @@ fn an_undefined_class_is_defined_with_its_first_field() {
     let folder = TestFolder::with_cases();
     folder.write(PROJECT, "{\n    \"folders\": [\n    ]\n}\n");
     let text = saved(&folder, |_| put_field("open", Field::Bool(true))).unwrap();
-    assert!(text.starts_with("{\n    \"folders\": [\n    ],\n    \"propertyTypes\": [\n        {\n            \"color\""), "{text}");
+    assert!(
+        text.starts_with(
+            "{\n    \"folders\": [\n    ],\n    \"propertyTypes\": [\n        {\n            \"color\""
+        ),
+        "{text}"
+    );
     folder.write(PROJECT, text);
-    assert_eq!(folder.open("classes/door.tmx").0.project.kind(DOOR).unwrap().fields.default_of("open"), Some(&Field::Bool(true)));
+    assert_eq!(
+        folder.open("classes/door.tmx").0.project.kind(DOOR).unwrap().fields.default_of("open"),
+        Some(&Field::Bool(true))
+    );
 }

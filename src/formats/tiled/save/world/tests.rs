@@ -27,7 +27,12 @@ fn in_level(index: usize, edit: LevelEdit) -> impl Fn(&Project) -> Edit {
 }
 
 fn new_level(name: &str) -> impl Fn(&Project) -> Edit {
-    move |project| Edit::AddLevel(Box::new(Level { name: name.into(), ..project.blank_level(&project.levels[0], Size::new(2, 1)) }))
+    move |project| {
+        Edit::AddLevel(Box::new(Level {
+            name: name.into(),
+            ..project.blank_level(&project.levels[0], Size::new(2, 1))
+        }))
+    }
 }
 
 fn parsed(text: Option<String>) -> Value {
@@ -40,9 +45,15 @@ fn moving_and_resizing_change_only_the_numbers() {
     let original = folder.text("two-maps.world");
     let text = |edit| saved(&folder, "two-maps.world", in_level(1, edit)).0;
     assert_eq!(text(LevelEdit::SetSideView(true)), None);
-    assert_eq!(text(LevelEdit::Place(Pixel::new(-7, 0))).unwrap(), original.replace("\"x\": 64", "\"x\": -7"));
+    assert_eq!(
+        text(LevelEdit::Place(Pixel::new(-7, 0))).unwrap(),
+        original.replace("\"x\": 64", "\"x\": -7")
+    );
     let grown = parsed(text(LevelEdit::Resize(Rect::at(Cell::new(0, -1), Size::new(5, 4)))));
-    assert_eq!(grown["maps"][1], json!({"fileName": "objects.tmx", "x": 64, "y": -16, "width": 80, "height": 64}));
+    assert_eq!(
+        grown["maps"][1],
+        json!({"fileName": "objects.tmx", "x": 64, "y": -16, "width": 80, "height": 64})
+    );
 }
 
 #[test]
@@ -76,7 +87,8 @@ fn removing_and_reordering_leave_a_skipped_maps_entry_alone() {
     folder.write_json("a.world", &world(&["./plain.tmx", "gone.tmx", "objects.tmx"]));
     let removed = saved(&folder, "a.world", |project| Edit::RemoveLevel(project.levels[0].id)).0;
     assert_eq!(parsed(removed), world(&["gone.tmx", "objects.tmx"]));
-    let moved = saved(&folder, "a.world", |project| Edit::MoveLevel { id: project.levels[0].id, position: 1 }).0;
+    let moved =
+        saved(&folder, "a.world", |project| Edit::MoveLevel { id: project.levels[0].id, position: 1 }).0;
     assert_eq!(parsed(moved), world(&["objects.tmx", "gone.tmx", "./plain.tmx"]));
 }
 
@@ -96,7 +108,10 @@ fn a_pattern_stays_until_one_of_its_maps_is_moved_or_removed() {
     assert!(warnings.is_empty());
 
     let (moved, warnings) = saved(&folder, "a.world", in_level(1, LevelEdit::Place(Pixel::new(99, 0))));
-    assert_eq!(parsed(moved), json!({"maps": [entry("m0_0.tmx", 0), entry("m1_0.tmx", 99)], "type": "world"}));
+    assert_eq!(
+        parsed(moved),
+        json!({"maps": [entry("m0_0.tmx", 0), entry("m1_0.tmx", 99)], "type": "world"})
+    );
     assert!(warnings[0].contains("one by one"));
     let (removed, _) = saved(&folder, "a.world", |project| Edit::RemoveLevel(project.levels[0].id));
     assert_eq!(parsed(removed), json!({"maps": [entry("m1_0.tmx", 64)], "type": "world"}));
@@ -117,6 +132,7 @@ fn growing_an_infinite_map_does_not_move_its_origin() {
 fn a_level_that_is_removed_from_a_project_keeps_its_file() {
     let folder = TestFolder::with_cases();
     folder.write_map("classes/other.tmx", "", "");
-    let (text, warnings) = saved(&folder, "classes/game.tiled-project", |project| Edit::RemoveLevel(project.levels[1].id));
+    let (text, warnings) =
+        saved(&folder, "classes/game.tiled-project", |project| Edit::RemoveLevel(project.levels[1].id));
     assert!(text.is_none() && warnings[0].contains("other.tmx"), "{warnings:?}");
 }
