@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::formats::shared::{Changes, Imported, MissingFile, Report, SourceFile, has_extension};
+use crate::formats::shared::{Changes, FileRole, Imported, MissingFile, Report, SourceFile, has_extension};
 use crate::formats::{ldtk, tiled};
 use crate::id::LevelId;
 use crate::project::Project;
@@ -20,31 +20,37 @@ fn is_tiled(path: &Path) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub enum FormatSource {}
+pub struct FormatSource(tiled::Source);
 
 impl FormatSource {
     pub fn import(path: &Path) -> Result<(Imported, Option<Self>)> {
-        Ok((if is_tiled(path) { tiled::import(path)?.0 } else { ldtk::import(path)? }, None))
+        if is_tiled(path) {
+            let (imported, source) = tiled::import(path)?;
+            Ok((imported, Some(Self(source))))
+        } else {
+            Ok((ldtk::import(path)?, None))
+        }
     }
 
     pub fn files(&self) -> Vec<&SourceFile> {
-        match *self {}
+        self.0.files()
     }
 
     pub fn missing_files(&self) -> &[MissingFile] {
-        match *self {}
+        self.0.missing_files()
     }
 
     /// The files that were looked for and are not there. Once one is, the project reads differently.
     pub fn awaited_files(&self) -> Vec<PathBuf> {
-        match *self {}
+        let needed = self.missing_files().iter().filter(|missing| missing.role != FileRole::Property);
+        needed.map(|missing| missing.path.clone()).collect()
     }
 
-    pub fn file_of(&self, _level: LevelId) -> Option<&Path> {
-        match *self {}
+    pub fn file_of(&self, level: LevelId) -> Option<&Path> {
+        self.0.file_of(level)
     }
 
-    pub fn save(&self, _project: &Project, _changes: &mut Changes, _report: &mut Report) -> Result<Self> {
-        match *self {}
+    pub fn save(&self, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<Self> {
+        Ok(Self(self.0.save(project, changes, report)?))
     }
 }
