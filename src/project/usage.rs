@@ -43,8 +43,9 @@ impl Project {
         let has_imported_terrains =
             terrains.iter().any(|terrain| terrain.layer != MAIN_TERRAIN && terrain.layer != BIOME_TERRAIN);
         let rules_read_ground = self.rules.lists.iter().any(|list| list.source.name() == MAIN_TERRAIN);
+        let is_for_dungeons = !has_imported_terrains && !self.is_imported();
         let offers_ground =
-            !has_imported_terrains || rules_read_ground || self.levels.iter().any(|level| level.has_ground());
+            is_for_dungeons || rules_read_ground || self.levels.iter().any(|level| level.has_ground());
         terrains.iter().filter(|terrain| offers_ground || !is_ground(terrain.code)).collect()
     }
 

@@ -8,6 +8,7 @@ mod drawing;
 mod exports;
 mod file_variants;
 mod godot;
+mod in_place;
 mod ldtk;
 #[cfg(target_os = "linux")]
 mod limits;

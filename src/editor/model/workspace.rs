@@ -46,6 +46,9 @@ impl Workspace {
         };
         workspace.rules.select_longest_list(&project.rules);
         workspace.show_level(project, workspace.level_id);
+        if project.paintable_terrains().is_empty() {
+            workspace.brush.take_tiles(project);
+        }
         Ok(workspace)
     }
 

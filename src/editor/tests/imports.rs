@@ -107,9 +107,8 @@ fn an_imported_level_is_painted_on_each_grid_and_played_with_what_the_designer_c
 fn a_tiled_map_opens_on_its_own_background() {
     let mut window = Window::new();
     window.open(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/foreign/everything.tmx"));
-    window.click("Close");
+    window.close_dialog();
     assert!(window.shows("packed"));
-    assert!(window.shows("Terrain road"));
     assert_eq!(backdrop(window.project(), window.level()), Some([16, 32, 48]));
 }
 

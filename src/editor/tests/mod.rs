@@ -8,6 +8,8 @@ mod driver;
 mod exports;
 mod generator;
 mod imports;
+mod in_place;
+mod in_place_changes;
 mod layers;
 mod layout;
 mod levels;

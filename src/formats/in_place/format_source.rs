@@ -47,7 +47,7 @@ impl FormatSource {
     }
 
     pub fn file_of(&self, level: LevelId) -> Option<&Path> {
-        self.0.file_of(level)
+        self.0.map_path(level)
     }
 
     pub fn save(&self, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<Self> {

@@ -1,8 +1,9 @@
 //! An opened project's files, and saving the project in them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::commit::commit;
 use super::format_source::FormatSource;
@@ -21,6 +22,9 @@ pub struct Source {
     path: PathBuf,
     format: Arc<FormatSource>,
     known: Arc<KnownFiles>,
+    /// The files that were missing or unreadable, with the time of their last change. No save replaces them, but
+    /// the project reads differently once they change.
+    unread: Arc<BTreeMap<PathBuf, Option<SystemTime>>>,
     /// The project as it was read, or last saved.
     latest: Arc<Project>,
 }
@@ -60,13 +64,25 @@ pub fn open(path: &Path) -> Result<(Imported, Option<Source>)> {
     }
     imported.warnings.splice(..0, notes.into_lines());
     let Some(format) = format else { return Ok((imported, None)) };
+    let known = KnownFiles::new(format.files());
+    let mut unread = BTreeMap::new();
+    for file in format.awaited_files().iter().chain(&imported.included) {
+        if !known.contains(file) {
+            unread.insert(file.clone(), time_of_change(file));
+        }
+    }
     let source = Source {
         path: absolute(path)?,
-        known: Arc::new(KnownFiles::new(format.files())),
+        known: Arc::new(known),
+        unread: Arc::new(unread),
         format: Arc::new(format),
         latest: Arc::new(imported.project.clone()),
     };
     Ok((imported, Some(source)))
+}
+
+fn time_of_change(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|found| found.modified()).ok()
 }
 
 /// Returns whether there was a save in the folder of any of the files.
@@ -103,11 +119,9 @@ impl Source {
         is_same_file(&self.path, path)
     }
 
-    /// Every file that was read or saved, and those that would have been read if they had been there.
+    /// Every file that was read or saved, and those that could not be read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let mut paths: BTreeSet<_> = self.known.paths().cloned().collect();
-        paths.extend(self.format.awaited_files());
-        paths.into_iter().collect()
+        self.known.paths().chain(self.unread.keys()).cloned().collect()
     }
 
     /// The files that the project names and that were not there, apart from images.
@@ -128,8 +142,11 @@ impl Source {
     /// The files that another program has changed, removed or supplied since they were last read or saved.
     pub fn changed_on_disk(&self) -> Vec<PathBuf> {
         let mut changed = self.known.changed_on_disk();
-        let awaited = self.format.awaited_files().into_iter();
-        changed.extend(awaited.filter(|path| !self.known.contains(path) && path.exists()));
+        for (file, time) in self.unread.iter() {
+            if !self.known.contains(file) && time_of_change(file) != *time {
+                changed.push(file.clone());
+            }
+        }
         changed
     }
 
@@ -166,6 +183,7 @@ impl Source {
             path: self.path.clone(),
             format: Arc::new(format),
             known: Arc::new(known),
+            unread: self.unread.clone(),
             latest: Arc::new(project.clone()),
         };
         let files = writes.into_iter().map(|write| write.path).collect();

@@ -11,6 +11,8 @@ use crate::formats::native;
 use crate::play::Sound;
 use crate::project::Project;
 
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/cases");
+
 /// A sheet of four rows of 16-pixel tiles. A tile's red is ten times its column, and its green ten times its row.
 pub fn numbered_sheet(width: u32) -> RgbaImage {
     RgbaImage::from_fn(width, 64, |x, y| [(x / 16 * 10) as u8, (y / 16 * 10) as u8, 200, 255].into())
@@ -26,6 +28,26 @@ impl Window {
         window.control(Key::S);
         window.take_toasts();
         window
+    }
+
+    /// The editor on one of the small Tiled files in `tests/fixtures/cases`, with copies of them all in its folder.
+    pub fn with_case(name: &str) -> Self {
+        let mut window = Self::new();
+        for entry in std::fs::read_dir(CASES).unwrap().map(Result::unwrap) {
+            if entry.path().is_file() {
+                std::fs::copy(entry.path(), window.path(entry.file_name())).unwrap();
+            }
+        }
+        window.open(name);
+        window
+    }
+
+    /// Changes a file as another program would.
+    #[track_caller]
+    pub fn change_file(&self, name: &str, from: &str, to: &str) {
+        let text = self.read_text(name);
+        assert!(text.contains(from), "{from}");
+        self.write_file(name, text.replacen(from, to, 1));
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
