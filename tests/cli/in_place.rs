@@ -126,7 +126,11 @@ fn check(folder: &Folder, file: &str, kind: &str) -> (i32, Vec<String>) {
     let report: Value = serde_json::from_str(&run.out).unwrap();
     let mut found = Vec::new();
     for problem in list(&report["files"][0]["problems"]).iter().filter(|problem| problem["kind"] == kind) {
-        found.push(format!("{}: {}", problem["severity"].as_str().unwrap(), problem["message"].as_str().unwrap()));
+        found.push(format!(
+            "{}: {}",
+            problem["severity"].as_str().unwrap(),
+            problem["message"].as_str().unwrap()
+        ));
     }
     (run.status, found)
 }
@@ -174,7 +178,9 @@ fn a_save_of_many_maps_that_is_killed_is_all_or_nothing_at_the_next_opening() {
     let is_staging = |folder: &Folder| folder.path("0/.warren-save/5.new").exists();
     let is_renaming = |folder: &Folder| folder.text(&names[0]) != original;
 
-    for (is_time_to_kill, expected) in [(&is_staging as &dyn Fn(&Folder) -> bool, 0), (&is_renaming, MAP_COUNT)] {
+    for (is_time_to_kill, expected) in
+        [(&is_staging as &dyn Fn(&Folder) -> bool, 0), (&is_renaming, MAP_COUNT)]
+    {
         // The kill may come too late, and is then tried again.
         let folder = (0..50).find_map(|_| {
             let folder = project_of_maps(&names, &original);
@@ -200,7 +206,8 @@ fn project_of_maps(names: &[String], map: &str) -> Folder {
     }
     folder.write("sheet.png", include_bytes!("../fixtures/cases/sheet.png"));
     folder.write("game.tiled-project", json!({"folders": ["."]}).to_string());
-    folder.write("erase.rhai", r#"for level in project.levels { level.layer("ground").set_tile(0, 0, ()); }"#);
+    folder
+        .write("erase.rhai", r#"for level in project.levels { level.layer("ground").set_tile(0, 0, ()); }"#);
     folder
 }
 

@@ -89,6 +89,7 @@ impl Editor {
             self.views.map.change_level(old, new);
             self.views.gesture.cancel();
             self.queue.drop_input();
+            open.show_own_tileset();
         }
         let rules = &open.document.project().rules;
         open.services.rule_statistics.drop_stale_check(rules, open.workspace.rules.list, &mut open.results);

@@ -13,6 +13,7 @@ use crate::error::{Result, error};
 use crate::formats::in_place::Source;
 use crate::formats::{self, Guard, Sources};
 use crate::project::{Document, Level, Project, TiledLevel};
+use crate::tileset::Tileset;
 
 #[derive(Default)]
 pub struct ProjectFile {
@@ -143,6 +144,17 @@ impl OpenProject {
     /// The tiles for an action that has waited for them in the queue.
     pub fn awaited_tiles(&self) -> Result<&TiledLevel> {
         self.current_tiles().ok_or_else(|| error!("the level is still being tiled; try again in a moment"))
+    }
+
+    /// Turns the palette to a tileset of the shown map, since painting with another would add that to the map.
+    pub fn show_own_tileset(&mut self) {
+        let Some(source) = self.file.source() else { return };
+        let mut own = source.tilesets_of(self.workspace.level_id());
+        own.retain(|&id| self.project().tileset(id).is_some_and(Tileset::is_paintable));
+        let palette = &mut self.workspace.brush.tileset;
+        if !own.is_empty() && !palette.is_some_and(|id| own.contains(&id)) {
+            *palette = Some(own[0]);
+        }
     }
 
     /// Protects the files that the project was read from, and its images and sounds.

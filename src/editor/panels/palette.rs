@@ -57,8 +57,11 @@ fn header_from_right(ui: &mut Ui, cx: &Context, tileset: Option<&Tileset>) {
 fn tileset_choice(ui: &mut Ui, cx: &Context) {
     let project = cx.project();
     let mut chosen = cx.workspace.brush.tileset;
-    let paintable = project.tilesets.iter().filter(|tileset| tileset.is_paintable());
-    let options = paintable.map(|tileset| Some(tileset.id));
+    let mut paintable: Vec<_> = project.tilesets.iter().filter(|tileset| tileset.is_paintable()).collect();
+    // In a project of many maps, those of the shown map come first.
+    let own = cx.source.map(|source| source.tilesets_of(cx.level().id)).unwrap_or_default();
+    paintable.sort_by_key(|tileset| !own.contains(&tileset.id));
+    let options = paintable.into_iter().map(|tileset| Some(tileset.id));
     let has_changed = widgets::choice(ui, "Tileset", ui.available_width(), &mut chosen, options, |option| {
         let tileset = option.and_then(|id| project.tileset(id));
         tileset.map_or_else(String::new, |tileset| tileset.name.clone())

@@ -19,7 +19,15 @@ pub fn paint_first_cell(window: &mut Window) {
 }
 
 fn problems(window: &Window) -> Vec<&str> {
-    window.results().analysis.as_ref().unwrap().problems.iter().map(|problem| problem.message.as_str()).collect()
+    window
+        .results()
+        .analysis
+        .as_ref()
+        .unwrap()
+        .problems
+        .iter()
+        .map(|problem| problem.message.as_str())
+        .collect()
 }
 
 #[test]
@@ -81,7 +89,8 @@ fn an_export_runs_on_save_and_never_replaces_one_of_the_maps() {
     assert!(window.has_toasted("files that were read"));
 
     let level = Some(window.level().id);
-    let [picture, map] = ["out.png", "objects.tmx"].map(|name| Export { file: window.path(name), level, on_save: true });
+    let [picture, map] =
+        ["out.png", "objects.tmx"].map(|name| Export { file: window.path(name), level, on_save: true });
     window.apply(Edit::SetExports(vec![picture]));
     window.control(Key::S);
     assert!(window.path("out.png").exists());
@@ -132,7 +141,11 @@ fn a_generated_level_of_their_project_is_checked_as_a_dungeon() {
     window.dispatch(Command::Generate);
     window.settle();
     assert_eq!(problems(&window), [""; 0]);
-    let exit = window.entities().into_iter().find(|entity| window.project().kind_name(entity.kind) == "exit").unwrap();
+    let exit = window
+        .entities()
+        .into_iter()
+        .find(|entity| window.project().kind_name(entity.kind) == "exit")
+        .unwrap();
     window.apply_to_level(LevelEdit::RemoveEntities(vec![exit.id]));
     assert_eq!(problems(&window), ["there is no exit"]);
 }
@@ -167,7 +180,10 @@ fn with_many_maps() -> Window {
 fn the_maps_of_a_large_project_are_listed_by_folder_and_can_be_filtered() {
     let mut window = with_many_maps();
     assert_eq!(window.project().levels.len(), 600);
-    assert!(window.shows("Level cave001") && !window.shows("Level cave050"), "only the rows in view are made");
+    assert!(
+        window.shows("Level cave001") && !window.shows("Level cave050"),
+        "only the rows in view are made"
+    );
     window.dispatch(Command::Level(LevelCommand::Step(200)));
     window.settle();
     window.run_while_repainting();

@@ -24,7 +24,10 @@ fn a_changed_map_is_reloaded_and_undo_is_saved_against_the_new_text() {
     assert!(!window.is_modified());
     paint_first_cell(&mut window);
     window.control(Key::S);
-    assert_eq!(window.read_text(MAP), with_attribute.replace(LAST_ROW, THEIR_ROW).replace(FIRST_ROW, PAINTED_ROW));
+    assert_eq!(
+        window.read_text(MAP),
+        with_attribute.replace(LAST_ROW, THEIR_ROW).replace(FIRST_ROW, PAINTED_ROW)
+    );
 
     window.undo(2);
     window.control(Key::S);

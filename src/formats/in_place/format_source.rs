@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::formats::shared::{Changes, FileRole, Imported, MissingFile, Report, SourceFile, has_extension};
 use crate::formats::{ldtk, tiled};
-use crate::id::LevelId;
+use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
 
 /// Tiled's JSON maps are often called `.json`.
@@ -48,6 +48,11 @@ impl FormatSource {
 
     pub fn file_of(&self, level: LevelId) -> Option<&Path> {
         self.0.map_path(level)
+    }
+
+    pub fn tilesets_of(&self, level: LevelId) -> Vec<TilesetId> {
+        let entries = self.0.maps.get(&level).into_iter().flat_map(|map| &map.ids.entries);
+        entries.filter_map(|entry| Some(entry.numbering?.tileset)).collect()
     }
 
     pub fn save(&self, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<Self> {

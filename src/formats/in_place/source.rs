@@ -12,7 +12,7 @@ use super::known_files::{KnownFiles, Plan};
 use super::recovery::recover;
 use crate::error::{Context, Result, error};
 use crate::formats::shared::{Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path};
-use crate::id::LevelId;
+use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
 
 /// The files of a project that was opened from another editor's format. Cloning it is cheap.
@@ -110,10 +110,6 @@ fn recover_folders<'a>(files: impl IntoIterator<Item = &'a Path>, notes: &mut Re
 }
 
 impl Source {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Whether `path` is the file that was opened, by any spelling.
     pub fn is_opened_file(&self, path: &Path) -> bool {
         is_same_file(&self.path, path)
@@ -132,6 +128,11 @@ impl Source {
     /// The map that a level was read from, if each level is a file of the designer's own naming.
     pub fn file_of(&self, level: LevelId) -> Option<&Path> {
         self.format.file_of(level)
+    }
+
+    /// The tilesets that a level's map listed when it was read. In a format without such a list, there are none.
+    pub fn tilesets_of(&self, level: LevelId) -> Vec<TilesetId> {
+        self.format.tilesets_of(level)
     }
 
     /// A number that stands for what the files held when they were last read or saved.
