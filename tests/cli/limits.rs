@@ -36,7 +36,7 @@ fn packed_layer(side: u32) -> String {
 }
 
 fn nested_groups(depth: usize) -> String {
-    "<group>".repeat(depth) + &"</group>".repeat(depth)
+    format!("{}{}", "<group>".repeat(depth), "</group>".repeat(depth))
 }
 
 #[test]
