@@ -28,7 +28,7 @@ impl FormatSource {
             let (imported, source) = tiled::import(path)?;
             Ok((imported, Some(Self(source))))
         } else {
-            Ok((ldtk::import(path)?, None))
+            Ok((ldtk::import(path)?.0, None))
         }
     }
 

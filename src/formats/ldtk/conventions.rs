@@ -1,8 +1,10 @@
 //! LDtk's numbers, names and arithmetic, on which the import and the export must agree.
 
-use crate::field::FieldType;
-use crate::grid::{Cell, PixelOffset};
-use crate::rules::MAX_PERIOD;
+use super::schema::LayerDef;
+use crate::field::{Field, FieldType};
+use crate::formats::shared::colour_text;
+use crate::grid::{Cell, PixelOffset, PixelSize};
+use crate::rules::{MAIN_TERRAIN, MAX_PERIOD};
 
 /// In a pattern, this stands for any value but the empty one.
 pub const ANYTHING: i32 = 1_000_001;
@@ -12,6 +14,12 @@ pub const GROUP_STEP: i32 = 1000;
 pub const WALKABLE: &str = "walkable";
 /// The field of a tile that holds its custom data.
 pub const TILE_DATA: &str = "data";
+/// The tag of an entity definition that is one of Warren's built-in kinds is this, and then the kind's name.
+pub const BUILTIN_TAG: &str = "warren_";
+/// The `biomeRequirementMode` in which one of the required values is enough.
+pub const ANY_BIOME: u8 = 0;
+/// The bits of a tile's flips that LDtk has.
+pub const MIRROR_BITS: u8 = 3;
 /// A patch of Warren's noise is about this share of a period of LDtk's.
 const PATCH_PER_PERIOD: f64 = 0.5;
 
@@ -34,6 +42,29 @@ fn shifts_along(places: &[f64], pivot: f64, tile_pivot: f64, grid: i32) -> impl 
         let cells = place - first - pivot * (last - first) + tile_pivot;
         (cells * f64::from(grid)) as i32
     })
+}
+
+/// LDtk holds a tile of another size than the grid by its pivot, and Warren holds it by its bottom-left corner.
+pub fn pivot_shift(tile_pivot: Pivot, grid: i32, tile_size: PixelSize) -> PixelOffset {
+    let excess = f64::from(tile_size.width - grid);
+    [-tile_pivot[0], 1.0 - tile_pivot[1]].map(|share| (share * excess) as i32).into()
+}
+
+/// Whether an `IntGrid` is the main terrain layer of a dungeon that Warren wrote.
+pub fn is_main_terrain(def: &LayerDef) -> bool {
+    let name = def.identifier.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
+    let has_value =
+        |wanted| def.int_grid_values.iter().any(|value| value.identifier.as_deref() == Some(wanted));
+    let has_own_name = def.identifier == MAIN_TERRAIN;
+    let has_cleaned_name =
+        name.eq_ignore_ascii_case(MAIN_TERRAIN) && has_value("room") && has_value("hallway");
+    let mut groups = def.int_grid_values_groups.iter();
+    (has_own_name || has_cleaned_name) && groups.any(|group| group.identifier.as_deref() == Some(WALKABLE))
+}
+
+/// A colour as LDtk writes it.
+pub fn hex_colour(colour: [u8; 3]) -> String {
+    colour_text(&colour).to_uppercase()
 }
 
 /// How many columns, or rows, a tileset has. LDtk counts one that is cut short.
@@ -73,4 +104,15 @@ pub fn parse_type(name: &str) -> ParsedType {
         },
     };
     ParsedType { item, is_list: list_item.is_some() }
+}
+
+/// LDtk holds a number to its field's least and greatest values.
+pub fn within_limits(value: Field, min: Option<f64>, max: Option<f64>) -> Field {
+    let min = min.unwrap_or(f64::NEG_INFINITY);
+    let max = max.unwrap_or(f64::INFINITY);
+    match value {
+        Field::Integer(number) => Field::Integer(number.max(min.round() as i64).min(max.round() as i64)),
+        Field::Float(number) => Field::Float(number.max(min).min(max)),
+        other => other,
+    }
 }

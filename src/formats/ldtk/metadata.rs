@@ -8,16 +8,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::identifier::IdentifierStyle;
 use crate::foreign::Foreign;
 use crate::formats::shared::{Members, members_of};
-use crate::grid::PixelOffset;
+use crate::grid::{PixelOffset, PixelSize};
 use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, TerrainId, TilesetId};
 use crate::project::{Level, Project};
 
 /// The member of a field definition that holds Warren's id. Fields are in a list, since their order matters.
 const FIELD_ID: &str = "warrenId";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Metadata {
     pub settings: Members,
@@ -35,9 +36,72 @@ pub struct Metadata {
     values: BTreeMap<String, (i32, Option<String>)>,
     /// The members of [`Perlin`], by the uid of the rule.
     noise: BTreeMap<u32, (f64, f64)>,
+    /// The worlds of a project that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worlds: Vec<WorldMetadata>,
+    /// The uids of the layers, the top one first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub layer_order: Vec<u32>,
+    /// The rule groups of each layer, by its uid.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rule_groups: BTreeMap<u32, Vec<GroupMetadata>>,
+    /// The digits that say which tiles of a tileset are opaque, by its uid.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub opaque_tiles: BTreeMap<u32, String>,
+    /// How each picture was the background of a level.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    backgrounds: BTreeMap<String, BackgroundMetadata>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WorldMetadata {
+    pub settings: Members,
+    /// How far the world's levels were moved down, to lie below those of earlier worlds.
+    pub drop: i32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct GroupMetadata {
+    /// The name that the import gave the group.
+    pub name: String,
+    pub settings: Members,
+    pub rules: Vec<RuleMetadata>,
+}
+
+/// Which of several ways with the same effect a rule was written in.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RuleMetadata {
+    pub uid: u32,
+    /// The side of the pattern, if its outermost cells ask for nothing.
+    pub loose_size: Option<u8>,
+    pub is_stamp: bool,
+    pub pivot: [f64; 2],
+    pub offset: [i16; 2],
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct BackgroundMetadata {
+    pub file: String,
+    /// The level's members that say how the image is fitted.
+    pub settings: Members,
+    /// The size of the whole image, if it could be read.
+    pub size: Option<[i32; 2]>,
+}
+
+/// What a level was called and where it was, in a project that has been imported since these were noted.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LevelOrigin {
+    pub identifier: String,
+    /// The name that the import gave it, since levels of different worlds may have one identifier.
+    pub name: String,
+    /// 0 is the project's own list of levels, and the others count through its worlds.
+    pub world: usize,
+    /// The uids of the tilesets that the level gives layers in place of their usual ones, by the layer's uid.
+    pub tilesets: BTreeMap<u32, u32>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LevelMetadata {
     pub settings: Members,
@@ -45,6 +109,8 @@ pub struct LevelMetadata {
     layers: BTreeMap<String, (Option<String>, [i16; 2])>,
     /// The iid of each entity.
     entities: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<LevelOrigin>,
 }
 
 /// What a terrain was in its `IntGrid`.
@@ -77,6 +143,39 @@ impl Metadata {
         }
     }
 
+    /// A project that came from LDtk and names no style has LDtk's default one.
+    pub fn identifier_style(&self) -> IdentifierStyle {
+        let stated =
+            self.settings.get("identifierStyle").and_then(|style| IdentifierStyle::deserialize(style).ok());
+        stated.unwrap_or(if self.levels.is_empty() {
+            IdentifierStyle::Free
+        } else {
+            IdentifierStyle::Capitalize
+        })
+    }
+
+    pub fn is_set(&self, setting: &str) -> bool {
+        self.settings.get(setting).is_some_and(|value| *value == true)
+    }
+
+    pub fn has_flag(&self, flag: &str) -> bool {
+        let flags = self.settings.get("flags").and_then(Value::as_array);
+        flags.is_some_and(|flags| flags.iter().any(|own| own == flag))
+    }
+
+    /// Whether a field of levels switches the rule groups of any layer.
+    pub fn has_biome_field(&self) -> bool {
+        self.layers.values().any(|def| def.contains_key("biomeFieldUid"))
+    }
+
+    pub fn background(&self, picture: TilesetId) -> Option<&BackgroundMetadata> {
+        self.backgrounds.get(&picture.to_string())
+    }
+
+    pub fn set_background(&mut self, picture: TilesetId, background: BackgroundMetadata) {
+        self.backgrounds.insert(picture.to_string(), background);
+    }
+
     pub fn layer(&self, id: LayerId) -> Option<&Members> {
         self.layers.get(&id.to_string())
     }
@@ -95,6 +194,12 @@ impl Metadata {
 
     pub fn tileset(&self, id: TilesetId) -> Option<&Members> {
         self.tilesets.get(&id.to_string())
+    }
+
+    pub fn tilesets_with_file(&self, file: Option<&str>) -> impl Iterator<Item = (TilesetId, &Members)> {
+        let having =
+            self.tilesets.iter().filter(move |(_, def)| def.get("relPath").and_then(Value::as_str) == file);
+        having.map(|(id, def)| (TilesetId::named(id), def))
     }
 
     pub fn set_tileset(&mut self, id: TilesetId, def: Members) {
@@ -128,8 +233,8 @@ impl Metadata {
 }
 
 impl LevelMetadata {
-    pub fn new(settings: Members) -> Self {
-        Self { settings, ..Self::default() }
+    pub fn new(settings: Members, origin: LevelOrigin) -> Self {
+        Self { settings, origin: Some(origin), ..Self::default() }
     }
 
     pub fn layer_iid(&self, id: LayerId) -> Option<&str> {
@@ -170,4 +275,15 @@ pub fn field_id(def: &Members) -> Option<FieldId> {
 /// The colour that LDtk shows behind a level.
 pub fn backdrop<'a>(project: &'a Project, level: &Level) -> Option<&'a Value> {
     members_of(&project.foreign)?.get("levels")?[level.id.to_string()]["settings"].get("__bgColor")
+}
+
+/// How many pixels a level lacks of its last column and row, since an LDtk level need not be whole cells.
+/// Resizing the level does not change that.
+pub fn shortfall(settings: Option<&Members>, level: &Level) -> PixelSize {
+    let lacking = |key: &str, cell_side: i32| {
+        let imported = settings?.get(key)?.as_u64()?;
+        Some((cell_side - (imported % cell_side as u64) as i32) % cell_side)
+    };
+    let width = lacking("pxWid", level.cell_size.width).unwrap_or(0);
+    PixelSize::new(width, lacking("pxHei", level.cell_size.height).unwrap_or(0))
 }

@@ -1,15 +1,21 @@
-//! LDtk projects. Warren reads those of version 0.9.3 and later, and writes version 1.5.3.
+//! LDtk projects. Warren reads those of version 0.9.3 and later, saves them in place, and exports version 1.5.3.
 
 mod conventions;
 mod export;
+mod identifier;
+mod iid;
 mod import;
+mod layout;
 mod metadata;
+mod pixel_data;
+mod save;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod version;
 mod view;
 
 pub use export::write;
-pub use import::import;
 pub use metadata::backdrop;
+pub use save::{Source, import};
 pub use view::View;

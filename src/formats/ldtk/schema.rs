@@ -91,13 +91,12 @@ pub struct OldValue {
     pub v: u16,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Tile {
     /// The tile's top-left pixel on the layer.
     pub px: [i32; 2],
     /// The tile's top-left pixel on its sheet.
-    #[serde(default)]
-    pub src: [i32; 2],
+    pub src: Option<[i32; 2]>,
     /// 1 mirrors x and 2 mirrors y, as in Warren's `Flips`.
     #[serde(default, rename = "f")]
     pub flips: u8,
@@ -198,6 +197,26 @@ impl LayerDef {
     pub fn usual_tileset(&self) -> Option<u32> {
         self.tileset_def_uid.or(self.auto_tileset_def_uid)
     }
+
+    pub fn tile_pivot(&self) -> [f64; 2] {
+        [self.tile_pivot_x, self.tile_pivot_y].map(|share| share.clamp(0.0, 1.0))
+    }
+
+    /// The name of a group of values, if the layer defines it. One that has no name of its own is given one.
+    pub fn value_group_name(&self, uid: i32) -> Option<String> {
+        let groups = &self.int_grid_values_groups;
+        let group = groups.iter().find(|group| group.value == Some(uid))?;
+        let namesakes = groups.iter().filter(|other| other.identifier == group.identifier).count();
+        Some(match &group.identifier {
+            Some(name) if namesakes == 1 => name.clone(),
+            _ => format!("group {uid}"),
+        })
+    }
+
+    /// Each value with its number, which the oldest files leave to its position.
+    pub fn numbered_values(&self) -> impl Iterator<Item = (i32, &ValueDef)> {
+        self.int_grid_values.iter().zip(1..).map(|(value, position)| (value.value.unwrap_or(position), value))
+    }
 }
 
 /// A value of an `IntGrid`, or a group of them.
@@ -221,6 +240,8 @@ pub struct RuleGroup {
     pub required_biome_values: Vec<String>,
     pub biome_requirement_mode: u8,
     pub rules: Vec<Rule>,
+    #[serde(flatten)]
+    pub rest: Members,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -277,6 +298,25 @@ pub struct Rule {
     pub perlin_octaves: f64,
 }
 
+impl Rule {
+    pub fn shifts_tiles(&self) -> bool {
+        let shifts = [
+            self.tile_x_offset,
+            self.tile_y_offset,
+            self.tile_random_x_min,
+            self.tile_random_x_max,
+            self.tile_random_y_min,
+            self.tile_random_y_max,
+        ];
+        shifts != [0; 6]
+    }
+
+    /// Whether an opaque tile of this rule keeps later rules off its cell, although the rule itself does not.
+    pub fn may_hide_others(&self) -> bool {
+        !self.break_on_match && self.alpha >= 1.0 && !self.shifts_tiles()
+    }
+}
+
 impl Default for Rule {
     fn default() -> Self {
         Self {
@@ -320,6 +360,7 @@ impl Default for Rule {
 pub struct EntityDef {
     pub identifier: String,
     pub uid: u32,
+    pub tags: Vec<String>,
     pub width: f64,
     pub height: f64,
     pub pivot_x: f64,
@@ -341,6 +382,8 @@ pub struct FieldDef {
     #[serde(rename = "__type")]
     pub kind: String,
     pub default_override: Value,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -358,10 +401,10 @@ pub struct TilesetDef {
     pub columns: Option<u16>,
     pub enum_tags: Vec<EnumTag>,
     pub custom_data: Vec<CustomData>,
-    pub cached_pixel_data: PixelData,
+    pub cached_pixel_data: CachedPixelData,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct EnumTag {
     pub enum_value_id: String,
@@ -377,7 +420,7 @@ pub struct CustomData {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub struct PixelData {
+pub struct CachedPixelData {
     pub opaque_tiles: Option<String>,
 }
 

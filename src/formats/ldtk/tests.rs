@@ -20,7 +20,7 @@ fn fixture(name: &str) -> PathBuf {
 
 /// One LDtk project: freshly imported, and as version 2 of Warren's format stored it.
 fn projects() -> [Project; 2] {
-    let imported = import(&fixture("foreign/metadata.ldtk")).unwrap().project;
+    let imported = import(&fixture("foreign/metadata.ldtk")).unwrap().0.project;
     [imported, read_project(&fixture("v2/ldtk-metadata.warren")).unwrap()]
 }
 

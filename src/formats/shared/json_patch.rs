@@ -20,6 +20,12 @@ pub trait JsonStyle {
 
     /// Whether the format's own editor writes members in the order of their keys.
     fn sorts_keys(&self) -> bool;
+
+    /// The members, this one included, that only make sense together. If any of them changes, each is compared with
+    /// the file's value, and not with the one that was described before.
+    fn written_with(&self, _key: &str) -> &[&str] {
+        &[]
+    }
 }
 
 /// The text to put in place of `source`.
@@ -65,7 +71,8 @@ pub fn patch_members(
 ) -> Result<()> {
     let mut next_position = 0;
     for (key, value) in after {
-        let old_value = before.get(key);
+        let is_rewritten = style.written_with(key).iter().any(|&other| before.get(other) != after.get(other));
+        let old_value = before.get(key).filter(|_| !is_rewritten);
         if old_value != Some(value) {
             if let Some(source) = object.get(key) {
                 object

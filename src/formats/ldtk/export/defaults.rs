@@ -17,18 +17,19 @@ impl Defaults {
         serde_json::from_str(include_str!("defaults.json")).map(Self).map_err(Error::new)
     }
 
-    /// An object with the members of `own`, then those of its metadata, then the defaults for its type, which is
-    /// a key of `defaults.json`.
+    /// An object of a type that is a key of `defaults.json`, with its members in LDtk's order. Each comes from `own`,
+    /// or else from the metadata, or else from the defaults.
     ///
     /// Old files have members that the schema refuses, so only metadata that has a default is taken.
     pub fn complete(&self, object_type: &str, metadata: Option<&Members>, own: Value) -> Members {
-        let mut members = into_members(own);
+        let mut own = into_members(own);
+        let mut members = Members::new();
         for (key, default) in self.0[object_type].as_object().into_iter().flatten() {
-            if !members.contains_key(key) {
+            let value = own.swap_remove(key).unwrap_or_else(|| {
                 let imported = metadata.and_then(|metadata| metadata.get(key));
-                let value = imported.filter(|value| may_replace(default, value)).unwrap_or(default);
-                members.insert(key.clone(), value.clone());
-            }
+                imported.filter(|value| may_replace(default, value)).unwrap_or(default).clone()
+            });
+            members.insert(key.clone(), value);
         }
         members
     }

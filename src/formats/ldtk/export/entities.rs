@@ -1,125 +1,200 @@
 //! Entities as LDtk's entity instances, and the table of contents that lists some of them.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::exporter::Exporter;
-use super::field_values::{EntityRefs, FieldValues, field_instances};
+use super::defaults::into_members;
+use super::description::Description;
+use super::field_defs::ExportedField;
+use super::field_values::{FieldWriter, PointGrid, smart_colour};
+use super::instance::Slot;
 use super::kinds::{CORNERS, ExportedKind, ExportedKinds, exported_fields};
-use super::stack::{Definition, Part, Stack};
+use super::references::{References, entity_iid};
 use crate::error::Result;
+use crate::field::Reference;
+use crate::formats::ldtk::conventions::hex_colour;
+use crate::formats::ldtk::version::Version;
 use crate::formats::shared::Members;
 use crate::grid::{CellSize, PixelVector};
-use crate::project::{Entity, Level};
+use crate::project::Entity;
 
-/// What the entities of all levels share.
-pub struct EntityTables {
-    pub kinds: ExportedKinds,
-    pub refs: EntityRefs,
-    /// The lines of the table of contents, by the name of their kind.
-    pub contents: BTreeMap<String, Vec<Value>>,
+/// From this version on, a table of contents lists bare references only if a flag asks for them.
+const CONTENTS_WITH_DATA: Version = Version(1, 5, 0);
+
+/// An entity's place and size in whole pixels.
+struct Geometry {
+    /// The entity's pivot, on its layer and in its world.
+    px: [i64; 2],
+    in_world: [i64; 2],
+    size: [i64; 2],
 }
 
-impl Exporter<'_> {
-    /// `parts` are those of each level. The definitions of `stack` must have their names.
-    pub fn entity_refs(&self, parts: &[Vec<Part>], stack: &Stack) -> EntityRefs {
-        let mut refs = EntityRefs::new();
-        for (level, parts) in self.project.levels.iter().zip(parts) {
-            for part in parts {
-                let Some(def) = stack.def(&part.key) else { continue };
-                for entity in &part.entities {
-                    let reference = json!({
-                        "entityIid": self.entity_iid(level, entity.id),
-                        "layerIid": self.layer_iid(level, &def.name),
-                        "levelIid": self.level_iid(level),
-                        "worldIid": self.world_iid(),
-                    });
-                    refs.insert((level.id, entity.id), reference);
-                }
-            }
+impl Description<'_> {
+    pub fn entity_instance(&mut self, slot: Slot, entity: &Entity) -> Result<Value> {
+        self.note_lost_geometry(entity);
+        let fields = self.entity_field_instances(slot, entity);
+        let tile = self.smart_tile(entity, &fields)?;
+        let kind = &self.kinds[&entity.kind];
+        let Geometry { px, in_world, size } = self.geometry(slot, entity);
+        let pivot = kind.pivot();
+        let grid = i64::from(self.stack.defs[slot.def].key.grid);
+        // An entity that stands on the far edge of a cell is in that cell.
+        let cell = [0, 1].map(|axis| (px[axis] - i64::from(pivot[axis] == 1.0)) / grid);
+        let colour = smart_colour(&kind.fields, &fields, &self.enums);
+        let mut members = into_members(json!({
+            "__identifier": kind.def["identifier"],
+            "__grid": cell,
+            "__pivot": pivot,
+            "__tags": kind.def["tags"],
+            "__tile": tile,
+            "__smartColor": colour.map_or_else(|| kind.def["color"].clone(), |colour| hex_colour(colour).into()),
+            "iid": entity_iid(self.exporter.metadata, self.reference_to(slot, entity)),
+            "width": size[0],
+            "height": size[1],
+            "defUid": kind.def["uid"],
+            "px": px,
+        }));
+        members.insert("fieldInstances".into(), fields.into());
+        if !self.is_in_linear_world(slot.level) {
+            members.insert("__worldX".into(), in_world[0].into());
+            members.insert("__worldY".into(), in_world[1].into());
         }
-        refs
+        self.exporter.version.reshape("entityInstances", &mut members);
+        Ok(members.into())
     }
 
-    pub fn entity_instance(
-        &mut self,
-        entity: &Entity,
-        level: &Level,
-        layer: &Definition,
-        tables: &mut EntityTables,
-    ) -> Result<Value> {
-        self.note_lost_geometry(entity);
-        let kind_name = self.project.kind_name(entity.kind);
-        let kind = &tables.kinds[kind_name];
-        let def = &kind.def;
-        let [pivot_x, pivot_y] = ["pivotX", "pivotY"].map(|key| def[key].as_f64().unwrap_or(0.0));
-        let size = level.cell_size.extent_to_pixels(entity.size);
+    fn reference_to(&self, slot: Slot, entity: &Entity) -> Reference {
+        Reference { level: self.project().levels[slot.level].id, entity: entity.id }
+    }
+
+    fn geometry(&self, slot: Slot, entity: &Entity) -> Geometry {
+        let cell_size = self.project().levels[slot.level].cell_size;
+        let [pivot_x, pivot_y] = self.kinds[&entity.kind].pivot();
+        let size = cell_size.extent_to_pixels(entity.size);
         let to_pivot = PixelVector::new(pivot_x * size.width, pivot_y * size.height);
-        let px = whole((level.cell_size.to_pixels(entity.position) + to_pivot).to_array());
-        let origin = level.position + layer.key.offset;
-        let [world_x, world_y] = [px[0] + i64::from(origin.x), px[1] + i64::from(origin.y)];
-        let [width, height] = whole(size.to_array());
-        let tile = match self.project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)) {
-            Some(sprite) => self.tile_rect(sprite)?,
-            None => def["tileRect"].clone(),
-        };
+        let px = whole((cell_size.to_pixels(entity.position) + to_pivot).to_array());
+        let origin = self.places.levels[slot.level].area.min;
+        let in_world = [px[0] + i64::from(origin.x), px[1] + i64::from(origin.y)];
+        Geometry { px, in_world, size: whole(size.to_array()) }
+    }
 
-        let own = exported_fields(entity);
-        let mut all = self.project.fields_of(entity);
-        all.extend(own.clone());
-        let point_scale = f64::from(level.cell_size.width) / f64::from(layer.key.grid);
-        let values = FieldValues { own: &own, all, point_scale };
-        let instances = field_instances(&kind.fields, values, &tables.refs, self.report);
-
-        let reference = &tables.refs[&(level.id, entity.id)];
-        if def["exportToToc"] == true {
-            tables.contents.entry(kind_name.into()).or_default().push(json!({
-                "iids": reference,
-                "worldX": world_x,
-                "worldY": world_y,
-                "widPx": width,
-                "heiPx": height,
-                "fields": fields_for_contents(kind, &instances),
-            }));
+    /// The tile of the first field that gives one, or else the kind's. A kind that was made in Warren can give each
+    /// entity its own, which games get although LDtk's editor does not show it.
+    fn smart_tile(&mut self, entity: &Entity, fields: &[Value]) -> Result<Value> {
+        if let Some(tile) = fields.iter().map(|field| &field["__tile"]).find(|tile| !tile.is_null()) {
+            return Ok(tile.clone());
         }
-        Ok(json!({
-            "__identifier": kind_name,
-            "__grid": px.map(|pixels| pixels.div_euclid(layer.key.grid.into())),
-            "__pivot": [pivot_x, pivot_y],
-            "__tags": def["tags"],
-            "__tile": tile,
-            "__smartColor": def["color"],
-            "__worldX": world_x,
-            "__worldY": world_y,
-            "iid": reference["entityIid"],
-            "width": width,
-            "height": height,
-            "defUid": def["uid"],
-            "px": px,
-            "fieldInstances": instances,
-        }))
+        let exported = &self.kinds[&entity.kind];
+        match self.project().kind(entity.kind).and_then(|kind| kind.sprite_of(entity)) {
+            Some(sprite) if !exported.is_imported => self.exporter.tile_rect(sprite),
+            _ => Ok(exported.def["tileRect"].clone()),
+        }
+    }
+
+    fn entity_field_instances(&mut self, slot: Slot, entity: &Entity) -> Vec<Value> {
+        let level = &self.project().levels[slot.level];
+        let scale = f64::from(level.cell_size.width) / f64::from(self.stack.defs[slot.def].key.grid);
+        let grid = PointGrid { scale, cells: Some(self.cells_of(slot)) };
+        let inherited = self.project().fields_of(entity);
+        let own = exported_fields(entity);
+        let (mut writer, kinds, _) = self.field_writer(grid);
+        let fields = kinds[&entity.kind].fields.iter();
+        fields.map(|field| writer.instance(field, own.get(&field.name), inherited.get(&field.name))).collect()
+    }
+
+    pub(super) fn level_field_instances(&mut self, index: usize) -> Vec<Value> {
+        let own = &self.project().levels[index].fields;
+        let (mut writer, _, level_fields) = self.field_writer(PointGrid { scale: 1.0, cells: None });
+        level_fields.iter().map(|field| writer.instance(field, own.get(&field.name), None)).collect()
+    }
+
+    /// A writer, with the kinds and the fields of levels, which it leaves free to be read.
+    fn field_writer(&mut self, grid: PointGrid) -> (FieldWriter<'_>, &ExportedKinds, &[ExportedField]) {
+        let references = References {
+            metadata: self.exporter.metadata,
+            stack: &self.stack,
+            places: &self.places,
+            parts: &self.parts,
+            entity_parts: &mut self.entity_parts,
+        };
+        let writer = FieldWriter { enums: &self.enums, references, grid, report: &mut self.exporter.report };
+        (writer, &self.kinds, &self.level_fields)
     }
 
     fn note_lost_geometry(&mut self, entity: &Entity) {
+        let report = &mut self.exporter.report;
         if entity.rotation != 0.0 {
-            self.report.note("entities are no longer turned");
+            report.note("LDtk does not turn entities");
         }
         if !entity.shape.points().is_empty() {
-            self.report.note(format!(
+            report.note(format!(
                 "the corners of polygons and paths are now whole cells, in the field \"{CORNERS}\""
             ));
         }
+    }
+
+    /// The entities of each kind that is marked for it, through all worlds.
+    pub(super) fn table_of_contents(&mut self) -> Vec<Value> {
+        let listed = self.kinds.iter().filter(|(_, kind)| kind.def["exportToToc"] == true);
+        let mut lines: IndexMap<_, _> = listed.map(|(&id, _)| (id, Vec::new())).collect();
+        let worlds = if lines.is_empty() { 0 } else { self.places.worlds.len() };
+        let levels: Vec<_> = (0..worlds).flat_map(|world| self.levels_of_world(world)).collect();
+        for level in levels {
+            for slot in self.slots_of(level) {
+                for entity in self.entities(slot).iter() {
+                    if let Some(of_kind) = lines.get_mut(&entity.kind) {
+                        of_kind.push(self.line_of_contents(slot, entity));
+                    }
+                }
+            }
+        }
+        let has_references = self.exporter.metadata.has_flag("ExportOldTableOfContentData")
+            || self.exporter.version < CONTENTS_WITH_DATA;
+        let mut contents = Vec::new();
+        for (id, lines) in lines {
+            let references: Vec<_> =
+                lines.iter().filter(|_| has_references).map(|line| &line["iids"]).collect();
+            let identifier = &self.kinds[&id].def["identifier"];
+            contents.push(json!({"identifier": identifier, "instances": references, "instancesData": lines}));
+        }
+        contents
+    }
+
+    fn line_of_contents(&mut self, slot: Slot, entity: &Entity) -> Value {
+        let has_listed_fields = self.kinds[&entity.kind].fields.iter().any(is_listed);
+        let instances =
+            if has_listed_fields { self.entity_field_instances(slot, entity) } else { Vec::new() };
+        let Geometry { in_world, size, .. } = self.geometry(slot, entity);
+        let metadata = self.exporter.metadata;
+        let target = self.reference_to(slot, entity);
+        let place = &self.places.levels[slot.level];
+        json!({
+            "iids": {
+                "worldIid": self.places.worlds[place.world].iid,
+                "levelIid": place.iid,
+                "layerIid": self.stack.defs[slot.def].instance_iid(target.level, metadata),
+                "entityIid": entity_iid(metadata, target),
+            },
+            "worldX": in_world[0],
+            "worldY": in_world[1],
+            "widPx": size[0],
+            "heiPx": size[1],
+            "fields": fields_for_contents(&self.kinds[&entity.kind], &instances),
+        })
     }
 }
 
 /// Rounds as LDtk's numbers need. The limit is far beyond any level, and keeps sums from overflowing.
 fn whole(pixels: [f64; 2]) -> [i64; 2] {
-    const LIMIT: f64 = 1e15;
-    pixels.map(|pixels| pixels.round().clamp(-LIMIT, LIMIT) as i64)
+    const MAX_PIXELS: f64 = 1e15;
+    pixels.map(|pixels| pixels.round().clamp(-MAX_PIXELS, MAX_PIXELS) as i64)
+}
+
+fn is_listed(field: &ExportedField) -> bool {
+    field.def["exportToToc"] == true
 }
 
 fn fields_for_contents(kind: &ExportedKind, instances: &[Value]) -> Members {
-    let listed = kind.fields.iter().zip(instances).filter(|(field, _)| field.def["exportToToc"] == true);
-    listed.map(|(field, instance)| (field.name.clone(), instance["__value"].clone())).collect()
+    let listed = kind.fields.iter().zip(instances).filter(|(field, _)| is_listed(field));
+    listed.map(|(field, instance)| (field.identifier.clone(), instance["__value"].clone())).collect()
 }

@@ -1,55 +1,72 @@
-//! The state that the parts of one export share. The other files here add the steps to it.
+//! The state that the parts of one description share. The other files here add the steps to it.
 
 use super::atlas::Atlas;
 use super::defaults::Defaults;
-use super::ids::{Uids, hashed_iid, iid};
+use super::uids::Uids;
+use crate::error::Result;
+use crate::formats::ldtk::identifier::{IdentifierStyle, Name};
 use crate::formats::ldtk::metadata::Metadata;
+use crate::formats::ldtk::version::Version;
 use crate::formats::shared::{Members, Report};
-use crate::id::{EntityId, LayerId};
 use crate::project::{Level, Project};
 
 pub struct Exporter<'a> {
     pub project: &'a Project,
     pub metadata: &'a Metadata,
+    /// The version whose shapes are written.
+    pub version: Version,
     pub defaults: Defaults,
     pub uids: Uids,
     pub atlas: Atlas<'a>,
-    pub report: &'a mut Report,
+    pub report: Report,
+    has_changed_a_name: bool,
 }
 
 impl<'a> Exporter<'a> {
-    /// The id of the imported layer that has this name in any level. LDtk's layers are the same in all levels.
-    fn imported_layer(&self, name: &str) -> Option<LayerId> {
-        let namesakes = self.project.levels.iter().filter_map(|level| level.layer_named(name));
-        namesakes.map(|layer| layer.id).find(|&id| self.metadata.layer(id).is_some())
+    pub fn new(
+        project: &'a Project,
+        metadata: &'a Metadata,
+        version: Version,
+        mut uids: Uids,
+        atlas: Atlas<'a>,
+    ) -> Result<Self> {
+        uids.avoid_rules_of(project);
+        let defaults = Defaults::load()?;
+        let report = Report::default();
+        Ok(Self { project, metadata, version, defaults, uids, atlas, report, has_changed_a_name: false })
     }
 
-    pub fn layer_metadata(&self, name: &str) -> Option<&'a Members> {
-        self.metadata.layer(self.imported_layer(name)?)
+    /// Whether the project is described for the file that it was read from.
+    pub fn is_in_place(&self) -> bool {
+        self.atlas.is_in_place
     }
 
     pub fn level_settings(&self, level: &Level) -> Option<&'a Members> {
         Some(&self.metadata.level(level.id)?.settings)
     }
 
-    pub fn world_iid(&self) -> String {
-        iid(self.metadata.settings.get("dummyWorldIid"), &format!("world {}", self.project.levels[0].id))
+    /// Identifiers in the project's style.
+    pub fn identifiers(&mut self, names: Vec<Name>) -> Vec<String> {
+        self.identifiers_in(self.metadata.identifier_style(), names)
     }
 
-    pub fn level_iid(&self, level: &Level) -> String {
-        let imported = self.level_settings(level).and_then(|settings| settings.get("iid"));
-        iid(imported, &format!("level {}", level.id))
-    }
-
-    /// The iid of a level's instance of the layer with this name, which the level itself may lack.
-    pub fn layer_iid(&self, level: &Level, name: &str) -> String {
-        let id = level.layer_named(name).map(|layer| layer.id).or_else(|| self.imported_layer(name));
-        let imported = self.metadata.level(level.id).and_then(|metadata| metadata.layer_iid(id?));
-        imported.map_or_else(|| hashed_iid(&format!("layer {name} of {}", level.id)), String::from)
-    }
-
-    pub fn entity_iid(&self, level: &Level, id: EntityId) -> String {
-        let imported = self.metadata.level(level.id).and_then(|metadata| metadata.entity_iid(id));
-        imported.map_or_else(|| hashed_iid(&format!("entity {id} of {}", level.id)), String::from)
+    /// In its own file, an imported identifier stays even if LDtk would not have made it.
+    pub fn identifiers_in(&mut self, style: IdentifierStyle, mut names: Vec<Name>) -> Vec<String> {
+        if !self.is_in_place() {
+            for name in &mut names {
+                name.imported = name.imported.filter(|&imported| style.clean(imported) == imported);
+            }
+        }
+        let identifiers = style.identifiers(&names);
+        let mut pairs = names.iter().zip(&identifiers);
+        if !self.has_changed_a_name
+            && let Some((name, identifier)) =
+                pairs.find(|(name, identifier)| name.imported.is_none() && name.text != *identifier)
+        {
+            self.has_changed_a_name = true;
+            self.report
+                .note(format!("names become LDtk's identifiers, such as {identifier} for \"{}\"", name.text));
+        }
+        identifiers
     }
 }

@@ -1,19 +1,39 @@
-//! The definitions of enums, and of the fields of an entity kind or of levels.
+//! The definitions of the fields of an entity kind, or of levels.
 
+use std::borrow::Borrow;
+
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::enums::{ExportedEnum, ExportedEnums};
 use super::exporter::Exporter;
-use super::field_values::{ExportedField, editor_value, loader_value};
-use crate::field::{Field, FieldDefs, FieldType, Fields};
-use crate::formats::ldtk::conventions::parse_type;
+use crate::field::{Enums, Field, FieldDefs, FieldType, Fields};
+use crate::formats::ldtk::conventions::{hex_colour, parse_type};
+use crate::formats::ldtk::identifier::{IdentifierStyle, Name};
+use crate::formats::ldtk::import::default_of;
 use crate::formats::ldtk::metadata::field_id;
+use crate::formats::ldtk::schema;
 use crate::formats::shared::Members;
 use crate::id::FieldId;
 
+/// A field as it is defined in the file.
+pub struct ExportedField {
+    pub name: String,
+    pub identifier: String,
+    pub def: Members,
+    pub is_imported: bool,
+    /// The default or, for a field that only some entities or levels have, the first of their values.
+    pub sample: Field,
+    /// Where an entity or a level does not set the field itself, it is null, and not the default.
+    pub is_optional: bool,
+    /// LDtk gives the field the default where it has no value of its own.
+    pub has_implicit_default: bool,
+}
+
 /// A field that is about to be defined.
 struct Candidate<'a> {
+    id: FieldId,
     name: String,
-    /// The default or, for a field that only some entities or levels have, the first of their values.
     sample: Field,
     is_defined: bool,
     /// The field's place among the imported ones.
@@ -22,111 +42,93 @@ struct Candidate<'a> {
     metadata: Option<&'a Members>,
 }
 
-/// LDtk's two names for the type of a field's items.
-struct TypeNames {
-    for_loaders: String,
-    for_editor: String,
-}
-
 impl Exporter<'_> {
-    fn enum_uid(&mut self, name: &str) -> u32 {
-        self.uids.of(format!("enum {name}"), self.metadata.enums.get(name))
-    }
-
-    pub fn enum_defs(&mut self) -> Vec<Members> {
-        let mut defs = Vec::new();
-        for (name, options) in self.project.enums.iter() {
-            let metadata = self.metadata.enums.get(name);
-            let mut values = Vec::new();
-            for (index, option) in options.iter().enumerate() {
-                let imported = metadata.and_then(|metadata| option_metadata(metadata, options, index));
-                values.push(self.defaults.complete("option", imported, json!({"id": option})));
-            }
-            let own = json!({
-                "identifier": name,
-                "uid": self.enum_uid(name),
-                "values": values,
-                "externalRelPath": null,
-                "externalFileChecksum": null,
-            });
-            defs.push(self.defaults.complete("enum", metadata, own));
-        }
-        defs
-    }
-
     /// A definition for each field that is `defined`, or that any of the `values` has. The imported ones come first,
     /// in their old order. `owner` tells the fields apart from those of other kinds.
     pub fn field_defs(
         &mut self,
         owner: &str,
         defined: &FieldDefs,
-        values: impl Iterator<Item = Fields>,
+        values: impl Iterator<Item = impl Borrow<Fields>>,
         metadata: &[Members],
+        enums: &ExportedEnums,
     ) -> Vec<ExportedField> {
         let mut samples = defined.defaults();
-        for (name, value) in values.flatten() {
-            samples.entry(name).or_insert(value);
+        for fields in values {
+            for (name, value) in fields.borrow() {
+                if !samples.contains_key(name) {
+                    samples.insert(name.clone(), value.clone());
+                }
+            }
         }
         let mut candidates: Vec<_> = samples
             .into_iter()
             .map(|(name, sample)| Candidate::new(name, sample, defined, metadata))
             .collect();
         candidates.sort_by_key(|candidate| candidate.position.unwrap_or(usize::MAX));
+        let names = candidates.iter().map(|candidate| {
+            let imported = candidate.position.map(|position| &metadata[position]);
+            Name::new(&candidate.name, *member(imported, "identifier") == candidate.name)
+        });
+        // A field's identifier keeps its letter case in every style.
+        let identifiers = self.identifiers_in(IdentifierStyle::Free, names.collect());
         let mut fields = Vec::new();
-        for candidate in candidates {
-            fields.push(self.field_def(owner, candidate));
+        for (candidate, identifier) in candidates.into_iter().zip(identifiers) {
+            fields.push(self.field_def(owner, candidate, identifier, enums));
         }
         fields
     }
 
-    fn field_def(&mut self, owner: &str, candidate: Candidate) -> ExportedField {
-        let Candidate { name, sample, is_defined, metadata, .. } = candidate;
-        let item_type = sample.item_type();
-        let names = self.type_names(&item_type, metadata);
-        let still_has_no_default = metadata.is_some()
-            && member(metadata, "defaultOverride").is_null()
-            && sample == item_type.blank(&self.project.enums);
+    fn field_def(
+        &mut self,
+        owner: &str,
+        candidate: Candidate,
+        identifier: String,
+        enums: &ExportedEnums,
+    ) -> ExportedField {
+        let Candidate { id, name, sample, is_defined, metadata, .. } = candidate;
+        let [for_loaders, for_editor] = type_names(&sample.item_type(), metadata, enums);
+        let keeps_default =
+            metadata.is_some_and(|def| imported_default(def, enums).as_ref() == Some(&sample));
         let type_allows_default = !matches!(sample, Field::List(..) | Field::Point(_) | Field::Reference(_));
-        let has_default = is_defined && type_allows_default && !still_has_no_default;
-        let can_be_null =
-            !is_defined || matches!(sample, Field::Reference(_)) || *member(metadata, "canBeNull") == true;
+        let stated = member(metadata, "defaultOverride");
+        let default = if keeps_default && (stated.is_null() || !matches!(sample, Field::Enum { .. })) {
+            stated.clone()
+        } else if is_defined && type_allows_default {
+            editor_value(&sample, &loader_value(&sample, enums))
+        } else {
+            Value::Null
+        };
+        let can_be_null = match metadata {
+            Some(def) => def.get("canBeNull").is_some_and(|can| *can == true),
+            None => !is_defined || matches!(sample, Field::Reference(_)),
+        };
+        let has_zero =
+            ["Int", "Float", "Bool", "Color", "String", "Multilines"].contains(&for_loaders.as_str());
+        let has_implicit_default = !sample.is_list() && (!default.is_null() || has_zero && !can_be_null);
         let mut own = json!({
-            "identifier": name,
-            "uid": self.uids.of(format!("field {name} of {owner}"), metadata),
-            "type": names.for_editor,
+            "identifier": identifier,
+            "uid": self.uids.of(format!("field {id} {for_editor} of {owner}"), metadata),
+            "type": for_editor,
             "isArray": sample.is_list(),
-            "__type": if sample.is_list() { format!("Array<{}>", names.for_loaders) } else { names.for_loaders },
+            "__type": if sample.is_list() { format!("Array<{for_loaders}>") } else { for_loaders },
             "canBeNull": can_be_null,
-            "defaultOverride": has_default.then(|| editor_value(&sample, &loader_value(&sample))),
+            "defaultOverride": default,
         });
-        match (item_type, metadata) {
+        match (sample.item_type(), metadata) {
             (FieldType::Reference, None) => own["editorDisplayMode"] = "RefLinkBetweenCenters".into(),
             (FieldType::Point, None) => own["editorDisplayMode"] = "PointPath".into(),
             _ => {}
         }
-        let is_optional = !is_defined || can_be_null && still_has_no_default;
-        ExportedField { name, def: self.defaults.complete("field", metadata, own), sample, is_optional }
-    }
-
-    fn type_names(&mut self, item_type: &FieldType, metadata: Option<&Members>) -> TypeNames {
-        let name = match item_type {
-            FieldType::Bool => "Bool",
-            FieldType::Integer => "Int",
-            FieldType::Float => "Float",
-            FieldType::Colour => "Color",
-            FieldType::Point => "Point",
-            FieldType::Reference => "EntityRef",
-            FieldType::Enum(of) if self.project.enums.contains_key(of) => {
-                let for_editor = format!("F_Enum({})", self.enum_uid(of));
-                return TypeNames { for_loaders: format!("LocalEnum.{of}"), for_editor };
-            }
-            FieldType::Enum(_) => "String",
-            FieldType::Text => match imported_type_names(metadata) {
-                Some(names) => return names,
-                None => "String",
-            },
-        };
-        TypeNames { for_loaders: name.into(), for_editor: format!("F_{name}") }
+        ExportedField {
+            name,
+            identifier,
+            def: self.defaults.complete("field", metadata, own),
+            is_imported: metadata.is_some(),
+            sample,
+            is_optional: !is_defined || keeps_default && !has_implicit_default,
+            has_implicit_default,
+        }
     }
 }
 
@@ -137,7 +139,7 @@ impl<'a> Candidate<'a> {
         let position = metadata.iter().position(|imported| field_id(imported) == Some(id));
         let metadata =
             position.map(|index| &metadata[index]).filter(|imported| has_type_of(imported, &sample));
-        Self { name, sample, is_defined: def.is_some(), position, metadata }
+        Self { id, name, sample, is_defined: def.is_some(), position, metadata }
     }
 }
 
@@ -150,22 +152,87 @@ fn member<'a>(metadata: Option<&'a Members>, key: &str) -> &'a Value {
     metadata.and_then(|metadata| metadata.get(key)).unwrap_or(&Value::Null)
 }
 
-/// Several of LDtk's types are text in Warren, so an imported text field gets its old type back.
-fn imported_type_names(metadata: Option<&Members>) -> Option<TypeNames> {
-    let for_editor = member(metadata, "type").as_str()?;
-    let whole_type = member(metadata, "__type").as_str().unwrap_or("String");
-    let for_loaders = whole_type.trim_start_matches("Array<").trim_end_matches('>');
-    Some(TypeNames { for_loaders: for_loaders.into(), for_editor: for_editor.into() })
+/// The default that the import gave a field. An enum's option has the name that it has now.
+fn imported_default(metadata: &Members, enums: &ExportedEnums) -> Option<Field> {
+    let def = schema::FieldDef::deserialize(metadata).ok()?;
+    let mut default = default_of(&def, &Enums::new());
+    if let Field::Enum { of, value } = &mut default {
+        let exported = enums.get(of)?;
+        let imported_name =
+            if value.is_empty() { exported.first_imported.as_deref() } else { Some(value.as_str()) };
+        if let Some(option) = imported_name.and_then(|name| exported.imported_option(name)) {
+            value.clone_from(&option.name);
+        } else if let Some(name) = imported_name {
+            *value = name.into();
+        }
+    }
+    Some(default)
 }
 
-/// The imported form of the option at `index`. Options have no ids: as in `Edit::SetEnum`, a new name in the place
-/// of one that is gone counts as that option, renamed.
-fn option_metadata<'a>(enum_metadata: &'a Members, options: &[String], index: usize) -> Option<&'a Members> {
-    let imported = enum_metadata.get("values")?.as_array()?;
-    if let Some(namesake) = imported.iter().find(|option| option["id"] == options[index]) {
-        return namesake.as_object();
+/// LDtk's names for the type of a field's items: for loaders, and for its editor.
+fn type_names(item_type: &FieldType, metadata: Option<&Members>, enums: &ExportedEnums) -> [String; 2] {
+    let name = match item_type {
+        FieldType::Bool => "Bool",
+        FieldType::Integer => "Int",
+        FieldType::Float => "Float",
+        FieldType::Colour => "Color",
+        FieldType::Point => "Point",
+        FieldType::Reference => "EntityRef",
+        FieldType::Enum(of) => match enums.get(of) {
+            Some(ExportedEnum { identifier, uid, is_external, .. }) => {
+                let scope = if *is_external { "ExternEnum" } else { "LocalEnum" };
+                return [format!("{scope}.{identifier}"), format!("F_Enum({uid})")];
+            }
+            None => "String",
+        },
+        // Several of LDtk's types are text in Warren, so an imported text field gets its old type back.
+        FieldType::Text => match (member(metadata, "__type").as_str(), member(metadata, "type").as_str()) {
+            (Some(whole_type), Some(for_editor)) => {
+                return [
+                    whole_type.trim_start_matches("Array<").trim_end_matches('>').into(),
+                    for_editor.into(),
+                ];
+            }
+            _ => "String",
+        },
+    };
+    [name.into(), format!("F_{name}")]
+}
+
+/// A value as loaders read it. A reference is null, and so is an option that its enum lacks.
+pub fn loader_value(field: &Field, enums: &ExportedEnums) -> Value {
+    match field {
+        Field::Bool(value) => json!(value),
+        Field::Integer(value) => json!(value),
+        Field::Float(value) => json!(value),
+        Field::Text(value) => json!(value),
+        Field::Enum { of, value } => match enums.get(of) {
+            Some(exported) => {
+                exported.option(value).map(|option| option.def["id"].clone()).unwrap_or_default()
+            }
+            None => json!(value),
+        },
+        Field::Colour([colour @ .., _alpha]) => hex_colour(*colour).into(),
+        Field::Point(point) => json!({"cx": point.x.round() as i64, "cy": point.y.round() as i64}),
+        Field::Reference(_) => Value::Null,
+        Field::List(_, items) => items.iter().map(|item| loader_value(item, enums)).collect(),
     }
-    let in_same_place = imported.get(index)?;
-    let is_gone = options.iter().all(|option| in_same_place["id"] != *option);
-    if is_gone { in_same_place.as_object() } else { None }
+}
+
+/// The editor's form of a field that loaders get as `value`.
+pub fn editor_value(field: &Field, value: &Value) -> Value {
+    if value.is_null() {
+        return Value::Null;
+    }
+    let (constructor, parameter) = match field {
+        Field::Bool(_) => ("V_Bool", value.clone()),
+        Field::Integer(_) => ("V_Int", value.clone()),
+        Field::Float(_) => ("V_Float", value.clone()),
+        &Field::Colour([red, green, blue, _]) => ("V_Int", u32::from_be_bytes([0, red, green, blue]).into()),
+        Field::Point(_) => ("V_String", format!("{},{}", value["cx"], value["cy"]).into()),
+        Field::Reference(_) => ("V_String", value["entityIid"].clone()),
+        Field::Text(text) => ("V_String", text.clone().into()),
+        Field::Enum { .. } | Field::List(..) => ("V_String", value.clone()),
+    };
+    json!({"id": constructor, "params": [parameter]})
 }

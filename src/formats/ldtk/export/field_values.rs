@@ -1,137 +1,167 @@
 //! The values of fields. Each is written twice: for loaders, and in the form that LDtk's editor reads.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
-use crate::field::{self, Field, Fields};
-use crate::formats::shared::{Members, Report, colour_text};
-use crate::id::{EntityId, LevelId};
+use super::enums::{ExportedEnums, ExportedOption};
+use super::field_defs::{ExportedField, editor_value, loader_value};
+use super::references::References;
+use crate::field::{Field, FieldType};
+use crate::formats::ldtk::conventions::within_limits;
+use crate::formats::shared::{Report, parse_colour};
+use crate::grid::{Cell, Point, Rect};
 
-/// The object by which LDtk refers to each exported entity.
-pub type EntityRefs = HashMap<(LevelId, EntityId), Value>;
-
-/// A field as the export defines it.
-pub struct ExportedField {
-    pub name: String,
-    pub def: Members,
-    /// A value that has the field's type.
-    pub sample: Field,
-    /// Where an entity or a level does not set the field itself, it is null, and not the default.
-    pub is_optional: bool,
+/// The cells that the points of one entity or level are counted in.
+pub struct PointGrid {
+    /// How many of them make one of the level's.
+    pub scale: f64,
+    /// LDtk removes an entity's points that lie outside these.
+    pub cells: Option<Rect>,
 }
 
-/// The values of one entity or level.
-pub struct FieldValues<'a> {
-    /// The values that it sets itself.
-    pub own: &'a Fields,
-    /// The same, over the defaults.
-    pub all: Fields,
-    /// How many of the cells that points are counted in make one of the level's.
-    pub point_scale: f64,
+pub struct FieldWriter<'d> {
+    pub enums: &'d ExportedEnums,
+    pub references: References<'d>,
+    pub grid: PointGrid,
+    pub report: &'d mut Report,
 }
 
-/// A value as loaders read it. A reference is null, since it needs [`EntityRefs`].
-pub fn loader_value(field: &Field) -> Value {
-    match field {
-        Field::Bool(value) => json!(value),
-        Field::Integer(value) => json!(value),
-        Field::Float(value) => json!(value),
-        Field::Text(value) | Field::Enum { value, .. } => json!(value),
-        Field::Colour([colour @ .., _alpha]) => colour_text(colour).to_uppercase().into(),
-        Field::Point(point) => json!({"cx": point.x.round() as i64, "cy": point.y.round() as i64}),
-        Field::Reference(_) => Value::Null,
-        Field::List(_, items) => items.iter().map(loader_value).collect(),
+impl FieldWriter<'_> {
+    /// `own` is the value that the entity or level sets itself, and `inherited` one that it has otherwise.
+    pub fn instance(
+        &mut self,
+        field: &ExportedField,
+        own: Option<&Field>,
+        inherited: Option<&Field>,
+    ) -> Value {
+        let ExportedField { name, identifier, def, sample, .. } = field;
+        let value = own.or((!field.is_optional).then(|| inherited.unwrap_or(sample)));
+        let converted = value.and_then(|value| value.converted_like(sample));
+        if value.is_some() && converted.is_none() {
+            self.report.note(format!("values of field \"{name}\" that are not of its one type are left out"));
+        }
+        let mut for_loaders = Vec::new();
+        let mut for_editor = Vec::new();
+        for item in converted.iter().flat_map(Field::items) {
+            let item = self.fitted(item, field);
+            let value = self.item_value(&item, field);
+            for_editor.push(editor_value(&item, &value));
+            for_loaders.push(value);
+        }
+        let first = for_loaders.first().cloned().unwrap_or_default();
+        let is_default = field.has_implicit_default && converted.as_ref() == Some(sample);
+        if !sample.is_list() && (is_default || first.is_null()) {
+            for_editor.clear();
+        }
+        json!({
+            "__identifier": identifier,
+            "__type": def["__type"],
+            "__value": if sample.is_list() { for_loaders.into() } else { first.clone() },
+            "__tile": self.tile_of(field, first),
+            "defUid": def["uid"],
+            "realEditorValues": for_editor,
+        })
+    }
+
+    /// The nearest value that LDtk can hold in the field.
+    fn fitted(&mut self, item: &Field, field: &ExportedField) -> Field {
+        if let Field::Point(point) = item {
+            return Field::Point(self.fitted_point(*point));
+        }
+        if matches!(item, Field::Colour([.., alpha]) if *alpha != u8::MAX) {
+            self.report.note("colours in fields lose their transparency");
+        }
+        let limited = within_limits(item.clone(), field.def["min"].as_f64(), field.def["max"].as_f64());
+        if limited != *item {
+            self.report.note(format!("values of field \"{}\" are held to its limits in LDtk", field.name));
+        }
+        limited
+    }
+
+    fn fitted_point(&mut self, point: Point) -> Point {
+        let scaled = point * self.grid.scale;
+        let cell = Cell::under(scaled.round());
+        if (cell.point() - scaled).length() > 1e-6 {
+            self.report.note("points in fields are now whole cells");
+        }
+        let within = self.grid.cells.map_or(cell, |cells| cells.nearest(cell));
+        if within != cell {
+            self.report
+                .note("points that lay outside their level are moved to its edge, where LDtk keeps them");
+        }
+        within.point()
+    }
+
+    fn item_value(&mut self, item: &Field, field: &ExportedField) -> Value {
+        let def = &field.def;
+        match item {
+            Field::Reference(Some(target)) => self.references.to(*target).unwrap_or_default(),
+            // The import turned a tile's rectangle into the text "x,y,w,h".
+            Field::Text(text) if def["type"] == "F_Tile" => {
+                match serde_json::from_str::<[i32; 4]>(&format!("[{text}]")) {
+                    Ok([x, y, w, h]) => {
+                        json!({"tilesetUid": def["tilesetUid"], "x": x, "y": y, "w": w, "h": h})
+                    }
+                    Err(_) => Value::Null,
+                }
+            }
+            // LDtk stores empty text as no value.
+            Field::Text(text)
+                if text.is_empty() && field.is_imported && field.is_optional && !field.sample.is_list() =>
+            {
+                Value::Null
+            }
+            Field::Enum { of, value } if !value.is_empty() => {
+                let written = loader_value(item, self.enums);
+                if written.is_null() {
+                    self.report.note(format!("\"{value}\" is no option of enum \"{of}\", and becomes null"));
+                }
+                written
+            }
+            _ => loader_value(item, self.enums),
+        }
+    }
+
+    /// The tile that a field gives its entity, from its first value.
+    fn tile_of(&self, field: &ExportedField, first: Value) -> Value {
+        if field.def["editorDisplayMode"] != "EntityTile" {
+            Value::Null
+        } else if field.def["type"] == "F_Tile" {
+            first
+        } else {
+            option_of(field, &first, self.enums)
+                .map(|option| option.def["tileRect"].clone())
+                .unwrap_or_default()
+        }
     }
 }
 
-/// The editor's form of a field that loaders get as `value`.
-pub fn editor_value(field: &Field, value: &Value) -> Value {
-    if value.is_null() {
-        return Value::Null;
-    }
-    let (constructor, parameter) = match field {
-        Field::Bool(_) => ("V_Bool", value.clone()),
-        Field::Integer(_) => ("V_Int", value.clone()),
-        Field::Float(_) => ("V_Float", value.clone()),
-        &Field::Colour([red, green, blue, _]) => ("V_Int", u32::from_be_bytes([0, red, green, blue]).into()),
-        Field::Point(_) => ("V_String", format!("{},{}", value["cx"], value["cy"]).into()),
-        Field::Reference(_) => ("V_String", value["entityIid"].clone()),
-        Field::Text(_) | Field::Enum { .. } | Field::List(..) => ("V_String", loader_value(field)),
-    };
-    json!({"id": constructor, "params": [parameter]})
-}
-
-/// An instance of each of `fields`.
-pub fn field_instances(
-    fields: &[ExportedField],
-    values: FieldValues,
-    refs: &EntityRefs,
-    report: &mut Report,
-) -> Vec<Value> {
-    let FieldValues { own, mut all, point_scale } = values;
-    field::change_points(&mut all, |point| point * point_scale);
-    let mut instances = Vec::new();
-    for field in fields {
-        let is_null = field.is_optional && !own.contains_key(&field.name);
-        let value = if is_null { None } else { all.get(&field.name) };
-        instances.push(field_instance(field, value, refs, report));
-    }
-    instances
-}
-
-fn field_instance(
+fn option_of<'e>(
     field: &ExportedField,
-    value: Option<&Field>,
-    refs: &EntityRefs,
-    report: &mut Report,
-) -> Value {
-    let ExportedField { name, def, sample, .. } = field;
-    let converted = value.and_then(|value| value.converted_like(sample));
-    if value.is_some() && converted.is_none() {
-        report.note(format!("values of field \"{name}\" that are not of its one type are left out"));
-    }
-    let mut for_loaders = Vec::new();
-    let mut for_editor = Vec::new();
-    for item in converted.iter().flat_map(Field::items) {
-        note_lost_detail(item, report);
-        let value = item_value(item, def, refs);
-        for_editor.push(editor_value(item, &value));
-        for_loaders.push(value);
-    }
-    let value = if sample.is_list() { for_loaders.into() } else { for_loaders.pop().unwrap_or_default() };
-    json!({
-        "__identifier": name,
-        "__type": def["__type"],
-        "__value": value,
-        "__tile": null,
-        "defUid": def["uid"],
-        "realEditorValues": for_editor,
-    })
+    value: &Value,
+    enums: &'e ExportedEnums,
+) -> Option<&'e ExportedOption> {
+    let FieldType::Enum(of) = field.sample.item_type() else { return None };
+    enums.get(&of)?.options.iter().find(|option| option.def["id"] == *value)
 }
 
-fn note_lost_detail(item: &Field, report: &mut Report) {
-    match item {
-        Field::Colour([.., alpha]) if *alpha != u8::MAX => {
-            report.note("colours in fields lose their transparency")
-        }
-        Field::Point(point) if *point != point.floor() => report.note("points in fields are now whole cells"),
-        _ => {}
-    }
-}
-
-fn item_value(item: &Field, def: &Members, refs: &EntityRefs) -> Value {
-    match item {
-        Field::Reference(Some(target)) => {
-            refs.get(&(target.level, target.entity)).cloned().unwrap_or_default()
-        }
-        // The import turned a tile's rectangle into the text "x,y,w,h".
-        Field::Text(text) if def["type"] == "F_Tile" => {
-            match serde_json::from_str::<[i32; 4]>(&format!("[{text}]")) {
-                Ok([x, y, w, h]) => json!({"tilesetUid": def["tilesetUid"], "x": x, "y": y, "w": w, "h": h}),
-                Err(_) => Value::Null,
+/// The first colour, or option with a colour, in the fields that are marked to give one.
+pub fn smart_colour(fields: &[ExportedField], instances: &[Value], enums: &ExportedEnums) -> Option<[u8; 3]> {
+    let marked = fields.iter().zip(instances).filter(|(field, _)| field.def["useForSmartColor"] == true);
+    for (field, instance) in marked {
+        let value = &instance["__value"];
+        for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            if field.sample.item_type() == FieldType::Colour
+                && let Some(Ok([colour @ .., _alpha])) = item.as_str().map(parse_colour)
+            {
+                return Some(colour);
+            }
+            if let Some(number) =
+                option_of(field, item, enums).and_then(|option| option.def["color"].as_u64())
+            {
+                let [.., red, green, blue] = number.to_be_bytes();
+                return Some([red, green, blue]);
             }
         }
-        _ => loader_value(item),
     }
+    None
 }

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
 
-use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE};
+use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE, hex_colour};
+use crate::formats::ldtk::identifier::Name;
 use crate::formats::ldtk::metadata::{IntGridValue, Metadata};
-use crate::formats::shared::colour_text;
-use crate::project::Project;
+use crate::formats::ldtk::schema::LayerDef;
+use crate::formats::shared::Members;
+use crate::project::{HALLWAY, Project, ROOM};
 use crate::rules::{RuleSet, Terrain, TerrainCode, Value};
 
 /// The terrains that a cell may hold; 0 is nothing.
@@ -16,39 +18,76 @@ pub type CodeSet = BTreeSet<TerrainCode>;
 pub struct IntGrid<'a> {
     rules: &'a RuleSet,
     values: BTreeMap<TerrainCode, ExportedValue<'a>>,
-    /// A value is in one group at most. The groups' uids count from 1.
-    groups: Vec<ValueGroup<'a>>,
+    /// A value is in one group at most.
+    groups: Vec<ValueGroup>,
 }
 
 struct ExportedValue<'a> {
     terrain: &'a Terrain,
     number: i32,
-    name: Option<&'a str>,
+    name: Option<Name<'a>>,
+    /// The tile that LDtk shows for it.
+    icon: &'a Json,
+    /// An imported rule may ask for a value that its layer neither defines nor uses.
+    is_defined: bool,
 }
 
-struct ValueGroup<'a> {
-    name: &'a str,
+struct ValueGroup {
+    uid: i32,
+    name: String,
+    def: Json,
     members: CodeSet,
 }
 
 impl<'a> IntGrid<'a> {
-    /// `layer` is the name of a terrain layer.
-    pub fn of(project: &'a Project, layer: &str, metadata: &'a Metadata) -> Self {
-        let mut terrains = terrains_on(project, layer);
-        // Imported terrains go first, so that they get their old numbers back.
-        terrains.sort_by_key(|terrain| metadata.value(terrain.id).is_none());
-        let is_imported = terrains.iter().any(|terrain| metadata.value(terrain.id).is_some());
+    /// `layer` is the name of a terrain layer, and `imported` the definition that it came from.
+    pub fn of(
+        project: &'a Project,
+        layer: &str,
+        metadata: &'a Metadata,
+        imported: Option<(&LayerDef, &'a Members)>,
+    ) -> Self {
+        let list =
+            |key: &str| imported.and_then(|(_, def)| def.get(key)?.as_array()).map_or(&[][..], Vec::as_slice);
         let mut grid = Self { rules: &project.rules, values: BTreeMap::new(), groups: Vec::new() };
+        let mut defined = BTreeMap::new();
+        if let Some((file, _)) = imported {
+            defined.extend(file.numbered_values().map(|(number, _)| number).zip(list("intGridValues")));
+            for (group, def) in file.int_grid_values_groups.iter().zip(list("intGridValuesGroups")) {
+                let uid = group.value.unwrap_or(0).clamp(0, GROUP_STEP - 2);
+                let def = json!({"uid": uid, "identifier": def["identifier"], "color": def["color"]});
+                let name = file.value_group_name(uid).unwrap_or_default();
+                grid.groups.push(ValueGroup { uid, name, def, members: CodeSet::new() });
+            }
+        }
+
+        let is_used = used_codes(project, layer);
+        let origin = |terrain: &Terrain| metadata.value(terrain.id).filter(|_| terrain.layer == layer);
+        let mut terrains: Vec<_> = project.rules.terrains.iter().collect();
+        // Imported terrains go first, so that they get their old numbers back.
+        terrains.sort_by_key(|terrain| origin(terrain).is_none());
+        let is_imported = imported.is_some() || terrains.iter().any(|terrain| origin(terrain).is_some());
+        let first_new = defined.keys().next_back().map_or(1, |last| last.saturating_add(1));
         for terrain in terrains {
-            let imported = metadata.value(terrain.id);
-            let wanted_number = match imported {
-                Some(value) if value.number > 0 => Some(value.number),
-                _ if is_imported => None,
-                _ => Some(terrain.code.into()),
+            let origin = origin(terrain);
+            let is_used = is_used[usize::from(terrain.code)];
+            let is_strange_ground =
+                is_imported && origin.is_none() && [ROOM, HALLWAY].contains(&terrain.code);
+            if !is_used && (terrain.layer != layer || is_strange_ground) {
+                continue;
+            }
+            let wanted = origin
+                .map_or(if is_imported { first_new } else { terrain.code.into() }, |value| value.number);
+            let number = grid.unused_number(wanted);
+            let def = origin.and(defined.get(&number));
+            let value = ExportedValue {
+                terrain,
+                number,
+                name: value_name(terrain, layer, number, origin),
+                icon: def.map_or(&Json::Null, |def| &def["tile"]),
+                is_defined: is_used || def.is_some() || origin.is_none() || imported.is_none(),
             };
-            let number = grid.unused_number(wanted_number);
-            let name = value_name(terrain, layer, number, imported);
-            grid.values.insert(terrain.code, ExportedValue { terrain, number, name });
+            grid.values.insert(terrain.code, value);
             if terrain.walkable && !is_imported {
                 grid.add_to_group(WALKABLE, terrain.code);
             } else if let Some(group) = terrain.groups.first() {
@@ -58,17 +97,20 @@ impl<'a> IntGrid<'a> {
         grid
     }
 
-    fn unused_number(&self, wanted: Option<i32>) -> i32 {
-        let mut candidates = wanted.into_iter().chain(1..GROUP_STEP);
-        candidates.find(|&number| self.values.values().all(|value| value.number != number)).unwrap_or(1)
+    fn unused_number(&self, wanted: i32) -> i32 {
+        let mut candidates = [wanted].into_iter().chain(wanted..GROUP_STEP).chain(1..GROUP_STEP);
+        let is_free = |&number: &i32| number > 0 && self.values.values().all(|value| value.number != number);
+        candidates.find(is_free).unwrap_or(1)
     }
 
-    fn add_to_group(&mut self, name: &'a str, code: TerrainCode) {
+    fn add_to_group(&mut self, name: &str, code: TerrainCode) {
         if let Some(group) = self.groups.iter_mut().find(|group| group.name == name) {
             group.members.insert(code);
-        } else {
-            self.groups.push(ValueGroup { name, members: CodeSet::from([code]) });
+            return;
         }
+        let uid = self.groups.iter().map(|group| group.uid).max().unwrap_or(0) + 1;
+        let def = json!({"uid": uid, "identifier": name, "color": null});
+        self.groups.push(ValueGroup { uid, name: name.into(), def, members: CodeSet::from([code]) });
     }
 
     pub fn number(&self, code: TerrainCode) -> i32 {
@@ -118,9 +160,10 @@ impl<'a> IntGrid<'a> {
         }
         let anything: CodeSet = self.values.keys().copied().collect();
         let mut ungrouped = anything.clone();
-        for (group, uid) in self.groups.iter().zip(1..) {
+        ungrouped.retain(|code| self.values[code].is_defined);
+        for group in &self.groups {
             ungrouped = &ungrouped - &group.members;
-            entries.push((group.members.clone(), GROUP_STEP * (uid + 1)));
+            entries.push((group.members.clone(), GROUP_STEP * (group.uid + 1)));
         }
         // The values that are in no group count as group 0.
         entries.push((ungrouped, GROUP_STEP));
@@ -128,17 +171,23 @@ impl<'a> IntGrid<'a> {
         entries
     }
 
-    /// The layer's `intGridValues`.
-    pub fn value_defs(&self) -> Vec<Json> {
+    /// The names of the values that have one, for [`Self::value_defs`].
+    pub fn names(&self) -> Vec<Name<'a>> {
+        self.values.values().filter(|value| value.is_defined).filter_map(|value| value.name).collect()
+    }
+
+    /// The layer's `intGridValues`. `identifiers` are those for [`Self::names`].
+    pub fn value_defs(&self, identifiers: &[String]) -> Vec<Json> {
+        let mut identifiers = identifiers.iter();
         let mut defs = Vec::new();
-        for (code, value) in &self.values {
-            let group_index = self.groups.iter().position(|group| group.members.contains(code));
+        for (code, value) in self.values.iter().filter(|(_, value)| value.is_defined) {
+            let group = self.groups.iter().find(|group| group.members.contains(code));
             defs.push(json!({
                 "value": value.number,
-                "identifier": value.name,
-                "color": colour_text(&value.terrain.color),
-                "tile": null,
-                "groupUid": group_index.map_or(0, |index| index + 1),
+                "identifier": value.name.and_then(|_| identifiers.next()),
+                "color": hex_colour(value.terrain.color),
+                "tile": value.icon,
+                "groupUid": group.map_or(0, |group| group.uid),
             }));
         }
         defs
@@ -146,13 +195,12 @@ impl<'a> IntGrid<'a> {
 
     /// The layer's `intGridValuesGroups`.
     pub fn group_defs(&self) -> Vec<Json> {
-        let numbered = self.groups.iter().zip(1..);
-        numbered.map(|(group, uid)| json!({"uid": uid, "identifier": group.name, "color": null})).collect()
+        self.groups.iter().map(|group| group.def.clone()).collect()
     }
 }
 
-/// The terrains that belong to a terrain layer, or that any level has on it.
-fn terrains_on<'a>(project: &'a Project, layer: &str) -> Vec<&'a Terrain> {
+/// Whether any level has each code on a terrain layer.
+fn used_codes(project: &Project, layer: &str) -> [bool; 256] {
     let mut is_used = [false; 256];
     for terrain_layer in project.levels.iter().filter_map(|level| level.terrain(layer)) {
         for (_, codes) in terrain_layer.cells().chunks().iter() {
@@ -161,8 +209,7 @@ fn terrains_on<'a>(project: &'a Project, layer: &str) -> Vec<&'a Terrain> {
             }
         }
     }
-    let terrains = project.rules.terrains.iter();
-    terrains.filter(|terrain| terrain.layer == layer || is_used[usize::from(terrain.code)]).collect()
+    is_used
 }
 
 /// The import made names up for values that had none, and set repeated names apart. This undoes both.
@@ -171,10 +218,12 @@ fn value_name<'a>(
     layer: &str,
     number: i32,
     imported: Option<IntGridValue<'a>>,
-) -> Option<&'a str> {
+) -> Option<Name<'a>> {
     match imported.map(|value| value.name) {
         Some(None) if terrain.name == format!("{layer} {number}") => None,
-        Some(Some(name)) if terrain.name == format!("{name} ({layer})") => Some(name),
-        _ => Some(&terrain.name),
+        Some(Some(name)) if terrain.name == name || terrain.name == format!("{name} ({layer})") => {
+            Some(Name::new(name, true))
+        }
+        _ => Some(Name::new(&terrain.name, false)),
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of one layer as LDtk's rule groups, if LDtk can run them to the same tiles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -10,7 +10,9 @@ use super::exporter::Exporter;
 use super::int_grid::IntGrid;
 use super::rule::{RuleWriter, is_blocker_test};
 use super::translate::{Reason, translate};
+use crate::field::Field;
 use crate::formats::ldtk::schema;
+use crate::formats::shared::Members;
 use crate::grid::Cell;
 use crate::id::RuleId;
 use crate::project::{Layer, Level, Overlap, TileLayer};
@@ -18,10 +20,10 @@ use crate::rules::{Group, RuleList, RuleSet, Source};
 use crate::tileset::Flips;
 
 pub struct LayerRules {
-    /// A rule set with one list, which runs as LDtk will.
+    /// A rule set that tiles the layer as LDtk will.
     pub rules: Arc<RuleSet>,
-    /// The list is not one that came from LDtk, and was rewritten for it.
-    pub is_translated: bool,
+    /// Those rules are not the project's, so the level's own tiles are not theirs.
+    pub is_rewritten: bool,
     /// The name of the terrain layer that the rules read.
     pub source: String,
     /// The index of their tileset's entry in the atlas.
@@ -29,39 +31,101 @@ pub struct LayerRules {
     /// The name of the tile layer under whose tiles the rules place none.
     pub blocker: Option<String>,
     pub groups: Vec<ExportedGroup>,
+    /// For an imported layer, the uid of each rule that LDtk runs.
+    pub uids: HashMap<RuleId, u32>,
 }
 
 pub struct ExportedGroup {
-    pub def: Json,
-    /// Warren's name for the group, if levels switch it.
-    switch: Option<String>,
+    pub def: Members,
+    pub switch: Switch,
+    /// Warren's name for the group, for the entry of each tileset that levels give the layer.
+    pub names: Vec<(usize, String)>,
+}
+
+/// What decides in LDtk whether a group runs in a level.
+pub enum Switch {
+    /// It is the same in all levels.
+    Fixed,
+    Optional,
+    Biomes(Biomes),
+}
+
+/// The options that a group requires of a level's field.
+pub struct Biomes {
+    pub field: String,
+    pub default: Option<Field>,
+    pub required: Vec<String>,
+    pub needs_all: bool,
+}
+
+impl Biomes {
+    fn are_in(&self, level: &Level) -> bool {
+        let items = level.fields.get(&self.field).or(self.default.as_ref()).map_or(&[][..], Field::items);
+        let has = |wanted: &String| {
+            items.iter().any(|item| matches!(item, Field::Enum { value, .. } if value == wanted))
+        };
+        if self.needs_all { self.required.iter().all(has) } else { self.required.iter().any(has) }
+    }
+}
+
+fn is_switched_on(level: &Level, name: &str, rule_set: &RuleSet) -> bool {
+    let is_on_by_default = || rule_set.groups.iter().any(|group| group.name == name && group.on);
+    level.switches.get(name).copied().unwrap_or_else(is_on_by_default)
+}
+
+pub fn is_on_in(level: &Level, group: &ExportedGroup, rule_set: &RuleSet) -> bool {
+    group.names.iter().any(|(_, name)| is_switched_on(level, name, rule_set))
 }
 
 impl LayerRules {
-    /// The uids of the optional groups that run in a level.
+    /// The uids of the optional groups that run in a level, in ascending order.
     pub fn switched_on(&self, level: &Level) -> Vec<Json> {
-        let mut uids = Vec::new();
+        let optional = self.groups.iter().filter(|group| matches!(group.switch, Switch::Optional));
+        let running = optional.filter(|group| is_on_in(level, group, &self.rules));
+        let mut uids: Vec<_> = running.map(|group| group.def["uid"].clone()).collect();
+        uids.sort_by_key(Json::as_u64);
+        uids
+    }
+
+    /// The entry of the tileset whose copy of the rules a level runs.
+    pub fn entry_in(&self, level: &Level) -> usize {
+        let mut names = self.groups.iter().flat_map(|group| &group.names);
+        let other =
+            names.find(|(entry, name)| *entry != self.entry && is_switched_on(level, name, &self.rules));
+        other.map_or(self.entry, |&(entry, _)| entry)
+    }
+
+    /// The groups that a level's biome field switches otherwise than the level does, each with whether it runs.
+    pub fn biome_switches(&self, level: &Level, level_entry: usize) -> Vec<(String, bool)> {
+        let mut switches = Vec::new();
         for group in &self.groups {
-            let Some(name) = &group.switch else { continue };
-            let is_on_by_default = self.rules.groups.iter().any(|own| own.name == *name && own.on);
-            if level.switches.get(name).copied().unwrap_or(is_on_by_default) {
-                uids.push(group.def["uid"].clone());
+            let Switch::Biomes(biomes) = &group.switch else { continue };
+            for (entry, name) in &group.names {
+                let is_on = *entry == level_entry && biomes.are_in(level);
+                if is_on != is_switched_on(level, name, &self.rules) {
+                    switches.push((name.clone(), is_on));
+                }
             }
         }
-        uids
+        switches
     }
 }
 
 impl Exporter<'_> {
     /// Returns `Ok(None)` if no rule writes the layer. `grid` is the side of its cells.
-    pub fn layer_rules(&mut self, layer: &Layer, grid: i32) -> Result<Option<LayerRules>, Reason> {
+    pub fn layer_rules(
+        &mut self,
+        layer: &Layer,
+        grid: i32,
+        int_grids: &HashMap<String, IntGrid>,
+    ) -> Result<Option<LayerRules>, Reason> {
         let rule_set = &self.project.rules;
         let name = layer.name.as_str();
         let Some(original) = only_list_writing(name, rule_set)? else { return Ok(None) };
         let Source::Terrain(source_name) = &original.source else {
             return Err("they read another layer's tiles");
         };
-        let source = IntGrid::of(self.project, source_name, self.metadata);
+        let source = &int_grids[source_name];
         let is_translated = original.ldtk.is_none();
         let needed_overlap = if is_translated { Overlap::Replace } else { Overlap::Stack };
         let behaves_as_needed = |tiles: &TileLayer| tiles.overlap == needed_overlap && !tiles.grid.overhang;
@@ -70,7 +134,7 @@ impl Exporter<'_> {
         }
         let mut list = original.clone();
         if is_translated {
-            list = translate(original, name, &source, rule_set)?;
+            list = translate(original, name, source, rule_set)?;
             for (index, rule) in list.rules.iter_mut().enumerate() {
                 Arc::make_mut(rule).id = RuleId(self.uids.of(format!("rule {index} of {name}"), None));
             }
@@ -85,19 +149,33 @@ impl Exporter<'_> {
             let writer = RuleWriter {
                 rule_set,
                 metadata: self.metadata,
+                version: self.version,
                 list: &list,
-                source: &source,
+                source,
                 layer: name,
                 grid,
+                tile_pivot: [0.0; 2],
+                is_translated,
                 image,
             };
-            let rules = members.iter().map(|rule| writer.write(rule)).collect::<Result<Vec<_>, _>>()?;
+            let rules = members.iter().map(|rule| writer.write(rule, None)).collect::<Result<Vec<_>, _>>()?;
+            for rule in &rules {
+                self.uids.reserve(rule.uid);
+            }
             let group = rule_set.groups.iter().find(|group| members[0].group.as_ref() == Some(&group.name));
             let uid_key = format!("group {index} of {name} {grid}");
-            groups.push(self.exported_group(group, &list.name, uid_key, &rules)?);
+            groups.push(self.exported_group(group, &list.name, uid_key, entry, &rules)?);
         }
         let rules = Arc::new(RuleSet { lists: vec![list], ..RuleSet::clone(rule_set) });
-        Ok(Some(LayerRules { rules, is_translated, source: source_name.clone(), entry, blocker, groups }))
+        Ok(Some(LayerRules {
+            rules,
+            is_rewritten: is_translated,
+            source: source_name.clone(),
+            entry,
+            blocker,
+            groups,
+            uids: HashMap::new(),
+        }))
     }
 
     /// The entry of the one sheet that has all of a list's tiles, if LDtk can use them as they are.
@@ -114,7 +192,8 @@ impl Exporter<'_> {
         if tilesets.len() != 1 {
             return None;
         }
-        let sheet = self.atlas.sheets.first_of(*tilesets.first()?)?;
+        let sheets = self.atlas.sheets();
+        let sheet = sheets.first_of(*tilesets.first()?)?;
         square_layout(sheet)?;
         // An image that cannot be read fails the export later, if any of its tiles is placed.
         let located = self.locate(sheet.tile_at(Cell::ZERO)).ok()??;
@@ -127,25 +206,24 @@ impl Exporter<'_> {
         group: Option<&Group>,
         list_name: &str,
         uid_key: String,
+        entry: usize,
         rules: &[schema::Rule],
     ) -> Result<ExportedGroup, Reason> {
         if group.is_some_and(|group| !group.on_in.is_empty() || !group.off_in.is_empty()) {
             return Err("biomes switch them");
         }
-        let switch = group.filter(|group| self.is_ever_off(group)).map(|group| group.name.clone());
-        let def = json!({
+        let is_optional = group.is_some_and(|group| self.is_ever_off(group));
+        let own = json!({
             "uid": self.uids.of(uid_key, None),
             "name": group.map_or(list_name, |group| &group.name),
-            "color": null,
-            "icon": null,
-            "active": true,
-            "isOptional": switch.is_some(),
-            "usesWizard": false,
-            "requiredBiomeValues": [],
-            "biomeRequirementMode": 0,
+            "isOptional": is_optional,
             "rules": rules,
         });
-        Ok(ExportedGroup { def, switch })
+        Ok(ExportedGroup {
+            def: self.defaults.complete("group", None, own),
+            switch: if is_optional { Switch::Optional } else { Switch::Fixed },
+            names: group.map(|group| (entry, group.name.clone())).into_iter().collect(),
+        })
     }
 
     fn is_ever_off(&self, group: &Group) -> bool {

@@ -4,20 +4,21 @@ use std::rc::Rc;
 
 use super::exporter::Exporter;
 use super::layer_rules::LayerRules;
-use super::stack::{Part, Stack, Tiles};
+use super::stack::{Part, Stack, Tiles, grid_tiles, plain_placement};
 use crate::error::Result;
 use crate::formats::ldtk::schema::LayerType;
-use crate::grid::{Cell, CellSize, Grid, PixelOffset};
+use crate::grid::{CellSize, Grid, PixelOffset};
+use crate::id::{LayerId, RuleId};
 use crate::project::{Layer, LayerContent, Level, Style, TerrainLayer, TileLayer, TiledLevel};
 use crate::rules::{LdtkDice, Placement, Role, Tiler};
 use crate::scene::{self, LayerView};
-use crate::tileset::{MAX_TILE_SIDE, Paint, Tile};
+use crate::tileset::{Paint, Tile};
 
 /// Tiles that are all of one LDtk tileset, and so fit on one layer.
-struct SheetTiles {
+pub struct SheetTiles {
     /// The index of that tileset in the atlas.
-    entry: usize,
-    tiles: Tiles,
+    pub entry: usize,
+    pub tiles: Tiles,
 }
 
 impl Exporter<'_> {
@@ -26,23 +27,52 @@ impl Exporter<'_> {
         let level = tiled.level();
         stack.start_level();
         let mut parts = Vec::new();
-        for terrain in level.terrains.iter().filter(|terrain| host_layer(level, terrain).is_none()) {
-            parts.push(place_terrain_alone(level, terrain, stack));
+        for terrain in &level.terrains {
+            if !is_hosted(level, terrain, stack) {
+                parts.push(place_terrain_alone(level, terrain, stack));
+            }
         }
         for view in scene::layers(tiled) {
             if view.style.tint != Style::PLAIN.tint {
-                self.report.note("tints are left out");
+                self.report.note("LDtk shows no tints");
             }
             match view.layer.content {
                 LayerContent::Group => {
-                    self.report.note("groups are left out; their layers take on their opacity and offset");
+                    self.report.note("LDtk has no groups, so their layers take on their opacity and offset");
                 }
                 // The level's background is written with the level.
                 LayerContent::Image(_) => {}
                 LayerContent::Tiles(_) | LayerContent::Entities(_) => {
-                    parts.extend(self.layer_parts(tiled, &view, stack)?);
+                    parts.extend(match stack.imported_index(level, view.layer) {
+                        Some(index) => self.place_imported(tiled, &view, index, stack)?,
+                        None => self.layer_parts(tiled, &view, stack)?,
+                    });
                 }
             }
+        }
+        Ok(parts)
+    }
+
+    fn place_imported(
+        &mut self,
+        tiled: &TiledLevel,
+        view: &LayerView,
+        def_index: usize,
+        stack: &mut Stack,
+    ) -> Result<Vec<Part>> {
+        let mut parts = self.imported_parts(tiled, view, &stack.defs[def_index])?;
+        for part in &mut parts {
+            if part.key.number == 0 {
+                let def = stack.place(&part.key, view.layer.id, view.style);
+                def.entry = def.entry.or(part.entry);
+            } else {
+                self.place_part(part, view, None, stack);
+            }
+        }
+        if parts.len() > 1 {
+            let name = &view.layer.name;
+            self.report
+                .note(format!("tiles that layer \"{name}\" cannot hold in LDtk are on further layers"));
         }
         Ok(parts)
     }
@@ -50,9 +80,9 @@ impl Exporter<'_> {
     fn layer_parts(&mut self, tiled: &TiledLevel, view: &LayerView, stack: &mut Stack) -> Result<Vec<Part>> {
         let level = tiled.level();
         let blank = self.blank_part(level, view);
-        let is_hosted =
+        let lies_on_layer =
             |terrain: &&TerrainLayer| host_layer(level, terrain).is_some_and(|host| host.id == view.layer.id);
-        let terrain = level.terrains.iter().find(is_hosted);
+        let terrain = level.terrains.iter().find(lies_on_layer);
         let mut parts = Vec::new();
         if let Some(terrain) = terrain {
             parts.push(Part { terrain: Some(terrain.cells().clone()), ..blank.of_type(LayerType::IntGrid) });
@@ -78,10 +108,13 @@ impl Exporter<'_> {
                 parts.push(blank);
             }
         } else {
-            let mut part =
-                Part { entities: view.entities(scene::everywhere()), ..blank.of_type(LayerType::Entities) };
-            part.key.grid = self.imported_grid(view.layer).unwrap_or(part.key.grid);
-            parts.push(part);
+            let mut entities = view.layer.entities().clone();
+            entities.extend(view.derived_entities(scene::everywhere()));
+            // An export lists them in drawing order, since LDtk draws them as they are listed.
+            if !self.is_in_place() {
+                entities = view.entities(scene::everywhere()).into_iter().collect();
+            }
+            parts.push(Part { entities, ..blank.of_type(LayerType::Entities) });
         }
         for (number, part) in parts.iter_mut().enumerate() {
             part.key.number = number;
@@ -91,7 +124,7 @@ impl Exporter<'_> {
     }
 
     /// A part of type `Tiles` with a layer's settings, and nothing on it.
-    fn blank_part(&self, level: &Level, view: &LayerView) -> Part {
+    pub fn blank_part(&self, level: &Level, view: &LayerView) -> Part {
         let grid = view.layer.grid().copied().unwrap_or_default();
         let side = view.cell_size.width;
         let offset = view.style.offset;
@@ -109,12 +142,6 @@ impl Exporter<'_> {
         Part { visible: view.style.visible, own_offset, seed: LdtkDice::seed(grid.seed, level.seed), ..part }
     }
 
-    /// The side of the cells that an entity layer had in LDtk. In Warren it has the level's.
-    fn imported_grid(&self, layer: &Layer) -> Option<i32> {
-        let side = self.layer_metadata(&layer.name)?.get("gridSize")?.as_i64()?;
-        (1..=MAX_TILE_SIDE.into()).contains(&side).then_some(side as i32)
-    }
-
     /// `terrain` is the one that the layer hosts.
     fn place_part(
         &mut self,
@@ -127,7 +154,7 @@ impl Exporter<'_> {
             part.key.offset += self.atlas.entries[entry].image.shift(view.cell_size.width);
         }
         let is_out_of_order = stack.is_out_of_order(&part.key);
-        let def = stack.place(&part.key, view.style);
+        let def = stack.place(&part.key, view.layer.id, view.style);
         let has_other_style =
             def.style.opacity != view.style.opacity || def.style.parallax != view.style.parallax;
         if is_out_of_order || has_other_style {
@@ -151,7 +178,7 @@ impl Exporter<'_> {
         if let Some(known) = stack.rules_cache.get(&key) {
             return known.clone();
         }
-        let rules = match self.layer_rules(view.layer, view.cell_size.width) {
+        let rules = match self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids) {
             Ok(rules) => rules.map(Rc::new),
             Err(reason) => {
                 self.report.note(format!("layer \"{name}\" has its tiles but not its rules: {reason}"));
@@ -171,7 +198,7 @@ impl Exporter<'_> {
         rules: &LayerRules,
     ) -> Result<(Tiles, Tiles)> {
         let name = &layer.name;
-        let placed = if rules.is_translated {
+        let placed = if rules.is_rewritten {
             let mut input = tiled.level().rule_input(&rules.rules);
             // Only a layer that stacks remembers which rule placed each tile.
             for target in input.targets.iter_mut().filter(|target| target.name == *name) {
@@ -183,12 +210,13 @@ impl Exporter<'_> {
         };
         let painted = content.strata.merged();
         if painted.filled().any(|(_, paint)| paint == Paint::ERASED) {
-            self.report.note(format!(
-                "LDtk will fill the erased cells of layer \"{name}\" when it runs the rules again"
-            ));
+            self.note_erased_cells(layer);
         }
-        let (by_rule, stacked): (Tiles, Tiles) =
+        let (mut by_rule, stacked): (Tiles, Tiles) =
             placed.into_iter().partition(|(_, placement)| placement.rule.is_some());
+        for (_, placement) in &mut by_rule {
+            placement.rule = placement.rule.map(|id| RuleId(LdtkDice::uid(id)));
+        }
         let mut by_hand: Tiles = painted
             .filled()
             .filter_map(|(cell, paint)| Some((cell, plain_placement(paint.tile()?))))
@@ -197,9 +225,16 @@ impl Exporter<'_> {
         Ok((by_rule, by_hand))
     }
 
+    pub fn note_erased_cells(&mut self, layer: &Layer) {
+        let name = &layer.name;
+        self.report.note(format!(
+            "LDtk will fill the erased cells of layer \"{name}\" when it runs the rules again"
+        ));
+    }
+
     /// Spreads tiles over as few layers of one tileset each as keep every cell's order. Each tile's anchor becomes
     /// the cell that it is on.
-    fn split_by_sheet(&mut self, tiles: Tiles, view: &LayerView) -> Result<Vec<SheetTiles>> {
+    pub fn split_by_sheet(&mut self, tiles: Tiles, view: &LayerView) -> Result<Vec<SheetTiles>> {
         let size = view.grid().size();
         let mut layers = Vec::<SheetTiles>::new();
         // The index of the highest of those layers that has a tile on each cell.
@@ -239,6 +274,14 @@ fn host_layer<'a>(level: &'a Level, terrain: &TerrainLayer) -> Option<&'a Layer>
     (namesake.holds_tiles() && is_aligned).then_some(namesake)
 }
 
+/// An imported layer holds no terrain but its own.
+fn is_hosted(level: &Level, terrain: &TerrainLayer, stack: &Stack) -> bool {
+    host_layer(level, terrain).is_some_and(|host| {
+        let imported = stack.imported_index(level, host).map(|index| &stack.defs[index]);
+        imported.is_none_or(|def| def.terrain.as_ref() == Some(&terrain.name))
+    })
+}
+
 fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack) -> Part {
     let mut part = Part::empty(&terrain.name, LayerType::IntGrid, level.cell_size.width);
     part.terrain = Some(terrain.cells().clone());
@@ -246,7 +289,7 @@ fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack)
     if level.layer_named(&terrain.name).is_some() {
         part.key.number = 1;
     }
-    let def = stack.place(&part.key, Style::PLAIN);
+    let def = stack.place(&part.key, LayerId::named(&terrain.name), Style::PLAIN);
     def.is_needed |= !terrain.cells().is_blank();
     def.terrain = Some(terrain.name.clone());
     part
@@ -254,11 +297,7 @@ fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack)
 
 /// Every tile that a layer shows: those on its grid, and then the stacked and shifted ones.
 fn all_tiles(tiled: &TiledLevel, view: &LayerView) -> Tiles {
-    let palette = view.palette();
-    let on_grid = |(cell, index): (Cell, u16)| Some((cell, plain_placement(palette[usize::from(index)]?)));
-    view.grid().filled().filter_map(on_grid).chain(tiled.tiler().placements(&view.layer.name)).collect()
-}
-
-fn plain_placement(tile: Tile) -> Placement {
-    Placement { rule: None, tile, shift: PixelOffset::zero(), alpha: u8::MAX }
+    let mut tiles = grid_tiles(view);
+    tiles.extend(tiled.tiler().placements(&view.layer.name));
+    tiles
 }

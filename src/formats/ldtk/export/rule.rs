@@ -3,9 +3,12 @@
 use super::atlas::ExportedImage;
 use super::int_grid::IntGrid;
 use super::translate::{Pattern, Reason, pattern_of};
-use crate::formats::ldtk::conventions::{Pivot, noise_scale, perlin_scale, stamp_shifts};
-use crate::formats::ldtk::metadata::{Metadata, Perlin};
+use crate::formats::ldtk::conventions::{
+    ANYTHING, GROUP_STEP, Pivot, noise_scale, perlin_scale, stamp_shifts,
+};
+use crate::formats::ldtk::metadata::{Metadata, Perlin, RuleMetadata};
 use crate::formats::ldtk::schema::{self, TileMode};
+use crate::formats::ldtk::version::Version;
 use crate::grid::{Cell, CellSize, PixelOffset, PixelSize, Rect, Size};
 use crate::rules::{
     Checker, Gates, LdtkDice, MAX_PATTERN_REACH, Output, Outside, Rule, RuleList, RuleSet, Source, Test,
@@ -17,12 +20,16 @@ use crate::tileset::Tile;
 pub struct RuleWriter<'a> {
     pub rule_set: &'a RuleSet,
     pub metadata: &'a Metadata,
+    pub version: Version,
     pub list: &'a RuleList,
     /// The `IntGrid` that the list reads.
     pub source: &'a IntGrid<'a>,
     /// The name of the layer that is written, and the side of its cells.
     pub layer: &'a str,
     pub grid: i32,
+    pub tile_pivot: Pivot,
+    /// The list is one of Warren's own, which has been rewritten for LDtk.
+    pub is_translated: bool,
     /// The image that has all of the rules' tiles.
     pub image: &'a ExportedImage,
 }
@@ -31,6 +38,20 @@ pub struct RuleWriter<'a> {
 struct Choice {
     tiles: Vec<Tile>,
     shifts: Vec<PixelOffset>,
+}
+
+/// How LDtk spreads the tiles of one choice over cells.
+#[derive(Clone, Copy, Default)]
+struct Arrangement {
+    is_stamp: bool,
+    pivot: Pivot,
+}
+
+impl Arrangement {
+    fn write(self, file: &mut schema::Rule) {
+        file.tile_mode = if self.is_stamp { TileMode::Stamp } else { TileMode::Single };
+        [file.pivot_x, file.pivot_y] = self.pivot;
+    }
 }
 
 /// Whether a test only asks that another layer has no tile on the anchor. LDtk has that as a setting of the layer.
@@ -46,7 +67,8 @@ pub fn opacity(alpha: u8) -> f64 {
 }
 
 impl RuleWriter<'_> {
-    pub fn write(&self, rule: &Rule) -> Result<schema::Rule, Reason> {
+    /// Where LDtk has several ways to say the same, the `imported` one is taken.
+    pub fn write(&self, rule: &Rule, imported: Option<RuleMetadata>) -> Result<schema::Rule, Reason> {
         let mut tests = rule.pattern(&self.list.on);
         tests.retain(|test| !is_blocker_test(test));
         let has_plain_tests = tests.iter().all(|test| self.is_plain(test));
@@ -61,6 +83,8 @@ impl RuleWriter<'_> {
             Outside::Nothing => Some(0),
             Outside::Terrain(id) => Some(self.source.number(self.rule_set.code_of(id))),
         };
+        let loose_reach = imported.and_then(|rule| rule.loose_size).map_or(0, |size| i32::from(size / 2));
+        let reach = reach.max(loose_reach);
         let pattern = pattern_of(&tests, self.source);
         let can_fire = pattern.is_some() && rule.stray_bits() == 0;
         let entries = self
@@ -77,9 +101,24 @@ impl RuleWriter<'_> {
             out_of_bounds_value,
             ..schema::Rule::default()
         };
-        self.write_outputs(&rule.outputs, &mut file)?;
+        self.write_outputs(&rule.outputs, imported, &mut file)?;
         self.write_gates(rule.gates, &mut file);
+        if imported.is_none() && !self.version_can_run(&file) {
+            return Err("they need a newer LDtk than the project's");
+        }
         Ok(file)
+    }
+
+    fn version_can_run(&self, file: &schema::Rule) -> bool {
+        let asks_for_group = file.pattern.iter().any(|entry| (GROUP_STEP..ANYTHING).contains(&entry.abs()));
+        let has_stamp_choices = file.tile_mode == TileMode::Stamp && file.tile_rects_ids.len() > 1;
+        let needs = [
+            (file.shifts_tiles(), Version::TILE_SHIFTS),
+            (file.alpha < 1.0, Version::TILE_OPACITY),
+            (asks_for_group, Version::VALUE_GROUPS),
+            (has_stamp_choices, Version::STAMP_CHOICES),
+        ];
+        needs.into_iter().all(|(is_used, since)| !is_used || self.version >= since)
     }
 
     fn is_plain(&self, test: &Test) -> bool {
@@ -96,7 +135,9 @@ impl RuleWriter<'_> {
                 Some(set) if *set != everything => {
                     let first_asked =
                         tests.iter().find(|test| test.at == at).and_then(|test| test.values.first());
-                    self.source.pattern_entry(set, first_asked)?
+                    // A translated rule asks for anything where it can, which LDtk also finds beyond the level.
+                    let like = if self.is_translated { Some(&Value::Any) } else { first_asked };
+                    self.source.pattern_entry(set, like)?
                 }
                 _ => 0,
             });
@@ -131,36 +172,58 @@ impl RuleWriter<'_> {
     }
 
     /// Sets the stamps, the pivot and the offset that put the same tiles in the same places.
-    fn write_outputs(&self, outputs: &[Output], file: &mut schema::Rule) -> Result<(), Reason> {
+    fn write_outputs(
+        &self,
+        outputs: &[Output],
+        imported: Option<RuleMetadata>,
+        file: &mut schema::Rule,
+    ) -> Result<(), Reason> {
         const UNLIKE_SHEET: Reason = "their tiles are not laid out as on the sheet, or are weighted";
-        let Some(first) = outputs.first() else { return Ok(()) };
+        let imported_way = imported.map(|rule| Arrangement { is_stamp: rule.is_stamp, pivot: rule.pivot });
+        let Some(first) = outputs.first() else {
+            imported_way.unwrap_or_default().write(file);
+            return Ok(());
+        };
         if !outputs.iter().all(|output| is_unweighted_like(output, first)) {
             return Err(UNLIKE_SHEET);
         }
         let choices: Vec<_> = (0..first.variants.len()).map(|index| self.choice(outputs, index)).collect();
-        let (pivot, offset) = best_pivot(&choices, self.grid).ok_or(UNLIKE_SHEET)?;
+        let as_imported = imported_way.and_then(|way| Some((way, self.common_offset(&choices, way)?)));
+        let (way, offset) = as_imported.or_else(|| self.best_arrangement(&choices)).ok_or(UNLIKE_SHEET)?;
+        way.write(file);
         for choice in &choices {
             file.tile_rects_ids.push(choice.tiles.iter().map(|&tile| self.image.tile_id(tile)).collect());
         }
-        if choices.iter().any(|choice| choice.tiles.len() > 1) {
-            file.tile_mode = TileMode::Stamp;
-        }
         file.alpha = opacity(first.alpha);
-        [file.pivot_x, file.pivot_y] = pivot;
-        // Along an axis with jitter, the offset is where the jitter starts.
-        if first.jitter.x == 0 {
-            file.tile_x_offset = offset.x as i16;
-        } else {
-            file.tile_random_x_min = offset.x as i16;
-            file.tile_random_x_max = (offset.x + first.jitter.x) as i16;
-        }
-        if first.jitter.y == 0 {
-            file.tile_y_offset = offset.y as i16;
-        } else {
-            file.tile_random_y_min = offset.y as i16;
-            file.tile_random_y_max = (offset.y + first.jitter.y) as i16;
-        }
+        let [fixed_x, fixed_y] = imported.map_or([0; 2], |rule| rule.offset);
+        [file.tile_x_offset, file.tile_random_x_min, file.tile_random_x_max] =
+            shifts_along(offset.x, first.jitter.x, fixed_x);
+        [file.tile_y_offset, file.tile_random_y_min, file.tile_random_y_max] =
+            shifts_along(offset.y, first.jitter.y, fixed_y);
         Ok(())
+    }
+
+    /// Of LDtk's nine pivots, the one that needs the least offset to put every tile in its place, with that offset.
+    fn best_arrangement(&self, choices: &[Choice]) -> Option<(Arrangement, PixelOffset)> {
+        let is_stamp = choices.iter().any(|choice| choice.tiles.len() > 1);
+        let pivots = Size::square(3).rect().cells().map(|cell| (cell.point() / 2.0).to_array());
+        let ways = pivots.map(|pivot| Arrangement { is_stamp, pivot });
+        let fitting = ways.filter_map(|way| Some((way, self.common_offset(choices, way)?)));
+        fitting.min_by_key(|(_, offset)| offset.x.abs() + offset.y.abs())
+    }
+
+    /// The offset that moves every tile from where LDtk puts it to where it belongs, if one does.
+    fn common_offset(&self, choices: &[Choice], way: Arrangement) -> Option<PixelOffset> {
+        let mut offsets = Vec::new();
+        for choice in choices {
+            let places: Vec<_> = choice.tiles.iter().map(|tile| tile.at()).collect();
+            let ldtk_shifts = stamp_shifts(&places, way.pivot, self.tile_pivot, self.grid);
+            for (&wanted, given) in choice.shifts.iter().zip(ldtk_shifts) {
+                offsets.push(if way.is_stamp { wanted - given } else { wanted });
+            }
+        }
+        let first = offsets.first().copied().unwrap_or_default();
+        offsets.iter().all(|&offset| offset == first).then_some(first)
     }
 
     /// What the outputs place when they all pick the variant at `index`.
@@ -184,21 +247,8 @@ fn is_unweighted_like(output: &Output, first: &Output) -> bool {
         && output.variants.iter().all(|variant| variant.weight == 1)
 }
 
-/// Of LDtk's nine pivots, the one that needs the least offset to put every tile in its place, with that offset.
-fn best_pivot(choices: &[Choice], grid: i32) -> Option<(Pivot, PixelOffset)> {
-    let pivots = Size::square(3).rect().cells().map(|cell| (cell.point() / 2.0).to_array());
-    let fitting = pivots.filter_map(|pivot| Some((pivot, common_offset(choices, pivot, grid)?)));
-    fitting.min_by_key(|(_, offset)| offset.x.abs() + offset.y.abs())
-}
-
-/// The offset that moves every tile from where LDtk puts it with this pivot to where it belongs, if one does.
-fn common_offset(choices: &[Choice], pivot: Pivot, grid: i32) -> Option<PixelOffset> {
-    let mut offsets = Vec::new();
-    for choice in choices {
-        let places: Vec<_> = choice.tiles.iter().map(|tile| tile.at()).collect();
-        let ldtk_shifts = stamp_shifts(&places, pivot, [0.0; 2], grid);
-        offsets.extend(choice.shifts.iter().zip(ldtk_shifts).map(|(&wanted, given)| wanted - given));
-    }
-    let first = offsets.first().copied().unwrap_or_default();
-    offsets.iter().all(|&offset| offset == first).then_some(first)
+/// The fixed, the least random and the greatest random shift along one axis. With jitter, `fixed` stays as it is.
+fn shifts_along(offset: i32, jitter: i32, fixed: i16) -> [i16; 3] {
+    let least = offset - i32::from(fixed);
+    if jitter == 0 { [offset as i16, 0, 0] } else { [fixed, least as i16, (least + jitter) as i16] }
 }

@@ -3,13 +3,18 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::atlas::Atlas;
 use super::int_grid::IntGrid;
 use super::layer_rules::LayerRules;
+use crate::formats::ldtk::iid::hashed_iid;
 use crate::formats::ldtk::metadata::Metadata;
-use crate::formats::ldtk::schema::LayerType;
+use crate::formats::ldtk::schema::{LayerDef, LayerType};
 use crate::grid::{Cell, Grid, PixelOffset};
-use crate::project::{Entity, Project, Style};
+use crate::id::{LayerId, LevelId};
+use crate::project::{Entities, Layer, Level, Style};
 use crate::rules::{Placement, TerrainCode};
+use crate::scene::LayerView;
+use crate::tileset::Tile;
 
 /// Tiles with their anchors, in drawing order.
 pub type Tiles = Vec<(Cell, Placement)>;
@@ -28,10 +33,17 @@ pub struct Key {
 }
 
 /// One of LDtk's layer definitions.
+#[derive(Clone)]
 pub struct Definition {
     pub key: Key,
-    /// The name and the uid are settled once every level is in the stack.
-    pub name: String,
+    /// The id of the first of Warren's layers that it was made for.
+    pub id: LayerId,
+    /// The definition that the layer was imported from.
+    pub imported: Option<Rc<LayerDef>>,
+    /// The id of the metadata that gives it its uid, iids and settings.
+    pub origin: Option<LayerId>,
+    /// The identifier, and a new definition's uid, are settled once every level is in the stack.
+    pub identifier: String,
     pub uid: u32,
     pub style: Style,
     /// The name of the terrain layer that it holds.
@@ -57,7 +69,7 @@ pub struct Part {
     /// The rules that placed its tiles.
     pub rules: Option<Rc<LayerRules>>,
     pub tiles: Tiles,
-    pub entities: Vec<Entity>,
+    pub entities: Entities,
 }
 
 impl Part {
@@ -71,7 +83,7 @@ impl Part {
             entry: None,
             rules: None,
             tiles: Vec::new(),
-            entities: Vec::new(),
+            entities: Entities::default(),
         }
     }
 
@@ -81,6 +93,7 @@ impl Part {
     }
 }
 
+#[derive(Default)]
 pub struct Stack<'a> {
     /// From the bottom definition to the top one.
     pub defs: Vec<Definition>,
@@ -92,16 +105,14 @@ pub struct Stack<'a> {
     cursor: usize,
 }
 
-impl<'a> Stack<'a> {
-    pub fn new(project: &'a Project, metadata: &'a Metadata) -> Self {
-        let painted =
-            project.levels.iter().flat_map(|level| &level.terrains).map(|terrain| terrain.name.as_str());
-        let read = project.rules.lists.iter().map(|list| list.source.name());
-        let mut int_grids = HashMap::new();
-        for name in painted.chain(read) {
-            int_grids.entry(name.into()).or_insert_with(|| IntGrid::of(project, name, metadata));
-        }
-        Self { defs: Vec::new(), int_grids, rules_cache: HashMap::new(), cursor: 0 }
+impl Stack<'_> {
+    /// The index of the imported definition that stands for a layer, if one does.
+    pub fn imported_index(&self, level: &Level, layer: &Layer) -> Option<usize> {
+        self.defs.iter().position(|def| def.stands_for(level, layer))
+    }
+
+    pub fn imported_with_uid(&self, uid: Option<u32>) -> Option<&Definition> {
+        self.defs.iter().find(|def| def.imported.is_some() && Some(def.uid) == uid)
     }
 
     /// Goes back to the bottom, for the parts of the next level.
@@ -119,11 +130,11 @@ impl<'a> Stack<'a> {
     }
 
     /// The definition for the current level's next part. A new one goes just above those of the earlier parts.
-    pub fn place(&mut self, key: &Key, style: Style) -> &mut Definition {
+    pub fn place(&mut self, key: &Key, id: LayerId, style: Style) -> &mut Definition {
         let known = self.defs.iter().position(|def| def.key == *key);
         let index = known.unwrap_or(self.cursor);
         if known.is_none() {
-            self.defs.insert(index, Definition::new(key.clone(), style));
+            self.defs.insert(index, Definition::new(key.clone(), id, style));
         }
         self.cursor = self.cursor.max(index + 1);
         &mut self.defs[index]
@@ -131,10 +142,13 @@ impl<'a> Stack<'a> {
 }
 
 impl Definition {
-    fn new(key: Key, style: Style) -> Self {
+    pub fn new(key: Key, id: LayerId, style: Style) -> Self {
         Self {
             key,
-            name: String::new(),
+            id,
+            imported: None,
+            origin: None,
+            identifier: String::new(),
             uid: 0,
             style,
             terrain: None,
@@ -143,4 +157,34 @@ impl Definition {
             is_needed: false,
         }
     }
+
+    /// Whether it is an imported definition that can hold this layer.
+    pub fn stands_for(&self, level: &Level, layer: &Layer) -> bool {
+        let fits = || match self.key.kind {
+            LayerType::Entities => layer.holds_entities(),
+            _ => layer.holds_tiles() && level.cell_size_of(layer).width == self.key.grid,
+        };
+        self.imported.is_some() && self.key.name == layer.name && fits()
+    }
+
+    /// The entry of the tileset that the definition was imported with.
+    pub fn imported_entry(&self, atlas: &Atlas) -> Option<usize> {
+        atlas.entry_with_uid(self.imported.as_ref()?.usual_tileset()?)
+    }
+
+    pub fn instance_iid(&self, level: LevelId, metadata: &Metadata) -> String {
+        let imported = metadata.level(level).and_then(|metadata| metadata.layer_iid(self.origin?));
+        imported.map_or_else(|| hashed_iid(&format!("layer {} of {level}", self.uid)), String::from)
+    }
+}
+
+/// The tiles that a layer shows on its grid, without the stacked and shifted ones.
+pub fn grid_tiles(view: &LayerView) -> Tiles {
+    let palette = view.palette();
+    let on_grid = |(cell, index): (Cell, u16)| Some((cell, plain_placement(palette[usize::from(index)]?)));
+    view.grid().filled().filter_map(on_grid).collect()
+}
+
+pub fn plain_placement(tile: Tile) -> Placement {
+    Placement { rule: None, tile, shift: PixelOffset::zero(), alpha: u8::MAX }
 }

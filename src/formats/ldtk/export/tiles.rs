@@ -1,17 +1,15 @@
 //! Finding the LDtk tileset that has a tile, and adding it to the export on first use.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::atlas::{Entry, square_layout};
 use super::exporter::Exporter;
 use crate::error::Result;
-use crate::grid::{Cell, Pixel, PixelRect};
-use crate::tileset::{Flips, Sheet, Tile};
+use crate::formats::ldtk::conventions::MIRROR_BITS;
+use crate::grid::{Pixel, PixelRect};
+use crate::tileset::{Flips, Images, Sheet, Tile, Tileset};
 
-/// The bits of a tile's flips that LDtk has.
-const MIRROR_BITS: u8 = 3;
+const BEYOND_SHEET: &str = "left out tiles that lie beyond their sheet";
 
 /// Where a tile is in the export.
 #[derive(Clone, Copy)]
@@ -25,22 +23,47 @@ pub struct Located {
 impl Exporter<'_> {
     /// The designer's own sheets go along whether they are used or not.
     pub fn add_own_sheets(&mut self) -> Result<()> {
-        for (index, atlas) in self.metadata.atlases.iter().enumerate() {
-            self.uids.of(format!("atlas {index}"), Some(atlas));
-        }
-        for sheet in self.atlas.sheets.iter() {
-            let is_usable = sheet.problem.is_none() && square_layout(sheet).is_some();
-            if is_usable && !sheet.tileset.is_builtin() {
-                self.locate(sheet.tile_at(Cell::ZERO))?;
+        for tileset in self.project.tilesets.iter() {
+            if self.add_stated(tileset) || tileset.layout().is_none() || tileset.is_builtin() {
+                continue;
+            }
+            let sheets = self.atlas.sheets();
+            let Some(sheet) = sheets.first_of(tileset.id) else { continue };
+            let is_in_file = self.is_in_place() && self.metadata.tileset(tileset.id).is_some();
+            if square_layout(sheet).is_some() && (sheet.problem.is_none() || is_in_file) {
+                self.add_entry(sheet, None)?;
             }
         }
         Ok(())
     }
 
+    fn add_stated(&mut self, tileset: &Tileset) -> bool {
+        let Some(metadata) = self.metadata.tileset(tileset.id) else { return false };
+        let uid = self.uids.of(format!("tileset {}", tileset.id), Some(metadata));
+        let opaque_tiles = self.metadata.opaque_tiles.get(&uid).cloned().unwrap_or_default();
+        let Some(image) = self.atlas.stated(tileset, metadata, opaque_tiles) else { return false };
+        self.atlas.entries.push(Entry { uid, image, metadata: Some(metadata) });
+        true
+    }
+
     /// Returns `None` for a tile that lies beyond its sheet.
     pub fn locate(&mut self, tile: Tile) -> Result<Option<Located>> {
-        let Some((sheet, _)) = self.atlas.sheets.locate(tile) else {
-            self.report.note("left out tiles that lie beyond their sheet");
+        let plain = self
+            .atlas
+            .entries
+            .iter()
+            .position(|entry| entry.image.is_for(tile) && entry.image.baked.is_none());
+        if let Some(entry) = plain.filter(|_| !tile.flips.has(Flips::DIAGONAL)) {
+            if self.atlas.entries[entry].image.has_room_for(tile) {
+                return Ok(Some(Located { entry, flips: tile.flips }));
+            }
+            self.note_if_outgrown(tile, entry);
+            self.report.note(BEYOND_SHEET);
+            return Ok(None);
+        }
+        let sheets = self.atlas.sheets();
+        let Some((sheet, _)) = sheets.locate(tile) else {
+            self.report.note(BEYOND_SHEET);
             return Ok(None);
         };
         let (baked, flips) = split_flips(tile.flips, sheet);
@@ -48,12 +71,21 @@ impl Exporter<'_> {
             .atlas
             .entries
             .iter()
-            .position(|entry| entry.image.sheet.id == sheet.id && entry.image.baked == baked);
+            .position(|entry| entry.image.is_for(tile) && entry.image.baked == baked);
         let entry = match known {
             Some(index) => index,
             None => self.add_entry(sheet, baked)?,
         };
         Ok(Some(Located { entry, flips }))
+    }
+
+    /// Notes a tile that the image has, but that lies beyond the size which the file states for it.
+    pub fn note_if_outgrown(&mut self, tile: Tile, entry: usize) {
+        if !self.atlas.entries[entry].image.has_room_for(tile)
+            && self.atlas.sheets().locate(tile).is_some_and(|(sheet, _)| sheet.problem.is_none())
+        {
+            self.atlas.outgrown.insert(tile.tileset);
+        }
     }
 
     fn add_entry(&mut self, sheet: &Sheet, baked: Option<Flips>) -> Result<usize> {
@@ -66,28 +98,45 @@ impl Exporter<'_> {
         } else {
             metadata = self.metadata.tileset(sheet.id.tileset);
         }
-        let index = self.atlas.entries.len();
-        let uid = self.uids.of(format!("tileset {index}"), metadata);
-        self.atlas.entries.push(Entry { uid, image });
-        Ok(index)
+        if self.is_in_place() && metadata.is_none() {
+            // An earlier save may have defined a tileset for this image.
+            let earlier = self.metadata.tilesets_with_file(image.file.as_deref());
+            metadata =
+                earlier.filter(|(id, _)| self.project.tileset(*id).is_none()).map(|(_, def)| def).next();
+        }
+        let key = format!("tileset {} {:?} {:?}", sheet.id.tileset, sheet.id.picture, baked.map(Flips::bits));
+        let uid = self.uids.of(key, metadata);
+        self.atlas.entries.push(Entry { uid, image, metadata });
+        Ok(self.atlas.entries.len() - 1)
+    }
+
+    /// The entry and the pixels of an unturned tile, or of a picture that is cut from an entry's image.
+    fn pixels_on_entry(&self, tile: Tile) -> Option<(&Entry<'_>, PixelRect)> {
+        let mut plain = self.atlas.entries.iter().filter(|entry| entry.image.baked.is_none());
+        match &self.project.tileset(tile.tileset)?.images {
+            Images::Collection(pictures) => {
+                let picture = pictures.get(&tile.picture_number())?;
+                let entry = plain.find(|entry| entry.image.layout.image == picture.image)?;
+                let pixels = picture.crop.unwrap_or(PixelRect::from_size(entry.image.size));
+                (picture.stretch.is_none() && picture.key_colour.is_none()).then_some((entry, pixels))
+            }
+            _ => {
+                plain.find(|entry| entry.image.is_for(tile)).map(|entry| (entry, entry.image.pixels_of(tile)))
+            }
+        }
     }
 
     /// The rectangle that shows a tile as an entity's picture, or null. LDtk cannot mirror it.
     pub fn tile_rect(&mut self, tile: Tile) -> Result<Value> {
-        let Some((sheet, pixels)) = self.atlas.sheets.locate(tile) else { return Ok(Value::Null) };
-        // A picture that is cut from an exported image needs no image of its own.
-        let same_image =
-            self.atlas.entries.iter().find(|entry| {
-                entry.image.baked.is_none() && Arc::ptr_eq(&entry.image.sheet.image, &sheet.image)
-            });
-        if let Some(entry) = same_image
-            && tile.flips == Flips::NONE
+        if tile.flips == Flips::NONE
+            && let Some((entry, pixels)) = self.pixels_on_entry(tile)
         {
             return Ok(rect_json(entry, pixels));
         }
+        let Some((_, pixels)) = self.atlas.sheets().locate(tile) else { return Ok(Value::Null) };
         let Some(located) = self.locate(tile)? else { return Ok(Value::Null) };
         if located.flips != Flips::NONE {
-            self.report.note("entities are no longer mirrored");
+            self.report.note("LDtk does not mirror entities");
         }
         let entry = &self.atlas.entries[located.entry];
         let size = tile.flips.turn_pixel_size(pixels.size());

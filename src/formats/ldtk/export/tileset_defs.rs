@@ -3,112 +3,140 @@
 use serde_json::{Value, json};
 
 use super::atlas::{Entry, ExportedImage};
+use super::enums::{ExportedEnums, ExportedOption};
 use super::exporter::Exporter;
-use super::field_values::loader_value;
+use super::field_defs::loader_value;
+use super::uids::uid_in;
 use crate::field::Field;
-use crate::formats::ldtk::conventions::TILE_DATA;
-use crate::formats::ldtk::schema::{CustomData, EnumTag};
+use crate::formats::ldtk::conventions::{TILE_DATA, tiles_along};
+use crate::formats::ldtk::identifier::Name;
+use crate::formats::ldtk::schema::CustomData;
 use crate::formats::shared::Members;
-use crate::grid::Size;
-use crate::names::unused;
-use crate::tileset::{Tile, TileInfo};
+use crate::tileset::TileInfo;
 
-impl<'a> Exporter<'a> {
-    pub fn tileset_defs(&mut self) -> Vec<Members> {
-        let mut defs = Vec::new();
-        for atlas in &self.metadata.atlases {
-            defs.push(self.defaults.complete("atlas", Some(atlas), Value::Null));
+impl Exporter<'_> {
+    pub fn tileset_defs(&mut self, enums: &ExportedEnums) -> Vec<Members> {
+        let entries = std::mem::take(&mut self.atlas.entries);
+        let is_unused = |atlas: &&Members| entries.iter().all(|entry| Some(entry.uid) != uid_in(atlas));
+        let atlases: Vec<_> = self.metadata.atlases.iter().filter(is_unused).collect();
+        let mut names: Vec<_> = atlases.iter().map(|atlas| Name::new(identifier_in(atlas), true)).collect();
+        for entry in &entries {
+            let name = &entry.image.tileset.name;
+            names.push(Name::new(name, entry.metadata.is_some_and(|def| identifier_in(def) == name)));
         }
-        for entry in &self.atlas.entries {
-            let name = &entry.image.sheet.tileset.name;
+        let identifiers = self.identifiers(names);
+
+        let mut defs = Vec::new();
+        for atlas in &atlases {
+            defs.push(self.defaults.complete("tileset", Some(atlas), Value::Null));
+        }
+        for (entry, identifier) in entries.iter().zip(&identifiers[atlases.len()..]) {
             let infos = entry.image.tile_infos();
-            if infos.iter().any(|(_, info)| !info.animation.is_empty() || !info.shapes.is_empty()) {
+            let has_more =
+                |(_, info): &(u32, &TileInfo)| !info.animation.is_empty() || !info.shapes.is_empty();
+            if !self.is_in_place() && infos.iter().any(has_more) {
+                let name = &entry.image.tileset.name;
                 self.report.note(format!("the animations and collision shapes of \"{name}\" are left out"));
             }
-            let identifier = unused(name, |name| defs.iter().any(|def| def["identifier"] == name));
-            defs.push(self.tileset_def(entry, &identifier, &infos));
+            defs.push(self.tileset_def(entry, identifier, &infos, enums));
         }
+        self.atlas.entries = entries;
         defs
     }
 
-    fn tileset_def(&self, entry: &Entry, identifier: &str, infos: &[(u32, &TileInfo)]) -> Members {
+    fn tileset_def(
+        &self,
+        entry: &Entry,
+        identifier: &str,
+        infos: &[(u32, &TileInfo)],
+        enums: &ExportedEnums,
+    ) -> Members {
         let image = &entry.image;
-        let metadata = self.tileset_metadata(image);
-        let tags = self.tag_names(&metadata);
-        let size = image.sheet.image_size();
-        let custom: Vec<_> = infos
-            .iter()
-            .filter_map(|&(tile_id, info)| Some(CustomData { tile_id, data: custom_data(info, tags)? }))
-            .collect();
-        let own = json!({
-            "__cWid": image.columns(),
-            "__cHei": image.rows(),
+        let tag_enum = entry.metadata.and_then(|def| def.get("tagsSourceEnumUid"));
+        let tagging = enums.values().find(|exported| tag_enum.is_some_and(|uid| *uid == exported.uid));
+        let tags = tagging.map_or(&[][..], |exported| &exported.options);
+        let mut custom = Vec::new();
+        for &(tile_id, info) in infos {
+            // In the team's own file, the custom data is theirs alone.
+            let data = if self.is_in_place() { imported_data(info) } else { custom_data(info, tags, enums) };
+            custom.extend(data.map(|data| CustomData { tile_id, data }));
+        }
+        let mut own = json!({
+            "__cWid": image.tiles().width,
+            "__cHei": image.tiles().height,
             "uid": entry.uid,
             "relPath": image.file,
-            "embedAtlas": null,
             "identifier": identifier,
-            "pxWid": size.width,
-            "pxHei": size.height,
+            "pxWid": image.size.width,
+            "pxHei": image.size.height,
             "tileGridSize": image.layout.tile_size.width,
             "spacing": image.layout.spacing,
             "padding": image.layout.margin,
-            "enumTags": tags.iter().map(|name| enum_tag(name, infos)).collect::<Vec<_>>(),
+            "enumTags": tags.iter().map(|option| enum_tag(option, infos)).collect::<Vec<_>>(),
             "customData": custom,
-            "cachedPixelData": {"opaqueTiles": opaque_digits(image)},
+            "savedSelections": entry.metadata.and_then(|def| selections(def, image)).unwrap_or_default(),
+            "cachedPixelData": (!image.pixel_data.average_colors.is_empty()).then_some(&image.pixel_data),
         });
-        self.defaults.complete("tileset", Some(&metadata), own)
-    }
-
-    fn tileset_metadata(&self, image: &ExportedImage) -> Members {
-        if image.baked.is_some() {
-            return Members::new();
+        if image.file.is_some() {
+            own["embedAtlas"] = Value::Null;
         }
-        let mut metadata = self.metadata.tileset(image.sheet.id.tileset).cloned().unwrap_or_default();
-        // Selections are lists of tile ids, which mean other tiles once the image has another width.
-        let has_same_width = metadata.get("pxWid") == Some(&image.sheet.image_size().width.into());
-        if !has_same_width {
-            metadata.shift_remove("savedSelections");
-        }
-        metadata
-    }
-
-    /// The options of the enum that a tileset's tiles are tagged with.
-    fn tag_names(&self, tileset_metadata: &Members) -> &'a [String] {
-        let Some(uid) = tileset_metadata.get("tagsSourceEnumUid") else { return &[] };
-        let source = self.metadata.enums.iter().find(|(_, def)| def.get("uid") == Some(uid));
-        source.and_then(|(name, _)| self.project.enums.get(name)).map_or(&[], Vec::as_slice)
+        self.defaults.complete("tileset", entry.metadata, own)
     }
 }
 
-fn enum_tag(name: &str, infos: &[(u32, &TileInfo)]) -> EnumTag {
-    let tagged = infos.iter().filter(|(_, info)| info.fields.get(name) == Some(&Field::Bool(true)));
-    EnumTag { enum_value_id: name.into(), tile_ids: tagged.map(|&(id, _)| id).collect() }
+fn identifier_in(metadata: &Members) -> &str {
+    metadata.get("identifier").and_then(Value::as_str).unwrap_or_default()
 }
 
-/// A 1 for each opaque tile, and a 0 for each other.
-fn opaque_digits(image: &ExportedImage) -> String {
-    let places = Size::new(image.columns(), image.rows()).rect().cells();
-    let tiles = places.map(|at| Tile::new(image.sheet.id.tileset, at));
-    tiles.map(|tile| if image.sheet.is_opaque(tile) { '1' } else { '0' }).collect()
+/// The imported selections. They are lists of tile ids, which change with the number of columns.
+fn selections(metadata: &Members, image: &ExportedImage) -> Option<Vec<Value>> {
+    let number =
+        |key: &str| metadata.get(key).and_then(Value::as_u64).map_or(0, |number| i32::from(number as u16));
+    let old_columns =
+        tiles_along(number("pxWid"), number("padding"), number("tileGridSize").max(1), number("spacing"));
+    let [old_columns, columns] = [old_columns, image.tiles().width].map(i64::from);
+    let mut selections = metadata.get("savedSelections")?.as_array()?.clone();
+    for ids in selections.iter_mut().filter_map(|selection| selection.get_mut("ids")?.as_array_mut()) {
+        let old_ids = ids.iter().filter_map(Value::as_i64).filter(|id| id % old_columns < columns);
+        *ids = old_ids
+            .map(|id| (id / old_columns).saturating_mul(columns).saturating_add(id % old_columns).into())
+            .collect();
+    }
+    Some(selections)
+}
+
+/// Renaming an option does not rename the tiles' fields, so its imported name counts too.
+fn is_tag_for(option: &ExportedOption, field_name: &str) -> bool {
+    option.name == field_name || option.imported_name.as_deref() == Some(field_name)
+}
+
+fn enum_tag(option: &ExportedOption, infos: &[(u32, &TileInfo)]) -> Value {
+    let is_set = |(name, value): (&String, &Field)| is_tag_for(option, name) && *value == Field::Bool(true);
+    let tagged = infos.iter().filter(|(_, info)| info.fields.iter().any(is_set));
+    json!({"enumValueId": option.def["id"], "tileIds": tagged.map(|&(id, _)| id).collect::<Vec<_>>()})
+}
+
+fn imported_data(info: &TileInfo) -> Option<String> {
+    match info.fields.get(TILE_DATA)? {
+        Field::Text(text) => Some(text.clone()),
+        _ => None,
+    }
 }
 
 /// The text that a tile was imported with, or else its name, solidity and fields as JSON.
-fn custom_data(info: &TileInfo, tags: &[String]) -> Option<String> {
-    let fields: Vec<_> = info.fields.iter().filter(|(name, _)| !tags.contains(name)).collect();
-    let has_only_fields = info.name.is_empty() && !info.solid;
-    if let [(name, Field::Text(text))] = fields[..]
-        && name == TILE_DATA
-        && has_only_fields
-    {
-        return Some(text.clone());
-    }
+fn custom_data(info: &TileInfo, tags: &[ExportedOption], enums: &ExportedEnums) -> Option<String> {
+    let is_tag = |name: &str| tags.iter().any(|option| is_tag_for(option, name));
+    let fields = info.fields.iter().filter(|(name, _)| !is_tag(name));
     let mut members: Members =
-        fields.into_iter().map(|(name, field)| (name.clone(), loader_value(field))).collect();
+        fields.map(|(name, field)| (name.clone(), loader_value(field, enums))).collect();
     if !info.name.is_empty() {
         members.insert("name".into(), info.name.clone().into());
     }
     if info.solid {
         members.insert("solid".into(), true.into());
     }
-    (!members.is_empty()).then(|| Value::from(members).to_string())
+    match imported_data(info) {
+        Some(text) if members.len() == 1 => Some(text),
+        _ => (!members.is_empty()).then(|| Value::from(members).to_string()),
+    }
 }

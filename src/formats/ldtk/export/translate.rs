@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::int_grid::{CodeSet, IntGrid};
+use crate::formats::ldtk::conventions::ANYTHING;
 use crate::grid::{Cell, PixelOffset};
 use crate::rules::{
-    Checker, Gates, LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, TerrainCode, Test,
+    Checker, Gates, LdtkVersion, Output, Outside, Rule, RuleList, RuleSet, Symmetry, TerrainCode, Test, Value,
 };
 
 /// Why LDtk cannot have the rules of a layer.
@@ -47,6 +48,9 @@ pub fn translate(
     if !rules.iter().all(is_direct) {
         rules = split_outputs(&rules, &list.outside, grid, rule_set)?;
     }
+    if !rules.iter().all(|rule| sees_outside_alike(rule, list, grid, rule_set)) {
+        return Err("LDtk would tile the level's edge otherwise");
+    }
     Ok(RuleList {
         ldtk: Some(LdtkVersion::V1_3_4),
         rules: rules.into_iter().map(Arc::new).collect(),
@@ -60,12 +64,39 @@ fn for_one_layer(rule: &Rule, list: &RuleList, layer: &str) -> Rule {
     Rule { mask: 0, matches: 0, tests: rule.pattern(&list.on), outputs, ..rule.clone() }
 }
 
-fn is_random(rule: &Rule) -> bool {
+pub fn is_random(rule: &Rule) -> bool {
     let has_random_output =
         rule.outputs.iter().any(|output| output.variants.len() > 1 || output.jitter != PixelOffset::zero());
     // Every gate is named here, so that a new one cannot be overlooked.
     let Gates { chance, noise, modulo: _ } = rule.gates;
     chance < 1.0 || noise.is_some() || rule.reserve || has_random_output
+}
+
+/// Whether LDtk comes to the same result where a rule's pattern reaches beyond the level.
+fn sees_outside_alike(rule: &Rule, list: &RuleList, grid: &IntGrid, rule_set: &RuleSet) -> bool {
+    let Some(pattern) = pattern_of(&rule.tests, grid) else { return true };
+    let everything = grid.everything();
+    let centre = pattern.get(&Cell::ZERO).unwrap_or(&everything);
+    let mut round_centre = pattern.iter().filter(|(cell, _)| **cell != Cell::ZERO).map(|(_, set)| set);
+    match *list.outside_for(rule) {
+        Outside::Nothing | Outside::Extend => true,
+        // LDtk does not look at a cell that may hold anything, so that cell cannot fail.
+        Outside::Fail => round_centre.all(|set| *set != everything),
+        Outside::Terrain(id) => {
+            // LDtk tries a rule only near real cells that have each value or group which it asks for. Only the
+            // anchor's own cell is sure to be one.
+            let code = rule_set.code_of(id);
+            let needs_real_cell = |set: &CodeSet| {
+                *set != everything
+                    && grid
+                        .pattern_entry(set, Some(&Value::Any))
+                        .is_some_and(|entry| (1..ANYTHING).contains(&entry))
+            };
+            everything.contains(&code)
+                && round_centre
+                    .all(|set| !set.contains(&code) || centre.is_subset(set) || !needs_real_cell(set))
+        }
+    }
 }
 
 /// Whether LDtk can run the rule as it is.

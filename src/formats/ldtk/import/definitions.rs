@@ -3,9 +3,11 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::dungeon::is_builtin_kind;
 use crate::error::{Context, Result};
+use crate::formats::ldtk::conventions::BUILTIN_TAG;
 use crate::formats::ldtk::metadata::{Metadata, add_field_id};
-use crate::formats::ldtk::schema::{Definitions, LayerType};
+use crate::formats::ldtk::schema::{Definitions, EntityDef, LayerType};
 use crate::formats::shared::Members;
 use crate::grid::PixelSize;
 use crate::id::{KindId, LayerId};
@@ -69,9 +71,34 @@ fn votes_for(grid: i32, defs: &Definitions) -> u32 {
         .sum()
 }
 
+/// The name of the kind that a definition becomes. A built-in kind whose name was no identifier has it in a tag.
+pub fn kind_name<'a>(def: &'a EntityDef, defs: &Definitions) -> &'a str {
+    let tagged = def.tags.iter().find_map(|tag| tag.strip_prefix(BUILTIN_TAG));
+    // A definition that was copied in LDtk has the tag too.
+    let is_free = |name: &&str| {
+        let claims =
+            |other: &&EntityDef| other.tags.iter().any(|tag| tag.strip_prefix(BUILTIN_TAG) == Some(name));
+        let is_first = defs.entities.iter().find(claims).is_some_and(|first| first.uid == def.uid);
+        is_first && defs.entities.iter().all(|other| other.identifier != *name)
+    };
+    tagged.filter(|name| is_builtin_kind(name)).filter(is_free).unwrap_or(&def.identifier)
+}
+
+/// One more than the greatest uid within `value`.
+pub fn uid_after(value: &Value) -> u64 {
+    match value {
+        Value::Object(members) => {
+            let own = members.get("uid").and_then(Value::as_u64).map_or(0, |uid| uid.saturating_add(1));
+            members.values().map(uid_after).fold(own, u64::max)
+        }
+        Value::Array(items) => items.iter().map(uid_after).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
 /// The metadata of the settings, layers, entities, enums and level fields. The import gives each of them the id
 /// that follows from its name.
-pub fn metadata_of(raw: &Value, settings: &Members) -> Metadata {
+pub fn metadata_of(defs: &Definitions, raw: &Value, settings: &Members) -> Metadata {
     let mut metadata = Metadata::default();
     metadata.settings.clone_from(settings);
     metadata.settings.retain(|key, _| !["__header__", "toc", "customCommands"].contains(&key.as_str()));
@@ -79,12 +106,14 @@ pub fn metadata_of(raw: &Value, settings: &Members) -> Metadata {
         def.shift_remove("autoRuleGroups");
         metadata.set_layer(LayerId::named(&name), def);
     }
-    for (name, mut def) in named_defs(&raw["entities"]) {
+    metadata.layer_order = defs.layers.iter().map(|def| def.uid).collect();
+    for (kind, mut def) in defs.entities.iter().zip(objects_in(&raw["entities"])) {
+        def.shift_remove("identifier");
         let fields = def.get_mut("fieldDefs").and_then(Value::as_array_mut);
         for field in fields.into_iter().flatten().filter_map(Value::as_object_mut) {
             add_field_id(field);
         }
-        metadata.set_kind(KindId::from_name(&name), def);
+        metadata.set_kind(KindId::from_name(kind_name(kind, defs)), def);
     }
     metadata.enums.extend(named_defs(&raw["enums"]));
     metadata.enums.extend(named_defs(&raw["externalEnums"]));

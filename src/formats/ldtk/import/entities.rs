@@ -1,15 +1,17 @@
 //! LDtk's entity definitions as kinds, and its entity instances as entities.
 
+use super::definitions::kind_name;
 use super::fields::{enums_of, field_defaults, field_values};
 use super::importer::Importer;
 use super::tilesets::SpriteTile;
 use crate::dungeon;
 use crate::error::{Result, error};
+use crate::formats::ldtk::iid::entity_id;
 use crate::formats::ldtk::metadata::LevelMetadata;
 use crate::formats::ldtk::schema::{EntityDef, EntityInstance, LayerDef};
 use crate::formats::shared::imported_kind;
 use crate::grid::{Cell, CellSize, PixelExtent, PixelPoint, PixelVector, Shape};
-use crate::id::{EntityId, KindId};
+use crate::id::{EntityId, KindId, LevelId};
 use crate::project::{Entities, Entity, EntityKind, EntitySprite, ONE_CELL};
 
 /// The render mode in which a sprite keeps its own size.
@@ -18,17 +20,18 @@ const FULL_SIZE: &str = "FullSizeUncropped";
 const FAITHFUL_MODES: [&str; 3] = ["Stretch", "FitInside", FULL_SIZE];
 
 impl Importer<'_> {
-    /// The file's kinds, and then the rest of the `builtin` ones. A kind that has a built-in kind's name keeps what
-    /// that does in Play.
+    /// The file's kinds, and then the rest of the `builtin` ones. A kind that was written for a built-in kind keeps
+    /// what that does in Play.
     pub fn kinds(&mut self, mut builtin: Vec<EntityKind>) -> Vec<EntityKind> {
         let enums = enums_of(self.defs);
         let mut kinds = Vec::new();
         for def in &self.defs.entities {
-            let mut kind = match builtin.iter().position(|kind| kind.name == def.identifier) {
+            let name = kind_name(def, self.defs);
+            let mut kind = match builtin.iter().position(|kind| kind.name == name) {
                 Some(index) => builtin.remove(index),
-                None => imported_kind(&def.identifier),
+                None => imported_kind(name),
             };
-            if kind.id != dungeon::kinds::PLAYER {
+            if !(kind.is_builtin && kind.id == dungeon::kinds::PLAYER) {
                 kind.sprite = self.sprite_of(def).map(|sprite| sprite.tile);
                 kind.sprite_by = None;
                 let pixels = PixelExtent::new(def.width.max(1.0), def.height.max(1.0));
@@ -64,11 +67,15 @@ impl Importer<'_> {
         &mut self,
         layer: &LayerDef,
         instances: &[EntityInstance],
+        level: LevelId,
         metadata: &mut LevelMetadata,
     ) -> Result<Entities> {
         let mut entities = Vec::new();
         for (index, instance) in instances.iter().enumerate() {
-            let id = instance.iid.as_deref().map_or(EntityId::nth(layer.uid.into(), index), EntityId::named);
+            let id = instance
+                .iid
+                .as_deref()
+                .map_or(EntityId::nth(layer.uid.into(), index), |iid| entity_id(level, iid));
             if let Some(iid) = &instance.iid {
                 metadata.set_entity_iid(id, iid.clone());
             }
@@ -104,7 +111,7 @@ impl Importer<'_> {
             sprite,
             fields: field_values(&instance.field_instances, point_scale, &mut self.report),
             by_hand: true,
-            ..Entity::new(id, KindId::from_name(&def.identifier), Cell::ZERO)
+            ..Entity::new(id, KindId::from_name(kind_name(def, self.defs)), Cell::ZERO)
         };
         entity.validate()?;
         Ok(entity)

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::field::{Enums, Field, FieldType, Fields, Reference};
-use crate::formats::ldtk::conventions::{ParsedType, parse_type};
+use crate::formats::ldtk::conventions::{ParsedType, parse_type, within_limits};
+use crate::formats::ldtk::iid::{entity_id, level_id};
 use crate::formats::ldtk::schema::{Definitions, FieldDef, FieldInstance};
 use crate::formats::shared::{Report, parse_colour};
 use crate::grid::Point;
-use crate::id::{EntityId, LevelId};
 
 const BLACK: [u8; 4] = [0, 0, 0, u8::MAX];
 
@@ -23,7 +23,7 @@ pub fn field_defaults(defs: &[FieldDef], enums: &Enums) -> Fields {
     defs.iter().map(|def| (def.identifier.clone(), default_of(def, enums))).collect()
 }
 
-fn default_of(def: &FieldDef, enums: &Enums) -> Field {
+pub fn default_of(def: &FieldDef, enums: &Enums) -> Field {
     let ParsedType { item, is_list } = parse_type(&def.kind);
     let stated = &def.default_override["params"][0];
     if is_list {
@@ -33,7 +33,8 @@ fn default_of(def: &FieldDef, enums: &Enums) -> Field {
         let text = format!("#{:06x}", stated.as_u64().unwrap_or(0));
         Field::Colour(parse_colour(&text).unwrap_or(BLACK))
     } else {
-        value_of(&item, stated, 1.0).unwrap_or_else(|| item.blank(enums))
+        let default = value_of(&item, stated, 1.0).unwrap_or_else(|| item.blank(enums));
+        within_limits(default, def.min, def.max)
     }
 }
 
@@ -76,8 +77,6 @@ fn value_of(field_type: &FieldType, value: &Value, point_scale: f64) -> Option<F
 }
 
 fn reference_of(value: &Value) -> Option<Reference> {
-    Some(Reference {
-        level: LevelId::named(value["levelIid"].as_str()?),
-        entity: EntityId::named(value["entityIid"].as_str()?),
-    })
+    let level = level_id(value["levelIid"].as_str()?);
+    Some(Reference { level, entity: entity_id(level, value["entityIid"].as_str()?) })
 }

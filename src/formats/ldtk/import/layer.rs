@@ -3,14 +3,14 @@
 use super::importer::Importer;
 use super::stored_tiles::{Stacks, paint_stacks, read_stacks};
 use crate::error::{Result, ensure};
-use crate::formats::ldtk::conventions::WALKABLE;
+use crate::formats::ldtk::conventions::pivot_shift;
 use crate::formats::ldtk::metadata::LevelMetadata;
 use crate::formats::ldtk::schema::{FieldInstance, LayerDef, LayerInstance, LayerType};
 use crate::grid::{Cell, Grid, PixelOffset, PixelSize, Size};
 use crate::project::{
     EntityLayer, Layer, LayerContent, LayerGrid, Level, Overlap, Style, TerrainLayer, TileLayer,
 };
-use crate::rules::{LayerSpec, MAIN_TERRAIN, Role, TerrainCode};
+use crate::rules::{LayerSpec, Role, TerrainCode};
 
 impl<'a> Importer<'a> {
     /// Returns the tiles that LDtk's rules had placed on the layer, if it has rules and the file stores their tiles.
@@ -27,7 +27,7 @@ impl<'a> Importer<'a> {
         metadata.set_layer(id, instance.iid.clone(), [instance.px_offset_x, instance.px_offset_y]);
         let mut style = style_of(def, instance);
         if def.kind == LayerType::Entities {
-            let entities = self.entities(def, &instance.entity_instances, metadata)?;
+            let entities = self.entities(def, &instance.entity_instances, level.id, metadata)?;
             let content = LayerContent::Entities(EntityLayer { entities, ..EntityLayer::default() });
             level.layers.push(Layer { style, ..Layer::new(id, name, content) });
             return Ok(None);
@@ -38,20 +38,31 @@ impl<'a> Importer<'a> {
         let mut tiles = TileLayer::blank(grid_of(def, instance, size, level)?, Overlap::Stack, size);
         if def.kind == LayerType::IntGrid {
             let codes = self.terrain_grid(def, instance, size)?;
-            *level.terrain_mut(name) =
-                TerrainLayer::from_strata(name.clone(), codes, Grid::new(size)).on(Some(id));
-            if is_written_by_warren(def) {
+            let terrain_name = self.terrain_codes.layer_name(def);
+            *level.terrain_mut(terrain_name) =
+                TerrainLayer::from_strata(terrain_name.into(), codes, Grid::new(size)).on(Some(id));
+            if self.terrain_codes.main_layer == Some(def.uid) {
                 // Warren's own terrain is solid where there is none.
                 level.open_ground = false;
             }
         }
-        let Some(tileset_uid) = tileset_in_use(def, instance) else {
+        let tileset_uid = instance.override_tileset_uid.or(instance.tileset).or(def.usual_tileset());
+        if let (Some(uid), Some(origin)) = (tileset_uid, &mut metadata.origin)
+            && tileset_uid != def.usual_tileset()
+        {
+            origin.tilesets.insert(def.uid, uid);
+        }
+        let Some(tileset_uid) = tileset_uid.filter(|_| shows_tiles(def, instance)) else {
+            // Tiles that are painted later must stand where LDtk will put them.
+            if let Some(tile_size) = tileset_uid.and_then(|uid| self.tilesets.tile_size_of(uid)) {
+                style.offset += pivot_shift(def.tile_pivot(), def.grid_size, tile_size);
+            }
             level.layers.push(Layer { style, ..Layer::new(id, name, LayerContent::Tiles(tiles)) });
             return Ok(None);
         };
         let sheet = self.tilesets.use_sheet(tileset_uid, &mut self.report)?;
         let cell_size = PixelSize::splat(def.grid_size);
-        style.offset += pivot_shift(def, sheet.layout.tile_size);
+        style.offset += pivot_shift(def.tile_pivot(), def.grid_size, sheet.layout.tile_size);
         paint_stacks(&mut tiles, read_stacks(&instance.grid_tiles, &sheet, cell_size, size)?);
         level.layers.push(Layer { style, ..Layer::new(id, name, LayerContent::Tiles(tiles)) });
 
@@ -124,23 +135,7 @@ fn grid_of(def: &LayerDef, instance: &LayerInstance, size: Size, level: &Level) 
     Ok(grid)
 }
 
-fn is_written_by_warren(def: &LayerDef) -> bool {
-    let mut groups = def.int_grid_values_groups.iter();
-    def.identifier == MAIN_TERRAIN && groups.any(|group| group.identifier.as_deref() == Some(WALKABLE))
-}
-
-/// The uid of the layer's tileset, if the layer has any tiles or rules.
-fn tileset_in_use(def: &LayerDef, instance: &LayerInstance) -> Option<u32> {
+fn shows_tiles(def: &LayerDef, instance: &LayerInstance) -> bool {
     let has_rules = def.kind != LayerType::Tiles && !def.auto_rule_groups.is_empty();
-    if instance.grid_tiles.is_empty() && !has_rules {
-        return None;
-    }
-    instance.override_tileset_uid.or(instance.tileset).or(def.usual_tileset())
-}
-
-/// LDtk holds a tile of another size than the grid by its pivot, and Warren holds it by its bottom-left corner.
-fn pivot_shift(def: &LayerDef, tile_size: PixelSize) -> PixelOffset {
-    let excess = f64::from(tile_size.width - def.grid_size);
-    let shares = [-def.tile_pivot_x, 1.0 - def.tile_pivot_y];
-    shares.map(|share| (share.clamp(-1.0, 1.0) * excess) as i32).into()
+    has_rules || !instance.grid_tiles.is_empty()
 }

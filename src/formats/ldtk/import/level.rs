@@ -6,24 +6,32 @@ use super::fields::field_values;
 use super::importer::Importer;
 use super::stored_tiles::ImportedLevel;
 use crate::error::{Context, Result, error};
-use crate::formats::ldtk::metadata::LevelMetadata;
+use crate::formats::ldtk::iid::level_id;
+use crate::formats::ldtk::metadata::{BackgroundMetadata, LevelMetadata, LevelOrigin};
 use crate::formats::ldtk::schema::{self, Background};
-use crate::grid::{Pixel, Size, ensure_level_size};
-use crate::id::LevelId;
+use crate::grid::{Pixel, PixelSize, Size, ensure_level_size};
 use crate::project::{ImageLayer, Layer, LayerContent, Level};
 
 impl Importer<'_> {
-    pub fn level(&mut self, file: schema::Level, name: &str, position: Pixel) -> Result<ImportedLevel> {
+    pub fn level(
+        &mut self,
+        file: schema::Level,
+        origin: LevelOrigin,
+        position: Pixel,
+    ) -> Result<ImportedLevel> {
         let size = Size::new(self.cells_covering(file.px_wid), self.cells_covering(file.px_hei));
         ensure_level_size(size)?;
-        let id = LevelId::named(file.rest.get("iid").and_then(Value::as_str).unwrap_or(name));
+        let name = &origin.name;
+        let id = level_id(file.rest.get("iid").and_then(Value::as_str).unwrap_or(name));
         let mut level =
             Level { id, position, cell_size: self.cell_size, open_ground: true, ..Level::new(name, size) };
         level.validate_measures()?;
+        level.exact_size = Some(PixelSize::new(file.px_wid as i32, file.px_hei as i32));
         level.fields = field_values(&file.field_instances, 1.0, &mut self.report);
 
-        let mut metadata = LevelMetadata::new(file.rest);
+        let mut metadata = LevelMetadata::new(file.rest, origin);
         metadata.settings.shift_remove("__neighbours");
+        metadata.settings.shift_remove("__header__");
         metadata.settings.insert("pxWid".into(), file.px_wid.into());
         metadata.settings.insert("pxHei".into(), file.px_hei.into());
         if metadata.settings.get("worldDepth").is_some_and(|depth| *depth != 0) {
@@ -64,7 +72,11 @@ impl Importer<'_> {
         level: &Level,
         metadata: &LevelMetadata,
     ) -> Result<Layer> {
-        let picture = self.tilesets.background(image, background, self.folder, &mut self.report)?;
+        let (picture, size) = self.tilesets.background(image, background, self.folder, &mut self.report)?;
+        let mut settings = metadata.settings.clone();
+        settings.retain(|key, _| ["bgPos", "bgPivotX", "bgPivotY"].contains(&key.as_str()));
+        let size = size.map(PixelSize::to_array);
+        self.metadata.set_background(picture, BackgroundMetadata { file: image.into(), settings, size });
         let repeats = metadata.settings.get("bgPos").is_some_and(|mode| mode == "Repeat");
         let content = LayerContent::Image(ImageLayer { picture: Some(picture), repeat: [repeats; 2] });
         let name = level.unused_layer_name("background");

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::importer::{Importer, ListKey};
+use super::rule::rule_metadata;
 use crate::error::{Context, Result};
+use crate::formats::ldtk::conventions::ANY_BIOME;
+use crate::formats::ldtk::metadata::GroupMetadata;
 use crate::formats::ldtk::schema::{FieldInstance, LayerDef, LayerInstance, LayerType, RuleGroup};
 use crate::names::unused;
 use crate::project::Level;
 use crate::rules::{Group, Outside, RuleList, Source, Value};
-
-/// The `biomeRequirementMode` in which one of the required values is enough.
-const ANY_BIOME: u8 = 0;
 
 impl<'a> Importer<'a> {
     /// Makes the layer's list if no earlier level has, and switches its groups for this level.
@@ -80,7 +80,7 @@ impl<'a> Importer<'a> {
             on: vec![Value::Any],
             outside: Outside::Fail,
             ldtk: Some(self.version),
-            ..RuleList::new(list_name, Source::Terrain(source.identifier.clone()))
+            ..RuleList::new(list_name, Source::Terrain(self.terrain_codes.layer_name(source).into()))
         };
         let mut names = Vec::new();
         for group in &def.auto_rule_groups {
@@ -98,10 +98,27 @@ impl<'a> Importer<'a> {
             }
             names.push(name);
         }
+        if is_usual_tileset || !self.metadata.rule_groups.contains_key(&def.uid) {
+            let groups = def.auto_rule_groups.iter().zip(&names);
+            self.metadata
+                .rule_groups
+                .insert(def.uid, groups.map(|(group, name)| metadata_of(group, name)).collect());
+        }
         self.rules.lists.push(list);
         self.list_groups.insert(key, names.clone());
         Ok(names)
     }
+}
+
+fn metadata_of(group: &RuleGroup, name: &str) -> GroupMetadata {
+    let mut settings = group.rest.clone();
+    settings.insert("uid".into(), group.uid.into());
+    settings.insert("name".into(), group.name.clone().into());
+    settings.insert("active".into(), is_active(group).into());
+    settings.insert("isOptional".into(), group.is_optional.into());
+    settings.insert("requiredBiomeValues".into(), group.required_biome_values.clone().into());
+    settings.insert("biomeRequirementMode".into(), group.biome_requirement_mode.into());
+    GroupMetadata { name: name.into(), settings, rules: group.rules.iter().map(rule_metadata).collect() }
 }
 
 fn is_active(group: &RuleGroup) -> bool {

@@ -13,4 +13,5 @@ mod stored_tiles;
 mod terrains;
 mod tilesets;
 
-pub use project::import;
+pub use fields::default_of;
+pub use project::{ReadProject, read_project};

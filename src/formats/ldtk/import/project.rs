@@ -7,16 +7,18 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::definitions::{metadata_of, parse_definitions, remove_nulls, usual_grid};
+use super::definitions::{metadata_of, parse_definitions, remove_nulls, uid_after, usual_grid};
 use super::fields::{enums_of, field_defaults};
 use super::importer::Importer;
 use super::stored_tiles::{ImportedLevel, preserve_stored_tiles};
 use super::terrains::TerrainCodes;
 use super::tilesets::Tilesets;
 use crate::error::{Context, Result, ensure, error};
+use crate::formats::ldtk::metadata::{LevelOrigin, Metadata, WorldMetadata};
 use crate::formats::ldtk::schema::{self, Definitions, File, World};
+use crate::formats::ldtk::version::Version;
 use crate::formats::native::builtin_kinds;
-use crate::formats::shared::{Imported, Report, folder_of, read_text, resolve};
+use crate::formats::shared::{Imported, Report, folder_of, resolve};
 use crate::grid::{Pixel, PixelSize, Size};
 use crate::names::unused;
 use crate::project::{Level, Project, ground_terrains};
@@ -25,19 +27,38 @@ use crate::rules::{LdtkVersion, RuleSet};
 /// The cells between two worlds, and between the levels of a vertical layout.
 const GAP: i32 = 4;
 
-pub fn import(path: &Path) -> Result<Imported> {
-    import_file(read_json(path)?, &folder_of(path)?).in_file(path)
+/// Gives the text of a file.
+type Reader<'a> = dyn FnMut(&Path) -> Result<Arc<str>> + 'a;
+
+pub struct ReadProject {
+    pub imported: Imported,
+    pub metadata: Metadata,
+    pub version: Version,
+    /// The file of each level that has its own.
+    pub level_files: Vec<Option<PathBuf>>,
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = read_text(path)?;
+/// The levels that have been read so far, each with its own file if it has one.
+#[derive(Default)]
+struct Levels {
+    imported: Vec<ImportedLevel>,
+    files: Vec<Option<PathBuf>>,
+}
+
+/// `text` is that of the project's own file, and `reader` gives those of its levels.
+pub fn read_project(path: &Path, text: &str, reader: &mut Reader) -> Result<ReadProject> {
+    let file = parse_json(path, text)?;
+    import_file(file, &folder_of(path)?, reader).in_file(path)
+}
+
+fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     if text.trim().is_empty() {
         return Err(error!("the file is empty")).in_file(path);
     }
-    serde_json::from_str(&text).within(|| "not as LDtk writes it".into()).in_file(path)
+    serde_json::from_str(text).within(|| "not as LDtk writes it".into()).in_file(path)
 }
 
-fn import_file(mut file: File, folder: &Path) -> Result<Imported> {
+fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<ReadProject> {
     let version = LdtkVersion::parse(&file.json_version)
         .ok_or_else(|| error!("\"{}\" is no version of LDtk", file.json_version))?;
     let mut raw_defs = Value::Object(std::mem::take(&mut file.defs));
@@ -46,7 +67,7 @@ fn import_file(mut file: File, folder: &Path) -> Result<Imported> {
 
     let mut report = Report::default();
     note_dropped_features(&file, &defs, &mut report);
-    let mut metadata = metadata_of(&raw_defs, &file.rest);
+    let mut metadata = metadata_of(&defs, &raw_defs, &file.rest);
     let tilesets = Tilesets::of(&defs, &raw_defs, folder, &mut metadata, &mut report)?;
     let mut importer = Importer {
         defs: &defs,
@@ -54,22 +75,25 @@ fn import_file(mut file: File, folder: &Path) -> Result<Imported> {
         folder,
         cell_size: PixelSize::splat(usual_grid(&defs)),
         tilesets,
-        terrain_codes: TerrainCodes::default(),
+        terrain_codes: TerrainCodes::new(&defs),
         list_groups: HashMap::new(),
         rules: RuleSet { name: "LDtk".into(), terrains: ground_terrains(), ..RuleSet::default() },
         metadata,
         report,
     };
     importer.terrain_codes.add_defined(&defs, &mut importer.rules, &mut importer.metadata)?;
-    let (builtin_tilesets, builtin) = builtin_kinds()?;
+    importer.count_past(uid_after(&raw_defs));
+    // Only a dungeon that Warren wrote needs the kinds of its game.
+    let has_dungeon = importer.terrain_codes.main_layer.is_some();
+    let (builtin_tilesets, builtin) = if has_dungeon { builtin_kinds()? } else { Default::default() };
     let kinds = importer.kinds(builtin);
 
-    let mut levels = Vec::new();
-    let mut included = Vec::new();
+    let mut levels = Levels::default();
     let main_world = World { levels: file.levels, rest: file.rest };
-    for world in std::iter::once(main_world).chain(file.worlds) {
-        importer.add_world(world, &mut levels, &mut included)?;
+    for (index, world) in std::iter::once(main_world).chain(file.worlds).enumerate() {
+        importer.add_world(index, world, &mut levels, reader)?;
     }
+    let Levels { imported: levels, files: level_files } = levels;
     ensure!(!levels.is_empty(), "there is no level");
 
     let Importer { cell_size, tilesets, rules, metadata, mut report, .. } = importer;
@@ -91,19 +115,21 @@ fn import_file(mut file: File, folder: &Path) -> Result<Imported> {
         ..Project::bare(Level::new("", Size::square(1)), tilesets, kinds)
     };
     project.validate()?;
-    Ok(Imported { project, warnings: report.into_lines(), included })
+    let included = level_files.iter().flatten().cloned().collect();
+    let imported = Imported { project, warnings: report.into_lines(), included };
+    Ok(ReadProject { imported, metadata, version: Version::parse(&file.json_version), level_files })
 }
 
 fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
     let commands = file.rest.get("customCommands").and_then(Value::as_array);
     if commands.is_some_and(|commands| !commands.is_empty()) {
-        report.note("its custom commands are left out; Warren never runs them");
+        report.note("Warren never runs its custom commands, and leaves them out of a copy or an export");
     }
     if file.worlds.len() > 1 {
-        report.note("its worlds are now one, each below the last");
+        report.note("its worlds are shown together, each below the last");
     }
     if !defs.external_enums.is_empty() {
-        report.note("its external enums are now the project's own, and no longer follow their files");
+        report.note("its external enums do not follow their files here, and an export makes them its own");
     }
     let mut parallax_layers =
         defs.layers.iter().filter(|def| def.parallax_factor_x != 0.0 || def.parallax_factor_y != 0.0);
@@ -112,7 +138,7 @@ fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
     }
     if defs.layers.iter().any(|def| def.biome_field_uid.is_some()) {
         report.note(
-            "rule groups no longer follow a level's biome field; each level switches them under Groups",
+            "rule groups follow a change to a level's biome field only when the file is saved and opened again",
         );
     }
 }
@@ -147,40 +173,65 @@ impl WorldLayout<'_> {
 }
 
 impl Importer<'_> {
-    /// Adds a world's levels below those that are there, and the files that they were read from to `included`.
+    /// Adds a world's levels below those that are there. World 0 is the project's own list of levels.
     fn add_world(
         &mut self,
+        index: usize,
         world: World,
-        levels: &mut Vec<ImportedLevel>,
-        included: &mut Vec<PathBuf>,
+        levels: &mut Levels,
+        reader: &mut Reader,
     ) -> Result<()> {
         let gap = GAP * self.cell_size.height;
         let layout = WorldLayout {
             name: world.rest.get("worldLayout").and_then(Value::as_str).unwrap_or("Free"),
-            top: levels.iter().map(|earlier| earlier.level.area().max.y.saturating_add(gap)).max(),
+            top: levels.imported.iter().map(|earlier| earlier.level.area().max.y.saturating_add(gap)).max(),
             stated_top: world.levels.iter().filter_map(|file| file.world_y).min().unwrap_or(0),
             gap,
         };
-        let first = levels.len();
+        if index > 0 {
+            let drop = layout.top.map_or(0, |top| top.saturating_sub(layout.stated_top));
+            self.metadata.worlds.push(WorldMetadata { settings: world.rest.clone(), drop });
+        }
+        let first = levels.imported.len();
         for stub in world.levels {
             let place = format!("level \"{}\"", stub.identifier);
-            let position = layout.position_of(&stub, levels[first..].last().map(|previous| &previous.level));
-            let name =
-                unused(&stub.identifier, |name| levels.iter().any(|earlier| earlier.level.name == name));
-            let file = self.whole_level(stub, included).within(|| place.clone())?;
-            levels.push(self.level(file, &name, position).within(|| place)?);
+            let previous = levels.imported[first..].last().map(|previous| &previous.level);
+            let position = layout.position_of(&stub, previous);
+            let is_taken = |name: &str| levels.imported.iter().any(|earlier| earlier.level.name == name);
+            let origin = LevelOrigin {
+                name: unused(&stub.identifier, is_taken),
+                identifier: stub.identifier.clone(),
+                world: index,
+                ..LevelOrigin::default()
+            };
+            let path = self.own_file_of(&stub).within(|| place.clone())?;
+            let file = match &path {
+                Some(path) => {
+                    reader(path).and_then(|text| parse_json(path, &text)).within(|| place.clone())?
+                }
+                None => stub,
+            };
+            self.count_past(
+                file.rest.get("uid").and_then(Value::as_u64).map_or(0, |uid| uid.saturating_add(1)),
+            );
+            levels.imported.push(self.level(file, origin, position).within(|| place)?);
+            levels.files.push(path);
         }
         Ok(())
     }
 
-    /// Reads a level from its own file, if it has one.
-    fn whole_level(&self, stub: schema::Level, included: &mut Vec<PathBuf>) -> Result<schema::Level> {
-        let (Some(reference), None) = (&stub.external_rel_path, &stub.layer_instances) else {
-            return Ok(stub);
-        };
-        let path = resolve(reference, self.folder)?;
-        let level = read_json(&path)?;
-        included.push(path);
-        Ok(level)
+    fn own_file_of(&self, stub: &schema::Level) -> Result<Option<PathBuf>> {
+        match (&stub.external_rel_path, &stub.layer_instances) {
+            (Some(reference), None) => resolve(reference, self.folder).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Makes new uids start at `uid` or later, even if the file's own counter is behind.
+    fn count_past(&mut self, uid: u64) {
+        let settings = &mut self.metadata.settings;
+        if settings.get("nextUid").and_then(Value::as_u64).is_none_or(|next| next < uid) {
+            settings.insert("nextUid".into(), uid.into());
+        }
     }
 }

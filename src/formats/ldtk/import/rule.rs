@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::importer::Importer;
 use super::tilesets::NumberedSheet;
 use crate::error::{Result, ensure};
-use crate::formats::ldtk::conventions::{ANYTHING, noise_scale, stamp_shifts};
-use crate::formats::ldtk::metadata::Perlin;
+use crate::formats::ldtk::conventions::{ANYTHING, Pivot, noise_scale, stamp_shifts};
+use crate::formats::ldtk::metadata::{Perlin, RuleMetadata};
 use crate::formats::ldtk::schema::{self, LayerDef, LayerType, TileMode};
 use crate::grid::{Cell, CellSize, PixelOffset, PixelSize, Size};
 use crate::id::{RuleId, SlotId};
@@ -31,14 +31,13 @@ impl Importer<'_> {
         let tests = self.tests_of(file, def, source)?;
         let outside = file.out_of_bounds_value.map(|value| self.outside_of(value, source)).transpose()?;
         let choices = choices_of(file);
-        let may_hide_others = !file.break_on_match && covers_its_cell(file);
         let mut slots = HashMap::new();
         let mut opaque = BTreeSet::new();
         for &id in choices.iter().flatten() {
             let tile = Tile::new(sheet.tileset.id, sheet.place(id));
             let slot = self.rules.slots.declare(&format!("{} {id}", sheet.tileset.name), Some(tile));
             slots.insert(id, slot);
-            if may_hide_others && sheet.is_opaque(id) {
+            if file.may_hide_others() && sheet.is_opaque(id) {
                 opaque.insert(slot);
             }
         }
@@ -102,17 +101,21 @@ fn choices_of(file: &schema::Rule) -> Vec<Choice> {
     }
 }
 
-/// Whether the rule neither fades nor shifts its tiles.
-fn covers_its_cell(file: &schema::Rule) -> bool {
-    let shifts = [
-        file.tile_x_offset,
-        file.tile_y_offset,
-        file.tile_random_x_min,
-        file.tile_random_x_max,
-        file.tile_random_y_min,
-        file.tile_random_y_max,
-    ];
-    file.alpha >= 1.0 && shifts == [0; 6]
+pub fn rule_metadata(file: &schema::Rule) -> RuleMetadata {
+    let square = Size::square(file.size.into()).rect();
+    let asked = square.cells().zip(&file.pattern).filter(|&(_, &entry)| entry != 0);
+    let reach = asked.map(|(cell, _)| (cell - square.centre()).reach()).max().unwrap_or(0);
+    RuleMetadata {
+        uid: file.uid,
+        loose_size: (2 * reach + 1 < file.size.into()).then_some(file.size),
+        is_stamp: file.tile_mode == TileMode::Stamp,
+        pivot: pivot_of(file),
+        offset: [file.tile_x_offset, file.tile_y_offset],
+    }
+}
+
+fn pivot_of(file: &schema::Rule) -> Pivot {
+    [file.pivot_x, file.pivot_y].map(|share| share.clamp(0.0, 1.0))
 }
 
 fn gates_of(file: &schema::Rule) -> Gates {
@@ -147,14 +150,12 @@ fn parts_of(
     sheet: &NumberedSheet,
     slots: &HashMap<u32, SlotId>,
 ) -> BTreeMap<Part, Vec<Variant>> {
-    let pivot = [file.pivot_x, file.pivot_y].map(|share| share.clamp(0.0, 1.0));
-    let tile_pivot = [def.tile_pivot_x, def.tile_pivot_y].map(|share| share.clamp(0.0, 1.0));
     let no_tiles = vec![Variant { slot: None, weight: 1 }; choices.len()];
     let mut parts = BTreeMap::new();
     for (choice_index, ids) in choices.iter().enumerate() {
         let places: Vec<_> = ids.iter().map(|&id| sheet.place(id)).collect();
         let shifts = match file.tile_mode {
-            TileMode::Stamp => stamp_shifts(&places, pivot, tile_pivot, def.grid_size),
+            TileMode::Stamp => stamp_shifts(&places, pivot_of(file), def.tile_pivot(), def.grid_size),
             TileMode::Single => vec![PixelOffset::zero(); places.len()],
         };
         for (index_in_choice, (id, shift)) in ids.iter().zip(shifts).enumerate() {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::tilesets::NumberedSheet;
 use crate::error::{Result, ensure};
+use crate::formats::ldtk::conventions::MIRROR_BITS;
 use crate::formats::ldtk::schema;
 use crate::formats::shared::Report;
 use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelRect, PixelSize, Size, pixel_text};
@@ -15,8 +16,6 @@ use crate::project::{Layer, Level, TileLayer, TileStrata};
 use crate::rules::{Placement, RuleList, RuleSet, Tiler};
 use crate::tileset::Flips;
 
-/// The bits of a tile's flips that LDtk has.
-const MIRROR_BITS: u8 = 3;
 /// How far a tile may be from its anchor, in pixels: as far as a project file can store.
 const MAX_SHIFT: i32 = i16::MAX as i32;
 

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::error::{Result, error};
-use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE};
+use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE, is_main_terrain};
 use crate::formats::ldtk::metadata::{IntGridValue, Metadata};
-use crate::formats::ldtk::schema::{Definitions, LayerDef, LayerType, ValueDef};
+use crate::formats::ldtk::schema::{Definitions, LayerDef, LayerType};
 use crate::formats::shared::parse_colour;
 use crate::id::TerrainId;
 use crate::names::unused;
@@ -16,11 +16,26 @@ const GROUND_CODES: [TerrainCode; 2] = [ROOM, HALLWAY];
 /// The colour of a value that has no readable one.
 const GREY: [u8; 4] = [128; 4];
 
-/// The terrain that each value has become, by the uid of its layer and its number.
-#[derive(Default)]
-pub struct TerrainCodes(HashMap<(u32, i32), TerrainCode>);
+pub struct TerrainCodes {
+    /// The terrain that each value has become, by the uid of its layer and its number.
+    codes: HashMap<(u32, i32), TerrainCode>,
+    /// The uid of the layer that is the main terrain, if Warren wrote a dungeon into the file.
+    pub main_layer: Option<u32>,
+}
 
 impl TerrainCodes {
+    pub fn new(defs: &Definitions) -> Self {
+        let namesake =
+            defs.layers.iter().find(|def| def.identifier == MAIN_TERRAIN && def.kind == LayerType::IntGrid);
+        let main = namesake.or_else(|| defs.layers.iter().find(|def| is_main_terrain(def)));
+        Self { codes: HashMap::new(), main_layer: main.filter(|def| is_main_terrain(def)).map(|def| def.uid) }
+    }
+
+    /// The name of the terrain layer that an `IntGrid` becomes.
+    pub fn layer_name<'a>(&self, def: &'a LayerDef) -> &'a str {
+        if self.main_layer == Some(def.uid) { MAIN_TERRAIN } else { &def.identifier }
+    }
+
     /// Adds a terrain for every value that the file defines.
     pub fn add_defined(
         &mut self,
@@ -29,7 +44,7 @@ impl TerrainCodes {
         metadata: &mut Metadata,
     ) -> Result<()> {
         for def in defs.layers.iter().filter(|def| def.kind == LayerType::IntGrid) {
-            for (number, _) in numbered_values(def) {
+            for (number, _) in def.numbered_values() {
                 self.code_of(def, number, rules, metadata)?;
             }
         }
@@ -47,11 +62,11 @@ impl TerrainCodes {
         if number <= 0 {
             return Ok(0);
         }
-        if let Some(&code) = self.0.get(&(def.uid, number)) {
+        if let Some(&code) = self.codes.get(&(def.uid, number)) {
             return Ok(code);
         }
-        let code = add_terrain(def, number, rules, metadata)?;
-        self.0.insert((def.uid, number), code);
+        let code = add_terrain(def, self.layer_name(def), number, rules, metadata)?;
+        self.codes.insert((def.uid, number), code);
         Ok(code)
     }
 
@@ -69,10 +84,10 @@ impl TerrainCodes {
         let mut numbers = vec![entry];
         if entry >= GROUP_STEP {
             let group_uid = entry / GROUP_STEP - 1;
-            if let Some(name) = group_name(def, group_uid) {
+            if let Some(name) = def.value_group_name(group_uid) {
                 return Ok(vec![Value::Group(name)]);
             }
-            let members = numbered_values(def).filter(|(_, value)| value.group_uid == group_uid);
+            let members = def.numbered_values().filter(|(_, value)| value.group_uid == group_uid);
             numbers = members.map(|(number, _)| number).collect();
         }
         let mut values = Vec::new();
@@ -89,12 +104,12 @@ impl TerrainCodes {
 /// A value is solid, unless it is a ladder or Warren wrote it as walkable.
 fn add_terrain(
     def: &LayerDef,
+    layer: &str,
     number: i32,
     rules: &mut RuleSet,
     metadata: &mut Metadata,
 ) -> Result<TerrainCode> {
-    let layer = &def.identifier;
-    let value = numbered_values(def).find(|&(own, _)| own == number).map(|(_, value)| value);
+    let value = def.numbered_values().find(|&(own, _)| own == number).map(|(_, value)| value);
     let identifier = value.and_then(|value| value.identifier.as_deref()).filter(|name| !name.is_empty());
     let code = ground_code(layer, identifier, rules).or(rules.unused_terrain_code()).ok_or_else(|| {
         let limit = usize::from(TerrainCode::MAX) - GROUND_CODES.len();
@@ -109,10 +124,10 @@ fn add_terrain(
         None => unused(&format!("{layer} {number}"), is_taken),
     };
     let id = TerrainId::from_name(&name);
-    let groups: Vec<_> = value.and_then(|value| group_name(def, value.group_uid)).into_iter().collect();
+    let groups: Vec<_> = value.and_then(|value| def.value_group_name(value.group_uid)).into_iter().collect();
     let [color @ .., _alpha] = value.and_then(|value| parse_colour(&value.color).ok()).unwrap_or(GREY);
     let walkable = name.eq_ignore_ascii_case("ladder") || groups.iter().any(|group| group == WALKABLE);
-    rules.terrains.push(Terrain { id, code, name, color, walkable, groups, layer: layer.clone() });
+    rules.terrains.push(Terrain { id, code, name, color, walkable, groups, layer: layer.into() });
     metadata.set_value(id, IntGridValue { number, name: identifier });
     Ok(code)
 }
@@ -121,20 +136,4 @@ fn add_terrain(
 fn ground_code(layer: &str, identifier: Option<&str>, rules: &RuleSet) -> Option<TerrainCode> {
     let code = rules.terrain_named(identifier?)?.code;
     (layer == MAIN_TERRAIN && GROUND_CODES.contains(&code)).then_some(code)
-}
-
-/// Each value with its number, which the oldest files leave to its position.
-fn numbered_values(def: &LayerDef) -> impl Iterator<Item = (i32, &ValueDef)> {
-    def.int_grid_values.iter().zip(1..).map(|(value, position)| (value.value.unwrap_or(position), value))
-}
-
-/// The name of a group of values, if the layer defines it. One that has no name of its own is given one.
-fn group_name(def: &LayerDef, uid: i32) -> Option<String> {
-    let groups = &def.int_grid_values_groups;
-    let group = groups.iter().find(|group| group.value == Some(uid))?;
-    let namesakes = groups.iter().filter(|other| other.identifier == group.identifier).count();
-    Some(match &group.identifier {
-        Some(name) if namesakes == 1 => name.clone(),
-        _ => format!("group {uid}"),
-    })
 }

@@ -10,11 +10,12 @@ use crate::error::{Error, Result, ensure, error};
 use crate::field::Field;
 use crate::formats::ldtk::conventions::{TILE_DATA, tiles_along};
 use crate::formats::ldtk::metadata::Metadata;
+use crate::formats::ldtk::pixel_data::PixelData;
 use crate::formats::ldtk::schema::{Background, Definitions, TileRect, TilesetDef};
 use crate::formats::shared::{Report, resolve};
 use crate::grid::{Cell, Pixel, PixelRect, PixelSize, Size, size_text};
 use crate::id::TilesetId;
-use crate::tileset::{ImageSource, Images, Picture, Sheet, SheetLayout, Sheets, Tile, Tileset};
+use crate::tileset::{ImageSource, Images, Picture, SheetLayout, Sheets, Tile, Tileset};
 
 const BACKGROUND_PLACEHOLDER: PixelSize = PixelSize::new(64, 64);
 /// An export makes these members of a tileset anew, so they are not metadata.
@@ -26,8 +27,8 @@ pub struct NumberedSheet {
     pub layout: SheetLayout,
     /// The columns and rows, as LDtk counts them.
     size: Size,
-    /// Whether each tile hides all beneath it, by its id.
-    opaque: Vec<bool>,
+    /// A 1 for each tile that hides all beneath it.
+    opaque_digits: String,
     has_file: bool,
 }
 
@@ -45,6 +46,8 @@ pub struct Tilesets {
     by_uid: HashMap<u32, Arc<NumberedSheet>>,
     /// The picture for each part of a sheet that is a sprite but not one whole tile. They make one collection.
     cut_sprites: HashMap<(TilesetId, PixelRect), Tile>,
+    /// The size of each background image that has been read, unless that failed.
+    background_sizes: HashMap<ImageSource, Option<PixelSize>>,
 }
 
 impl Tilesets {
@@ -63,9 +66,12 @@ impl Tilesets {
             members.retain(|key, _| !REBUILT_MEMBERS.contains(&key.as_str()));
             if sheet.has_file {
                 tilesets.used.push(sheet.tileset.clone());
-                metadata.set_tileset(sheet.tileset.id, members);
             } else {
-                metadata.atlases.push(members);
+                metadata.atlases.push(members.clone());
+            }
+            metadata.set_tileset(sheet.tileset.id, members);
+            if sheet.opaque_digits.contains('1') {
+                metadata.opaque_tiles.insert(def.uid, sheet.opaque_digits.clone());
             }
             tilesets.by_uid.insert(def.uid, Arc::new(sheet));
         }
@@ -89,6 +95,11 @@ impl Tilesets {
             self.used.push(sheet.tileset.clone());
         }
         Ok(sheet.clone())
+    }
+
+    /// The tile size of a sheet that has a file.
+    pub fn tile_size_of(&self, uid: u32) -> Option<PixelSize> {
+        self.by_uid.get(&uid).filter(|sheet| sheet.has_file).map(|sheet| sheet.layout.tile_size)
     }
 
     /// The rectangle of a tile, for the oldest files, which give only its id.
@@ -140,15 +151,21 @@ impl Tilesets {
         tile
     }
 
-    /// The picture for a level's background, cropped and stretched as LDtk shows it.
+    /// The picture for a level's background, cropped and stretched as LDtk shows it, and the whole image's size.
     pub fn background(
         &mut self,
         file: &str,
         background: &Background,
         folder: &Path,
         report: &mut Report,
-    ) -> Result<TilesetId> {
+    ) -> Result<(TilesetId, Option<PixelSize>)> {
         let path = resolve(file, folder)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let image = ImageSource::File(path);
+        let size = *self.background_sizes.entry(image.clone()).or_insert_with(|| {
+            let pixels = image.load().inspect_err(|problem| note_missing_image(problem, report)).ok()?;
+            Some(crate::tileset::size_of(&pixels))
+        });
         let [x, y, width, height] = background.crop_rect;
         let [scale_x, scale_y] = background.scale;
         let whole = |pixels: f64| i32::from(pixels.round() as i16);
@@ -158,13 +175,7 @@ impl Tilesets {
             PixelSize::new(whole(width * scale_x), whole(height * scale_y)).max(PixelSize::splat(1));
         let id = TilesetId::named(&format!("{file} {} {}", crop_text(crop), size_text(stretch)));
         if self.is_used(id) {
-            return Ok(id);
-        }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let image = ImageSource::File(path);
-        let is_checked = self.used.iter().any(|tileset| tileset.sources().contains(&&image));
-        if !is_checked && let Err(problem) = image.load() {
-            note_missing_image(&problem, report);
+            return Ok((id, size));
         }
         let picture = Picture {
             crop: Some(crop),
@@ -172,7 +183,7 @@ impl Tilesets {
             ..Picture::new(image, BACKGROUND_PLACEHOLDER)
         };
         self.used.push(Tileset::new(id, name, Images::Picture(picture)));
-        Ok(id)
+        Ok((id, size))
     }
 }
 
@@ -204,7 +215,7 @@ impl NumberedSheet {
             tileset,
             layout,
             size: size_of(def),
-            opaque: Vec::new(),
+            opaque_digits: String::new(),
             has_file: def.rel_path.is_some(),
         };
 
@@ -216,9 +227,12 @@ impl NumberedSheet {
             note_missing_image(problem, report);
         }
         if let Some(digits) = &def.cached_pixel_data.opaque_tiles {
-            sheet.opaque = digits.bytes().map(|digit| digit == b'1').collect();
+            sheet.opaque_digits.clone_from(digits);
         } else if let (Some(pixels), None) = (decoded.first_of(id), problem) {
-            sheet.opaque = sheet.find_opaque_tiles(pixels);
+            // The stated size may be far beyond the image's.
+            let rows = sheet.size.height.min(pixels.size_in_tiles().height + 1);
+            let tiles = Size::new(sheet.size.width, rows);
+            sheet.opaque_digits = PixelData::of(&pixels.image, &sheet.layout, tiles).opaque_tiles;
         }
 
         for tag in def.enum_tags.iter().filter(|tag| !tag.enum_value_id.is_empty()) {
@@ -230,11 +244,6 @@ impl NumberedSheet {
             sheet.set_tile_field(custom.tile_id, TILE_DATA, Field::Text(custom.data.clone()));
         }
         Ok(sheet)
-    }
-
-    fn find_opaque_tiles(&self, pixels: &Sheet) -> Vec<bool> {
-        let tiles = Size::new(self.size.width, pixels.size_in_tiles().height.min(self.size.height));
-        tiles.rect().cells().map(|at| pixels.is_opaque(Tile::new(self.tileset.id, at))).collect()
     }
 
     fn set_tile_field(&mut self, tile_id: u32, name: &str, value: Field) {
@@ -254,7 +263,7 @@ impl NumberedSheet {
     }
 
     pub fn is_opaque(&self, id: u32) -> bool {
-        self.opaque.get(id as usize) == Some(&true)
+        self.opaque_digits.as_bytes().get(id as usize) == Some(&b'1')
     }
 
     /// The tile that is exactly this part of the image, if there is one.
