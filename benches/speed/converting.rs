@@ -37,6 +37,12 @@ fn map_text() -> String {
     )
 }
 
+/// Writes `a.tmx`, and its sheet `s.png`.
+pub fn write_large_map(folder: &Path) {
+    RgbaImage::from_pixel(256, 256, Rgba([9; 4])).save(folder.join("s.png")).unwrap();
+    std::fs::write(folder.join("a.tmx"), map_text()).unwrap();
+}
+
 fn time_of(program: &str, arguments: &[&str], folder: &Path) -> f64 {
     let mut command = Command::new(program);
     command.args(arguments).current_dir(folder).env("QT_QPA_PLATFORM", "offscreen");
@@ -46,8 +52,7 @@ fn time_of(program: &str, arguments: &[&str], folder: &Path) -> f64 {
 pub fn beside_tiled() {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
-    RgbaImage::from_pixel(256, 256, Rgba([9; 4])).save(folder.join("s.png")).unwrap();
-    std::fs::write(folder.join("a.tmx"), map_text()).unwrap();
+    write_large_map(folder);
     let mut time_tiled = || time_of("tiled", &["--export-map", "json", "a.tmx", "theirs.tmj"], folder);
     let mut time_warren = || time_of(WARREN, &["convert", "a.tmx", "-o", "ours.tmj"], folder);
     let [tiled, warren] = medians(7, [&mut time_tiled, &mut time_warren]);

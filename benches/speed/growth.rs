@@ -96,7 +96,7 @@ fn write_pictures(count: usize, path: &Path) {
     write_map(&format!("{tileset}<objectgroup>{objects}</objectgroup>"), path);
 }
 
-fn write_levels(count: usize, path: &Path) {
+pub fn write_levels(count: usize, path: &Path) {
     let source = path.with_extension("source.warren");
     write_dungeon(64, &source);
     let mut project = read_json(&source);

@@ -8,6 +8,7 @@ mod growth;
 mod many_rules;
 mod measure;
 mod playing;
+mod saving;
 mod support;
 mod tiling;
 
@@ -15,7 +16,7 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
@@ -25,6 +26,7 @@ const BENCHMARKS: [(&str, fn()); 9] = [
     ("generate", generating::run),
     ("play", playing::run),
     ("tiled", converting::beside_tiled),
+    ("saving", saving::run),
     ("growth", growth::run),
 ];
 
