@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
 /// A file that cannot be read is a problem too, so that the other files are still checked.
 fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
     let findings = match timings.stage("read", || formats::open_with_report(file, None)) {
-        Ok(opened) => timings.stage("check", || check_project(file, &opened)),
+        Ok(opened) => timings.stage("check", || check_project(&opened)),
         Err(failure) => {
             vec![Finding { level: None, problem: Problem::error("unreadable", failure.cause(), None) }]
         }
@@ -55,14 +55,11 @@ fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
     FileReport { file, findings }
 }
 
-fn check_project(file: &Path, opened: &Opened) -> Vec<Finding> {
+fn check_project(opened: &Opened) -> Vec<Finding> {
     let project = &opened.project;
     let mut findings = Vec::new();
-    for problem in formats::missing_files(project, opened.source.as_ref(), Some(file)) {
+    for problem in formats::project_problems(opened) {
         findings.push(Finding { level: None, problem });
-    }
-    for warning in &opened.warnings {
-        findings.push(Finding { level: None, problem: Problem::warning("import", warning, None) });
     }
     for level in &project.levels {
         let name = (project.levels.len() > 1).then(|| level.name.clone());

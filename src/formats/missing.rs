@@ -1,10 +1,11 @@
 //! The problems of a project that lie on the disk: files that it names and that are not there.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::in_place::Source;
-use super::shared::{FileRole, MissingFile, folder_of, image_files};
+use super::open::Opened;
+use super::shared::{FileRole, folder_of, image_files};
 use crate::checks::{Problem, Severity};
 use crate::project::Project;
 
@@ -12,40 +13,47 @@ use crate::project::Project;
 const MAX_LISTED: usize = 100;
 
 /// Files are named as seen from the folder of `project_file`.
-pub fn missing_files(
-    project: &Project,
-    source: Option<&Source>,
-    project_file: Option<&Path>,
-) -> Vec<Problem> {
-    let mut finder = Finder {
-        folder: project_file.and_then(|file| folder_of(file).ok()),
-        seen: HashSet::new(),
-        problems: Vec::new(),
+pub fn missing_files(project: &Project, source: Option<&Source>, project_file: Option<&Path>) -> Vec<Problem> {
+    let folder = project_file.and_then(|file| folder_of(file).ok());
+    let name_of = |file: &Path| {
+        let relative = folder.as_ref().and_then(|folder| pathdiff::diff_paths(file, folder));
+        relative.as_deref().unwrap_or(file).display().to_string()
     };
+    let mut problems = Vec::new();
+    for NamedFile { path, role, named_in, severity } in absent_files(project, source).into_iter().take(MAX_LISTED) {
+        let message = match named_in {
+            Some(namer) => format!("the {role} {}, which {} names, is missing", name_of(path), name_of(namer)),
+            None => format!("the {role} {} is missing", name_of(path)),
+        };
+        problems.push(Problem { severity, ..Problem::error("missing-file", message, None) });
+    }
+    problems
+}
+
+/// The problems of an opened project as a whole: its missing files, and the warnings of its opening about other things.
+pub fn project_problems(opened: &Opened) -> Vec<Problem> {
+    let Opened { project, warnings, sources, source } = opened;
+    let mut problems = missing_files(project, source.as_ref(), sources.origin.as_deref());
+    let absent = absent_files(project, source.as_ref());
+    for warning in warnings {
+        if !absent.iter().any(|file| warning.contains(&*file.path.to_string_lossy())) {
+            problems.push(Problem::warning("import", warning, None));
+        }
+    }
+    problems
+}
+
+struct NamedFile<'a> {
+    path: &'a Path,
+    role: &'static str,
+    named_in: Option<&'a Path>,
+    severity: Severity,
+}
+
+/// Errors come first, and each file once.
+fn absent_files<'a>(project: &'a Project, source: Option<&'a Source>) -> Vec<NamedFile<'a>> {
+    let mut files = Vec::new();
     for missing in source.map(Source::missing_files).unwrap_or_default() {
-        finder.check_named(missing);
-    }
-    // A pipeline may check Warren's own projects where their art is not checked out.
-    let image_severity = if source.is_some() { Severity::Error } else { Severity::Warning };
-    for image in image_files(&project.tilesets) {
-        finder.check(image, "image", image_severity);
-    }
-    for sound in project.sounds.values() {
-        finder.check(sound, "sound", Severity::Warning);
-    }
-    finder.problems.sort_by_key(|problem| !problem.is_error());
-    finder.problems.truncate(MAX_LISTED);
-    finder.problems
-}
-
-struct Finder {
-    folder: Option<PathBuf>,
-    seen: HashSet<PathBuf>,
-    problems: Vec<Problem>,
-}
-
-impl Finder {
-    fn check_named(&mut self, missing: &MissingFile) {
         let (role, severity) = match missing.role {
             FileRole::Tileset => ("tileset", Severity::Error),
             FileRole::Template => ("template", Severity::Error),
@@ -53,24 +61,18 @@ impl Finder {
             // The game may make such a file, or look for it elsewhere.
             FileRole::Property => ("file", Severity::Warning),
         };
-        let namer = self.name_of(&missing.named_in);
-        let subject = format!("{role} {}, which {namer} names,", self.name_of(&missing.path));
-        self.note_if_missing(&missing.path, &subject, severity);
+        files.push(NamedFile { path: &missing.path, role, named_in: Some(&missing.named_in), severity });
     }
-
-    fn check(&mut self, file: &Path, role: &str, severity: Severity) {
-        self.note_if_missing(file, &format!("{role} {}", self.name_of(file)), severity);
+    // A pipeline may check Warren's own projects where their art is not checked out.
+    let severity = if source.is_some() { Severity::Error } else { Severity::Warning };
+    for path in image_files(&project.tilesets) {
+        files.push(NamedFile { path, role: "image", named_in: None, severity });
     }
-
-    fn note_if_missing(&mut self, file: &Path, subject: &str, severity: Severity) {
-        if self.seen.insert(file.into()) && !file.exists() {
-            let message = format!("the {subject} is missing");
-            self.problems.push(Problem { severity, ..Problem::error("missing-file", message, None) });
-        }
+    for path in project.sounds.values() {
+        files.push(NamedFile { path, role: "sound", named_in: None, severity: Severity::Warning });
     }
-
-    fn name_of(&self, file: &Path) -> String {
-        let relative = self.folder.as_ref().and_then(|folder| pathdiff::diff_paths(file, folder));
-        relative.as_deref().unwrap_or(file).display().to_string()
-    }
+    files.sort_by_key(|file| file.severity != Severity::Error);
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.path) && !file.path.exists());
+    files
 }

@@ -217,10 +217,14 @@ fn the_games_and_samples_of_the_corpus_pass_their_checks_and_are_saved_unchanged
     let games = copy_of(&corpus("tiled"));
     let samples = copy_of(&corpus("ldtk/samples"));
     let before = [snapshot(&games), snapshot(&samples)];
-    for name in ["sourceoftales/maps/outside.world", "tiled-examples/sticker-knight/sticker-knight.world"] {
+    for name in ["tiled-examples/examples.tiled-project", "tiled-examples/sticker-knight/sticker-knight.world"] {
         games.ok(&format!("check {name}"));
         games.ok(&format!("convert {name} -o {name}"));
     }
+    // The corpus lacks seven of this game's images.
+    let name = "sourceoftales/maps/outside.world";
+    games.refused(&format!("check {name}"), &["items/potion-blue.png is missing (and 6 more)"]);
+    games.ok(&format!("convert {name} -o {name}"));
     let mut projects = samples.entries("");
     projects.retain(|file| file.extension().is_some_and(|extension| extension == "ldtk"));
     assert!(projects.len() > 5);
