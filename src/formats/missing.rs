@@ -13,16 +13,24 @@ use crate::project::Project;
 const MAX_LISTED: usize = 100;
 
 /// Files are named as seen from the folder of `project_file`.
-pub fn missing_files(project: &Project, source: Option<&Source>, project_file: Option<&Path>) -> Vec<Problem> {
+pub fn missing_files(
+    project: &Project,
+    source: Option<&Source>,
+    project_file: Option<&Path>,
+) -> Vec<Problem> {
     let folder = project_file.and_then(|file| folder_of(file).ok());
     let name_of = |file: &Path| {
         let relative = folder.as_ref().and_then(|folder| pathdiff::diff_paths(file, folder));
         relative.as_deref().unwrap_or(file).display().to_string()
     };
     let mut problems = Vec::new();
-    for NamedFile { path, role, named_in, severity } in absent_files(project, source).into_iter().take(MAX_LISTED) {
+    for NamedFile { path, role, named_in, severity } in
+        absent_files(project, source).into_iter().take(MAX_LISTED)
+    {
         let message = match named_in {
-            Some(namer) => format!("the {role} {}, which {} names, is missing", name_of(path), name_of(namer)),
+            Some(namer) => {
+                format!("the {role} {}, which {} names, is missing", name_of(path), name_of(namer))
+            }
             None => format!("the {role} {} is missing", name_of(path)),
         };
         problems.push(Problem { severity, ..Problem::error("missing-file", message, None) });

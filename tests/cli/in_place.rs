@@ -217,7 +217,9 @@ fn the_games_and_samples_of_the_corpus_pass_their_checks_and_are_saved_unchanged
     let games = copy_of(&corpus("tiled"));
     let samples = copy_of(&corpus("ldtk/samples"));
     let before = [snapshot(&games), snapshot(&samples)];
-    for name in ["tiled-examples/examples.tiled-project", "tiled-examples/sticker-knight/sticker-knight.world"] {
+    for name in
+        ["tiled-examples/examples.tiled-project", "tiled-examples/sticker-knight/sticker-knight.world"]
+    {
         games.ok(&format!("check {name}"));
         games.ok(&format!("convert {name} -o {name}"));
     }

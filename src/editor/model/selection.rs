@@ -29,7 +29,11 @@ impl LayerSelection {
         if self.selected.and_then(|id| level.layer(id)).is_none() {
             // Decoration goes on the tile layer just under the entities.
             let under_entities = level.layers.iter().take_while(|layer| !layer.holds_entities());
-            let decoration = under_entities.filter(|layer| layer.holds_tiles()).last();
+            let decoration = under_entities
+                .filter(|layer| {
+                    layer.holds_tiles() && level.style_of(layer).visible && !level.is_locked(layer)
+                })
+                .last();
             self.selected = decoration.or(level.layers.last()).map(|layer| layer.id);
         }
         if self.solo.is_some_and(|id| level.layer(id).is_none()) {

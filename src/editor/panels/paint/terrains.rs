@@ -24,8 +24,13 @@ pub fn show(ui: &mut Ui, cx: &Context) {
             add_terrain(cx, BIOME_TERRAIN);
         }
     });
+    let terrains = cx.project().paintable_terrains();
+    if terrains.is_empty() {
+        widgets::hint(ui, "Add a terrain for rules to turn into tiles.");
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
-        for terrain in cx.project().paintable_terrains() {
+        for terrain in terrains {
             terrain_button(ui, cx, terrain);
         }
     });

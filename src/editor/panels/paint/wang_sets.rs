@@ -9,7 +9,10 @@ use crate::paint::wang::{WangInk, rules_from_wang_set};
 use crate::tileset::{Tileset, WangSet};
 
 pub fn show(ui: &mut Ui, cx: &Context) {
-    for tileset in cx.project().tilesets.iter() {
+    // A project of many maps has more sets than one map has any use for.
+    let own = cx.source.map(|source| source.tilesets_of(cx.level().id)).unwrap_or_default();
+    let is_at_hand = |id| own.is_empty() || own.contains(&id) || cx.workspace.brush.tileset == Some(id);
+    for tileset in cx.project().tilesets.iter().filter(|tileset| is_at_hand(tileset.id)) {
         for (index, set) in tileset.wang_sets.iter().enumerate().filter(|(_, set)| !set.tiles.is_empty()) {
             ui.push_id((tileset.id, index), |ui| show_set(ui, cx, tileset, index, set));
         }
