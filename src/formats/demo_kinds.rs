@@ -15,12 +15,13 @@ use crate::tileset::Tileset;
 /// The edits that give a project the built-in kinds which generated `entities` have, with their sprites.
 pub fn kinds_for_generated(project: &Project, level: &Level, entities: &[Entity]) -> Result<Vec<Edit>> {
     let (tilesets, kinds) = builtin_kinds()?;
+    let lacks_demo = project.kind(PLAYER).is_none();
     let mut edits = Vec::new();
     for demo in kinds.into_iter().filter(|demo| entities.iter().any(|entity| entity.kind == demo.id)) {
         let kind = match project.kind(demo.id) {
             None => with_unused_name(demo, project),
             // Another editor's class of that name keeps its fields, and its own objects keep their looks.
-            Some(own) if demo.is_builtin && !own.is_builtin => {
+            Some(own) if lacks_demo && demo.is_builtin && own.sprite.is_none() => {
                 EntityKind { name: own.name.clone(), fields: own.fields.clone(), ..demo }
             }
             Some(_) => continue,

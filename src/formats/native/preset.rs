@@ -124,7 +124,7 @@ pub fn catalogue_of(project: &Project) -> Result<Catalogue> {
         let (_, builtin) = builtin_kinds()?;
         for kind in builtin {
             match kinds.iter_mut().find(|own| own.id == kind.id) {
-                Some(own) if kind.is_builtin && !own.is_builtin => *own = kind,
+                Some(own) if kind.is_builtin && own.sprite.is_none() => *own = kind,
                 Some(_) => {}
                 None => kinds.push(kind),
             }

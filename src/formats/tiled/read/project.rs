@@ -93,6 +93,19 @@ fn draw_map(path: &Path, images: &mut ImageFiles) -> Result<Vec<u8>> {
     encode_png(&compose(&flat, &sheets).in_file(path)?)
 }
 
+/// Each warning once, with its paths counted from the folder of the file that was opened.
+fn shortened(warnings: &[String], opened: &Path) -> Vec<String> {
+    let folder = opened.parent().filter(|folder| folder.parent().is_some()).map(|folder| folder.join(""));
+    let mut shortened = IndexSet::new();
+    for warning in warnings {
+        shortened.insert(match &folder {
+            Some(folder) => warning.replace(folder.to_string_lossy().as_ref(), ""),
+            None => warning.clone(),
+        });
+    }
+    shortened.into_iter().collect()
+}
+
 /// What has been read so far.
 struct Opening {
     project_file: Option<SourceFile>,
@@ -160,7 +173,7 @@ impl Opening {
         };
         let read_files = source.files().into_iter().map(|file| &file.path).chain(source.skipped.iter());
         let included = read_files.filter(|&file| file != path).cloned().collect();
-        let warnings = IndexSet::<String>::from_iter(resources.warnings).into_iter().collect();
+        let warnings = shortened(&resources.warnings, path);
         Ok((Imported { project, warnings, included }, source))
     }
 }

@@ -60,7 +60,7 @@ fn a_map_that_cannot_be_opened_is_left_out_with_a_warning() {
     folder.write_json("a.world", &json!({"maps": maps}));
     let (imported, source) = folder.open("a.world");
     assert_eq!(places(&imported.project), [("plain", [0, 0])]);
-    assert!(imported.warnings[0].contains("iso.tmx: the map is isometric"), "{:?}", imported.warnings);
+    assert!(imported.warnings[0].starts_with("iso.tmx: the map is isometric"), "{:?}", imported.warnings);
     assert_eq!(*source.skipped, [folder.path("iso.tmx"), folder.path("gone.tmx")]);
     assert_eq!(source.missing_files().iter().map(|file| file.role).collect::<Vec<_>>(), [FileRole::Map]);
 
