@@ -120,7 +120,9 @@ impl Band<'_> {
         let inside = PixelBox::from_size(place.corners.size());
         let blend = Blend::new(style);
         for at in pixels_in(visible.cast()) {
-            let from_pivot = rotated(centre_of(at) - place.pivot, -place.rotation);
+            // Qt gives a pixel whose centre is on an edge to what is above it, or to its left.
+            let centre = centre_of(at) - PixelVector::splat(WHOLE_TOLERANCE);
+            let from_pivot = rotated(centre - place.pivot, -place.rotation);
             let in_box = from_pivot.to_point() - place.corners.min.to_vector();
             if inside.contains(in_box) {
                 let index = self.index_of(at);

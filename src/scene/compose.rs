@@ -11,7 +11,7 @@ use super::sprite::{box_at_foot, foot_of, placed_in, placed_on_cell};
 use crate::error::{Result, ensure, error};
 use crate::grid::{
     CellSize, Grid, Outline, Pixel, PixelBox, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit,
-    size_text,
+    PixelVector, size_text,
 };
 use crate::project::{RenderOrder, Style};
 use crate::tileset::{Flips, Sheets, Tile};
@@ -129,8 +129,8 @@ impl<'a> Painter<'a> {
         let exact =
             object.outline.as_ref().filter(|outline| is_between_pixels(object, outline, tile, own_size));
         let (foot, room) = match exact {
-            Some(outline) => (PixelPoint::new(outline.position.x, outline.end().y), outline.size),
-            None => (object.foot.to_f64(), object.stretch.unwrap_or(own_size).to_f64()),
+            Some(outline) => (foot_of_outline(outline), outline.size),
+            None => (snapped_foot(object), object.stretch.unwrap_or(own_size).to_f64()),
         };
         let corners =
             image.as_ref().map_or(box_at_foot(room), |image| placed_in(room, image.sheet, tile.flips));
@@ -146,13 +146,30 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// An export states the exact place of an entity's own sprite, which Qt then rounds with halves upwards.
+fn snapped_foot(object: &Object) -> PixelPoint {
+    match &object.outline {
+        Some(outline) if has_own_sprite(object) => {
+            (foot_of_outline(outline) + PixelVector::splat(0.5 + WHOLE_TOLERANCE)).floor()
+        }
+        _ => object.foot.to_f64(),
+    }
+}
+
+fn foot_of_outline(outline: &Outline<PixelUnit>) -> PixelPoint {
+    PixelPoint::new(outline.position.x, outline.end().y)
+}
+
+fn has_own_sprite(object: &Object) -> bool {
+    object.entity.as_ref().is_some_and(|entity| entity.sprite.own().is_some())
+}
+
 /// Tiled filters an object that is rotated. It also filters an entity's own sprite in a box that is not
 /// whole pixels, if the sprite is flipped or stretched. Anything else snaps to pixels.
 fn is_between_pixels(object: &Object, outline: &Outline<PixelUnit>, tile: Tile, own_size: PixelSize) -> bool {
     if object.rotation != 0.0 {
         return true;
     }
-    let has_own_sprite = object.entity.as_ref().is_some_and(|entity| entity.sprite.own().is_some());
     let is_stretched = (outline.size - own_size.to_f64()).to_vector().length() > WHOLE_TOLERANCE;
-    has_own_sprite && (tile.flips != Flips::NONE || is_stretched)
+    has_own_sprite(object) && (tile.flips != Flips::NONE || is_stretched)
 }

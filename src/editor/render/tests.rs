@@ -168,6 +168,7 @@ fn the_viewport_shows_what_tiled_draws() {
         "top-down",
         "very-large-tiles",
         "far-objects",
+        "parallax-origin",
         "missing-tiles",
     ] {
         assert_shows_as_in_tiled(&mut harness, name, |_, _| true);
