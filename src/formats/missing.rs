@@ -1,4 +1,4 @@
-//! The problems of a project that lie on the disk: files that it names and that are not there.
+//! The problems of a project that lie on the disk: files that it names and that are not there, or are damaged.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -7,6 +7,7 @@ use super::in_place::Source;
 use super::open::Opened;
 use super::shared::{FileRole, folder_of, image_files};
 use crate::checks::{Problem, Severity};
+use crate::error::Error;
 use crate::project::Project;
 
 /// How many files are listed. More would be no more help.
@@ -24,6 +25,10 @@ pub fn missing_files(
         relative.as_deref().unwrap_or(file).display().to_string()
     };
     let mut problems = Vec::new();
+    for damage in source.map(Source::damaged_maps).unwrap_or_default().iter().take(MAX_LISTED) {
+        let map = damage.file().map(name_of).unwrap_or_default();
+        problems.push(Problem::error("unreadable", format!("{map}: {}", damage.cause()), None));
+    }
     for NamedFile { path, role, named_in, severity } in
         absent_files(project, source).into_iter().take(MAX_LISTED)
     {
@@ -43,12 +48,21 @@ pub fn project_problems(opened: &Opened) -> Vec<Problem> {
     let Opened { project, warnings, sources, source } = opened;
     let mut problems = missing_files(project, source.as_ref(), sources.origin.as_deref());
     let absent = absent_files(project, source.as_ref());
+    let damaged = source.iter().flat_map(Source::damaged_maps).filter_map(Error::file);
+    let reported = absent.iter().map(|file| file.path).chain(damaged).filter_map(Path::file_name);
+    // A warning about a file gives its name and then a colon.
+    let labels: Vec<_> = reported.map(|name| format!("{}: ", name.display())).collect();
     for warning in warnings {
-        if !absent.iter().any(|file| warning.contains(&*file.path.to_string_lossy())) {
+        if !labels.iter().any(|label| names_file(warning, label)) {
             problems.push(Problem::warning("import", warning, None));
         }
     }
     problems
+}
+
+/// Whether a warning has a label as a whole file name, and not as the end of a longer one.
+fn names_file(warning: &str, label: &str) -> bool {
+    warning.match_indices(label).any(|(start, _)| start == 0 || warning[..start].ends_with(['/', '\\', ' ']))
 }
 
 struct NamedFile<'a> {

@@ -145,6 +145,21 @@ fn a_sound_project_has_no_problems() {
 }
 
 #[test]
+fn check_fails_on_a_damaged_map_of_a_world_and_not_on_an_isometric_one() {
+    let folder = cases();
+    let plain = folder.text("plain.tmx");
+    folder.write("plain.tmx", plain.replace("orthogonal", "isometric"));
+    assert_eq!(check(&folder, "two-maps.world", "unreadable"), (0, Vec::new()));
+    assert_eq!(check(&folder, "two-maps.world", "import").1.len(), 1);
+
+    folder.write("plain.tmx", plain.replace("1,2,3,4,", "<<<<<<< HEAD"));
+    let (status, found) = check(&folder, "two-maps.world", "unreadable");
+    assert!(status == 1 && found[0].starts_with("error: plain.tmx: not valid XML"), "{found:?}");
+    assert!(check(&folder, "two-maps.world", "import").1.is_empty(), "it is said once");
+    assert!(check(&folder, "missing-tileset.tmx", "import").1.is_empty());
+}
+
+#[test]
 fn check_names_missing_files_and_broken_references() {
     let folder = cases();
     folder.refused("check missing-tileset.tmx", &["gone.tsx"]);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::shared::{Changes, FileRole, Imported, MissingFile, Report, SourceFile, has_extension};
 use crate::formats::{ldtk, tiled};
 use crate::id::{LevelId, TilesetId};
@@ -38,6 +38,10 @@ impl FormatSource {
 
     pub fn missing_files(&self) -> &[MissingFile] {
         self.0.missing_files()
+    }
+
+    pub fn damaged_maps(&self) -> &[Error] {
+        &self.0.damaged
     }
 
     /// The files that were looked for and are not there. Once one is, the project reads differently.

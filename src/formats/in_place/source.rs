@@ -10,7 +10,7 @@ use super::format_source::FormatSource;
 use super::keep_mine;
 use super::known_files::{KnownFiles, Plan};
 use super::recovery::recover;
-use crate::error::{Context, Result, error};
+use crate::error::{Context, Error, Result, error};
 use crate::formats::shared::{Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path};
 use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
@@ -123,6 +123,11 @@ impl Source {
     /// The files that the project names and that were not there, apart from images.
     pub fn missing_files(&self) -> &[MissingFile] {
         self.format.missing_files()
+    }
+
+    /// Why each damaged map of a world or a project is no level.
+    pub fn damaged_maps(&self) -> &[Error] {
+        self.format.damaged_maps()
     }
 
     /// The map that a level was read from, if each level is a file of the designer's own naming.

@@ -11,6 +11,7 @@ use super::numbering::{GlobalIds, Numbering};
 use super::properties::PropertyTypes;
 use super::world::World;
 use super::write::Syntax;
+use crate::error::Error;
 use crate::formats::shared::{MissingFile, SourceFile};
 use crate::grid::Cell;
 use crate::id::{EntityId, LevelId, TilesetId};
@@ -47,6 +48,8 @@ pub struct Source {
     pub missing: Arc<[MissingFile]>,
     /// The maps of a world or a project that Warren cannot open. They are no levels, and are left alone.
     pub skipped: Arc<[PathBuf]>,
+    /// What is wrong with those of them that are there, and are not merely of another orientation.
+    pub damaged: Arc<[Error]>,
     pub handed_out: Arc<HandedOut>,
 }
 

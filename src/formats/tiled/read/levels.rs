@@ -11,6 +11,7 @@ use super::map::{CellCount, DecodedMap};
 use super::resources::Resources;
 use crate::error::{Context, Error, Result, ensure, error};
 use crate::formats::shared::{SourceFile, has_extension};
+use crate::formats::tiled::node::text_of;
 use crate::formats::tiled::notes::place_in_world;
 use crate::formats::tiled::source::MapSource;
 use crate::grid::{Pixel, PixelOffset};
@@ -37,6 +38,7 @@ pub struct Levels {
     pub list: Vec<Level>,
     pub maps: BTreeMap<LevelId, MapSource>,
     pub skipped: Vec<PathBuf>,
+    pub damaged: Vec<Error>,
     names: HashSet<String>,
     first_problem: Option<Error>,
 }
@@ -67,23 +69,24 @@ impl Levels {
         Ok(levels)
     }
 
-    fn add_or_skip(
-        &mut self,
-        map: &WantedMap,
-        decoded: Result<Option<DecodedMap>>,
-        resources: &mut Resources,
-    ) {
-        let Some(decoded) = decoded.transpose() else { return };
+    fn add_or_skip(&mut self, map: &WantedMap, found: Result<Found>, resources: &mut Resources) {
         let known_warnings = resources.warnings.len();
-        let added = decoded.and_then(|decoded| self.add(&map.path, decoded, map.position, resources));
+        let may_be_damaged = !matches!(found, Ok(Found::OtherOrientation(_))) && map.path.exists();
+        let added = match found {
+            Ok(Found::NoMap) => return,
+            Ok(Found::Map(decoded)) => self.add(&map.path, *decoded, map.position, resources),
+            Ok(Found::OtherOrientation(problem)) | Err(problem) => Err(problem),
+        };
         for warning in &mut resources.warnings[known_warnings..] {
             *warning = format!("{}: {warning}", file_name(&map.path));
         }
-        if let Err(problem) = added {
-            resources.warnings.push(format!("{problem}; it is left out, and is not changed"));
-            self.first_problem.get_or_insert(problem);
-            self.skipped.push(map.path.clone());
+        let Err(problem) = added else { return };
+        resources.warnings.push(format!("{problem}; it is left out, and is not changed"));
+        self.skipped.push(map.path.clone());
+        if may_be_damaged {
+            self.damaged.push(problem.clone());
         }
+        self.first_problem.get_or_insert(problem);
     }
 
     fn add(
@@ -133,22 +136,34 @@ impl Levels {
     }
 }
 
-/// Returns nothing for a file that was guessed to be a map and is none.
-fn decode(map: &WantedMap, count: &CellCount) -> Result<Option<DecodedMap>> {
+/// What a wanted file turns out to be.
+enum Found {
+    Map(Box<DecodedMap>),
+    /// A sound map that is not orthogonal.
+    OtherOrientation(Error),
+    /// It was guessed to be a map, and is none.
+    NoMap,
+}
+
+fn decode(map: &WantedMap, count: &CellCount) -> Result<Found> {
     let path = &map.path;
-    let is_named_as_map = ["tmx", "tmj"].iter().any(|extension| has_extension(path, extension));
-    if is_named_as_map || !map.is_guess {
-        return DecodedMap::read(path, count).map(Some);
-    }
-    let Ok(file) = SourceFile::read(path) else { return Ok(None) };
+    let may_be_no_map =
+        map.is_guess && !["tmx", "tmj"].iter().any(|extension| has_extension(path, extension));
+    let file = SourceFile::read(path);
     // Looking for the words spares parsing a game's other data, and still tells of a map that is damaged.
-    let map_keys = ["orientation", "tilewidth"];
-    if !map_keys.iter().all(|key| file.text.contains(key)) || !file.text.contains("layer") {
-        return Ok(None);
+    let has_words =
+        |file: &SourceFile| ["orientation", "tilewidth", "layer"].iter().all(|word| file.text.contains(word));
+    if may_be_no_map && !file.as_ref().is_ok_and(has_words) {
+        return Ok(Found::NoMap);
     }
+    let file = file?;
     let node = parse(&file)?;
-    if !map_keys.iter().all(|key| node.contains_key(*key)) {
-        return Ok(None);
+    if may_be_no_map && !["orientation", "tilewidth"].iter().all(|&key| node.contains_key(key)) {
+        return Ok(Found::NoMap);
     }
-    DecodedMap::decode(file, node, count).in_file(path).map(Some)
+    let has_other_orientation = !["", "orthogonal"].contains(&text_of(&node, "orientation"));
+    match DecodedMap::decode(file, node, count).in_file(path) {
+        Err(problem) if has_other_orientation => Ok(Found::OtherOrientation(problem)),
+        decoded => Ok(Found::Map(Box::new(decoded?))),
+    }
 }

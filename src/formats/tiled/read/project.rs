@@ -169,6 +169,7 @@ impl Opening {
             read_only: resources.read_only.into_iter().chain(resources.images.drawn_files).collect(),
             missing: resources.missing.into_values().collect(),
             skipped: read.skipped.into(),
+            damaged: read.damaged.into(),
             handed_out: Arc::default(),
         };
         let read_files = source.files().into_iter().map(|file| &file.path).chain(source.skipped.iter());
