@@ -9,6 +9,7 @@ use crate::grid::{Cell, CellSize, PixelPoint, PixelVector, Rect};
 use crate::id::{FieldId, LevelId};
 use crate::project::{Entity, Layer, Level, Owner, Project};
 use crate::rules::Terrain;
+use crate::tileset::Sheet;
 
 /// LDtk's entities have no names, so a text field stands in.
 const NAME_FIELDS: [&str; 2] = ["name", "Name"];
@@ -65,6 +66,17 @@ impl FileView {
     /// Whether a layer stands for an LDtk level's background picture, which is no layer there.
     pub fn is_backdrop(&self, level: &Level, layer: &Layer) -> bool {
         self.ldtk.is_some() && layer.image().is_some() && level.layers[0].id == layer.id
+    }
+
+    /// How many ids a row of a sheet has, if that is known. LDtk counts a column that is cut short too.
+    pub fn id_columns(&self, sheet: &Sheet) -> Option<i32> {
+        match sheet.layout() {
+            Some(layout) if self.ldtk.is_some() && sheet.problem.is_none() => {
+                let inner_width = (sheet.image_size().width - 2 * layout.margin).max(1) as u32;
+                Some(inner_width.div_ceil((layout.tile_size.width + layout.spacing) as u32) as i32)
+            }
+            _ => tiled::columns_of(sheet).filter(|&columns| columns > 0).map(|columns| columns as i32),
+        }
     }
 
     pub fn terrain_name<'a>(&'a self, terrain: &'a Terrain) -> &'a str {

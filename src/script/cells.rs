@@ -4,9 +4,9 @@ use super::handles::{LayerHandle, LayerPart};
 use super::session::Session;
 use crate::error::{Error, Result, error};
 use crate::formats::FileView;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, CellSize, Rect};
 use crate::id::{LayerId, LevelId};
-use crate::project::{Layer, LevelEdit, TileLayer};
+use crate::project::{Edit, Layer, LevelEdit, Style, TileLayer};
 use crate::rules::{Source, TerrainCode};
 use crate::tileset::{Paint, Tile};
 
@@ -59,9 +59,22 @@ impl Session {
         let area = self.area(handle)?;
         if !area.contains(at) {
             let grown = FileView::grown_to_hold(self.level(handle.level)?, area, at);
-            self.set_bounds(handle.level, grown.ok_or_else(|| self.outside(handle, at))?)?;
+            self.grow(handle.level, grown.ok_or_else(|| self.outside(handle, at))?)?;
         }
         Ok(at - self.view.origin(handle.level))
+    }
+
+    /// An image layer's offset counts from the level's corner, so it changes for the picture to stay where it is.
+    fn grow(&mut self, id: LevelId, bounds: Rect) -> Result<()> {
+        let level = self.level(id)?;
+        let own_bounds = bounds.moved(-self.view.origin(id));
+        let shift = level.cell_size.offset_of(-own_bounds.min);
+        let mut edits = vec![LevelEdit::Resize(own_bounds).in_level(id)];
+        for layer in level.layers.iter().filter(|layer| layer.image().is_some()) {
+            let style = Style { offset: layer.style.offset + shift, ..layer.style };
+            edits.push(LevelEdit::StyleLayer { id: layer.id, style }.in_level(id));
+        }
+        self.apply(Edit::Several(edits))
     }
 
     /// The error for painting a cell that a layer does not have.

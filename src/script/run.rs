@@ -184,7 +184,7 @@ impl<'a> Watch<'a> {
         let Allowance { time, bytes, .. } = self.allowance;
         if self.started.elapsed().saturating_sub(self.printing_time) > time {
             self.stop.request(format!(
-                "the script ran too long: past the time limit of {} seconds",
+                "the script ran too long: past the time limit of {} second(s)",
                 time.as_secs()
             ));
         }

@@ -22,6 +22,13 @@ use crate::tileset::SheetLayout;
 /// How many names a message lists.
 const MAX_LISTED_NAMES: usize = 12;
 
+/// A sheet whose image cannot be read has no size, and has columns only if its file states them.
+#[derive(Clone, Copy)]
+pub struct SheetMeasures {
+    pub size: Option<Size>,
+    pub id_columns: Option<i32>,
+}
+
 pub struct Session {
     pub draft: Draft,
     pub view: FileView,
@@ -40,8 +47,8 @@ pub struct Session {
     pub unlisted_levels: HashSet<LevelId>,
     /// The names that handles of terrain layers stand for.
     pub terrain_layer_names: IndexSet<String>,
-    /// The columns and rows of the sheets that were read, or `None` for one that cannot be.
-    pub sheet_sizes: HashMap<TilesetId, (SheetLayout, Option<Size>)>,
+    /// The sheets whose images were read, each with the layout that it had then.
+    pub sheet_measures: HashMap<TilesetId, (SheetLayout, SheetMeasures)>,
     pub brushes: Brushes,
     /// What the latest search by name did not find.
     pub last_miss: Option<String>,
@@ -61,7 +68,7 @@ impl Session {
             added_levels: 0,
             unlisted_levels: HashSet::new(),
             terrain_layer_names: IndexSet::new(),
-            sheet_sizes: HashMap::new(),
+            sheet_measures: HashMap::new(),
             brushes: Brushes::default(),
             last_miss: None,
         })

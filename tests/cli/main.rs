@@ -17,6 +17,7 @@ mod overwriting;
 mod playing;
 mod rules;
 mod saving;
+mod scripts;
 mod tiled_corpus;
 mod tiled_exports;
 mod tiled_maps;

@@ -25,6 +25,7 @@ impl Editor {
         self.follow_images();
         self.poll_files();
         self.poll_requested_work();
+        self.poll_scripts();
         self.poll_results();
     }
 
@@ -198,6 +199,7 @@ impl Editor {
             files.side_files.slow_work(),
             services.loader.slow_work(),
             services.learner.slow_work(),
+            services.scripts.slow_work(),
             self.images.slow_work(),
             self.open.tiling.slow_work(),
         ];

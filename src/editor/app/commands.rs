@@ -13,6 +13,7 @@ use crate::tileset::Flips;
 impl Editor {
     pub(super) fn run_command(&mut self, command: Command) -> Result<()> {
         let is_generating = self.open.services.generation.is_running();
+        let is_running_script = self.open.services.scripts.is_running();
         let is_playing = self.open.play.session.is_some();
         let steps_done = self.open.document.history().done();
         let workspace = &mut self.open.workspace;
@@ -38,6 +39,7 @@ impl Editor {
 
             Command::Undo | Command::Cancel if is_generating => self.cancel_generating(),
             Command::Play | Command::Cancel if is_playing => self.stop_playing(),
+            Command::Cancel if is_running_script => self.cancel_script(),
             Command::Cancel => self.deselect(),
             Command::Undo => self.travel(steps_done.saturating_sub(1)),
             Command::Redo => self.travel(steps_done + 1),
@@ -73,7 +75,10 @@ impl Editor {
             Command::ZoomOut => self.step_zoom(-1),
             Command::Pane(pane) => self.preferences.reveal(pane),
             Command::ResetLayout => self.preferences.dock = usual_layout(),
-            Command::Palette => self.open_dialog(DialogRequest::Palette),
+            Command::Palette => {
+                self.list_scripts();
+                self.open_dialog(DialogRequest::Palette);
+            }
             Command::Shortcuts => self.open_dialog(DialogRequest::Shortcuts),
             Command::Hints => self.preferences.hints_read = 0,
         }

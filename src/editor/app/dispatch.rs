@@ -76,6 +76,7 @@ impl Editor {
             Action::Generator(action) => self.on_generator(action)?,
             Action::View(action) => self.on_view(&action)?,
             Action::Play(action) => self.on_play(action)?,
+            Action::Script(action) => self.on_script(action)?,
             Action::File(action) => self.on_file(action),
             Action::Preference(action) => self.on_preference(action),
             Action::OpenDialog(DialogRequest::Report(report)) => self.notices.reports.push_back(report),

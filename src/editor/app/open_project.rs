@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::editor::model::{PlayState, Results, Workspace};
 use crate::editor::services::{
-    Analyser, DiskCheck, FileVersion, Generation, Learner, Loader, RuleStatistics, SeedSearch, SoundThread,
-    Thumbnails, Tiling, Workers,
+    Analyser, DiskCheck, FileVersion, Generation, Learner, Loader, RuleStatistics, Scripts, SeedSearch,
+    SoundThread, Thumbnails, Tiling, Workers,
 };
 use crate::error::{Result, error};
 use crate::formats::in_place::Source;
@@ -77,6 +77,7 @@ pub struct ProjectServices {
     pub learner: Learner,
     pub loader: Loader,
     pub rule_statistics: RuleStatistics,
+    pub scripts: Scripts,
     pub seeds: SeedSearch,
     pub thumbnails: Thumbnails,
 }

@@ -8,6 +8,7 @@ use super::command::Command;
 use super::dialog::DialogRequest;
 use super::field_pick::FieldPick;
 use super::pane::Pane;
+use super::script::ScriptAction;
 use super::tool::Tool;
 use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
@@ -33,6 +34,7 @@ pub enum Action {
     Generator(GeneratorAction),
     View(ViewAction),
     Play(PlayAction),
+    Script(ScriptAction),
     File(FileAction),
     Preference(PreferenceAction),
     OpenDialog(DialogRequest),
@@ -200,6 +202,7 @@ wrap_in_action!(
     Generator(GeneratorAction),
     View(ViewAction),
     Play(PlayAction),
+    Script(ScriptAction),
     File(FileAction),
     Preference(PreferenceAction),
     OpenDialog(DialogRequest),

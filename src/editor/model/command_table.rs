@@ -214,6 +214,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::Runs), Icon::Footprints, "Runs", &[]),
         entry(Command::Pane(Pane::Log), Icon::ScrollText, "Log", &[]),
         entry(Command::Pane(Pane::Sound), Icon::Volume2, "Sound", &[]),
+        entry(Command::Pane(Pane::Console), Icon::SquareTerminal, "Script console", &[control(Key::Backtick)]),
     ], &[
         entry(Command::ResetLayout, Icon::PanelsTopLeft, "Reset layout", &[]),
     ]]),

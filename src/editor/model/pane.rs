@@ -21,6 +21,7 @@ pub enum Pane {
     Runs,
     Log,
     Sound,
+    Console,
 }
 
 /// The layout of a first start, and of Reset layout.
@@ -34,5 +35,5 @@ pub fn usual_layout() -> Dock<Pane> {
         Group::new(&[Pane::Paint, Pane::Rules, Pane::Slots, Pane::Why], 0.56),
         Group::new(&[Pane::Properties, Pane::Inspector, Pane::Runs, Pane::Log, Pane::Sound], 0.44).folded(),
     ];
-    Dock::new(Side::new(268.0, left), Side::new(340.0, right), Side::new(220.0, Vec::new()))
+    Dock::new(Side::new(268.0, left), Side::new(340.0, right), Side::new(280.0, Vec::new()))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eframe::egui::TextureHandle;
 
 use super::colours::Tint;
+use super::script::ScriptResults;
 use crate::checks::{FoundKey, Problem};
 use crate::generate::Stage;
 use crate::grid::Cell;
@@ -23,6 +24,7 @@ pub struct Results {
     /// The cells that the learned rules on offer do not explain.
     pub unexplained: Option<Tint>,
     pub seeds: SeedSamples,
+    pub script: ScriptResults,
     /// Pictures of levels for the world view. An old one stands in until the new one is ready.
     pub thumbnails: HashMap<LevelId, TextureHandle>,
     /// The percentage done of a run of the generator that is taking a while.

@@ -2,6 +2,7 @@
 //!
 //! A panel reads the context and emits actions. It changes nothing but its own state.
 
+mod console;
 mod generator;
 mod hints;
 mod history;

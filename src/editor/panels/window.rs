@@ -2,6 +2,7 @@
 
 use eframe::egui::Ui;
 
+use super::console::ConsolePanel;
 use super::layers::LayersPanel;
 use super::layout::scrolling;
 use super::level_list::LevelList;
@@ -20,6 +21,7 @@ use crate::rules::RulePlace;
 /// What the panels remember between frames, for one project.
 #[derive(Default)]
 pub struct Panels {
+    console: ConsolePanel,
     layers: LayersPanel,
     levels: LevelList,
     properties: PropertiesPanel,
@@ -79,6 +81,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
             Pane::Rules => panels.rules.show(ui, cx, hovered_rule),
             Pane::Slots => panels.slots.show(ui, cx),
             Pane::Inspector => play::inspector::show(ui, cx),
+            Pane::Console => panels.console.show(ui, cx),
             Pane::Log => play::log::show(ui, cx),
         }
     }

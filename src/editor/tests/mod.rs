@@ -25,6 +25,7 @@ mod rendering;
 mod rule_editing;
 mod rule_inspection;
 mod saving;
+mod scripts;
 mod sound;
 mod templates;
 mod tilesets;

@@ -27,4 +27,4 @@ pub use schema::{backdrop, cells_of_chunks, chunks_under, parse_colour, was_infi
 pub use source::Source;
 pub use tile_shapes::foreign_shapes;
 pub use view::{object_anchor, object_name, set_object_name};
-pub use write::{Syntax, keeps_placeholder, tile_layers, write};
+pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

@@ -35,7 +35,7 @@ pub fn register(registry: &mut Registry) {
         |session, tile, solid| store(session, tile, TileInfo { solid, ..info(session, tile) }),
     );
     tile.read_only("field_names", |session, tile| {
-        Ok(info(session, tile).fields.into_keys().collect::<Vec<_>>())
+        Ok(session.project().fields_of_tile(tile).into_keys().collect::<Vec<_>>())
     });
     tile.fields(field, set_field);
 }
@@ -66,14 +66,16 @@ fn store(session: &mut Session, tile: Tile, info: TileInfo) -> Result<()> {
 
 #[expect(clippy::unnecessary_wraps, reason = "the registry takes fallible functions")]
 fn field(session: &mut Session, tile: Tile, name: &str) -> Result<Dynamic> {
-    let value = session.project().tile_info(tile).and_then(|info| info.fields.get(name));
-    Ok(value.map_or(Dynamic::UNIT, |value| field_to_script(value, Cell::ZERO)))
+    let fields = session.project().fields_of_tile(tile);
+    Ok(fields.get(name).map_or(Dynamic::UNIT, |value| field_to_script(value, Cell::ZERO)))
 }
 
 fn set_field(session: &mut Session, tile: Tile, name: &str, value: Dynamic) -> Result<()> {
     let mut info = info(session, tile);
     let enums = &session.project().enums;
-    let assignment = Assignment { name, defined: None, inherited: None, enums, origin: Cell::ZERO };
+    let with_defaults = session.project().fields_of_tile(tile);
+    let assignment =
+        Assignment { name, defined: None, inherited: with_defaults.get(name), enums, origin: Cell::ZERO };
     if assignment.apply(&mut info.fields, value)? {
         store(session, tile, info)?;
     }

@@ -93,3 +93,12 @@ fn text_that_would_be_huge_is_refused_and_the_rest_works_as_in_rhai() {
         "let s = \"é\"; s.pad(4, \"ab\"); s.replace('a', \"oo\"); let a = [1]; a.pad(3, 0); print(s + a);";
     assert_eq!(printed_by(text), "éooboo[1, 0, 0]");
 }
+
+#[test]
+fn the_manuals_scripts_do_what_it_says() {
+    let blocks = include_str!("../../../docs/scripts.md").split("```rhai").skip(1);
+    let scripts: Vec<_> = blocks.filter_map(|block| block.split("```").next()).collect();
+    let check = r#"print([level.entities[-1]["gold"], level.entities[-1].x, project.rules.list("clutter").rules.len()])"#;
+    let text = format!(r#"level.add_entity("chest", 0, 0); {}{check}"#, scripts.concat());
+    assert_eq!(printed_by(&text), "[50, 8, 1]");
+}
