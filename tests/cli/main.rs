@@ -15,6 +15,7 @@ mod limits;
 #[cfg(unix)]
 mod overwriting;
 mod playing;
+mod released_content;
 mod rules;
 mod saving;
 mod scripts;
@@ -149,8 +150,28 @@ impl Folder {
     fn assert_tiled_draws(&self, map: &str, ours: &str, tolerance: u8) {
         let ours = self.image(ours);
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
-        assert_alike(map, &self.rasterize(map), &ours, tolerance);
+        assert_drawn_alike(map, &self.rasterize(map), &ours, tolerance);
     }
+}
+
+/// Compares Tiled's picture with ours. Ours has the canvas of Tiled 1.8, and later versions leave other margins round
+/// a shifted image or object layer, so then what is drawn is compared without them.
+#[track_caller]
+fn assert_drawn_alike(what: &str, tileds: &RgbaImage, ours: &RgbaImage, tolerance: u8) {
+    if tileds.dimensions() != ours.dimensions() && std::env::var_os("WARREN_TMXRASTERIZER").is_some() {
+        assert_alike(what, &without_margins(tileds), &without_margins(ours), tolerance);
+    } else {
+        assert_alike(what, tileds, ours, tolerance);
+    }
+}
+
+fn without_margins(picture: &RgbaImage) -> RgbaImage {
+    let drawn = || picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] != 0);
+    let left = drawn().map(|(x, _, _)| x).min().unwrap_or(0);
+    let top = drawn().map(|(_, y, _)| y).min().unwrap_or(0);
+    let right = drawn().map(|(x, _, _)| x + 1).max().unwrap_or(0);
+    let bottom = drawn().map(|(_, y, _)| y + 1).max().unwrap_or(0);
+    image::imageops::crop_imm(picture, left, top, right - left, bottom - top).to_image()
 }
 
 /// No channel of any pixel may differ by more than `tolerance` out of 255.

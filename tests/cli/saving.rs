@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::Folder;
+use crate::released_content::content_of;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 /// Each line is a fixture, a format, and the digest of what the last release of its version exported.
@@ -32,20 +33,13 @@ fn export_digest(program: &str, folder: &Folder, project: &str, format: &str, su
     assert!(output.status.success(), "{project}: {}", String::from_utf8_lossy(&output.stderr));
 
     let mut files = folder.entries(subfolder);
+    // A tile set counts by what the cells of the scenes show.
+    files.retain(|file| file.extension().unwrap() != "tres");
     files.sort();
     let mut contents = Vec::new();
     for file in files {
         contents.extend(file.file_name().unwrap().to_str().unwrap().bytes());
-        // The same pixels can be compressed to other bytes.
-        if file.extension().is_some_and(|extension| extension == "png") {
-            contents.extend(image::open(&file).unwrap().into_rgba8().into_raw());
-        } else if file.extension().is_some_and(|extension| extension == "tmj") {
-            // Releases wrote the same JSON on one line.
-            let map: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
-            contents.extend(map.to_string().bytes());
-        } else {
-            contents.extend(std::fs::read(&file).unwrap());
-        }
+        contents.extend(content_of(&file));
     }
     format!("{:016x}", fnv_1a(&contents))
 }

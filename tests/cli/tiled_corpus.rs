@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::{Folder, assert_alike, corpus};
+use crate::{Folder, assert_alike, assert_drawn_alike, corpus};
 
 /// A row of the corpus's `maps.tsv`.
 struct CorpusMap {
@@ -77,7 +77,7 @@ fn assert_comes_back(map: &CorpusMap) {
     if is_reference {
         // Qt filters stretched tiles in fixed point.
         let tolerance = if map.features.contains("tile-objects") { 8 } else { 3 };
-        assert_alike(&format!("{} as PNG", map.file), &original, &folder.image("a.png"), tolerance);
+        assert_drawn_alike(&format!("{} as PNG", map.file), &original, &folder.image("a.png"), tolerance);
     }
 }
 

@@ -107,6 +107,14 @@ fn turned_objects_stay_on_their_anchors_with_every_alignment() {
 }
 
 #[test]
+fn an_object_keeps_the_flips_that_it_came_with() {
+    let object = r#"<objectgroup><object id="1" gid="536870913" x="5" y="7"/></objectgroup>"#;
+    let map = export_of(&[&tileset(r#"firstgid="1" name="s""#, SHEET), object].concat());
+    let object = &map["layers"][0]["objects"][0];
+    assert_eq!([&object["gid"], &object["x"], &object["y"], &object["rotation"]], [0x2000_0001, 5, 7, 0]);
+}
+
+#[test]
 fn a_line_keeps_its_origin_when_it_is_moved_or_one_of_its_points_is() {
     let folder = folder_with_cases();
     folder.ok("convert maps/objects.tmx -o a.warren");
@@ -244,13 +252,18 @@ fn a_tile_beyond_its_sheet_keeps_its_id_and_never_becomes_one_of_the_next_tilese
 }
 
 #[test]
-fn an_object_has_the_defaults_of_its_class() {
-    let map = exported(&folder_with_cases(), "classes/door.tmx");
+fn objects_and_tiles_have_the_defaults_of_their_class() {
+    let folder = folder_with_cases();
+    let with_tile =
+        folder.text("maps/classes/door.tmx").replace("</tileset>", r#"<tile id="1" type="Door"/></tileset>"#);
+    folder.write("maps/classes/door.tmx", with_tile);
+    let map = exported(&folder, "classes/door.tmx");
     let expected = json!([
         {"name": "locked", "type": "bool", "value": true},
         {"name": "strength", "type": "int", "value": 30},
     ]);
     assert_eq!(map["layers"][1]["objects"][0]["properties"], expected);
+    assert_eq!(map["tilesets"][0]["tiles"][0]["properties"], expected);
 }
 
 #[test]
@@ -310,9 +323,14 @@ fn tiled_draws_the_export_of_each_case_like_the_original() {
     assert!(names.len() >= 12);
     for name in names {
         let original = folder.rasterize(&format!("maps/{name}"));
+        // Tiled draws no placeholders in a JSON map, even in one that it wrote itself.
+        let lacks_tileset = ["missing-tileset.tmx", "automap-tiles.tmx"].contains(&name.as_str());
         for export in ["out/a.tmx", "out/a.tmj"] {
             folder.ok(&format!("convert maps/{name} -o {export}"));
-            assert_alike(&format!("{name} as {export}"), &folder.rasterize(export), &original, 0);
+            let drawn = folder.rasterize(export);
+            if !(lacks_tileset && export == "out/a.tmj") {
+                assert_alike(&format!("{name} as {export}"), &drawn, &original, 0);
+            }
         }
     }
 }

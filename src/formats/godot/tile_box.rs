@@ -3,8 +3,8 @@
 
 use image::{RgbaImage, imageops};
 
-use crate::grid::{PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelVector};
-use crate::tileset::{FillMode, Flips, RenderSize, Sheet};
+use crate::grid::{PixelOffset, PixelPoint, PixelRect, PixelSize, PixelVector};
+use crate::tileset::{Flips, Sheet};
 
 pub struct TileBox {
     /// The size before flipping.
@@ -23,8 +23,8 @@ pub struct TileBox {
 impl TileBox {
     pub fn of(sheet: &Sheet, cell_size: PixelSize) -> Self {
         let natural_size = sheet.tile_size();
-        let size = if sheet.tileset.render_size == RenderSize::Grid { cell_size } else { natural_size };
-        let scale = scale_to_fill(size.to_f64(), natural_size.to_f64(), sheet.tileset.fill_mode);
+        let size = sheet.tileset.render_size.box_for(natural_size, cell_size);
+        let scale = sheet.tileset.fill_mode.scale(natural_size.to_f64(), size.to_f64());
         Self {
             size,
             padding: PixelSize::zero(),
@@ -108,14 +108,5 @@ impl TileBox {
     /// The box's centre, counted from the cell's.
     fn centre(&self, flips: Flips) -> PixelVector {
         self.area(flips).to_f64().center().to_vector() - self.cell_size.to_f64().to_vector() / 2.0
-    }
-}
-
-/// How much a tile of `natural_size` grows along each axis in a box of `size`.
-pub fn scale_to_fill(size: PixelExtent, natural_size: PixelExtent, fill_mode: FillMode) -> PixelVector {
-    let scale = size.to_vector().component_div(natural_size.to_vector());
-    match fill_mode {
-        FillMode::Stretch => scale,
-        FillMode::KeepAspect => PixelVector::splat(scale.x.min(scale.y)),
     }
 }

@@ -22,6 +22,8 @@ struct PlacedTile {
     bottom_left: PixelPoint,
     size: PixelExtent,
     rotation: f64,
+    /// An object that came from Tiled goes back with the flips that it had.
+    keeps_flips: bool,
 }
 
 impl NodeWriter<'_> {
@@ -87,9 +89,9 @@ impl NodeWriter<'_> {
     }
 
     fn tile_members(self, placed: PlacedTile) -> Option<Node> {
-        let PlacedTile { mut tile, mut bottom_left, mut size, mut rotation } = placed;
+        let PlacedTile { mut tile, mut bottom_left, mut size, mut rotation, keeps_flips } = placed;
         // Engines read only the two mirror bits of an object, so a swap of x and y becomes a quarter turn.
-        if tile.flips.has(Flips::DIAGONAL) {
+        if tile.flips.has(Flips::DIAGONAL) && !keeps_flips {
             tile = tile.flipped(COUNTERCLOCKWISE);
             bottom_left += rotated(PixelVector::new(0.0, -size.height), rotation);
             size = PixelExtent::new(size.height, size.width);
@@ -117,6 +119,7 @@ fn own_sprite(entity: &Entity, outline: &Outline<PixelUnit>) -> Option<PlacedTil
         bottom_left: PixelPoint::new(outline.position.x, outline.end().y),
         size: outline.size,
         rotation: entity.rotation,
+        keeps_flips: entity.foreign.is_some(),
     })
 }
 
@@ -129,5 +132,11 @@ fn placed_tile(object: &Object, sheets: &Sheets) -> Option<PlacedTile> {
     let tile = object.tile?;
     let natural_size = tile.flips.turn_pixel_size(sheets.sheet_of(tile)?.tile_size());
     let size = object.stretch.unwrap_or(natural_size).to_f64();
-    Some(PlacedTile { tile, bottom_left: object.foot.to_f64(), size, rotation: object.rotation })
+    Some(PlacedTile {
+        tile,
+        bottom_left: object.foot.to_f64(),
+        size,
+        rotation: object.rotation,
+        keeps_flips: false,
+    })
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::node_writer::NodeWriter;
 use super::outline::outline_members;
+use super::properties::with_inherited;
 use super::tile_ids::{TileIds, columns_of};
 use super::wang::fit_wang_sets;
 use crate::error::Result;
@@ -119,7 +120,7 @@ impl NodeWriter<'_> {
         if slots_name_tiles(tileset) {
             name = name.or(self.project.rules.tile_name(tile));
         }
-        let mut fields = info.fields.clone();
+        let mut fields = with_inherited(&info.fields, self.project.fields_of_tile(tile), &info.foreign);
         if info.solid {
             fields.insert("solid".into(), Field::Bool(true));
         }
