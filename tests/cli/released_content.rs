@@ -1,6 +1,7 @@
 //! What a game finds in an export, for the formats whose bytes have changed on purpose since a release.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -8,12 +9,20 @@ use serde_json::{Value, json};
 use crate::godot::decoder::{Cell, Section, nodes, read_sections, tile_layer};
 use crate::list;
 
+/// The pictures that have changed on purpose, with the columns and rows where they have.
+const CHANGED_PIXELS: [(&str, Range<u32>, Range<u32>); 2] = [
+    // A tile that its collection lacks has a placeholder.
+    ("collection.png", 50..66, 32..48),
+    // A tint is translucent.
+    ("everything.png", 115..140, 1..16),
+];
+
 /// The part of an exported file that must be as a release wrote it.
 pub fn content_of(file: &Path) -> Vec<u8> {
     let text = || std::fs::read_to_string(file).unwrap();
     match file.extension().unwrap().to_str().unwrap() {
         // The same pixels can be compressed to other bytes.
-        "png" => image::open(file).unwrap().into_rgba8().into_raw(),
+        "png" => unchanged_pixels(file),
         "tmx" => with_released_paths(&text()).into(),
         // Releases wrote the same JSON on one line.
         "tmj" => serde_json::from_str::<Value>(&with_released_paths(&text())).unwrap().to_string().into(),
@@ -21,6 +30,18 @@ pub fn content_of(file: &Path) -> Vec<u8> {
         "tscn" => scene_content(file).into(),
         _ => text().into(),
     }
+}
+
+fn unchanged_pixels(file: &Path) -> Vec<u8> {
+    let mut picture = image::open(file).unwrap().into_rgba8();
+    if let Some((_, columns, rows)) = CHANGED_PIXELS.iter().find(|(name, _, _)| file.ends_with(name)) {
+        for (x, y, pixel) in picture.enumerate_pixels_mut() {
+            if columns.contains(&x) && rows.contains(&y) {
+                pixel.0 = [0; 4];
+            }
+        }
+    }
+    picture.into_raw()
 }
 
 /// Releases left the one file property of the fixtures counting from its project's folder.
@@ -54,7 +75,8 @@ fn ldtk_content(project: &Value) -> String {
         }
     }
     assert!(tile_count > 0);
-    Value::from(lines).to_string()
+    // Releases wrote a whole number as 1.0, and LDtk writes 1.
+    Value::from(lines).to_string().replace(".0,", ",").replace(".0]", "]")
 }
 
 fn entity_content(entity: &Value) -> Value {
