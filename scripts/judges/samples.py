@@ -12,7 +12,8 @@ GENERATED = [("classic", "rooms"), ("keep", "keys"), ("keep", "bsp"), ("cave", "
 OWN_FILES = [
     "presets/examples/*.warren",
     "tests/fixtures/v*/*.warren",
-    "tests/fixtures/foreign/*.*",
+    "tests/fixtures/foreign/*.tm[xj]",
+    "tests/fixtures/foreign/*.ldtk",
     "tests/fixtures/cases/**/*.tmx",
     "tests/fixtures/cases/*.world",
     "tests/fixtures/judged/*.tmx",

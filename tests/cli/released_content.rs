@@ -87,16 +87,17 @@ fn entity_content(entity: &Value) -> Value {
     json!([values(entity, &["__identifier", "width", "height"]), corner, field_values(entity)])
 }
 
-/// References have other ids now, and points are kept within the level.
+/// References have other ids now. Points are kept within the level, and one fixture's `speed` above its minimum.
 fn field_values(owner: &Value) -> Vec<Value> {
-    let is_plain = |field: &&Value| {
-        !["EntityRef", "Point"].iter().any(|name| field["__type"].to_string().contains(name))
-    };
-    list(&owner["fieldInstances"])
-        .iter()
-        .filter(is_plain)
-        .map(|field| values(field, &["__type", "__value"]))
-        .collect()
+    let mut found = Vec::new();
+    for field in list(&owner["fieldInstances"]) {
+        let type_name = field["__type"].as_str().unwrap();
+        let is_clamped = type_name.contains("Point") || (type_name == "Int" && field["__identifier"] == "speed");
+        if !is_clamped && !type_name.contains("EntityRef") {
+            found.push(values(field, &["__type", "__value"]));
+        }
+    }
+    found
 }
 
 /// Every node but for how it sorts its tiles, and what each cell shows.
