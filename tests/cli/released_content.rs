@@ -92,7 +92,8 @@ fn field_values(owner: &Value) -> Vec<Value> {
     let mut found = Vec::new();
     for field in list(&owner["fieldInstances"]) {
         let type_name = field["__type"].as_str().unwrap();
-        let is_clamped = type_name.contains("Point") || (type_name == "Int" && field["__identifier"] == "speed");
+        let is_clamped =
+            type_name.contains("Point") || (type_name == "Int" && field["__identifier"] == "speed");
         if !is_clamped && !type_name.contains("EntityRef") {
             found.push(values(field, &["__type", "__value"]));
         }
