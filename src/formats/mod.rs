@@ -4,6 +4,7 @@
 //! `format.rs`, and an arm in `save.rs` and, if it can be read, in `open.rs`.
 
 mod collision;
+mod companion;
 mod csv;
 mod demo_kinds;
 pub mod exports;

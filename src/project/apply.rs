@@ -199,12 +199,23 @@ impl Project {
         if old == new {
             return Ok(());
         }
+        self.carry_layer_name(&old, new);
+        self.change_levels(|level| {
+            for layer in level.layers.iter_mut().filter(|layer| layer.name == old) {
+                layer.name = new.into();
+            }
+        });
+        Ok(())
+    }
+
+    /// Carries a layer's new name into the rules, the templates and the stamps.
+    pub fn carry_layer_name(&mut self, old: &str, new: &str) {
         let rename = |name: &mut String| {
-            if *name == old {
+            if name == old {
                 *name = new.into();
             }
         };
-        Arc::make_mut(&mut self.rules).rename_layer(&old, new);
+        Arc::make_mut(&mut self.rules).rename_layer(old, new);
         for template in Arc::make_mut(&mut self.templates) {
             for tile in &mut template.tiles {
                 rename(&mut tile.layer);
@@ -215,12 +226,6 @@ impl Project {
                 rename(layer);
             }
         }
-        self.change_levels(|level| {
-            for layer in &mut level.layers {
-                rename(&mut layer.name);
-            }
-        });
-        Ok(())
     }
 
     fn put_tileset(&mut self, tileset: &Tileset) {

@@ -33,7 +33,7 @@ mod strata;
 mod template;
 mod template_cutting;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tile_cache;
 mod tiled_level;
 mod usage;

@@ -180,7 +180,7 @@ impl Project {
     }
 
     /// Checks everything but the contents of the levels.
-    pub(super) fn validate_definitions(&self) -> Result<()> {
+    pub fn validate_definitions(&self) -> Result<()> {
         ensure!(
             [ROOM, HALLWAY].iter().all(|&code| self.rules.terrain_coded(code).is_some()),
             "terrains {ROOM} and {HALLWAY}, for rooms and hallways, must exist"

@@ -13,7 +13,7 @@ use crate::rules::{ImportedTiles, MAX_PATTERN_REACH};
 impl Level {
     /// `bounds` are in the cells that the level has before. What lies outside them is cropped, and the rest
     /// keeps its place in the world.
-    pub(super) fn resize(&mut self, bounds: Rect) -> Result<()> {
+    pub fn resize(&mut self, bounds: Rect) -> Result<()> {
         let old_bounds = self.size.rect();
         let steps = -bounds.min;
         let shift = self.cell_size.offset_of(steps);

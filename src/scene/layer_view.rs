@@ -86,7 +86,7 @@ impl LayerView<'_> {
     }
 
     /// The sprites that belong to `cells`, in drawing order.
-    pub(super) fn sprites_on(&self, cells: Rect) -> Vec<Sprite> {
+    pub fn sprites_on(&self, cells: Rect) -> Vec<Sprite> {
         if self.layer.holds_entities() { self.entity_sprites(cells) } else { self.tile_sprites(cells) }
     }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::formats::companion;
 use crate::formats::shared::{Changes, FileRole, Imported, MissingFile, Report, SourceFile, has_extension};
-use crate::formats::{ldtk, tiled};
 use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
 
@@ -20,16 +20,13 @@ fn is_tiled(path: &Path) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub struct FormatSource(tiled::Source);
+pub struct FormatSource(companion::Source);
 
 impl FormatSource {
     pub fn import(path: &Path) -> Result<(Imported, Option<Self>)> {
-        if is_tiled(path) {
-            let (imported, source) = tiled::import(path)?;
-            Ok((imported, Some(Self(source))))
-        } else {
-            Ok((ldtk::import(path)?.0, None))
-        }
+        let (imported, source) =
+            if is_tiled(path) { companion::open_tiled(path)? } else { companion::open_ldtk(path)? };
+        Ok((imported, Some(Self(source))))
     }
 
     pub fn files(&self) -> Vec<&SourceFile> {
@@ -37,26 +34,25 @@ impl FormatSource {
     }
 
     pub fn missing_files(&self) -> &[MissingFile] {
-        self.0.missing_files()
+        self.0.tiled().map_or(&[], |source| source.missing_files())
     }
 
     pub fn damaged_maps(&self) -> &[Error] {
-        &self.0.damaged
+        self.0.tiled().map_or(&[], |source| &source.damaged)
     }
 
     /// The files that were looked for and are not there. Once one is, the project reads differently.
     pub fn awaited_files(&self) -> Vec<PathBuf> {
         let needed = self.missing_files().iter().filter(|missing| missing.role != FileRole::Property);
-        needed.map(|missing| missing.path.clone()).collect()
+        needed.map(|missing| missing.path.as_path()).chain(self.0.absent_files()).map(PathBuf::from).collect()
     }
 
     pub fn file_of(&self, level: LevelId) -> Option<&Path> {
-        self.0.map_path(level)
+        self.0.tiled()?.map_path(level)
     }
 
     pub fn tilesets_of(&self, level: LevelId) -> Vec<TilesetId> {
-        let entries = self.0.maps.get(&level).into_iter().flat_map(|map| &map.ids.entries);
-        entries.filter_map(|entry| Some(entry.numbering?.tileset)).collect()
+        self.0.tilesets_of(level)
     }
 
     pub fn save(&self, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<Self> {

@@ -14,6 +14,7 @@ mod level;
 mod look;
 mod lookup;
 mod migrate;
+pub(super) mod parts;
 mod preset;
 mod project;
 mod reader;

@@ -68,7 +68,7 @@ pub struct ProjectFile {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ExportFile {
+pub struct ExportFile {
     /// The extension picks the format; `{level}` stands for each level's name.
     file: String,
     /// The id of the one level that the export holds.
@@ -207,7 +207,7 @@ fn read_levels(files: Vec<LevelFile>, legend: &Legend, reader: &mut Reader) -> R
 }
 
 impl ExportFile {
-    fn of(export: &Export, folder: &Path) -> Result<Self> {
+    pub fn of(export: &Export, folder: &Path) -> Result<Self> {
         Ok(Self {
             file: reference(&export.file, folder)?,
             level: export.level.map(|id| id.to_string()),
@@ -215,7 +215,7 @@ impl ExportFile {
         })
     }
 
-    fn into_model(self, folder: &Path) -> Result<Export> {
+    pub fn into_model(self, folder: &Path) -> Result<Export> {
         Ok(Export {
             file: resolve(&self.file, folder)?,
             level: self.level.as_deref().map(LevelId::named),

@@ -33,6 +33,11 @@ impl Legend {
         Self(codes)
     }
 
+    /// Makes the symbol that was written for the code `stored` stand for another.
+    pub fn read_as(&mut self, stored: TerrainCode, code: TerrainCode) {
+        self.0[symbol_of(stored) as usize] = Some(code);
+    }
+
     fn read(&self, symbol: char, cell: Cell, size: Size) -> Result<TerrainCode> {
         ensure!(size.rect().contains(cell), "cell {cell} lies outside the level, which is {size}");
         let code = self.0.get(symbol as usize).copied().flatten();

@@ -23,8 +23,8 @@ mod write;
 
 pub use notes::{map_origin, stated_name};
 pub use read::{import, read_example};
-pub use schema::{backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
-pub use source::Source;
+pub use schema::{PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
+pub use source::{Root, Source};
 pub use tile_shapes::foreign_shapes;
 pub use view::{object_anchor, object_name, set_object_name};
 pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

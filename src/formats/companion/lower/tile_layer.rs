@@ -1,0 +1,62 @@
+//! Bakes what a tile layer shows into plain layers of painted tiles.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::art::Art;
+use crate::grid::{Cell, Grid, PixelSize, Size};
+use crate::project::{Layer, LayerContent, LayerGrid, ONE_CELL, Overlap, TileLayer, TileStrata};
+use crate::scene::{Content, LayerView, Part, PlaneStack, Sprite, everywhere};
+use crate::tileset::{Paint, Tile};
+
+/// Whether a layer shows anything but what was put on it by hand. `written` are the layers that rules write to.
+pub fn needs_baking(layer: &Layer, written: &BTreeSet<&str>) -> bool {
+    let is_derived = |tiles: &TileLayer| {
+        tiles.grid.cell_size.is_some() || !tiles.imported.is_empty() || !tiles.strata.generated().is_blank()
+    };
+    written.contains(layer.name.as_str()) || layer.tiles().is_some_and(is_derived)
+}
+
+/// Deals a layer's tiles onto planes of a map of `size` cells. The first plane is one of opaque tiles.
+pub fn deal(view: &LayerView, size: Size, cell_size: PixelSize, art: &mut Art) -> Vec<Part> {
+    let palette = view.palette();
+    let mut sprites = view.sprites_on(everywhere());
+    let is_on_map_grid = view.cell_size == cell_size;
+    if is_on_map_grid && sprites.is_empty() {
+        return vec![Part::opaque(Content::Tiles { grid: view.grid().clone(), palette })];
+    }
+    let mut stack = PlaneStack::new(size, cell_size);
+    let mut off_grid = Vec::new();
+    for (cell, index) in view.grid().filled() {
+        let Some(tile) = palette[usize::from(index)] else { continue };
+        if is_on_map_grid {
+            stack.add_grid_tile(cell, tile);
+        } else {
+            off_grid.push(Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size));
+        }
+    }
+    off_grid.append(&mut sprites);
+    for sprite in &off_grid {
+        stack.add_sprite(sprite, art.with(sprite.tile.tileset));
+    }
+    stack.finish()
+}
+
+/// A plane's tiles as painted ones. `grid` has indices into `palette`.
+pub fn paints(grid: &Grid<u16>, palette: &[Option<Tile>]) -> Grid<Paint> {
+    let palette: Vec<_> = palette.iter().map(|tile| tile.map_or(Paint::UNTOUCHED, Paint::from)).collect();
+    let mut paints = Grid::new(grid.size());
+    for (chunk, indices) in grid.chunks().iter() {
+        paints.put_chunk(chunk, Some(Arc::new(indices.map(|index| palette[usize::from(index)]))));
+    }
+    paints
+}
+
+/// A plain layer of a map of `size` cells.
+pub fn painted_layer(painted: &Grid<Paint>, size: Size) -> LayerContent {
+    let strata = TileStrata::new(Grid::new(size), painted.resized(size, Cell::ZERO));
+    LayerContent::Tiles(TileLayer {
+        strata,
+        ..TileLayer::blank(LayerGrid::default(), Overlap::Replace, size)
+    })
+}
