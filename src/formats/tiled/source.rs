@@ -22,10 +22,8 @@ use crate::project::{Level, Project};
 pub enum Root {
     Map,
     World(Arc<World>),
-    /// A `.tiled-project`. Its levels are the maps in these folders, and have no place in a world.
-    Project {
-        folders: Vec<PathBuf>,
-    },
+    /// A `.tiled-project`. Its levels are the maps in its folders, and have no place in a world.
+    Project,
 }
 
 #[derive(Clone, Debug)]
@@ -56,9 +54,6 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub struct MapSource {
     pub file: SourceFile,
-    pub syntax: Syntax,
-    /// The map's cell that is the level's top-left one. It is zero unless the map is infinite.
-    pub origin: Cell,
     pub ids: GlobalIds,
     /// The entities whose id is not their object's, since that has none or has another object's.
     pub made_up_ids: BTreeSet<EntityId>,
@@ -112,7 +107,7 @@ impl Source {
     pub fn world(&self) -> Option<&World> {
         match &self.root {
             Root::World(world) => Some(world),
-            Root::Map | Root::Project { .. } => None,
+            Root::Map | Root::Project => None,
         }
     }
 

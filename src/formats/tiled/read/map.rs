@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::Value;
 
-use super::file::{parse, syntax_of};
+use super::file::parse;
 use super::layers::{DecodedLayer, read_layers};
 use super::resources::Resources;
 use super::tile_data::MapExtent;
@@ -133,7 +133,7 @@ impl DecodedMap {
         level.foreign = Foreign::new(map);
         let made_up_ids = make_ids_unique(&mut level);
         level.validate()?;
-        Ok((level, MapSource { syntax: syntax_of(&file.path), file, origin: bounds.min, ids, made_up_ids }))
+        Ok((level, MapSource { file, ids, made_up_ids }))
     }
 }
 

@@ -68,16 +68,15 @@ fn import_world(path: &Path) -> Result<(Imported, Source)> {
 }
 
 fn import_project(path: &Path) -> Result<(Imported, Source)> {
-    let mut project = ProjectFile::read(path)?;
+    let project = ProjectFile::read(path)?;
     let mut warnings = Vec::new();
     let paths = project.possible_maps(&mut warnings).in_file(path)?;
     let wanted: Vec<_> =
         paths.into_iter().map(|path| WantedMap { path, position: None, is_guess: true }).collect();
-    let root = Root::Project { folders: std::mem::take(&mut project.folders) };
     let mut opening = Opening::new(Some(project), warnings);
     let mut levels = Levels::read(&wanted, &mut opening.resources).in_file(path)?;
     levels.lay_out_in_rows();
-    opening.finish(path, root, levels)
+    opening.finish(path, Root::Project, levels)
 }
 
 /// The picture of a map that is an image of another. What is amiss in it shows when it is opened itself.

@@ -61,7 +61,7 @@ pub fn save(
             WorldChange { world, folder, skipped: &source.skipped, before: &before, after: &after }
                 .apply(file, report)
         }),
-        Root::Project { .. } => {
+        Root::Project => {
             for level in source.baseline.levels.iter().filter(|level| project.level(level.id).is_none()) {
                 let Some(path) = source.file_of(level.id) else { continue };
                 report.note(format!(
