@@ -55,12 +55,25 @@ pub fn follow_stored_anchor(stored: &OpenNode, before: &mut Node, after: &mut No
         }
     }
     set_position(before, anchor);
+    for (key, stored) in [("x", anchor.x), ("y", anchor.y)] {
+        after.insert(key.into(), moved_exactly(stored, measure(after, key)));
+    }
     for key in ["x", "y", "width", "height"] {
         if is_near(measure(before, key), measure(after, key))
             && let Some(value) = before.get(key)
         {
             after.insert(key.into(), value.clone());
         }
+    }
+}
+
+/// A coordinate that has moved by a round amount keeps all of its decimals, so that moving it back restores it.
+fn moved_exactly(stored: f64, moved: f64) -> Value {
+    let distance = ((moved - stored) * 1e4).round() / 1e4;
+    let decimals = stored.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len()).max(4);
+    match format!("{:.decimals$}", stored + distance).parse::<f64>() {
+        Ok(exact) if exact.fract() != 0.0 && (exact - moved).abs() < 1e-9 => exact.into(),
+        _ => number(moved),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::formats::tiled::schema::{Inheritance, PLAIN_OBJECT};
 use crate::formats::tiled::source::Source;
 use crate::formats::tiled::write::{NodeWriter, Numbering};
 use crate::id::EntityId;
-use crate::project::{Entity, EntitySprite, Layer, Level, Project};
+use crate::project::{DrawOrder, Entity, EntitySprite, Layer, LayerContent, Level, Project};
 use crate::tileset::Tile;
 
 #[derive(Clone, Copy)]
@@ -61,6 +61,11 @@ impl Describer<'_> {
     pub fn layer(&self, layer: &Layer, id: Option<u32>) -> Node {
         let mut head = self.nodes().layer_head(layer, id.unwrap_or(0));
         head.insert("name".into(), stated_name(layer).into());
+        // Warren's own order is as near to Tiled's usual one as a map can say.
+        if matches!(&layer.content, LayerContent::Entities(entities) if entities.order == DrawOrder::FarToNear)
+        {
+            head.insert("draworder".into(), "topdown".into());
+        }
         if id.is_none() {
             head.shift_remove("id");
         }

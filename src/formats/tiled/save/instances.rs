@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::anchor::{follow_template_anchor, is_near, measure};
-use crate::formats::shared::members_of;
+use crate::formats::shared::{folder_of, members_of, resolve};
 use crate::formats::tiled::node::{Node, Take, items, text_of};
 use crate::formats::tiled::notes;
+use crate::formats::tiled::numbering::{GlobalIds, TilesetEntry, TilesetPlace};
 use crate::formats::tiled::schema::MARKERS;
 use crate::formats::tiled::source::{Source, TemplateSource};
 use crate::project::Entity;
@@ -23,14 +24,32 @@ pub fn detached(entity: &Entity) -> Entity {
     Entity { foreign: notes::without(&entity.foreign, "template"), ..entity.clone() }
 }
 
-pub fn tile_of(template: &TemplateSource) -> Option<Tile> {
-    template.ids.tile(template.object.get("gid")?.as_u64()? as u32)
+/// How a template numbers its tile. Reading leaves that open if every instance has a tile of its own.
+pub fn ids_of(template: &TemplateSource, source: &Source) -> GlobalIds {
+    let Some(entry) = &template.tileset else { return template.ids.clone() };
+    let path = folder_of(&template.file.path).and_then(|folder| resolve(text_of(entry, "source"), &folder));
+    let first_gid = entry.get("firstgid").and_then(Value::as_u64).unwrap_or(1) as u32;
+    let listed = source.tilesets.values().filter_map(|tileset| {
+        let (file, _) = tileset.file.as_ref().filter(|(file, _)| Ok(&file.path) == path.as_ref())?;
+        Some(TilesetEntry {
+            first_gid,
+            place: TilesetPlace::File(file.path.clone()),
+            numbering: Some(tileset.numbering),
+        })
+    });
+    GlobalIds { entries: listed.collect() }
+}
+
+/// The tile that an entity has from its template, unless it states another.
+pub fn inherited_tile(entity: &Entity, source: &Source) -> Option<Tile> {
+    let template = template_of(entity, source)?;
+    ids_of(template, source).tile(template.object.get("gid")?.as_u64()? as u32)
 }
 
 /// An instance can have another shape or tile than its template, but cannot say that it has none.
 pub fn can_inherit(template: &TemplateSource, object: &Node, entity: &Entity) -> bool {
     (has_shape(object) || !has_shape(&template.object))
-        && (entity.sprite.own().is_some() || tile_of(template).is_none())
+        && (entity.sprite.own().is_some() || !template.object.contains_key("gid"))
 }
 
 fn has_shape(object: &Node) -> bool {

@@ -122,10 +122,10 @@ impl<'a> LayerSaver<'a> {
         let id = stored_layer_id(old);
         let mut before = self.objects.before.layer(old, id);
         let mut after = self.objects.after.layer(layer, id);
-        if layer.holds_tiles() {
-            // These go with the data.
-            before.discard(&["width", "height"]);
-            after.discard(&["width", "height"]);
+        // A tile layer's size changes along with its data. Old maps give one to other layers too.
+        for head in [&mut before, &mut after] {
+            head.discard(&["width", "height"]);
+            head.extend(text.members(&["width", "height"]));
         }
         if picture_of(&self.objects.before, old) != picture_of(&self.objects.after, layer) {
             before.extend(text.image_members());

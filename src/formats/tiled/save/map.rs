@@ -21,6 +21,7 @@ use crate::formats::tiled::node::{Take, node};
 use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::schema::was_infinite;
+use crate::formats::tiled::source::MapSource;
 use crate::grid::{CellSize, MAX_SIDE, Size};
 use crate::id::EntityId;
 use crate::project::Level;
@@ -36,6 +37,18 @@ pub struct StoredMap<'a> {
     pub level: &'a Level,
     pub tile_ids: &'a GlobalIds,
     pub made_up_ids: &'a BTreeSet<EntityId>,
+}
+
+impl<'a> StoredMap<'a> {
+    pub fn of(map: &'a MapSource, level: &'a Level) -> Self {
+        Self {
+            path: &map.file.path,
+            text: &map.file.text,
+            level,
+            tile_ids: &map.ids,
+            made_up_ids: &map.made_up_ids,
+        }
+    }
 }
 
 pub struct MapSaver<'a> {
@@ -122,7 +135,13 @@ fn save_head(map: &mut OpenNode, before: &Describer, after: &Describer, ids: &Ne
         old_head.extend(map.members(&["width", "height"]));
         head.extend(map.members(&["width", "height"]));
     }
-    old_head.discard(&["nextlayerid", "nextobjectid"]);
+    // Growing an infinite map moves the level's corner, from which this point is counted, but not the point.
+    if before.level.parallax_origin == after.level.parallax_origin {
+        for head in [&mut old_head, &mut head] {
+            head.discard(&["parallaxoriginx", "parallaxoriginy"]);
+            head.extend(map.members(&["parallaxoriginx", "parallaxoriginy"]));
+        }
+    }
     old_head.extend(map.members(&["nextlayerid", "nextobjectid"]));
     head.extend(map.members(&["nextlayerid", "nextobjectid"]));
     head.extend(node(json!({"nextlayerid": ids.next_layer, "nextobjectid": ids.next_object})));

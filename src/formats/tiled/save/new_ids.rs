@@ -55,7 +55,7 @@ pub fn number_layers(ids: &mut NewIds, level: &Level, opened: &Level, map: &Open
     }
 }
 
-/// An object that has no id of its own gets one as soon as a property refers to it.
+/// An object that has no id of its own has one for as long as a property refers to it.
 pub fn number_objects(
     ids: &mut NewIds,
     level: &Level,
@@ -64,17 +64,19 @@ pub fn number_objects(
     map: &OpenNode,
 ) {
     let changed = changed_entities(level, opened);
-    if changed.is_empty() && level.fields == opened.fields {
+    let all_fields = changed.iter().map(|entity| &entity.fields).chain([&level.fields]);
+    let targets = all_fields.flat_map(field::references).filter(|target| target.level == level.id);
+    let wanted: Vec<_> =
+        targets.map(|target| target.entity).filter(|entity| made_up.contains(entity)).collect();
+    ids.objects.retain(|entity, _| !made_up.contains(entity) || wanted.contains(entity));
+    if changed.is_empty() && wanted.is_empty() {
         return;
     }
     let stored: HashSet<_> = opened.entities().map(|entity| entity.id).collect();
-    let first_free =
-        map.id("nextobjectid").unwrap_or(1).max(greatest_object_id(opened, made_up).saturating_add(1));
+    let after_stored = greatest_object_id(opened, made_up).saturating_add(1);
+    let first_free = map.id("nextobjectid").unwrap_or(1).max(after_stored);
     let new = changed.iter().map(|entity| entity.id).filter(|id| !stored.contains(id));
-    let references =
-        changed.iter().map(|entity| &entity.fields).chain([&level.fields]).flat_map(field::references);
-    let targets = references.filter(|target| target.level == level.id && made_up.contains(&target.entity));
-    for entity in new.chain(targets.map(|target| target.entity)) {
+    for entity in new.chain(wanted) {
         ids.objects.entry(entity).or_insert_with(|| take_next(&mut ids.next_object, first_free));
     }
 }

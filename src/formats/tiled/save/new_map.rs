@@ -27,16 +27,6 @@ use crate::tileset::Tile;
 const HABITS: [&str; 3] = ["version", "tiledversion", "compressionlevel"];
 
 impl Source {
-    pub(super) fn stored_map<'a>(&'a self, map: &'a MapSource, level: &'a Level) -> StoredMap<'a> {
-        StoredMap {
-            path: &map.file.path,
-            text: &map.file.text,
-            level,
-            tile_ids: &map.ids,
-            made_up_ids: &map.made_up_ids,
-        }
-    }
-
     /// The map that a level is most likely made from: the one of its syntax that shares the most layers with it.
     fn model_for(&self, level: &Level, path: &Path) -> Option<(&MapSource, &Level)> {
         let maps =
@@ -60,7 +50,7 @@ pub fn write_map(
     let source = tilesets.source;
     let (model_map, model_level) =
         source.model_for(level, path).ok_or_else(|| error!("there is no map to go by"))?;
-    let model = source.stored_map(model_map, model_level);
+    let model = StoredMap::of(model_map, model_level);
     let level = at_origin(level);
     let blank = Level { fields: Fields::new(), layers: Vec::new(), ..level.clone() };
     let folder = folder_of(path)?;

@@ -6,7 +6,7 @@ use super::anchor::follow_stored_anchor;
 use super::describer::Describer;
 use super::differences::Differences;
 use super::global_ids::MapTileIds;
-use super::instances::{can_inherit, detached, lost_properties, subtract, template_of, tile_of};
+use super::instances::{can_inherit, detached, inherited_tile, lost_properties, subtract, template_of};
 use super::properties::{new_node, patch_node};
 use super::text::{Dialect, Item, NodeText, OpenNode};
 use crate::error::Result;
@@ -82,7 +82,7 @@ impl<'a> ObjectSaver<'a> {
                 }
             }
         }
-        self.add_gids(&object, [old, entity], template, [&mut before, &mut after]);
+        self.add_gids(&object, [old, entity], [&mut before, &mut after]);
         // Tiled takes the size of an instance only as a whole, and gives an object with none that of its tile.
         let is_resized = ["width", "height"].iter().any(|&key| before.get(key) != after.get(key));
         let has_other_tile =
@@ -95,25 +95,20 @@ impl<'a> ObjectSaver<'a> {
         Ok(object.finish())
     }
 
-    fn add_gids(
-        &self,
-        object: &OpenNode,
-        [old, entity]: [&Entity; 2],
-        template: Option<&TemplateSource>,
-        [before, after]: [&mut Node; 2],
-    ) {
+    fn add_gids(&self, object: &OpenNode, [old, entity]: [&Entity; 2], [before, after]: [&mut Node; 2]) {
         let stored = object.id("gid");
         let gid = if old.sprite.own() == entity.sprite.own() {
             stored.map(|gid| self.tile_ids.kept(gid))
         } else {
-            self.own_gid(entity, template)
+            self.own_gid(entity)
         };
         before.extend(stored.map(|gid| ("gid".into(), gid.into())));
         after.extend(gid.map(|gid| ("gid".into(), gid.into())));
     }
 
-    fn own_gid(&self, entity: &Entity, template: Option<&TemplateSource>) -> Option<u32> {
-        let tile = entity.sprite.own().filter(|&tile| Some(tile) != template.and_then(tile_of))?;
+    fn own_gid(&self, entity: &Entity) -> Option<u32> {
+        let tile =
+            entity.sprite.own().filter(|&tile| Some(tile) != inherited_tile(entity, self.after.source))?;
         Some(self.tile_ids.gid(tile))
     }
 
@@ -127,7 +122,7 @@ impl<'a> ObjectSaver<'a> {
             subtract(&mut object, template, &reference(&template.file.path, self.after.folder)?);
         }
         self.warn_of_inheritance(entity, template, report);
-        object.extend(self.own_gid(entity, template).map(|gid| ("gid".into(), gid.into())));
+        object.extend(self.own_gid(entity).map(|gid| ("gid".into(), gid.into())));
         new_node(self.dialect, "object", object, |_| Ok(()))
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::differences::Differences;
-use super::map::MapSaver;
+use super::map::{MapSaver, StoredMap};
 use super::new_ids::stored_layer_id;
 use super::new_map::write_map;
 use super::output::Output;
@@ -55,7 +55,7 @@ impl Source {
             };
             if is_edited || self.handed_out.maps.contains_key(&level.id) || is_reached(tilesets, map, level) {
                 let saver =
-                    MapSaver { tilesets, stored: self.stored_map(map, opened), level, placed, model: None };
+                    MapSaver { tilesets, stored: StoredMap::of(map, opened), level, placed, model: None };
                 let text = saver.save(&mut output).in_file(&map.file.path)?;
                 output.changes.edit(&map.file, &text);
             }

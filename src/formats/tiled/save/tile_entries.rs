@@ -30,7 +30,7 @@ pub fn save_tiles(tileset: &mut OpenNode, entries: TileEntries) -> Result<usize>
     let stored = tileset.items(List::Tiles)?;
     let is_by_id = tileset.has_object("tiles") || tileset.has_object("tileproperties");
     if is_by_id || (stored.is_empty() && dialect.has_properties_by_name()) {
-        tileset.patch("", &by_id(before), &by_id(after))?;
+        patch_by_id(tileset, before, after)?;
         return Ok(0);
     }
     let mut written = Vec::new();
@@ -48,9 +48,11 @@ pub fn save_tiles(tileset: &mut OpenNode, entries: TileEntries) -> Result<usize>
         };
         let old = before.remove(&place.at());
         let new = after.remove(&place.at());
-        if new.is_some() || old.is_none() {
-            let old = old.unwrap_or_else(|| node(json!({"id": old_id})));
-            patch_tile(&mut tile, old, new.unwrap_or_else(|| node(json!({"id": id}))))?;
+        let is_cleared = old.is_some() && new.is_none();
+        let bare = |id: u32| node(json!({"id": id}));
+        patch_tile(&mut tile, old.unwrap_or_else(|| bare(old_id)), new.unwrap_or_else(|| bare(id)))?;
+        // A cleared tile can still have what Warren does not show, such as its old terrain.
+        if !is_cleared || tile.member_count() > 1 {
             written.push((id, tile.finish()));
         }
     }
@@ -134,6 +136,25 @@ fn shape_items<'a>(group: &OpenNode<'a>, before: &[Node], after: Vec<Node>) -> R
         }
     }
     Ok(items)
+}
+
+fn patch_by_id(
+    tileset: &mut OpenNode,
+    before: BTreeMap<Cell, Node>,
+    after: BTreeMap<Cell, Node>,
+) -> Result<()> {
+    let before = by_id(before);
+    let mut after = by_id(after);
+    // The marks of old terrain lie among the tiles and are in neither description, so no tile may go as a whole.
+    if let (Some(_), Some(Value::Object(old_tiles))) = (tileset.text("terrains"), before.get("tiles")) {
+        let tiles = after.entry("tiles").or_insert(json!({}));
+        for id in old_tiles.keys() {
+            if tiles.get(id).is_none() {
+                tiles[id] = json!({});
+            }
+        }
+    }
+    tileset.patch("", &before, &after)
 }
 
 /// Tiles as JSON has them before Tiled 1.2: in an object by id, with their properties apart.

@@ -137,8 +137,10 @@ impl<'a> TileLayerSaver<'a> {
             let stored = old_gids.as_ref().filter(|_| old_area.contains(old_cell));
             gids.push(self.gid(cell, stored.map(|gids| gids[index_in(old_area, old_cell)])));
         }
-        layer.patch("layer", &place_members(old_area), &place_members(area))?;
-        layer.set_items(List::Chunks, Vec::new())?;
+        let mut old_members = place_members(old_area);
+        // Any chunks give way to the data.
+        old_members.insert("chunks".into(), json!([]));
+        layer.patch("layer", &old_members, &place_members(area))?;
         layer.set_data(Some(style.write(&gids, area.size(), layer.whole.indentation)?))
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::global_ids::MapTileIds;
+use super::instances::ids_of;
 use super::output::Output;
 use super::text::{Dialect, List, NodeText};
 use super::tilesets::TilesetSaver;
@@ -19,12 +20,15 @@ use crate::id::TilesetId;
 impl TilesetSaver<'_> {
     /// Saves each edited tileset that has a file of its own, and the templates whose ids change with it.
     pub fn save_files(&self, output: &mut Output) -> Result<()> {
+        if self.differences.is_empty() {
+            return Ok(());
+        }
         for (&id, stored) in self.source.tilesets.iter().filter(|&(&id, _)| self.reaches(id)) {
             if let Some((file, _)) = &stored.file {
                 self.save_file(id, file, output).in_file(&file.path)?;
                 if self.ids.get(&id).is_some_and(|ids| ids.numbering != stored.numbering) {
                     output.report.note(format!(
-                        "{}: its tiles have other ids now, since its sheet has other columns; maps that are not open here still have the old ones",
+                        "{}: its tiles have other ids now, since its sheet has other columns; maps and templates that are not open here still have the old ones",
                         file.path.display()
                     ));
                 }
@@ -51,7 +55,8 @@ impl TilesetSaver<'_> {
     }
 
     fn save_template(&self, template: &TemplateSource, output: &mut Output) -> Result<()> {
-        let ids = MapTileIds::new(&template.ids, self.ids);
+        let old_ids = ids_of(template, self.source);
+        let ids = MapTileIds::new(&old_ids, self.ids);
         if !ids.is_renumbered {
             return Ok(());
         }

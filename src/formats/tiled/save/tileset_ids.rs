@@ -1,13 +1,14 @@
 //! How each tileset numbers its tiles once it is saved. That changes when its sheet gets other columns.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::output::Output;
 use crate::formats::tiled::numbering::Numbering;
 use crate::formats::tiled::source::Source;
+use crate::grid::Cell;
 use crate::id::TilesetId;
 use crate::project::Project;
-use crate::tileset::{Images, SheetLayout, Tile, Tileset};
+use crate::tileset::{ImageSource, Images, SheetLayout, Tile, Tileset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TilesetIds {
@@ -32,29 +33,41 @@ pub fn number_tilesets(
     placed: &BTreeSet<Tile>,
     output: &Output,
 ) -> AllTilesetIds {
+    let opened: HashMap<_, _> =
+        source.baseline.tilesets.iter().map(|tileset| (tileset.id, tileset)).collect();
     let mut all = AllTilesetIds::new();
     for tileset in project.tilesets.iter() {
-        let mut placed = placed.iter().copied().filter(|tile| tile.tileset == tileset.id).peekable();
+        let from_first = placed.range(Tile::new(tileset.id, Cell::ZERO)..).copied();
+        let placed: Vec<_> = from_first.take_while(|tile| tile.tileset == tileset.id).collect();
         let Some(stored) = source.tilesets.get(&tileset.id) else {
-            if placed.peek().is_some() && source.baseline.tileset(tileset.id).is_none() {
+            if !placed.is_empty() && !opened.contains_key(&tileset.id) {
                 all.insert(tileset.id, measure(tileset, None, output));
             }
             continue;
         };
         let stored = TilesetIds { numbering: stored.numbering, id_count: stored.id_count };
-        let old = source.baseline.tileset(tileset.id);
-        let is_recut = old.is_none_or(|old| !is_cut_alike(old, tileset));
-        // The image can have grown since the file was written.
-        let is_unknown = |tile: Tile| stored.numbering.id(tile).is_none();
-        let is_edited = old.is_none_or(|old| old.tiles != tileset.tiles);
-        let has_new_column =
-            placed.any(is_unknown) || (is_edited && described_tiles(tileset).any(is_unknown));
-        all.insert(
-            tileset.id,
-            if is_recut || has_new_column { measure(tileset, Some(stored), output) } else { stored },
-        );
+        let needs_measuring =
+            opened.get(&tileset.id).is_none_or(|old| needs_new_ids(old, tileset, stored, &placed));
+        all.insert(tileset.id, if needs_measuring { measure(tileset, Some(stored), output) } else { stored });
     }
     all
+}
+
+fn needs_new_ids(old: &Tileset, tileset: &Tileset, stored: TilesetIds, placed: &[Tile]) -> bool {
+    let has_no_file = old
+        .sources()
+        .iter()
+        .any(|source| matches!(source, ImageSource::Missing(_) | ImageSource::Builtin(_)));
+    // The tiles of a sheet whose width was never known lie in one long row, and their ids are right for any image.
+    let is_one_row = old.layout().is_some() && stored.numbering == Numbering::by_picture(old.id);
+    if has_no_file || (is_one_row && placed.iter().all(|tile| tile.row == 0)) {
+        return false;
+    }
+    // The image can have grown since the file was written.
+    let is_in_new_column = |tile: Tile| stored.numbering.id(tile).is_none();
+    !is_cut_alike(old, tileset)
+        || placed.iter().copied().any(is_in_new_column)
+        || (old.tiles != tileset.tiles && described_tiles(tileset).any(is_in_new_column))
 }
 
 fn is_cut_alike(old: &Tileset, new: &Tileset) -> bool {

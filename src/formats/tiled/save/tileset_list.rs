@@ -7,7 +7,7 @@ use serde_json::json;
 use super::describer::Describer;
 use super::differences::{changed_entities, painted_tiles};
 use super::global_ids::MapTileIds;
-use super::instances::{template_of, tile_of};
+use super::instances::inherited_tile;
 use super::output::Output;
 use super::text::{Item, List, NodeText, OpenNode};
 use super::tilesets::TilesetSaver;
@@ -34,7 +34,7 @@ pub fn tiles_of(level: &Level, opened: Option<&Level>, source: &Source) -> BTree
 
 /// An instance that has its template's tile needs no id from the map.
 fn stated_tile(entity: &Entity, source: &Source) -> Option<Tile> {
-    entity.sprite.own().filter(|&tile| Some(tile) != template_of(entity, source).and_then(tile_of))
+    entity.sprite.own().filter(|&tile| Some(tile) != inherited_tile(entity, source))
 }
 
 impl<'a> TilesetSaver<'a> {

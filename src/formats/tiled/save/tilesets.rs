@@ -15,6 +15,8 @@ use super::tileset_ids::{AllTilesetIds, TilesetIds};
 use super::wang_ids::renumber_wang_sets;
 use crate::error::{Context, Result};
 use crate::field::{Field, Fields};
+use crate::foreign::Foreign;
+use crate::formats::shared::members_of;
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::numbering::Numbering;
 use crate::formats::tiled::source::Source;
@@ -38,6 +40,9 @@ pub struct TilesetSaver<'a> {
 impl TilesetSaver<'_> {
     /// Whether the text of a tileset that was read may have to change.
     pub fn reaches(&self, id: TilesetId) -> bool {
+        if self.differences.is_empty() {
+            return false;
+        }
         let Some(tileset) = self.project.tileset(id) else { return false };
         let has_changed_class = |info: &TileInfo| {
             self.source
@@ -47,8 +52,7 @@ impl TilesetSaver<'_> {
         };
         let reaches_tile =
             |info: &TileInfo| !info.fields.is_empty() && (self.differences.enums || has_changed_class(info));
-        self.differences.tilesets.contains(&id)
-            || (!self.differences.is_empty() && tileset.tiles.values().any(reaches_tile))
+        self.differences.tilesets.contains(&id) || tileset.tiles.values().any(reaches_tile)
     }
 
     /// `node` is the tileset as it was read, from a file in `folder`.
@@ -71,12 +75,16 @@ impl TilesetSaver<'_> {
         let old_ids = TilesetIds { numbering: stored.numbering, id_count: stored.id_count };
         // Images are decoded only if something that follows from them can have changed.
         let with_images = old.images != tileset.images || ids != old_ids;
-        let old_describer =
-            TilesetDescriber { source: self.source, project: baseline, folder, numbering: stored.numbering };
+        let old_describer = TilesetDescriber {
+            source: self.source,
+            project: baseline,
+            folder,
+            numbering: stored.numbering,
+            stored: Some(old),
+        };
         let describer = TilesetDescriber { project: self.project, numbering: ids.numbering, ..old_describer };
-        let kept_images = old.sources();
-        let (mut before, old_tiles) = old_describer.describe(old, with_images, &kept_images, output)?;
-        let (mut after, tiles) = describer.describe(tileset, with_images, &kept_images, output)?;
+        let (mut before, old_tiles) = old_describer.describe(old, with_images, output)?;
+        let (mut after, tiles) = describer.describe(tileset, with_images, output)?;
 
         before.discard(&UNEDITED_MEMBERS);
         after.discard(&UNEDITED_MEMBERS);
@@ -117,9 +125,14 @@ impl TilesetSaver<'_> {
         let (Some(tileset), Some(ids)) = (self.project.tileset(id), self.ids.get(&id)) else {
             return Ok(head);
         };
-        let describer =
-            TilesetDescriber { source: self.source, project: self.project, folder, numbering: ids.numbering };
-        let (members, tiles) = describer.describe(tileset, true, &[], output)?;
+        let describer = TilesetDescriber {
+            source: self.source,
+            project: self.project,
+            folder,
+            numbering: ids.numbering,
+            stored: None,
+        };
+        let (members, tiles) = describer.describe(tileset, true, output)?;
         head.extend(members);
         if !tiles.is_empty() {
             head.insert(
@@ -149,6 +162,8 @@ struct TilesetDescriber<'a> {
     project: &'a Project,
     folder: &'a Path,
     numbering: Numbering,
+    /// The tileset that is being patched. Its embedded images, and the shapes that Warren cannot edit, are not described.
+    stored: Option<&'a Tileset>,
 }
 
 impl write::Numbering for TilesetDescriber<'_> {
@@ -175,16 +190,15 @@ impl TilesetDescriber<'_> {
         }
     }
 
-    /// The tileset without its tiles, and each tile that it says anything about. Those of `kept_images` that are in no
-    /// file of their own stay where they are, and are not described.
+    /// The tileset without its tiles, and each tile that it says anything about.
     fn describe(
         &self,
         tileset: &Tileset,
         with_images: bool,
-        kept_images: &[&ImageSource],
         output: &mut Output,
     ) -> Result<(Node, BTreeMap<Cell, Node>)> {
         let sheets = if with_images { output.sheets_of(tileset) } else { Vec::new() };
+        let kept_images = self.stored.map(Tileset::sources).unwrap_or_default();
         let mut image_of = |sheet: &Sheet| {
             let is_kept =
                 matches!(sheet.source(), ImageSource::Embedded(_)) && kept_images.contains(&sheet.source());
@@ -214,7 +228,11 @@ impl TilesetDescriber<'_> {
     /// A tile with only the properties that its class does not give it.
     fn tile(&self, tileset: &Tileset, at: Cell, info: &TileInfo) -> Result<Option<Node>> {
         let nodes = self.nodes();
-        let without_fields = TileInfo { fields: Fields::new(), solid: false, ..info.clone() };
+        let mut without_fields = TileInfo { fields: Fields::new(), solid: false, ..info.clone() };
+        if let (Some(_), Some(mut members)) = (self.stored, members_of(&info.foreign).cloned()) {
+            members.shift_remove("objectgroup");
+            without_fields.foreign = Foreign::new(members);
+        }
         let alone = Tileset { tiles: BTreeMap::from([(at, without_fields)]).into(), ..tileset.clone() };
         let Some(mut tile) = nodes.tile(&alone, Tile::new(tileset.id, at)) else { return Ok(None) };
         let mut info = info.clone();

@@ -161,6 +161,8 @@ impl Dialect {
     fn round_measures(&self, node: &mut Node) {
         for (key, value) in node {
             match value {
+                // A position in JSON has all the digits that it was given.
+                Value::Number(_) if self.is_json() && matches!(key.as_str(), "x" | "y") => {}
                 Value::Number(measure) if MEASURES.contains(&key.as_str()) => {
                     let measure = measure.as_f64().unwrap_or_default();
                     *value = number(if self.is_json() { measure } else { rounded_for_xml(measure) });

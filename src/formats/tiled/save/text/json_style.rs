@@ -140,8 +140,13 @@ impl JsonLayout {
         for (key, value) in members {
             texts.push(format!("{}{colon}{}", self.string(key), self.write(key, value, &inner)));
         }
-        if self.layout == Layout::Minified {
-            return format!("{{{}}}", texts.join(","));
+        match self.layout {
+            Layout::Tiled if texts.is_empty() => {
+                return format!("{{{}{}}}", self.line_end, self.line(indentation));
+            }
+            Layout::Indented { .. } if texts.is_empty() => return "{}".into(),
+            Layout::Minified => return format!("{{{}}}", texts.join(",")),
+            Layout::Tiled | Layout::Indented { .. } => {}
         }
         let opening = self.line(&inner);
         format!("{{{opening}{}{}}}", texts.join(&format!(",{opening}")), self.line(indentation))

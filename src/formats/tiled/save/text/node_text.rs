@@ -79,6 +79,14 @@ impl<'a> OpenNode<'a> {
         Item { text: text.into(), ..self.whole.unchanged() }
     }
 
+    /// How many members the node has now. In XML, those are its attributes and its children.
+    pub fn member_count(&self) -> usize {
+        match &self.parts {
+            Parts::Xml(node) => node.element.attributes.len() + node.element.children.len(),
+            Parts::Json(object, _) => object.entries.len(),
+        }
+    }
+
     /// A member that is text or a number, as text.
     pub fn text(&self, key: &str) -> Option<String> {
         match &self.parts {
