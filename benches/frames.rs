@@ -1,8 +1,8 @@
 //! Times the editor's frames on a huge level, with no window.
 //!
 //! The first part compares panning and painting with those on a small level. The second finds the longest frame while
-//! workers save, decode an image and tile. A frame's own time covers the UI, the edits, tessellating, uploading and
-//! encoding; the rest is the wait for the graphics device.
+//! workers save, decode an image and tile. The word `longest` picks the second alone. A frame's own time covers the UI,
+//! the edits, tessellating, uploading and encoding; the rest is the wait for the graphics device.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
 use std::path::{Path, PathBuf};
@@ -63,6 +63,8 @@ struct Window {
     target: wgpu::TextureView,
     /// The most CPU time that a frame has taken since this was last reset.
     longest_frame: f64,
+    /// Whether frames are drawn once they are encoded. A software device takes so long that few would overlap with work.
+    is_drawing: bool,
 }
 
 fn cpu_time(clock: ClockId) -> Duration {
@@ -125,7 +127,7 @@ impl Window {
         });
         let target = texture.create_view(&wgpu::TextureViewDescriptor::default());
         let app = Box::new(warren::windowless_editor(&creation, path, folder.into()).unwrap());
-        Self { side, app, context: creation.egui_ctx, state, target, longest_frame: 0.0 }
+        Self { side, app, context: creation.egui_ctx, state, target, longest_frame: 0.0, is_drawing: false }
     }
 
     fn frame(&mut self, events: Vec<Event>) -> FrameTime {
@@ -164,7 +166,7 @@ impl Window {
         buffers.push(encoder.finish());
         let encoded = milliseconds(started.elapsed());
         let thread_cpu = milliseconds(cpu_time(ClockId::ThreadCPUTime).saturating_sub(cpu_before));
-        queue.submit(buffers);
+        queue.submit(if self.is_drawing { buffers } else { Vec::new() });
         device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         (FrameTime { encoded, thread_cpu, drawn: milliseconds(started.elapsed()) }, output.platform_output)
     }
@@ -267,6 +269,7 @@ fn compare_drags(windows: &mut [Window; 2]) {
         // A large level goes to the graphics device over many frames.
         window.draw_until_quiet();
         window.press(Modifiers::NONE, Key::B);
+        window.is_drawing = true;
     }
     let views = [
         ("zoomed in", Some(32.0), 200.0),
@@ -293,7 +296,13 @@ fn compare_drags(windows: &mut [Window; 2]) {
 }
 
 fn report_longest_frames(window: &mut Window, folder: &Path) {
+    window.is_drawing = false;
+    window.draw_until_quiet();
     window.zoom(Some(8.0));
+    window.press(Modifiers::NONE, Key::B);
+    window.button(MAP_CENTRE, PointerButton::Primary, true);
+    window.frame(vec![Event::PointerMoved(MAP_CENTRE + vec2(200.0, 0.0))]);
+    window.button(MAP_CENTRE, PointerButton::Primary, false);
     let file = folder.join(format!("{}.warren", window.side));
     let unpainted = std::fs::read(&file).unwrap();
     window.report_longest_frame("a save", |window| window.press(Modifiers::COMMAND, Key::S));
@@ -318,14 +327,17 @@ fn report_longest_frames(window: &mut Window, folder: &Path) {
 }
 
 fn main() {
-    let mut filters = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
-    if !filters.all(|word| "frames".contains(&word)) {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_picked = |name: &str| words.iter().all(|word| name.contains(word.as_str()));
+    if !is_picked("longest frames") {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
     let mut windows = [SMALL_SIDE, HUGE_SIDE].map(|side| Window::open(side, folder.path()));
     println!("Frames on {}", windows[0].state.adapter.get_info().name);
-    compare_drags(&mut windows);
+    if is_picked("frames") {
+        compare_drags(&mut windows);
+    }
     let [_, huge] = &mut windows;
     report_longest_frames(huge, folder.path());
 }
