@@ -1,15 +1,18 @@
 //! Draws one frame, with its cels in the order of their z-indices, and its groups composed by themselves.
 
-use asefile::{AsepriteFile, Layer, LayerType};
+use asefile::{AsepriteFile, BlendMode, Layer, LayerType};
 use image::RgbaImage;
 
 use super::chunks::{Scan, unreadable};
 use super::stacking::{frame_image, lay_over};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::grid::PixelSize;
 
 /// Each group that is being composed holds an image.
 const MAX_GROUP_DEPTH: usize = 32;
+/// Drawing layer by layer goes over the whole frame for each, so its time is bounded by these two.
+const MAX_LAYERS: u32 = 1024;
+const MAX_LAYER_PIXELS: u64 = 1 << 30;
 
 pub fn draw_frame(file: &AsepriteFile, scan: &Scan, index: u32) -> Result<RgbaImage> {
     let frame = Frame { file, scan, index };
@@ -17,6 +20,12 @@ pub fn draw_frame(file: &AsepriteFile, scan: &Scan, index: u32) -> Result<RgbaIm
     if file.layers().all(|layer| frame.is_plain(&layer)) {
         return frame_image(file, file.frame(index).image().into_raw());
     }
+    let image_pixels = (file.width() * file.height()) as u64 * u64::from(file.num_frames());
+    ensure!(
+        file.num_layers() <= MAX_LAYERS && image_pixels * u64::from(file.num_layers()) <= MAX_LAYER_PIXELS,
+        "with z-indices, flipped tiles or composed groups, the limits are {MAX_LAYERS} layers, and \
+         {MAX_LAYER_PIXELS} pixels in all layers of all frames"
+    );
     frame.draw_members(None, 0)
 }
 
@@ -33,7 +42,17 @@ impl Frame<'_> {
             self.scan.content(self.index, layer.id()).is_some_and(|cel| cel.flipped_tilemap.is_some());
         let is_moved = self.scan.z_index(self.index, layer.id()) != 0;
         let is_link_to_tilemap = self.scan.is_link_to_tilemap(self.index, layer.id());
-        !has_flips && !is_moved && !is_link_to_tilemap && !self.is_composed_group(layer)
+        !has_flips && !is_moved && !is_link_to_tilemap && !self.depends_on_composing(layer)
+    }
+
+    /// An opaque group of layers in the normal mode looks the same whether it is composed by itself or not.
+    fn depends_on_composing(&self, layer: &Layer<'_>) -> bool {
+        let is_blended = layer.blend_mode() != BlendMode::Normal;
+        if self.is_composed_group(layer) {
+            is_blended || layer.opacity() < u8::MAX
+        } else {
+            is_blended && self.scan.composes_groups && layer.parent().is_some()
+        }
     }
 
     fn is_composed_group(&self, layer: &Layer<'_>) -> bool {

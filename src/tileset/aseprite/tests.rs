@@ -261,11 +261,14 @@ fn indexed_and_grey_files_open_with_a_z_index_or_without() {
 }
 
 #[test]
-fn sizes_past_the_limits_are_refused_before_anything_is_decoded() {
+fn sizes_past_the_limits_are_refused_before_anything_is_drawn() {
     let refusal = |bytes: Vec<u8>| decode(&bytes).unwrap_err().to_string();
     assert!(refusal(File { size: [1, 5000], ..ONE_PIXEL }.bytes(&[&[], &[]])).contains("8192"));
     let huge_cel = on(0).chunk(2, &[words(&[u16::MAX, u16::MAX])]);
     assert!(refusal(ONE_PIXEL.bytes(&[&[PLAIN.chunk(), huge_cel]])).contains("16384×16384"));
+    let mut many_layers = vec![PLAIN.chunk(); 17];
+    many_layers.push(Cel { z_index: 1, ..on(0) }.pixel(RED));
+    assert!(refusal(File { size: [8192, 8192], ..ONE_PIXEL }.bytes(&[&many_layers])).contains("all layers"));
 }
 
 fn file_with_every_chunk() -> Vec<u8> {
