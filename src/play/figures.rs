@@ -20,6 +20,7 @@ pub struct Figure {
     /// The top-left corner.
     pub position: Point,
     pub size: Extent,
+    pub opacity: f64,
     /// An entity flickers while it cannot be hurt again.
     pub is_faint: bool,
     pub is_player: bool,
@@ -45,6 +46,7 @@ impl Game {
                 tile: appearance.tile,
                 position: position.between(blend) - size / 2.0,
                 size,
+                opacity: blueprint.entity.opacity,
                 is_faint: health.is_some_and(|health| health.safe_for / FLICKER_TICKS % 2 == 1),
                 is_player: Some(entity) == pawn,
             });

@@ -276,5 +276,6 @@ impl Frame {
 
 fn sprite_of(figure: &Figure, view: &LayerView<'_>) -> Sprite {
     let alpha = if figure.is_faint { FAINT_FIGURE_ALPHA } else { u8::MAX };
+    let alpha = (f64::from(alpha) * figure.opacity).round() as u8;
     Sprite { alpha, ..Sprite::in_box(figure.tile, figure.position, figure.size, view.cell_size) }
 }
