@@ -8,10 +8,10 @@ use image::{Rgba, RgbaImage};
 use crate::measure::{Target, medians, milliseconds, report};
 use crate::support::WARREN;
 
-const SIDE: usize = 1024;
+pub const SIDE: usize = 1024;
 
 /// The gid on a cell of a layer on which about one cell in `one_in` has a tile. The multipliers only scramble.
-fn gid_at(index: usize, one_in: usize) -> usize {
+pub fn gid_at(index: usize, one_in: usize) -> usize {
     let has_tile = (index * 2_654_435_761) >> 7 & 63 < 64 / one_in;
     if has_tile { 1 + ((index * 40_503) >> 5) % 256 } else { 0 }
 }

@@ -1,11 +1,15 @@
 //! The time to save one edit in place, against the time to open the same files.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use serde_json::json;
 
-use crate::converting::write_large_map;
+use crate::converting::{SIDE, gid_at, write_large_map};
 use crate::growth::write_levels;
 use crate::measure::{Target, medians, report};
 use crate::support::{WARREN, number_after};
@@ -35,6 +39,9 @@ pub fn run() {
     );
     compare("A 1024×1024 .tmj", &folder.join("a.tmj"), TILE_EDIT);
 
+    write_compressed_map(&folder.join("zlib.tmx"));
+    compare("A 1024×1024 .tmx of one zlib layer", &folder.join("zlib.tmx"), TILE_EDIT);
+
     write_world(folder);
     compare("A .world of 600 maps", &folder.join("all.world"), TILE_EDIT);
 
@@ -53,6 +60,20 @@ fn compare(what: &str, file: &Path, edit: &str) {
     let [opening, saving] = medians(3, [&mut || time_of("read "), &mut || time_of("save ")]);
     println!("{what}: opening {opening:.0} ms, saving one edit {saving:.0} ms");
     report("  saving against opening", saving / opening, Target::AtMost(1.0));
+}
+
+fn write_compressed_map(path: &Path) {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    let gids: Vec<_> = (0..SIDE * SIDE).flat_map(|index| (gid_at(index, 1) as u32).to_le_bytes()).collect();
+    encoder.write_all(&gids).unwrap();
+    let data = BASE64_STANDARD.encode(encoder.finish().unwrap());
+    let size = format!(r#"width="{SIDE}" height="{SIDE}""#);
+    let map = format!(
+        r#"<map version="1.8" orientation="orthogonal" {size} tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="s" tilewidth="16" tileheight="16"><image source="s.png"/></tileset>
+        <layer name="ground" {size}><data encoding="base64" compression="zlib">{data}</data></layer></map>"#
+    );
+    std::fs::write(path, map).unwrap();
 }
 
 /// The maps share one tileset file, of the image that [`write_large_map`] wrote.
