@@ -58,7 +58,7 @@ fn an_ldtk_project_opens_with_its_report_and_an_edit_retiles_only_what_it_reache
     let mut window = with_ldtk_project();
     assert!(window.shows("Perlin rules"));
     assert_eq!(window.title(), "old - Warren");
-    assert_eq!(window.file(), None);
+    assert_eq!(window.file(), Some(window.path("old.ldtk").as_path()));
     window.click("Close");
     assert_eq!(imported_tufts(&window), [true, true]);
 

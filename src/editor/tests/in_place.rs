@@ -56,6 +56,40 @@ fn a_painted_tile_is_one_changed_line_and_undo_brings_back_the_first_bytes() {
 }
 
 #[test]
+fn a_tile_is_placed_on_an_object_layer_as_an_object() {
+    let mut window = Window::with_case("objects.tmx");
+    let original = window.read_text("objects.tmx");
+    window.click("Layer things");
+    window.click_tile(Cell::new(2, 0), 4);
+    window.click_cell(3, 2);
+    assert_eq!(window.project().kind_name(window.entities().last().unwrap().kind), "chest");
+    window.control(Key::S);
+    // The tileset aligns its objects by their centres.
+    let added = "  <object id=\"40\" gid=\"3\" x=\"56\" y=\"40\" width=\"16\" height=\"16\"/>\n </objectgroup>";
+    let expected = original.replace(" </objectgroup>", added).replace("nextobjectid=\"40", "nextobjectid=\"41");
+    assert_eq!(window.read_text("objects.tmx"), expected);
+    assert!(!window.path("objects.tmx.warren").exists());
+}
+
+#[test]
+fn an_ldtk_project_is_saved_in_place() {
+    let mut window = Window::with_case(MAP);
+    let original = include_str!("../../../tests/fixtures/foreign/old.ldtk").replace("../v1/art/", "");
+    window.write_file("old.ldtk", &original);
+    window.open("old.ldtk");
+    window.close_dialog();
+    window.click("Terrain walls");
+    window.click_cell(1, 0);
+    window.control(Key::S);
+    let saved = crate::Map::open(window.path("old.ldtk")).unwrap();
+    assert_eq!(saved.terrain(1, 0), Some("walls"));
+    window.close_dialog();
+    window.undo(1);
+    window.control(Key::S);
+    assert_eq!(window.read_text("old.ldtk"), original);
+}
+
+#[test]
 fn save_as_makes_a_warren_project_and_leaves_the_map() {
     let mut window = Window::with_case(MAP);
     let original = window.read_text(MAP);

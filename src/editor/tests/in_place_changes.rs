@@ -5,6 +5,7 @@ use eframe::egui::Key;
 use super::driver::Window;
 use super::in_place::{FIRST_ROW, MAP, PAINTED_ROW, paint_first_cell};
 use crate::editor::model::Question;
+use crate::project::LevelEdit;
 
 const LAST_ROW: &str = "7,8,1,2";
 const THEIR_ROW: &str = "1,1,1,1";
@@ -45,6 +46,19 @@ fn a_changed_tileset_is_reloaded() {
     window.change_file("gone.tsx", "first", "second");
     window.wait_until(|window| window.project().tilesets[0].name == "second");
     assert!(!window.is_modified());
+}
+
+#[test]
+fn the_file_beside_the_map_is_watched_and_the_editors_own_saves_are_no_change() {
+    let mut window = Window::with_case(MAP);
+    window.apply_to_level(LevelEdit::SetSideView(true));
+    window.control(Key::S);
+    let companion = window.read_text("plain.tmx.warren");
+    std::fs::remove_file(window.path("plain.tmx.warren")).unwrap();
+    window.wait_until(|window| !window.level().side_view);
+    window.write_file("plain.tmx.warren", companion);
+    window.wait_until(|window| window.level().side_view);
+    assert_eq!(window.document().history().labels(), ["change level", "reload from disk", "reload from disk"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::gesture::{Gesture, Progress};
 use super::pointer::Pointer;
 use super::{
-    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, select, shape_entity,
+    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, select, shape_entity, tile_object,
 };
 use crate::editor::model::{Context, HistoryAction, Tool, ViewAction};
 use crate::grid::{Outline, Shape};
@@ -85,6 +85,7 @@ fn begin(pointer: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
     match tool {
         Tool::Pan => None,
         Tool::Brush if places_entity => place_entity::begin(pointer, cx),
+        Tool::Brush if tile_object::tile_to_place(pointer, cx).is_some() => tile_object::begin(pointer, cx),
         Tool::Brush | Tool::Eraser => Some(brush::begin(pointer, cx)),
         Tool::Rectangle if places_entity => shape_entity::begin_drag(Shape::Box, pointer, cx),
         Tool::Ellipse if places_entity => shape_entity::begin_drag(Shape::Ellipse, pointer, cx),

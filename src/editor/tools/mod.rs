@@ -23,6 +23,7 @@ mod select;
 mod shape_entity;
 #[cfg(test)]
 mod tests;
+mod tile_object;
 
 pub use self::active::{ActiveGesture, ToolInput};
 pub use self::hit_test::{editable, entity_at, handles};

@@ -2,6 +2,7 @@
 
 use super::inking::{Inking, painter};
 use super::pointer::Pointer;
+use super::tile_object;
 use crate::editor::model::{Context, Ink, Tool};
 use crate::grid::{Cell, Rect};
 use crate::project::Edit;
@@ -27,6 +28,11 @@ pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
 /// The edits that a click would make near the pointer. The tiles must be current.
 pub fn ghost(cx: &Context, pointer: Pointer) -> Vec<Edit> {
     let brush = &cx.workspace.brush;
+    if brush.tool == Tool::Brush
+        && let Some((edits, _)) = tile_object::placing(pointer, cx)
+    {
+        return edits;
+    }
     let inking = Inking::new(cx, pointer);
     let cell = pointer.cell(cx);
     let near = Rect::of(cell).grown(GHOST_REACH);
