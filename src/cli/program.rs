@@ -20,7 +20,7 @@ const LOG_VARIABLE: &str = "WARREN_LOG";
 #[derive(Parser)]
 #[command(name = "warren", version)]
 struct Arguments {
-    /// A project, a Tiled map, an LDtk project or a text terrain to open in the editor; without one it opens on a generated dungeon
+    /// A project of Warren, Tiled or LDtk, or a text terrain, to open in the editor; without one it opens on a generated dungeon
     file: Option<PathBuf>,
     /// Print how long each stage takes, on standard error
     #[arg(long, global = true)]
@@ -33,11 +33,11 @@ struct Arguments {
 enum Command {
     /// Generate a level and write it
     Generate(generate::Arguments),
-    /// Read a project, a map or a text terrain and write it in another format
+    /// Read a project, a map or a text terrain and write it in another format, or save it in place
     Convert(convert::Arguments),
     /// Repeat the exports that a project remembers
     Export(export::Arguments),
-    /// List what would stop a player; an error exits 1
+    /// List missing files, broken references and what would stop a player; an error exits 1
     Check(check::Arguments),
     /// Run a script on a project, and save it in place
     Script(script::Arguments),

@@ -13,7 +13,6 @@ use crate::error::{Result, error};
 use crate::formats::in_place::Source;
 use crate::formats::{self, Guard, Sources};
 use crate::project::{Document, Level, Project, TiledLevel};
-use crate::tileset::Tileset;
 
 #[derive(Default)]
 pub struct ProjectFile {
@@ -150,11 +149,14 @@ impl OpenProject {
     /// Turns the palette to a tileset of the shown map, since painting with another would add that to the map.
     pub fn show_own_tileset(&mut self) {
         let Some(source) = self.file.source() else { return };
-        let mut own = source.tilesets_of(self.workspace.level_id());
-        own.retain(|&id| self.project().tileset(id).is_some_and(Tileset::is_paintable));
-        let palette = &mut self.workspace.brush.tileset;
-        if !own.is_empty() && !palette.is_some_and(|id| own.contains(&id)) {
-            *palette = Some(own[0]);
+        let own = source.tilesets_of(self.workspace.level_id());
+        let brush = &mut self.workspace.brush;
+        if brush.tileset.is_some_and(|id| own.contains(&id)) {
+            return;
+        }
+        let mut tilesets = own.iter().filter_map(|&id| self.document.project().tileset(id));
+        if let Some(first) = tilesets.find(|tileset| tileset.is_paintable()) {
+            brush.turn_to(first);
         }
     }
 

@@ -106,6 +106,14 @@ impl BrushSettings {
         }
     }
 
+    /// Shows another tileset in the palette. A single tile on the brush gives way to that tileset's first.
+    pub fn turn_to(&mut self, tileset: &Tileset) {
+        self.tileset = Some(tileset.id);
+        if self.ink.tiles().is_some_and(|stamp| stamp.size.area() == 1) {
+            self.set_ink(Ink::Stamp(Arc::new(Stamp::of_paint(first_tile_of(tileset).into()))));
+        }
+    }
+
     /// Clears references to a tileset or an ink that the project no longer has.
     pub fn follow(&mut self, project: &Project) {
         if self.tileset.and_then(|id| project.tileset(id)).is_none() {

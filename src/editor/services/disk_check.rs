@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::fingerprint::FileVersion;
 use super::job::{Job, Workers};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, error};
 use crate::formats;
 use crate::id::LevelId;
 use crate::project::TiledLevel;
@@ -73,6 +73,10 @@ fn reread_if_changed(path: &Path, known: &FileVersion, shown: LevelId) -> Result
         return Ok(None);
     }
     let formats::Opened { project, warnings, source, .. } = formats::open_with_report(path, None)?;
+    // A world opens without a map that it cannot read. Reloading would take that level away, with any work on it.
+    if let Some(file) = source.as_ref().zip(known.source.as_ref()).and_then(|(new, old)| new.unreadable_since(old)) {
+        return Err(error!("it can no longer be read")).in_file(file);
+    }
     let index = project.level_index(shown).unwrap_or(0);
     let tiles = TiledLevel::new(project, index).in_file(path)?;
     let version = source.map_or(found, FileVersion::of_source);

@@ -97,12 +97,15 @@ fn a_save_asks_before_it_replaces_a_change_that_was_not_taken() {
 
 #[test]
 fn a_map_that_has_become_unreadable_stays_open_and_can_be_put_back() {
-    let mut window = Window::with_case(MAP);
-    let original = window.read_text(MAP);
-    window.write_file(MAP, "<<<<<<< HEAD");
-    window.wait_until(|window| window.has_toasted("Another program changed it"));
-    assert!(window.is_modified());
-    window.control(Key::S);
-    window.click("Replace it");
-    assert_eq!(window.read_text(MAP), original);
+    for opened in [MAP, "two-maps.world"] {
+        let mut window = Window::with_case(opened);
+        let original = window.read_text(MAP);
+        window.write_file(MAP, "<<<<<<< HEAD");
+        window.wait_until(|window| window.has_toasted("Another program changed it"));
+        assert!(window.is_modified());
+        assert_eq!(window.level().name, "plain");
+        window.control(Key::S);
+        window.click("Replace it");
+        assert_eq!(window.read_text(MAP), original);
+    }
 }

@@ -156,6 +156,12 @@ impl Source {
         changed
     }
 
+    /// A file that was read for `earlier`, is still there, and has now been left out as unreadable.
+    pub fn unreadable_since(&self, earlier: &Self) -> Option<&Path> {
+        let mut present = self.unread.iter().filter(|(_, time)| time.is_some());
+        Some(present.find(|(file, _)| earlier.known.contains(file))?.0)
+    }
+
     /// `mine`, with every part that has not been edited since the last save as `theirs` has it.
     pub fn keep_mine(&self, mine: &Project, theirs: &Project) -> Project {
         keep_mine::merge(&self.latest, mine, theirs)
