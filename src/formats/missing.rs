@@ -45,7 +45,7 @@ pub fn missing_files(
 
 /// The problems of an opened project as a whole: its missing files, and the warnings of its opening about other things.
 pub fn project_problems(opened: &Opened) -> Vec<Problem> {
-    let Opened { project, warnings, sources, source } = opened;
+    let Opened { project, warnings, sources, source, .. } = opened;
     let mut problems = missing_files(project, source.as_ref(), sources.origin.as_deref());
     let absent = absent_files(project, source.as_ref());
     let damaged = source.iter().flat_map(Source::damaged_maps).filter_map(Error::file);

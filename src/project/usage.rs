@@ -58,7 +58,7 @@ impl Project {
 }
 
 impl Level {
-    fn has_ground(&self) -> bool {
+    pub fn has_ground(&self) -> bool {
         self.terrain(MAIN_TERRAIN).is_some_and(|terrain| !terrain.cells().is_blank())
     }
 

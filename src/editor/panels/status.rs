@@ -34,7 +34,8 @@ fn contents_from_right(ui: &mut Ui, cx: &Context) {
     ui.label(detail(level.name.chars().take(MAX_LETTERS).collect::<String>()));
     let is_editing_level = !cx.is_playing() && !workspace.view.world;
     if is_editing_level && let Some(cell) = workspace.cursor.hovered {
-        let terrain = if cx.source.is_none() || level.has_ground() { terrain_names::name_at(cx, cell) } else { "" };
+        let terrain =
+            if cx.source.is_none() || level.has_ground() { terrain_names::name_at(cx, cell) } else { "" };
         ui.label(detail(format!("{cell} {terrain}")));
     }
 

@@ -74,7 +74,9 @@ fn reread_if_changed(path: &Path, known: &FileVersion, shown: LevelId) -> Result
     }
     let formats::Opened { project, warnings, source, .. } = formats::open_with_report(path, None)?;
     // A world opens without a map that it cannot read. Reloading would take that level away, with any work on it.
-    if let Some(file) = source.as_ref().zip(known.source.as_ref()).and_then(|(new, old)| new.unreadable_since(old)) {
+    if let Some(file) =
+        source.as_ref().zip(known.source.as_ref()).and_then(|(new, old)| new.unreadable_since(old))
+    {
         return Err(error!("it can no longer be read")).in_file(file);
     }
     let index = project.level_index(shown).unwrap_or(0);

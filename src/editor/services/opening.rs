@@ -38,7 +38,8 @@ impl OpenSource {
 
 fn read_file(path: PathBuf) -> Result<Opened> {
     let version_before = FileVersion::of_file(&path);
-    let formats::Opened { project, warnings, mut sources, source } = formats::open_with_report(&path, None)?;
+    let formats::Opened { project, warnings, mut sources, source, .. } =
+        formats::open_with_report(&path, None)?;
     let file = formats::absolute(sources.origin.as_deref().unwrap_or(&path))?;
     sources.origin = Some(file.clone());
     let tiles = TiledLevel::new(project, 0).in_file(&path)?;

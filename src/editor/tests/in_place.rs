@@ -65,8 +65,10 @@ fn a_tile_is_placed_on_an_object_layer_as_an_object() {
     assert_eq!(window.project().kind_name(window.entities().last().unwrap().kind), "chest");
     window.control(Key::S);
     // The tileset aligns its objects by their centres.
-    let added = "  <object id=\"40\" gid=\"3\" x=\"56\" y=\"40\" width=\"16\" height=\"16\"/>\n </objectgroup>";
-    let expected = original.replace(" </objectgroup>", added).replace("nextobjectid=\"40", "nextobjectid=\"41");
+    let added =
+        "  <object id=\"40\" gid=\"3\" x=\"56\" y=\"40\" width=\"16\" height=\"16\"/>\n </objectgroup>";
+    let expected =
+        original.replace(" </objectgroup>", added).replace("nextobjectid=\"40", "nextobjectid=\"41");
     assert_eq!(window.read_text("objects.tmx"), expected);
     assert!(!window.path("objects.tmx.warren").exists());
 }

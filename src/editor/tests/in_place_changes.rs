@@ -58,7 +58,10 @@ fn the_file_beside_the_map_is_watched_and_the_editors_own_saves_are_no_change() 
     window.wait_until(|window| !window.level().side_view);
     window.write_file("plain.tmx.warren", companion);
     window.wait_until(|window| window.level().side_view);
-    assert_eq!(window.document().history().labels(), ["change level", "reload from disk", "reload from disk"]);
+    assert_eq!(
+        window.document().history().labels(),
+        ["change level", "reload from disk", "reload from disk"]
+    );
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use super::gesture::{Gesture, Progress};
 use super::pointer::Pointer;
 use super::{
-    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, select, shape_entity, tile_object,
+    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, select, shape_entity,
+    tile_object,
 };
 use crate::editor::model::{Context, HistoryAction, Tool, ViewAction};
 use crate::grid::{Outline, Shape};

@@ -15,7 +15,8 @@ pub fn tile_to_place(press: Pointer, cx: &Context) -> Option<Tile> {
     let is_tiled_map = cx.source?.file_of(cx.level().id).is_some();
     let stamp = cx.workspace.brush.ink.tiles()?;
     let is_one_tile = stamp.size.area() == 1;
-    let places = is_tiled_map && is_one_tile && cx.selected_layer()?.holds_entities() && !press.is_secondary();
+    let places =
+        is_tiled_map && is_one_tile && cx.selected_layer()?.holds_entities() && !press.is_secondary();
     stamp.all_tiles().next().filter(|_| places)
 }
 
@@ -47,8 +48,12 @@ pub fn placing(press: Pointer, cx: &Context) -> Option<(Vec<Edit>, Entity)> {
     let cell = press.cell(cx);
     // It stands on the cell's bottom-left corner, as a painted tile would.
     let position = cell.point() + Vector::new(0.0, 1.0 - size.height);
-    let entity =
-        Entity { position, size, sprite: EntitySprite::Own(tile), ..Entity::new(EntityId::random(), kind, cell) };
+    let entity = Entity {
+        position,
+        size,
+        sprite: EntitySprite::Own(tile),
+        ..Entity::new(EntityId::random(), kind, cell)
+    };
     let put = LevelEdit::PutEntities { layer: cx.workspace.layers.selected, entities: vec![entity.clone()] };
     edits.push(put.in_level(cx.level().id));
     Some((edits, entity))

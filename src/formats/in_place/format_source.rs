@@ -23,10 +23,10 @@ fn is_tiled(path: &Path) -> bool {
 pub struct FormatSource(companion::Source);
 
 impl FormatSource {
-    pub fn import(path: &Path) -> Result<(Imported, Option<Self>)> {
+    pub fn import(path: &Path) -> Result<(Imported, Self)> {
         let (imported, source) =
             if is_tiled(path) { companion::open_tiled(path)? } else { companion::open_ldtk(path)? };
-        Ok((imported, Some(Self(source))))
+        Ok((imported, Self(source)))
     }
 
     pub fn files(&self) -> Vec<&SourceFile> {

@@ -11,7 +11,9 @@ use super::keep_mine;
 use super::known_files::{KnownFiles, Plan};
 use super::recovery::recover;
 use crate::error::{Context, Error, Result, error};
-use crate::formats::shared::{Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path};
+use crate::formats::shared::{
+    Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path, time_of_change,
+};
 use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
 
@@ -51,19 +53,15 @@ pub struct Saved {
 }
 
 /// Reads another editor's project, after ending any save of its files that was interrupted.
-pub fn open(path: &Path) -> Result<(Imported, Option<Source>)> {
+pub fn open(path: &Path) -> Result<(Imported, Source)> {
     let mut notes = Report::default();
     recover_folders([path], &mut notes);
     let (mut imported, mut format) = FormatSource::import(path)?;
     // Only now is it known in which other folders the project has files.
-    if recover_folders(
-        format.iter().flat_map(FormatSource::files).map(|file| file.path.as_path()),
-        &mut notes,
-    ) {
+    if recover_folders(format.files().into_iter().map(|file| file.path.as_path()), &mut notes) {
         (imported, format) = FormatSource::import(path)?;
     }
     imported.warnings.splice(..0, notes.into_lines());
-    let Some(format) = format else { return Ok((imported, None)) };
     let known = KnownFiles::new(format.files());
     let mut unread = BTreeMap::new();
     for file in format.awaited_files().iter().chain(&imported.included) {
@@ -78,11 +76,7 @@ pub fn open(path: &Path) -> Result<(Imported, Option<Source>)> {
         format: Arc::new(format),
         latest: Arc::new(imported.project.clone()),
     };
-    Ok((imported, Some(source)))
-}
-
-fn time_of_change(file: &Path) -> Option<SystemTime> {
-    file.metadata().and_then(|found| found.modified()).ok()
+    Ok((imported, source))
 }
 
 /// Returns whether there was a save in the folder of any of the files.

@@ -1,6 +1,7 @@
 //! Paths: how files refer to each other, what they are called, and where a path really leads.
 
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::error::{Context, Result, error};
 use crate::hash;
@@ -34,6 +35,11 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
 
 pub fn have_same_extension(first: &Path, second: &Path) -> bool {
     first.extension().unwrap_or_default().eq_ignore_ascii_case(second.extension().unwrap_or_default())
+}
+
+/// When a file was last written, if it is there.
+pub fn time_of_change(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|found| found.modified()).ok()
 }
 
 fn join_by_name(mut path: PathBuf, rest: &Path) -> PathBuf {

@@ -23,7 +23,7 @@ mod write;
 
 pub use notes::{map_origin, stated_name};
 pub use read::{import, read_example};
-pub use schema::{PLAIN_OBJECT, PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
+pub use schema::{PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
 pub use source::{Root, Source};
 pub use tile_shapes::foreign_shapes;
 pub use view::{object_anchor, object_name, set_object_name};
