@@ -100,7 +100,7 @@ impl LevelList {
     }
 
     fn is_closed(&self, folder: &str) -> bool {
-        self.filter.is_empty() && self.closed_folders.contains(folder)
+        self.filter.trim().is_empty() && self.closed_folders.contains(folder)
     }
 
     fn scrolling_rows(&mut self, ui: &mut Ui, cx: &Context, height: f32) {
