@@ -1,16 +1,17 @@
 // Replaces one tile with another on every layer of every level. A flipped tile stays flipped.
-// To pick a tileset by its name, write: project.tileset("dungeon")
-
-let tileset = project.tilesets[0];
-let old_tile = tileset.tile(0);
-let new_tile = tileset.tile(1);
+// Set these three first. The ids are those that Tiled or LDtk shows.
+let tileset_name = project.tilesets[0].name;
+let old_id = 0;
+let new_id = 1;
 
 let total = 0;
 for level in project.levels {
+    // A map that embeds its tileset has one of its own.
+    let tileset = level.tileset(tileset_name);
     let count = 0;
     for layer in level.layers {
         if layer.kind == "tiles" {
-            count += layer.replace_tile(old_tile, new_tile);
+            count += layer.replace_tile(tileset.tile(old_id), tileset.tile(new_id));
         }
     }
     if count > 0 {
@@ -18,4 +19,4 @@ for level in project.levels {
     }
     total += count;
 }
-print(`Replaced ${old_tile} with ${new_tile} on ${total} cell(s).`);
+print(`Replaced tile ${old_id} of ${tileset_name} with ${new_id} on ${total} cell(s).`);

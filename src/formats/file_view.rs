@@ -9,7 +9,7 @@ use crate::grid::{Cell, CellSize, PixelPoint, PixelVector, Rect};
 use crate::id::{FieldId, LevelId};
 use crate::project::{Entity, Layer, Level, Owner, Project};
 use crate::rules::Terrain;
-use crate::tileset::Sheet;
+use crate::tileset::{ImageSource, Sheet, Tile};
 
 /// LDtk's entities have no names, so a text field stands in.
 const NAME_FIELDS: [&str; 2] = ["name", "Name"];
@@ -68,15 +68,16 @@ impl FileView {
         self.ldtk.is_some() && layer.image().is_some() && level.layers[0].id == layer.id
     }
 
-    /// How many ids a row of a sheet has, if that is known. LDtk counts a column that is cut short too.
+    /// How many ids a row of a sheet has, if that is known.
     pub fn id_columns(&self, sheet: &Sheet) -> Option<i32> {
-        match sheet.layout() {
-            Some(layout) if self.ldtk.is_some() && sheet.problem.is_none() => {
-                let inner_width = (sheet.image_size().width - 2 * layout.margin).max(1) as u32;
-                Some(inner_width.div_ceil((layout.tile_size.width + layout.spacing) as u32) as i32)
-            }
-            _ => tiled::columns_of(sheet).filter(|&columns| columns > 0).map(|columns| columns as i32),
+        if let Some(columns) = self.ldtk.as_ref().and_then(|ldtk| ldtk.columns(sheet.tileset.id)) {
+            return Some(columns);
         }
+        // The ids of a Tiled tileset whose own file is missing are read as one long row.
+        if matches!(sheet.source(), ImageSource::Missing(_)) {
+            return Some(i32::from(Tile::MAX_INDEX) + 1);
+        }
+        tiled::columns_of(sheet).filter(|&columns| columns > 0).map(|columns| columns as i32)
     }
 
     pub fn terrain_name<'a>(&'a self, terrain: &'a Terrain) -> &'a str {

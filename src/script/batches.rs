@@ -64,6 +64,10 @@ impl EntityBatch {
         Self { entities, changed: IndexSet::new(), removed: Vec::new(), has_additions: false }
     }
 
+    pub fn has(&self, id: EntityId) -> bool {
+        self.entities.contains_key(&id)
+    }
+
     /// An entity, and the layer that it is on.
     pub fn get(&self, id: EntityId) -> Result<&(LayerId, Entity)> {
         self.entities.get(&id).ok_or_else(|| error!("that entity has been removed"))

@@ -4,9 +4,9 @@ use std::collections::btree_map::Entry;
 
 use super::batches::EntityBatch;
 use super::handles::EntityHandle;
-use super::session::Session;
+use super::session::{Session, first_unused};
 use crate::error::Result;
-use crate::id::{LayerId, LevelId};
+use crate::id::{EntityId, LayerId, LevelId};
 use crate::project::Entity;
 
 impl Session {
@@ -37,6 +37,11 @@ impl Session {
     pub fn entity(&mut self, handle: EntityHandle) -> Result<Entity> {
         let (_, entity) = self.entity_batch(handle.level)?.get(handle.entity)?;
         Ok(entity.clone())
+    }
+
+    pub fn unused_entity_id(&mut self, level: LevelId) -> Result<EntityId> {
+        let batch = self.entity_batch(level)?;
+        Ok(first_unused(EntityId::random, |&id| batch.has(id)))
     }
 
     pub fn layer_of(&mut self, handle: EntityHandle) -> Result<LayerId> {

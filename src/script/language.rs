@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
-use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, OptimizationLevel};
+use rhai::{Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, Map, OptimizationLevel, Scope};
 
 use super::limits::{Allowance, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, MAX_TEXT_BYTES, Stop};
 use super::values::{ScriptResult, thrown};
@@ -40,6 +40,27 @@ pub fn new_engine(allowance: Allowance, stop: &Arc<Stop>, printed: SyncSender<St
         engine.register_fn(name, |number: i64| number);
     }
     engine
+}
+
+/// Frees a script's variables piece by piece. Dropping them would recurse, and a loop can nest closures more deeply than
+/// any stack allows. It would also leak a closure that holds itself.
+pub fn free(scope: Scope) {
+    let mut values: Vec<_> = scope.into_iter().map(|(_, value, _)| value).collect();
+    while let Some(mut value) = values.pop() {
+        if value.is_shared() {
+            values.extend(value.write_lock::<Dynamic>().map(|mut inner| std::mem::take(&mut *inner)));
+        } else if value.is_array() {
+            values.extend(value.cast::<Array>().into_iter().filter(holds_values));
+        } else if value.is_map() {
+            values.extend(value.cast::<Map>().into_values().filter(holds_values));
+        } else if let Some(closure) = value.try_cast::<FnPtr>() {
+            values.extend_from_slice(closure.curry());
+        }
+    }
+}
+
+fn holds_values(value: &Dynamic) -> bool {
+    value.is_shared() || value.is_array() || value.is_map() || value.is_fnptr()
 }
 
 fn watch_steps(engine: &mut Engine, max_steps: u64, stop: Arc<Stop>) {

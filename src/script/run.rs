@@ -13,7 +13,7 @@ use super::api;
 use super::exports::ExportRequest;
 use super::failure::Failure;
 use super::handles::ProjectHandle;
-use super::language::new_engine;
+use super::language::{free, new_engine};
 use super::limits::{Allowance, MAX_PRINTED_BYTES, MAX_SCRIPT_BYTES, Stop};
 use super::registry::Registry;
 use super::session::Session;
@@ -105,6 +105,7 @@ impl<'a> Run<'a> {
         let text = self.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let compiled = engine.compile(text).map_err(Box::<EvalAltResult>::from);
         let result = compiled.and_then(|ast| engine.eval_ast_with_scope::<Dynamic>(&mut scope, &ast));
+        free(scope);
         let mut session = session.borrow_mut();
         if let Err(error) = result {
             let mut failure = Failure::of(*error, session.last_miss.as_deref());

@@ -154,3 +154,13 @@ pub fn find_named<'a, T>(what: &str, name: &str, named: impl IntoIterator<Item =
     let known = if others.is_empty() { " none".into() } else { format!(": {}", others.join(", ")) };
     Err(error!("there is no {what} \"{name}\"; there are{known}"))
 }
+
+/// The first value from `make` that is not taken. A script can add so many things that random ids do collide.
+pub fn first_unused<T>(make: impl Fn() -> T, is_taken: impl Fn(&T) -> bool) -> T {
+    loop {
+        let candidate = make();
+        if !is_taken(&candidate) {
+            return candidate;
+        }
+    }
+}

@@ -4,15 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::conventions::tiles_along;
 use super::metadata::{Metadata, field_id};
 use crate::formats::shared::Members;
-use crate::id::{FieldId, KindId, TerrainId};
+use crate::id::{FieldId, KindId, TerrainId, TilesetId};
 use crate::project::{Owner, Project};
 use crate::rules::Terrain;
+use crate::tileset::Tile;
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pivots: HashMap<KindId, [f64; 2]>,
+    /// LDtk counts a column that the image cuts short too.
+    columns: HashMap<TilesetId, i32>,
     /// Each value's identifier or, if it has none, its number.
     value_names: HashMap<TerrainId, String>,
     /// The fields that have no default, with their kind unless they are a level's.
@@ -34,6 +38,11 @@ impl View {
             view.pivots.insert(kind.id, pivot);
             let fields = def.get("fieldDefs").and_then(Value::as_array).into_iter().flatten();
             view.note_fields(Some(kind.id), fields.filter_map(Value::as_object));
+        }
+        for tileset in project.tilesets.iter() {
+            if let Some(columns) = metadata.tileset(tileset.id).and_then(columns_of) {
+                view.columns.insert(tileset.id, columns);
+            }
         }
         for terrain in &project.rules.terrains {
             if let Some(value) = metadata.value(terrain.id) {
@@ -58,6 +67,10 @@ impl View {
         self.pivots.get(&kind).copied().unwrap_or_default()
     }
 
+    pub fn columns(&self, tileset: TilesetId) -> Option<i32> {
+        self.columns.get(&tileset).copied()
+    }
+
     /// A terrain that has been renamed since it was read has none.
     pub fn value_name(&self, terrain: &Terrain) -> Option<&str> {
         let is_renamed = terrain.id != TerrainId::from_name(&terrain.name);
@@ -71,6 +84,16 @@ impl View {
         };
         self.fields_without_default.contains(&(kind, field))
     }
+}
+
+/// The oldest files do not state a tileset's columns.
+fn columns_of(def: &Members) -> Option<i32> {
+    let number = |key| u16::try_from(def.get(key)?.as_u64()?).ok().map(i32::from);
+    let from_width = || {
+        let [padding, spacing] = ["padding", "spacing"].map(|key| number(key).unwrap_or(0));
+        Some(tiles_along(number("pxWid")?, padding, number("tileGridSize")?, spacing))
+    };
+    number("__cWid").or_else(from_width).filter(|columns| (1..=Tile::MAX_INDEX.into()).contains(columns))
 }
 
 /// A field of any other type is null until it is set, even if it must not stay so.

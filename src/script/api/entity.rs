@@ -8,7 +8,7 @@ use super::layer_list::add_layer;
 use crate::error::{Result, ensure};
 use crate::field::Fields;
 use crate::grid::{Cell, CellSize, PixelExtent, PixelPoint, PixelVector};
-use crate::id::{EntityId, LevelId};
+use crate::id::LevelId;
 use crate::project::{Entity, EntitySprite, Owner};
 use crate::script::handles::{EntityHandle, LayerHandle, LayerPart};
 use crate::script::registry::{Members, Registry};
@@ -129,13 +129,14 @@ fn add_to_layer(
     let layer = session.layer(handle)?;
     ensure!(layer.holds_entities(), "layer \"{}\" holds no entities", layer.name);
     let layer = layer.id;
-    let mut entity = kind_or_new(session, &kind)?.instance(EntityId::random(), Cell::ZERO);
+    let id = session.unused_entity_id(handle.level)?;
+    let mut entity = kind_or_new(session, &kind)?.instance(id, Cell::ZERO);
     put_anchor_at(session, handle.level, &mut entity, PixelPoint::new(x, y))?;
     session.put_entity(handle.level, layer, entity)
 }
 
 fn duplicate(session: &mut Session, handle: EntityHandle) -> Result<EntityHandle> {
-    let copy = Entity { id: EntityId::random(), ..session.entity(handle)? };
+    let copy = Entity { id: session.unused_entity_id(handle.level)?, ..session.entity(handle)? };
     let layer = session.layer_of(handle)?;
     session.put_entity(handle.level, layer, copy)
 }

@@ -1,13 +1,14 @@
 //! A level's list of layers: finding, adding, moving and removing them.
 
+use super::tileset::unused_tileset_id;
 use crate::error::{Result, ensure, error};
 use crate::formats::FileView;
-use crate::id::{LayerId, LevelId, TilesetId};
+use crate::id::{LayerId, LevelId};
 use crate::project::{Edit, ImageLayer, Layer, LayerContent, LevelEdit};
 use crate::rules::{LayerSpec, Role, Source};
 use crate::script::handles::{LayerHandle, LayerPart};
 use crate::script::registry::Registry;
-use crate::script::session::{Session, find_named};
+use crate::script::session::{Session, find_named, first_unused};
 use crate::tileset::{ImageSource, Images, Picture, Tileset};
 
 pub fn register(registry: &mut Registry) {
@@ -98,7 +99,7 @@ fn on_top(layer: Layer) -> LevelEdit {
 fn add_image_layer(session: &mut Session, id: LevelId, name: String, image: String) -> Result<LayerHandle> {
     let level = session.level(id)?;
     let picture = Picture::new(ImageSource::File(session.file(&image)?), level.cell_size);
-    let tileset = Tileset::new(TilesetId::random(), &name, Images::Picture(picture));
+    let tileset = Tileset::new(unused_tileset_id(session), &name, Images::Picture(picture));
     let content = LayerContent::Image(ImageLayer { picture: Some(tileset.id), ..ImageLayer::default() });
     let layer = Layer::new(level.unused_layer_id(&name), name, content);
     let handle = LayerHandle::new(id, layer.id);
@@ -154,7 +155,8 @@ fn move_beside(session: &mut Session, handle: LayerHandle, other: LayerHandle, s
 }
 
 fn duplicate(session: &mut Session, handle: LayerHandle) -> Result<LayerHandle> {
-    let copy = LayerId::random();
+    let level = session.level(handle.level)?;
+    let copy = first_unused(LayerId::random, |&id| level.layer(id).is_some());
     session.edit_level(handle.level, LevelEdit::DuplicateLayer { id: session.layer(handle)?.id, copy })?;
     Ok(LayerHandle::new(handle.level, copy))
 }

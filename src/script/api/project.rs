@@ -7,7 +7,7 @@ use crate::project::{Edit, Level};
 use crate::script::handles::ProjectHandle;
 use crate::script::limits::MAX_ADDED_LEVELS;
 use crate::script::registry::Registry;
-use crate::script::session::{Session, find_named};
+use crate::script::session::{Session, find_named, first_unused};
 
 pub fn register(registry: &mut Registry) {
     let mut project = registry.add_type(|_, ProjectHandle| Ok("project".into()));
@@ -47,13 +47,16 @@ fn add_level_of_size(
     let size = Size::new(width, height);
     ensure_level_size(size)?;
     let project = session.project();
-    let level = project.blank_level(&project.levels[0], size);
+    let level =
+        first_unused(|| project.blank_level(&project.levels[0], size), |new| session.level(new.id).is_ok());
     add(session, Level { name, ..level })
 }
 
 fn duplicate(session: &mut Session, original: LevelId, name: String) -> Result<LevelId> {
     session.settled()?;
-    let copy = session.project().copy_of_level(session.level(original)?);
+    let original = session.level(original)?;
+    let copy =
+        first_unused(|| session.project().copy_of_level(original), |new| session.level(new.id).is_ok());
     add(session, Level { name, ..copy })
 }
 

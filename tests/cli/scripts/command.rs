@@ -95,6 +95,18 @@ fn an_export_replaces_none_of_the_projects_files_and_then_nothing_is_saved() {
     assert_eq!([folder.text("plain.tmx"), folder.text("objects.tmx")], [PLAIN, OBJECTS]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_does_not_leave_the_folder_through_a_link() {
+    let folder = tiled_folder();
+    let outside = Folder::new();
+    std::os::unix::fs::symlink(outside.path(""), folder.path("link")).unwrap();
+    std::os::unix::fs::symlink(outside.path(""), folder.path("plain")).unwrap();
+    folder.script_fails("plain.tmx", r#"level.export_to("link/a.png")"#, &["line 1", "folder"]);
+    folder.script_fails("plain.tmx", r#"project.export_to("{level}/deep/a.png")"#, &["folder"]);
+    assert!(outside.entries("").is_empty());
+}
+
 #[test]
 fn exports_start_from_the_projects_folder_and_those_on_save_run() {
     let folder = Folder::new();

@@ -142,3 +142,16 @@ fn terrain_on_a_wang_layer_is_read_from_the_tiles_and_painted_on_corners() {
     );
     folder.script_fails("map.tmx", r#"level.layers[0].set_terrain(0, 0, "lava")"#, &["lava", "sand, water"]);
 }
+
+#[test]
+fn a_tile_of_a_missing_tileset_or_image_has_its_id_and_can_be_copied() {
+    let folder = tiled_folder();
+    std::fs::remove_file(folder.path("sheet.png")).unwrap();
+    folder.write("missing.tmx", include_str!("../../fixtures/cases/missing-tileset.tmx"));
+    for map in ["plain.tmx", "missing.tmx"] {
+        let before = folder.text(map);
+        let text = "let ground = level.layers[0]; print(ground.tile(1, 1).id); ground.set_tile(0, 0, ground.tile(1, 1));";
+        assert_eq!(folder.script(map, text), "4");
+        assert_eq!(folder.text(map), before.replace("1,2,3,4,", "5,2,3,4,"));
+    }
+}

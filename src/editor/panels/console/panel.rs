@@ -14,6 +14,7 @@ use crate::script::{EXAMPLES, Failure};
 /// The share of the panel that the script takes. The output has the rest.
 const CODE_SHARE: f32 = 0.6;
 const GAP: f32 = 4.0;
+const MENU_WIDTH: f32 = 180.0;
 const NAME_WIDTH: f32 = 110.0;
 
 #[derive(Default)]
@@ -114,6 +115,7 @@ impl ConsolePanel {
     }
 
     fn scripts_to_open(&mut self, ui: &mut Ui, cx: &Context) {
+        ui.set_min_width(MENU_WIDTH);
         widgets::hint(ui, "Examples");
         for (title, text) in EXAMPLES {
             if ui.button(title).clicked() {
