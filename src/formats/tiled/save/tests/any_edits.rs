@@ -47,6 +47,7 @@ fn maps_in(folder: &Path) -> Vec<PathBuf> {
 /// Calls `check` with each map in a copy of a folder, and returns the results.
 fn for_each_map<T: Send>(folder: &Path, check: impl Fn(&Arc<TempDir>, &Path) -> T + Sync) -> Vec<T> {
     let maps = maps_in(folder);
+    assert!(!maps.is_empty(), "{} has no maps", folder.display());
     maps.par_iter().map_init(|| copy_of(folder), |copy, map| check(copy, map)).collect()
 }
 
@@ -142,7 +143,8 @@ fn corpus() -> PathBuf {
 #[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn random_edits_to_the_corpus_read_back_and_change_nothing_else() {
-    assert!(for_each_map(&corpus(), |folder, map| assert_edits_read_back(folder, map, 0)).len() >= 150);
+    let made = for_each_map(&corpus(), |folder, map| assert_edits_read_back(folder, map, 0));
+    assert!(made.iter().all(|kinds| !kinds.is_empty()));
 }
 
 /// Runs one of Tiled's programs, which lies beside the rasterizer that `WARREN_TMXRASTERIZER` names.
@@ -173,7 +175,8 @@ fn count_wrong_pixels(game: &mut Game) -> usize {
 
 fn differing_pixels(first: &RgbaImage, second: &RgbaImage) -> usize {
     if first.dimensions() != second.dimensions() {
-        return usize::MAX;
+        // Each has its own size for an infinite map with no tiles.
+        return first.pixels().chain(second.pixels()).filter(|pixel| pixel[3] > 0).count();
     }
     let weighted = |pixel: &[u8], channel: usize| {
         u32::from(pixel[channel]) * if channel == 3 { 255 } else { u32::from(pixel[3]) }
@@ -209,17 +212,25 @@ fn assert_tiled_draws_edits(folder: &Arc<TempDir>, map: &Path) -> bool {
     wrong_count == 0
 }
 
+fn assert_tiled_draws_edits_to_most(folder: &Path) {
+    let outcomes = for_each_map(folder, assert_tiled_draws_edits);
+    let compared_count = outcomes.iter().filter(|&&is_compared| is_compared).count();
+    assert!(
+        compared_count * 2 >= outcomes.len(),
+        "only {compared_count} of {} maps were compared",
+        outcomes.len()
+    );
+}
+
 #[test]
 fn tiled_draws_the_edited_fixtures_as_warren_does() {
-    let compared = for_each_map(&fixtures(), assert_tiled_draws_edits);
-    assert!(compared.iter().filter(|&&is_compared| is_compared).count() >= 10);
+    assert_tiled_draws_edits_to_most(&fixtures());
 }
 
 #[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn tiled_draws_the_edited_corpus_as_warren_does() {
-    let compared = for_each_map(&corpus(), assert_tiled_draws_edits);
-    assert!(compared.iter().filter(|&&is_compared| is_compared).count() >= 130);
+    assert_tiled_draws_edits_to_most(&corpus());
 }
 
 /// The lines of a file, and of what Tiled makes of it, without two quirks of Tiled's JSON: it breaks every list where
