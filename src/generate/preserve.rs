@@ -10,9 +10,7 @@ use crate::error::{Result, ensure};
 use crate::field::{self, Reference};
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::id::{EntityId, KindId};
-use crate::project::{
-    Collision, Entity, Level, Plan, Project, ROOM, TemplateTile, TiledLevel, component, plain_terrain,
-};
+use crate::project::{Collision, Entity, Level, Plan, Project, ROOM, TemplateTile, component, plain_terrain};
 use crate::rules::{MAIN_TERRAIN, TerrainCode};
 
 /// The level that is to be generated again.
@@ -24,8 +22,9 @@ pub struct Base {
     pub selection: Option<Rect>,
 }
 
+#[cfg(test)]
 impl Base {
-    pub fn of(tiled: &TiledLevel, selection: Option<Rect>) -> Self {
+    pub fn of(tiled: &crate::project::TiledLevel, selection: Option<Rect>) -> Self {
         let project = tiled.project().clone();
         let level = project.levels[tiled.level_index()].clone();
         Self { project, level, selection }

@@ -10,7 +10,7 @@ pub use cell::{Cell, MAX_SIDE, Rect, Size, ensure_level_size};
 pub use chunks::{CHUNK, Chunks, chunk_area, chunk_of, chunks_over};
 pub use outline::{Outline, Shape, ensure_near, rotated};
 pub use units::{
-    CellSize, CellUnit, Extent, Pixel, PixelBox, PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize,
-    PixelUnit, PixelVector, Point, Reach, Vector, pixel_text, pixels_in, size_text,
+    CellSize, Extent, Pixel, PixelBox, PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit,
+    PixelVector, Point, Reach, Vector, pixel_text, pixels_in, size_text,
 };
 pub use values::{Chunk, Grid, index_in_chunk};

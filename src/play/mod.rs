@@ -43,7 +43,9 @@ pub use self::inspect::{EntitySummary, Sketch};
 pub use self::properties::PROPERTIES;
 pub use self::registry::COMPONENTS;
 pub use self::replay::Replay;
-pub use self::resources::{Carried, Outcome};
+#[cfg(test)]
+pub use self::resources::Carried;
+pub use self::resources::Outcome;
 pub use self::run::{Event, Run, Start, Trace};
 pub use self::sight::sees;
 pub use self::sound::Sound;

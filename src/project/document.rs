@@ -2,11 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::edit::Edit;
 use super::export::Export;
 use super::history::{History, Snapshot};
 use super::model::Project;
-use crate::error::Result;
 use crate::id::LevelId;
 
 #[derive(Debug)]
@@ -64,15 +62,15 @@ impl Document {
         self.saved_revision = new_revision();
     }
 
-    /// The edits up to [`Self::end_gesture`] are one undo step, and undoing it shows the level `shown` again.
-    /// An edit that fails changes nothing.
-    pub fn apply(&mut self, edit: &Edit, shown: LevelId) -> Result<()> {
+    #[cfg(test)]
+    pub fn apply(&mut self, edit: &super::edit::Edit, shown: LevelId) -> crate::error::Result<()> {
         let project = self.project().edited(edit)?;
         self.commit(project, edit.label(), shown);
         Ok(())
     }
 
-    /// The second half of [`Self::apply`], for a caller that tiles the result of [`Project::edited`] first.
+    /// Takes the result of [`Project::edited`]. The commits up to [`Self::end_gesture`] are one undo step, and undoing
+    /// it shows the level `shown` again.
     pub fn commit(&mut self, project: Project, label: &'static str, shown: LevelId) {
         if project != self.current.project {
             let before = std::mem::replace(&mut self.current, Snapshot { project, revision: new_revision() });
@@ -106,6 +104,7 @@ impl Document {
         self.travel(self.history.done().saturating_sub(1))
     }
 
+    #[cfg(test)]
     pub fn redo(&mut self) -> Option<LevelId> {
         self.travel(self.history.done() + 1)
     }

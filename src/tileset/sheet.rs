@@ -202,11 +202,6 @@ impl Sheet {
         }
     }
 
-    pub fn is_opaque(&self, tile: Tile) -> bool {
-        let Some(pixels) = self.pixels_of(tile) else { return false };
-        pixels_in(pixels).all(|pixel| self.image[(pixel.x as u32, pixel.y as u32)][3] == u8::MAX)
-    }
-
     /// The mean colour of a part of the image, with premultiplied alpha.
     pub fn mean_colour(&self, pixels: PixelRect) -> [u8; 4] {
         let mut sums = [0; 4];

@@ -315,7 +315,9 @@ fn tiled_draws_the_export_of_each_case_like_the_original() {
     // The rasterizer cuts a widened sheet anew, where Tiled's editor keeps each tile's picture. Tiled 1.8 reads no
     // image that is embedded in a sheet.
     let unjudged = ["widened-sheet.tmx", "embedded-image.tmx"];
-    let is_judged = |name: &String| name.ends_with(".tmx") && !unjudged.contains(&name.as_str());
+    let is_judged = |name: &String| {
+        std::path::Path::new(name).extension() == Some("tmx".as_ref()) && !unjudged.contains(&name.as_str())
+    };
     let folder = folder_with_cases();
     let names =
         folder.entries("maps").into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());

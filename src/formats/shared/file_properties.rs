@@ -115,7 +115,7 @@ mod tests {
     use super::*;
 
     fn moved(property: &Value) -> Value {
-        let mut members = json!({"layers": [{"properties": [property]}]}).as_object().unwrap().clone();
+        let mut members = Members::from_iter([("layers".into(), json!([{"properties": [property]}]))]);
         resolve_file_properties(&mut members, Path::new("/game/maps"));
         relate_file_properties(&mut members, Path::new("/game/out"));
         members["layers"][0]["properties"][0].clone()

@@ -134,9 +134,9 @@ fn rules_go_on_placing_a_kind_when_a_slot_of_the_same_name_is_renamed() {
     let mut open = with_rule_that_places("skull");
     open.step(&Edit::PutKind(Box::new(EntityKind::new("skull"))));
     let id = open.project().rules.slots.id_for("skull");
-    open.step(&RuleEdit::RenameSlot { id, name: "bones".into() }.into());
+    open.step(&RuleEdit::RenameSlot { id, name: "remains".into() }.into());
     assert_eq!(kinds_on_show(&open), ["skull"]);
-    assert_eq!(open.name_at("floor", 0, 0), "bones");
+    assert_eq!(open.name_at("floor", 0, 0), "remains");
 }
 
 #[test]

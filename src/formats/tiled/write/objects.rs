@@ -17,6 +17,7 @@ use crate::tileset::{Flips, Sheets, Tile};
 const COUNTERCLOCKWISE: Flips = Flips::CLOCKWISE.then(Flips::CLOCKWISE).then(Flips::CLOCKWISE);
 
 /// A tile, and the box that it fills before it is turned about its bottom-left corner.
+#[derive(Clone, Copy)]
 struct PlacedTile {
     tile: Tile,
     bottom_left: PixelPoint,

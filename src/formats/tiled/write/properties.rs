@@ -11,11 +11,6 @@ use crate::formats::tiled::node::Node;
 use crate::formats::tiled::properties::Spellings;
 
 impl NodeWriter<'_> {
-    /// Fields that no file has spelled yet. A reference that leads nowhere is left out.
-    pub fn properties(self, fields: &Fields) -> Vec<Node> {
-        self.spelled_properties(fields, &Foreign::default())
-    }
-
     /// Each field as the property that it was read from, which its owner's foreign data tells.
     pub(super) fn spelled_properties(self, fields: &Fields, owner: &Foreign) -> Vec<Node> {
         let mut properties =

@@ -51,12 +51,6 @@ pub fn element_text(tag: &str, members: &Node, style: &XmlStyle) -> String {
     xml.text
 }
 
-/// The names and the unescaped values of an element's attributes, as Tiled writes them.
-pub fn attributes(tag: &str, members: &Node) -> Vec<(String, String)> {
-    let written = Form::Tiled.attributes(tag, members);
-    written.into_iter().map(|(key, text)| (key.into(), text)).collect()
-}
-
 /// The XML element of a layer.
 pub fn layer_tag(head: &Node) -> &str {
     match head.get("type").and_then(Value::as_str) {
