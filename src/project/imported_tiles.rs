@@ -200,7 +200,7 @@ impl<'a> LayerState<'a> {
             let is_untouched = std::ptr::eq(new.rule, old.rule)
                 && new.list.on == old.list.on
                 && new.list.outside == old.list.outside;
-            has_same_definitions && is_untouched || self.behaviour(new) == before.behaviour(old)
+            has_same_definitions && is_untouched || self.behaviour(new, before) == before.behaviour(old, self)
         };
         let mut stale: HashSet<_> = ran.iter().map(|old| old.rule.id).collect();
         let mut changed = Vec::new();
@@ -226,13 +226,14 @@ impl<'a> LayerState<'a> {
         anchors
     }
 
-    fn behaviour(self, ListedRule { list, rule }: ListedRule) -> Behaviour {
+    /// A terrain that the `other` state lacks does not count: painting it, and not defining it, changes tiles.
+    fn behaviour(self, ListedRule { list, rule }: ListedRule, other: Self) -> Behaviour {
         let mut tests = Vec::new();
         for test in rule.pattern(&list.on) {
             tests.push(TestBehaviour {
                 at: test.at,
                 negated: test.negated,
-                terrains: self.codes_of(&test.values),
+                terrains: self.codes_of(&test.values, other),
             });
         }
         Behaviour {
@@ -246,8 +247,9 @@ impl<'a> LayerState<'a> {
         }
     }
 
-    fn codes_of(self, values: &[Value]) -> Vec<TerrainCode> {
-        let codes = self.rules.terrains.iter().map(|terrain| terrain.code).chain([0]);
+    fn codes_of(self, values: &[Value], other: Self) -> Vec<TerrainCode> {
+        let own = self.rules.terrains.iter().map(|terrain| terrain.code);
+        let codes = own.filter(|&code| other.rules.terrain_coded(code).is_some()).chain([0]);
         codes.filter(|&code| self.rules.terrain_is(code, values)).collect()
     }
 

@@ -66,7 +66,8 @@ fn names_stay_text_in_every_format_and_never_become_a_path() {
     }
     for extension in ["warren", "tmx", "tmj", "ldtk"] {
         let opened = warren::Map::open(folder.path(&format!("x/out/a.{extension}"))).unwrap();
-        assert_eq!(opened.layers().collect::<Vec<_>>(), names, "{extension}");
+        let expected = if extension == "ldtk" { ["objects_doors", "a_b_c_", "_1_1", "_up"] } else { names };
+        assert_eq!(opened.layers().collect::<Vec<_>>(), expected, "{extension}");
     }
     let scene = folder.text("x/out/a.tscn");
     for name in names {

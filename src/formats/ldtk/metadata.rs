@@ -39,6 +39,9 @@ pub struct Metadata {
     /// The worlds of a project that has several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub worlds: Vec<WorldMetadata>,
+    /// The file is from a version that lists the next and the previous level of a linear world as neighbours.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_linear_neighbours: bool,
     /// The uids of the layers, the top one first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layer_order: Vec<u32>,
@@ -77,6 +80,9 @@ pub struct RuleMetadata {
     pub is_stamp: bool,
     pub pivot: [f64; 2],
     pub offset: [i16; 2],
+    pub alpha: f64,
+    /// The seed, scale and octaves of its Perlin noise, which stay while that is off.
+    pub noise: [f64; 3],
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -280,10 +286,13 @@ pub fn backdrop<'a>(project: &'a Project, level: &Level) -> Option<&'a Value> {
 /// How many pixels a level lacks of its last column and row, since an LDtk level need not be whole cells.
 /// Resizing the level does not change that.
 pub fn shortfall(settings: Option<&Members>, level: &Level) -> PixelSize {
-    let lacking = |key: &str, cell_side: i32| {
-        let imported = settings?.get(key)?.as_u64()?;
-        Some((cell_side - (imported % cell_side as u64) as i32) % cell_side)
-    };
-    let width = lacking("pxWid", level.cell_size.width).unwrap_or(0);
-    PixelSize::new(width, lacking("pxHei", level.cell_size.height).unwrap_or(0))
+    let imported = |key: &str| i32::try_from(settings?.get(key)?.as_u64()?).ok();
+    let exact = level.exact_size.or_else(|| Some(PixelSize::new(imported("pxWid")?, imported("pxHei")?)));
+    let lacking = |side: i32, cell_side: i32| (-side).rem_euclid(cell_side);
+    exact.map_or(PixelSize::zero(), |exact| {
+        PixelSize::new(
+            lacking(exact.width, level.cell_size.width),
+            lacking(exact.height, level.cell_size.height),
+        )
+    })
 }

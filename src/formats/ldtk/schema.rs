@@ -141,6 +141,8 @@ pub struct FieldInstance {
     pub name: String,
     #[serde(rename = "__type")]
     pub kind: String,
+    #[serde(rename = "defUid")]
+    pub def_uid: Option<u32>,
     #[serde(rename = "__value", default)]
     pub value: Value,
 }

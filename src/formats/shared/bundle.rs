@@ -16,6 +16,8 @@ pub struct Bundle {
     files: Vec<PendingFile>,
     /// The paths of the shared files, whether or not they need writing.
     shared: HashSet<PathBuf>,
+    /// Folders for the export's own files, which are made if they are missing.
+    folders: Vec<PathBuf>,
 }
 
 struct PendingFile {
@@ -34,6 +36,11 @@ impl Bundle {
 
     pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>) {
         self.files.push(PendingFile { path, bytes, level_count: None });
+    }
+
+    /// Has a folder made before the files are written. The one above it must exist.
+    pub fn add_folder(&mut self, path: PathBuf) {
+        self.folders.push(path);
     }
 
     /// Adds a file in a format that holds several levels. The guard needs their number to tell if any would be lost.
@@ -73,6 +80,9 @@ impl Bundle {
 
     pub fn write(self, guard: &Guard) -> Result<()> {
         self.ensure_safe_to_write(guard)?;
+        for folder in self.folders.iter().filter(|folder| !folder.is_dir()) {
+            std::fs::create_dir(folder).in_file(folder)?;
+        }
         // The main file is added last. It is staged first, so that it is the one named if the folder cannot be written.
         let mut staged = Vec::new();
         for file in self.files.iter().rev() {

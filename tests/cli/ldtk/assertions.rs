@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::json::layers;
-use super::picture::{corner_of, draw};
+use super::picture::draw;
 use super::reference::Layer;
 use crate::{Folder, assert_alike, int, list};
 
@@ -63,6 +63,7 @@ pub fn assert_rules_give_the_tiles(project: &Value) -> usize {
 #[track_caller]
 pub fn assert_shows(folder: &Folder, picture: &str, project: &Value, level: &Value, images: &Path) {
     let ours = folder.image(picture);
-    let theirs = draw(level, images, corner_of(level), ours.dimensions(), &project["defs"]["tilesets"]);
+    assert_eq!(ours.dimensions(), (int(&level["pxWid"]) as u32, int(&level["pxHei"]) as u32));
+    let theirs = draw(level, images, [0, 0], ours.dimensions(), &project["defs"]["tilesets"]);
     assert_alike(picture, &theirs, &ours, 4);
 }

@@ -13,7 +13,7 @@ const STALE_TILE: i32 = 15;
 
 fn folder_with_sheets() -> Folder {
     let folder = Folder::new();
-    random::write_sheets(&folder);
+    random::write_sheets(&folder.path(""));
     folder
 }
 
@@ -170,23 +170,46 @@ fn the_pictures_of_a_collection_each_get_an_image() {
         let layers = project["levels"][0]["layers"].as_array_mut().unwrap();
         layers.retain(|layer| layer["settings"]["name"] == "floor");
         layers[0]["settings"]["offset"] = json!([0, 0]);
+        // A tile that its collection lacks is drawn as a placeholder, and is not exported.
+        layers[0]["generated"] = json!({"2": "@1 =4099cb5e 4,0"});
     });
     folder.ok("convert v3/a.warren -o a.ldtk");
     folder.ok("convert v3/a.warren -o a.png");
     let written = folder.json("a.ldtk");
     let ours = folder.image("a.png");
     folder.ok("convert a.ldtk -o b.png");
-    let again = folder.image("b.png");
-    // Tall pictures give their layers an offset upwards, which makes the picture of the LDtk level taller.
-    let extra_rows = again.height() - ours.height();
-    assert_alike(
-        "a.png",
-        &image::imageops::crop_imm(&again, 0, extra_rows, ours.width(), ours.height()).to_image(),
-        &ours,
-        4,
-    );
+    assert_alike("a.png", &folder.image("b.png"), &ours, 4);
     let tagged = list(&written["defs"]["tilesets"]).iter().filter(|def| !list(&def["customData"]).is_empty());
     assert_eq!(tagged.count(), 1, "only the crate has a name and fields");
+}
+
+#[test]
+fn the_picture_has_the_levels_size_whatever_the_grids_of_its_layers() {
+    let folder = folder_with_sheets();
+    let mut project = random::project(0, "1.5.3", Sheets::FirstOnly);
+    let large =
+        json!({"uid": 900, "identifier": "Large", "__type": "Tiles", "gridSize": 64, "tilesetDefUid": 1});
+    project["defs"]["layers"].as_array_mut().unwrap().push(large);
+    let level = &mut project["levels"][0];
+    level["pxWid"] = (int(&level["pxWid"]) - 2).into();
+    let size = (int(&level["pxWid"]) as u32, int(&level["pxHei"]) as u32);
+    let instance = json!({"layerDefUid": 900, "__cWid": size.0.div_ceil(64), "__cHei": 1, "gridTiles": [{"px": [0, 0], "t": 0}]});
+    level["layerInstances"].as_array_mut().unwrap().push(instance);
+    folder.write("a.ldtk", project.to_string());
+    folder.ok("convert a.ldtk -o {level}.png");
+    assert_eq!(folder.image("One.png").dimensions(), size);
+}
+
+#[test]
+fn an_export_of_a_project_with_level_files_makes_their_folder() {
+    let folder = folder_with_sheets();
+    let mut project = random::project(0, "1.5.3", Sheets::FirstOnly);
+    project["externalLevels"] = true.into();
+    folder.write("a.ldtk", project.to_string());
+    folder.ok("convert a.ldtk -o b.ldtk");
+    assert_eq!(folder.json("b.ldtk")["levels"][1]["externalRelPath"], "b/Two.ldtkl");
+    folder.ok("convert b.ldtk -o c.warren");
+    assert_eq!(list(&folder.json("b/Two.ldtkl")["layerInstances"]).len(), 3);
 }
 
 #[test]

@@ -80,9 +80,9 @@ fn every_sample_shows_its_saved_tiles_retiles_exactly_and_goes_back() {
         folder.ok("convert a.warren -o {level}.png");
         assert_passes_the_schema(&folder.path("a.ldtk"));
 
-        let written = folder.json("a.ldtk");
+        let written = read_whole(&folder.path("a.ldtk"));
         assert_same_tiles(&written, &original, |_| true);
-        assert_same_tiles(&folder.json("b.ldtk"), &original, |layer| {
+        assert_same_tiles(&read_whole(&folder.path("b.ldtk")), &original, |layer| {
             rules_of(&original, layer).iter().all(|rule| rule["perlinActive"] == false)
         });
         for ((level, ours), (their_level, theirs)) in layers(&written).zip(layers(&original)) {
@@ -105,7 +105,7 @@ fn our_own_projects_and_old_ones_go_out_as_the_schema_wants() {
     let folder = Folder::new();
     folder.write_everything("a.warren");
     folder.ok("generate --preset keys -o b.warren");
-    random::write_sheets(&folder);
+    random::write_sheets(&folder.path(""));
     folder.write("c.ldtk", random::project(1, "0.9.3", Sheets::Both).to_string());
     for project in ["v2/a.warren", "b.warren", "c.ldtk"] {
         folder.ok(&format!("convert {project} -o out.ldtk"));

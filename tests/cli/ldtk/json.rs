@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::list;
+pub(crate) use crate::{int, list};
 
 /// Every layer instance, with its level.
 pub fn layers(project: &Value) -> impl Iterator<Item = (&Value, &Value)> {

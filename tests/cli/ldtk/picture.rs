@@ -10,12 +10,6 @@ use crate::{int, list};
 
 const OFFSET_KEYS: [&str; 2] = ["__pxTotalOffsetX", "__pxTotalOffsetY"];
 
-/// The top-left corner of Warren's picture of a level, which takes in the furthest offset of any layer.
-pub fn corner_of(level: &Value) -> [i32; 2] {
-    let layers = list(&level["layerInstances"]);
-    OFFSET_KEYS.map(|key| layers.iter().map(|layer| int(&layer[key])).min().unwrap().min(0))
-}
-
 /// The tiles of a level, on a canvas of `size` whose top-left is `corner`. `folder` has the images of `tilesets`.
 pub fn draw(level: &Value, folder: &Path, corner: [i32; 2], size: (u32, u32), tilesets: &Value) -> RgbaImage {
     let (width, height) = size;

@@ -1,13 +1,15 @@
 //! Random LDtk projects that use every feature of its rules but Perlin noise, with the tiles that LDtk would store.
 
+use std::path::Path;
+
 use image::{Rgba, RgbaImage};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::{Value, json};
 
+use super::json::list;
 use super::reference::Layer;
-use crate::{Folder, list};
 
 const GRID: i32 = 5;
 const COLUMNS: i32 = 4;
@@ -31,13 +33,13 @@ pub enum Sheets {
 }
 
 /// Writes the two sheets. Tiles with even ids are opaque.
-pub fn write_sheets(folder: &Folder) {
+pub fn write_sheets(folder: &Path) {
     for (uid, blue) in [(FIRST_SHEET, 40), (SECOND_SHEET, 200)] {
         let sheet = RgbaImage::from_fn(SHEET_SIDE, SHEET_SIDE, |x, y| {
             let is_hole = x / GRID as u32 % 2 == 1 && (x + y).is_multiple_of(3);
             Rgba([12 * x as u8, 12 * y as u8, blue, if is_hole { 0 } else { 255 }])
         });
-        folder.write_image(sheet_file(uid), &sheet);
+        sheet.save(folder.join(sheet_file(uid))).unwrap();
     }
 }
 

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::json::find;
-use crate::{int, list};
+use super::json::{find, int, list};
 
 /// In a pattern, this stands for any value but the empty one.
 const ANYTHING: i32 = 1_000_001;

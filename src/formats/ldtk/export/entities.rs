@@ -11,7 +11,7 @@ use super::instance::Slot;
 use super::kinds::{CORNERS, ExportedKind, ExportedKinds, exported_fields};
 use super::references::{References, entity_iid};
 use crate::error::Result;
-use crate::field::Reference;
+use crate::field::{Fields, Reference};
 use crate::formats::ldtk::conventions::hex_colour;
 use crate::formats::ldtk::version::Version;
 use crate::formats::shared::Members;
@@ -95,7 +95,9 @@ impl Description<'_> {
         let level = &self.project().levels[slot.level];
         let scale = f64::from(level.cell_size.width) / f64::from(self.stack.defs[slot.def].key.grid);
         let grid = PointGrid { scale, cells: Some(self.cells_of(slot)) };
-        let inherited = self.project().fields_of(entity);
+        // In LDtk an entity takes nothing from its tile.
+        let is_imported = self.kinds[&entity.kind].is_imported;
+        let inherited = if is_imported { Fields::new() } else { self.project().inherited_fields(entity) };
         let own = exported_fields(entity);
         let (mut writer, kinds, _) = self.field_writer(grid);
         let fields = kinds[&entity.kind].fields.iter();
@@ -137,8 +139,7 @@ impl Description<'_> {
     pub(super) fn table_of_contents(&mut self) -> Vec<Value> {
         let listed = self.kinds.iter().filter(|(_, kind)| kind.def["exportToToc"] == true);
         let mut lines: IndexMap<_, _> = listed.map(|(&id, _)| (id, Vec::new())).collect();
-        let worlds = if lines.is_empty() { 0 } else { self.places.worlds.len() };
-        let levels: Vec<_> = (0..worlds).flat_map(|world| self.levels_of_world(world)).collect();
+        let levels = if lines.is_empty() { Vec::new() } else { self.levels_in_file_order() };
         for level in levels {
             for slot in self.slots_of(level) {
                 for entity in self.entities(slot).iter() {

@@ -83,9 +83,12 @@ pub fn write(
         level_files: Vec::new(),
     };
     let text = writer.project_text()?;
-    let FileWriter { description, level_files, .. } = writer;
+    let FileWriter { description, level_files, level_folder, .. } = writer;
     for line in description.finish().1.into_lines() {
         report.note(line);
+    }
+    if let Some(name) = level_folder {
+        bundle.add_folder(folder.join(name));
     }
     for (reference, level_text) in level_files {
         bundle.add(folder.join(reference), level_text.into_bytes());

@@ -48,11 +48,12 @@ impl Exporter<'_> {
     fn part_without_tiles(&self, level: &Level, layer: &Layer, def: &Definition) -> Part {
         let entry = self.entry_in(level, def);
         let terrain = def.terrain.as_ref().and_then(|name| level.terrain(name));
+        let layer_seed = layer.grid().map_or(0, |grid| grid.seed);
         Part {
             key: def.key.clone(),
             visible: level.style_of(layer).visible,
             own_offset: self.own_offset(level, layer, def, entry),
-            seed: layer.tiles().map_or(0, |tiles| LdtkDice::seed(tiles.grid.seed, level.seed)),
+            seed: LdtkDice::seed(layer_seed, if layer.holds_tiles() { level.seed } else { 0 }),
             terrain: terrain.map(|terrain| terrain.cells().clone()),
             entry,
             rules: None,

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::formats::ldtk::metadata::RuleMetadata;
 use crate::formats::ldtk::schema::{self, LayerDef, LayerType};
 use crate::grid::Cell;
-use crate::id::{RuleId, SlotId};
+use crate::id::{LayerId, RuleId, SlotId};
 use crate::project::Project;
 use crate::rules::{LdtkDice, Rule, RuleList, RuleSet, Source, Test, Value};
 use crate::tileset::{Flips, Tile};
@@ -71,7 +71,7 @@ impl Exporter<'_> {
             let has_imported_rule = list.rules.iter().any(|rule| self.rule_metadata(def, rule.id).is_some());
             match written.first() {
                 Some(&only) if written.len() == 1 => *only == def.key.name,
-                _ => has_imported_rule,
+                _ => has_imported_rule || list.rules.is_empty() && LayerId::named(&list.name) == def.id,
             }
         };
         let lists = &self.project.rules.lists;
@@ -79,13 +79,12 @@ impl Exporter<'_> {
             (0..lists.len()).filter(|&index| lists[index].ldtk.is_some() && belongs(&lists[index])).collect();
         let usual = def.entry.map(|entry| self.atlas.entries[entry].image.tileset.id);
         indices.sort_by_key(|&index| self.tiles_of(&lists[index]).all(|tile| Some(tile.tileset) != usual));
-        let own = indices.first().map(|&index| &lists[index]);
-        let is_copy = |list: &RuleList| {
-            own.is_some_and(|own| {
-                own.rules.iter().any(|rule| list.rules.iter().any(|other| other.id == rule.id))
-            })
-        };
-        indices.retain(|&index| is_copy(&lists[index]));
+        if let Some(&own) = indices.first() {
+            let ids: BTreeSet<_> = lists[own].rules.iter().map(|rule| rule.id).collect();
+            indices.retain(|&index| {
+                index == own || lists[index].rules.iter().any(|rule| ids.contains(&rule.id))
+            });
+        }
         indices
     }
 
@@ -160,6 +159,7 @@ impl Exporter<'_> {
         if written.iter().any(|copy| !copy.is_like(&written[0])) {
             self.report.note(format!("layer \"{}\" has the same rules with every tileset", def.key.name));
         }
+        let faded = written[0].files.iter().filter(|file| file.alpha < 1.0);
         let only_written = only_written_rules(&running.rules, indices, &def.key.name, &uids);
         Ok(Some(LayerRules {
             is_rewritten: only_written.is_some(),
@@ -169,6 +169,7 @@ impl Exporter<'_> {
             blocker: None,
             groups: self.imported_groups(def, file, &written, level_fields, enums),
             uids,
+            opacities: faded.map(|file| (file.uid, file.alpha)).collect(),
         }))
     }
 

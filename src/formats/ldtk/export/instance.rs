@@ -167,13 +167,15 @@ impl Description<'_> {
         area: Rect,
     ) -> schema::Tile {
         let cell_index = (anchor.y * area.max.x + anchor.x) as u32;
+        let stated = placement.rule.and_then(|rule| def.rules.as_ref()?.opacities.get(&rule.0).copied());
         schema::Tile {
             px: (PixelSize::splat(def.key.grid).corner_of(anchor) + placement.shift).to_array(),
             src: Some(image.pixels_of(placement.tile).min.to_array()),
             flips: placement.tile.flips.bits(),
             id: image.tile_id(placement.tile),
             origin: placement.rule.map(|rule| rule.0).into_iter().chain([cell_index]).collect(),
-            opacity: (self.exporter.version >= Version::TILE_OPACITY).then(|| opacity(placement.alpha)),
+            opacity: (self.exporter.version >= Version::TILE_OPACITY || placement.alpha != u8::MAX)
+                .then(|| opacity(placement.alpha, stated)),
         }
     }
 

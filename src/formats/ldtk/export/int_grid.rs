@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
 
-use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE, hex_colour};
+use crate::formats::ldtk::conventions::{ANYTHING, GROUP_STEP, WALKABLE, hex_colour, is_main_terrain};
 use crate::formats::ldtk::identifier::Name;
 use crate::formats::ldtk::metadata::{IntGridValue, Metadata};
 use crate::formats::ldtk::schema::LayerDef;
 use crate::formats::shared::Members;
 use crate::project::{HALLWAY, Project, ROOM};
-use crate::rules::{RuleSet, Terrain, TerrainCode, Value};
+use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode, Value};
 
 /// The terrains that a cell may hold; 0 is nothing.
 pub type CodeSet = BTreeSet<TerrainCode>;
@@ -30,6 +30,7 @@ struct ExportedValue<'a> {
     icon: &'a Json,
     /// An imported rule may ask for a value that its layer neither defines nor uses.
     is_defined: bool,
+    is_imported: bool,
 }
 
 struct ValueGroup {
@@ -67,6 +68,8 @@ impl<'a> IntGrid<'a> {
         // Imported terrains go first, so that they get their old numbers back.
         terrains.sort_by_key(|terrain| origin(terrain).is_none());
         let is_imported = imported.is_some() || terrains.iter().any(|terrain| origin(terrain).is_some());
+        let is_warrens_own =
+            !is_imported || layer == MAIN_TERRAIN && imported.is_none_or(|(file, _)| is_main_terrain(file));
         let first_new = defined.keys().next_back().map_or(1, |last| last.saturating_add(1));
         for terrain in terrains {
             let origin = origin(terrain);
@@ -86,9 +89,10 @@ impl<'a> IntGrid<'a> {
                 name: value_name(terrain, layer, number, origin),
                 icon: def.map_or(&Json::Null, |def| &def["tile"]),
                 is_defined: is_used || def.is_some() || origin.is_none() || imported.is_none(),
+                is_imported: origin.is_some(),
             };
             grid.values.insert(terrain.code, value);
-            if terrain.walkable && !is_imported {
+            if terrain.walkable && is_warrens_own {
                 grid.add_to_group(WALKABLE, terrain.code);
             } else if let Some(group) = terrain.groups.first() {
                 grid.add_to_group(group, terrain.code);
@@ -166,7 +170,12 @@ impl<'a> IntGrid<'a> {
             entries.push((group.members.clone(), GROUP_STEP * (group.uid + 1)));
         }
         // The values that are in no group count as group 0.
-        entries.push((ungrouped, GROUP_STEP));
+        entries.push((ungrouped.clone(), GROUP_STEP));
+        // The import lists the values that such a rule asks for, so it must survive the adding of another.
+        ungrouped.retain(|code| self.values[code].is_imported);
+        if ungrouped.len() > 1 {
+            entries.push((ungrouped, GROUP_STEP));
+        }
         entries.push((anything, ANYTHING));
         entries
     }

@@ -33,6 +33,8 @@ pub struct LayerRules {
     pub groups: Vec<ExportedGroup>,
     /// For an imported layer, the uid of each rule that LDtk runs.
     pub uids: HashMap<RuleId, u32>,
+    /// For an imported layer, the opacity of each rule that fades its tiles, by its uid.
+    pub opacities: HashMap<u32, f64>,
 }
 
 pub struct ExportedGroup {
@@ -175,6 +177,7 @@ impl Exporter<'_> {
             blocker,
             groups,
             uids: HashMap::new(),
+            opacities: HashMap::new(),
         }))
     }
 

@@ -24,6 +24,10 @@ impl Description<'_> {
         places.filter(|(_, place)| place.world == world).map(|(index, _)| index).collect()
     }
 
+    pub fn levels_in_file_order(&self) -> Vec<usize> {
+        (0..self.places.worlds.len()).flat_map(|world| self.levels_of_world(world)).collect()
+    }
+
     pub fn level_index(&self, id: LevelId) -> Option<usize> {
         self.places.indices.get(&id).copied()
     }

@@ -45,6 +45,7 @@ impl Exporter<'_> {
                 LayerContent::Tiles(_) | LayerContent::Entities(_) => {
                     parts.extend(match stack.imported_index(level, view.layer) {
                         Some(index) => self.place_imported(tiled, &view, index, stack)?,
+                        None if stack.has_imported(&view.layer.name) && is_blank(tiled, &view) => Vec::new(),
                         None => self.layer_parts(tiled, &view, stack)?,
                     });
                 }
@@ -178,7 +179,16 @@ impl Exporter<'_> {
         if let Some(known) = stack.rules_cache.get(&key) {
             return known.clone();
         }
-        let rules = match self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids) {
+        let written = if stack
+            .defs
+            .iter()
+            .any(|def| def.imported.is_some() && def.key.name == *name && def.rules.is_some())
+        {
+            Err("some levels give it other cells than it has in LDtk")
+        } else {
+            self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids)
+        };
+        let rules = match written {
             Ok(rules) => rules.map(Rc::new),
             Err(reason) => {
                 self.report.note(format!("layer \"{name}\" has its tiles but not its rules: {reason}"));
@@ -272,6 +282,14 @@ fn host_layer<'a>(level: &'a Level, terrain: &TerrainLayer) -> Option<&'a Layer>
     let is_aligned =
         level.size_of(namesake) == level.size && level.style_of(namesake).offset == PixelOffset::zero();
     (namesake.holds_tiles() && is_aligned).then_some(namesake)
+}
+
+/// Whether a layer shows nothing, and has no terrain on its grid.
+fn is_blank(tiled: &TiledLevel, view: &LayerView) -> bool {
+    let mut terrains = tiled.level().terrains.iter().filter(|terrain| terrain.grid_of == Some(view.layer.id));
+    !view.layer.has_content()
+        && terrains.all(|terrain| terrain.cells().is_blank())
+        && all_tiles(tiled, view).is_empty()
 }
 
 /// An imported layer holds no terrain but its own.

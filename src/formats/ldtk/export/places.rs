@@ -54,6 +54,7 @@ pub struct Places {
     pub worlds: Vec<World>,
     pub levels: Vec<Place>,
     pub indices: HashMap<LevelId, usize>,
+    has_linear_neighbours: bool,
 }
 
 /// The imported iid, or else one that follows from `key`.
@@ -128,7 +129,9 @@ impl<'a> Exporter<'a> {
                 depth: setting("worldDepth").and_then(Value::as_i64).unwrap_or(0),
             });
         }
-        Places { worlds, levels, indices: project.levels.iter().map(|level| level.id).zip(0..).collect() }
+        let indices = project.levels.iter().map(|level| level.id).zip(0..).collect();
+        let has_linear_neighbours = self.is_in_place() && self.metadata.has_linear_neighbours;
+        Places { worlds, levels, indices, has_linear_neighbours }
     }
 
     pub fn origin_of(&self, level: &Level) -> Option<&'a LevelOrigin> {
@@ -152,8 +155,11 @@ impl Places {
     /// The levels that overlap one, at its depth or the next, and then those that touch it at its own depth.
     pub fn neighbours(&self, index: usize, version: Version) -> Vec<Members> {
         let own = &self.levels[index];
-        if self.worlds[own.world].layout != WorldLayout::Free {
-            return Vec::new();
+        match self.worlds[own.world].layout {
+            WorldLayout::Free => {}
+            _ if !self.has_linear_neighbours => return Vec::new(),
+            WorldLayout::Row => return self.next_and_previous(index, ["e", "w"], version),
+            WorldLayout::Column => return self.next_and_previous(index, ["s", "n"], version),
         }
         let surroundings = own.area.inflate(1, 1);
         let mut overlapping = Vec::new();
@@ -181,6 +187,14 @@ impl Places {
         }
         overlapping.append(&mut touching);
         overlapping
+    }
+
+    fn next_and_previous(&self, index: usize, directions: [&str; 2], version: Version) -> Vec<Members> {
+        let is_in_same_world = |other: &&Place| other.world == self.levels[index].world;
+        let next = self.levels[index + 1..].iter().find(is_in_same_world);
+        let previous = self.levels[..index].iter().rfind(is_in_same_world);
+        let found = [next, previous].into_iter().zip(directions);
+        found.filter_map(|(other, direction)| Some(neighbour(other?, direction, version))).collect()
     }
 
     /// The identifier that LDtk's `pattern` gives a level, before it is cleaned.

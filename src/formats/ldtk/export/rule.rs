@@ -60,10 +60,11 @@ pub fn is_blocker_test(test: &Test) -> bool {
     matches!(test.source, Some(Source::Layer(_))) && test.at == Cell::ZERO && asks_for_nothing
 }
 
-/// An alpha as LDtk's opacity: in whole percent, as its editor has it, if that comes to the same alpha.
-pub fn opacity(alpha: u8) -> f64 {
-    let rounded = (f64::from(alpha) / 2.55).round() / 100.0;
-    if (rounded * 255.0).round() as u8 == alpha { rounded } else { f64::from(alpha) / 255.0 }
+/// An alpha as LDtk's opacity: the `stated` one, or else whole percent as in its editor, if that is the same alpha.
+pub fn opacity(alpha: u8, stated: Option<f64>) -> f64 {
+    let percent = (f64::from(alpha) / 2.55).round() / 100.0;
+    let is_same = |opacity: &f64| (opacity * 255.0).round() as u8 == alpha;
+    stated.into_iter().chain([percent]).find(is_same).unwrap_or(f64::from(alpha) / 255.0)
 }
 
 impl RuleWriter<'_> {
@@ -101,21 +102,25 @@ impl RuleWriter<'_> {
             out_of_bounds_value,
             ..schema::Rule::default()
         };
+        if let Some(imported) = imported {
+            [file.perlin_seed, file.perlin_scale, file.perlin_octaves] = imported.noise;
+        }
         self.write_outputs(&rule.outputs, imported, &mut file)?;
         self.write_gates(rule.gates, &mut file);
-        if imported.is_none() && !self.version_can_run(&file) {
+        if !self.version_can_run(&file, imported.is_some()) {
             return Err("they need a newer LDtk than the project's");
         }
         Ok(file)
     }
 
-    fn version_can_run(&self, file: &schema::Rule) -> bool {
+    /// An imported rule may go on using members that its file had before their version.
+    fn version_can_run(&self, file: &schema::Rule, is_imported: bool) -> bool {
         let asks_for_group = file.pattern.iter().any(|entry| (GROUP_STEP..ANYTHING).contains(&entry.abs()));
         let has_stamp_choices = file.tile_mode == TileMode::Stamp && file.tile_rects_ids.len() > 1;
         let needs = [
-            (file.shifts_tiles(), Version::TILE_SHIFTS),
-            (file.alpha < 1.0, Version::TILE_OPACITY),
-            (asks_for_group, Version::VALUE_GROUPS),
+            (!is_imported && file.shifts_tiles(), Version::TILE_SHIFTS),
+            (!is_imported && file.alpha < 1.0, Version::TILE_OPACITY),
+            (!is_imported && asks_for_group, Version::VALUE_GROUPS),
             (has_stamp_choices, Version::STAMP_CHOICES),
         ];
         needs.into_iter().all(|(is_used, since)| !is_used || self.version >= since)
@@ -194,7 +199,7 @@ impl RuleWriter<'_> {
         for choice in &choices {
             file.tile_rects_ids.push(choice.tiles.iter().map(|&tile| self.image.tile_id(tile)).collect());
         }
-        file.alpha = opacity(first.alpha);
+        file.alpha = opacity(first.alpha, imported.map(|rule| rule.alpha));
         let [fixed_x, fixed_y] = imported.map_or([0; 2], |rule| rule.offset);
         [file.tile_x_offset, file.tile_random_x_min, file.tile_random_x_max] =
             shifts_along(offset.x, first.jitter.x, fixed_x);

@@ -111,6 +111,10 @@ impl Stack<'_> {
         self.defs.iter().position(|def| def.stands_for(level, layer))
     }
 
+    pub fn has_imported(&self, name: &str) -> bool {
+        self.defs.iter().any(|def| def.imported.is_some() && def.key.name == name)
+    }
+
     pub fn imported_with_uid(&self, uid: Option<u32>) -> Option<&Definition> {
         self.defs.iter().find(|def| def.imported.is_some() && Some(def.uid) == uid)
     }

@@ -41,6 +41,7 @@ impl Exporter<'_> {
             defs.push(self.tileset_def(entry, identifier, &infos, enums));
         }
         self.atlas.entries = entries;
+        defs.sort_by_key(uid_in);
         defs
     }
 

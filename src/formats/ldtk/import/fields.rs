@@ -41,7 +41,7 @@ pub fn default_of(def: &FieldDef, enums: &Enums) -> Field {
 /// A field that is null is left unset. `point_scale` is the size of a point's cells, in the level's cells.
 pub fn field_values(instances: &[FieldInstance], point_scale: f64, report: &mut Report) -> Fields {
     let mut fields = Fields::new();
-    for FieldInstance { name, kind, value } in instances {
+    for FieldInstance { name, kind, value, .. } in instances {
         let ParsedType { item, is_list } = parse_type(kind);
         if is_list && let Some(stated) = value.as_array() {
             let items: Vec<_> =

@@ -25,6 +25,8 @@ pub struct Importer<'a> {
     pub rules: RuleSet,
     pub metadata: Metadata,
     pub report: Report,
+    /// Whether every value of a field so far names its definition, as it does in all that LDtk writes.
+    pub has_field_uids: bool,
 }
 
 /// A layer has a list of rules for each tileset that levels give it.

@@ -28,7 +28,8 @@ impl<'a> Importer<'a> {
         let mut style = style_of(def, instance);
         if def.kind == LayerType::Entities {
             let entities = self.entities(def, &instance.entity_instances, level.id, metadata)?;
-            let content = LayerContent::Entities(EntityLayer { entities, ..EntityLayer::default() });
+            let grid = LayerGrid { seed: instance.seed, ..LayerGrid::default() };
+            let content = LayerContent::Entities(EntityLayer { grid, entities, ..EntityLayer::default() });
             level.layers.push(Layer { style, ..Layer::new(id, name, content) });
             return Ok(None);
         }

@@ -29,6 +29,10 @@ impl Importer<'_> {
         level.exact_size = Some(PixelSize::new(file.px_wid as i32, file.px_hei as i32));
         level.fields = field_values(&file.field_instances, 1.0, &mut self.report);
 
+        let entities = file.layer_instances.iter().flatten().flat_map(|layer| &layer.entity_instances);
+        let mut fields = entities.flat_map(|entity| &entity.field_instances).chain(&file.field_instances);
+        self.has_field_uids &= fields.all(|field| field.def_uid.is_some());
+
         let mut metadata = LevelMetadata::new(file.rest, origin);
         metadata.settings.shift_remove("__neighbours");
         metadata.settings.shift_remove("__header__");

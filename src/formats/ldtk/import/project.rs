@@ -36,6 +36,7 @@ pub struct ReadProject {
     pub version: Version,
     /// The file of each level that has its own.
     pub level_files: Vec<Option<PathBuf>>,
+    pub has_field_uids: bool,
 }
 
 /// The levels that have been read so far, each with its own file if it has one.
@@ -80,6 +81,7 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
         rules: RuleSet { name: "LDtk".into(), terrains: ground_terrains(), ..RuleSet::default() },
         metadata,
         report,
+        has_field_uids: true,
     };
     importer.terrain_codes.add_defined(&defs, &mut importer.rules, &mut importer.metadata)?;
     importer.count_past(uid_after(&raw_defs));
@@ -96,7 +98,7 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     let Levels { imported: levels, files: level_files } = levels;
     ensure!(!levels.is_empty(), "there is no level");
 
-    let Importer { cell_size, tilesets, rules, metadata, mut report, .. } = importer;
+    let Importer { cell_size, tilesets, rules, metadata, mut report, has_field_uids, .. } = importer;
     rules.validate()?;
     let rules = Arc::new(rules);
     let levels = preserve_stored_tiles(levels, &rules, &mut report)?;
@@ -117,7 +119,13 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     project.validate()?;
     let included = level_files.iter().flatten().cloned().collect();
     let imported = Imported { project, warnings: report.into_lines(), included };
-    Ok(ReadProject { imported, metadata, version: Version::parse(&file.json_version), level_files })
+    Ok(ReadProject {
+        imported,
+        metadata,
+        version: Version::parse(&file.json_version),
+        level_files,
+        has_field_uids,
+    })
 }
 
 fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
@@ -138,7 +146,7 @@ fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
     }
     if defs.layers.iter().any(|def| def.biome_field_uid.is_some()) {
         report.note(
-            "rule groups follow a change to a level's biome field only when the file is saved and opened again",
+            "rule groups follow a change to a level's biome field only after saving and opening the file again",
         );
     }
 }
@@ -204,6 +212,8 @@ impl Importer<'_> {
                 world: index,
                 ..LevelOrigin::default()
             };
+            let has_neighbours = stub.rest.get("__neighbours").is_some_and(|list| list.get(0).is_some());
+            self.metadata.has_linear_neighbours |= has_neighbours && layout.name.starts_with("Linear");
             let path = self.own_file_of(&stub).within(|| place.clone())?;
             let file = match &path {
                 Some(path) => {

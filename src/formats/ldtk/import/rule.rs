@@ -111,6 +111,8 @@ pub fn rule_metadata(file: &schema::Rule) -> RuleMetadata {
         is_stamp: file.tile_mode == TileMode::Stamp,
         pivot: pivot_of(file),
         offset: [file.tile_x_offset, file.tile_y_offset],
+        alpha: file.alpha,
+        noise: [file.perlin_seed, file.perlin_scale, file.perlin_octaves],
     }
 }
 

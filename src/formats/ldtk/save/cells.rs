@@ -113,10 +113,9 @@ fn match_tiles(stored: &[Tile], tiles: &[Tile]) -> Vec<Option<usize>> {
 
 /// A member that the stored tile lacks does not count.
 fn is_stored_as(tile: &Tile, stored: &Tile) -> bool {
-    let alpha = |opacity: Option<f64>| opacity.map(|opacity| (opacity * 255.0).round() as u8);
-    let has_same_alpha = tile.opacity.is_none() || alpha(tile.opacity) == alpha(stored.opacity.or(Some(1.0)));
+    let alpha = |tile: &Tile| (tile.opacity.unwrap_or(1.0) * 255.0).round() as u8;
     (tile.px, tile.id, tile.flips) == (stored.px, stored.id, stored.flips)
         && (stored.src.is_none() || tile.src == stored.src)
         && (stored.origin.is_empty() || tile.origin == stored.origin)
-        && has_same_alpha
+        && alpha(tile) == alpha(stored)
 }

@@ -8,7 +8,7 @@ use super::patcher::Patcher;
 use super::saver::{LevelPair, Saver};
 use crate::error::Result;
 use crate::formats::ldtk::export::Slot;
-use crate::formats::shared::{Container, JsonText};
+use crate::formats::shared::{Container, Entry};
 
 /// One layer instance in the opened project, and in the one that is being saved.
 #[derive(Clone, Copy)]
@@ -38,9 +38,7 @@ impl Saver<'_, '_> {
             match (old, stored.remove(&new.uid)) {
                 (Some(old), Some((position, mut instance))) => {
                     self.save_instance(&mut instance, SlotPair { old, new }, patcher)?;
-                    let is_changed =
-                        instance.entries.iter().any(|entry| !is_as_stored(entry.original, &entry.text));
-                    list.keep(position, is_changed.then(|| instance.finish()));
+                    list.keep(position, is_changed(&instance).then(|| instance.finish()));
                 }
                 // The file lacks the instance, and the level still lacks the layer.
                 (Some(_), None) if !self.after.has_layer(new) => {}
@@ -62,12 +60,14 @@ impl Saver<'_, '_> {
         let has_other_grid =
             ["__cWid", "__cHei", "__gridSize", "iid"].iter().any(|&key| before.get(key) != after.get(key));
         if self.differences.tiled.contains(&slots.new.level) {
-            // The cells are written for the size that is described, whatever the file stated.
-            before.retain(|key, _| key != "__cWid" && key != "__cHei");
             let cells = self.after.cells(slots.new);
             let is_reordered = self.differences.reordered_rules.contains(&slots.new.uid.into());
             save_values(instance, &cells.values, cells.columns, patcher)?;
             save_tiles(instance, cells.tiles_key, &cells.tiles, is_reordered, &patcher.layout)?;
+        }
+        if is_changed(instance) {
+            // The cells have been written for the size that is described, whatever the file stated.
+            before.retain(|key, _| key != "__cWid" && key != "__cHei");
         }
         patcher.members(instance, &before, &after)?;
         self.save_entities(instance, slots, has_other_grid, patcher)
@@ -116,6 +116,10 @@ impl Saver<'_, '_> {
     }
 }
 
-fn is_as_stored(source: Option<JsonText>, text: &str) -> bool {
-    source.is_some_and(|source| std::ptr::eq(source.as_str(), text) || source.as_str() == text)
+fn is_changed(object: &Container) -> bool {
+    let is_as_stored = |entry: &Entry| {
+        let text: &str = &entry.text;
+        entry.original.is_some_and(|source| std::ptr::eq(source.as_str(), text) || source.as_str() == text)
+    };
+    !object.entries.iter().all(is_as_stored)
 }

@@ -109,7 +109,8 @@ impl Saver<'_, '_> {
 
     fn file_text(&mut self, file: &SourceFile, pair: LevelPair, heads: &Heads) -> Result<Option<String>> {
         let root = JsonText::root(&file.text);
-        let text = self.level_text(root, pair, heads, &Patcher::for_file(&file.text)).in_file(&file.path)?;
+        let text =
+            self.level_text(root, pair, heads, &Patcher::for_file(file, self.opening)).in_file(&file.path)?;
         Ok(text.map(|text| root.file_with(&text)))
     }
 

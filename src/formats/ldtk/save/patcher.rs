@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
+use super::source::Opening;
 use crate::error::Result;
 use crate::formats::ldtk::layout::Layout;
-use crate::formats::shared::{Container, JsonStyle, JsonText, Members, patch_json, patch_members};
+use crate::formats::shared::{
+    Container, JsonStyle, JsonText, Members, SourceFile, patch_json, patch_members,
+};
 
 /// The description of these may differ from what the file has, although it means the same. So where one member of
 /// such a set changes, the file's must all be brought into line with the description.
@@ -27,6 +30,8 @@ const WRITTEN_TOGETHER: &[&[&str]] = &[
 
 pub struct Patcher {
     pub layout: Layout,
+    /// The member that tells the values of fields apart.
+    field_key: &'static str,
 }
 
 impl JsonStyle for Patcher {
@@ -39,7 +44,7 @@ impl JsonStyle for Patcher {
             "optionalRules" => Some(item),
             "intGridValues" => item.get("value"),
             "intGrid" => item.get("coordId"),
-            "fieldInstances" => item.get("defUid").or(item.get("__identifier")),
+            "fieldInstances" => item.get(self.field_key),
             "enumTags" => item.get("enumValueId"),
             "customData" => item.get("tileId"),
             "__neighbours" => item.get("levelIid").or(item.get("levelUid")),
@@ -61,8 +66,9 @@ impl JsonStyle for Patcher {
 }
 
 impl Patcher {
-    pub fn for_file(text: &str) -> Self {
-        Self { layout: Layout::of(text) }
+    pub fn for_file(file: &SourceFile, opening: &Opening) -> Self {
+        let field_key = if opening.has_field_uids { "defUid" } else { "__identifier" };
+        Self { layout: Layout::of(&file.text), field_key }
     }
 
     /// The text to put in place of `source`.

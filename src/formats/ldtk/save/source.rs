@@ -28,12 +28,16 @@ pub struct Opening {
     pub baseline: Project,
     pub metadata: Metadata,
     pub version: Version,
+    /// Whether the values of fields name their definitions.
+    pub has_field_uids: bool,
 }
 
 /// What the saves since the opening have handed out.
 #[derive(Debug, Default)]
 pub struct Memory {
     pub uids: Option<Uids>,
+    /// The levels of the last save, in the order of the file.
+    pub levels: Vec<LevelId>,
     /// The images that were made for the project. They are on the disk by now, but were not at the opening.
     pub images: BTreeMap<PathBuf, Vec<u8>>,
     /// The uid of the definition for each layer of the levels that were tiled last time.
@@ -48,7 +52,7 @@ pub fn import(path: &Path) -> Result<(Imported, Source)> {
 pub fn import_with(path: &Path, read: impl Fn(&Path) -> Result<SourceFile>) -> Result<(Imported, Source)> {
     let mut file = read(path)?;
     let mut files = HashMap::new();
-    let ReadProject { imported, metadata, version, level_files } =
+    let ReadProject { imported, metadata, version, level_files, has_field_uids } =
         read_project(path, &file.text, &mut |path| {
             let level_file = read(path)?;
             let text = level_file.text.clone();
@@ -57,7 +61,8 @@ pub fn import_with(path: &Path, read: impl Fn(&Path) -> Result<SourceFile>) -> R
         })?;
     file.path = absolute(path)?;
     let level_files = level_files.iter().map(|path| files.get(path.as_ref()?).cloned()).collect();
-    let opening = Opening { file, level_files, baseline: imported.project.clone(), metadata, version };
+    let opening =
+        Opening { file, level_files, baseline: imported.project.clone(), metadata, version, has_field_uids };
     Ok((imported, Source { opening: Arc::new(opening), memory: Arc::default() }))
 }
 

@@ -80,13 +80,14 @@ impl Source {
 
         let layer_uids =
             to_tile.iter().map(|&index| (project.levels[index].id, after.layer_uids(index))).collect();
+        let levels = after.levels_in_file_order().into_iter().map(|index| project.levels[index].id).collect();
         let (_, old_warnings) = before.finish();
         let (uids, warnings) = after.finish();
         let old_warnings: HashSet<_> = old_warnings.into_lines().into_iter().collect();
         for line in warnings.into_lines().into_iter().filter(|line| !old_warnings.contains(line)) {
             report.note(line);
         }
-        let mut memory = Memory { uids: Some(uids), images: self.memory.images.clone(), layer_uids };
+        let mut memory = Memory { uids: Some(uids), levels, images: self.memory.images.clone(), layer_uids };
         add_images(&images, &mut memory, changes);
         Ok(Attempt::Saved(memory))
     }
@@ -95,7 +96,7 @@ impl Source {
 impl Saver<'_, '_> {
     fn save(mut self, changes: &mut Changes, report: &mut Report) -> Result<()> {
         let file = &self.opening.file;
-        let patcher = Patcher::for_file(&file.text);
+        let patcher = Patcher::for_file(file, self.opening);
         let source = JsonText::root(&file.text);
         let mut root = source.open()?;
         self.save_worlds(&mut root, &patcher, changes)?;

@@ -1,16 +1,17 @@
-//! Renaming what came from LDtk must not change its uid or settings. Tests of whole files are in `tests/cli/ldtk`.
+//! Renaming what came from LDtk must not change its uid or settings.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{import, write};
+use super::json::assert_is_within;
 use crate::field::FieldDef;
+use crate::formats::ldtk::{import, write};
 use crate::formats::native::{parse_project, read_project, write_project};
-use crate::formats::shared::{Bundle, Report, folder_of};
+use crate::formats::shared::{Bundle, Report, folder_of, members_of};
 use crate::grid::Cell;
 use crate::id::{EntityId, KindId};
-use crate::project::{Edit, EntityKind, LevelEdit, Owner, Project};
+use crate::project::{Edit, EntityKind, Level, LevelEdit, Owner, Project};
 use crate::rules::RuleEdit;
 use crate::tileset::Sheets;
 
@@ -38,8 +39,7 @@ fn def_named<'a>(defs: &'a Value, name: &str) -> &'a Value {
     defs.as_array().unwrap().iter().find(|def| def["identifier"] == name).unwrap()
 }
 
-/// The edit must change nothing in the export but the name `old` to `new`. Kinds are listed in the order of their
-/// names, so a new name must sort as the old one does.
+/// The edit must change nothing in the export but the name `old` to `new`.
 #[track_caller]
 fn assert_only_renames(old: &str, new: &str, edit: impl Fn(&Project) -> Edit) {
     for project in projects() {
@@ -57,7 +57,24 @@ fn renamed_kind(project: &Project, old: &str, new: &str) -> Edit {
 #[test]
 fn an_old_project_migrates_to_what_an_import_gives() {
     let [imported, migrated] = projects();
-    assert_eq!(imported, migrated);
+    // Version 2 added the demo's kinds and their art, and noted less of the file.
+    for (new, old) in imported.kinds.iter().zip(migrated.kinds.iter()) {
+        assert_eq!(
+            (new.id, new.sprite, new.size, &new.components),
+            (old.id, old.sprite, old.size, &old.components)
+        );
+        assert!(new.fields.iter().map(|def| def.id).eq(old.fields.iter().map(|def| def.id)));
+    }
+    assert_eq!(imported.tilesets[..], migrated.tilesets[..imported.tilesets.len()]);
+    assert_eq!((&imported.rules, &imported.enums), (&migrated.rules, &migrated.enums));
+    assert_eq!(imported.level_fields, migrated.level_fields);
+    assert_eq!(
+        Level { exact_size: None, ..Level::clone(&imported.levels[0]) },
+        Level { exact_size: None, ..Level::clone(&migrated.levels[0]) }
+    );
+    let [old, new] =
+        [migrated, imported].map(|project| Value::from(members_of(&project.foreign).unwrap().clone()));
+    assert_is_within(&old, &new);
 }
 
 #[test]
