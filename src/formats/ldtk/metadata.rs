@@ -202,10 +202,8 @@ impl Metadata {
         self.tilesets.get(&id.to_string())
     }
 
-    pub fn tilesets_with_file(&self, file: Option<&str>) -> impl Iterator<Item = (TilesetId, &Members)> {
-        let having =
-            self.tilesets.iter().filter(move |(_, def)| def.get("relPath").and_then(Value::as_str) == file);
-        having.map(|(id, def)| (TilesetId::named(id), def))
+    pub fn tilesets(&self) -> impl Iterator<Item = &Members> {
+        self.tilesets.values()
     }
 
     pub fn set_tileset(&mut self, id: TilesetId, def: Members) {

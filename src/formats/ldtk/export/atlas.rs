@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Result, ensure};
 use crate::formats::ldtk::conventions::tiles_along;
+use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::pixel_data::PixelData;
 use crate::formats::shared::{Bundle, Members, add_image, bring_image, file_name_from, reference, resolve};
 use crate::grid::{Cell, CellSize, PixelOffset, PixelRect, PixelSize, Reach, Size, pixels_in};
@@ -29,11 +30,13 @@ pub struct Atlas<'a> {
     /// The images are decoded only when some pixel is needed.
     sheets: OnceCell<Sheets>,
     whole_images: HashMap<ImageSource, String>,
+    /// The images of the file's own tilesets, with their stated sizes.
+    stored_images: Vec<(String, PixelSize)>,
     folder: &'a Path,
     bundle: &'a mut Bundle,
 }
 
-/// One of LDtk's tilesets.
+/// One of LDtk's tilesets. Two sheets whose pixels are in one file have two entries with one uid.
 pub struct Entry<'a> {
     pub uid: u32,
     pub image: ExportedImage,
@@ -62,10 +65,10 @@ pub fn square_layout(sheet: &Sheet) -> Option<&SheetLayout> {
 
 impl<'a> Atlas<'a> {
     pub fn for_export(sheets: &Sheets, folder: &'a Path, bundle: &'a mut Bundle) -> Self {
-        Self { is_in_place: false, sheets: sheets.clone().into(), ..Self::in_place(&[], folder, bundle) }
+        Self { is_in_place: false, sheets: sheets.clone().into(), ..Self::in_place(&[], &Metadata::default(), folder, bundle) }
     }
 
-    pub fn in_place(tilesets: &'a [Tileset], folder: &'a Path, bundle: &'a mut Bundle) -> Self {
+    pub fn in_place(tilesets: &'a [Tileset], metadata: &Metadata, folder: &'a Path, bundle: &'a mut Bundle) -> Self {
         Self {
             entries: Vec::new(),
             is_in_place: true,
@@ -73,6 +76,7 @@ impl<'a> Atlas<'a> {
             tilesets,
             sheets: OnceCell::new(),
             whole_images: HashMap::new(),
+            stored_images: metadata.tilesets().filter_map(stored_image).collect(),
             folder,
             bundle,
         }
@@ -129,8 +133,15 @@ impl<'a> Atlas<'a> {
             ImageSource::File(path) if self.is_in_place && !sheet.cut.is_derived() => {
                 reference(path, self.folder)
             }
-            _ => bring_image(sheet, self.folder, self.bundle),
+            _ => self.stored_copy_of(&sheet.image).map_or_else(|| bring_image(sheet, self.folder, self.bundle), Ok),
         }
+    }
+
+    /// The path of one of the file's own images that has these pixels, as one that an earlier save made does.
+    fn stored_copy_of(&self, pixels: &RgbaImage) -> Option<String> {
+        let load = |file: &str| ImageSource::File(resolve(file, self.folder).ok()?).load().ok();
+        let mut candidates = self.stored_images.iter().filter(|(_, size)| *size == size_of(pixels));
+        candidates.find(|(file, _)| load(file).as_ref() == Some(pixels)).map(|(file, _)| file.clone())
     }
 
     /// Like [`Self::bring`], for an image that the imported file had at `stored_path`.
@@ -164,7 +175,10 @@ impl<'a> Atlas<'a> {
         let layout = SheetLayout::new(sheet.source().clone(), PixelSize::splat(side));
         let image = with_square_tiles(sheet, flips, layout.tile_size)?;
         let stem = format!("{}-{}", self.stem_of(sheet), flips.bits());
-        let file = add_image(&stem, &image, self.folder, self.bundle)?;
+        let file = match self.stored_copy_of(&image) {
+            Some(file) => file,
+            None => add_image(&stem, &image, self.folder, self.bundle)?,
+        };
         Ok(ExportedImage::measured(file, sheet, &image, layout, baked))
     }
 
@@ -177,6 +191,11 @@ impl<'a> Atlas<'a> {
             _ => stem,
         }
     }
+}
+
+fn stored_image(def: &Members) -> Option<(String, PixelSize)> {
+    let side = |key: &str| i32::try_from(def.get(key)?.as_i64()?).ok();
+    Some((def.get("relPath")?.as_str()?.into(), PixelSize::new(side("pxWid")?, side("pxHei")?)))
 }
 
 fn ensure_readable(sheet: &Sheet) -> Result<()> {

@@ -97,9 +97,6 @@ impl Exporter<'_> {
         for level in &self.project.levels {
             let Some(layer) = level.layer_named(&def.key.name).filter(|layer| def.stands_for(level, layer))
             else {
-                let name = &def.key.name;
-                self.report
-                    .note(format!("all levels have the same layers, so some have an empty \"{name}\""));
                 continue;
             };
             styles.push(level.style_of(layer));

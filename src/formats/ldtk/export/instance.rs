@@ -82,8 +82,8 @@ impl Description<'_> {
         let part = self.part(slot).unwrap_or(&nothing);
         let cells = self.cells_of(slot);
         let entry = part.entry.or(def.entry).map(|index| &self.exporter.atlas.entries[index]);
-        let overrides_tileset = part.entry.is_some() && part.entry != def.entry;
         let tileset_uid = entry.map(|entry| entry.uid);
+        let overrides_tileset = tileset_uid != def.entry.map(|index| self.exporter.atlas.entries[index].uid);
         let total_offset = def.key.offset + part.own_offset;
         let mut head = into_members(json!({
             "__identifier": def.identifier,

@@ -6,6 +6,7 @@ use super::atlas::{Entry, square_layout};
 use super::exporter::Exporter;
 use crate::error::Result;
 use crate::formats::ldtk::conventions::MIRROR_BITS;
+use crate::formats::shared::Members;
 use crate::grid::{Pixel, PixelRect};
 use crate::tileset::{Flips, Images, Sheet, Tile, Tileset};
 
@@ -24,12 +25,12 @@ impl Exporter<'_> {
     /// The designer's own sheets go along whether they are used or not.
     pub fn add_own_sheets(&mut self) -> Result<()> {
         for tileset in self.project.tilesets.iter() {
-            if self.add_stated(tileset) || tileset.layout().is_none() || tileset.is_builtin() {
+            let is_in_file = self.is_in_place() && self.metadata.tileset(tileset.id).is_some();
+            if self.add_stated(tileset) || tileset.layout().is_none() || tileset.is_builtin() && !is_in_file {
                 continue;
             }
             let sheets = self.atlas.sheets();
             let Some(sheet) = sheets.first_of(tileset.id) else { continue };
-            let is_in_file = self.is_in_place() && self.metadata.tileset(tileset.id).is_some();
             if square_layout(sheet).is_some() && (sheet.problem.is_none() || is_in_file) {
                 self.add_entry(sheet, None)?;
             }
@@ -98,11 +99,12 @@ impl Exporter<'_> {
         } else {
             metadata = self.metadata.tileset(sheet.id.tileset);
         }
-        if self.is_in_place() && metadata.is_none() {
+        let is_copy = baked.is_some() || sheet.source().is_builtin() || sheet.cut.is_derived();
+        if self.is_in_place() && metadata.is_none() && is_copy {
             // An earlier save may have defined a tileset for this image.
-            let earlier = self.metadata.tilesets_with_file(image.file.as_deref());
-            metadata =
-                earlier.filter(|(id, _)| self.project.tileset(*id).is_none()).map(|(_, def)| def).next();
+            let has_file = |def: &&Members| def.get("relPath").and_then(Value::as_str) == image.file.as_deref();
+            let side = image.layout.tile_size.width;
+            metadata = self.metadata.tilesets().filter(has_file).find(|def| def.get("tileGridSize") == Some(&side.into()));
         }
         let key = format!("tileset {} {:?} {:?}", sheet.id.tileset, sheet.id.picture, baked.map(Flips::bits));
         let uid = self.uids.of(key, metadata);

@@ -1,5 +1,7 @@
 //! The definitions of the exported tilesets, with their tiles' tags and custom data.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::atlas::{Entry, ExportedImage};
@@ -16,7 +18,9 @@ use crate::tileset::TileInfo;
 
 impl Exporter<'_> {
     pub fn tileset_defs(&mut self, enums: &ExportedEnums) -> Vec<Members> {
-        let entries = std::mem::take(&mut self.atlas.entries);
+        let all_entries = std::mem::take(&mut self.atlas.entries);
+        let mut uids = HashSet::new();
+        let entries: Vec<_> = all_entries.iter().filter(|entry| uids.insert(entry.uid)).collect();
         let is_unused = |atlas: &&Members| entries.iter().all(|entry| Some(entry.uid) != uid_in(atlas));
         let atlases: Vec<_> = self.metadata.atlases.iter().filter(is_unused).collect();
         let mut names: Vec<_> = atlases.iter().map(|atlas| Name::new(identifier_in(atlas), true)).collect();
@@ -40,7 +44,7 @@ impl Exporter<'_> {
             }
             defs.push(self.tileset_def(entry, identifier, &infos, enums));
         }
-        self.atlas.entries = entries;
+        self.atlas.entries = all_entries;
         defs.sort_by_key(uid_in);
         defs
     }

@@ -20,8 +20,7 @@ const FULL_SIZE: &str = "FullSizeUncropped";
 const FAITHFUL_MODES: [&str; 3] = ["Stretch", "FitInside", FULL_SIZE];
 
 impl Importer<'_> {
-    /// The file's kinds, and then the rest of the `builtin` ones. A kind that was written for a built-in kind keeps
-    /// what that does in Play.
+    /// The file's kinds. One that was written for a `builtin` kind keeps what that does in Play.
     pub fn kinds(&mut self, mut builtin: Vec<EntityKind>) -> Vec<EntityKind> {
         let enums = enums_of(self.defs);
         let mut kinds = Vec::new();
@@ -42,7 +41,6 @@ impl Importer<'_> {
             }
             kinds.push(kind);
         }
-        kinds.extend(builtin);
         kinds
     }
 

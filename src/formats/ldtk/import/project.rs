@@ -21,7 +21,7 @@ use crate::formats::native::builtin_kinds;
 use crate::formats::shared::{Imported, Report, folder_of, resolve};
 use crate::grid::{Pixel, PixelSize, Size};
 use crate::names::unused;
-use crate::project::{Level, Project, ground_terrains};
+use crate::project::{EntityKind, Level, Project, ground_terrains};
 use crate::rules::{LdtkVersion, RuleSet};
 
 /// The cells between two worlds, and between the levels of a vertical layout.
@@ -85,7 +85,7 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     };
     importer.terrain_codes.add_defined(&defs, &mut importer.rules, &mut importer.metadata)?;
     importer.count_past(uid_after(&raw_defs));
-    // Only a dungeon that Warren wrote needs the kinds of its game.
+    // Only in a dungeon that Warren wrote is a `door` the demo game's.
     let has_dungeon = importer.terrain_codes.main_layer.is_some();
     let (builtin_tilesets, builtin) = if has_dungeon { builtin_kinds()? } else { Default::default() };
     let kinds = importer.kinds(builtin);
@@ -104,8 +104,10 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     let levels = preserve_stored_tiles(levels, &rules, &mut report)?;
     let mut tilesets = tilesets.into_used();
     for mut tileset in builtin_tilesets {
-        tileset.fit_builtin_art(cell_size);
-        tilesets.push(tileset);
+        if kinds.iter().flat_map(EntityKind::tiles).any(|tile| tile.tileset == tileset.id) {
+            tileset.fit_builtin_art(cell_size);
+            tilesets.push(tileset);
+        }
     }
     let enums = enums_of(&defs);
     let project = Project {

@@ -61,14 +61,14 @@ impl Source {
         let opening = &*self.opening;
         let folder = folder_of(&opening.file.path)?;
         let mut unused_images = Bundle::default();
-        let atlas = Atlas::in_place(&opening.baseline.tilesets, &folder, &mut unused_images);
+        let atlas = Atlas::in_place(&opening.baseline.tilesets, &opening.metadata, &folder, &mut unused_images);
         let mut before = self.describe(&opening.baseline, Uids::new(&opening.metadata), atlas, &[])?;
 
         let every_level = || (0..project.levels.len()).collect();
         let to_tile = if outgrown.is_empty() { levels_to_tile(project, opening) } else { every_level() };
         let uids = self.memory.uids.as_ref().unwrap_or(&before.exporter().uids).clone();
         let mut images = Bundle::default();
-        let mut atlas = Atlas::in_place(&project.tilesets, &folder, &mut images);
+        let mut atlas = Atlas::in_place(&project.tilesets, &opening.metadata, &folder, &mut images);
         atlas.outgrown.clone_from(outgrown);
         let mut after = self.describe(project, uids, atlas, &to_tile)?;
         if after.exporter().atlas.outgrown != *outgrown {

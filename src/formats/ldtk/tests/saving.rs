@@ -17,7 +17,7 @@ use crate::formats::native::builtin_kinds;
 use crate::formats::text;
 use crate::grid::{Cell, Size};
 use crate::id::EntityId;
-use crate::project::{Edit, Entity, Level, LevelEdit, ROOM, Scope};
+use crate::project::{Edit, Entity, EntityKind, Level, LevelEdit, ROOM, Scope};
 use crate::rules::{Rule, RuleEdit, RulePlace};
 use crate::testing::look;
 use crate::tileset::{Flips, Tile};
@@ -292,7 +292,20 @@ fn a_generated_dungeon_joins_the_project_and_reads_back_as_one() {
             && read.levels[3].ground().contains(ROOM)
     );
     assert!(read.levels[3].entities().any(|entity| entity.kind == kinds::START));
-    assert!(!read.kind_named("Door").unwrap().is_builtin);
+    assert!(!read.kind_named("Door").unwrap().is_builtin && read.kind(kinds::MONSTER).is_none());
+}
+
+#[test]
+fn built_in_art_that_an_earlier_session_saved_is_not_saved_again() {
+    let mut workspace = with_dungeon().reopened();
+    let files = workspace.files();
+    let (tilesets, builtin) = builtin_kinds().unwrap();
+    let sprite = builtin.iter().find(|kind| kind.id == kinds::START).unwrap().sprite;
+    let start = EntityKind { sprite, ..workspace.project.kind(kinds::START).unwrap().clone() };
+    let mut edits: Vec<_> = tilesets.into_iter().map(|tileset| Edit::PutTileset(Box::new(tileset))).collect();
+    edits.push(Edit::PutKind(Box::new(start)));
+    workspace.edit(Edit::Several(edits));
+    assert!(workspace.files() == files);
 }
 
 #[test]
