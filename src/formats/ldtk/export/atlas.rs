@@ -65,10 +65,19 @@ pub fn square_layout(sheet: &Sheet) -> Option<&SheetLayout> {
 
 impl<'a> Atlas<'a> {
     pub fn for_export(sheets: &Sheets, folder: &'a Path, bundle: &'a mut Bundle) -> Self {
-        Self { is_in_place: false, sheets: sheets.clone().into(), ..Self::in_place(&[], &Metadata::default(), folder, bundle) }
+        Self {
+            is_in_place: false,
+            sheets: sheets.clone().into(),
+            ..Self::in_place(&[], &Metadata::default(), folder, bundle)
+        }
     }
 
-    pub fn in_place(tilesets: &'a [Tileset], metadata: &Metadata, folder: &'a Path, bundle: &'a mut Bundle) -> Self {
+    pub fn in_place(
+        tilesets: &'a [Tileset],
+        metadata: &Metadata,
+        folder: &'a Path,
+        bundle: &'a mut Bundle,
+    ) -> Self {
         Self {
             entries: Vec::new(),
             is_in_place: true,
@@ -133,7 +142,9 @@ impl<'a> Atlas<'a> {
             ImageSource::File(path) if self.is_in_place && !sheet.cut.is_derived() => {
                 reference(path, self.folder)
             }
-            _ => self.stored_copy_of(&sheet.image).map_or_else(|| bring_image(sheet, self.folder, self.bundle), Ok),
+            _ => self
+                .stored_copy_of(&sheet.image)
+                .map_or_else(|| bring_image(sheet, self.folder, self.bundle), Ok),
         }
     }
 

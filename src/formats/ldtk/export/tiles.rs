@@ -102,9 +102,14 @@ impl Exporter<'_> {
         let is_copy = baked.is_some() || sheet.source().is_builtin() || sheet.cut.is_derived();
         if self.is_in_place() && metadata.is_none() && is_copy {
             // An earlier save may have defined a tileset for this image.
-            let has_file = |def: &&Members| def.get("relPath").and_then(Value::as_str) == image.file.as_deref();
+            let has_file =
+                |def: &&Members| def.get("relPath").and_then(Value::as_str) == image.file.as_deref();
             let side = image.layout.tile_size.width;
-            metadata = self.metadata.tilesets().filter(has_file).find(|def| def.get("tileGridSize") == Some(&side.into()));
+            metadata = self
+                .metadata
+                .tilesets()
+                .filter(has_file)
+                .find(|def| def.get("tileGridSize") == Some(&side.into()));
         }
         let key = format!("tileset {} {:?} {:?}", sheet.id.tileset, sheet.id.picture, baked.map(Flips::bits));
         let uid = self.uids.of(key, metadata);

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formats::ldtk::export::old_int_grid;
 use crate::formats::ldtk::layout::Layout;
 use crate::formats::ldtk::schema::Tile;
-use crate::formats::shared::Container;
+use crate::formats::shared::{Container, JsonText};
 
 pub fn save_values(
     instance: &mut Container,
@@ -62,7 +62,7 @@ pub fn save_tiles<'a>(
     layout: &'a Layout,
 ) -> Result<()> {
     let source = instance.get(key).filter(|source| source.is_list());
-    let stored: Vec<Tile> = source.map(|source| source.parse()).transpose()?.unwrap_or_default();
+    let stored: Vec<Tile> = source.map(JsonText::parse).transpose()?.unwrap_or_default();
     let mut origins = match_tiles(&stored, tiles);
     if !is_reordered {
         let mut positions: Vec<_> = origins.iter().flatten().copied().collect();

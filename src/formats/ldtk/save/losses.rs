@@ -18,10 +18,14 @@ pub fn note_level(description: &Description, index: usize, old: Option<&Level>, 
     if (is_moved || is_resized) && description.is_off_world_grid(index) {
         report.note(format!("level \"{}\" does not fit its world's grid, as LDtk expects", level.name));
     }
-    for layer in old.iter().flat_map(|old| old.cell_layers()).filter(|layer| level.layer(layer.id).is_none()) {
+    for layer in old.iter().flat_map(|old| old.cell_layers()).filter(|layer| level.layer(layer.id).is_none())
+    {
         let is_in_another = description.project().levels.iter().any(|other| other.layer(layer.id).is_some());
         if is_in_another && layer.has_content() {
-            report.note(format!("all levels have the same layers, so \"{}\" stays as an empty one", layer.name));
+            report.note(format!(
+                "all levels have the same layers, so \"{}\" stays as an empty one",
+                layer.name
+            ));
         }
     }
     for layer in level.layers.iter().filter(|layer| layer.image().is_some()) {

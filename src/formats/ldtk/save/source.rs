@@ -72,11 +72,6 @@ impl Source {
         std::iter::once(&self.opening.file).chain(self.opening.level_files.iter().flatten()).collect()
     }
 
-    /// What a new level, layer, kind or tileset with this name is called in the file, unless that is taken.
-    pub fn identifier(&self, name: &str) -> String {
-        self.opening.metadata.identifier_style().clean(name)
-    }
-
     /// The uid of the definition that stands for a layer in the last save or, before any, in the opened file.
     pub fn layer_uid(&self, level: LevelId, layer: LayerId) -> Option<u32> {
         match self.memory.layer_uids.get(&level) {

@@ -61,7 +61,8 @@ impl Source {
         let opening = &*self.opening;
         let folder = folder_of(&opening.file.path)?;
         let mut unused_images = Bundle::default();
-        let atlas = Atlas::in_place(&opening.baseline.tilesets, &opening.metadata, &folder, &mut unused_images);
+        let atlas =
+            Atlas::in_place(&opening.baseline.tilesets, &opening.metadata, &folder, &mut unused_images);
         let mut before = self.describe(&opening.baseline, Uids::new(&opening.metadata), atlas, &[])?;
 
         let every_level = || (0..project.levels.len()).collect();
