@@ -54,6 +54,11 @@ fn cause_of(error: &EvalAltResult) -> String {
         EvalAltResult::ErrorParsing(ParseErrorType::AssignmentToInvalidLHS(_), _) => {
             "this cannot be assigned to; to change what a call returns, put it in a variable first".into()
         }
+        EvalAltResult::ErrorDataRace(..) => {
+            format!(
+                "{error}: a closure uses the variable that its own call starts from; put the array in a variable first"
+            )
+        }
         _ => error.to_string(),
     }
 }

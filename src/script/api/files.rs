@@ -47,18 +47,12 @@ fn register_exports<This: Exportable>(members: &mut Members<This>) {
 fn export_of(session: &Session, level: Option<LevelId>, path: &str, on_save: bool) -> Result<Export> {
     let file = session.file(path)?;
     let holds_all_levels = Format::of(path.as_ref())?.holds_all_levels();
-    match level {
-        Some(level) => {
-            session.level(level)?;
-        }
-        None => {
-            let can_take_all =
-                holds_all_levels || mentions(&file, LEVEL_PATTERN) || session.project().levels.len() == 1;
-            ensure!(
-                can_take_all,
-                "\"{path}\" holds one level; put {LEVEL_PATTERN} in its name for a file each"
-            );
-        }
+    if let Some(level) = level {
+        session.level(level)?;
+    } else {
+        let can_take_all =
+            holds_all_levels || mentions(&file, LEVEL_PATTERN) || session.project().levels.len() == 1;
+        ensure!(can_take_all, "\"{path}\" holds one level; put {LEVEL_PATTERN} in its name for a file each");
     }
     Ok(Export { file, level, on_save })
 }

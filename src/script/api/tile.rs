@@ -64,7 +64,6 @@ fn store(session: &mut Session, tile: Tile, info: TileInfo) -> Result<()> {
     session.apply(Edit::SetTile(tile.unflipped(), Box::new(info)))
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "the registry takes fallible functions")]
 fn field(session: &mut Session, tile: Tile, name: &str) -> Result<Dynamic> {
     let fields = session.project().fields_of_tile(tile);
     Ok(fields.get(name).map_or(Dynamic::UNIT, |value| field_to_script(value, Cell::ZERO)))

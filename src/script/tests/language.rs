@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{assert_fails, dungeon, failure_of, printed_by};
-use crate::script::{Place, Run};
+use crate::script::Run;
 
 #[test]
 fn an_error_has_the_line_and_column_where_it_happened() {
@@ -48,6 +48,15 @@ fn functions_and_closures_see_the_project() {
 }
 
 #[test]
+fn a_closure_that_uses_the_variable_of_its_own_call_is_told_what_to_do() {
+    assert_fails("level.entities.filter(|entity| entity.level == level)", "in a variable first");
+    assert_eq!(
+        printed_by("let all = level.entities; print(all.filter(|entity| entity.level == level).len())"),
+        "2"
+    );
+}
+
+#[test]
 fn nothing_outside_the_project_can_be_reached() {
     assert_fails("import \"other\" as other;", "import");
     assert_fails("eval(\"1\")", "eval");
@@ -81,7 +90,7 @@ fn a_script_cannot_catch_being_cancelled_or_out_of_time() {
     assert_eq!(cancelled.cause, "the script was cancelled");
     let late = Run { time_limit: Some(Duration::from_millis(200)), ..run }.run(drop, || false).unwrap_err();
     assert!(late.cause.contains("time limit"), "{late}");
-    assert!(matches!(late.place, Some(Place { line: 2, .. })), "{late}");
+    assert_eq!(late.place.map(|place| place.line), Some(2));
 }
 
 #[test]
