@@ -81,8 +81,9 @@ fn assert_only_changes(what: &str, sample: &Sample, old: &Value, new: &Value, or
         let is_allowed =
             |step: &&str| allowed.contains(step) && (!is_structure(step) || steps.last() == Some(step));
         // A sparse file's fields have no uids to be told apart by, and may be missing.
-        let is_field =
-            origin == Origin::Sparse && path.contains("fieldInstances") && sample.members.contains("__value");
+        let is_field = origin == Origin::Sparse
+            && path.contains("fieldInstances")
+            && ["__value", "__identifier"].iter().any(|member| allowed.contains(member));
         assert!(is_field || steps.iter().any(is_allowed), "{what}: {path} changed");
         if let (Some(level), true) = (own_level, steps.contains(&"levels")) {
             let is_own = steps
