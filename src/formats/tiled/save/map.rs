@@ -65,9 +65,9 @@ impl MapSaver<'_> {
     /// Returns the map's new text.
     pub fn save(&self, output: &mut Output) -> Result<String> {
         let Self { tilesets, stored, level, placed, .. } = *self;
-        let dialect = Dialect::of(stored.text)?;
+        let (dialect, json_root) = Dialect::with_json_root(stored.text)?;
         let root = NodeText::root(stored.text, &dialect)?;
-        let mut map = root.open()?;
+        let mut map = root.open_with(json_root)?;
 
         let mut new_ids = output.handed_out.maps.remove(&level.id).unwrap_or_default();
         number_layers(&mut new_ids, level, stored.level, &map);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::json_style::JsonLayout;
 use super::xml_element::{Element, after_prolog, indentation_after};
 use crate::error::Result;
-use crate::formats::shared::{JsonStyle, line_end_of};
+use crate::formats::shared::{Container, JsonStyle, JsonText, line_end_of};
 use crate::formats::tiled::node::{Node, number};
 use crate::formats::tiled::schema::{LAYER_TAGS, NOTES};
 use crate::formats::tiled::write::json::drop_member_types;
@@ -69,18 +69,22 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn of(file: &str) -> Result<Self> {
-        let (layout, version, tiled_version) = if file.trim_start().starts_with('<') {
+        Ok(Self::with_json_root(file)?.0)
+    }
+
+    /// Also returns a JSON file's outermost object, since finding its members takes a pass over the whole file.
+    pub fn with_json_root(file: &str) -> Result<(Self, Option<Container<'_>>)> {
+        let keys = ["version", "tiledversion"];
+        let (layout, versions, json_root) = if file.trim_start().starts_with('<') {
             let root = Element::leaf(after_prolog(file)?)?;
-            (
-                Layout::Xml(XmlLayout::of(file, &root)),
-                root.attribute("version"),
-                root.attribute("tiledversion"),
-            )
+            (Layout::Xml(XmlLayout::of(file, &root)), keys.map(|key| root.attribute(key)), None)
         } else {
-            let Versions { version, tiledversion } = serde_json::from_str(file).unwrap_or_default();
-            (Layout::Json(JsonLayout::of(file)), Some(version.to_string()), Some(tiledversion.to_string()))
+            let root = JsonText::root(file).open()?;
+            let versions = keys.map(|key| root.get(key).map(|value| value.as_str().into()));
+            (Layout::Json(JsonLayout::of(file)), versions, Some(root))
         };
-        Ok(Self { layout, version: parse_version(version), tiled_version: parse_version(tiled_version) })
+        let [version, tiled_version] = versions.map(parse_version);
+        Ok((Self { layout, version, tiled_version }, json_root))
     }
 
     pub fn is_json(&self) -> bool {
@@ -176,13 +180,6 @@ impl Dialect {
             }
         }
     }
-}
-
-#[derive(Default, serde::Deserialize)]
-#[serde(default)]
-struct Versions {
-    version: Value,
-    tiledversion: Value,
 }
 
 /// A version that is not stated is 0.0.

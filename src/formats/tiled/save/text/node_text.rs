@@ -1,5 +1,7 @@
 //! One node of a Tiled file as text. Opened, it has the same members and lists whether the file is XML or JSON.
 
+use std::cell::OnceCell;
+
 use serde_json::Value;
 
 use super::dialect::{Dialect, Layout};
@@ -44,11 +46,17 @@ impl<'a> NodeText<'a> {
     }
 
     pub fn open(self) -> Result<OpenNode<'a>> {
-        let parts = match &self.dialect.layout {
-            Layout::Xml(layout) => Parts::Xml(XmlNode::open(self.text, self.indentation, layout)?),
-            Layout::Json(layout) => Parts::Json(JsonText::root(self.text).open()?, layout),
+        self.open_with(None)
+    }
+
+    /// `json` is the node's own object, if that has been opened already.
+    pub fn open_with(self, json: Option<Container<'a>>) -> Result<OpenNode<'a>> {
+        let parts = match (&self.dialect.layout, json) {
+            (Layout::Xml(layout), _) => Parts::Xml(XmlNode::open(self.text, self.indentation, layout)?),
+            (Layout::Json(layout), Some(object)) => Parts::Json(object, layout),
+            (Layout::Json(layout), None) => Parts::Json(JsonText::root(self.text).open()?, layout),
         };
-        Ok(OpenNode { whole: self, parts })
+        Ok(OpenNode { whole: self, parts, json_layers: OnceCell::new() })
     }
 
     /// The node with whatever differs between two descriptions of it changed.
@@ -68,6 +76,8 @@ enum Parts<'a> {
 pub struct OpenNode<'a> {
     pub whole: NodeText<'a>,
     parts: Parts<'a>,
+    /// A JSON list of layers is opened only once, since that takes a pass over all their tile data.
+    json_layers: OnceCell<Container<'a>>,
 }
 
 impl<'a> OpenNode<'a> {
@@ -147,6 +157,9 @@ impl<'a> OpenNode<'a> {
                     return Ok(Vec::new());
                 };
                 let items = member.open()?;
+                if matches!(list, List::Layers) {
+                    self.json_layers.get_or_init(|| items.clone());
+                }
                 let indentation = indentation_after(items.opening).unwrap_or_else(|| member.indentation());
                 items
                     .entries
@@ -174,7 +187,8 @@ impl<'a> OpenNode<'a> {
                 let text = if list.is_single() {
                     single_text(object, layout, list.key(), &items[0])
                 } else {
-                    list_text(object, layout, list.key(), &items)?
+                    let opened = self.json_layers.get().filter(|_| matches!(list, List::Layers));
+                    list_text(object, layout, list.key(), &items, opened)?
                 };
                 set_member(object, list.key(), text);
             }
@@ -273,13 +287,24 @@ fn single_text(object: &Container, layout: &JsonLayout, key: &str, item: &Item) 
     format!("{lead}{}", reindented(&item.text, item.indentation, indentation))
 }
 
-fn list_text(object: &Container, layout: &JsonLayout, key: &str, items: &[Item]) -> Result<String> {
+/// `opened` is the list that the file has, if that has been opened already.
+fn list_text<'a>(
+    object: &Container<'a>,
+    layout: &JsonLayout,
+    key: &str,
+    items: &[Item],
+    opened: Option<&Container<'a>>,
+) -> Result<String> {
     if items.is_empty() {
         return Ok("[]".into());
     }
     let ListLayout { opening, separator, closing } = layout.list(object.entry_indentation());
     let member = object.get(key).filter(|member| member.is_list());
-    let stored = member.map(JsonText::open).transpose()?.filter(|list| !list.entries.is_empty());
+    let stored = match opened {
+        Some(list) => Some(list.clone()),
+        None => member.map(JsonText::open).transpose()?,
+    };
+    let stored = stored.filter(|list| !list.entries.is_empty());
     let (Some(member), Some(mut list)) = (member, stored) else {
         let indentation = indentation_after(&opening).unwrap_or_default();
         let texts: Vec<_> =
