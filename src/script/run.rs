@@ -114,6 +114,7 @@ impl<'a> Run<'a> {
             }
             return Err(failure);
         }
+        session.remove_unused_implied_kinds()?;
         let project = session.settled()?.clone();
         stop.check()?;
         let exports = std::mem::take(&mut session.exports).into_values().collect();

@@ -16,7 +16,7 @@ use crate::formats::exports::stays_in;
 use crate::formats::{FileView, absolute, folder_of};
 use crate::grid::Size;
 use crate::id::{LevelId, TilesetId};
-use crate::project::{Edit, Level, LevelEdit, Project};
+use crate::project::{Edit, EntityKind, Level, LevelEdit, Project};
 use crate::tileset::SheetLayout;
 
 /// How many names a message lists.
@@ -43,6 +43,8 @@ pub struct Session {
     /// By file, so that a later export to a file replaces an earlier one.
     pub exports: IndexMap<PathBuf, ExportRequest>,
     pub added_levels: usize,
+    /// The kinds that were added only because an entity was given their names, as they were then.
+    pub implied_kinds: Vec<EntityKind>,
     /// The levels that `--level` leaves out of `project.levels`.
     pub unlisted_levels: HashSet<LevelId>,
     /// The names that handles of terrain layers stand for.
@@ -66,6 +68,7 @@ impl Session {
             entity_batches: BTreeMap::new(),
             exports: IndexMap::new(),
             added_levels: 0,
+            implied_kinds: Vec::new(),
             unlisted_levels: HashSet::new(),
             terrain_layer_names: IndexSet::new(),
             sheet_measures: HashMap::new(),
@@ -118,6 +121,28 @@ impl Session {
     pub fn edit_level(&mut self, level: LevelId, edit: LevelEdit) -> Result<()> {
         self.level(level)?;
         self.apply(edit.in_level(level))
+    }
+
+    /// Removes the implied kinds that are unchanged and that nothing uses. A companion would have to hold them.
+    pub fn remove_unused_implied_kinds(&mut self) -> Result<()> {
+        let implied = std::mem::take(&mut self.implied_kinds);
+        if implied.is_empty() {
+            return Ok(());
+        }
+        let project = self.settled()?;
+        let in_levels = project.levels.iter().flat_map(|level| level.entities());
+        let in_templates = project.templates.iter().flat_map(|template| template.entities.iter());
+        let in_stamps = project.stamps.iter().flat_map(|stamp| stamp.entities.iter());
+        let in_use: HashSet<_> =
+            in_levels.chain(in_templates).chain(in_stamps).map(|entity| entity.kind).collect();
+        let mut removals = Vec::new();
+        for kind in &implied {
+            let is_used = in_use.contains(&kind.id) || project.rules.slots.named(&kind.name).is_some();
+            if !is_used && project.kind(kind.id) == Some(kind) {
+                removals.push(Edit::RemoveKind(kind.id));
+            }
+        }
+        if removals.is_empty() { Ok(()) } else { self.apply(Edit::Several(removals)) }
     }
 
     /// Passes on the result of a search by name, and keeps the reason why it found nothing.

@@ -185,6 +185,23 @@ fn check_names_missing_files_and_broken_references() {
 }
 
 #[test]
+fn check_counts_a_missing_image_from_the_folder_of_the_opened_file() {
+    let folder = cases();
+    folder
+        .write("maps/fields/main.tmx", folder.text("plain.tmx").replace("sheet.png", "../../items/gone.png"));
+    folder.write(
+        "maps/all.world",
+        json!({"maps": [{"fileName": "fields/main.tmx", "x": 0, "y": 0}]}).to_string(),
+    );
+    for (file, path) in
+        [("maps/all.world", "../items/gone.png"), ("maps/fields/main.tmx", "../../items/gone.png")]
+    {
+        let expected = format!("error: the image {path} is missing");
+        assert_eq!(check(&folder, file, "missing-file"), (1, vec![expected]));
+    }
+}
+
+#[test]
 fn a_save_of_many_maps_that_is_killed_is_all_or_nothing_at_the_next_opening() {
     const MAP_COUNT: usize = 120;
     let names: Vec<_> = (0..MAP_COUNT).map(|number| format!("{}/{number:03}.tmx", number / 40)).collect();

@@ -22,7 +22,7 @@ impl Source {
             Some(old) if self.types.class_of_kind(&old.name).is_some() => true,
             // Objects may have a class that nothing defines. It gets a definition along with its first field.
             Some(old) => !kind.is_builtin && old.name != PLAIN_OBJECT && !kind.fields.is_empty(),
-            None => !kind.is_builtin,
+            None => !kind.is_builtin && !kind.fields.is_empty(),
         }
     }
 

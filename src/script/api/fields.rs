@@ -9,6 +9,9 @@ use crate::grid::{Cell, Point};
 use crate::script::handles::EntityHandle;
 use crate::script::values::{FromScript, Measure, ToScript, map_of, member, mismatch};
 
+/// Up to this, an integer and a float can hold the same whole numbers.
+const MAX_EXACT_NUMBER: u64 = 1 << f64::MANTISSA_DIGITS;
+
 /// `origin` is the file's cell at the level's top-left corner, which points count from.
 pub fn field_to_script(field: &Field, origin: Cell) -> Dynamic {
     match field {
@@ -68,8 +71,16 @@ fn type_of(value: &Dynamic) -> Result<FieldType> {
 fn item_from_script(value: Dynamic, wanted: &FieldType, enums: &Enums, origin: Cell) -> Result<Field> {
     Ok(match wanted {
         FieldType::Bool => Field::Bool(bool::from_script(value)?),
-        FieldType::Integer => Field::Integer(i64::from_script(value)?),
-        FieldType::Float => Field::Float(f64::from_script(value)?),
+        FieldType::Integer => {
+            let is_too_large = value.as_float().is_ok_and(|number| number.abs() > MAX_EXACT_NUMBER as f64);
+            ensure!(!is_too_large, "{value} is too large to be stored exactly as an integer");
+            Field::Integer(i64::from_script(value)?)
+        }
+        FieldType::Float => {
+            let is_too_large = value.as_int().is_ok_and(|number| number.unsigned_abs() > MAX_EXACT_NUMBER);
+            ensure!(!is_too_large, "{value} is too large to be stored exactly as a float");
+            Field::Float(f64::from_script(value)?)
+        }
         FieldType::Text => Field::Text(String::from_script(value)?),
         FieldType::Colour => Field::Colour(parse_colour(&String::from_script(value)?)?),
         FieldType::Reference => Field::Reference(Option::from_script(value)?),
@@ -102,7 +113,7 @@ pub fn type_named(name: &str, enums: &Enums) -> Result<FieldType> {
 /// What decides how a value is stored in a field.
 pub struct Assignment<'a> {
     pub name: &'a str,
-    /// The default, if the field has a definition. The value must then have its type.
+    /// The default, if the field has a definition.
     pub defined: Option<&'a Field>,
     /// What the field reads as while it has no value of its own.
     pub inherited: Option<&'a Field>,
@@ -135,19 +146,16 @@ impl Assignment<'_> {
         read.is_string() && value.is_string() && read.to_string() == value.to_string()
     }
 
-    /// A field with no definition keeps its type where the value fits that, and otherwise takes the value's.
+    /// A field keeps its type. An empty list with no definition has only a guessed one, which gives way.
     fn convert(&self, value: Dynamic, present: Option<&Field>) -> Result<Field> {
         let Some(model) = self.defined.or(present) else {
             return field_from_script(value, None, self.enums, self.origin);
         };
-        let item_type = model.item_type();
-        let has_fixed_type = self.defined.is_some() || matches!(item_type, FieldType::Enum(_));
-        if has_fixed_type {
-            ensure!(value.is_array() || !model.is_list(), "it is a list, so its value is an array");
-            ensure!(!value.is_array() || model.is_list(), "it is not a list");
-            return field_from_script(value, Some(&item_type), self.enums, self.origin);
-        }
-        field_from_script(value.clone(), Some(&item_type), self.enums, self.origin)
-            .or_else(|_| field_from_script(value, None, self.enums, self.origin))
+        ensure!(value.is_array() || !model.is_list(), "it is a list, so its value is an array");
+        ensure!(!value.is_array() || model.is_list(), "it is not a list");
+        let is_guessed = self.defined.is_none()
+            && matches!(model, Field::List(FieldType::Text, items) if items.is_empty());
+        let wanted = (!is_guessed).then(|| model.item_type());
+        field_from_script(value, wanted.as_ref(), self.enums, self.origin)
     }
 }

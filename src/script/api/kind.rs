@@ -6,9 +6,10 @@ use super::fields::{field_from_script, field_to_script, type_named};
 use crate::dungeon::kinds::PLAYER;
 use crate::error::{Result, ensure, error};
 use crate::field::{FieldDef, FieldDefs};
+use crate::formats::imported_kind;
 use crate::grid::Cell;
 use crate::id::{FieldId, KindId};
-use crate::project::{Edit, EntityKind, Owner, component};
+use crate::project::{Edit, EntityKind, Owner};
 use crate::script::handles::ProjectHandle;
 use crate::script::registry::{Members, Registry};
 use crate::script::session::{Session, find_named};
@@ -106,21 +107,24 @@ fn kind_named(session: &mut Session, _: ProjectHandle, name: String) -> Result<O
     Ok(session.found(search))
 }
 
+/// The kind is what reading its name in a map would give, so that a `player` is a start and needs no companion.
 fn add_kind(session: &mut Session, _: ProjectHandle, name: String) -> Result<KindId> {
     ensure!(session.project().kind_named(&name).is_none(), "there is already a kind \"{name}\"");
     // The kind that Play spawns as the player is Warren's own, whatever else has that name.
     let id = KindId::unused(&name, |id| id == PLAYER || session.project().kind(id).is_some());
-    let kind = EntityKind { id, components: vec![component::SPRITE.into()], ..EntityKind::new(name) };
+    let kind = EntityKind { id, ..imported_kind(&name) };
     session.apply(Edit::PutKind(Box::new(kind)))?;
     Ok(id)
 }
 
 /// The kind of this name. It is added if it is new, since a class in Tiled is any text.
 pub fn kind_or_new<'a>(session: &'a mut Session, name: &str) -> Result<&'a EntityKind> {
-    let id = match session.project().kind_named(name) {
-        Some(kind) => kind.id,
-        None => add_kind(session, ProjectHandle, name.into())?,
-    };
+    if let Some(id) = session.project().kind_named(name).map(|kind| kind.id) {
+        return kind_of(session, id);
+    }
+    let id = add_kind(session, ProjectHandle, name.into())?;
+    let kind = kind_of(session, id)?.clone();
+    session.implied_kinds.push(kind);
     kind_of(session, id)
 }
 

@@ -211,3 +211,34 @@ fn an_export_holds_the_project_as_it_was_when_asked_for() {
     assert_eq!(names, [("a.png", "Level 1"), ("b.png", "b")]);
     assert_fails("project.add_level(\"b\"); project.export_to(\"a.tmx\")", "{level}");
 }
+
+#[test]
+fn a_field_with_no_definition_keeps_its_type_until_it_is_taken_away() {
+    let fields = r#"level["count"] = 1; level["speed"] = 0.5; level["title"] = "a"; level["steps"] = [];"#;
+    let changes = r#"
+        level["count"] = 2.0; level["speed"] = 2; level["title"] = (); level["title"] = 3; level["steps"].push(4);
+        print([level["count"], level["speed"], level["title"], level["steps"]]);"#;
+    assert_eq!(printed_by(&format!("{fields}{changes}")), "[2, 2.0, 3, [4]]");
+    for (statement, words) in [
+        (r#"level["count"] = 2.5"#, "field \"count\": expected a whole number, but got 2.5"),
+        (r#"level["count"] = 1e30"#, "too large to be stored exactly as an integer"),
+        (r#"level["speed"] = 9007199254740993"#, "too large to be stored exactly as a float"),
+        (r#"level["title"] = 3"#, "expected a string, but got 3"),
+        (r#"level["count"] = [1]"#, "it is not a list"),
+        (r#"level["steps"] = 1"#, "it is a list"),
+    ] {
+        assert_fails(&format!("{fields}{statement}"), words);
+    }
+}
+
+#[test]
+fn a_kind_that_was_only_named_stays_if_it_is_used_or_changed() {
+    let text = r#"
+        project.add_kind("added");
+        let entity = level.entities[0];
+        for name in ["passing", "changed", "used"] { entity.kind = name; }
+        project.kind("changed").define_field("hp", 1);"#;
+    let project = outcome_of(text).project;
+    let are_kept = ["added", "passing", "changed", "used"].map(|name| project.kind_named(name).is_some());
+    assert_eq!(are_kept, [true, false, true, true]);
+}

@@ -1,7 +1,10 @@
 //! A script sees a Tiled map as Tiled shows it, and changes only the lines that it is about.
 
 use super::{OBJECTS, PLAIN, tiled_folder};
+use crate::Folder;
 
+const DOOR: &str = include_str!("../../fixtures/cases/classes/door.tmx");
+const CLASSES: &str = include_str!("../../fixtures/cases/classes/game.tiled-project");
 const GROUND: &str = r#" <layer id="1" name="ground" width="4" height="3">"#;
 
 fn infinite_map() -> String {
@@ -13,6 +16,13 @@ fn infinite_map() -> String {
     let objects = r#"<objectgroup id="2" name="things"><object id="1" x="-250" y="-500.5"/></objectgroup>
         <imagelayer id="3" name="sky" offsetx="3" offsety="4"><image source="sheet.png"/></imagelayer>"#;
     format!("{}{GROUND}{data}</layer>\n{objects}</map>", head.replace(r#"infinite="0""#, r#"infinite="1""#))
+}
+
+fn folder_with_classes() -> Folder {
+    let folder = tiled_folder();
+    folder.write("classes/door.tmx", DOOR);
+    folder.write("classes/game.tiled-project", CLASSES);
+    folder
 }
 
 #[test]
@@ -93,11 +103,7 @@ fn layers_have_the_files_names_even_where_those_are_alike() {
 
 #[test]
 fn a_class_gives_typed_defaults_that_are_written_only_when_changed() {
-    let folder = tiled_folder();
-    let door = include_str!("../../fixtures/cases/classes/door.tmx");
-    folder.write("classes/door.tmx", door);
-    folder
-        .write("classes/game.tiled-project", include_str!("../../fixtures/cases/classes/game.tiled-project"));
+    let folder = folder_with_classes();
     let text = r#"let gate = level.entities[0]; print([gate["locked"], gate["strength"]]); gate["locked"] = true; gate["strength"] += 1;"#;
     assert_eq!(folder.script("classes/door.tmx", text), "[true, 30]");
     let saved = folder.text("classes/door.tmx");
@@ -105,6 +111,76 @@ fn a_class_gives_typed_defaults_that_are_written_only_when_changed() {
         saved.contains(r#"<property name="strength" type="int" value="31"/>"#) && !saved.contains("locked"),
         "{saved}"
     );
+}
+
+#[test]
+fn a_kind_that_is_made_by_naming_it_is_what_reading_the_map_gives() {
+    let folder = tiled_folder();
+    folder.script("objects.tmx", r#"level.entities[1].kind = "npc";"#);
+    folder.script("objects.tmx", r#"level.entities[1].kind = "player";"#);
+    assert_eq!(folder.text("objects.tmx"), OBJECTS);
+    assert!(!folder.path("objects.tmx.warren").exists());
+
+    for (name, component) in [("player", "Start"), ("Player", "Start"), ("SPAWN", "Start"), ("npc", "Sprite")]
+    {
+        folder.write("plain.tmx", PLAIN);
+        let add = format!(r#"level.add_entity("{name}", 8, 8);"#);
+        let look = format!(r#"print(project.kind("{name}").components);"#);
+        let expected = format!(r#"["{component}"]"#);
+        assert_eq!(folder.script("plain.tmx", &format!("{add}{look}")), expected);
+        assert!(!folder.path("plain.tmx.warren").exists(), "{}", folder.text("plain.tmx.warren"));
+        assert_eq!(folder.script("plain.tmx", &look), expected);
+    }
+}
+
+#[test]
+fn a_kind_becomes_a_class_only_with_its_first_field() {
+    let folder = folder_with_classes();
+    let assert_only_map_is = |expected: &str| {
+        assert_eq!(folder.text("classes/door.tmx"), expected);
+        assert_eq!(folder.text("classes/game.tiled-project"), CLASSES);
+        assert_eq!(folder.entries("classes").len(), 2, "{:?}", folder.entries("classes"));
+    };
+    let misspell = r#"level.entities[0].kind = "Dor";"#;
+    let correct = r#"level.entities[0].kind = "Door";"#;
+    for file in ["classes/door.tmx", "classes/game.tiled-project"] {
+        folder.script(file, misspell);
+        assert_only_map_is(&DOOR.replace("Door", "Dor"));
+        folder.script(file, correct);
+        assert_only_map_is(DOOR);
+        folder.script(file, &format!("{misspell}{correct}"));
+        assert_only_map_is(DOOR);
+    }
+
+    folder.script("classes/door.tmx", &format!(r#"{misspell} project.kind("Dor").define_field("hp", 3);"#));
+    let class = &folder.json("classes/game.tiled-project")["propertyTypes"][1];
+    assert_eq!([&class["name"], &class["members"][0]["name"]], ["Dor", "hp"]);
+}
+
+#[test]
+fn a_property_keeps_its_type() {
+    let folder = tiled_folder();
+    let map = OBJECTS
+        .replace(r#""picture" type="file" value="sheet.png""#, r##""glow" type="color" value="#80ff0000""##);
+    folder.write("objects.tmx", &map);
+    for (statement, words) in [
+        (r#"level.entities[3]["glow"] = "red""#, ["glow", "\"red\" is not #rrggbb"]),
+        (r#"level.entities[2]["gold"] = "lots""#, ["gold", "expected a whole number"]),
+        (
+            r#"let tile = project.tile("sheet", 2); tile["gold"] = "lots""#,
+            ["gold", "expected a whole number"],
+        ),
+    ] {
+        folder.script_fails("objects.tmx", statement, &words);
+    }
+    let text = r##"
+        let tile = project.tile("sheet", 2);
+        tile["gold"] = 6.0;
+        print(level.entities[3]["glow"]);
+        level.entities[3]["glow"] = "#00ff0040";"##;
+    assert_eq!(folder.script("objects.tmx", text), "#ff000080");
+    let expected = map.replace(r#"value="5""#, r#"value="6""#).replace("#80ff0000", "#4000ff00");
+    assert_eq!(folder.text("objects.tmx"), expected);
 }
 
 #[test]

@@ -71,6 +71,7 @@ fn new_kinds_fields_and_enums_are_there_when_the_project_is_opened_again() {
         Edit::Several(vec![
             Edit::SetEnum("Metal".into(), vec!["iron".into(), "tin".into()]),
             Edit::PutKind(Box::new(EntityKind::new("Chest"))),
+            Edit::PutField(Owner::Kind(KindId::from_name("Chest")), FieldDef::new("gold", Field::Integer(1))),
             put_field("metal", metal.clone()),
             put_field("colour", Field::Colour([1, 2, 3, 4])),
             put_field("weight", Field::Float(2.0)),
@@ -138,4 +139,10 @@ fn an_undefined_class_is_defined_with_its_first_field() {
         folder.open("classes/door.tmx").0.project.kind(DOOR).unwrap().fields.default_of("open"),
         Some(&Field::Bool(true))
     );
+}
+
+#[test]
+fn a_new_kind_with_no_fields_gets_no_class() {
+    let folder = TestFolder::with_cases();
+    assert_eq!(saved(&folder, |_| Edit::PutKind(Box::new(EntityKind::new("Chest")))), None);
 }
