@@ -17,15 +17,12 @@ enum Contents {
     Bytes(Arc<[u8]>),
 }
 
-impl Contents {
-    fn on_disk(path: &Path) -> Result<Self> {
-        if path.try_exists().in_file(path)? {
-            Ok(Self::Bytes(crate::read::bytes(path)?.into()))
-        } else {
-            Ok(Self::Absent)
-        }
-    }
+/// The bytes of a file, if it is there.
+fn on_disk(path: &Path) -> Result<Option<Vec<u8>>> {
+    if path.try_exists().in_file(path)? { crate::read::bytes(path).map(Some) } else { Ok(None) }
+}
 
+impl Contents {
     fn after(change: &FileChange) -> Self {
         match change {
             FileChange::Edited(bytes) | FileChange::Created(bytes) => Self::Bytes(bytes.as_slice().into()),
@@ -36,7 +33,7 @@ impl Contents {
     fn bytes(&self) -> Option<Cow<'_, [u8]>> {
         match self {
             Self::Absent => None,
-            Self::Text(file) => Some(file.bytes().into()),
+            Self::Text(file) => Some(file.bytes()),
             Self::Bytes(bytes) => Some(Cow::Borrowed(bytes)),
         }
     }
@@ -44,11 +41,16 @@ impl Contents {
     fn fingerprint(&self) -> Option<u64> {
         Some(hash::bytes(&self.bytes()?))
     }
-}
 
-impl PartialEq for Contents {
-    fn eq(&self, other: &Self) -> bool {
-        self.bytes() == other.bytes()
+    fn shared_bytes(&self) -> Option<Arc<[u8]>> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.clone()),
+            Self::Absent | Self::Text(_) => self.bytes().map(Arc::from),
+        }
+    }
+
+    fn is(&self, found: Option<&[u8]>) -> bool {
+        self.bytes().as_deref() == found
     }
 }
 
@@ -94,7 +96,7 @@ impl KnownFiles {
     pub fn changed_on_disk(&self) -> Vec<PathBuf> {
         let mut changed = Vec::new();
         for (path, file) in &self.0 {
-            if !Contents::on_disk(path).is_ok_and(|found| found == file.latest) {
+            if !on_disk(path).is_ok_and(|found| file.latest.is(found.as_deref())) {
                 changed.push(path.clone());
             }
         }
@@ -112,25 +114,26 @@ impl KnownFiles {
         let mut plan = Plan::default();
         for (path, file) in &self.0 {
             let wanted = changes.get(path).map_or_else(|| file.original.clone(), Contents::after);
-            plan.add(path, file, &Contents::on_disk(path)?, wanted);
+            plan.add(path, file, on_disk(path)?.as_deref(), wanted);
         }
         for (path, change) in changes.iter().filter(|(path, _)| !self.contains(path)) {
-            let found = Contents::on_disk(path)?;
-            let file = KnownFile { original: found.clone(), latest: Contents::Absent };
-            plan.add(path, &file, &found, Contents::after(change));
+            let found = on_disk(path)?;
+            let original = found.as_deref().map_or(Contents::Absent, |bytes| Contents::Bytes(bytes.into()));
+            let file = KnownFile { original, latest: Contents::Absent };
+            plan.add(path, &file, found.as_deref(), Contents::after(change));
         }
         Ok(plan)
     }
 }
 
 impl Plan {
-    fn add(&mut self, path: &Path, file: &KnownFile, found: &Contents, wanted: Contents) {
-        if *found != wanted {
-            if *found != file.latest {
+    fn add(&mut self, path: &Path, file: &KnownFile, found: Option<&[u8]>, wanted: Contents) {
+        if !wanted.is(found) {
+            if !file.latest.is(found) {
                 self.changed_by_others.push(path.into());
             }
-            let bytes = wanted.bytes().map(Arc::from);
-            self.writes.push(FileWrite { path: path.into(), before: found.fingerprint(), bytes });
+            let bytes = wanted.shared_bytes();
+            self.writes.push(FileWrite { path: path.into(), before: found.map(hash::bytes), bytes });
         }
         let is_gone_again = matches!((&file.original, &wanted), (Contents::Absent, Contents::Absent));
         if !is_gone_again {

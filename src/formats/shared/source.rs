@@ -1,5 +1,6 @@
 //! Another editor's files as they were read, and the changes that saving in place makes to them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,8 +32,11 @@ impl SourceFile {
     }
 
     /// The bytes that the file had when it was read.
-    pub fn bytes(&self) -> Vec<u8> {
-        self.encode(&self.text)
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        match self.marked_encoding {
+            Some(_) => self.encode(&self.text).into(),
+            None => self.text.as_bytes().into(),
+        }
     }
 
     /// The bytes of `text` in this file's encoding.
