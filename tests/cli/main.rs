@@ -4,6 +4,7 @@
 mod architecture;
 mod bad_input;
 mod commands;
+mod companions;
 mod drawing;
 mod exports;
 mod file_variants;

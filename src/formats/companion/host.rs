@@ -1,6 +1,7 @@
 //! The Tiled or LDtk files that a companion lies beside: what they can hold, and the ids that they give to things.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::formats::shared::{Changes, Report, SourceFile};
@@ -15,7 +16,7 @@ const BACKGROUND_KEY: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub enum Host {
-    Tiled(tiled::Source),
+    Tiled(Arc<tiled::Source>),
     Ldtk(ldtk::Source),
 }
 
@@ -40,7 +41,7 @@ impl Host {
 
     pub fn save(&self, project: &Project, changes: &mut Changes, report: &mut Report) -> Result<Self> {
         Ok(match self {
-            Self::Tiled(source) => Self::Tiled(source.save(project, changes, report)?),
+            Self::Tiled(source) => Self::Tiled(Arc::new(source.save(project, changes, report)?)),
             Self::Ldtk(source) => Self::Ldtk(source.save(project, changes, report)?),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::host::Host;
 use super::renaming::Renaming;
 use super::store::Store;
 use crate::id::{LayerId, LevelId};
@@ -28,6 +29,15 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// Whether a level is in the other editor's files, and not only in the companion.
+    pub fn has_file(&self, level: LevelId, host: &Host) -> bool {
+        if host.is_lone_map() {
+            self.baseline.level(level).is_some()
+        } else {
+            !self.further_levels.contains(&level)
+        }
+    }
+
     /// Whether a level that is as it was opened still comes out the same in the files.
     pub fn has_same_definitions(&self, project: &Project) -> bool {
         let opened = &self.lifted;

@@ -4,21 +4,21 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::describe::{Describer, describe_definitions, describe_level, describe_tilesets, with_ldtk_names};
-use super::file::{Definitions, TilesetKey};
+use super::describe::{Describer, describe, with_ldtk_names};
+use super::file::TilesetKey;
 use super::host::Host;
 use super::lift::lift;
-use super::lower::{CreatedImages, lower};
+use super::lower::{CreatedImages, lower, with_images_as_read, with_translated_layers_as_new};
 use super::opening::Opening;
 use super::renaming::{Renaming, find_tilesets};
-use super::store::{Contents, Store};
-use crate::error::{Context, Error, Result};
+use super::store::Store;
+use crate::error::Result;
 use crate::field::{self, Reference};
-use crate::formats::native::parts::LevelFile;
-use crate::formats::shared::{Changes, FileChange, Imported, Report, SourceFile, absolute};
+
+use crate::formats::shared::{Changes, Imported, Report, SourceFile, absolute};
 use crate::formats::{ldtk, tiled};
 use crate::id::{LevelId, TilesetId};
-use crate::project::{Level, Project};
+use crate::project::Project;
 
 /// Another editor's files and their companions, as they were opened.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub struct Source {
 /// Opens a Tiled map, world or project.
 pub fn open_tiled(path: &Path) -> Result<(Imported, Source)> {
     let (imported, source) = tiled::import(path)?;
-    with_companions(path, imported, Host::Tiled(source))
+    with_companions(path, imported, Host::Tiled(Arc::new(source)))
 }
 
 pub fn open_ldtk(path: &Path) -> Result<(Imported, Source)> {
@@ -81,29 +81,24 @@ impl Source {
         if *project == opening.lifted {
             return Ok(next);
         }
-        let (project, stand_in) = self.with_level_for_lone_map(project);
-        let has_same_definitions = opening.has_same_definitions(&project);
-        let mut changed = HashSet::new();
-        for level in project.levels.iter().filter(|level| self.has_file(level.id)) {
-            let as_opened = opening.lifted.level_index(level.id).map(|index| &opening.lifted.levels[index]);
-            if !has_same_definitions || as_opened != Ok(level) {
-                changed.insert(level.id);
-            }
+        let (mut project, stand_in) = self.with_level_for_lone_map(project);
+        if !self.host.is_tiled() {
+            project = with_translated_layers_as_new(project, opening);
         }
+        let changed = self.changed_levels(&project);
         let plain = match self.host {
             Host::Tiled(_) => {
-                let has_map = |level| self.has_file(level);
-                lower(&project, has_map, &changed, (opening, &self.host), &mut next.created_images, changes)?
+                lower(&project, &changed, opening, &self.host, &mut next.created_images, changes)?
             }
-            Host::Ldtk(_) => project.clone(),
+            Host::Ldtk(_) => with_images_as_read(project.clone(), opening),
         };
         next.host = self.host.save(&self.with_ids_as_read(&plain), changes, report)?;
 
         let mut ids_in_files: HashMap<_, _> = stand_in.into_iter().collect();
         let (held, held_host) = match &next.host {
-            Host::Tiled(_) => (plain, next.host.clone()),
+            Host::Tiled(_) => (self.without_unlisted_tilesets(plain), next.host.clone()),
             Host::Ldtk(source) => {
-                let (mut held, held_host) = self.read_back(source, &project, &changed, changes)?;
+                let (mut held, held_host) = self.read_back(source, &plain, &changed, changes)?;
                 ids_in_files = take_level_ids(&mut held, &project);
                 (held, held_host)
             }
@@ -117,18 +112,38 @@ impl Source {
             ids_in_files: &ids_in_files,
         };
         let renamed = if self.host.is_tiled() { project.clone() } else { with_ldtk_names(describer) };
-        let contents = self.describe(Describer { project: &renamed, ..describer }, &changed, changes)?;
+        let contents = describe(Describer { project: &renamed, ..describer }, &changed)?;
         self.warn_of_shared_rules(&project, report);
         opening.store.write(contents, changes)?;
         Ok(next)
     }
 
-    /// Whether a level is in the other editor's files, and not only in the companion.
-    fn has_file(&self, level: LevelId) -> bool {
-        if self.host.is_lone_map() {
-            return self.opening.baseline.level(level).is_some();
+    /// The levels of the other editor's files that may come out differently from how they were read.
+    fn changed_levels(&self, project: &Project) -> HashSet<LevelId> {
+        let opening = &*self.opening;
+        let has_same_definitions = opening.has_same_definitions(project);
+        let mut changed = HashSet::new();
+        for level in project.levels.iter().filter(|level| opening.has_file(level.id, &self.host)) {
+            let is_as_in =
+                |other: &Project| other.levels.iter().any(|other| other.id == level.id && other == level);
+            // LDtk's saver writes each level that is not the one that it read.
+            let is_skipped = self.host.is_tiled() || is_as_in(&opening.baseline);
+            if !(has_same_definitions && is_as_in(&opening.lifted) && is_skipped) {
+                changed.insert(level.id);
+            }
         }
-        !self.opening.further_levels.contains(&level)
+        changed
+    }
+
+    /// A tileset that only removed maps had is not read again.
+    fn without_unlisted_tilesets(&self, mut plain: Project) -> Project {
+        if self.opening.baseline.levels.iter().all(|level| plain.level(level.id).is_some()) {
+            return plain;
+        }
+        let mut listed = plain.tilesets_in_use();
+        listed.extend(plain.levels.iter().flat_map(|level| self.tilesets_of(level.id)));
+        Arc::make_mut(&mut plain.tilesets).retain(|tileset| listed.contains(&tileset.id));
+        plain
     }
 
     /// If the level of a lone map has been removed, the first level takes its id. Also returns its own id and that one.
@@ -179,87 +194,12 @@ impl Source {
         let levels: Vec<_> = changed.iter().copied().collect();
         let (held, source) = saved.read_back(changes, &levels)?;
         let folder = self.opening.store.definitions_folder()?;
-        let key_of = |id| {
-            self.opening
-                .baseline
-                .tileset(id)
-                .filter(|_| self.opening.lifted.tileset(id) == project.tileset(id))
-        };
-        let keys: Vec<_> = project
-            .tilesets
-            .iter()
-            .map(|tileset| Some(TilesetKey::of(key_of(tileset.id).unwrap_or(tileset), &folder)))
-            .collect();
+        let keys: Vec<_> =
+            project.tilesets.iter().map(|tileset| Some(TilesetKey::of(tileset, &folder))).collect();
         let ids: Vec<_> = project.tilesets.iter().map(|tileset| tileset.id).collect();
         let found = find_tilesets(&keys, &held.tilesets, &folder).into_iter().zip(&ids);
         let wanted = found.filter_map(|(found, &id)| Some((found?, id))).collect();
         Ok((Renaming::of_tilesets(&held.tilesets, wanted, &ids).project(&held), Host::Ldtk(source)))
-    }
-
-    /// What each companion has to hold.
-    fn describe(
-        &self,
-        describer: Describer,
-        changed: &HashSet<LevelId>,
-        changes: &Changes,
-    ) -> Result<Contents> {
-        let Describer { project, host, held, opening, .. } = describer;
-        let store = &opening.store;
-        let mut contents = store.contents.clone();
-        let (mut definitions, named) = describe_definitions(describer)?;
-        for removed in opening.baseline.levels.iter().filter(|level| project.level(level.id).is_none()) {
-            // A map that only leaves its world keeps its companion.
-            let is_gone = self
-                .host
-                .map_path(removed.id)
-                .is_none_or(|map| changes.get(map) == Some(&FileChange::Removed));
-            if let Some(content) =
-                contents.get_mut(&store.path_for(removed.id, &self.host)).filter(|_| is_gone)
-            {
-                content.levels.retain(|entry| !host.is_tiled() && entry.id != removed.id.to_string());
-            }
-        }
-        for level in project.levels.iter().filter(|level| changed.contains(&level.id)) {
-            let place = || format!("level \"{}\"", level.name);
-            let held = held.level(level.id).ok_or_else(|| Error::new("it was not saved")).within(place)?;
-            let entry = describe_level(describer, level, held, &named).within(place)?;
-            let entries = &mut contents.entry(store.path_for(level.id, host)).or_default().levels;
-            let earlier =
-                entries.iter().position(|entry| host.is_tiled() || entry.id == level.id.to_string());
-            entries.splice(earlier.map_or(entries.len()..entries.len(), |index| index..index + 1), entry);
-        }
-
-        let root = contents.entry(store.root.clone()).or_default();
-        let further = project.levels.iter().filter(|level| !self.has_file(level.id));
-        root.further_levels = further
-            .map(|level| describer.value_of(&LevelFile::of(level, &project.kinds)))
-            .collect::<Result<_>>()?;
-        root.level_order = self.level_order(project);
-
-        contents.entry(store.definitions_path.clone()).or_default().definitions = Some(definitions.clone());
-        let text = serde_json::to_string(&contents.values().collect::<Vec<_>>()).map_err(Error::new)?;
-        definitions.tilesets = describe_tilesets(describer, &text)?;
-        // Maps that are not open may still name this file.
-        let is_needed = definitions != Definitions::default() || store.are_definitions_shared;
-        contents.entry(store.definitions_path.clone()).or_default().definitions =
-            is_needed.then_some(definitions);
-        Ok(contents)
-    }
-
-    /// The names of all levels, unless opening gives them in this order anyway.
-    fn level_order(&self, project: &Project) -> Vec<String> {
-        let rank = |level: &Arc<Level>| {
-            let place_in_files = match self.opening.baseline.level_index(level.id) {
-                _ if self.host.holds_level_order() => 0,
-                Ok(index) => index,
-                Err(_) => usize::MAX,
-            };
-            (!self.has_file(level.id), place_in_files)
-        };
-        if project.levels.is_sorted_by_key(rank) {
-            return Vec::new();
-        }
-        project.levels.iter().map(|level| level.name.clone()).collect()
     }
 
     fn warn_of_shared_rules(&self, project: &Project, report: &mut Report) {

@@ -37,9 +37,7 @@ pub fn describe_definitions(describer: Describer) -> Result<(Definitions, BTreeS
     } else if *rules != held.rules {
         definitions.rules = Some(to_value(&RulesFile::of(rules))?);
     }
-    if !host.is_tiled()
-        && (!project.stamps.is_empty() || definitions.rule_changes.warren.contains_key("terrains"))
-    {
+    if !host.is_tiled() && (!project.stamps.is_empty() || !definitions.rule_changes.is_empty()) {
         definitions.terrain_names = terrain_names(rules.terrains.iter().map(|terrain| terrain.code), rules);
     }
     for template in project.templates.iter() {
@@ -63,13 +61,14 @@ pub fn describe_definitions(describer: Describer) -> Result<(Definitions, BTreeS
 fn describe_kinds(describer: Describer) -> Result<Vec<KindEntry>> {
     let Describer { project, opening, .. } = describer;
     let earlier = opening.store.definitions().map_or(&[][..], |definitions| &definitions.kinds);
+    let in_companion = kinds_in_companion(describer);
     let mut in_use = None;
     let mut entries = Vec::new();
     for kind in project.kinds.iter() {
         let (held, is_defined) = held_kind(kind, describer);
         let mut own = kind.clone();
-        let is_named_by_rules = project.rules.slots.named(&kind.name).is_some();
-        if is_respelling(&kind.name, &held.name) && !kind.is_builtin && !is_named_by_rules {
+        let is_named = project.rules.slots.named(&kind.name).is_some() || in_companion.contains(&kind.id);
+        if is_respelling(&kind.name, &held.name) && !kind.is_builtin && !is_named {
             own.name.clone_from(&held.name);
         }
         let changes =
@@ -78,7 +77,7 @@ fn describe_kinds(describer: Describer) -> Result<Vec<KindEntry>> {
         let came_with_objects =
             opening.lifted.kind(kind.id).is_some() && earlier.iter().all(|entry| entry.name != kind.name);
         let is_lost_otherwise = !is_defined
-            && (!came_with_objects || is_named_by_rules)
+            && (!came_with_objects || is_named)
             && !in_use.get_or_insert_with(|| kinds_in_files(describer)).contains(&kind.id);
         let builtin = builtin_kind_name(kind.id).filter(|_| kind.is_builtin).map(String::from);
         if !changes.is_empty() || kind.is_builtin != held.is_builtin || is_lost_otherwise {
@@ -102,6 +101,19 @@ fn held_kind(kind: &EntityKind, describer: Describer) -> (EntityKind, bool) {
         Some(held) => (held.clone(), true),
         None => (plain, false),
     }
+}
+
+/// The kinds of the entities in templates, in stamps, and in levels that have no map.
+fn kinds_in_companion(Describer { project, host, .. }: Describer) -> HashSet<KindId> {
+    let further = project.levels.iter().filter(|level| host.is_tiled() && host.map_path(level.id).is_none());
+    let in_templates = project.templates.iter().flat_map(|template| &template.entities);
+    let in_stamps = project.stamps.iter().flat_map(|stamp| &stamp.entities);
+    further
+        .flat_map(|level| level.entities())
+        .chain(in_templates)
+        .chain(in_stamps)
+        .map(|entity| entity.kind)
+        .collect()
 }
 
 /// The kinds of the stored entities that are objects in a map.

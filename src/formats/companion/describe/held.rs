@@ -13,7 +13,7 @@ use crate::formats::companion::opening::Opening;
 use crate::formats::companion::patch::Patch;
 use crate::formats::companion::tiles::is_bare;
 use crate::formats::shared::Members;
-use crate::id::LevelId;
+use crate::id::{EntityId, LevelId};
 use crate::project::{Layer, Level, Project};
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,13 @@ impl Describer<'_> {
 
     fn reference_key(self, Reference { level, entity }: Reference) -> Reference {
         let in_file = self.ids_in_files.get(&level).copied().unwrap_or(level);
-        Reference { level: self.level_key(level), entity: self.host.entity_key(in_file, entity) }
+        let key = self.host.entity_key(in_file, entity);
+        // A reference that leads nowhere must not come to lead to a new object that has been given its id.
+        let is_taken = self.project.level(in_file).is_some_and(|level| {
+            level.entity(entity).is_none()
+                && level.entities().any(|other| self.host.entity_key(in_file, other.id) == key)
+        });
+        Reference { level: self.level_key(level), entity: if is_taken { EntityId(0) } else { key } }
     }
 
     /// A part as it is stored, with its references by the files' ids.

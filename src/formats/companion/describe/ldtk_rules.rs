@@ -7,7 +7,7 @@ use crate::formats::companion::members::{LIST_ORDER, of_rules};
 use crate::formats::companion::patch::{Patch, object_in};
 use crate::formats::shared::Members;
 use crate::id::RuleId;
-use crate::rules::{LdtkDice, RuleList, RuleSet};
+use crate::rules::{RuleList, RuleSet};
 use crate::tileset::Tile;
 
 /// `as_read` are the rules that the file had at the opening.
@@ -86,7 +86,8 @@ fn nameless(list: &RuleList) -> RuleList {
     let mut list = RuleList { name: String::new(), ..list.clone() };
     list.change_rules(|rule| {
         rule.name.clear();
-        rule.id = RuleId(LdtkDice::uid(rule.id));
+        // A rule keeps its id wherever that seeds what it does.
+        rule.id = RuleId(0);
     });
     list
 }

@@ -10,9 +10,9 @@ use crate::formats::companion::file::BY_HAND;
 use crate::formats::companion::host::Host;
 use crate::formats::companion::tiles::{is_bare, loose_tile, take_lowest_tiles, tile};
 use crate::formats::native::parts::SparseRows;
-use crate::grid::{Cell, CellSize, Grid, MAX_SIDE, Pixel, PixelOffset, Rect, Size};
+use crate::grid::{Cell, CellSize, Grid, MAX_SIDE, Pixel, Rect, Size};
 use crate::id::{EntityId, LayerId};
-use crate::project::{Layer, Level, Project};
+use crate::project::{Layer, Level, Project, TileStrata};
 use crate::rules::Mark;
 use crate::scene::{self, LayerView, everywhere};
 use crate::tileset::{Paint, Tile};
@@ -36,6 +36,8 @@ enum Spot {
     Lowest(Cell),
     OnPart(usize, Cell),
     Object(usize, EntityId),
+    /// The part, the anchor, and the place in the stack.
+    Stacked(usize, Cell, usize),
 }
 
 impl Drawn {
@@ -61,6 +63,15 @@ impl Drawn {
         })
     }
 
+    /// Counts the stacks that an LDtk layer has as one more part.
+    pub fn add_stacks_of(&mut self, layer: &Layer) {
+        let mut part = layer.clone();
+        if let Some(tiles) = part.tiles_mut().filter(|tiles| !tiles.imported.is_empty()) {
+            tiles.strata = TileStrata::blank(self.lowest.size());
+            self.parts.push(part);
+        }
+    }
+
     /// The cells on which the map lacks what the layer shows, or has a lowest tile that it does not, and the spots
     /// of the map's tiles that the layer does show.
     fn compare(&self, view: &LayerView, level: &Level, host: &Host) -> (Vec<Cell>, Vec<Spot>) {
@@ -70,6 +81,12 @@ impl Drawn {
             for (cell, paint) in part.tiles().into_iter().flat_map(|tiles| tiles.strata.painted().filled()) {
                 if let Some(tile) = paint.tile() {
                     unclaimed.entry((foot_of(cell), tile)).or_default().push(Spot::OnPart(index, cell));
+                }
+            }
+            for (anchor, stack) in part.tiles().into_iter().flat_map(|tiles| tiles.imported.iter()) {
+                for (height, placement) in stack.iter().enumerate() {
+                    let key = (foot_of(anchor) + placement.shift, placement.tile);
+                    unclaimed.entry(key).or_default().push(Spot::Stacked(index, anchor, height));
                 }
             }
             for object in part.entities().iter() {
@@ -96,11 +113,10 @@ impl Drawn {
         for extra in view.tiled.extras_in(everywhere()) {
             let Some(tile) = tiles[usize::from(extra.mark)] else { continue };
             let foot = foot_of(extra.cell) + extra.offset;
-            let is_plain = extra.offset == PixelOffset::zero() && extra.alpha == u8::MAX;
             let is_held_as_stack = matches!(view.tiled.marks[usize::from(extra.mark)], Mark::Imported(_));
             match unclaimed.get_mut(&(foot, tile)).and_then(Vec::pop) {
                 Some(spot) => claimed.push(spot),
-                None if !host.is_tiled() && (!is_plain || is_held_as_stack) => {}
+                None if !host.is_tiled() && is_held_as_stack => {}
                 None => differing.push(extra.cell),
             }
         }
@@ -115,6 +131,7 @@ impl Drawn {
     /// The parts, with only what the layer itself does not show. Any that has nothing left is dropped.
     fn into_remainders(mut self, claimed: &[Spot]) -> Vec<Layer> {
         let mut objects = HashSet::new();
+        let mut stacked = HashSet::new();
         for &spot in claimed {
             match spot {
                 Spot::Lowest(_) => {}
@@ -123,12 +140,24 @@ impl Drawn {
                         tiles.strata.paint(&[cell], Paint::UNTOUCHED);
                     }
                 }
+                Spot::Stacked(index, anchor, height) => {
+                    stacked.insert((index, anchor, height));
+                }
                 Spot::Object(index, id) => {
                     objects.insert((index, id));
                 }
             }
         }
         for (index, part) in self.parts.iter_mut().enumerate() {
+            if let Some(tiles) = part.tiles_mut() {
+                let mut remaining = Vec::new();
+                for (anchor, stack) in tiles.imported.iter() {
+                    let heights =
+                        (0..stack.len()).filter(|&height| !stacked.contains(&(index, anchor, height)));
+                    remaining.push((anchor, heights.map(|height| stack[height]).collect::<Vec<_>>()));
+                }
+                tiles.imported = remaining.into_iter().filter(|(_, stack)| !stack.is_empty()).collect();
+            }
             if let Some(entities) = part.entities_mut() {
                 entities.rewrite(|object| objects.contains(&(index, object.id)), |_| None);
             }

@@ -10,6 +10,7 @@ use crate::formats::companion::members::{LIST_ORDER, NAMED_RULE_PARTS, from_valu
 use crate::formats::companion::patch::object_in;
 use crate::formats::native::parts::{RulesFile, TileReader};
 use crate::formats::shared::{Members, Report};
+use crate::project::{HALLWAY, ROOM};
 use crate::rules::{RuleSet, TerrainCode};
 
 pub fn patched_rules(as_read: &RuleSet, definitions: &Definitions, report: &mut Report) -> Result<RuleSet> {
@@ -65,13 +66,19 @@ fn parse(mut members: Members, as_read: &RuleSet, names: &TerrainNames) -> Resul
     Ok(rules)
 }
 
-/// LDtk's terrains keep the codes that they were read with. The others have their own if those are free.
+/// The two terrains that generators use have their own codes, whatever they are called. LDtk's other terrains keep
+/// those that they were read with, and the rest have their own if those are free.
 fn terrain_codes(terrains: &Members, as_read: &RuleSet, names: &TerrainNames) -> Result<Vec<TerrainCode>> {
-    let mut codes: Vec<_> = terrains.keys().map(|name| Some(as_read.terrain_named(name)?.code)).collect();
-    let mut taken: BTreeSet<_> = codes.iter().flatten().copied().collect();
-    for (name, code) in terrains.keys().zip(&mut codes).filter(|(_, code)| code.is_none()) {
-        let stored = names.iter().find(|(_, stored)| *stored == name).map(|(&code, _)| code);
-        *code = stored.filter(|&code| code != 0 && taken.insert(code));
+    let stored = |name: &str| names.iter().find(|(_, stored)| *stored == name).map(|(&code, _)| code);
+    let ground = |name: &str| stored(name).filter(|code| [ROOM, HALLWAY].contains(code));
+    let read = |name: &str| Some(as_read.terrain_named(name)?.code);
+    let wishes: [&dyn Fn(&str) -> Option<TerrainCode>; 3] = [&ground, &read, &stored];
+    let mut codes = vec![None; terrains.len()];
+    let mut taken = BTreeSet::from([0]);
+    for wish in wishes {
+        for (name, code) in terrains.keys().zip(&mut codes).filter(|(_, code)| code.is_none()) {
+            *code = wish(name).filter(|&code| taken.insert(code));
+        }
     }
     let mut free = (1..=TerrainCode::MAX).filter(|code| !taken.contains(code));
     let too_many = || error!("there are more terrains than the limit of {}", TerrainCode::MAX);

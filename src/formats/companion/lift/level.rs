@@ -10,7 +10,7 @@ use super::entities::take_entities;
 use super::frame::{Frame, find_frame};
 use super::hand_work::{Drawn, mask_of, take_hand_work};
 use super::map::{MapLayer, sort_layers};
-use super::terrains::{read_terrains, take_terrains};
+use super::terrains::{new_terrain_codes, read_terrains, take_terrains};
 use crate::error::{Context, Result};
 use crate::field::Reference;
 use crate::formats::companion::file::LevelEntry;
@@ -52,9 +52,10 @@ impl LevelLifter<'_> {
         let written = self.project.rules.written_layers();
         let has_rules =
             self.host.is_tiled() && map.layers.iter().any(|layer| written.contains(layer.name.as_str()));
+        let has_new_codes = !new_terrain_codes(&self.baseline.rules, &self.project.rules).is_empty();
         let entry = match entry {
             Some(entry) => with_id(entry, map.id)?,
-            None if has_rules || !self.all_parts.is_empty() => {
+            None if has_rules || (has_new_codes && !self.host.is_tiled()) || !self.all_parts.is_empty() => {
                 LevelEntry { size: map.size.into(), ..LevelEntry::default() }
             }
             None => return Ok((map.clone(), Parts::new())),
@@ -172,10 +173,12 @@ impl LevelLifter<'_> {
             let has_own_tiles =
                 mask.is_some() || !sorted.parts.is_empty() || !tiles.strata.merged().is_blank();
             tiles.strata = TileStrata::new(tiles.strata.generated().clone(), painted);
-            if let Some(as_read) = sorted.layer.tiles().filter(|_| tiles.imported.is_empty()) {
+            let is_run_by_ldtk = written_by_ldtk.contains(sorted.layer.name.as_str());
+            if mask.is_some() && !is_run_by_ldtk {
+                drawn.add_stacks_of(sorted.layer);
+            } else if let Some(as_read) = sorted.layer.tiles().filter(|_| tiles.imported.is_empty()) {
                 tiles.imported = as_read.imported.clone();
             }
-            let is_run_by_ldtk = written_by_ldtk.contains(sorted.layer.name.as_str());
             drawn.is_comparable =
                 !is_run_by_ldtk && (!self.host.is_tiled() || tiles.grid.cell_size.is_none());
             let may_differ = if self.host.is_tiled() {

@@ -47,7 +47,7 @@ impl<'a> LevelLowerer<'a> {
             let mut lowered = Layer { name: self.name_in_file(layer), ..layer.clone() };
             match (&layer.content, view) {
                 (LayerContent::Tiles(_), Some(view)) => {
-                    self.add_baked(lowered, view, &mut plain, &mut entities, art);
+                    self.add_baked(&lowered, view, &mut plain, &mut entities, art);
                     continue;
                 }
                 (LayerContent::Tiles(tiles), None) => {
@@ -117,7 +117,7 @@ impl<'a> LevelLowerer<'a> {
     /// Adds the layer with its lowest tiles, and above it the parts that hold the others.
     fn add_baked(
         self,
-        layer: Layer,
+        layer: &Layer,
         view: &LayerView,
         plain: &mut Level,
         entities: &mut EntityLowerer,
@@ -140,7 +140,7 @@ impl<'a> LevelLowerer<'a> {
             let earlier = earlier_parts.iter().position(|earlier| earlier.holds_tiles() == holds_tiles);
             let frame = match earlier {
                 Some(position) => earlier_parts.remove(position).clone(),
-                None => self.new_part(&layer, 2 * index + usize::from(holds_tiles), plain),
+                None => self.new_part(layer, 2 * index + usize::from(holds_tiles), plain),
             };
             let opacity = layer.style.opacity * (f64::from(part.alpha) / 255.0);
             let style = Style { opacity, ..layer.style };

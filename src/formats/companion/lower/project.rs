@@ -19,9 +19,10 @@ use crate::tileset::{Tile, Tileset};
 /// others are as they were read. Images that Tiled needs are added to `changes`.
 pub fn lower(
     project: &Project,
-    has_map: impl Fn(LevelId) -> bool,
+
     changed: &HashSet<LevelId>,
-    (opening, host): (&Opening, &Host),
+    opening: &Opening,
+    host: &Host,
     created: &mut CreatedImages,
     changes: &mut Changes,
 ) -> Result<Project> {
@@ -31,7 +32,7 @@ pub fn lower(
     let mut art = Art::new(project);
     let mut kinds = project.kinds.iter().map(|kind| lower_kind(kind, fields, baseline, host)).collect();
     let mut levels = Vec::new();
-    for level in project.levels.iter().filter(|level| has_map(level.id)) {
+    for level in project.levels.iter().filter(|level| opening.has_file(level.id, host)) {
         let as_read = baseline.level_index(level.id).ok().map(|index| &baseline.levels[index]);
         if let Some(as_read) = as_read.filter(|_| !changed.contains(&level.id)) {
             levels.push(as_read.clone());

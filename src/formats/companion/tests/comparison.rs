@@ -19,7 +19,8 @@ use crate::scene::{self, everywhere};
 use crate::tileset::Tile;
 
 /// Members that are ids, or another editor's own data.
-const LEFT_OUT: [&str; 6] = ["tiled", "ldtk", "stable_id", "field_ids", "level_field_ids", "slot_ids"];
+const LEFT_OUT: [&str; 7] =
+    ["exact_size", "tiled", "ldtk", "stable_id", "field_ids", "level_field_ids", "slot_ids"];
 
 /// Panics at the first difference between a project and what opening its files gave.
 #[track_caller]
@@ -85,7 +86,7 @@ pub fn assert_same_in_ldtk(before_edits: &Project, saved: &Project, opened: &Pro
             layer.as_object_mut().unwrap().retain(|key, _| key != "seed" && key != "saved");
             layer["settings"].as_object_mut().unwrap().shift_remove("stack");
         }
-        serde_json::from_str::<Value>(&file.to_string().to_lowercase().replace(' ', "_")).unwrap()
+        serde_json::from_str::<Value>(&file.to_string().to_lowercase().replace([' ', '!'], "_")).unwrap()
     });
     let mut found = found;
     // LDtk's saver may add a sheet of turned tiles.
