@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::{CompanionFile, Definitions, LevelEntry, path_beside};
 use super::host::Host;
+use super::patch::object_in;
 use crate::error::{Context, Error, Result, error};
 use crate::formats::shared::{Changes, Report, SourceFile, folder_of, json, line_end_of, reference, resolve};
 use crate::id::LevelId;
@@ -160,7 +161,7 @@ impl Store {
             if has_definitions && *path != self.definitions_path {
                 content.definitions_in = Some(reference(&self.definitions_path, &folder_of(path)?)?);
             }
-            if self.contents.get(path) != Some(content) {
+            if !self.contents.get(path).is_some_and(|old| is_same(old, content)) {
                 self.write_file(path, content, changes)?;
             }
         }
@@ -186,4 +187,16 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// Comparing two JSON objects passes over the order of their members, and that is the order of the lists of rules.
+fn is_same(old: &CompanionFile, new: &CompanionFile) -> bool {
+    let list_names = |file: &CompanionFile| -> Vec<String> {
+        let lists = file
+            .definitions
+            .iter()
+            .flat_map(|definitions| object_in(&definitions.rule_changes.warren, "lists"));
+        lists.map(|(name, _)| name).collect()
+    };
+    old == new && list_names(old) == list_names(new)
 }

@@ -1,8 +1,10 @@
 //! Describes what belongs to no one level: rules, kinds, fields, tilesets, templates, stamps, sounds and exports.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::held::Describer;
+use super::ldtk_fields::take_made_definitions;
 use super::ldtk_names::is_respelling;
 use super::ldtk_rules::{describe_rules, kept_lists};
 use crate::dungeon::builtin_kind_name;
@@ -24,9 +26,14 @@ pub fn describe_definitions(describer: Describer) -> Result<(Definitions, BTreeS
     let Describer { project, host, held, opening, .. } = describer;
     let rules = &project.rules;
     let folder = opening.store.definitions_folder()?;
+    let mut own = project.clone();
+    if !host.is_tiled() {
+        let as_read = Some(&*opening.baseline.level_fields);
+        take_made_definitions(Arc::make_mut(&mut own.level_fields), &held.level_fields, as_read);
+    }
     let mut definitions = Definitions {
         kinds: describe_kinds(describer)?,
-        field_changes: describer.patch(of_fields(project)?, of_fields(held)?),
+        field_changes: describer.patch(of_fields(&own)?, of_fields(held)?),
         ..Definitions::default()
     };
     let mut named = named_by(&rules.lists);
@@ -67,6 +74,10 @@ fn describe_kinds(describer: Describer) -> Result<Vec<KindEntry>> {
     for kind in project.kinds.iter() {
         let (held, is_defined) = held_kind(kind, describer);
         let mut own = kind.clone();
+        if !describer.host.is_tiled() {
+            let as_read = opening.baseline.kind(kind.id).map(|as_read| &as_read.fields);
+            take_made_definitions(&mut own.fields, &held.fields, as_read);
+        }
         let is_named = project.rules.slots.named(&kind.name).is_some() || in_companion.contains(&kind.id);
         if is_respelling(&kind.name, &held.name) && !kind.is_builtin && !is_named {
             own.name.clone_from(&held.name);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::held::{Describer, Pair};
+use super::ldtk_fields::{clear_dead_references, take_made_definitions};
 use crate::error::Result;
 use crate::formats::companion::file::EntityEntry;
 use crate::formats::companion::members::{digest_of_entity, of_entity};
@@ -74,6 +75,7 @@ fn changes_to(entity: &Entity, object: &Entity, describer: Describer) -> Result<
 
 /// LDtk gives an entity the look of its definition, and every field with its default. That is no difference.
 fn take_what_ldtk_implies(entity: &mut Entity, object: &Entity, describer: Describer) {
+    clear_dead_references(&mut entity.fields, describer.project);
     let Some(held_kind) = describer.held.kind(object.kind) else { return };
     if entity.sprite == EntitySprite::OfKind
         && object.sprite.own().is_some_and(|tile| held_kind.sprite == Some(tile))
@@ -85,7 +87,9 @@ fn take_what_ldtk_implies(entity: &mut Entity, object: &Entity, describer: Descr
             describer.project.kind(entity.kind).is_some_and(|kind| kind.sprite_of(entity).is_some());
         entity.shape = if has_sprite { Shape::Box } else { Shape::Ellipse };
     }
-    let own_values = describer.project.fields_of(entity);
+    let mut defs = describer.project.kind(entity.kind).map(|kind| kind.fields.clone()).unwrap_or_default();
+    take_made_definitions(&mut defs, &held_kind.fields, None);
+    let own_values = defs.fill_in(&entity.fields);
     entity.fields.retain(|name, field| {
         object.fields.contains_key(name) || held_kind.fields.default_of(name) != Some(field)
     });

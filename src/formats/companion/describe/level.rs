@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::entities::describe_entities;
 use super::held::{Describer, Pair};
 use super::layers::describe_layer;
+use super::ldtk_fields::{clear_dead_references, take_made_definitions};
 use super::terrains::describe_terrains;
 use crate::error::Result;
+use crate::field::FieldDefs;
 use crate::formats::companion::file::LevelEntry;
 use crate::formats::companion::members::{of_level, without};
 use crate::formats::native::parts::LayerFile;
@@ -67,7 +69,9 @@ pub fn describe_level(
 /// LDtk gives a level every field, with its default. That is no difference.
 fn with_fields_like(level: &Level, held: &Level, describer: Describer) -> Level {
     let mut fields = level.fields.clone();
-    let own_defaults = &describer.project.level_fields;
+    clear_dead_references(&mut fields, describer.project);
+    let mut own_defaults = FieldDefs::clone(&describer.project.level_fields);
+    take_made_definitions(&mut own_defaults, &describer.held.level_fields, None);
     fields.retain(|name, field| {
         held.fields.contains_key(name) || describer.held.level_fields.default_of(name) != Some(field)
     });

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::field::Reference;
+use crate::formats::companion::describe::{clear_dead_references, take_made_definitions};
 use crate::formats::companion::members::change_references_within;
 use crate::formats::companion::tiles::is_bare;
 use crate::formats::native;
@@ -47,7 +48,8 @@ pub fn assert_same(saved: &Project, opened: &Project) {
 #[track_caller]
 pub fn assert_same_in_ldtk(before_edits: &Project, saved: &Project, opened: &Project) {
     assert_same_tiles(saved, opened);
-    let mut projects = [saved.clone(), opened.clone()];
+    let mut projects =
+        [with_made_definitions(&without_dead_references(saved), opened), without_dead_references(opened)];
     for (index, level) in saved.levels.iter().enumerate() {
         let terrain_of = |project: &Project| {
             let cells = project.levels[index].terrains.iter().flat_map(|terrain| terrain.cells().filled());
@@ -94,6 +96,37 @@ pub fn assert_same_in_ldtk(before_edits: &Project, saved: &Project, opened: &Pro
     if let Some(difference) = first_difference("", &expected, &found) {
         panic!("{difference}");
     }
+}
+
+fn without_dead_references(project: &Project) -> Project {
+    let mut cleared = project.clone();
+    for level in cleared.levels.iter_mut().map(Arc::make_mut) {
+        clear_dead_references(&mut level.fields, project);
+        for entities in level.entity_lists_mut() {
+            entities.rewrite(
+                |_| true,
+                |mut entity| {
+                    clear_dead_references(&mut entity.fields, project);
+                    Some(entity)
+                },
+            );
+        }
+    }
+    cleared
+}
+
+/// LDtk defines each field that has a value.
+fn with_made_definitions(saved: &Project, opened: &Project) -> Project {
+    let mut project = saved.clone();
+    take_made_definitions(Arc::make_mut(&mut project.level_fields), &opened.level_fields, None);
+    for kind in Arc::make_mut(&mut project.kinds) {
+        if let Some(other) =
+            opened.kinds.iter().find(|other| simplified(&other.name) == simplified(&kind.name))
+        {
+            take_made_definitions(&mut kind.fields, &other.fields, None);
+        }
+    }
+    project
 }
 
 fn simplified(name: &str) -> String {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::comparison::{assert_same_in_ldtk, assert_same_tiles};
 use super::support::{Folder, Session};
-use crate::field::{Field, FieldDef};
+use crate::field::{Field, FieldDef, Fields, Reference};
 use crate::formats::shared::imported_kind;
 use crate::grid::{Cell, Rect, Size};
 use crate::id::{EntityId, LayerId, RuleId};
-use crate::project::{Edit, Layer, LevelEdit, Owner, ROOM};
+use crate::project::{Edit, Entity, Layer, LevelEdit, Owner, ROOM};
 use crate::rules::{LayerSpec, Role, Rule, RuleEdit, RulePlace};
 use crate::testing::paint;
 use crate::tileset::Paint;
@@ -31,6 +31,8 @@ fn edits_that_ldtk_can_hold_make_no_companion() {
         ..Rule::clone(&session.project.rules.lists[0].rules[0])
     };
     let objects = level.new_layer(LayerId(9), &LayerSpec::new("more things", Role::Entities));
+    let twin = Field::Reference(Some(Reference { level: level.id, entity: EntityId(77) }));
+    let fields = Fields::from([("hp".into(), Field::Integer(3)), ("twin".into(), twin)]);
     let level_edits = [
         paint([Cell::ZERO], ROOM),
         LevelEdit::PaintTiles {
@@ -42,6 +44,9 @@ fn edits_that_ldtk_can_hold_make_no_companion() {
         LevelEdit::EnsureLayer("new tiles".into()),
         LevelEdit::AddLayer { layer: Box::new(objects), position: 9 },
         LevelEdit::put_entity(chest.instance(EntityId(77), Cell::new(1, 1))),
+        LevelEdit::put_entity(Entity { fields, ..chest.instance(EntityId(78), Cell::new(2, 1)) }),
+        LevelEdit::RemoveEntities(vec![EntityId(77)]),
+        LevelEdit::SetFields(Fields::from([("depth".into(), Field::Integer(2))])),
         LevelEdit::Resize(Rect::at(Cell::new(-2, -1), Size::square(9))),
         LevelEdit::Rename("The hall".into()),
     ];
