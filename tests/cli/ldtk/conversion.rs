@@ -229,7 +229,7 @@ fn commands_are_dropped_and_damage_is_refused_with_its_place() {
         ("/levels/0/pxWid", json!(4_000_000_000_u32), &["One", "limit"]),
         ("/defs/layers/2/autoRuleGroups/0/rules/0/size", json!(4), &["Walls", "pattern"]),
         ("/defs/layers/0/gridSize", json!(0), &["Props", "grid"]),
-        ("/levels/0", missing_level, &["One", "gone.ldtkl"]),
+        ("/levels/0", missing_level, &["One", "gone.ldtkl is missing"]),
     ] {
         let mut damaged = project.clone();
         *damaged.pointer_mut(pointer).unwrap() = value;

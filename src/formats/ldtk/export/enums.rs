@@ -56,8 +56,11 @@ impl Exporter<'_> {
 
     fn exported_enum(&mut self, name: &str, identifier: String, names: &[String]) -> ExportedEnum {
         let metadata = self.metadata.enums.get(name);
-        let is_external =
-            self.is_in_place() && metadata.is_some_and(|def| def.contains_key("externalRelPath"));
+        let has_file = metadata.is_some_and(|def| def.contains_key("externalRelPath"));
+        let is_external = has_file && self.is_in_place();
+        if has_file && !is_external {
+            self.report.note(format!("enum \"{name}\" no longer comes from its file"));
+        }
         let options = self.options(metadata, names);
         let imported = metadata.and_then(|def| def.get("values")?.as_array()).map_or(&[][..], Vec::as_slice);
         let first_imported = imported.first().and_then(|option| option["id"].as_str()).map(String::from);

@@ -50,9 +50,7 @@ impl Importer<'_> {
         }
         let rect = def.tile_rect.or_else(|| self.tilesets.rect_of(def.tileset_id?, def.tile_id?))?;
         let sprite = self.tilesets.sprite(rect);
-        if sprite.is_none() {
-            self.report.note("entities with one of LDtk's own icons show as markers");
-        } else if !FAITHFUL_MODES.contains(&def.tile_render_mode.as_str()) {
+        if sprite.is_some() && !FAITHFUL_MODES.contains(&def.tile_render_mode.as_str()) {
             self.report.note(format!(
                 "the sprite of \"{}\" is stretched to its size, not shown as {}",
                 def.identifier, def.tile_render_mode

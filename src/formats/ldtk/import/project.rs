@@ -130,6 +130,12 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     })
 }
 
+fn read_level_file(path: &Path, reader: &mut Reader) -> Result<schema::Level> {
+    let text = reader(path);
+    ensure!(text.is_ok() || path.exists(), "its file {} is missing", path.display());
+    parse_json(path, &text?)
+}
+
 fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
     let commands = file.rest.get("customCommands").and_then(Value::as_array);
     if commands.is_some_and(|commands| !commands.is_empty()) {
@@ -137,9 +143,6 @@ fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
     }
     if file.worlds.len() > 1 {
         report.note("its worlds are shown together, each below the last");
-    }
-    if !defs.external_enums.is_empty() {
-        report.note("its external enums do not follow their files here, and an export makes them its own");
     }
     let mut parallax_layers =
         defs.layers.iter().filter(|def| def.parallax_factor_x != 0.0 || def.parallax_factor_y != 0.0);
@@ -218,9 +221,7 @@ impl Importer<'_> {
             self.metadata.has_linear_neighbours |= has_neighbours && layout.name.starts_with("Linear");
             let path = self.own_file_of(&stub).within(|| place.clone())?;
             let file = match &path {
-                Some(path) => {
-                    reader(path).and_then(|text| parse_json(path, &text)).within(|| place.clone())?
-                }
+                Some(path) => read_level_file(path, reader).within(|| place.clone())?,
                 None => stub,
             };
             self.count_past(
