@@ -28,6 +28,11 @@ impl<'a> JsonText<'a> {
         Self { file, text: file.trim_matches(WHITESPACE) }
     }
 
+    /// The value that is known to lie at this place in a file.
+    pub fn at(file: &'a str, range: Range<usize>) -> Self {
+        Self { file, text: &file[range] }
+    }
+
     pub fn as_str(self) -> &'a str {
         self.text
     }

@@ -51,15 +51,15 @@ impl Saver<'_, '_> {
         output: &mut Output,
     ) -> Result<()> {
         let mut list = List::open(world, "levels", &patcher.layout)?;
-        let stored = list.stored();
+        let opening = self.opening;
         let first = self.before.levels_of_world(number).first().copied().unwrap_or(0);
         for new in self.after.levels_of_world(number) {
             let level = &self.after.project().levels[new];
             let place = || format!("level \"{}\"", level.name);
             match self.before.level_index(level.id) {
                 Some(old) => {
-                    let text =
-                        self.save_level(stored[old - first], LevelPair { old, new }, output).within(place)?;
+                    let source = opening.outline()?.level(&opening.file.text, old);
+                    let text = self.save_level(source, LevelPair { old, new }, output).within(place)?;
                     list.keep(old - first, text);
                 }
                 None => list.add(self.new_level(new, &list.item_indentation(), output).within(place)?),

@@ -25,6 +25,10 @@ impl Source {
         let read = |path: &Path| {
             let mut file = opened.get(path).copied().unwrap_or(&self.opening.file).clone();
             file.path = path.into();
+            if path == own_path && has_iids {
+                file.text = self.with_only(&wanted)?.into();
+                return Ok(file);
+            }
             let text = match changes.get(path) {
                 Some(FileChange::Edited(bytes) | FileChange::Created(bytes)) => {
                     encoding_rs::UTF_8.decode(bytes).0
@@ -32,11 +36,7 @@ impl Source {
                 _ if opened.contains_key(path) => Cow::Borrowed(&*opened[path].text),
                 _ => return SourceFile::read(path),
             };
-            file.text = if path == own_path && has_iids {
-                self.with_only(&text, &wanted)?.into()
-            } else {
-                text.into()
-            };
+            file.text = text.into();
             Ok(file)
         };
         let (mut imported, source) = import_with(own_path, read)?;
@@ -61,8 +61,10 @@ impl Source {
         self.memory.levels.clone()
     }
 
-    /// A project's text without the levels that are not wanted. The first stays, since rules are read with a level.
-    fn with_only(&self, text: &str, wanted: &HashSet<LevelId>) -> Result<String> {
+    /// The saved text without the levels that are not wanted. The first stays, since rules are read with a level.
+    fn with_only(&self, wanted: &HashSet<LevelId>) -> Result<String> {
+        let outline = self.opening.outline()?;
+        let text = self.memory.outline.as_ref().unwrap_or(&outline.text);
         let numbered = self.saved_levels().into_iter().enumerate();
         let mut stays = numbered.map(|(position, id)| position == 0 || wanted.contains(&id));
         let mut root = JsonText::root(text).open()?;
@@ -77,7 +79,7 @@ impl Source {
             }
             root.set("worlds", worlds.finish());
         }
-        Ok(root.finish())
+        outline.filled(&root.finish(), &self.opening.file.text)
     }
 }
 

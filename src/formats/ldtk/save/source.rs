@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::outline::Outline;
 use crate::error::Result;
 use crate::formats::ldtk::export::Uids;
 use crate::formats::ldtk::import::{ReadProject, read_project};
@@ -30,12 +31,26 @@ pub struct Opening {
     pub version: Version,
     /// Whether the values of fields name their definitions.
     pub has_field_uids: bool,
+    outline: OnceLock<Outline>,
+}
+
+impl Opening {
+    /// It is made at the first save.
+    pub fn outline(&self) -> Result<&Outline> {
+        if let Some(outline) = self.outline.get() {
+            return Ok(outline);
+        }
+        let outline = Outline::of(&self.file.text)?;
+        Ok(self.outline.get_or_init(|| outline))
+    }
 }
 
 /// What the saves since the opening have handed out.
 #[derive(Debug, Default)]
 pub struct Memory {
     pub uids: Option<Uids>,
+    /// The outline's text as the last save left it.
+    pub outline: Option<String>,
     /// The levels of the last save, in the order of the file.
     pub levels: Vec<LevelId>,
     /// The images that were made for the project. They are on the disk by now, but were not at the opening.
@@ -61,8 +76,15 @@ pub fn import_with(path: &Path, read: impl Fn(&Path) -> Result<SourceFile>) -> R
         })?;
     file.path = absolute(path)?;
     let level_files = level_files.iter().map(|path| files.get(path.as_ref()?).cloned()).collect();
-    let opening =
-        Opening { file, level_files, baseline: imported.project.clone(), metadata, version, has_field_uids };
+    let opening = Opening {
+        file,
+        level_files,
+        baseline: imported.project.clone(),
+        metadata,
+        version,
+        has_field_uids,
+        outline: OnceLock::new(),
+    };
     Ok((imported, Source { opening: Arc::new(opening), memory: Arc::default() }))
 }
 

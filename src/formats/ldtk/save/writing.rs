@@ -77,7 +77,8 @@ impl Source {
         }
 
         let differences = Differences::between(&mut before, &mut after, &to_tile);
-        Saver { opening, before: &mut before, after: &mut after, differences }.save(changes, report)?;
+        let outline =
+            Saver { opening, before: &mut before, after: &mut after, differences }.save(changes, report)?;
 
         let layer_uids =
             to_tile.iter().map(|&index| (project.levels[index].id, after.layer_uids(index))).collect();
@@ -88,21 +89,30 @@ impl Source {
         for line in warnings.into_lines().into_iter().filter(|line| !old_warnings.contains(line)) {
             report.note(line);
         }
-        let mut memory = Memory { uids: Some(uids), levels, images: self.memory.images.clone(), layer_uids };
+        let mut memory = Memory {
+            uids: Some(uids),
+            outline: Some(outline),
+            levels,
+            images: self.memory.images.clone(),
+            layer_uids,
+        };
         add_images(&images, &mut memory, changes);
         Ok(Attempt::Saved(memory))
     }
 }
 
 impl Saver<'_, '_> {
-    fn save(mut self, changes: &mut Changes, report: &mut Report) -> Result<()> {
+    /// Returns the edited outline.
+    fn save(mut self, changes: &mut Changes, report: &mut Report) -> Result<String> {
         let file = &self.opening.file;
         let patcher = Patcher::for_file(file, self.opening);
-        let source = JsonText::root(&file.text);
+        let outline = self.opening.outline()?;
+        let source = JsonText::root(&outline.text);
         let mut root = source.open()?;
         self.save_worlds(&mut root, &patcher, changes)?;
         patcher.members(&mut root, &self.before.contents_and_defs(), &self.after.contents_and_defs())?;
-        changes.edit(file, &source.file_with(&root.finish()));
+        let edited = source.file_with(&root.finish());
+        changes.edit(file, &outline.filled(&edited, &file.text)?);
 
         for (index, level) in self.after.project().levels.iter().enumerate() {
             if self.differences.has_changed(level) {
@@ -111,7 +121,7 @@ impl Saver<'_, '_> {
                 note_other_outputs(&self.opening.metadata, report);
             }
         }
-        Ok(())
+        Ok(edited)
     }
 }
 
