@@ -234,7 +234,10 @@ mod tests {
     fn a_huge_level_is_uploaded_a_bounded_share_each_frame_with_every_layer_in_view_first() {
         let source = source(&filled(HUGE, 1), &[RED]);
         let mut layers = (0..6).map(|_| FakeLayer::new(&source)).collect::<Vec<_>>();
-        assert!(frame(&mut layers) <= BYTES_PER_FRAME);
+        // Six layers of this view, which is the widest that shows tiles, are two frames' shares.
+        for _ in 0..2 {
+            assert!(frame(&mut layers) <= BYTES_PER_FRAME);
+        }
         assert!(layers.iter().all(|layer| layer.shown_in(VIEW).all(|swatch| swatch == RED)));
         while !layers.iter().all(|layer| layer.mirror.is_up_to_date()) {
             assert!((1..=BYTES_PER_FRAME).contains(&frame(&mut layers)));

@@ -66,13 +66,16 @@ fn parse(mut members: Members, as_read: &RuleSet, names: &TerrainNames) -> Resul
     Ok(rules)
 }
 
+/// Gives the code that the terrain of a name would like to have.
+type WishedCode<'a> = &'a dyn Fn(&str) -> Option<TerrainCode>;
+
 /// The two terrains that generators use have their own codes, whatever they are called. LDtk's other terrains keep
 /// those that they were read with, and the rest have their own if those are free.
 fn terrain_codes(terrains: &Members, as_read: &RuleSet, names: &TerrainNames) -> Result<Vec<TerrainCode>> {
     let stored = |name: &str| names.iter().find(|(_, stored)| *stored == name).map(|(&code, _)| code);
     let ground = |name: &str| stored(name).filter(|code| [ROOM, HALLWAY].contains(code));
     let read = |name: &str| Some(as_read.terrain_named(name)?.code);
-    let wishes: [&dyn Fn(&str) -> Option<TerrainCode>; 3] = [&ground, &read, &stored];
+    let wishes: [WishedCode; 3] = [&ground, &read, &stored];
     let mut codes = vec![None; terrains.len()];
     let mut taken = BTreeSet::from([0]);
     for wish in wishes {

@@ -86,9 +86,8 @@ fn assert_only_changes(what: &str, sample: &Sample, old: &Value, new: &Value, or
             && ["__value", "__identifier"].iter().any(|member| allowed.contains(member));
         assert!(is_field || steps.iter().any(is_allowed), "{what}: {path} changed");
         if let (Some(level), true) = (own_level, steps.contains(&"levels")) {
-            let is_own = steps
-                .iter()
-                .any(|step| [&level["iid"], &level["uid"]].iter().any(|id| id.to_string() == *step));
+            let own_ids = [level["iid"].to_string(), level["uid"].to_string()];
+            let is_own = own_ids.iter().any(|id| steps.contains(&id.as_str()));
             assert!(
                 is_own || steps.iter().any(|step| ACROSS_LEVELS.contains(step)),
                 "{what}: {path} changed"

@@ -142,6 +142,7 @@ fn switch_group(maker: &mut Maker) -> Option<Sample> {
     Some(global(edit, "active isOptional optionalRules autoLayerTiles", None))
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "all makers of samples have one signature")]
 fn add_kind(maker: &mut Maker) -> Option<Sample> {
     let mut kind = EntityKind::new(maker.name());
     kind.fields.set_default("speed", Field::Float(1.5));

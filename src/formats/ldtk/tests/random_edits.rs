@@ -256,6 +256,7 @@ fn place(maker: &mut Maker) -> Option<Sample> {
     Some(maker.undone_by(sample, move |_, level| LevelEdit::Place(level.position - step)))
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "all makers of samples have one signature")]
 fn rename_level(maker: &mut Maker) -> Option<Sample> {
     let old = maker.level().name.clone();
     let name = maker.name();
