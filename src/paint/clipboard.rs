@@ -1,11 +1,13 @@
 //! Copies, clears and moves what is selected.
 
+use std::collections::HashMap;
+
 use super::brush::Brush;
 use super::painter::Painter;
 use super::selection::Selection;
 use super::surface::Surface;
 use crate::grid::{Cell, Grid};
-use crate::project::{Edit, Entity, Level, LevelEdit, Stamp, TiledLevel};
+use crate::project::{Edit, Entity, Layer, Level, LevelEdit, Stamp, TiledLevel, copies};
 use crate::tileset::Paint;
 
 impl Surface {
@@ -29,9 +31,13 @@ impl Surface {
                 stamp.tiles.push((Some(layer.name.clone()), grid));
             }
         }
-        if let Some(grid) = self.copy_shown_tiles(tiled, selection) {
+        if let Self::Tiles(_) = self
+            && let Some(grid) =
+                self.tile_layer(level).and_then(|layer| copy_shown_tiles(tiled, layer, selection))
+        {
             stamp.tiles.push((None, grid));
         }
+        stamp.tiles.extend(self.copy_layers(tiled, selection));
         for entity in self.selected_entities(level, selection) {
             stamp.entities.push(entity.clone().moved(-selection.bounds.min));
         }
@@ -61,15 +67,56 @@ impl Surface {
         Edit::Named("move selection", edits)
     }
 
-    fn copy_shown_tiles(&self, tiled: &TiledLevel, selection: &Selection) -> Option<Grid<Paint>> {
-        let layer = self.shown_tiles(tiled)?;
-        let tiles = layer.marks.iter().map(|mark| mark.tile(&tiled.project().rules));
-        let paints: Vec<_> = tiles.map(|tile| tile.map_or(Paint::UNTOUCHED, Paint::from)).collect();
-        selected_values(selection, |cell| paints[usize::from(layer.cells.get(cell))])
+    /// Puts a copy of what is selected beside it. Each entity's copy goes on that entity's layer.
+    pub fn repeat(&self, tiled: &TiledLevel, selection: &Selection, by: Cell) -> Edit {
+        let level = tiled.level();
+        let stamp = Stamp { entities: Vec::new(), ..self.copy(tiled, selection) };
+        let layer = self.tile_layer(level).map(|layer| layer.id);
+        let painter = Painter { level, brush: Brush::default(), layer, selection: None };
+        let mut edits = painter.place(&stamp, selection.bounds.min + by);
+
+        let originals = self.selected_entities(level, selection);
+        let moved: Vec<_> = originals.iter().map(|&entity| entity.clone().moved(by)).collect();
+        let mut copy_of: HashMap<_, _> =
+            moved.iter().map(|entity| entity.id).zip(copies(&moved, Some(level.id), level.id)).collect();
+        for layer in &level.layers {
+            let near = layer.entities().within(selection.bounds);
+            let entities: Vec<_> = near.filter_map(|entity| copy_of.remove(&entity.id)).collect();
+            if !entities.is_empty() {
+                edits.push(LevelEdit::PutEntities { layer: Some(layer.id), entities }.in_level(level.id));
+            }
+        }
+        Edit::Named("copy selection", edits)
+    }
+
+    /// A stamp of several layers' tiles, for the surface's tile layers in their order, if it has just as many.
+    pub fn aimed(&self, level: &Level, stamp: &Stamp) -> Option<Stamp> {
+        let mut targets = self.layers(level);
+        targets.retain(|layer| layer.holds_tiles());
+        if targets.len() < 2 || targets.len() != stamp.tiles.len() {
+            return None;
+        }
+        let mut aimed = stamp.clone();
+        for ((name, _), target) in aimed.tiles.iter_mut().zip(targets) {
+            *name = Some(target.name.clone());
+        }
+        Some(aimed)
+    }
+
+    /// The tiles of each of several layers, unless none has any. A layer without tiles is listed too, so that the
+    /// copy can be aimed at as many others.
+    fn copy_layers(&self, tiled: &TiledLevel, selection: &Selection) -> Vec<(Option<String>, Grid<Paint>)> {
+        let mut copied = Vec::new();
+        for layer in self.layers(tiled.level()).into_iter().filter(|layer| layer.holds_tiles()) {
+            let grid = copy_shown_tiles(tiled, layer, selection);
+            copied
+                .push((Some(layer.name.clone()), grid.unwrap_or_else(|| Grid::new(selection.bounds.size()))));
+        }
+        if copied.iter().any(|(_, grid)| has_chunks(grid)) { copied } else { Vec::new() }
     }
 
     fn selected_entities<'a>(&self, level: &'a Level, selection: &Selection) -> Vec<&'a Entity> {
-        let layers = self.attached_layers(level).into_iter();
+        let layers = self.attached_layers(level).into_iter().chain(self.layers(level));
         let near = layers.flat_map(|layer| layer.entities().within(selection.bounds));
         near.filter(|entity| selection.contains(entity.cell())).collect()
     }
@@ -79,10 +126,6 @@ impl Surface {
         for terrain in self.terrains(level) {
             let cells = selection.cells().collect();
             edits.push(LevelEdit::PaintTerrain { layer: terrain.name.clone(), cells, terrain: 0 });
-        }
-        if let Self::Tiles(layer) = *self {
-            let cells = selection.cells().collect();
-            edits.push(LevelEdit::PaintTiles { layer, cells, paint: Paint::ERASED });
         }
         for layer in self.attached_layers(level).into_iter().filter(|layer| layer.has_content()) {
             let Some(tiles) = layer.tiles() else { continue };
@@ -97,8 +140,19 @@ impl Surface {
                 }
             }
         }
-        edits.into_iter().map(|edit| edit.in_level(level.id)).collect()
+        let mut edits: Vec<_> = edits.into_iter().map(|edit| edit.in_level(level.id)).collect();
+        if self.tile_layer(level).is_some() {
+            edits.extend(self.paint_all(level, &selection.cells().collect::<Vec<_>>(), Paint::ERASED));
+        }
+        edits
     }
+}
+
+fn copy_shown_tiles(tiled: &TiledLevel, layer: &Layer, selection: &Selection) -> Option<Grid<Paint>> {
+    let shown = tiled.tiler().layer(&layer.name)?;
+    let tiles = shown.marks.iter().map(|mark| mark.tile(&tiled.project().rules));
+    let paints: Vec<_> = tiles.map(|tile| tile.map_or(Paint::UNTOUCHED, Paint::from)).collect();
+    selected_values(selection, |cell| paints[usize::from(shown.cells.get(cell))])
 }
 
 /// The values of the selected cells, as a grid that starts at the selection's corner. `None` if all are the default.

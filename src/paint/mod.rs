@@ -2,6 +2,7 @@
 
 mod brush;
 mod clipboard;
+pub mod merge;
 mod painter;
 mod selection;
 pub mod shapes;

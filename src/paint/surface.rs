@@ -1,10 +1,10 @@
-//! The part of a level that a tool reads and clears: a terrain layer, a tile layer, or everything.
+//! The part of a level that a tool reads and clears: a terrain layer, a tile layer, several layers, or everything.
 
 use crate::grid::{Cell, PixelSize, Rect};
 use crate::id::LayerId;
-use crate::project::{Layer, Level, TerrainLayer, TiledLevel};
+use crate::project::{Edit, Layer, Level, LevelEdit, TerrainLayer, TiledLevel};
 use crate::rules::{Mark, TiledLayer};
-use crate::tileset::Tile;
+use crate::tileset::{Paint, Tile};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Surface {
@@ -12,6 +12,8 @@ pub enum Surface {
     Terrain(String),
     /// The tiles that show on a layer, whether painted or placed by rules.
     Tiles(LayerId),
+    /// Tools look at the tiles of `main`, but copy and clear the tiles and entities of all, which go from the bottom up.
+    Layers { main: LayerId, all: Vec<LayerId> },
     /// Tools look at the terrain layer of this name, but copy and clear all terrain, painted tiles and entities.
     Everything(String),
 }
@@ -20,7 +22,9 @@ impl Surface {
     pub fn area(&self, tiled: &TiledLevel) -> Rect {
         let level = tiled.level();
         let size = match self {
-            Self::Tiles(id) => level.layer(*id).map(|layer| level.size_of(layer)),
+            Self::Tiles(id) | Self::Layers { main: id, .. } => {
+                level.layer(*id).map(|layer| level.size_of(layer))
+            }
             Self::Terrain(name) | Self::Everything(name) => {
                 level.terrain(name).map(|terrain| terrain.cells().size())
             }
@@ -36,7 +40,7 @@ impl Surface {
                 let wanted = terrain.cells().get(example);
                 Box::new(move |cell| terrain.cells().get(cell) == wanted)
             }
-            Self::Tiles(_) => {
+            Self::Tiles(_) | Self::Layers { .. } => {
                 let Some(layer) = self.shown_tiles(tiled) else { return Box::new(|_| false) };
                 let tile_of = |mark: &Mark| mark.tile(&tiled.project().rules).map(Tile::unflipped);
                 let wanted = tile_of(layer.mark_at(example));
@@ -48,9 +52,26 @@ impl Surface {
 
     pub(super) fn tile_layer<'a>(&self, level: &'a Level) -> Option<&'a Layer> {
         match self {
-            Self::Tiles(id) => level.layer(*id),
+            Self::Tiles(id) | Self::Layers { main: id, .. } => level.layer(*id),
             Self::Terrain(_) | Self::Everything(_) => None,
         }
+    }
+
+    /// The layers, if the surface is several.
+    pub(super) fn layers<'a>(&self, level: &'a Level) -> Vec<&'a Layer> {
+        let Self::Layers { all, .. } = self else { return Vec::new() };
+        all.iter().filter_map(|&id| level.layer(id)).collect()
+    }
+
+    /// Puts the same paint on these cells of each tile layer of the surface.
+    pub fn paint_all(&self, level: &Level, cells: &[Cell], paint: Paint) -> Vec<Edit> {
+        let mut layers: Vec<_> =
+            self.layers(level).iter().filter(|layer| layer.holds_tiles()).map(|layer| layer.id).collect();
+        if let Self::Tiles(layer) = *self {
+            layers.push(layer);
+        }
+        let edit = |layer| LevelEdit::PaintTiles { layer, cells: cells.into(), paint }.in_level(level.id);
+        layers.into_iter().map(edit).collect()
     }
 
     /// The finished tiles, if the surface is a tile layer.
@@ -62,7 +83,7 @@ impl Surface {
     pub(super) fn terrains<'a>(&self, level: &'a Level) -> Vec<&'a TerrainLayer> {
         match self {
             Self::Terrain(name) => level.terrain(name).into_iter().collect(),
-            Self::Tiles(_) => Vec::new(),
+            Self::Tiles(_) | Self::Layers { .. } => Vec::new(),
             Self::Everything(name) => {
                 let cell_size = own_cell_size(level, name);
                 let terrains = level.terrains.iter();

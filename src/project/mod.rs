@@ -19,6 +19,7 @@ mod history;
 mod imported_tiles;
 mod kind;
 mod layer;
+mod layer_moves;
 mod layer_order;
 mod level;
 mod memory;
@@ -53,6 +54,7 @@ pub use layer::{
     DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, MAX_PARALLAX, Overlap, Style,
     TileLayer,
 };
+pub use layer_moves::{Direction, LayerPlace};
 pub use level::{Level, MAX_WORLD_REACH};
 pub use model::{HALLWAY, Project, ROOM, Sounds, ground_terrains};
 pub use plan::{Link, Plan, degrees};

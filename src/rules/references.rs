@@ -11,6 +11,12 @@ impl RuleSet {
         self.rules().flat_map(|rule| &rule.outputs).map(|output| output.layer.as_str()).collect()
     }
 
+    /// The terrain layers and tile layers that any list or test reads.
+    pub fn read_sources(&self) -> BTreeSet<&Source> {
+        let of_tests = self.rules().flat_map(|rule| &rule.tests).filter_map(|test| test.source.as_ref());
+        self.lists.iter().map(|list| &list.source).chain(of_tests).collect()
+    }
+
     /// The layers that the rules of exclusive groups write to. Their tiles differ from level to level.
     pub fn exclusively_written_layers(&self) -> BTreeSet<&str> {
         let is_exclusive =

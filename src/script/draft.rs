@@ -133,9 +133,7 @@ impl Draft {
     fn index_rules(&mut self) {
         let rules = &self.project.rules;
         self.layers_that_rules_write = rules.written_layers().into_iter().map(String::from).collect();
-        let of_lists = rules.lists.iter().map(|list| &list.source);
-        let of_tests = rules.rules().flat_map(|rule| &rule.tests).filter_map(|test| test.source.as_ref());
-        self.sources_that_rules_read = of_lists.chain(of_tests).cloned().collect();
+        self.sources_that_rules_read = rules.read_sources().into_iter().cloned().collect();
     }
 }
 

@@ -24,7 +24,8 @@ impl Editor {
             SelectionCommand::Paste => {
                 let stamp =
                     workspace.clipboard.clone().ok_or_else(|| error!("nothing has been copied yet"))?;
-                self.put_on_brush(stamp);
+                let aimed = self.surface().aimed(self.open.level(), &stamp);
+                self.put_on_brush(aimed.map_or(stamp, Arc::new));
             }
             SelectionCommand::Duplicate if workspace.selection.entity_ids.is_empty() => {
                 self.put_on_brush(self.stamp_of_selection()?);

@@ -5,7 +5,7 @@
 
 use super::editor::Editor;
 use super::queue::Pending;
-use crate::editor::model::{Action, Command, DialogRequest, PlayCommand, RuleAction};
+use crate::editor::model::{Action, Command, DialogRequest, LayerCommand, PlayCommand, RuleAction};
 use crate::editor::tools::ToolInput;
 use crate::error::Result;
 
@@ -56,6 +56,9 @@ impl Editor {
                     | Action::Command(
                         Command::Selection(_)
                             | Command::SaveStamp
+                            | Command::Layer(
+                                LayerCommand::MergeDown | LayerCommand::ViaCopy | LayerCommand::ViaCut
+                            )
                             | Command::Game(PlayCommand::FromPointer | PlayCommand::Bot)
                     )
             ),

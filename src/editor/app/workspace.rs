@@ -27,13 +27,23 @@ impl Editor {
         let open = &mut self.open;
         match *action {
             LayerAction::Select(layer) => {
-                open.workspace.layers.selected = Some(layer);
+                open.workspace.layers.select(&[layer]);
                 // The tools follow to a tile layer, as they do in other editors.
                 if open.level().layer(layer).is_some_and(Layer::holds_tiles) {
                     open.workspace.brush.take_tiles(open.document.project());
                 }
             }
             LayerAction::SelectOnly(layer) => open.workspace.layers.selected = Some(layer),
+            LayerAction::Toggle(layer) => {
+                let level = open.workspace.level(open.document.project());
+                open.workspace.layers.toggle(level, layer);
+                open.workspace.work_on_layers(open.document.project());
+            }
+            LayerAction::ExtendTo(layer) => {
+                let level = open.workspace.level(open.document.project());
+                open.workspace.layers.extend_to(level, layer);
+                open.workspace.work_on_layers(open.document.project());
+            }
             LayerAction::Solo(layer) => open.workspace.layers.solo = layer,
         }
     }
@@ -72,6 +82,7 @@ impl Editor {
             PreferenceAction::Dock(change) => preferences.dock.apply(change),
             PreferenceAction::SetHintsRead(count) => preferences.hints_read = count,
             PreferenceAction::SetVolume(level) => preferences.volume.level = level,
+            PreferenceAction::SetKeymap(keymap) => preferences.keymap = keymap,
             PreferenceAction::AllowExport(file) => preferences.allow_export(&file),
         }
     }
@@ -82,6 +93,8 @@ impl Editor {
         let is_on = match switch {
             Switch::World => &mut view.world,
             Switch::Grid => &mut view.grid,
+            Switch::PaletteGrid => &mut self.preferences.palette_grid,
+            Switch::DimOthers => &mut view.dims_others,
             Switch::Terrain => &mut view.terrain,
             Switch::HandWork => &mut view.hand_work,
             Switch::Minimap => &mut view.minimap,

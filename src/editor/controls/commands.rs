@@ -1,4 +1,4 @@
-//! Buttons and menu items that give a command. Their icons, labels and shortcuts come from the command table.
+//! Buttons and menu items that give a command. Their icons and labels come from the command table.
 
 use eframe::egui::{Button, RichText, Ui};
 
@@ -31,7 +31,7 @@ fn add_button(ui: &mut Ui, cx: &Context, command: Command, button: Button) {
     let entry = command.entry();
     let response = ui.add_enabled(cx.is_available(command), button).accessible_name(entry.label);
     let response = response.on_hover_ui(|ui| {
-        ui.label(entry.tooltip(ui.ctx()));
+        ui.label(cx.preferences.keymap.tooltip(ui.ctx(), command));
     });
     if response.clicked() {
         cx.emit(command);
@@ -43,7 +43,8 @@ pub fn menu_item(ui: &mut Ui, cx: &Context, entry: &Entry, is_lit: bool) -> bool
     let label = menu_label(cx, entry);
     let icon_colour = if cx.is_on(entry.command) { theme::ACCENT } else { theme::DIM };
     let icon = RichText::new(entry.icon.unicode()).color(icon_colour);
-    let button = Button::new((icon, label.as_str())).shortcut_text(entry.shortcut(ui.ctx())).selected(is_lit);
+    let keys = cx.preferences.keymap.text(ui.ctx(), entry.command);
+    let button = Button::new((icon, label.as_str())).shortcut_text(keys).selected(is_lit);
     let response = ui.add_enabled(cx.is_available(entry.command), button).accessible_name(label);
     if is_lit {
         response.scroll_to_me(None);

@@ -2,11 +2,13 @@
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    Color32, Popup, PopupCloseBehavior, Pos2, Rect, Response, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
+    Color32, PointerButton, Popup, PopupCloseBehavior, Pos2, Rect, Response, ScrollArea, Sense, Ui, Vec2,
+    WidgetInfo, vec2,
 };
 
 use crate::editor::model::Art;
 use crate::editor::model::screen::{floor_to_cell, pixel_size_to_vec, pixels_to_rect};
+use crate::editor::ui::widgets::Zoomable;
 use crate::editor::ui::{theme, widgets};
 use crate::grid::{Cell, PixelRect};
 use crate::id::TilesetId;
@@ -15,6 +17,9 @@ use crate::tileset::{Sheet, Tile};
 /// The least and the most that a tile's longer side measures on the screen, in points.
 const SMALLEST_TILE: f32 = 16.0;
 const LARGEST_TILE: f32 = 48.0;
+/// No grid is drawn between tiles that are smaller than this on the screen.
+const SMALLEST_RULED_TILE: f32 = 6.0;
+const GRID_COLOUR: Color32 = Color32::from_black_alpha(150);
 const PICKER_SIZE: Vec2 = vec2(400.0, 420.0);
 /// The picker's width, less its scroll bar.
 const PICKER_SHEET_WIDTH: f32 = 384.0;
@@ -57,10 +62,30 @@ impl SheetResponse {
             self.hovered = Some(sheet.tile_at(cell));
         }
         if self.response.dragged()
+            && !self.response.dragged_by(PointerButton::Middle)
             && let Some(origin) = ui.input(|input| input.pointer.press_origin())
         {
             let first_cell = self.cell_under(sheet, origin);
             self.dragged = Some([nearest_tile(sheet, first_cell), nearest_tile(sheet, cell)]);
+        }
+    }
+
+    /// Draws a line before each column and row but the first.
+    fn paint_grid(&self, ui: &Ui, sheet: &Sheet) {
+        let Some(layout) = sheet.layout() else { return };
+        let pitch = (pixel_size_to_vec(layout.tile_size) + Vec2::splat(layout.spacing as f32)) * self.scale;
+        if pitch.min_elem() < SMALLEST_RULED_TILE {
+            return;
+        }
+        let rect = self.response.rect;
+        let origin = rect.min + Vec2::splat(layout.margin as f32 - layout.spacing as f32 / 2.0) * self.scale;
+        let stroke = ((layout.spacing as f32 * self.scale).max(1.0), GRID_COLOUR);
+        let tiles = sheet.size_in_tiles();
+        for column in 1..tiles.width {
+            ui.painter().vline(origin.x + column as f32 * pitch.x, rect.y_range(), stroke);
+        }
+        for row in 1..tiles.height {
+            ui.painter().hline(rect.x_range(), origin.y + row as f32 * pitch.y, stroke);
         }
     }
 
@@ -116,7 +141,31 @@ pub fn show(
 
 /// A whole sheet, as large as there is room for, but with tiles never too small to aim at.
 pub fn show_sheet(ui: &mut Ui, art: &Art, sheet: &Sheet, room: Vec2, selected: &[Tile]) -> SheetResponse {
-    let scale = scale_for(sheet, room);
+    show_scaled(ui, art, sheet, Scaling { scale: scale_for(sheet, room), has_grid: false }, selected)
+}
+
+/// A view to show a sheet in. It remembers how each sheet of a panel or a dialog is zoomed and panned.
+pub fn zoomable(ui: &Ui, sheet: &Sheet, room: Vec2) -> Zoomable {
+    Zoomable::new(ui, ui.make_persistent_id(("zoom", sheet.id)), scale_for(sheet, room))
+}
+
+/// How a sheet is drawn.
+#[derive(Clone, Copy)]
+pub struct Scaling {
+    /// Screen points for each of the image's pixels.
+    pub scale: f32,
+    pub has_grid: bool,
+}
+
+/// A whole sheet. To draw over it in a [`zoomable`] view, use the same `ui`, which is clipped to that view.
+pub fn show_scaled(
+    ui: &mut Ui,
+    art: &Art,
+    sheet: &Sheet,
+    scaling: Scaling,
+    selected: &[Tile],
+) -> SheetResponse {
+    let Scaling { scale, has_grid } = scaling;
     let (_, rect) = ui.allocate_space(pixel_size_to_vec(sheet.image_size()) * scale);
     let response = ui.interact(rect, ui.make_persistent_id(sheet.id), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), "Tile sheet"));
@@ -125,6 +174,9 @@ pub fn show_sheet(ui: &mut Ui, art: &Art, sheet: &Sheet, room: Vec2, selected: &
 
     let mut shown = SheetResponse { response, hovered: None, dragged: None, scale };
     shown.follow_pointer(ui, sheet);
+    if has_grid {
+        shown.paint_grid(ui, sheet);
+    }
     shown.paint_badges(ui, sheet);
     shown.outline_tiles(ui, sheet, shown.hovered.as_slice(), theme::TEXT);
     shown.outline_tiles(ui, sheet, selected, theme::ACCENT);

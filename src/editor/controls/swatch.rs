@@ -42,13 +42,25 @@ pub fn swatch(
 
 /// A swatch for each picture, if the tileset is a collection. Returns the picture that was clicked.
 pub fn collection_pictures(ui: &mut Ui, art: &Art, tileset: &Tileset, selected: &[Tile]) -> Option<Tile> {
+    scaled_pictures(ui, art, tileset, 1.0, selected)
+}
+
+/// Like [`collection_pictures`], with swatches of `scale` times their usual size.
+pub fn scaled_pictures(
+    ui: &mut Ui,
+    art: &Art,
+    tileset: &Tileset,
+    scale: f32,
+    selected: &[Tile],
+) -> Option<Tile> {
+    let side = (PICTURE_SIDE * scale).round();
     let Images::Collection(pictures) = &tileset.images else { return None };
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         for &number in pictures.keys() {
             let tile = Tile::of_picture(tileset.id, number);
             let name = format!("Picture {number}");
-            if swatch(ui, art, Some(tile), PICTURE_SIDE, &name, selected.contains(&tile)).clicked() {
+            if swatch(ui, art, Some(tile), side, &name, selected.contains(&tile)).clicked() {
                 clicked = Some(tile);
             }
         }

@@ -9,9 +9,10 @@ use super::learned_rules::LearnedRulesDialog;
 use super::palette::PaletteDialog;
 use super::resize::ResizeDialog;
 use super::seeds::SeedsWindow;
+use super::shortcuts::ShortcutsDialog;
 use super::template::TemplateDialog;
 use super::tileset::TilesetDialog;
-use super::{exports, relink, report, shortcuts};
+use super::{exports, relink, report};
 use crate::editor::model::{Context, DialogRequest, Report};
 use crate::editor::services::Workers;
 
@@ -29,7 +30,7 @@ enum Dialog {
     Template(Box<TemplateDialog>),
     Resize(ResizeDialog),
     Palette(PaletteDialog),
-    Shortcuts,
+    Shortcuts(ShortcutsDialog),
     Report(Report),
     Exports,
     Relink,
@@ -74,6 +75,7 @@ impl Dialogs {
         match &self.dialog {
             Some(Dialog::Tileset(dialog)) => dialog.is_busy(),
             Some(Dialog::FromSheet(dialog)) => dialog.is_busy(),
+            Some(Dialog::Resize(dialog)) => dialog.is_busy(),
             _ => false,
         }
     }
@@ -101,9 +103,9 @@ impl Dialog {
             DialogRequest::Template { template, replaces } => {
                 Self::Template(Box::new(TemplateDialog::new(*template, replaces)))
             }
-            DialogRequest::Resize => Self::Resize(ResizeDialog::new(cx.level().size)),
+            DialogRequest::Resize => Self::Resize(ResizeDialog::new(workers, cx)),
             DialogRequest::Palette => Self::Palette(PaletteDialog::default()),
-            DialogRequest::Shortcuts => Self::Shortcuts,
+            DialogRequest::Shortcuts => Self::Shortcuts(ShortcutsDialog::default()),
             DialogRequest::Report(report) => Self::Report(report),
             DialogRequest::Exports => Self::Exports,
             DialogRequest::Relink => Self::Relink,
@@ -118,7 +120,7 @@ impl Dialog {
             Self::Template(dialog) => dialog.show(context, cx),
             Self::Resize(dialog) => dialog.show(context, cx),
             Self::Palette(dialog) => dialog.show(context, cx),
-            Self::Shortcuts => shortcuts::show(context),
+            Self::Shortcuts(dialog) => dialog.show(context, cx),
             Self::Report(report) => report::show(context, cx, report),
             Self::Exports => exports::show(context, cx),
             Self::Relink => relink::show(context, cx),

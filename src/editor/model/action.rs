@@ -7,6 +7,7 @@ use super::brush::Ink;
 use super::command::Command;
 use super::dialog::DialogRequest;
 use super::field_pick::FieldPick;
+use super::keymap::Keymap;
 use super::pane::Pane;
 use super::script::ScriptAction;
 use super::tool::Tool;
@@ -70,8 +71,12 @@ pub enum BrushAction {
 pub enum LayerAction {
     /// Selects a layer. For a tile layer, tiles go on the brush too.
     Select(LayerId),
-    /// Selects a layer and leaves the brush alone.
+    /// Makes a layer the current one, and leaves the brush alone. If it is one of several selected, they stay so.
     SelectOnly(LayerId),
+    /// Adds a layer to the selected ones, or takes it out.
+    Toggle(LayerId),
+    /// Selects the layers from the current one to this.
+    ExtendTo(LayerId),
     Solo(Option<LayerId>),
 }
 
@@ -171,6 +176,7 @@ pub enum PreferenceAction {
     Dock(DockChange<Pane>),
     SetHintsRead(usize),
     SetVolume(f32),
+    SetKeymap(Keymap),
     /// Lets projects export to this file, wherever it lies.
     AllowExport(PathBuf),
 }

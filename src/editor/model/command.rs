@@ -6,6 +6,7 @@ use super::tool::Tool;
 use super::view::Overlay;
 use crate::formats::Format;
 use crate::grid::Cell;
+use crate::project::Direction;
 use crate::tileset::Flips;
 
 /// Each has one row in the command table.
@@ -106,6 +107,21 @@ pub enum LayerCommand {
     Remove,
     Solo,
     ClearHandWork,
+    /// Adds a layer with a copy of the selected tiles or entities.
+    ViaCopy,
+    ViaCut,
+    SelectNext(Direction),
+    SelectAll,
+    Move(Direction),
+    MergeDown,
+    Toggle(LayerFlag),
+    ToggleOthers(LayerFlag),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerFlag {
+    Hidden,
+    Locked,
 }
 
 /// A setting that a command turns on and off.
@@ -113,6 +129,8 @@ pub enum LayerCommand {
 pub enum Switch {
     World,
     Grid,
+    PaletteGrid,
+    DimOthers,
     Terrain,
     HandWork,
     Minimap,

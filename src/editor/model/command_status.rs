@@ -22,7 +22,9 @@ impl Context<'_> {
             Command::SaveStamp => has_stamp || !workspace.selection.is_empty(),
             Command::Selection(SelectionCommand::Paste) => workspace.clipboard.is_some(),
             Command::Selection(SelectionCommand::All | SelectionCommand::Invert) => true,
-            Command::Selection(_) => !workspace.selection.is_empty(),
+            Command::Selection(_) | Command::Layer(LayerCommand::ViaCopy | LayerCommand::ViaCut) => {
+                !workspace.selection.is_empty()
+            }
             Command::Pin
             | Command::Unpin
             | Command::RegenerateSelection
@@ -54,6 +56,8 @@ impl Context<'_> {
         match switch {
             Switch::World => view.world,
             Switch::Grid => view.grid,
+            Switch::PaletteGrid => self.preferences.palette_grid,
+            Switch::DimOthers => view.dims_others,
             Switch::Terrain => view.terrain,
             Switch::HandWork => view.hand_work,
             Switch::Minimap => view.minimap,

@@ -1,15 +1,16 @@
 //! The one table of commands. Menus, buttons, tooltips, the palette and the shortcut sheet all come from it.
 
-use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
-use super::command::{Command, LayerCommand, LevelCommand, PlayCommand, SelectionCommand, Switch};
+use super::command::{Command, LayerCommand, LayerFlag, LevelCommand, PlayCommand, SelectionCommand, Switch};
 use super::pane::Pane;
 use super::play::PlayOverlay;
 use super::tool::Tool;
 use super::view::Overlay;
 use crate::formats::Format;
 use crate::grid::Cell;
+use crate::project::Direction;
 use crate::tileset::Flips;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub struct Entry {
     pub command: Command,
     pub icon: Icon,
     pub label: &'static str,
-    /// Menus and tooltips show the first of these.
+    /// The usual shortcuts. Those in force come from the `Keymap`.
     pub keys: &'static [KeyboardShortcut],
 }
 
@@ -121,12 +122,26 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Layer(LayerCommand::Add), Icon::Plus, "Add layer", &[]),
         entry(Command::Layer(LayerCommand::AddForEntities), Icon::Shapes, "Add entity layer", &[]),
         entry(Command::Layer(LayerCommand::AddImage), Icon::Image, "Add image layer…", &[]),
+        entry(Command::Layer(LayerCommand::ViaCopy), Icon::CopyPlus, "Copy to a new layer", &[control(Key::J)]),
+        entry(Command::Layer(LayerCommand::ViaCut), Icon::Scissors, "Move to a new layer", &[control_shift(Key::J)]),
+    ], &[
+        entry(Command::Layer(LayerCommand::SelectNext(Direction::Up)), Icon::ChevronUp, "Previous layer", &[control(Key::PageUp)]),
+        entry(Command::Layer(LayerCommand::SelectNext(Direction::Down)), Icon::ChevronDown, "Next layer", &[control(Key::PageDown)]),
+        entry(Command::Layer(LayerCommand::SelectAll), Icon::Layers, "Select all layers", &[]),
+        entry(Command::Layer(LayerCommand::Move(Direction::Up)), Icon::ArrowUp, "Raise layer", &[control_shift(Key::ArrowUp)]),
+        entry(Command::Layer(LayerCommand::Move(Direction::Down)), Icon::ArrowDown, "Lower layer", &[control_shift(Key::ArrowDown)]),
     ], &[
         entry(Command::Layer(LayerCommand::Group), Icon::FolderPlus, "Put in a new group", &[]),
         entry(Command::Layer(LayerCommand::Ungroup), Icon::FolderMinus, "Ungroup", &[]),
         entry(Command::Layer(LayerCommand::Duplicate), Icon::Copy, "Duplicate layer", &[control_shift(Key::D)]),
+        entry(Command::Layer(LayerCommand::MergeDown), Icon::ArrowDownToLine, "Merge down", &[]),
         entry(Command::Layer(LayerCommand::Remove), Icon::Trash, "Remove layer", &[]),
     ], &[
+        entry(Command::Layer(LayerCommand::Toggle(LayerFlag::Hidden)), Icon::Eye, "Hide or show layer", &[control(Key::H)]),
+        entry(Command::Layer(LayerCommand::Toggle(LayerFlag::Locked)), Icon::Lock, "Lock or unlock layer", &[control(Key::L)]),
+        entry(Command::Layer(LayerCommand::ToggleOthers(LayerFlag::Hidden)), Icon::Eye, "Hide or show the others", &[control_shift(Key::H)]),
+        entry(Command::Layer(LayerCommand::ToggleOthers(LayerFlag::Locked)), Icon::Lock, "Lock or unlock the others", &[control_shift(Key::L)]),
+        entry(Command::Switch(Switch::DimOthers), Icon::SunDim, "Dim the other layers", &[shift(Key::D)]),
         entry(Command::Layer(LayerCommand::Solo), Icon::Focus, "Solo layer", &[shift(Key::S)]),
         entry(Command::Switch(Switch::HandWork), Icon::Highlighter, "Show painted tiles", &[shift(Key::H)]),
         entry(Command::Layer(LayerCommand::ClearHandWork), Icon::BrushCleaning, "Clear painted tiles", &[]),
@@ -186,6 +201,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     ], &[
         entry(Command::Switch(Switch::World), Icon::Globe, "World view", &[shift(Key::W)]),
         entry(Command::Switch(Switch::Grid), Icon::Grid3x3, "Grid", &[plain(Key::G)]),
+        entry(Command::Switch(Switch::PaletteGrid), Icon::Grid2x2, "Palette grid", &[]),
         entry(Command::Switch(Switch::Terrain), Icon::Mountain, "Terrain colours", &[plain(Key::T)]),
         entry(Command::Switch(Switch::Minimap), Icon::Map, "Minimap", &[plain(Key::M)]),
         entry(Command::Switch(Switch::Animation), Icon::Film, "Animate tiles", &[]),
@@ -245,23 +261,5 @@ const UNLISTED: Entry = entry(Command::Cancel, Icon::X, "Unlisted command", &[])
 impl Command {
     pub fn entry(self) -> &'static Entry {
         entries().map(|(_, entry)| entry).find(|entry| entry.command == self).unwrap_or(&UNLISTED)
-    }
-}
-
-impl Entry {
-    /// The first shortcut as text, or nothing. A key such as Plus is written as its sign.
-    pub fn shortcut(&self, context: &egui::Context) -> String {
-        let Some(shortcut) = self.keys.first() else { return String::new() };
-        let text = context.format_shortcut(shortcut);
-        let key = shortcut.logical_key;
-        if key.symbol_or_name().is_ascii() { text.replace(key.name(), key.symbol_or_name()) } else { text }
-    }
-
-    pub fn tooltip(&self, context: &egui::Context) -> String {
-        if self.keys.is_empty() {
-            self.label.into()
-        } else {
-            format!("{} ({})", self.label, self.shortcut(context))
-        }
     }
 }

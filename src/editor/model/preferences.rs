@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::keymap::Keymap;
 use super::pane::{Pane, usual_layout};
 use crate::editor::ui::dock::Dock;
 use crate::formats::exports;
@@ -19,6 +20,9 @@ pub struct Preferences {
     pub dock: Dock<Pane>,
     /// The files that were opened or saved, latest first.
     pub recent: Vec<PathBuf>,
+    pub keymap: Keymap,
+    /// Whether the palette has lines between its tiles.
+    pub palette_grid: bool,
     pub volume: Volume,
     pub hints_read: usize,
     /// Whether the designer has been told that Tiled and LDtk projects are saved in place.
@@ -55,6 +59,8 @@ impl Default for Preferences {
         Self {
             dock: usual_layout(),
             recent: Vec::new(),
+            keymap: Keymap::default(),
+            palette_grid: true,
             volume: Volume { level: 1.0, is_muted: false },
             hints_read: 0,
             knows_of_saving_in_place: false,

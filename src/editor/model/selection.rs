@@ -1,4 +1,4 @@
-//! What is selected in the level that is shown: a layer, cells and entities.
+//! What is selected in the level that is shown: cells and entities.
 
 use std::collections::BTreeSet;
 
@@ -7,40 +7,7 @@ use super::field_pick::FieldPick;
 use crate::grid::{Cell, Rect};
 use crate::id::{EntityId, LayerId};
 use crate::paint::Selection;
-use crate::project::{Entity, Layer, Level};
-
-#[derive(Default)]
-pub struct LayerSelection {
-    pub selected: Option<LayerId>,
-    /// The one layer or group that shows.
-    pub solo: Option<LayerId>,
-}
-
-impl LayerSelection {
-    /// Whether a layer is drawn. A soloed layer is drawn even if it is hidden.
-    pub fn shows(&self, level: &Level, layer: &Layer) -> bool {
-        let Some(solo) = self.solo else { return level.style_of(layer).visible };
-        let mut below_solo = level.lineage(layer).take_while(|ancestor| ancestor.id != solo);
-        level.is_within(layer, solo) && below_solo.all(|ancestor| ancestor.style.visible)
-    }
-
-    /// Clears references to layers that the level does not have.
-    pub fn follow(&mut self, level: &Level) {
-        if self.selected.and_then(|id| level.layer(id)).is_none() {
-            // Decoration goes on the tile layer just under the entities.
-            let under_entities = level.layers.iter().take_while(|layer| !layer.holds_entities());
-            let decoration = under_entities
-                .filter(|layer| {
-                    layer.holds_tiles() && level.style_of(layer).visible && !level.is_locked(layer)
-                })
-                .last();
-            self.selected = decoration.or(level.layers.last()).map(|layer| layer.id);
-        }
-        if self.solo.is_some_and(|id| level.layer(id).is_none()) {
-            self.solo = None;
-        }
-    }
-}
+use crate::project::{Entity, Level};
 
 #[derive(Default)]
 pub struct MapSelection {

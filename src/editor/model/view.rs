@@ -22,6 +22,8 @@ pub struct ViewOptions {
     pub animation: bool,
     pub hand_work: bool,
     pub grid: bool,
+    /// Whether the layers that are not selected are dimmed.
+    pub dims_others: bool,
     pub terrain: bool,
     pub overlays: BTreeSet<Overlay>,
     /// The cell of the problem that was clicked, or where the bot got stuck.

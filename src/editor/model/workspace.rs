@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::brush::{BrushSettings, Ink};
 use super::generator::GeneratorSettings;
+use super::layer_selection::LayerSelection;
 use super::rule_selection::RuleSelection;
-use super::selection::{LayerSelection, MapSelection};
+use super::selection::MapSelection;
 use super::tool::Tool;
 use super::view::{MapCursor, ViewOptions};
 use crate::error::Result;
@@ -100,6 +101,13 @@ impl Workspace {
         }
     }
 
+    /// Turns the tools from terrain or entities to the selected layers, unless the brush holds a stamp for several.
+    pub fn work_on_layers(&mut self, project: &Project) {
+        if !matches!(self.brush.ink, Ink::Stamp(_)) {
+            self.brush.take_tiles(project);
+        }
+    }
+
     /// What the tools read and clear, which goes by the ink.
     pub fn surface(&self, project: &Project) -> Surface {
         if let Ink::Terrain(id) = self.brush.ink {
@@ -109,6 +117,11 @@ impl Workspace {
             } else {
                 Surface::Terrain(layer)
             };
+        }
+        if !matches!(self.brush.ink, Ink::Entity(_))
+            && let Some(several) = self.layers.surface(self.level(project))
+        {
+            return several;
         }
         match self.layers.selected {
             Some(layer) if self.brush.ink.is_for_selected_layer() => Surface::Tiles(layer),

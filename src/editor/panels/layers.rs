@@ -1,18 +1,20 @@
-//! The Layers panel: the level's layers from top to bottom, and the settings of the selected one.
+//! The Layers panel: the level's layers from top to bottom, and the settings of the selected ones.
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{RichText, Slider, Ui};
+use eframe::egui::{Response, RichText, Slider, Ui};
 use lucide_icons::Icon;
 
 use super::layout::detail;
 use super::menus;
 use crate::editor::controls::labelled_command;
-use crate::editor::model::{Command, Context, DialogRequest, LayerAction, LayerCommand, Menu};
+use crate::editor::model::{Action, Command, Context, DialogRequest, LayerAction, LayerCommand, Menu};
 use crate::editor::ui::theme;
 use crate::editor::ui::widgets::{self, Reorder, RowDrop};
 use crate::id::LayerId;
-use crate::project::{Edit, Layer, LayerContent, Level, LevelEdit, MAX_PARALLAX, Overlap, Style, TileLayer};
+use crate::project::{
+    Edit, Layer, LayerContent, LayerPlace, Level, LevelEdit, MAX_PARALLAX, Overlap, Style, TileLayer,
+};
 use crate::rules::MAX_LAYER_OFFSET;
 
 /// How far a layer's row is set in for each group that it is in.
@@ -22,6 +24,8 @@ const INDENT: f32 = 12.0;
 pub struct LayersPanel {
     /// The groups whose members are not listed.
     folded_groups: BTreeSet<LayerId>,
+    /// The current layer of the last frame. One that became current elsewhere is brought into view.
+    last_current: Option<LayerId>,
 }
 
 impl LayersPanel {
@@ -46,39 +50,46 @@ impl LayersPanel {
 
     fn list(&mut self, ui: &mut Ui, cx: &Context) {
         let level = cx.level();
+        let current = cx.selected_layer();
+        let last_current = std::mem::replace(&mut self.last_current, current.map(|layer| layer.id));
+        let revealed = current.filter(|layer| last_current.is_some_and(|id| id != layer.id));
+        for group in revealed.into_iter().flat_map(|layer| level.lineage(layer).skip(1)) {
+            self.folded_groups.remove(&group.id);
+        }
         let listed: Vec<_> = level.layers.iter().rev().filter(|layer| self.is_listed(level, layer)).collect();
         let mut reorder = Reorder::new("layers");
         ui.spacing_mut().item_spacing.y = 0.0;
         for (index, layer) in listed.iter().enumerate() {
-            let is_selected = cx.workspace.layers.selected == Some(layer.id);
+            let is_selected = cx.workspace.layers.contains(layer.id);
             let row = widgets::list_row(ui, &format!("Layer {}", layer.name), is_selected, |ui| {
                 reorder.handle(ui, index, &format!("layer {}", layer.name));
                 self.row(ui, cx, layer);
             });
             reorder.target(ui, index, row.rect);
             if row.clicked() || row.secondary_clicked() {
-                cx.emit(LayerAction::Select(layer.id));
+                select(ui, cx, &row, layer.id);
             }
-            row.context_menu(|ui| menus::items(ui, cx, Menu::Layer));
+            if revealed.is_some_and(|revealed| revealed.id == layer.id) && !row.contains_pointer() {
+                row.scroll_to_me(None);
+            }
+            row.context_menu(|ui| menus::scrolling_items(ui, cx, Menu::Layer));
         }
         if let Some(RowDrop { from, onto, is_below }) = reorder.dropped
             && let Some(dragged) = listed.get(from)
-            && !level.is_within(listed[onto], dragged.id)
         {
-            let edit = if is_below {
-                self.move_below(level, dragged, listed[onto])
-            } else {
-                move_above(level, dragged, listed[onto])
-            };
-            cx.edit_level(edit);
+            drop_layers(cx, dragged, listed[onto], self.place_by(listed[onto], is_below));
         }
     }
 
     /// A layer that is dropped just below the row of an open group joins that group.
-    fn move_below(&self, level: &Level, dragged: &Layer, target: &Layer) -> LevelEdit {
-        let is_open_group = target.is_group() && !self.folded_groups.contains(&target.id);
-        let parent = if is_open_group { Some(target.id) } else { target.parent };
-        LevelEdit::MoveLayer { id: dragged.id, position: index_without(level, dragged, target), parent }
+    fn place_by(&self, target: &Layer, is_below: bool) -> LayerPlace {
+        if !is_below {
+            LayerPlace::Above(target.id)
+        } else if target.is_group() && !self.folded_groups.contains(&target.id) {
+            LayerPlace::TopOf(target.id)
+        } else {
+            LayerPlace::Below(target.id)
+        }
     }
 
     fn row(&mut self, ui: &mut Ui, cx: &Context, layer: &Layer) {
@@ -108,15 +119,53 @@ impl LayersPanel {
     }
 }
 
-fn move_above(level: &Level, dragged: &Layer, target: &Layer) -> LevelEdit {
-    let position = index_without(level, dragged, target) + 1;
-    LevelEdit::MoveLayer { id: dragged.id, position, parent: target.parent }
+/// Ctrl adds a layer or takes it out, and Shift selects all up to it. A right click keeps the layers that it is on.
+fn select(ui: &Ui, cx: &Context, row: &Response, id: LayerId) {
+    let modifiers = ui.input(|input| input.modifiers);
+    if row.secondary_clicked() && cx.workspace.layers.contains(id) {
+        cx.emit(LayerAction::SelectOnly(id));
+    } else if modifiers.command {
+        cx.emit(LayerAction::Toggle(id));
+    } else if modifiers.shift {
+        cx.emit(LayerAction::ExtendTo(id));
+    } else {
+        cx.emit(LayerAction::Select(id));
+    }
 }
 
-/// The index that `target` has once `dragged` has been taken out of the level's list.
-fn index_without(level: &Level, dragged: &Layer, target: &Layer) -> usize {
-    let others = level.layers.iter().filter(|layer| layer.id != dragged.id);
-    others.take_while(|layer| layer.id != target.id).count()
+/// A selected layer takes the other selected ones along.
+fn drop_layers(cx: &Context, dragged: &Layer, target: &Layer, place: LayerPlace) {
+    let level = cx.level();
+    let selection = &cx.workspace.layers;
+    let moved = if selection.contains(dragged.id) { selection.outermost(level) } else { vec![dragged.id] };
+    if moved.iter().any(|&id| level.is_within(target, id)) {
+        return;
+    }
+    match level.moves_to(&moved, place) {
+        Ok(edits) => cx.emit(Edit::Several(edits.into_iter().map(|edit| edit.in_level(level.id)).collect())),
+        Err(cause) => cx.emit(Action::Refuse(cause)),
+    }
+}
+
+/// Gives each selected layer what differs between two styles of the current one.
+fn restyle(cx: &Context, old: Style, new: Style) {
+    let mut edits = Vec::new();
+    for layer in cx.workspace.layers.all(cx.level()) {
+        let mut style = layer.style;
+        if new.opacity != old.opacity {
+            style.opacity = new.opacity;
+        }
+        if new.tint != old.tint {
+            style.tint = new.tint;
+        }
+        if new.parallax != old.parallax {
+            style.parallax = new.parallax;
+        }
+        // Layers that are moved together keep their distance.
+        style.offset += new.offset - old.offset;
+        edits.push(LevelEdit::StyleLayer { id: layer.id, style }.in_level(cx.level().id));
+    }
+    cx.emit(Edit::Several(edits));
 }
 
 fn visibility_button(ui: &mut Ui, cx: &Context, layer: &Layer) {
@@ -166,7 +215,7 @@ fn settings(ui: &mut Ui, cx: &Context, layer: &Layer) {
     let mut style = layer.style;
     style_rows(ui, &mut style);
     if style != layer.style {
-        cx.edit_level(LevelEdit::StyleLayer { id: layer.id, style });
+        restyle(cx, layer.style, style);
     }
     if let Some(tiles) = layer.tiles() {
         tile_layer_rows(ui, cx, layer.id, tiles);

@@ -17,10 +17,8 @@ pub fn menu_bar(ui: &mut Ui, cx: &Context) {
     menu_style(ui.style_mut());
     ui.spacing_mut().button_padding = vec2(5.0, 3.0);
     ui.spacing_mut().item_spacing.x = 2.0;
-    let tallest_menu = ui.ctx().content_rect().height() - 60.0;
     for &(menu, _) in TABLE {
-        let scroll_area = ScrollArea::vertical().min_scrolled_height(tallest_menu);
-        ui.menu_button(format!("{menu:?}"), |ui| scroll_area.show(ui, |ui| items(ui, cx, menu)));
+        ui.menu_button(format!("{menu:?}"), |ui| scrolling_items(ui, cx, menu));
     }
 }
 
@@ -28,7 +26,15 @@ pub fn sections_of(menu: Menu) -> &'static [&'static [Entry]] {
     TABLE.iter().find(|(listed, _)| *listed == menu).map_or(&[], |(_, sections)| sections)
 }
 
-/// The contents of one menu.
+/// The contents of one menu, which scroll if the window is too low for them.
+pub fn scrolling_items(ui: &mut Ui, cx: &Context, menu: Menu) {
+    let tallest = ui.ctx().content_rect().height() - 60.0;
+    ScrollArea::vertical()
+        .max_height(tallest)
+        .min_scrolled_height(tallest)
+        .show(ui, |ui| items(ui, cx, menu));
+}
+
 pub fn items(ui: &mut Ui, cx: &Context, menu: Menu) {
     ui.spacing_mut().item_spacing.y = 1.0;
     for (index, section) in sections_of(menu).iter().enumerate() {

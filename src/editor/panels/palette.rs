@@ -2,26 +2,32 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, ScrollArea, Sense, Ui, Vec2, vec2};
+use eframe::egui::{Color32, Sense, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::controls::collection_pictures;
-use crate::editor::controls::sheet::{self, SheetResponse};
-use crate::editor::model::{BrushAction, Command, Context, DialogRequest, FileAction, FileToLoad, Ink};
-use crate::editor::ui::widgets;
+use crate::editor::controls::sheet::{self, Scaling, SheetResponse};
+use crate::editor::controls::{scaled_pictures, small_command};
+use crate::editor::model::{
+    BrushAction, Command, Context, DialogRequest, FileAction, FileToLoad, Ink, Switch,
+};
+use crate::editor::ui::widgets::{self, Zoomable};
 use crate::grid::Cell;
 use crate::project::Stamp;
 use crate::tileset::{ImageSource, Images, Sheet, Tile, Tileset};
 
 const MARKER_SIZE: Vec2 = Vec2::splat(32.0);
+/// The room for the palette's two rows of buttons, which stay in sight over a sheet that fills the panel.
+const BUTTONS_HEIGHT: f32 = 66.0;
+const LOWEST_VIEW: f32 = 64.0;
 
-/// The sheet scrolls once it is taller than `height`. Returns its response, if a sheet shows.
+/// The sheet scrolls once it is taller than `height`, or than the panel. Returns its response, if a sheet shows.
 pub fn show(ui: &mut Ui, cx: &Context, height: f32, selected: &[Tile]) -> Option<SheetResponse> {
     let tileset = cx.workspace.brush.tileset.and_then(|id| cx.project().tileset(id));
     ui.horizontal(|ui| widgets::from_right(ui, |ui| header_from_right(ui, cx, tileset)));
     let tileset = tileset?;
+    let view_height = height.min(ui.clip_rect().height() - BUTTONS_HEIGHT).max(LOWEST_VIEW);
     if matches!(tileset.images, Images::Collection(_)) {
-        collection(ui, cx, tileset, selected);
+        collection(ui, cx, tileset, view_height, selected);
         return None;
     }
     let sheet = cx.art.sheets.first_of(tileset.id)?;
@@ -29,12 +35,19 @@ pub fn show(ui: &mut Ui, cx: &Context, height: f32, selected: &[Tile]) -> Option
         offer_relink(ui, cx, tileset, sheet);
         return None;
     }
-    let room = vec2(ui.available_width(), height);
-    let scroll_area = ScrollArea::new([true, height.is_finite()])
-        .id_salt("sheet")
-        .max_height(height)
-        .auto_shrink([false, true]);
-    let shown = scroll_area.show(ui, |ui| sheet::show_sheet(ui, cx.art, sheet, room, selected)).inner;
+    let mut view = sheet::zoomable(
+        ui,
+        sheet,
+        vec2(ui.available_width() - ui.spacing().scroll.allocated_width(), height),
+    );
+    ui.horizontal(|ui| {
+        view.buttons(ui);
+        small_command(ui, cx, Command::Switch(Switch::PaletteGrid));
+    });
+    let has_grid = cx.preferences.palette_grid;
+    let shown = view.show(ui, view_height, |ui, scale| {
+        sheet::show_scaled(ui, cx.art, sheet, Scaling { scale, has_grid }, selected)
+    });
     if let Some(name) = shown.hovered.and_then(|tile| cx.project().tile_name(tile)) {
         shown.response.clone().on_hover_text_at_pointer(name);
     }
@@ -72,8 +85,12 @@ fn tileset_choice(ui: &mut Ui, cx: &Context) {
 }
 
 /// A collection's pictures. The one that is clicked goes on the brush.
-fn collection(ui: &mut Ui, cx: &Context, tileset: &Tileset, selected: &[Tile]) {
-    if let Some(tile) = collection_pictures(ui, cx.art, tileset, selected) {
+fn collection(ui: &mut Ui, cx: &Context, tileset: &Tileset, height: f32, selected: &[Tile]) {
+    let mut view = Zoomable::new(ui, ui.make_persistent_id(tileset.id), 1.0);
+    ui.horizontal(|ui| view.buttons(ui));
+    if let Some(tile) =
+        view.show(ui, height, |ui, scale| scaled_pictures(ui, cx.art, tileset, scale, selected))
+    {
         cx.emit(BrushAction::PickInk(Ink::Stamp(Arc::new(Stamp::of_paint(tile.into())))));
     }
     if let Some(picture) = current_picture(cx, tileset) {

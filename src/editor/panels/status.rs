@@ -8,6 +8,7 @@ use crate::editor::controls::small_command;
 use crate::editor::model::{Command, Context, Ink, Session, Switch, Tool};
 use crate::editor::ui::{theme, widgets};
 use crate::field::FieldType;
+use crate::paint::Surface;
 
 /// How many letters of the level's name show.
 const MAX_LETTERS: usize = 32;
@@ -62,6 +63,11 @@ fn advice(cx: &Context) -> String {
 
 /// Says which layer the brush's tiles go on, or what keeps them from showing there.
 fn layer_note(cx: &Context) -> Option<String> {
+    if let (Surface::Layers { all, .. }, Tool::Eraser) = (cx.surface(), cx.workspace.brush.tool)
+        && all.len() > 1
+    {
+        return Some(format!("On {} layers. ", all.len()));
+    }
     if cx.workspace.view.world || !cx.workspace.brush.ink.is_for_selected_layer() {
         return None;
     }

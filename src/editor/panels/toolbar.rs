@@ -7,7 +7,7 @@ use super::menus;
 use crate::editor::controls::command_button;
 use crate::editor::model::{BrushAction, Command, Context, Ink, MAX_BRUSH, Menu, Switch, Tool};
 use crate::editor::ui::{theme, widgets};
-use crate::paint::Brush;
+use crate::paint::{Brush, Surface};
 use crate::project::ROOM;
 use crate::tileset::Flips;
 
@@ -36,7 +36,7 @@ fn play_button(ui: &mut Ui, cx: &Context) {
             .accessible_name("Stop")
             .on_hover_text("Stop (Esc)")
     } else {
-        let tooltip = Command::Play.entry().tooltip(ui.ctx());
+        let tooltip = cx.preferences.keymap.tooltip(ui.ctx(), Command::Play);
         ui.add(big_button(Icon::Play, "Play", theme::GOOD)).accessible_name("Play").on_hover_text(tooltip)
     };
     if button.clicked() {
@@ -45,7 +45,7 @@ fn play_button(ui: &mut Ui, cx: &Context) {
 }
 
 fn generate_button(ui: &mut Ui, cx: &Context) {
-    let tooltip = Command::Generate.entry().tooltip(ui.ctx());
+    let tooltip = cx.preferences.keymap.tooltip(ui.ctx(), Command::Generate);
     let button = ui.add_enabled(!cx.is_playing(), big_button(Icon::Dices, "Generate", theme::ACCENT));
     if button.accessible_name("Generate").on_hover_text(tooltip).clicked() {
         cx.emit(Command::Generate);
@@ -124,10 +124,14 @@ fn ink_options(ui: &mut Ui, cx: &Context, tip: &mut Brush) {
 /// Says whether selecting and picking work on a layer's tiles or on terrain, which goes by the ink.
 fn surface_options(ui: &mut Ui, cx: &Context) {
     let brush = &cx.workspace.brush;
-    if brush.ink.is_for_selected_layer()
-        && let Some(layer) = cx.selected_layer()
-    {
-        ui.colored_label(theme::DIM, format!("On the tiles of \"{}\"  ", layer.name));
+    let reached = match cx.surface() {
+        Surface::Tiles(_) => cx.selected_layer().map(|layer| format!("the tiles of \"{}\"", layer.name)),
+        Surface::Layers { all, .. } if all.len() == 1 => Some("1 layer".into()),
+        Surface::Layers { all, .. } => Some(format!("{} layers", all.len())),
+        Surface::Terrain(_) | Surface::Everything(_) => None,
+    };
+    if let Some(reached) = reached {
+        ui.colored_label(theme::DIM, format!("On {reached}  "));
         if ui.button("Use terrain").clicked()
             && let Some(room) = cx.rules().terrain_coded(ROOM)
         {

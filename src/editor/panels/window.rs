@@ -98,6 +98,7 @@ fn header_commands(pane: Pane) -> &'static [Command] {
             Command::Level(LevelCommand::Remove),
         ],
         Pane::Layers => &[
+            Command::Switch(Switch::DimOthers),
             Command::Layer(LayerCommand::Add),
             Command::Layer(LayerCommand::Group),
             Command::Layer(LayerCommand::Duplicate),

@@ -158,10 +158,10 @@ impl<'a> Inking<'a> {
         let level = self.tiles.level();
         let cells = self.painter().reached(cells);
         let edit = match (&self.cx.workspace.brush.ink, self.cx.surface()) {
-            (_, Surface::Tiles(layer)) => {
+            (_, surface @ (Surface::Tiles(_) | Surface::Layers { .. })) => {
                 // With Shift, the cells go back to the rules.
                 let paint = if self.press.shift { Paint::UNTOUCHED } else { Paint::ERASED };
-                LevelEdit::PaintTiles { layer, cells, paint }
+                return surface.paint_all(level, &cells, paint);
             }
             (Ink::Terrain(_), Surface::Terrain(layer) | Surface::Everything(layer)) => {
                 LevelEdit::PaintTerrain { layer, cells, terrain: 0 }

@@ -76,7 +76,7 @@ impl Gesture for Picker {
             return;
         }
         match surface {
-            Surface::Tiles(_) => {
+            Surface::Tiles(_) | Surface::Layers { .. } => {
                 let Some((layer, tile)) = self.tile(cx) else { return };
                 cx.emit(LayerAction::SelectOnly(layer));
                 cx.emit(BrushAction::ShowTileset(tile.tileset));

@@ -84,6 +84,7 @@ pub fn working_layer<'a>(cx: &Context<'a>) -> Option<&'a Layer> {
     }
     match cx.surface() {
         Surface::Tiles(_) => cx.selected_layer(),
+        Surface::Layers { main, .. } => level.layer(main),
         Surface::Terrain(name) | Surface::Everything(name) => level.grid_under(level.terrain(&name)?),
     }
 }

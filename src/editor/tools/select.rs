@@ -57,11 +57,14 @@ impl Select {
         }
     }
 
-    /// Selects `cells`. With Shift they are added to the selection, and with Ctrl taken from it.
+    /// Selects `cells`. With Shift they are added to the selection, with Ctrl taken from it, and with both they cut it down.
     fn select(&self, cells: Option<Selection>, cx: &Context) {
         let size = cx.surface().area(cx.tiles).size();
         let Pointer { shift, command, .. } = self.press;
         let selection = match (&self.selected_before, cells) {
+            (Some(before), Some(cells)) if shift && command => {
+                Selection::of(before.cells().filter(|&cell| cells.contains(cell)).collect(), size)
+            }
             (Some(before), Some(cells)) if shift => before.with(&cells, size),
             (Some(before), Some(cells)) if command => before.without(&cells, size),
             (before, None) if shift || command => before.clone(),
@@ -93,7 +96,7 @@ impl Gesture for Select {
     }
 }
 
-/// Dragging the selection, with what is in it.
+/// Dragging the selection, with what is in it or, with Alt, with a copy of that.
 struct MoveSelection {
     /// The level before the move.
     before: TiledLevel,
@@ -113,6 +116,8 @@ impl MoveSelection {
     fn move_by(&self, by: Cell, cx: &Context) {
         if by == Cell::ZERO {
             cx.edit_instead(Edit::Several(Vec::new()));
+        } else if self.click.press.alt {
+            cx.edit_instead(self.surface.repeat(&self.before, &self.selection, by));
         } else {
             cx.edit_instead(self.surface.shift(&self.before, &self.selection, by));
         }

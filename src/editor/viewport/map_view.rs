@@ -235,7 +235,10 @@ impl MapView {
         if let Some(session) = &cx.play.session {
             frame.add_game(shown_layers(cx), &session.game.figures(session.blend()));
         } else {
-            for view in shown_layers(cx) {
+            for mut view in shown_layers(cx) {
+                if cx.workspace.view.dims_others {
+                    view.style = cx.workspace.layers.dimmed_style(view.level, view.layer);
+                }
                 frame.add_layer(&view);
             }
         }

@@ -4,6 +4,7 @@ use super::tileset::unused_tileset_id;
 use crate::error::{Result, ensure, error};
 use crate::formats::FileView;
 use crate::id::{LayerId, LevelId};
+use crate::paint::merge;
 use crate::project::{Edit, ImageLayer, Layer, LayerContent, LevelEdit};
 use crate::rules::{LayerSpec, Role, Source};
 use crate::script::handles::{LayerHandle, LayerPart};
@@ -29,6 +30,7 @@ pub fn register(registry: &mut Registry) {
     layer.method("move_above", move_above);
     layer.method("move_below", move_below);
     layer.method("duplicate", duplicate);
+    layer.method("merge_down", merge_down);
     layer.method("remove", remove);
 }
 
@@ -159,6 +161,19 @@ fn duplicate(session: &mut Session, handle: LayerHandle) -> Result<LayerHandle> 
     let copy = first_unused(LayerId::random, |&id| level.layer(id).is_some());
     session.edit_level(handle.level, LevelEdit::DuplicateLayer { id: session.layer(handle)?.id, copy })?;
     Ok(LayerHandle::new(handle.level, copy))
+}
+
+/// Returns the layer that it was merged into.
+fn merge_down(session: &mut Session, handle: LayerHandle) -> Result<LayerHandle> {
+    session.settled()?;
+    let upper = session.layer(handle)?.clone();
+    let tiled = session.draft.tiled(handle.level)?;
+    let lower = merge::layer_below(tiled.level(), upper.id)?;
+    let edits = merge::carried_down(tiled, &upper, lower)?;
+    let lower = lower.id;
+    session.edit_level(handle.level, LevelEdit::RemoveLayer(upper.id))?;
+    session.draft.apply_past_locks(handle.level, &[lower], edits)?;
+    Ok(LayerHandle::new(handle.level, lower))
 }
 
 fn remove(session: &mut Session, handle: LayerHandle) -> Result<()> {
