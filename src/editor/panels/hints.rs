@@ -3,6 +3,7 @@
 use eframe::egui::{self, Align2, Area, Frame, Label, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
+use super::layout::MAP_MARGIN;
 use crate::editor::model::{Context, PreferenceAction};
 use crate::editor::ui::{theme, widgets};
 
@@ -12,6 +13,7 @@ struct Hint {
 }
 
 pub const HINT_COUNT: usize = 4;
+const CARD_WIDTH: f32 = 270.0;
 
 const HINTS: [Hint; HINT_COUNT] = [
     Hint {
@@ -43,14 +45,15 @@ pub fn hints(context: &egui::Context, cx: &Context, map: Rect) {
     }
     let frame =
         Frame::new().fill(theme::PANEL).stroke((1.0, theme::ACCENT)).corner_radius(6).inner_margin(10);
-    let corner = map.left_bottom() + vec2(10.0, -10.0);
+    let corner = map.left_bottom() + vec2(MAP_MARGIN, -MAP_MARGIN);
     let area = Area::new(egui::Id::unique("hints")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner);
-    area.show(context, |ui| frame.show(ui, |ui| card(ui, cx, hint, index + 1)));
+    let width = CARD_WIDTH.min(map.width() - 2.0 * MAP_MARGIN - frame.total_margin().sum().x);
+    area.show(context, |ui| frame.show(ui, |ui| card(ui, cx, hint, index + 1, width)));
 }
 
 /// `number` counts from 1.
-fn card(ui: &mut Ui, cx: &Context, hint: &Hint, number: usize) {
-    ui.set_width(270.0);
+fn card(ui: &mut Ui, cx: &Context, hint: &Hint, number: usize, width: f32) {
+    ui.set_width(width.max(0.0));
     ui.horizontal(|ui| {
         ui.label(
             RichText::new(format!("{}  {}", Icon::Lightbulb.unicode(), hint.title)).color(theme::ACCENT),

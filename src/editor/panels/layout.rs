@@ -6,10 +6,17 @@ use crate::editor::ui::{theme, widgets};
 
 /// The side of a swatch or a small pattern in a row of a list.
 pub const ROW_SWATCH: f32 = 24.0;
+const LOWEST_LIST: f32 = 140.0;
+/// What floats over the map keeps this far from its edges.
+pub const MAP_MARGIN: f32 = 10.0;
 
-/// It scrolls both ways, so that content that is too wide cannot push the panel wider frame by frame.
+/// A list that scrolls under the controls above it. Where they leave it little room, it scrolls with its panel instead.
 pub fn scrolling(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
-    ScrollArea::both().id_salt(name).auto_shrink(false).show(ui, content);
+    if ui.available_height() < LOWEST_LIST {
+        ui.push_id(name, content);
+    } else {
+        ScrollArea::both().id_salt(name).auto_shrink(false).show(ui, content);
+    }
 }
 
 /// Small, dim text, for a detail beside a name.
@@ -23,9 +30,12 @@ pub fn allocate_square(ui: &mut Ui, side: f32) -> Rect {
     rect
 }
 
-/// A row of controls that floats at the top of the map.
+/// A row of controls that floats at the top of the map, and wraps if the map is narrow.
 pub fn bar_over_map(context: &egui::Context, name: &str, map: Rect, content: impl FnOnce(&mut Ui)) {
-    let top_centre = map.center_top() + vec2(0.0, 10.0);
+    let top_centre = map.center_top() + vec2(0.0, MAP_MARGIN);
     let area = Area::new(egui::Id::unique(name)).pivot(Align2::CENTER_TOP).fixed_pos(top_centre);
-    area.show(context, |ui| widgets::floating_bar(ui, content));
+    area.show(context, |ui| {
+        ui.set_max_width(map.width() - 2.0 * MAP_MARGIN);
+        widgets::floating_bar(ui, content);
+    });
 }

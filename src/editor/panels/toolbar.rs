@@ -1,6 +1,6 @@
 //! The bar along the top with the menus and the tool's options, and the strip of tools beside the map.
 
-use eframe::egui::{Button, Color32, Frame, Margin, Panel, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Color32, Frame, Margin, Panel, ScrollArea, Separator, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::menus;
@@ -11,18 +11,40 @@ use crate::paint::{Brush, Surface};
 use crate::project::ROOM;
 use crate::tileset::Flips;
 
+/// In a narrower window the tool's options have a row of their own, whatever the tool, so that the map stays put.
+const ONE_ROW_WIDTH: f32 = 1240.0;
+const TOOL_SIZE: Vec2 = vec2(31.0, 26.0);
+const STRIP_MARGIN: Margin = Margin::symmetric(3, 5);
+const SEPARATOR_HEIGHT: f32 = 8.0;
+const MAX_TOOL_COLUMNS: usize = 3;
+
 pub fn top_bar(ui: &mut Ui, cx: &Context) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
+    let has_one_row = ui.available_width() >= ONE_ROW_WIDTH;
     Panel::top("top").frame(frame).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
             ui.set_min_height(30.0);
             ui.scope(|ui| menus::menu_bar(ui, cx));
             widgets::from_right(ui, |ui| {
                 play_button(ui, cx);
                 generate_button(ui, cx);
-                widgets::from_left(ui, |ui| undo_and_options(ui, cx));
+                widgets::from_left(ui, |ui| {
+                    undo_buttons(ui, cx);
+                    if has_one_row {
+                        ui.separator();
+                        scrolling_options(ui, cx);
+                    }
+                });
             });
         });
+        if !has_one_row {
+            ui.horizontal(|ui| {
+                ui.set_min_height(TOOL_SIZE.y);
+                ui.colored_label(theme::DIM, Command::Tool(cx.workspace.brush.tool).entry().label);
+                scrolling_options(ui, cx);
+            });
+        }
     });
 }
 
@@ -52,15 +74,17 @@ fn generate_button(ui: &mut Ui, cx: &Context) {
     }
 }
 
-fn undo_and_options(ui: &mut Ui, cx: &Context) {
-    // In a narrow window the options are cut off, so that they do not cover the big buttons.
-    ui.set_clip_rect(ui.max_rect());
+fn undo_buttons(ui: &mut Ui, cx: &Context) {
     ui.spacing_mut().item_spacing.x = 2.0;
     ui.separator();
     command_button(ui, cx, Command::Undo);
     command_button(ui, cx, Command::Redo);
-    ui.separator();
-    tool_options(ui, cx);
+}
+
+fn scrolling_options(ui: &mut Ui, cx: &Context) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.style_mut().always_scroll_the_only_direction = true;
+    ScrollArea::horizontal().id_salt("options").show(ui, |ui| tool_options(ui, cx));
 }
 
 fn tool_options(ui: &mut Ui, cx: &Context) {
@@ -146,23 +170,46 @@ fn surface_options(ui: &mut Ui, cx: &Context) {
     }
 }
 
+/// The strip has as few columns as show all tools at once.
 pub fn tool_strip(ui: &mut Ui, cx: &Context) {
-    let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(3, 5));
-    Panel::left("tools").frame(frame).resizable(false).exact_size(37.0).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ScrollArea::vertical().show(ui, |ui| tool_buttons(ui, cx));
+    let sections = tool_sections();
+    let height_with = |columns: usize| {
+        let rows: usize = sections.iter().map(|section| section.len().div_ceil(columns)).sum();
+        rows as f32 * TOOL_SIZE.y + (sections.len() - 1) as f32 * SEPARATOR_HEIGHT + STRIP_MARGIN.sum().y
+    };
+    let fewest = (1..MAX_TOOL_COLUMNS).find(|&columns| height_with(columns) <= ui.available_height());
+    let columns = fewest.unwrap_or(MAX_TOOL_COLUMNS);
+    let width = columns as f32 * TOOL_SIZE.x + STRIP_MARGIN.sum().x;
+    let frame = Frame::new().fill(theme::PANEL).inner_margin(STRIP_MARGIN);
+    Panel::left("tools").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::ZERO;
+        ScrollArea::vertical().show(ui, |ui| tool_buttons(ui, cx, &sections, columns));
     });
 }
 
-fn tool_buttons(ui: &mut Ui, cx: &Context) {
+fn tool_sections() -> Vec<Vec<Command>> {
+    let mut sections = Vec::new();
     for section in menus::sections_of(Menu::Tools) {
-        let lists_tools = matches!(section[0].command, Command::Tool(_));
-        if lists_tools {
-            for entry in *section {
-                command_button(ui, cx, entry.command);
-            }
-            ui.separator();
+        if matches!(section[0].command, Command::Tool(_)) {
+            sections.push(section.iter().map(|entry| entry.command).collect());
         }
     }
-    command_button(ui, cx, Command::Switch(Switch::World));
+    sections.push(vec![Command::Switch(Switch::World)]);
+    sections
+}
+
+fn tool_buttons(ui: &mut Ui, cx: &Context, sections: &[Vec<Command>], columns: usize) {
+    for (index, section) in sections.iter().enumerate() {
+        if index > 0 {
+            ui.add(Separator::default().spacing(SEPARATOR_HEIGHT));
+        }
+        for row in section.chunks(columns) {
+            ui.horizontal(|ui| {
+                ui.set_min_height(TOOL_SIZE.y);
+                for &command in row {
+                    command_button(ui, cx, command);
+                }
+            });
+        }
+    }
 }

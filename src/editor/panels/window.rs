@@ -4,7 +4,6 @@ use eframe::egui::Ui;
 
 use super::console::ConsolePanel;
 use super::layers::LayersPanel;
-use super::layout::scrolling;
 use super::level_list::LevelList;
 use super::properties::PropertiesPanel;
 use super::rules::RulesPanel;
@@ -17,6 +16,10 @@ use crate::editor::model::{
 };
 use crate::editor::ui::dock::{self, Tabs};
 use crate::rules::RulePlace;
+
+/// The widths that the panels' controls are laid out for.
+const PANEL_WIDTH: f32 = 268.0;
+const RULES_WIDTH: f32 = 340.0;
 
 /// What the panels remember between frames, for one project.
 #[derive(Default)]
@@ -56,6 +59,10 @@ impl Tabs<Pane> for PanelTabs<'_> {
         Command::Pane(pane).entry().label
     }
 
+    fn least_width(&self, pane: Pane) -> f32 {
+        if pane == Pane::Rules { RULES_WIDTH } else { PANEL_WIDTH }
+    }
+
     fn button_count(&self, pane: Pane) -> usize {
         header_commands(pane).len()
     }
@@ -67,16 +74,15 @@ impl Tabs<Pane> for PanelTabs<'_> {
     fn content(&mut self, ui: &mut Ui, pane: Pane) {
         let Self { panels, cx, hovered_rule } = self;
         match pane {
-            Pane::Generator => scrolling(ui, "pane", |ui| generator::show(ui, cx)),
-            Pane::Levels => scrolling(ui, "pane", |ui| levels::show(ui, cx, &mut panels.levels)),
-            Pane::Layers => scrolling(ui, "pane", |ui| panels.layers.show(ui, cx)),
-            Pane::Problems => scrolling(ui, "pane", |ui| problems::show(ui, cx)),
-            Pane::Paint => scrolling(ui, "pane", |ui| paint::show(ui, cx)),
-            Pane::Why => scrolling(ui, "pane", |ui| panels.why.show(ui, cx, hovered_rule)),
-            Pane::Properties => scrolling(ui, "pane", |ui| panels.properties.show(ui, cx)),
-            Pane::Runs => scrolling(ui, "pane", |ui| play::runs::show(ui, cx)),
-            Pane::Sound => scrolling(ui, "pane", |ui| play::sound::show(ui, cx)),
-            // The rest scroll their own lists.
+            Pane::Generator => generator::show(ui, cx),
+            Pane::Levels => levels::show(ui, cx, &mut panels.levels),
+            Pane::Layers => panels.layers.show(ui, cx),
+            Pane::Problems => problems::show(ui, cx),
+            Pane::Paint => paint::show(ui, cx),
+            Pane::Why => panels.why.show(ui, cx, hovered_rule),
+            Pane::Properties => panels.properties.show(ui, cx),
+            Pane::Runs => play::runs::show(ui, cx),
+            Pane::Sound => play::sound::show(ui, cx),
             Pane::History => history::show(ui, cx),
             Pane::Rules => panels.rules.show(ui, cx, hovered_rule),
             Pane::Slots => panels.slots.show(ui, cx),

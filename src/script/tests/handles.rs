@@ -242,3 +242,16 @@ fn a_kind_that_was_only_named_stays_if_it_is_used_or_changed() {
     let are_kept = ["added", "passing", "changed", "used"].map(|name| project.kind_named(name).is_some());
     assert_eq!(are_kept, [true, false, true, true]);
 }
+
+#[test]
+fn a_layer_is_merged_down_even_into_a_locked_one() {
+    let text = r#"
+        let low = level.add_layer("low", "entities");
+        low.locked = true;
+        let high = level.add_layer("high", "entities");
+        let key = high.add_entity("key", 16, 16);
+        print(high.merge_down().name);
+        print(key.layer.name);"#;
+    assert_eq!(printed_by(text), "low|low");
+    assert_fails(r#"level.layer("floor").merge_down();"#, "no layer under");
+}

@@ -13,6 +13,8 @@ use crate::script::{EXAMPLES, Failure};
 
 /// The share of the panel that the script takes. The output has the rest.
 const CODE_SHARE: f32 = 0.6;
+/// In a panel that leaves the script and its output less than this, the panel scrolls.
+const LOWEST_AREA: f32 = 120.0;
 const GAP: f32 = 4.0;
 const MENU_WIDTH: f32 = 180.0;
 const NAME_WIDTH: f32 = 110.0;
@@ -38,7 +40,8 @@ impl ConsolePanel {
         }
         ui.horizontal_wrapped(|ui| self.buttons(ui, cx));
 
-        let area = ui.available_rect_before_wrap();
+        let mut area = ui.available_rect_before_wrap();
+        area.set_height(area.height().max(LOWEST_AREA));
         let (code_area, output_area) = if area.width() > area.height() {
             area.split_left_right_at_fraction(CODE_SHARE)
         } else {

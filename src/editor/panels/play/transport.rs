@@ -28,7 +28,7 @@ fn controls(ui: &mut Ui, cx: &Context, session: &Session, map_width: f32) {
 
     let mut tick = session.game.ticks();
     if let Driver::Replay(replay) = &session.driver {
-        ui.spacing_mut().slider_width = (map_width - BUTTONS_WIDTH).clamp(60.0, 400.0);
+        ui.spacing_mut().slider_width = (map_width - BUTTONS_WIDTH).clamp(110.0, 400.0);
         let slider = Slider::new(&mut tick, 0..=replay.run.ticks()).show_value(false);
         if ui.add(slider).accessible_name("Scrub").changed() {
             cx.emit(PlayAction::Seek(tick));

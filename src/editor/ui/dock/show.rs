@@ -3,19 +3,21 @@
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
     Align, Button, CursorIcon, DragAndDrop, Frame, Id, LayerId, Layout, Order, Panel, Pos2, Rect, RichText,
-    Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    ScrollArea, Sense, StrokeKind, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
 use super::layout::{Dock, DockChange, Edge, Group, PaneId, Place, Side};
+use super::measure::{self, Claim};
 use crate::editor::ui::{theme, widgets};
 
+/// The height of each row of tabs.
 const HEADER_HEIGHT: f32 = 30.0;
 const HEADER_MARGIN: Vec2 = vec2(5.0, 3.0);
 const HEADER_BUTTON_WIDTH: f32 = 22.0;
 const BODY_MARGIN: Vec2 = vec2(10.0, 4.0);
 const DIVIDER_WIDTH: f32 = 5.0;
-const SHORTEST_GROUP: f32 = 56.0;
+const LOWEST_BODY: f32 = 44.0;
 const NARROWEST_SIDE: f32 = 250.0;
 const LOWEST_BOTTOM: f32 = 100.0;
 /// The sides leave the map at least this wide and high.
@@ -26,6 +28,8 @@ const DROP_STRIP: Vec2 = vec2(90.0, 120.0);
 /// What the panels hold.
 pub trait Tabs<P> {
     fn title(&self, pane: P) -> &str;
+    /// How wide a panel must be for its controls to fit.
+    fn least_width(&self, pane: P) -> f32;
     /// The number of buttons that a panel has beside the tabs.
     fn button_count(&self, pane: P) -> usize;
     fn button(&mut self, ui: &mut Ui, pane: P, index: usize);
@@ -113,8 +117,10 @@ impl<P: PaneId> DockView<'_, P> {
             Edge::Bottom => (Panel::bottom("bottom"), window_size.y - SMALLEST_MAP),
         };
         let smallest = if edge == Edge::Bottom { LOWEST_BOTTOM } else { NARROWEST_SIDE };
+        let widths = side.groups.iter().map(|group| self.least_width(group));
+        let wanted = if edge == Edge::Bottom { smallest } else { widths.fold(smallest, f32::max) };
         // `clamp` would panic in a small window, where `largest` is the smaller of the two.
-        let bounded = |size: f32| size.min(largest).max(smallest);
+        let bounded = |size: f32| size.max(wanted).min(largest).max(smallest);
         let panel =
             panel.frame(Frame::new().fill(theme::PANEL)).resizable(false).exact_size(bounded(side.size));
         panel.show(ui, |ui| {
@@ -127,23 +133,60 @@ impl<P: PaneId> DockView<'_, P> {
         });
     }
 
+    /// It goes by all tabs, so that choosing one does not resize the group.
+    fn least_width(&self, group: &Group<P>) -> f32 {
+        group.tabs.iter().map(|&tab| self.tabs.least_width(tab)).fold(NARROWEST_SIDE, f32::max)
+    }
+
+    /// How many tabs are in each row of a group that is `width` wide.
+    fn tab_rows(&self, ui: &Ui, group: &Group<P>, width: f32) -> Vec<usize> {
+        let font = TextStyle::Button.resolve(ui.style());
+        let mut widths = Vec::new();
+        for &tab in &group.tabs {
+            let title = ui.painter().layout_no_wrap(self.tabs.title(tab).into(), font.clone(), theme::TEXT);
+            widths.push(title.size().x + 2.0 * ui.spacing().button_padding.x);
+        }
+        measure::tab_rows(&widths, width - 2.0 * HEADER_MARGIN.x, HEADER_BUTTON_WIDTH)
+    }
+
+    fn claim(&self, ui: &Ui, group: &Group<P>, edge: Edge) -> Claim {
+        if edge == Edge::Bottom {
+            return Claim { least: self.least_width(group), share: group.share };
+        }
+        let header = HEADER_HEIGHT * self.tab_rows(ui, group, ui.max_rect().width()).len() as f32;
+        if group.folded {
+            Claim { least: header, share: 0.0 }
+        } else {
+            Claim { least: header + LOWEST_BODY, share: group.share }
+        }
+    }
+
+    /// A side with more groups than it has room for scrolls.
     fn groups(&mut self, ui: &mut Ui, edge: Edge, groups: &[Group<P>]) {
+        let axis = Axis::along(edge);
+        let room = ui.max_rect().size()[axis as usize];
+        let claims: Vec<_> = groups.iter().map(|group| self.claim(ui, group, edge)).collect();
+        let least: f32 = claims.iter().map(|claim| claim.least).sum();
+        if least <= room {
+            self.place_groups(ui, edge, groups, &claims);
+            return;
+        }
+        let is_across = edge == Edge::Bottom;
+        ScrollArea::new([is_across, !is_across]).auto_shrink(false).show(ui, |ui| {
+            ui.expand_to_include_rect(axis.first(ui.max_rect(), least));
+            self.place_groups(ui, edge, groups, &claims);
+        });
+    }
+
+    fn place_groups(&mut self, ui: &mut Ui, edge: Edge, groups: &[Group<P>], claims: &[Claim]) {
         let side_rect = ui.max_rect();
         let axis = Axis::along(edge);
-        let open_shares: f32 =
-            groups.iter().filter(|group| is_open(group, edge)).map(|group| group.share).sum();
-        let folded_count = groups.iter().filter(|group| !is_open(group, edge)).count();
-        let open_length = side_rect.size()[axis as usize] - HEADER_HEIGHT * folded_count as f32;
-        let length_per_share = open_length / open_shares;
-
+        let lengths = measure::lengths(claims, side_rect.size()[axis as usize]);
         let mut start = axis.of(side_rect.min);
-        for (index, group) in groups.iter().enumerate() {
-            let length = if is_open(group, edge) { group.share * length_per_share } else { HEADER_HEIGHT };
+        for (index, (group, &length)) in groups.iter().zip(&lengths).enumerate() {
             let rect = axis.slice(side_rect, start.round(), (start + length).round());
             start += length;
-            self.group(ui, rect, group, edge);
-
-            let body = rect.with_min_y(rect.top() + HEADER_HEIGHT);
+            let body = self.group(ui, rect, group, edge);
             let zones = [
                 (axis.first(body, length / 4.0), Place::Before(edge, index)),
                 (axis.last(body, length / 4.0), Place::Before(edge, index + 1)),
@@ -160,9 +203,10 @@ impl<P: PaneId> DockView<'_, P> {
             let name = format!("Resize {:?}", group.tabs[0]);
             if let Some(pointer) = divider(ui, axis.last(rect, DIVIDER_WIDTH), axis, &name) {
                 let both = group.share + next.share;
-                let least = (SHORTEST_GROUP / length_per_share).min(both / 2.0);
+                let both_lengths = length + lengths[index + 1];
                 let dragged_length = axis.of(pointer) - axis.of(rect.min);
-                let share = (dragged_length / length_per_share).clamp(least, both - least);
+                let longest = both_lengths - claims[index + 1].least;
+                let share = both * dragged_length.min(longest).max(claims[index].least) / both_lengths;
                 self.changes.push(DockChange::ResizeGroups {
                     edge,
                     first: index,
@@ -186,16 +230,18 @@ impl<P: PaneId> DockView<'_, P> {
         }
     }
 
-    fn group(&mut self, ui: &mut Ui, rect: Rect, group: &Group<P>, edge: Edge) {
+    /// Returns where the group's body is.
+    fn group(&mut self, ui: &mut Ui, rect: Rect, group: &Group<P>, edge: Edge) -> Rect {
         let pane = group.front;
         let is_open = is_open(group, edge);
-        let (header_rect, body_rect) = rect.split_top_bottom_at_y(rect.top() + HEADER_HEIGHT);
+        let rows = self.tab_rows(ui, group, rect.width());
+        let (header_rect, body_rect) =
+            rect.split_top_bottom_at_y(rect.top() + HEADER_HEIGHT * rows.len() as f32);
         ui.painter().rect_filled(header_rect, 0, theme::RAISED);
-        let builder = UiBuilder::new().id_salt((pane, "tabs")).layout(Layout::left_to_right(Align::Center));
-        let mut header = clipped_child(ui, builder, header_rect, HEADER_MARGIN);
-        header.spacing_mut().item_spacing.x = 0.0;
-        for &tab in &group.tabs {
-            self.tab(&mut header, tab, group);
+        let mut tabs = group.tabs.iter().copied();
+        let mut header = self.tab_row(ui, header_rect, 0, group, tabs.by_ref().take(rows[0]));
+        for (row, &count) in rows.iter().enumerate().skip(1) {
+            self.tab_row(ui, header_rect, row, group, tabs.by_ref().take(count));
         }
 
         let button_count = self.tabs.button_count(pane);
@@ -211,19 +257,45 @@ impl<P: PaneId> DockView<'_, P> {
             }
         });
         if !is_open {
-            return;
+            return body_rect;
         }
 
         let builder = UiBuilder::new().id_salt((pane, "body")).layout(Layout::top_down(Align::Min));
         let mut body = clipped_child(ui, builder, body_rect, BODY_MARGIN);
-        if !buttons_fit && button_count > 0 {
-            body.horizontal(|ui| {
-                for index in 0..button_count {
-                    self.tabs.button(ui, pane, index);
-                }
-            });
+        // It scrolls both ways, so that content that is too wide cannot push the panel wider frame by frame.
+        let area = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0);
+        area.show(&mut body, |ui| {
+            if !buttons_fit && button_count > 0 {
+                ui.horizontal(|ui| {
+                    for index in 0..button_count {
+                        self.tabs.button(ui, pane, index);
+                    }
+                });
+            }
+            self.tabs.content(ui, pane);
+        });
+        body_rect
+    }
+
+    /// Returns the row, to add buttons to.
+    fn tab_row(
+        &mut self,
+        ui: &mut Ui,
+        header: Rect,
+        row: usize,
+        group: &Group<P>,
+        tabs: impl Iterator<Item = P>,
+    ) -> Ui {
+        let top = header.top() + HEADER_HEIGHT * row as f32;
+        let rect = Axis::Vertical.slice(header, top, top + HEADER_HEIGHT);
+        let layout = Layout::left_to_right(Align::Center);
+        let builder = UiBuilder::new().id_salt((group.front, "tabs", row)).layout(layout);
+        let mut ui = clipped_child(ui, builder, rect, HEADER_MARGIN);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for tab in tabs {
+            self.tab(&mut ui, tab, group);
         }
-        self.tabs.content(&mut body, pane);
+        ui
     }
 
     fn fold_button(&mut self, ui: &mut Ui, group: &Group<P>) {

@@ -6,6 +6,8 @@ use crate::editor::ui::theme;
 
 /// The width of the label in a [`row`].
 pub const LABEL_WIDTH: f32 = 70.0;
+/// The height that a [`modal`] needs besides its content.
+const MODAL_SURROUND: f32 = 80.0;
 /// Where a [`window`] first opens, which is beside the tools.
 const WINDOW_OFFSET: Vec2 = vec2(314.0, 52.0);
 
@@ -57,10 +59,10 @@ fn row_label(ui: &mut Ui, label: &str, help: &str) {
 pub fn floating_bar(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     let frame =
         Frame::new().fill(theme::PANEL).stroke((1.0, theme::CONTROL)).corner_radius(6).inner_margin(6);
-    frame.show(ui, |ui| ui.horizontal(content));
+    frame.show(ui, |ui| ui.horizontal_wrapped(content));
 }
 
-/// A dialog that blocks the rest of the window.
+/// A dialog that blocks the rest of the window. It scrolls if the window is too low for it.
 pub fn modal<R>(
     context: &egui::Context,
     title: &str,
@@ -70,7 +72,8 @@ pub fn modal<R>(
     egui::Modal::new(egui::Id::unique(title)).frame(frame).show(context, |ui| {
         ui.heading(title);
         ui.add_space(6.0);
-        content(ui)
+        let room = context.content_rect().height() - MODAL_SURROUND;
+        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, content).inner
     })
 }
 
