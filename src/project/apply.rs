@@ -92,6 +92,9 @@ impl Project {
                 level.put_entities(*layer, entities, &self.kinds)?
             }
             LevelEdit::RemoveEntities(ids) => level.remove_entities(ids)?,
+            LevelEdit::OrderEntities { layer, order, entities } => {
+                level.order_entities(*layer, *order, entities)?
+            }
             LevelEdit::Generate(generated) => level.regenerate(generated, &self.rules),
             LevelEdit::SetPins(pins) => level.pins.clone_from(pins),
             LevelEdit::SetTileSeed(seed) => level.seed = *seed,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::entity::Entity;
 use super::export::Export;
 use super::kind::EntityKind;
-use super::layer::{Layer, Overlap, Style};
+use super::layer::{DrawOrder, Layer, Overlap, Style};
 use super::level::Level;
 use super::model::Project;
 use super::regenerate::Generated;
@@ -102,6 +102,12 @@ pub enum LevelEdit {
         entities: Vec<Entity>,
     },
     RemoveEntities(Vec<EntityId>),
+    /// Sets how a layer's entities are drawn, and puts these first in its list.
+    OrderEntities {
+        layer: LayerId,
+        order: DrawOrder,
+        entities: Vec<EntityId>,
+    },
 
     Generate(Box<Generated>),
     SetPins(Vec<Rect>),
@@ -232,6 +238,7 @@ impl LevelEdit {
             Self::PaintTiles { .. } => "paint tiles",
             Self::PutEntities { .. } => "place entities",
             Self::RemoveEntities(_) => "remove entities",
+            Self::OrderEntities { .. } => "reorder entities",
             Self::Generate(_) => "generate",
             Self::SetPins(_) => "change pins",
             Self::SetTileSeed(_) => "reshuffle variants",

@@ -79,9 +79,14 @@ impl EntityKind {
         }
         match entity.sprite {
             EntitySprite::Own(tile) => Some(tile),
-            EntitySprite::OfKind => self.chosen_sprite(entity).or(self.sprite),
+            EntitySprite::OfKind => self.usual_sprite(entity),
             EntitySprite::None => None,
         }
+    }
+
+    /// The sprite of an entity that has none of its own.
+    pub fn usual_sprite(&self, entity: &Entity) -> Option<Tile> {
+        self.chosen_sprite(entity).or(self.sprite)
     }
 
     fn chosen_sprite(&self, entity: &Entity) -> Option<Tile> {

@@ -1,6 +1,6 @@
 //! A stamp: a piece of a level or of a sheet, to paint with. The clipboard holds one too.
 
-use super::entity::Entity;
+use super::entity::{Entity, EntitySprite};
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::id::LevelId;
 use crate::rules::TerrainCode;
@@ -18,6 +18,8 @@ pub struct Stamp {
     pub entities: Vec<Entity>,
     /// The level that the entities were copied from.
     pub source: Option<LevelId>,
+    /// Whether it stands for one of Tiled's object templates. Its one entity is then an instance with no overrides.
+    pub is_template: bool,
 }
 
 // Validation keeps NaN out, and `Eq` lets an `Arc` compare by address first.
@@ -32,6 +34,7 @@ impl Stamp {
             tiles: Vec::new(),
             entities: Vec::new(),
             source: None,
+            is_template: false,
         }
     }
 
@@ -73,6 +76,7 @@ impl Stamp {
     pub fn turned(&self, flips: Flips) -> Self {
         let mut turned =
             Self { name: self.name.clone(), source: self.source, ..Self::empty(flips.turn_size(self.size)) };
+        turned.is_template = self.is_template;
         for (layer, grid) in &self.terrains {
             turned.terrains.push((layer.clone(), turned_grid(grid, flips, |code| code)));
         }
@@ -80,7 +84,11 @@ impl Stamp {
             turned.tiles.push((layer.clone(), turned_grid(grid, flips, |paint| paint.flipped(flips))));
         }
         for entity in &self.entities {
-            turned.entities.push(entity.clone().turned(flips, self.size));
+            let mut entity = entity.clone().turned(flips, self.size);
+            if let EntitySprite::Own(tile) = &mut entity.sprite {
+                *tile = tile.flipped(flips);
+            }
+            turned.entities.push(entity);
         }
         turned
     }

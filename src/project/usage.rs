@@ -20,6 +20,7 @@ impl Project {
         }
         for stamp in &self.stamps {
             note_tilesets(&mut used, stamp.all_tiles());
+            note_tilesets(&mut used, stamp.entities.iter().filter_map(|entity| entity.sprite.own()));
         }
         for level in &self.levels {
             for tiles in level.tile_layers() {

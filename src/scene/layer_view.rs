@@ -1,16 +1,13 @@
 //! One layer as it is drawn: a grid of tiles with sprites over it, or a picture.
 
-use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::sprite::{Sprite, foot_of};
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, PixelVector, Reach, Rect, rotated};
+use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Reach, Rect};
 use crate::id::EntityId;
-use crate::project::{DrawOrder, Entity, Layer, LayerContent, Level, Project, Style, TiledLevel};
+use crate::project::{Entity, Layer, Level, Project, Style, TiledLevel};
 use crate::rules::{Extra, Mark, TiledLayer};
 use crate::tileset::{RenderSize, Tile, Tileset};
-
-const STEPS_PER_PIXEL: f64 = 1e6;
 
 #[derive(Clone, Copy)]
 pub struct LayerView<'a> {
@@ -93,7 +90,7 @@ impl LayerView<'_> {
     fn entity_sprites(&self, cells: Rect) -> Vec<Sprite> {
         let derived: Vec<_> = self.derived_entities(cells).collect();
         let mut entities: Vec<_> = self.layer.entities().within(cells).chain(&derived).collect();
-        self.sort_for_drawing(&mut entities);
+        self.project.sort_for_drawing(self.layer, self.cell_size, &mut entities);
         entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect()
     }
 
@@ -137,34 +134,8 @@ impl LayerView<'_> {
     pub fn entities(&self, cells: Rect) -> Vec<Entity> {
         let stored = self.layer.entities().within(cells).cloned();
         let mut entities: Vec<_> = stored.chain(self.derived_entities(cells)).collect();
-        self.sort_for_drawing(&mut entities);
+        self.project.sort_for_drawing(self.layer, self.cell_size, &mut entities);
         entities
-    }
-
-    fn sort_for_drawing(&self, entities: &mut [impl Borrow<Entity>]) {
-        let LayerContent::Entities(layer) = &self.layer.content else { return };
-        let depth = |entity: &Entity| entity.position.y + entity.size.height;
-        match layer.order {
-            DrawOrder::FarToNear => {
-                entities.sort_by(|first, second| depth(first.borrow()).total_cmp(&depth(second.borrow())));
-            }
-            DrawOrder::TopDown => entities.sort_by_cached_key(|entity| self.tiled_y(entity.borrow())),
-            DrawOrder::AsListed => {}
-        }
-    }
-
-    /// The y that Tiled gives an entity, in steps that are coarse enough for rounding errors to break no tie.
-    fn tiled_y(&self, entity: &Entity) -> i64 {
-        let mut y = self.cell_size.to_pixels(entity.position).y;
-        if let Some(tile) = entity.sprite.own().or_else(|| self.project.kind(entity.kind)?.sprite_of(entity))
-        {
-            let alignment = self.project.tileset(tile.tileset).map(|tileset| tileset.alignment);
-            let [across, down] = alignment.unwrap_or_default().fractions();
-            let size = self.cell_size.extent_to_pixels(entity.size);
-            let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
-            y += size.height + rotated(from_foot, entity.rotation).y;
-        }
-        (y * STEPS_PER_PIXEL).round() as i64
     }
 
     /// The entities that rules place. They never block.

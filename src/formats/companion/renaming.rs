@@ -11,7 +11,9 @@ use super::file::TilesetKey;
 use super::host::are_alike;
 use crate::formats::shared::reference;
 use crate::id::{KindId, TilesetId};
-use crate::project::{Entity, EntityKind, EntitySprite, LayerContent, Level, Project, TileLayer, TileStrata};
+use crate::project::{
+    Entity, EntityKind, EntitySprite, LayerContent, Level, Project, Stamp, TileLayer, TileStrata,
+};
 use crate::rules::{Placement, RuleSet, Slot};
 use crate::tileset::{ImageSource, Paint, Tile, Tileset};
 
@@ -48,7 +50,7 @@ impl Renaming {
         }
     }
 
-    /// Templates and stamps are left as they are, since no other format holds them.
+    /// Room templates and plain stamps are left as they are, since no other format holds them.
     pub fn project(&self, project: &Project) -> Project {
         let mut renamed = self.definitions(project);
         for level in &mut renamed.levels {
@@ -67,6 +69,7 @@ impl Renaming {
             tilesets: Arc::new(tilesets.collect()),
             kinds: Arc::new(project.kinds.iter().map(|kind| self.kind(kind)).collect()),
             rules: Arc::new(self.rules(&project.rules)),
+            stamps: project.stamps.iter().map(|stamp| self.stamp(stamp)).collect(),
             ..project.clone()
         }
     }
@@ -124,6 +127,14 @@ impl Renaming {
             }
         }
         renamed
+    }
+
+    fn stamp(&self, stamp: &Arc<Stamp>) -> Arc<Stamp> {
+        if !stamp.is_template {
+            return stamp.clone();
+        }
+        let entities = stamp.entities.iter().map(|entity| self.entity(entity.clone())).collect();
+        Arc::new(Stamp { entities, ..Stamp::clone(stamp) })
     }
 
     fn affects(&self, entity: &Entity) -> bool {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::convert::is_default;
 use super::entity::{EntityFile, entities_file, entities_model};
 use super::reader::Reader;
 use super::terrain_rows::{Legend, write_painted};
@@ -27,6 +28,9 @@ pub struct StampFile {
     /// The id of the level that the stamp was copied from.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
+    /// It stands for one of Tiled's object templates.
+    #[serde(default, skip_serializing_if = "is_default")]
+    template: bool,
 }
 
 /// What a stamp paints on one layer.
@@ -54,6 +58,7 @@ impl StampFile {
             tiles,
             entities: entities_file(&stamp.entities, kinds),
             source: stamp.source.map(|id| id.to_string()),
+            template: stamp.is_template,
         }
     }
 
@@ -75,6 +80,7 @@ impl StampFile {
             tiles,
             entities: entities_model(self.entities, reader)?,
             source: self.source.as_deref().map(LevelId::named),
+            is_template: self.template,
         })
     }
 }

@@ -20,6 +20,10 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    pub fn new(path: &Path, text: &str) -> Self {
+        Self { path: path.into(), text: text.into(), marked_encoding: None }
+    }
+
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = crate::read::bytes(path)?;

@@ -7,6 +7,7 @@ mod handed_out;
 mod node;
 mod notes;
 mod numbering;
+mod object_templates;
 mod old_terrain;
 mod own_properties;
 mod properties;
@@ -16,15 +17,18 @@ mod schema;
 mod source;
 #[cfg(test)]
 mod test_folder;
+mod text_object;
 mod tile_shapes;
 mod view;
 mod world;
 mod write;
 
 pub use notes::{map_origin, stated_name};
+pub use object_templates::{ObjectTemplate, detached, making_template, new_template_file};
 pub use read::{import, read_example};
 pub use schema::{PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
 pub use source::{Root, Source};
+pub use text_object::{HORIZONTAL_ALIGNMENTS, TextObject, VERTICAL_ALIGNMENTS};
 pub use tile_shapes::foreign_shapes;
-pub use view::{object_anchor, object_name, set_object_name};
+pub use view::{make_point, object_anchor, object_name, order_by_position, set_object_name};
 pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::foreign::Foreign;
 use crate::formats::shared::members_of;
-use crate::grid::{CellSize, PixelPoint, PixelVector, rotated};
-use crate::project::{Entity, Level, Project};
+use crate::grid::{CellSize, Extent, PixelPoint, PixelVector, rotated};
+use crate::project::{DrawOrder, Entity, Level, Project};
 
 pub fn object_name(entity: &Entity) -> &str {
     members_of(&entity.foreign).and_then(|members| members.get("name")?.as_str()).unwrap_or_default()
@@ -15,6 +15,24 @@ pub fn set_object_name(entity: &mut Entity, name: String) {
     let mut members = members_of(&entity.foreign).cloned().unwrap_or_default();
     members.insert("name".into(), name.into());
     entity.foreign = Foreign::new(members);
+}
+
+/// Whether a project came from Tiled. One from LDtk has foreign data of its own.
+pub fn is_from_tiled(project: &Project) -> bool {
+    project.is_imported() && !project.foreign.is_some()
+}
+
+/// The order of a layer whose entities are not drawn as listed.
+pub fn order_by_position(project: &Project) -> DrawOrder {
+    if is_from_tiled(project) { DrawOrder::TopDown } else { DrawOrder::FarToNear }
+}
+
+/// Takes an entity's size away, and marks it as one of Tiled's points.
+pub fn make_point(entity: &mut Entity) {
+    let mut members = members_of(&entity.foreign).cloned().unwrap_or_default();
+    members.insert("point".into(), true.into());
+    entity.foreign = Foreign::new(members);
+    entity.size = Extent::zero();
 }
 
 /// The point that is an object's x and y, in the level's own pixels. Tiled turns the object about it.

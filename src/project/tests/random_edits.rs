@@ -144,6 +144,15 @@ impl Examples<'_> {
             Kind::RemoveEntities => {
                 LevelEdit::RemoveEntities(level.entities().take(1).map(|entity| entity.id).collect())
             }
+            Kind::OrderEntities => {
+                let layer = level.layers.iter().find(|layer| layer.holds_entities());
+                let last = layer.and_then(|layer| layer.entities().iter().last());
+                LevelEdit::OrderEntities {
+                    layer: layer.map_or(id, |layer| layer.id),
+                    order: crate::project::DrawOrder::AsListed,
+                    entities: last.iter().map(|entity| entity.id).collect(),
+                }
+            }
             Kind::Generate => {
                 LevelEdit::Generate(text::parse(&"..@,\n".repeat(y as usize + 1)).unwrap().into())
             }

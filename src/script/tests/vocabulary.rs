@@ -62,6 +62,7 @@ fn level_example(kind: LevelEditDiscriminants) -> &'static str {
             r#"let copy = level.add_entity("spare", 16, 16).duplicate(); copy.rotation = 90"#
         }
         Kind::RemoveEntities => "level.entities[0].remove()",
+        Kind::OrderEntities => "level.entities[0].raise_to_top(); level.entities[0].raise_to_top()",
         Kind::Generate => r#"level.generate("rooms", 3, #{ rooms: 3 }); level.reroll(level.seed + 1)"#,
         Kind::SetPins => "level.pins.push(#{ x: 1, y: 1, width: 3, height: 3 })",
         Kind::SetTileSeed => "level.tile_seed += 1",

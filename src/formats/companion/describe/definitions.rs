@@ -50,7 +50,7 @@ pub fn describe_definitions(describer: Describer) -> Result<(Definitions, BTreeS
     for template in project.templates.iter() {
         definitions.templates.push(describer.value_of(&TemplateFile::of(template, rules, &project.kinds))?);
     }
-    for stamp in &project.stamps {
+    for stamp in project.stamps.iter().filter(|stamp| !stamp.is_template) {
         let stamp =
             Stamp { source: stamp.source.map(|level| describer.level_key(level)), ..Stamp::clone(stamp) };
         definitions.stamps.push(describer.value_of(&StampFile::of(&stamp, &project.kinds))?);
@@ -118,7 +118,8 @@ fn held_kind(kind: &EntityKind, describer: Describer) -> (EntityKind, bool) {
 fn kinds_in_companion(Describer { project, host, .. }: Describer) -> HashSet<KindId> {
     let further = project.levels.iter().filter(|level| host.is_tiled() && host.map_path(level.id).is_none());
     let in_templates = project.templates.iter().flat_map(|template| &template.entities);
-    let in_stamps = project.stamps.iter().flat_map(|stamp| &stamp.entities);
+    let in_stamps =
+        project.stamps.iter().filter(|stamp| !stamp.is_template).flat_map(|stamp| &stamp.entities);
     further
         .flat_map(|level| level.entities())
         .chain(in_templates)

@@ -22,7 +22,8 @@ use crate::formats::native::parts::{
 };
 use crate::formats::shared::{Report, imported_kind, resolve};
 use crate::id::{KindId, TilesetId};
-use crate::project::{EntityKind, Project};
+use crate::names::unused;
+use crate::project::{EntityKind, Project, Stamp};
 use crate::tileset::Tileset;
 
 /// From the ids that the reader gave to tilesets and kinds to those that the companions have.
@@ -74,7 +75,10 @@ pub fn lift_definitions(baseline: &Project, store: &Store, report: &mut Report) 
     for stamp in &definitions.stamps {
         let file: StampFile = from_value(stamp.clone())?;
         let place = format!("stamp \"{}\"", file.name);
-        project.stamps.push(Arc::new(file.into_model(&legend, &mut reader).within(|| place)?));
+        let stamp = file.into_model(&legend, &mut reader).within(|| place)?;
+        // Only a template's own file makes it one, and a colleague's new template may have this stamp's name.
+        let name = unused(&stamp.name, |name| project.stamps.iter().any(|other| other.name == name));
+        project.stamps.push(Arc::new(Stamp { name, is_template: false, ..stamp }));
     }
     project.kinds = Arc::new(reader.into_kinds());
     project.link_templates(&project.rules.clone());

@@ -11,8 +11,9 @@ use crate::field::{FieldDef, Fields};
 use crate::formats::companion::host::Host;
 use crate::formats::companion::opening::Opening;
 use crate::formats::shared::Changes;
+use crate::formats::tiled::ObjectTemplate;
 use crate::id::LevelId;
-use crate::project::{EntityKind, Project};
+use crate::project::{Entity, EntityKind, Project, Stamp};
 use crate::tileset::{Tile, Tileset};
 
 /// The plain project for those levels of `project` that have a map. Only the `changed` ones are lowered, and the
@@ -50,7 +51,9 @@ pub fn lower(
         }
     }
     let enums = if holds_enums { &project.enums } else { &baseline.enums };
-    let mut plain = Project { kinds: Arc::new(kinds), enums: enums.clone(), levels, ..baseline.clone() };
+    let stamps = lower_object_templates(project, baseline, fields);
+    let mut plain =
+        Project { kinds: Arc::new(kinds), enums: enums.clone(), stamps, levels, ..baseline.clone() };
 
     let has_new_tilesets = project.tilesets.iter().any(|tileset| baseline.tileset(tileset.id).is_none());
     let mut in_use = HashSet::new();
@@ -74,6 +77,20 @@ pub fn lower(
     }
     plain.tilesets = Arc::new(tilesets);
     Ok(plain)
+}
+
+/// The stamps that have a file of their own, with fields of the types that Tiled has.
+fn lower_object_templates(project: &Project, baseline: &Project, fields: FieldLowerer) -> Vec<Arc<Stamp>> {
+    let no_fields = Fields::new();
+    let mut stamps = Vec::new();
+    for template in ObjectTemplate::all(project) {
+        let as_read =
+            ObjectTemplate::in_file(baseline, template.file).map_or(&no_fields, |old| &old.entity.fields);
+        let entity =
+            Entity { fields: fields.lower(&template.entity.fields, as_read), ..template.entity.clone() };
+        stamps.push(Arc::new(Stamp { entities: vec![entity], ..Stamp::clone(template.stamp) }));
+    }
+    stamps
 }
 
 /// A class has the kind's name and fields. Without a Tiled project, objects have the defaults themselves.

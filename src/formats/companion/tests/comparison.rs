@@ -193,6 +193,8 @@ pub fn comparable(project: &Project) -> Value {
     for export in &mut relabelled.exports {
         export.level = export.level.map(place_of);
     }
+    // A save never removes a template's file, so its stamp comes back.
+    relabelled.stamps.retain(|stamp| !stamp.is_template);
     for stamp in &mut relabelled.stamps {
         Arc::make_mut(stamp).source = stamp.source.map(place_of);
     }

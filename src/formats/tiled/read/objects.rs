@@ -46,7 +46,7 @@ impl ObjectReader<'_, '_> {
         Ok(entities)
     }
 
-    fn read_entity(&mut self, mut object: Node) -> Result<Entity> {
+    pub fn read_entity(&mut self, mut object: Node) -> Result<Entity> {
         let own_properties = take_properties(&mut object)?;
         let inherited = expand(&mut object, &own_properties, self.file, self.resources)?;
         let tile = self.take_tile(&mut object, inherited.as_ref())?;

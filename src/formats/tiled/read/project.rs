@@ -10,6 +10,7 @@ use super::levels::{Levels, WantedMap};
 use super::objects::kind_id;
 use super::project_file::{PROJECT_EXTENSION, ProjectFile};
 use super::resources::Resources;
+use super::template_stamps::read_template_stamps;
 use crate::error::{Context, Result};
 use crate::formats::shared::{
     FileRole, Imported, SourceFile, absolute, encode_png, has_extension, imported_kind,
@@ -146,11 +147,13 @@ impl Opening {
     }
 
     fn finish(mut self, path: &Path, root: Root, read: Levels) -> Result<(Imported, Source)> {
+        let stamps = read_template_stamps(&read, &mut self.resources);
         let kinds = self.kinds().in_file(path)?;
         let Self { project_file, resources } = self;
         let tilesets = resources.tilesets.into_values().collect();
         let project = Project {
             enums: Arc::new(resources.types.options()),
+            stamps,
             ..Project::bare(read.list[0].clone(), tilesets, kinds)
         };
         let project = Project { levels: read.list.into_iter().map(Arc::new).collect(), ..project };

@@ -52,8 +52,12 @@ pub fn expand(
     Ok(Some(inherit(object, own_properties, &resources.templates[&path])))
 }
 
-fn read_template(path: &Path) -> Result<TemplateSource> {
-    let file = SourceFile::read(path)?;
+pub fn read_template(path: &Path) -> Result<TemplateSource> {
+    parse_template(SourceFile::read(path)?)
+}
+
+pub fn parse_template(file: SourceFile) -> Result<TemplateSource> {
+    let path = &file.path;
     let mut template = parse(&file)?;
     let mut object: Node = template.take_required("object").in_file(path)?;
     ensure!(!object.contains_key("template"), "{}: a template cannot have a template", path.display());

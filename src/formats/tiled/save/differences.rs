@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::discriminant;
+use std::path::PathBuf;
 
+use crate::formats::tiled::notes::template_of;
+use crate::formats::tiled::object_templates::ObjectTemplate;
 use crate::grid::{Grid, Rect};
 use crate::id::{KindId, TilesetId};
 use crate::project::{Entity, Layer, Level, Project};
@@ -14,12 +17,18 @@ pub struct Differences {
     /// Those that were edited or removed, or whose ids are counted anew.
     pub tilesets: HashSet<TilesetId>,
     pub enums: bool,
+    /// The files of the templates that are new or were edited.
+    pub templates: HashSet<PathBuf>,
 }
 
 impl Differences {
     pub fn between(baseline: &Project, project: &Project) -> Self {
-        let mut differences =
-            Self { kinds: HashSet::new(), tilesets: HashSet::new(), enums: baseline.enums != project.enums };
+        let mut differences = Self {
+            kinds: HashSet::new(),
+            tilesets: HashSet::new(),
+            enums: baseline.enums != project.enums,
+            templates: HashSet::new(),
+        };
         if baseline.kinds != project.kinds {
             for old in baseline.kinds.iter() {
                 if project.kind(old.id).is_none_or(|kind| kind.name != old.name || kind.fields != old.fields)
@@ -32,16 +41,28 @@ impl Differences {
             let changed = baseline.tilesets.iter().filter(|&old| project.tileset(old.id) != Some(old));
             differences.tilesets.extend(changed.map(|tileset| tileset.id));
         }
+        for template in ObjectTemplate::all(project) {
+            if ObjectTemplate::in_file(baseline, template.file)
+                .is_none_or(|old| old.entity != template.entity)
+            {
+                differences.templates.insert(template.file.into());
+            }
+        }
         differences
     }
 
     pub fn is_empty(&self) -> bool {
-        self.kinds.is_empty() && self.tilesets.is_empty() && !self.enums
+        self.kinds.is_empty() && self.tilesets.is_empty() && !self.enums && self.templates.is_empty()
+    }
+
+    pub fn reach_instance(&self, entity: &Entity) -> bool {
+        !self.templates.is_empty() && template_of(entity).is_some_and(|file| self.templates.contains(file))
     }
 
     pub fn reach_entity(&self, entity: &Entity) -> bool {
         (self.enums && !entity.fields.is_empty())
             || self.kinds.contains(&entity.kind)
+            || self.reach_instance(entity)
             || entity.sprite.own().is_some_and(|tile| self.tilesets.contains(&tile.tileset))
     }
 

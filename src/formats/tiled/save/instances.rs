@@ -19,11 +19,6 @@ pub fn template_of<'a>(entity: &Entity, source: &'a Source) -> Option<&'a Templa
     source.templates.get(notes::template_of(entity)?)
 }
 
-/// The same entity, with all of its values as its own.
-pub fn detached(entity: &Entity) -> Entity {
-    Entity { foreign: notes::without(&entity.foreign, "template"), ..entity.clone() }
-}
-
 /// How a template numbers its tile. Reading leaves that open if every instance has a tile of its own.
 pub fn ids_of(template: &TemplateSource, source: &Source) -> GlobalIds {
     let Some(entry) = &template.tileset else { return template.ids.clone() };

@@ -6,13 +6,14 @@ use super::anchor::follow_stored_anchor;
 use super::describer::Describer;
 use super::differences::Differences;
 use super::global_ids::MapTileIds;
-use super::instances::{can_inherit, detached, inherited_tile, lost_properties, subtract, template_of};
+use super::instances::{can_inherit, inherited_tile, lost_properties, subtract, template_of};
 use super::properties::{new_node, patch_node};
 use super::text::{Dialect, Item, NodeText, OpenNode};
 use crate::error::Result;
 use crate::formats::shared::{Report, reference};
 use crate::formats::tiled::node::Node;
 use crate::formats::tiled::notes;
+use crate::formats::tiled::object_templates::detached;
 use crate::formats::tiled::source::TemplateSource;
 use crate::id::EntityId;
 use crate::project::Entity;
@@ -57,7 +58,7 @@ impl<'a> ObjectSaver<'a> {
     ) -> Result<Item<'a>> {
         let mut object = text.open()?;
         let template = template_of(entity, self.after.source);
-        if notes::template_of(entity) != notes::template_of(old) {
+        if notes::template_of(entity) != notes::template_of(old) || self.differences.reach_instance(entity) {
             return self.write(entity, report);
         }
         let mut before = self.before.object(old)?;

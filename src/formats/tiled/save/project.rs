@@ -17,9 +17,11 @@ use crate::error::{Context, Result};
 use crate::formats::shared::{Changes, Report};
 use crate::formats::tiled::handed_out::NewFile;
 use crate::formats::tiled::numbering::TilesetEntry;
+use crate::formats::tiled::object_templates::ObjectTemplate;
 use crate::formats::tiled::source::{MapSource, Source};
 use crate::id::{EntityId, LayerId, LevelId};
 use crate::project::{Level, Project};
+use crate::tileset::Tile;
 
 impl Source {
     /// Adds to `changes` how the files must differ from their state at the opening, in order to hold `project`, which
@@ -34,12 +36,20 @@ impl Source {
                 placed.insert(level.id, tiles_of(level, opened.map(Arc::as_ref), self));
             }
         }
-        let ids = number_tilesets(self, project, &placed.values().flatten().copied().collect(), &output);
         let mut differences = Differences::between(&self.baseline, project);
+        let mut new_tiles: BTreeSet<_> = placed.values().flatten().copied().collect();
+        for template in
+            ObjectTemplate::all(project).filter(|template| differences.templates.contains(template.file))
+        {
+            new_tiles.extend(template.entity.sprite.own().map(Tile::unflipped));
+        }
+        let ids = number_tilesets(self, project, &new_tiles, &output);
         let is_renumbered = |id| ids.get(id).is_some_and(|ids| ids.numbering != self.tilesets[id].numbering);
         differences.tilesets.extend(self.tilesets.keys().filter(|&id| is_renumbered(id)));
         let tilesets = TilesetSaver { source: self, project, ids: &ids, differences: &differences };
         tilesets.save_files(&mut output)?;
+        let with_templates = tilesets.save_templates(&mut output)?;
+        let tilesets = TilesetSaver { source: &with_templates, ..tilesets };
 
         let mut new_paths = BTreeMap::new();
         let no_tiles = BTreeSet::new();
