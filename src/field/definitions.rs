@@ -1,5 +1,6 @@
 //! The fields that an entity kind, or every level, is defined to have.
 
+use super::limits::Limits;
 use super::value::{Field, Fields};
 use crate::error::{Context, Result, ensure};
 use crate::id::FieldId;
@@ -11,13 +12,14 @@ pub struct FieldDef {
     pub name: String,
     /// The default also gives the field its type.
     pub default: Field,
+    pub limits: Limits,
 }
 
 impl FieldDef {
     /// A definition whose id follows from its name.
     pub fn new(name: impl Into<String>, default: Field) -> Self {
         let name = name.into();
-        Self { id: FieldId::from_name(&name), name, default }
+        Self { id: FieldId::from_name(&name), name, default, limits: Limits::NONE }
     }
 }
 
@@ -44,6 +46,17 @@ impl FieldDefs {
 
     pub fn default_of(&self, name: &str) -> Option<&Field> {
         self.named(name).map(|def| &def.default)
+    }
+
+    pub fn limits_of(&self, name: &str) -> Limits {
+        self.named(name).map(|def| def.limits).unwrap_or_default()
+    }
+
+    /// Does nothing if there is no such field.
+    pub fn set_limits(&mut self, name: &str, limits: Limits) {
+        if let Some(def) = self.0.iter_mut().find(|def| def.name == name) {
+            def.limits = limits;
+        }
     }
 
     /// The values of a new entity or level.
@@ -78,7 +91,7 @@ impl FieldDefs {
             return;
         }
         let id = FieldId::unused(name, |id| self.get(id).is_some());
-        self.insert_in_order(FieldDef { id, name: name.into(), default });
+        self.insert_in_order(FieldDef { id, ..FieldDef::new(name, default) });
     }
 
     pub fn remove(&mut self, id: FieldId) {
@@ -94,7 +107,9 @@ impl FieldDefs {
         ensure_distinct("field", self.0.iter().map(|def| &def.name))?;
         ensure_distinct("field id", self.0.iter().map(|def| def.id.to_string()))?;
         for def in &self.0 {
-            def.default.validate().within(|| format!("field \"{}\"", def.name))?;
+            let place = || format!("field \"{}\"", def.name);
+            def.default.validate().within(place)?;
+            def.limits.validate().within(place)?;
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Context, Result, ensure};
-use crate::grid::{Point, ensure_near};
-use crate::id::{EntityId, LevelId};
+use crate::grid::{Cell, Point, Rect, ensure_near};
+use crate::id::{EntityId, LevelId, TilesetId};
 
 /// Values by the name of their field. The key is a name, since an entity may have a field that no kind defines.
 pub type Fields = BTreeMap<String, Field>;
@@ -18,16 +18,47 @@ pub struct Reference {
     pub entity: EntityId,
 }
 
+/// One tile of a tileset, or several that lie side by side on its sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TileBlock {
+    pub tileset: TilesetId,
+    /// Columns and rows of the sheet.
+    pub cells: Rect,
+}
+
+impl TileBlock {
+    /// As many columns and rows as a sheet can have.
+    pub const MAX_SIDE: i32 = 1 << 14;
+
+    pub fn single(tileset: TilesetId, at: Cell) -> Self {
+        Self { tileset, cells: Rect::of(at) }
+    }
+
+    /// The bottom-right tile.
+    pub fn last_cell(self) -> Cell {
+        self.cells.max - Cell::new(1, 1)
+    }
+
+    pub fn fits_on_a_sheet(self) -> bool {
+        let Rect { min, max } = self.cells;
+        !self.cells.is_empty() && min.x.min(min.y) >= 0 && max.x.max(max.y) <= Self::MAX_SIDE
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FieldType {
     Bool,
     Integer,
     Float,
     Text,
+    Multiline,
     Enum(String),
     Colour,
     Point,
     Reference,
+    File,
+    Tile,
+    Class(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +67,8 @@ pub enum Field {
     Integer(i64),
     Float(f64),
     Text(String),
+    /// Text that is edited in several lines.
+    Multiline(String),
     Enum {
         of: String,
         value: String,
@@ -45,7 +78,12 @@ pub enum Field {
     /// A position in the level.
     Point(Point),
     Reference(Option<Reference>),
-    /// The items are never lists themselves.
+    /// An absolute path, which each format stores as seen from its own file. A URL, or empty text, is stored as it is.
+    File(String),
+    Tile(Option<TileBlock>),
+    /// The name of the class. Its [members](super::classes) are the fields beside it.
+    Class(String),
+    /// The items are never lists or classes.
     List(FieldType, Vec<Field>),
 }
 
@@ -53,8 +91,18 @@ pub enum Field {
 impl Eq for Field {}
 
 impl FieldType {
-    pub const PLAIN: [Self; 7] =
-        [Self::Integer, Self::Float, Self::Bool, Self::Text, Self::Colour, Self::Point, Self::Reference];
+    pub const PLAIN: [Self; 10] = [
+        Self::Integer,
+        Self::Float,
+        Self::Bool,
+        Self::Text,
+        Self::Multiline,
+        Self::Colour,
+        Self::Point,
+        Self::Reference,
+        Self::File,
+        Self::Tile,
+    ];
 
     pub fn name(&self) -> &str {
         match self {
@@ -62,11 +110,18 @@ impl FieldType {
             Self::Integer => "integer",
             Self::Float => "float",
             Self::Text => "text",
-            Self::Enum(name) => name,
+            Self::Multiline => "multiline",
+            Self::Enum(name) | Self::Class(name) => name,
             Self::Colour => "colour",
             Self::Point => "point",
             Self::Reference => "reference",
+            Self::File => "file",
+            Self::Tile => "tile",
         }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Integer | Self::Float)
     }
 
     /// The value that a new field of this type starts with.
@@ -76,6 +131,7 @@ impl FieldType {
             Self::Integer => Field::Integer(0),
             Self::Float => Field::Float(0.0),
             Self::Text => Field::Text(String::new()),
+            Self::Multiline => Field::Multiline(String::new()),
             Self::Enum(of) => {
                 let first = enums.get(of).and_then(|options| options.first());
                 Field::Enum { of: of.clone(), value: first.cloned().unwrap_or_default() }
@@ -83,6 +139,9 @@ impl FieldType {
             Self::Colour => Field::Colour([u8::MAX; 4]),
             Self::Point => Field::Point(Point::zero()),
             Self::Reference => Field::Reference(None),
+            Self::File => Field::File(String::new()),
+            Self::Tile => Field::Tile(None),
+            Self::Class(of) => Field::Class(of.clone()),
         }
     }
 }
@@ -95,10 +154,14 @@ impl Field {
             Self::Integer(_) => FieldType::Integer,
             Self::Float(_) => FieldType::Float,
             Self::Text(_) => FieldType::Text,
+            Self::Multiline(_) => FieldType::Multiline,
             Self::Enum { of, .. } => FieldType::Enum(of.clone()),
             Self::Colour(_) => FieldType::Colour,
             Self::Point(_) => FieldType::Point,
             Self::Reference(_) => FieldType::Reference,
+            Self::File(_) => FieldType::File,
+            Self::Tile(_) => FieldType::Tile,
+            Self::Class(of) => FieldType::Class(of.clone()),
             Self::List(item, _) => item.clone(),
         }
     }
@@ -149,7 +212,11 @@ impl Field {
             (&Self::Float(number), FieldType::Integer) if number.fract() == 0.0 => {
                 Some(Self::Integer(number as i64))
             }
-            (Self::Enum { value, .. }, FieldType::Text) => Some(Self::Text(value.clone())),
+            (Self::Enum { value, .. } | Self::Multiline(value) | Self::File(value), FieldType::Text) => {
+                Some(Self::Text(value.clone()))
+            }
+            (Self::Text(value), FieldType::Multiline) => Some(Self::Multiline(value.clone())),
+            (Self::Text(value), FieldType::File) => Some(Self::File(value.clone())),
             (Self::Text(value), FieldType::Enum(of)) => {
                 Some(Self::Enum { of: of.clone(), value: value.clone() })
             }
@@ -158,6 +225,7 @@ impl Field {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
+        ensure!(!matches!(self, Self::List(FieldType::Class(_), _)), "a list cannot hold classes");
         for item in self.items() {
             ensure!(
                 !item.is_list() && item.item_type() == self.item_type(),
@@ -166,6 +234,9 @@ impl Field {
             ensure!(item.number().is_none_or(f64::is_finite), "it must be a finite number");
             if let Self::Point(point) = item {
                 ensure_near(*point)?;
+            }
+            if let Self::Tile(Some(block)) = item {
+                ensure!(block.fits_on_a_sheet(), "its tiles lie beyond any sheet");
             }
         }
         Ok(())

@@ -117,11 +117,16 @@ impl FileView {
             return Ok(());
         }
         let fields = project.fields_of(entity);
-        let field = NAME_FIELDS.into_iter().find(|&field| matches!(fields.get(field), Some(Field::Text(_))));
-        let field = field.ok_or_else(|| {
+        let name = Field::Text(name);
+        let as_field = |field: &'static str| {
+            let model =
+                fields.get(field).filter(|model| matches!(model, Field::Text(_) | Field::Multiline(_)))?;
+            Some((field, name.converted_like(model)?))
+        };
+        let (field, name) = NAME_FIELDS.into_iter().find_map(as_field).ok_or_else(|| {
             error!("an entity in LDtk has a name only if its kind has a text field \"name\", and \"{}\" has none", project.kind_name(entity.kind))
         })?;
-        entity.fields.insert(field.into(), Field::Text(name));
+        entity.fields.insert(field.into(), name);
         Ok(())
     }
 }

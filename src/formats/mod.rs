@@ -31,5 +31,6 @@ pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{
     Bundle, Guard, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
-    has_extension, imported_kind, is_same_file, parse_colour, read_text, tileset_for_image,
+    has_extension, imported_kind, is_same_file, parse_colour, read_text, related_path, resolved_path,
+    tileset_for_image,
 };

@@ -19,7 +19,11 @@ impl Project {
     }
 
     /// Changes the chosen entities in levels, templates and stamps. What comes out the same stays shared.
-    fn change_entities(&mut self, is_chosen: impl Fn(&Entity) -> bool, change: impl Fn(&mut Entity)) {
+    pub(super) fn change_entities(
+        &mut self,
+        is_chosen: impl Fn(&Entity) -> bool,
+        change: impl Fn(&mut Entity),
+    ) {
         let changed = |mut entity: Entity| {
             change(&mut entity);
             entity
@@ -57,12 +61,21 @@ impl Project {
         if old.name != kind.name {
             ensure!(!old.is_builtin, "\"{}\" is built in, and keeps its name", old.name);
             self.rename_kind_in_rules(&old.name, &kind.name)?;
+            self.rename_class(&old.name, &kind.name);
         }
         let has_old_size = |entity: &Entity| {
             entity.kind == kind.id && entity.size == old.size && entity.shape.points().is_empty()
         };
         self.change_entities(has_old_size, |entity| entity.size = kind.size);
         Ok(())
+    }
+
+    fn rename_class(&mut self, old: &str, new: &str) {
+        self.change_all_values(|value| {
+            if matches!(value, Field::Class(of) if of == old) {
+                *value = Field::Class(new.into());
+            }
+        });
     }
 
     /// A rule set moves between projects, so it places a kind through the slot of the same name.
@@ -110,7 +123,7 @@ impl Project {
     }
 
     /// Replaces the definition with this id by `new`, or removes it, and makes the stored values follow.
-    pub(super) fn redefine_field(&mut self, owner: Owner, id: FieldId, new: Option<&FieldDef>) -> Result<()> {
+    pub(super) fn replace_field(&mut self, owner: Owner, id: FieldId, new: Option<&FieldDef>) -> Result<()> {
         match owner {
             Owner::Kind(kind_id) => {
                 let kind = self.kind_mut(kind_id)?;
@@ -169,11 +182,7 @@ impl Project {
                 change(value);
             }
         }
-        for tileset in Arc::make_mut(&mut self.tilesets) {
-            for tile in Arc::make_mut(&mut tileset.tiles).values_mut() {
-                change_values(&mut tile.fields);
-            }
-        }
+        self.change_tile_fields(change_values);
         self.change_levels(|level| change_values(&mut level.fields));
         self.change_entities(|_| true, |entity| change_values(&mut entity.fields));
     }
@@ -189,8 +198,8 @@ fn replace_definition(defs: &mut FieldDefs, id: FieldId, new: Option<&FieldDef>)
     Ok(old)
 }
 
-/// A value that was the default follows the default. Any other value stays, if the new type can hold it.
-fn follow_definition(values: &mut Fields, old: Option<&FieldDef>, new: Option<&FieldDef>) {
+/// A value that was the default follows it. Any other stays, within the new limits, if the new type can hold it.
+pub(super) fn follow_definition(values: &mut Fields, old: Option<&FieldDef>, new: Option<&FieldDef>) {
     // Checks read a lock from the entity alone, so every entity stores its own.
     if let Some(new) = new
         && new.name == LOCK_FIELD
@@ -202,5 +211,8 @@ fn follow_definition(values: &mut Fields, old: Option<&FieldDef>, new: Option<&F
     let Some(value) = values.remove(&old.name) else { return };
     let Some(new) = new else { return };
     let converted = if value == old.default { None } else { value.converted_like(&new.default) };
-    values.insert(new.name.clone(), converted.unwrap_or_else(|| new.default.clone()));
+    values.insert(
+        new.name.clone(),
+        converted.map_or_else(|| new.default.clone(), |value| new.limits.hold(value)),
+    );
 }

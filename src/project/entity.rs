@@ -136,7 +136,7 @@ impl Entity {
     /// The value of a text or enum field.
     pub fn text(&self, field: &str) -> Option<&str> {
         match self.fields.get(field)? {
-            Field::Text(text) | Field::Enum { value: text, .. } => Some(text),
+            Field::Text(text) | Field::Multiline(text) | Field::Enum { value: text, .. } => Some(text),
             _ => None,
         }
     }

@@ -31,6 +31,8 @@ pub struct EntityKind {
     pub name: String,
     /// A built-in kind is one that generators and text terrain place. It cannot be renamed or removed.
     pub is_builtin: bool,
+    /// A class is only the type of fields, and is not offered for placing.
+    pub is_class: bool,
     pub sprite: Option<Tile>,
     pub sprite_by: Option<SpriteChoice>,
     pub animations: BTreeMap<String, Vec<Tile>>,
@@ -56,6 +58,7 @@ impl EntityKind {
             id: KindId::from_name(&name),
             name,
             is_builtin: false,
+            is_class: false,
             sprite: None,
             sprite_by: None,
             animations: BTreeMap::new(),

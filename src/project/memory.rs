@@ -92,7 +92,7 @@ fn entity_bytes(entity: &Entity) -> usize {
         bytes += size_of::<(String, Field)>() + name.len();
         for item in field.items() {
             bytes += size_of::<Field>();
-            if let Field::Text(text) = item {
+            if let Field::Text(text) | Field::Multiline(text) | Field::File(text) = item {
                 bytes += text.len();
             }
         }

@@ -6,6 +6,7 @@
 mod add_rules;
 mod adopt;
 mod apply;
+mod classes;
 mod collision;
 mod definitions;
 mod document;

@@ -125,14 +125,21 @@ impl Project {
         fields
     }
 
-    /// A tile's own fields. In a tileset from another editor its name is its class, whose defaults it has too.
+    /// A tile's own fields, over those that it inherits.
     pub fn fields_of_tile(&self, tile: Tile) -> Fields {
-        let Some(info) = self.tile_info(tile) else { return Fields::new() };
+        let mut fields = self.inherited_by_tile(tile);
+        fields.extend(self.tile_info(tile).map(|info| info.fields.clone()).unwrap_or_default());
+        fields
+    }
+
+    /// In a tileset from another editor a tile's name is its class, whose defaults it has.
+    pub fn inherited_by_tile(&self, tile: Tile) -> Fields {
         let is_imported = self.tileset(tile.tileset).is_some_and(|tileset| tileset.foreign.is_some());
-        match self.kind_named(&info.name).filter(|kind| is_imported && !kind.is_builtin) {
-            Some(kind) => kind.fields.fill_in(&info.fields),
-            None => info.fields.clone(),
-        }
+        let class = self.tile_info(tile).and_then(|info| self.kind_named(&info.name));
+        class
+            .filter(|kind| is_imported && !kind.is_builtin)
+            .map(|kind| kind.fields.defaults())
+            .unwrap_or_default()
     }
 
     pub fn tileset(&self, id: TilesetId) -> Option<&Tileset> {

@@ -82,6 +82,11 @@ impl Session {
         self.draft.project()
     }
 
+    /// The folder of the opened file, if there is one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     /// A level of [`Self::project`].
     pub fn level(&self, id: LevelId) -> Result<&Level> {
         self.draft.level(id)

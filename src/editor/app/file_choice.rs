@@ -20,6 +20,7 @@ impl Editor {
                 self.open.services.loader.load_dropped(&self.workers, path, cell_size);
             }
             FileAction::Choose(purpose) => self.choose_file(FilePurpose::Load(purpose)),
+            FileAction::ChooseFor(control) => self.choose_file(FilePurpose::Field(control)),
             FileAction::AddImageLayer(path) => self.load(FileToLoad::ImageLayer, path),
         }
     }
@@ -35,6 +36,7 @@ impl Editor {
         match purpose {
             FilePurpose::Open { .. } => to_read("Open", formats::OPENED),
             FilePurpose::Load(purpose) => to_load(purpose),
+            FilePurpose::Field(_) => to_read("Choose a file", &[]),
             FilePurpose::Save { .. } => to_write("Save", &self.open.file.stem(), "warren"),
             FilePurpose::Export { format, .. } => {
                 to_write("Export", &self.export_stem(*format), format.extension())
@@ -55,6 +57,10 @@ impl Editor {
                 self.files.opener.start(&self.workers, OpenSource::File(path), agreed_revision);
             }
             FilePurpose::Load(purpose) => self.load(purpose, path),
+            FilePurpose::Field(control) => {
+                self.egui().data_mut(|data| data.insert_temp(control, path));
+                self.egui().request_repaint();
+            }
             FilePurpose::Save { then } => {
                 self.files.tasks.push_back(FileTask::Save { target: SaveTarget::Chosen(path), then });
             }

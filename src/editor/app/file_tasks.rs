@@ -53,6 +53,8 @@ pub enum FilePurpose {
         agreed_revision: u64,
     },
     Load(FileToLoad),
+    /// The value of the field whose control has this id.
+    Field(eframe::egui::Id),
     Save {
         then: Option<Leaving>,
     },

@@ -148,6 +148,8 @@ pub enum FileAction {
     Dropped(PathBuf),
     /// Asks for a file in the system's dialog, and then loads it.
     Choose(FileToLoad),
+    /// Asks for any file, and leaves its path in egui's memory under the id of the control that asked.
+    ChooseFor(eframe::egui::Id),
     AddImageLayer(PathBuf),
 }
 

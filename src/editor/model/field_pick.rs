@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::field::Field;
+use crate::error::Result;
+use crate::field::{self, Field, Fields};
 use crate::id::{EntityId, LevelId};
 use crate::project::{Edit, Level, LevelEdit, Project};
 
@@ -14,26 +15,36 @@ pub enum FieldHolder {
 }
 
 impl FieldHolder {
-    /// The edit that sets a field. An entity that the value refers to becomes hand work, so that it survives a reroll.
-    pub fn set(&self, project: &Project, level: &Level, name: &str, value: &Field) -> Edit {
+    /// The edit that sets some fields, and then does the `rest` to each holder's own.
+    /// An entity that a value refers to becomes hand work, so that it survives a reroll.
+    pub fn change(
+        &self,
+        project: &Project,
+        level: &Level,
+        values: &Fields,
+        rest: impl Fn(&mut Fields) -> Result<()>,
+    ) -> Result<Edit> {
         let mut edits = Vec::new();
-        for item in value.items() {
-            if let Field::Reference(Some(reference)) = item
-                && let Some((target_level, target)) = project.resolve(*reference)
+        for reference in field::references(values) {
+            if let Some((target_level, target)) = project.resolve(reference)
                 && !target.by_hand
             {
                 edits.push(LevelEdit::put_entity(target.clone()).in_level(target_level.id));
             }
         }
-        edits.push(self.set_own(level, name, value).in_level(level.id));
-        Edit::Named("set field", edits)
+        let own_edit = self.change_own(level, |fields| {
+            fields.extend(values.clone());
+            rest(fields)
+        })?;
+        edits.push(own_edit.in_level(level.id));
+        Ok(Edit::Named("set field", edits))
     }
 
-    fn set_own(&self, level: &Level, name: &str, value: &Field) -> LevelEdit {
-        match self {
+    fn change_own(&self, level: &Level, change: impl Fn(&mut Fields) -> Result<()>) -> Result<LevelEdit> {
+        Ok(match self {
             Self::Level => {
                 let mut fields = level.fields.clone();
-                fields.insert(name.into(), value.clone());
+                change(&mut fields)?;
                 LevelEdit::SetFields(fields)
             }
             Self::Entities(ids) => {
@@ -41,11 +52,11 @@ impl FieldHolder {
                 let mut entities: Vec<_> =
                     level.entities().filter(|entity| ids.contains(&entity.id)).cloned().collect();
                 for entity in &mut entities {
-                    entity.fields.insert(name.into(), value.clone());
+                    change(&mut entity.fields)?;
                 }
                 LevelEdit::PutEntities { layer: None, entities }
             }
-        }
+        })
     }
 }
 

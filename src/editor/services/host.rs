@@ -49,8 +49,10 @@ impl Host for Desktop {
             .iter()
             .flat_map(|&extension| [extension.to_owned(), extension.to_uppercase()])
             .collect();
-        let mut dialog =
-            rfd::AsyncFileDialog::new().set_title(request.title).add_filter(patterns.join(", "), &extensions);
+        let mut dialog = rfd::AsyncFileDialog::new().set_title(request.title);
+        if !extensions.is_empty() {
+            dialog = dialog.add_filter(patterns.join(", "), &extensions);
+        }
         if let Some(folder) = request.folder {
             dialog = dialog.set_directory(folder);
         }

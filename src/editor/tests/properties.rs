@@ -119,7 +119,9 @@ fn a_tile_gets_a_name_properties_frames_and_collision_shapes() {
     window.clicks(&["Animation (1)", "Collision shapes (0)"]);
     draw_collision_shapes(&mut window);
     window.click("Collision shapes (2)");
-    add_field(&mut window, "hot", "bool");
+    window.click("Add property");
+    window.type_into("Name of property", "hot");
+    window.clicks(&["Type of hot", "bool"]);
 
     let tile = Tile::new(window.workspace().brush.tileset.unwrap(), Cell::new(1, 1));
     let info = window.project().tile_info(tile).unwrap();

@@ -17,7 +17,10 @@ pub fn answer(pick: &FieldPick, press: Pointer, cx: &Context) {
     value.items_mut()[pick.index] = item;
     cx.emit(SelectionAction::SetPick(None));
     cx.emit(ViewAction::ShowLevel(pick.level));
-    cx.emit(pick.holder.set(cx.project(), holder_level, &pick.name, &value));
+    match pick.holder.change(cx.project(), holder_level, &[(pick.name.clone(), value)].into(), |_| Ok(())) {
+        Ok(edit) => cx.emit(edit),
+        Err(refusal) => cx.emit(Action::Refuse(refusal)),
+    }
     if let FieldHolder::Entities(ids) = &pick.holder {
         cx.emit(SelectionAction::SetEntities(ids.iter().copied().collect()));
     }

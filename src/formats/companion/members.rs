@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use super::patch::{Patch, object_in};
 use crate::error::{Error, Result, error};
-use crate::field::{Field, Reference};
+use crate::field::{Field, FieldType, Reference};
 use crate::foreign::Foreign;
 use crate::formats::native::parts::{
     KindFile, LayerFile, Legend, LevelFile, Reader, RulesFile, TileReader, entities_file, entities_model,
-    fields_file, read_kinds, read_tilesets, tilesets_file,
+    field_limits_file, fields_file, read_kinds, read_tilesets, tilesets_file,
 };
 use crate::formats::shared::{Members, name_hash};
 use crate::grid::Cell;
@@ -109,8 +109,12 @@ pub fn digest_of_entity(entity: &Entity, project: &Project, origin: Cell) -> Str
     inherited.fields.clear();
     let inherited = project.fields_of(&inherited);
     let mut fields = entity.fields.clone();
-    // The ids in a reference change as it is saved.
-    fields.retain(|name, field| inherited.get(name) != Some(field) && !matches!(field, Field::Reference(_)));
+    // The ids in a reference or a tile change as it is saved, and a path differs from one computer to the next.
+    let is_lasting = |field: &Field| {
+        !matches!(field, Field::Reference(_))
+            && !matches!(field.item_type(), FieldType::File | FieldType::Tile)
+    };
+    fields.retain(|name, field| inherited.get(name) != Some(field) && is_lasting(field));
     text.push_str(&serde_json::to_string(&fields_file(&fields)).unwrap_or_default());
     name_hash(&text)
 }
@@ -246,6 +250,7 @@ pub fn of_fields(project: &Project) -> Result<Members> {
     let mut members = Members::new();
     members.insert("enums".into(), to_value(&project.enums)?);
     members.insert("level_fields".into(), to_value(&fields_file(&project.level_fields.defaults()))?);
+    members.insert("level_field_limits".into(), to_value(&field_limits_file(&project.level_fields))?);
     Ok(members)
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::file::TilesetKey;
 use super::host::are_alike;
+use crate::field::{self, Field, FieldDefs, Fields};
 use crate::formats::shared::reference;
 use crate::id::{KindId, TilesetId};
 use crate::project::{
@@ -68,6 +69,7 @@ impl Renaming {
         Project {
             tilesets: Arc::new(tilesets.collect()),
             kinds: Arc::new(project.kinds.iter().map(|kind| self.kind(kind)).collect()),
+            level_fields: Arc::new(self.field_defs(&project.level_fields)),
             rules: Arc::new(self.rules(&project.rules)),
             stamps: project.stamps.iter().map(|stamp| self.stamp(stamp)).collect(),
             ..project.clone()
@@ -79,6 +81,7 @@ impl Renaming {
             return level.clone();
         }
         let mut renamed = Level::clone(level);
+        self.rename_in_fields(&mut renamed.fields);
         for layer in &mut renamed.layers {
             match &mut layer.content {
                 LayerContent::Tiles(tiles) => self.rename_tiles(tiles),
@@ -111,12 +114,33 @@ impl Renaming {
     }
 
     fn kind(&self, kind: &EntityKind) -> EntityKind {
-        let mut renamed = EntityKind { id: self.kind_id(kind.id), ..kind.clone() };
+        let mut renamed =
+            EntityKind { id: self.kind_id(kind.id), fields: self.field_defs(&kind.fields), ..kind.clone() };
         let chosen = renamed.sprite_by.iter_mut().flat_map(|choice| choice.sprites.values_mut());
         for tile in renamed.sprite.iter_mut().chain(chosen).chain(renamed.animations.values_mut().flatten()) {
             *tile = self.tile(*tile);
         }
         renamed
+    }
+
+    fn field_defs(&self, defs: &FieldDefs) -> FieldDefs {
+        let mut renamed = defs.clone();
+        for value in renamed.defaults_mut().flat_map(Field::items_mut) {
+            self.rename_in_value(value);
+        }
+        renamed
+    }
+
+    fn rename_in_fields(&self, fields: &mut Fields) {
+        for value in field::values_mut(fields) {
+            self.rename_in_value(value);
+        }
+    }
+
+    fn rename_in_value(&self, value: &mut Field) {
+        if let Field::Tile(Some(block)) = value {
+            block.tileset = self.tileset(block.tileset);
+        }
     }
 
     fn rules(&self, rules: &RuleSet) -> RuleSet {
@@ -140,10 +164,12 @@ impl Renaming {
     fn affects(&self, entity: &Entity) -> bool {
         self.kinds.contains_key(&entity.kind)
             || entity.sprite.own().is_some_and(|tile| self.tile(tile) != tile)
+            || field::values(&entity.fields).any(|value| matches!(value, Field::Tile(Some(_))))
     }
 
     fn entity(&self, mut entity: Entity) -> Entity {
         entity.kind = self.kind_id(entity.kind);
+        self.rename_in_fields(&mut entity.fields);
         if let EntitySprite::Own(tile) = &mut entity.sprite {
             *tile = self.tile(*tile);
         }

@@ -7,7 +7,10 @@ use super::file::{CompanionFile, Definitions, LevelEntry, path_beside};
 use super::host::Host;
 use super::patch::object_in;
 use crate::error::{Context, Error, Result, error};
-use crate::formats::shared::{Changes, Report, SourceFile, folder_of, json, line_end_of, reference, resolve};
+use crate::formats::shared::{
+    Changes, Report, SourceFile, folder_of, line_end_of, own_file_text, reference, resolve,
+    resolve_in_own_file,
+};
 use crate::id::LevelId;
 use crate::project::Project;
 
@@ -61,7 +64,8 @@ impl Store {
             return;
         }
         let content = SourceFile::read(path).and_then(|file| {
-            let content = CompanionFile::parse(&file.text);
+            let resolved = resolve_in_own_file(&file.text, &folder_of(path)?);
+            let content = CompanionFile::parse(resolved.as_deref().unwrap_or(&file.text));
             self.files.insert(path.into(), file);
             content
         });
@@ -177,12 +181,11 @@ impl Store {
                 Repair it or move it away and open the map again, or save as a project of its own";
             return Err(Error::new(cause)).in_file(path);
         }
+        let text = own_file_text(content, &folder_of(path)?)?;
         match (self.files.get(path), content.is_empty()) {
             (Some(file), true) => changes.remove(file),
-            (Some(file), false) => {
-                changes.edit(file, &json::pretty(content)?.replace('\n', line_end_of(&file.text)))
-            }
-            (None, false) => changes.create(path.into(), json::pretty(content)?.into_bytes()),
+            (Some(file), false) => changes.edit(file, &text.replace('\n', line_end_of(&file.text))),
+            (None, false) => changes.create(path.into(), text.into_bytes()),
             (None, true) => {}
         }
         Ok(())

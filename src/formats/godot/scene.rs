@@ -10,9 +10,9 @@ use super::node_paths::{NodeClass, NodePaths, ROOT, node, plain_node, root_node}
 use super::sprite::{Placement, Sprite};
 use super::syntax::{self, Section, constructor, identifier, quoted, vector2, vector2_array};
 use super::tileset::{self, AtlasCell, TileSetFile};
-use super::values::field_value;
+use super::values::ValueWriter;
 use crate::error::Result;
-use crate::field::Fields;
+use crate::field::{Fields, classes};
 use crate::formats::collision;
 use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
 use crate::grid::{Grid, Outline, PixelPoint, PixelRect, PixelSize, PixelUnit, Shape, rotated};
@@ -232,15 +232,21 @@ impl Scene<'_> {
 
     /// `path` is the node's own.
     fn set_fields(&mut self, node: &mut Section, path: &str, fields: &Fields, role: FieldsAs) {
-        let cell_size = self.tiled.level().cell_size;
+        let paths = self.paths;
+        let values = ValueWriter {
+            project: self.tiled.project(),
+            folder: self.folder,
+            cell_size: self.tiled.level().cell_size,
+            reference: &|target| paths.reference(path, target),
+        };
         let mut keys = HashSet::new();
-        for (name, field) in fields {
+        for (name, _) in classes::outermost(fields) {
             let key = unused_identifier(name, &keys);
             if key != *name {
                 self.report
                     .note(format!("field \"{name}\" is called {key}, since Godot needs an identifier"));
             }
-            let value = field_value(field, cell_size, &|target| self.paths.reference(path, target));
+            let value = values.field(fields, name);
             match role {
                 FieldsAs::Metadata => node.set(format_args!("metadata/{key}"), value),
                 FieldsAs::Properties if RESERVED_PROPERTIES.contains(&key.as_str()) => {}

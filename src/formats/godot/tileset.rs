@@ -85,7 +85,7 @@ pub fn write(
         sheets,
         folder,
         bundle,
-        tile_data: TileData::new(project, report),
+        tile_data: TileData::new(project, folder, report),
         textures: IndexSet::new(),
         sources: Vec::new(),
         sheet_sources: HashMap::new(),

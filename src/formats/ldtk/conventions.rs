@@ -1,7 +1,9 @@
 //! LDtk's numbers, names and arithmetic, on which the import and the export must agree.
 
+use serde_json::Value;
+
 use super::schema::LayerDef;
-use crate::field::{Field, FieldType};
+use crate::field::FieldType;
 use crate::formats::shared::colour_text;
 use crate::grid::{Cell, PixelOffset, PixelSize};
 use crate::rules::{MAIN_TERRAIN, MAX_PERIOD};
@@ -88,8 +90,8 @@ pub struct ParsedType {
     pub is_list: bool,
 }
 
-/// Paths and tiles become text.
-pub fn parse_type(name: &str) -> ParsedType {
+/// Only `editor_type` tells multi-line text from a string, unless the project has a flag for that.
+pub fn parse_type(name: &str, editor_type: &Value) -> ParsedType {
     let list_item = name.strip_prefix("Array<").and_then(|rest| rest.strip_suffix('>'));
     let item = match list_item.unwrap_or(name) {
         "Int" => FieldType::Integer,
@@ -98,21 +100,14 @@ pub fn parse_type(name: &str) -> ParsedType {
         "Color" => FieldType::Colour,
         "Point" => FieldType::Point,
         "EntityRef" => FieldType::Reference,
+        "FilePath" => FieldType::File,
+        "Tile" => FieldType::Tile,
+        "Multilines" => FieldType::Multiline,
+        "String" if editor_type == "F_Text" => FieldType::Multiline,
         other => match other.split_once("Enum.") {
             Some((_, enum_name)) => FieldType::Enum(enum_name.into()),
             None => FieldType::Text,
         },
     };
     ParsedType { item, is_list: list_item.is_some() }
-}
-
-/// LDtk holds a number to its field's least and greatest values.
-pub fn within_limits(value: Field, min: Option<f64>, max: Option<f64>) -> Field {
-    let min = min.unwrap_or(f64::NEG_INFINITY);
-    let max = max.unwrap_or(f64::INFINITY);
-    match value {
-        Field::Integer(number) => Field::Integer(number.max(min.round() as i64).min(max.round() as i64)),
-        Field::Float(number) => Field::Float(number.max(min).min(max)),
-        other => other,
-    }
 }

@@ -383,9 +383,14 @@ pub struct FieldDef {
     pub uid: u32,
     #[serde(rename = "__type")]
     pub kind: String,
+    /// The type as LDtk's editor names it. Old files have an object here for an enum.
+    #[serde(rename = "type")]
+    pub editor_type: Value,
     pub default_override: Value,
     pub min: Option<f64>,
     pub max: Option<f64>,
+    /// The tileset that the values of a tile field are on.
+    pub tileset_uid: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]

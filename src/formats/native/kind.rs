@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::convert::{convert_all, is_default, unless};
-use super::field::{FieldsFile, field_defs_model, field_ids_file, fields_file};
+use super::field::{
+    FieldLimitsFile, FieldsFile, field_defs_model, field_ids_file, field_limits_file, fields_file,
+};
 use super::stable_id::{StableId, StableIds};
 use super::tile::{TileReader, tile_text};
 use super::tileset::{TilesetFile, read_tilesets};
@@ -25,6 +27,9 @@ pub struct KindFile {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     stable_id: Option<StableId>,
+    /// It is only the type of fields, and is not offered for placing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    class: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     sprite: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +50,8 @@ pub struct KindFile {
     /// The ids of the fields whose ids do not follow from their names.
     #[serde(default, skip_serializing_if = "StableIds::is_empty")]
     field_ids: StableIds,
+    #[serde(default, skip_serializing_if = "FieldLimitsFile::is_empty")]
+    field_limits: FieldLimitsFile,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -71,6 +78,7 @@ impl KindFile {
         Self {
             name: kind.name.clone(),
             stable_id: StableId::of(kind.id.0, &kind.name),
+            class: kind.is_class,
             sprite: kind.sprite.map(tile_text),
             sprite_by: kind.sprite_by.as_ref().map(SpriteChoiceFile::of),
             animations,
@@ -80,6 +88,7 @@ impl KindFile {
             scene: kind.scene.clone(),
             fields: fields_file(&kind.fields.defaults()),
             field_ids: field_ids_file(&kind.fields),
+            field_limits: field_limits_file(&kind.fields),
         }
     }
 
@@ -91,6 +100,7 @@ impl KindFile {
         Ok(EntityKind {
             id,
             is_builtin: is_builtin_kind(&self.name),
+            is_class: self.class,
             name: self.name,
             sprite: tiles.parse_optional(self.sprite.as_deref())?,
             sprite_by: self.sprite_by.map(|choice| choice.into_model(tiles)).transpose()?,
@@ -99,7 +109,7 @@ impl KindFile {
             blocks: self.blocks,
             components: self.components,
             scene: self.scene,
-            fields: field_defs_model(self.fields, &self.field_ids)?,
+            fields: field_defs_model(self.fields, &self.field_ids, &self.field_limits)?,
         })
     }
 }

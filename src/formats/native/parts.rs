@@ -2,7 +2,7 @@
 
 pub use super::convert::is_default;
 pub use super::entity::{EntityFile, entities_file, entities_model};
-pub use super::field::{fields_file, fields_model};
+pub use super::field::{field_defs_model, field_limits_file, fields_file};
 pub use super::kind::{KindFile, read_kinds};
 pub use super::layer::LayerFile;
 pub use super::level::LevelFile;

@@ -17,7 +17,7 @@ use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
 use crate::dungeon::kinds::PLAYER;
 use crate::error::{Result, ensure};
-use crate::formats::shared::{folder_of, json};
+use crate::formats::shared::{folder_of, json, own_file_text, resolve_in_own_file};
 use crate::generate::Catalogue;
 use crate::project::{Edit, EntityKind, Project, Recipe, Template};
 use crate::rules::{Look, RuleSet};
@@ -174,7 +174,10 @@ pub fn load_preset(name: &Path) -> Result<Preset> {
 }
 
 fn parse_preset(text: &str, folder: &Path) -> Result<Preset> {
-    let file: PresetFile = json::parse(text, FORMAT, VERSION)?;
+    let mut file: PresetFile = json::parse(text, FORMAT, VERSION)?;
+    if let Some(resolved) = resolve_in_own_file(text, folder) {
+        file = json::parse(&resolved, FORMAT, VERSION)?;
+    }
     let recipe = Recipe {
         generator: file.generator,
         version: file.algorithm,
@@ -205,7 +208,8 @@ pub fn write_preset(preset: &Preset, path: &Path) -> Result<String> {
     let no_rules = RuleSet::default();
     let templates =
         preset.templates.iter().map(|template| TemplateFile::of(template, &no_rules, &preset.kinds));
-    json::pretty(&PresetFile {
+    let folder = folder_of(path)?;
+    let file = PresetFile {
         format: FORMAT.into(),
         version: VERSION,
         description: preset.description.clone(),
@@ -213,7 +217,8 @@ pub fn write_preset(preset: &Preset, path: &Path) -> Result<String> {
         algorithm: preset.recipe.version,
         rules: preset.rules.clone(),
         settings: preset.recipe.settings.clone(),
-        tilesets: tilesets_file(&preset.tilesets, &folder_of(path)?)?,
+        tilesets: tilesets_file(&preset.tilesets, &folder)?,
         templates: templates.collect(),
-    })
+    };
+    own_file_text(&file, &folder)
 }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::convert::{convert_all, foreign_file, foreign_model, is_default};
-use super::field::{FieldsFile, field_defs_model, field_ids_file, fields_file};
+use super::field::{
+    FieldLimitsFile, FieldsFile, field_defs_model, field_ids_file, field_limits_file, fields_file,
+};
 use super::kind::{KindFile, builtin_kinds, read_kinds};
 use super::level::LevelFile;
 use super::migrate;
@@ -50,6 +52,8 @@ pub struct ProjectFile {
     /// The ids of the level fields whose ids do not follow from their names.
     #[serde(default, skip_serializing_if = "StableIds::is_empty")]
     level_field_ids: StableIds,
+    #[serde(default, skip_serializing_if = "FieldLimitsFile::is_empty")]
+    level_field_limits: FieldLimitsFile,
     /// Sound files, by the name of the built-in sound that each replaces.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     sounds: BTreeMap<String, String>,
@@ -129,6 +133,7 @@ impl ProjectFile {
             enums: Enums::clone(&project.enums),
             level_fields: fields_file(&project.level_fields.defaults()),
             level_field_ids: field_ids_file(&project.level_fields),
+            level_field_limits: field_limits_file(&project.level_fields),
             sounds,
             exports: convert_all(&project.exports, |export| ExportFile::of(export, folder))?,
             rules: RulesFile::of(rules),
@@ -169,7 +174,11 @@ impl ProjectFile {
             tilesets: Arc::new(tilesets),
             kinds: Arc::new(reader.into_kinds()),
             enums: Arc::new(self.enums),
-            level_fields: Arc::new(field_defs_model(self.level_fields, &self.level_field_ids)?),
+            level_fields: Arc::new(field_defs_model(
+                self.level_fields,
+                &self.level_field_ids,
+                &self.level_field_limits,
+            )?),
             templates: Arc::new(templates),
             stamps,
             sounds: Arc::new(sounds),

@@ -1,61 +1,88 @@
-//! Tiled's properties of type `file`. Their paths are absolute in memory, and count from its folder in any file.
+//! Fields and Tiled's properties of type `file`. Their paths are absolute in memory, and count from its folder in any file.
 
 use std::path::Path;
 
+use serde::Serialize;
 use serde_json::Value;
 
+use super::json::lay_out;
 use super::members::Members;
 use super::paths::{reference, resolve};
+use crate::error::{Error, Result};
 
 /// The member under which Warren's own files hold what came from Tiled.
 const FOREIGN_KEY: &str = "tiled";
 
+type PathChange<'a> = &'a dyn Fn(&str) -> String;
+
+/// What a file in `folder` means by a path.
+pub fn resolved_path(path: &str, folder: &Path) -> String {
+    let resolved = resolve(path, folder).ok().filter(|_| is_local(path));
+    resolved.as_deref().and_then(Path::to_str).unwrap_or(path).into()
+}
+
+/// How a file in `folder` states a path.
+pub fn related_path(path: &str, folder: &Path) -> String {
+    let relative = reference(Path::new(path), folder).ok().filter(|_| Path::new(path).is_absolute());
+    match relative {
+        Some(relative) if relative.is_empty() => ".".into(),
+        Some(relative) => relative,
+        None => path.into(),
+    }
+}
+
 /// Makes the path of each file property absolute, at any depth within members of a file in `folder`.
 pub fn resolve_file_properties(members: &mut Members, folder: &Path) {
-    change_paths(members, &|path| resolve(path, folder).ok()?.to_str().map(String::from));
+    change_paths(members, &|path| resolved_path(path, folder));
 }
 
 /// Makes the absolute path of each file property count from `folder`, at any depth.
 pub fn relate_file_properties(members: &mut Members, folder: &Path) {
-    change_paths(members, &|path| {
-        if !Path::new(path).is_absolute() {
-            return None;
-        }
-        let relative = reference(Path::new(path), folder).ok()?;
-        Some(if relative.is_empty() { ".".into() } else { relative })
-    });
+    change_paths(members, &|path| related_path(path, folder));
 }
 
-/// Relates the file properties in the foreign data of one of Warren's own files, which will lie in `folder`.
+/// Relates the file fields and properties in one of Warren's own files, which will lie in `folder`.
 pub fn relate_in_own_file(document: &mut Value, folder: &Path) {
-    change_foreign_data(document, &|members| relate_file_properties(members, folder));
+    change_in_own_file(document, &|path| related_path(path, folder));
 }
 
-/// The text of one of Warren's own files in `folder`, with its file properties resolved. There is none if the text
-/// cannot have any.
+/// The text of one of Warren's own files, which will lie in `folder`.
+pub fn own_file_text(file: &impl Serialize, folder: &Path) -> Result<String> {
+    let mut document = serde_json::to_value(file).map_err(Error::new)?;
+    relate_in_own_file(&mut document, folder);
+    Ok(lay_out(&document))
+}
+
+/// The text of one of Warren's own files in `folder`, with its file fields and properties resolved. There is none if
+/// the text cannot have any.
 pub fn resolve_in_own_file(text: &str, folder: &Path) -> Option<String> {
-    // The word is a key wherever a file names an image.
-    let is_value = |rest: &str| !rest.trim_start().starts_with(':');
-    if !text.split("\"file\"").skip(1).any(is_value) {
+    // Wherever a file names an image or an export, the word is the key of a string.
+    let is_key_of_string = |rest: &str| {
+        rest.trim_start().strip_prefix(':').is_some_and(|value| value.trim_start().starts_with('"'))
+    };
+    if text.split("\"file\"").skip(1).all(is_key_of_string) {
         return None;
     }
     let mut document = serde_json::from_str(text).ok()?;
-    change_foreign_data(&mut document, &|members| resolve_file_properties(members, folder));
+    change_in_own_file(&mut document, &|path| resolved_path(path, folder));
     Some(document.to_string())
 }
 
-fn change_foreign_data(value: &mut Value, change: &dyn Fn(&mut Members)) {
+fn change_in_own_file(value: &mut Value, change: PathChange) {
     match value {
         Value::Array(items) => {
             for item in items {
-                change_foreign_data(item, change);
+                change_in_own_file(item, change);
             }
         }
         Value::Object(members) => {
+            if let Some(Value::String(path)) = members.get_mut("file").and_then(|file| file.get_mut("path")) {
+                *path = change(path);
+            }
             for (key, member) in members {
                 match member {
-                    Value::Object(foreign) if key == FOREIGN_KEY => change(foreign),
-                    _ => change_foreign_data(member, change),
+                    Value::Object(foreign) if key == FOREIGN_KEY => change_paths(foreign, change),
+                    _ => change_in_own_file(member, change),
                 }
             }
         }
@@ -63,18 +90,13 @@ fn change_foreign_data(value: &mut Value, change: &dyn Fn(&mut Members)) {
     }
 }
 
-/// A path stays as it is where `change` returns nothing.
-fn change_paths(members: &mut Members, change: &dyn Fn(&str) -> Option<String>) {
+fn change_paths(members: &mut Members, change: PathChange) {
     let value_type = members.get("type").and_then(Value::as_str);
     let is_file = value_type == Some("file");
     let is_class = value_type == Some("class");
     for (key, value) in members.iter_mut() {
         match value {
-            Value::String(path) if is_file && key == "value" && is_local(path) => {
-                if let Some(changed) = change(path) {
-                    *path = changed;
-                }
-            }
+            Value::String(path) if is_file && key == "value" => *path = change(path),
             Value::Array(items) => {
                 for item in items.iter_mut().filter_map(Value::as_object_mut) {
                     change_paths(item, change);

@@ -76,7 +76,7 @@ impl Source {
         let old = self.baseline.kind(kind.id);
         let class = old.and_then(|old| self.types.class_of_kind(&old.name));
         let mut spellings = self.property_reader(None).defaults(class)?.spellings;
-        // A field that has been renamed is still a file, say.
+        // A field that has been renamed is still stored as a number, say.
         for def in kind.fields.iter() {
             let old_spelling =
                 old.and_then(|old| old.fields.get(def.id)).and_then(|old| spellings.get(&old.name));
@@ -85,6 +85,20 @@ impl Source {
             }
         }
         Ok(Properties { fields: kind.fields.defaults(), spellings, others: Vec::new() })
+    }
+
+    /// The members that the project file, once it is saved, gives to a property of this class.
+    pub(super) fn class_defaults(&self, project: &Project, class: &str) -> Fields {
+        let Some(kind) = project.kind_named(class) else {
+            // A class stays in the file for as long as properties have it.
+            let stored = self.types.class_of("property", class);
+            let reader = PropertyReader { types: &self.types, level: None, file: &self.types.file };
+            return reader.defaults(stored).unwrap_or_default().fields;
+        };
+        let stored = self.baseline.kind(kind.id).and_then(|old| self.types.class_of_kind(&old.name));
+        let is_for_properties =
+            self.holds_kind(kind) && stored.is_none_or(|stored| stored.is_for("property"));
+        if is_for_properties { kind.fields.defaults() } else { Fields::new() }
     }
 
     fn property_reader(&self, level: Option<LevelId>) -> PropertyReader<'_> {
@@ -104,7 +118,7 @@ impl Source {
             enums: &project.enums,
             spellings,
             plain,
-            resolves_paths: false,
+            class_defaults: &|class| self.class_defaults(project, class),
         };
         let mut all = inherited.fields.clone();
         all.extend(fields.clone());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reopened;
 use crate::dungeon::kinds;
-use crate::field::{Field, FieldDef, FieldType};
+use crate::field::{Field, FieldDef, FieldType, Limits};
 use crate::grid::{Cell, Rect};
 use crate::id::{EntityId, FieldId, KindId, RuleId, TerrainId};
 use crate::project::{Edit, Entity, EntityKind, Generated, LevelEdit, Owner, Stamp, Template, TiledLevel};
@@ -156,7 +156,10 @@ fn a_kind_that_a_stamp_has_cannot_be_removed() {
 #[test]
 fn a_changed_definition_is_carried_into_entities() {
     let define = |id: FieldId, name: &str, default: Field| {
-        Edit::PutField(Owner::Kind(kinds::MONSTER), FieldDef { id, name: name.into(), default })
+        Edit::PutField(
+            Owner::Kind(kinds::MONSTER),
+            FieldDef { id, name: name.into(), default, limits: Limits::NONE },
+        )
     };
     let values = |tiled: &TiledLevel, name: &str| -> Vec<Field> {
         tiled.level().entities().map(|entity| tiled.project().fields_of(entity)[name].clone()).collect()

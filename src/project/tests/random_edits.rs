@@ -8,7 +8,7 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 use crate::dungeon::kinds;
-use crate::field::{Field, FieldDef, Fields, Reference};
+use crate::field::{Field, FieldDef, Fields, Reference, TileBlock};
 use crate::formats::text;
 use crate::grid::{
     Cell, Extent, Outline, Pixel, PixelOffset, PixelPoint, PixelSize, Point, Rect, Shape, Size,
@@ -94,10 +94,10 @@ impl Examples<'_> {
             }
             Kind::RemoveKind => Edit::RemoveKind(project.kinds.last().unwrap().id),
             Kind::PutField => {
-                let (name, default) = every_field(level.id, x).into_iter().nth(y as usize % 16).unwrap();
+                let (name, default) = every_field(level.id, x).into_iter().nth(y as usize % 22).unwrap();
                 let id = self.either(FieldId::from_name(LOCK_FIELD), FieldId(y as u64));
                 let owner = if y % 3 == 0 { Owner::Levels } else { Owner::Kind(kinds::KEY) };
-                Edit::PutField(owner, FieldDef { id, name, default })
+                Edit::PutField(owner, FieldDef { id, ..FieldDef::new(name, default) })
             }
             Kind::RemoveField => Edit::RemoveField(Owner::Kind(kinds::KEY), FieldId::from_name(LOCK_FIELD)),
             Kind::SetEnum => Edit::SetEnum("mood".into(), vec![format!("calm {x}"), "angry".into()]),
@@ -369,7 +369,10 @@ fn every_field(level: LevelId, number: i32) -> Fields {
         Field::Bool(true),
         Field::Integer(i64::MAX - i64::from(number)),
         Field::Float(f64::from(number)),
-        Field::Text("a\n\"b\"".into()),
+        Field::Text("a \"b\"".into()),
+        Field::Multiline("a\nb".into()),
+        Field::File(file("a.ogg").to_string_lossy().into()),
+        Field::Tile(Some(TileBlock::single(TilesetId(7), Cell::new(1, 2)))),
         Field::Enum { of: "mood".into(), value: format!("calm {number}") },
         Field::Colour([1, 2, 3, 4]),
         Field::Point(Point::new(0.1, number.into())),

@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::fields::{Assignment, field_to_script};
+use super::fields::{self, Assignment, Converter};
 use super::kind::kind_or_new;
 use super::layer_list::add_layer;
 use crate::error::{Result, ensure};
@@ -56,6 +56,7 @@ pub fn register(registry: &mut Registry) {
         Ok(session.project().fields_of(&entity).into_keys().collect::<Vec<_>>())
     });
     entity.fields(field, set_field);
+    entity.method("add_field", add_field);
     entity.method("duplicate", duplicate);
     entity.method("remove", Session::remove_entity);
     register_geometry(&mut entity);
@@ -213,23 +214,27 @@ fn inherited_fields(session: &Session, entity: &Entity) -> Fields {
 }
 
 fn field(session: &mut Session, handle: EntityHandle, name: &str) -> Result<Dynamic> {
+    let entity = session.entity(handle)?;
+    let mut fields = inherited_fields(session, &entity);
+    fields.extend(entity.fields);
+    Ok(Converter::new(session, session.view.origin(handle.level)).read(&fields, name))
+}
+
+fn add_field(session: &mut Session, handle: EntityHandle, name: String, type_name: String) -> Result<()> {
     let mut entity = session.entity(handle)?;
-    let value = entity.fields.remove(name).or_else(|| inherited_fields(session, &entity).remove(name));
-    Ok(value.map_or(Dynamic::UNIT, |value| field_to_script(&value, session.view.origin(handle.level))))
+    let project = session.project();
+    fields::add_field(project, &project.fields_of(&entity), &mut entity.fields, &name, &type_name)?;
+    session.replace_entity(handle, entity)
 }
 
 fn set_field(session: &mut Session, handle: EntityHandle, name: &str, value: Dynamic) -> Result<()> {
     let mut entity = session.entity(handle)?;
-    let inherited = inherited_fields(session, &entity);
-    let project = session.project();
     let assignment = Assignment {
-        name,
-        defined: project.kind(entity.kind).and_then(|kind| kind.fields.default_of(name)),
-        inherited: inherited.get(name),
-        enums: &project.enums,
-        origin: session.view.origin(handle.level),
+        defs: session.project().kind(entity.kind).map(|kind| &kind.fields),
+        inherited: &inherited_fields(session, &entity),
+        converter: Converter::new(session, session.view.origin(handle.level)),
     };
-    if assignment.apply(&mut entity.fields, value)? {
+    if assignment.apply(&mut entity.fields, name, value)? {
         session.replace_entity(handle, entity)?;
     }
     Ok(())

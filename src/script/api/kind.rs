@@ -1,11 +1,11 @@
 //! Entity kinds, the definitions of their fields and of levels' fields, and enums.
 
-use rhai::Dynamic;
+use rhai::{Dynamic, Map};
 
-use super::fields::{field_from_script, field_to_script, type_named};
+use super::fields::{Converter, type_named};
 use crate::dungeon::kinds::PLAYER;
 use crate::error::{Result, ensure, error};
-use crate::field::{FieldDef, FieldDefs};
+use crate::field::{FieldDef, FieldDefs, Limits};
 use crate::formats::imported_kind;
 use crate::grid::Cell;
 use crate::id::{FieldId, KindId};
@@ -13,7 +13,7 @@ use crate::project::{Edit, EntityKind, Owner};
 use crate::script::handles::ProjectHandle;
 use crate::script::registry::{Members, Registry};
 use crate::script::session::{Session, find_named};
-use crate::script::values::{Handle, Measure};
+use crate::script::values::{Handle, Measure, ToScript, map_of};
 
 /// A handle whose fields can be defined. The project stands for all of its levels.
 trait FieldOwner: Handle {
@@ -39,6 +39,7 @@ pub fn register(registry: &mut Registry) {
     });
     project.method("kind", kind_named);
     project.method("add_kind", add_kind);
+    project.method("add_class", add_class);
     project.read_only("enum_names", |session, _| {
         Ok(session.project().enums.keys().cloned().collect::<Vec<_>>())
     });
@@ -93,6 +94,8 @@ fn register_definitions<This: FieldOwner>(members: &mut Members<This>) {
     members.method("field_default", field_default::<This>);
     members.method("define_field", define_field::<This>);
     members.method("define_field", define_field_of_type::<This>);
+    members.method("field_limits", field_limits::<This>);
+    members.method("limit_field", limit_field::<This>);
     members.method("rename_field", rename_field::<This>);
     members.method("remove_field", remove_field::<This>);
 }
@@ -114,6 +117,12 @@ fn add_kind(session: &mut Session, _: ProjectHandle, name: String) -> Result<Kin
     let id = KindId::unused(&name, |id| id == PLAYER || session.project().kind(id).is_some());
     let kind = EntityKind { id, ..imported_kind(&name) };
     session.apply(Edit::PutKind(Box::new(kind)))?;
+    Ok(id)
+}
+
+fn add_class(session: &mut Session, project: ProjectHandle, name: String) -> Result<KindId> {
+    let id = add_kind(session, project, name)?;
+    change(session, id, |kind| kind.is_class = true)?;
     Ok(id)
 }
 
@@ -161,7 +170,25 @@ fn definition<'a>(session: &'a Session, owner: Owner, name: &str) -> Result<&'a 
 }
 
 fn field_default<This: FieldOwner>(session: &mut Session, this: This, name: String) -> Result<Dynamic> {
-    Ok(field_to_script(&definition(session, this.owner(), &name)?.default, Cell::ZERO))
+    definition(session, this.owner(), &name)?;
+    Ok(Converter::new(session, Cell::ZERO).read(&definitions(session, this.owner())?.defaults(), &name))
+}
+
+fn field_limits<This: FieldOwner>(session: &mut Session, this: This, name: String) -> Result<Map> {
+    let Limits { min, max } = definition(session, this.owner(), &name)?.limits;
+    Ok(map_of([("min", min.map(Measure).to_script()), ("max", max.map(Measure).to_script())]))
+}
+
+fn limit_field<This: FieldOwner>(
+    session: &mut Session,
+    this: This,
+    name: String,
+    min: Option<f64>,
+    max: Option<f64>,
+) -> Result<()> {
+    let def = FieldDef { limits: Limits { min, max }, ..definition(session, this.owner(), &name)?.clone() };
+    ensure!(def.default.item_type().is_number(), "only a field of numbers has limits");
+    session.apply(Edit::PutField(this.owner(), def))
 }
 
 fn define_field<This: FieldOwner>(
@@ -181,18 +208,18 @@ fn define_field_of_type<This: FieldOwner>(
     default: Dynamic,
     type_name: Option<String>,
 ) -> Result<()> {
-    let enums = &session.project().enums;
     let defs = definitions(session, this.owner())?;
     let old = defs.named(&name);
-    let of_type = |wanted| field_from_script(default.clone(), wanted, enums, Cell::ZERO);
-    let named_type = type_name.map(|name| type_named(&name, enums)).transpose()?;
+    let of_type = |wanted| Converter::new(session, Cell::ZERO).to_field(default.clone(), wanted);
+    let named_type = type_name.map(|name| type_named(&name, session.project())).transpose()?;
     let old_type = old.map(|old| old.default.item_type());
     let default = match &named_type {
         Some(wanted) => of_type(Some(wanted))?,
         None => of_type(old_type.as_ref()).or_else(|_| of_type(None))?,
     };
     let id = old.map_or_else(|| FieldId::unused(&name, |id| defs.get(id).is_some()), |old| old.id);
-    session.apply(Edit::PutField(this.owner(), FieldDef { id, name, default }))
+    let limits = old.filter(|_| default.item_type().is_number()).map(|old| old.limits).unwrap_or_default();
+    session.apply(Edit::PutField(this.owner(), FieldDef { id, name, default, limits }))
 }
 
 fn rename_field<This: FieldOwner>(session: &mut Session, this: This, old: String, new: String) -> Result<()> {

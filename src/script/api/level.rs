@@ -2,8 +2,9 @@
 
 use rhai::{Dynamic, Map};
 
-use super::fields::{Assignment, field_to_script};
+use super::fields::{self, Assignment, Converter};
 use crate::error::Result;
+use crate::field::Fields;
 use crate::grid::{Cell, Pixel, Rect, Size};
 use crate::id::LevelId;
 use crate::project::{LevelEdit, Owner};
@@ -81,6 +82,7 @@ pub fn register(registry: &mut Registry) {
     level.method("resize", resize);
     level.method("crop", crop);
     level.fields(field, set_field);
+    level.method("add_field", add_field);
     level.read_only("field_names", |session, id| {
         let fields = session.project().level_fields.fill_in(&session.level(id)?.fields);
         Ok(fields.into_keys().collect::<Vec<_>>())
@@ -95,27 +97,34 @@ fn crop(session: &mut Session, id: LevelId, area: Area) -> Result<()> {
     session.set_bounds(id, area.0)
 }
 
+/// The values that every level has until it sets its own.
+fn inherited_fields(session: &Session) -> Fields {
+    let defs = session.project().level_fields.iter();
+    let with_defaults = defs.filter(|def| !session.view.is_null_when_unset(Owner::Levels, def.id));
+    with_defaults.map(|def| (def.name.clone(), def.default.clone())).collect()
+}
+
 fn field(session: &mut Session, id: LevelId, name: &str) -> Result<Dynamic> {
-    let def = session.project().level_fields.named(name);
-    let default =
-        def.filter(|def| !session.view.is_null_when_unset(Owner::Levels, def.id)).map(|def| &def.default);
-    let value = session.level(id)?.fields.get(name).or(default);
-    Ok(value.map_or(Dynamic::UNIT, |value| field_to_script(value, session.view.origin(id))))
+    let mut fields = inherited_fields(session);
+    fields.extend(session.level(id)?.fields.clone());
+    Ok(Converter::new(session, session.view.origin(id)).read(&fields, name))
+}
+
+fn add_field(session: &mut Session, id: LevelId, name: String, type_name: String) -> Result<()> {
+    let project = session.project();
+    let mut own = session.level(id)?.fields.clone();
+    fields::add_field(project, &project.level_fields.fill_in(&own), &mut own, &name, &type_name)?;
+    session.edit_level(id, LevelEdit::SetFields(own))
 }
 
 fn set_field(session: &mut Session, id: LevelId, name: &str, value: Dynamic) -> Result<()> {
-    let project = session.project();
-    let def = project.level_fields.named(name);
-    let is_null = def.is_some_and(|def| session.view.is_null_when_unset(Owner::Levels, def.id));
     let assignment = Assignment {
-        name,
-        defined: def.map(|def| &def.default),
-        inherited: def.filter(|_| !is_null).map(|def| &def.default),
-        enums: &project.enums,
-        origin: session.view.origin(id),
+        defs: Some(&session.project().level_fields),
+        inherited: &inherited_fields(session),
+        converter: Converter::new(session, session.view.origin(id)),
     };
     let mut fields = session.level(id)?.fields.clone();
-    if assignment.apply(&mut fields, value)? {
+    if assignment.apply(&mut fields, name, value)? {
         session.edit_level(id, LevelEdit::SetFields(fields))?;
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::fields::{Assignment, field_to_script};
+use super::fields::{self, Assignment, Converter};
 use super::tileset::id_of;
 use crate::error::Result;
 use crate::grid::Cell;
@@ -38,6 +38,7 @@ pub fn register(registry: &mut Registry) {
         Ok(session.project().fields_of_tile(tile).into_keys().collect::<Vec<_>>())
     });
     tile.fields(field, set_field);
+    tile.method("add_field", add_field);
 }
 
 /// The tileset and the id, and a letter for each flip: `walls:12`, `walls:12 xy`.
@@ -66,16 +67,21 @@ fn store(session: &mut Session, tile: Tile, info: TileInfo) -> Result<()> {
 
 fn field(session: &mut Session, tile: Tile, name: &str) -> Result<Dynamic> {
     let fields = session.project().fields_of_tile(tile);
-    Ok(fields.get(name).map_or(Dynamic::UNIT, |value| field_to_script(value, Cell::ZERO)))
+    Ok(Converter::new(session, Cell::ZERO).read(&fields, name))
+}
+
+fn add_field(session: &mut Session, tile: Tile, name: String, type_name: String) -> Result<()> {
+    let mut info = info(session, tile);
+    let project = session.project();
+    fields::add_field(project, &project.fields_of_tile(tile), &mut info.fields, &name, &type_name)?;
+    store(session, tile, info)
 }
 
 fn set_field(session: &mut Session, tile: Tile, name: &str, value: Dynamic) -> Result<()> {
     let mut info = info(session, tile);
-    let enums = &session.project().enums;
-    let with_defaults = session.project().fields_of_tile(tile);
-    let assignment =
-        Assignment { name, defined: None, inherited: with_defaults.get(name), enums, origin: Cell::ZERO };
-    if assignment.apply(&mut info.fields, value)? {
+    let inherited = &session.project().fields_of_tile(tile);
+    let assignment = Assignment { defs: None, inherited, converter: Converter::new(session, Cell::ZERO) };
+    if assignment.apply(&mut info.fields, name, value)? {
         store(session, tile, info)?;
     }
     Ok(())

@@ -3,10 +3,10 @@
 use eframe::egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use super::reference;
+use super::{file, multiline, reference, tile};
 use crate::editor::model::Context;
 use crate::editor::ui::{theme, widgets};
-use crate::field::{Field, FieldType};
+use crate::field::{Field, FieldType, Limits};
 use crate::grid::MAX_SIDE;
 
 const ICON_BUTTON_WIDTH: f32 = 22.0;
@@ -22,6 +22,7 @@ pub enum MapPicking {
 pub struct FieldInput<'a> {
     pub cx: &'a Context<'a>,
     pub picking: MapPicking,
+    pub limits: Limits,
 }
 
 impl FieldInput<'_> {
@@ -34,7 +35,7 @@ impl FieldInput<'_> {
         };
         let mut picked = None;
         if widgets::row(ui, label, help, |ui| list_header(ui, name, item_type, items.len())) {
-            items.push(item_type.blank(&self.cx.project().enums));
+            items.push(self.limits.hold(item_type.blank(&self.cx.project().enums)));
             if self.can_pick(item_type) {
                 picked = Some(items.len() - 1);
             }
@@ -66,8 +67,9 @@ impl FieldInput<'_> {
     }
 
     /// The control for a single value. Returns whether the designer wants to pick it on the map.
-    fn item(self, ui: &mut Ui, name: &str, item: &mut Field) -> bool {
+    pub fn item(self, ui: &mut Ui, name: &str, item: &mut Field) -> bool {
         let width = ui.available_width() - 8.0;
+        let Limits { min, max } = self.limits;
         match item {
             Field::Bool(value) => {
                 ui.checkbox(value, "").accessible_name(name);
@@ -75,17 +77,25 @@ impl FieldInput<'_> {
             Field::Integer(value) => {
                 // A drag field holds a float, which would round a large number that is merely shown.
                 let mut shown = *value;
-                if widgets::number(ui, name, &mut shown, i64::MIN..=i64::MAX).changed() {
+                let range = min.map_or(i64::MIN, |min| min.round() as i64)
+                    ..=max.map_or(i64::MAX, |max| max.round() as i64);
+                if widgets::number(ui, name, &mut shown, range).changed() {
                     *value = shown;
                 }
             }
             Field::Float(value) => {
-                widgets::number(ui, name, value, f64::MIN..=f64::MAX);
+                widgets::number(ui, name, value, min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX));
             }
-            Field::Text(value) => {
+            Field::Text(value) if !value.contains('\n') => {
                 if let Some(text) = widgets::text_field(ui, name, value, width) {
                     *value = text;
                 }
+            }
+            Field::Text(value) | Field::Multiline(value) => multiline::show(ui, name, value, width),
+            Field::File(path) => file::show(ui, self.cx, name, path, width - ICON_BUTTON_WIDTH - 8.0),
+            Field::Tile(block) => tile::show(ui, self.cx, name, block),
+            Field::Class(of) => {
+                ui.label(RichText::new(of.as_str()).color(theme::DIM));
             }
             Field::Enum { of, value } => {
                 let options = self.cx.project().enums.get(of).into_iter().flatten().cloned();

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         // The player is never placed: Play spawns it at the start.
-        for kind in cx.project().kinds.iter().filter(|kind| kind.id != PLAYER) {
+        for kind in cx.project().kinds.iter().filter(|kind| kind.id != PLAYER && !kind.is_class) {
             kind_swatch(ui, cx, kind);
         }
     });

@@ -9,7 +9,6 @@ use super::shapes;
 use crate::editor::controls::{fields, sheet, swatch};
 use crate::editor::model::{Art, BrushAction, Context, Ink};
 use crate::editor::ui::widgets;
-use crate::field::Fields;
 use crate::id::TilesetId;
 use crate::project::{Edit, Stamp};
 use crate::tileset::{AnimationFrame, Tile, TileInfo};
@@ -69,20 +68,11 @@ fn one_tile(ui: &mut Ui, cx: &Context, tile: Tile) {
         widgets::folding(ui, &title, |ui| animation(ui, cx.art, tile.tileset, &mut info.animation));
         let title = format!("Collision shapes ({})", old.shapes.len());
         widgets::folding(ui, &title, |ui| shapes::show(ui, cx.art, tile, &mut info.shapes));
-        tile_fields(ui, cx, tile, &mut info.fields);
+        fields::own_fields(ui, cx, &mut info.fields, &cx.project().inherited_by_tile(tile));
     });
     if info != old {
         cx.emit(Edit::SetTile(tile, Box::new(info)));
     }
-}
-
-/// The defaults of the tile's class show too. One becomes the tile's own only once it is changed.
-fn tile_fields(ui: &mut Ui, cx: &Context, tile: Tile, own: &mut Fields) {
-    let shown = cx.project().fields_of_tile(tile);
-    let mut edited = shown.clone();
-    fields::own_fields(ui, cx, &mut edited);
-    edited.retain(|name, value| own.contains_key(name) || shown.get(name) != Some(value));
-    *own = edited;
 }
 
 fn name_row(ui: &mut Ui, tile: Tile, info: &mut TileInfo) {

@@ -104,6 +104,7 @@ fn held_kind(kind: &EntityKind, describer: Describer) -> (EntityKind, bool) {
     let mut plain = imported_kind(&kind.name);
     if host.is_tiled() {
         plain.fields = held.kind(kind.id).map(|held| held.fields.clone()).unwrap_or_default();
+        plain.is_class = host.has_class_for(kind) && held.kind(kind.id).is_some_and(|held| held.is_class);
         return (plain, host.has_class_for(kind));
     }
     let is_alike =

@@ -1,6 +1,6 @@
 //! Lifts what belongs to no one level: tilesets, kinds, fields, rules, templates, stamps, sounds and exports.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::formats::companion::renaming::{Renaming, find_tilesets};
 use crate::formats::companion::store::Store;
 use crate::formats::companion::tiles::legend;
 use crate::formats::native::parts::{
-    ExportFile, Reader, RulesFile, StampFile, TemplateFile, TileReader, fields_model,
+    ExportFile, Reader, RulesFile, StampFile, TemplateFile, TileReader, field_defs_model,
 };
 use crate::formats::shared::{Report, imported_kind, resolve};
 use crate::id::{KindId, TilesetId};
@@ -135,7 +135,9 @@ fn lift_fields(project: &mut Project, definitions: &Definitions) -> Result<()> {
     let mut members = of_fields(project)?;
     definitions.field_changes.apply(&mut members);
     project.enums = Arc::new(from_value(object_in(&members, "enums"))?);
-    let level_fields = fields_model(from_value(object_in(&members, "level_fields"))?)?.into();
+    let defaults = from_value(object_in(&members, "level_fields"))?;
+    let limits = from_value(object_in(&members, "level_field_limits"))?;
+    let level_fields = field_defs_model(defaults, &BTreeMap::new(), &limits)?;
     project.level_fields = Arc::new(with_ids_of(&project.level_fields, &level_fields));
     Ok(())
 }

@@ -1,11 +1,12 @@
 //! Lowers fields to the types that Tiled's properties have.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::Value;
 
 use crate::field::{Field, FieldType, Fields, Reference};
-use crate::formats::shared::colour_text;
+use crate::formats::shared::{colour_text, related_path, tile_block_text};
 use crate::id::{EntityId, LevelId};
 use crate::project::Project;
 
@@ -16,6 +17,8 @@ pub struct FieldLowerer<'a> {
     pub holds_enums: bool,
     /// The level that the fields are in, and the entities that it has.
     pub level: Option<(LevelId, &'a HashSet<EntityId>)>,
+    /// The folder of the file that the fields go into.
+    pub folder: &'a Path,
 }
 
 impl FieldLowerer<'_> {
@@ -39,12 +42,17 @@ impl FieldLowerer<'_> {
         }
         match field {
             Field::Enum { of, .. } => self.holds_enums && self.project.enums.contains_key(of),
-            Field::Point(_) | Field::List(FieldType::Point, _) => false,
+            Field::Point(_) | Field::Tile(_) | Field::List(FieldType::Point, _) => false,
+            // Only a line break tells such a property from plain text. One that has lost its last is that again.
+            Field::Multiline(text) => text.contains('\n') || matches!(as_read, Some(Field::Multiline(_))),
             &Field::Reference(Some(target)) => self.is_in_level(target),
             Field::List(item_type, items) => {
                 let was_such_a_list =
                     as_read.is_some_and(|old| old.is_list() && old.item_type() == *item_type);
-                was_such_a_list && items.iter().all(|item| self.is_held(item, None))
+                was_such_a_list
+                    && items
+                        .iter()
+                        .all(|item| matches!(item, Field::Multiline(_)) || self.is_held(item, None))
             }
             _ => true,
         }
@@ -68,7 +76,12 @@ impl FieldLowerer<'_> {
             Field::Bool(value) => (*value).into(),
             Field::Integer(value) => (*value).into(),
             Field::Float(value) => (*value).into(),
-            Field::Text(value) | Field::Enum { value, .. } => value.as_str().into(),
+            Field::Text(value)
+            | Field::Multiline(value)
+            | Field::Enum { value, .. }
+            | Field::Class(value) => value.as_str().into(),
+            Field::File(path) => related_path(path, self.folder).into(),
+            &Field::Tile(block) => tile_block_text(block, self.project).into(),
             &Field::Colour([red, green, blue, alpha]) => colour_text(&[alpha, red, green, blue]).into(),
             Field::Point(point) => format!("{},{}", point.x, point.y).into(),
             Field::Reference(target) => {

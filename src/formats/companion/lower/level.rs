@@ -1,6 +1,7 @@
 //! Lowers one level: its settings, and each of its layers.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::art::Art;
@@ -34,7 +35,8 @@ impl<'a> LevelLowerer<'a> {
     pub fn lower(self, art: &mut Art<'a>, kinds: &mut Vec<EntityKind>) -> Result<Level> {
         let Self { project, level, opening, host, .. } = self;
         let entity_ids: HashSet<_> = level.entities().map(|entity| entity.id).collect();
-        let fields = FieldLowerer { level: Some((level.id, &entity_ids)), ..self.fields };
+        let folder = host.map_path(level.id).and_then(Path::parent).unwrap_or(self.fields.folder);
+        let fields = FieldLowerer { level: Some((level.id, &entity_ids)), folder, ..self.fields };
         let mut plain = self.settings(fields);
 
         let written = project.rules.written_layers();

@@ -29,7 +29,8 @@ pub fn lower(
 ) -> Result<Project> {
     let baseline = &opening.baseline;
     let holds_enums = host.tiled().is_some_and(|source| source.project_file.is_some());
-    let fields = FieldLowerer { project, holds_enums, level: None };
+    let folder = opening.store.definitions_folder()?;
+    let fields = FieldLowerer { project, holds_enums, level: None, folder: &folder };
     let mut art = Art::new(project);
     let mut kinds = project.kinds.iter().map(|kind| lower_kind(kind, fields, baseline, host)).collect();
     let mut levels = Vec::new();
@@ -61,7 +62,6 @@ pub fn lower(
         let levels = plain.levels.iter().filter(|level| changed.contains(&level.id)).cloned().collect();
         in_use = Project { levels, ..plain.clone() }.tilesets_in_use();
     }
-    let folder = opening.store.definitions_folder()?;
     let mut tilesets = Vec::new();
     for tileset in project.tilesets.iter() {
         let as_read = baseline.tileset(tileset.id);
@@ -95,13 +95,20 @@ fn lower_object_templates(project: &Project, baseline: &Project, fields: FieldLo
 
 /// A class has the kind's name and fields. Without a Tiled project, objects have the defaults themselves.
 fn lower_kind(kind: &EntityKind, fields: FieldLowerer, baseline: &Project, host: &Host) -> EntityKind {
-    let mut plain = EntityKind { id: kind.id, is_builtin: kind.is_builtin, ..EntityKind::new(&kind.name) };
+    let mut plain = EntityKind {
+        id: kind.id,
+        is_builtin: kind.is_builtin,
+        is_class: kind.is_class,
+        ..EntityKind::new(&kind.name)
+    };
     if let Some(as_read) = baseline.kind(kind.id) {
         plain = EntityKind { name: plain.name, is_builtin: kind.is_builtin, ..as_read.clone() };
     }
     if host.has_class_for(kind) {
         let mut defaults = fields.lower(&kind.fields.defaults(), &plain.fields.defaults());
-        let lowered = |def: &FieldDef| Some(FieldDef { default: defaults.remove(&def.name)?, ..def.clone() });
+        let lowered = |def: &FieldDef| {
+            Some(FieldDef { id: def.id, ..FieldDef::new(&def.name, defaults.remove(&def.name)?) })
+        };
         plain.fields = kind.fields.iter().filter_map(lowered).collect();
     }
     plain

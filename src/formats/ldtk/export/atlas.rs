@@ -32,7 +32,8 @@ pub struct Atlas<'a> {
     whole_images: HashMap<ImageSource, String>,
     /// The images of the file's own tilesets, with their stated sizes.
     stored_images: Vec<(String, PixelSize)>,
-    folder: &'a Path,
+    /// The folder of the file that is described.
+    pub folder: &'a Path,
     bundle: &'a mut Bundle,
 }
 

@@ -44,7 +44,7 @@ impl<'a> Description<'a> {
         let level_values = project.levels.iter().map(|level| &level.fields);
         let imported_fields = &exporter.metadata.level_fields;
         let level_fields =
-            exporter.field_defs("level", &project.level_fields, level_values, imported_fields, &enums);
+            exporter.field_defs("level", &project.level_fields, level_values, imported_fields, &enums)?;
 
         let mut stack = Stack::default();
         exporter.add_imported_defs(&mut stack);

@@ -119,7 +119,9 @@ impl Description<'_> {
             parts: &self.parts,
             entity_parts: &mut self.entity_parts,
         };
-        let writer = FieldWriter { enums: &self.enums, references, grid, report: &mut self.exporter.report };
+        let folder = self.exporter.atlas.folder;
+        let writer =
+            FieldWriter { enums: &self.enums, folder, references, grid, report: &mut self.exporter.report };
         (writer, &self.kinds, &self.level_fields)
     }
 

@@ -1,12 +1,13 @@
 //! The values of fields. Each is written twice: for loaders, and in the form that LDtk's editor reads.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::enums::{ExportedEnums, ExportedOption};
 use super::field_defs::{ExportedField, editor_value, loader_value};
 use super::references::References;
-use crate::field::{Field, FieldType};
-use crate::formats::ldtk::conventions::within_limits;
+use crate::field::{Field, FieldType, Limits};
 use crate::formats::shared::{Report, parse_colour};
 use crate::grid::{Cell, Point, Rect};
 
@@ -20,6 +21,8 @@ pub struct PointGrid {
 
 pub struct FieldWriter<'d> {
     pub enums: &'d ExportedEnums,
+    /// The folder that paths start from.
+    pub folder: &'d Path,
     pub references: References<'d>,
     pub grid: PointGrid,
     pub report: &'d mut Report,
@@ -70,7 +73,8 @@ impl FieldWriter<'_> {
         if matches!(item, Field::Colour([.., alpha]) if *alpha != u8::MAX) {
             self.report.note("colours in fields lose their transparency");
         }
-        let limited = within_limits(item.clone(), field.def["min"].as_f64(), field.def["max"].as_f64());
+        let limits = Limits { min: field.def["min"].as_f64(), max: field.def["max"].as_f64() };
+        let limited = limits.hold(item.clone());
         if limited != *item {
             self.report.note(format!("values of field \"{}\" are held to its limits in LDtk", field.name));
         }
@@ -95,7 +99,14 @@ impl FieldWriter<'_> {
         let def = &field.def;
         match item {
             Field::Reference(Some(target)) => self.references.to(*target).unwrap_or_default(),
-            // The import turned a tile's rectangle into the text "x,y,w,h".
+            Field::Tile(Some(block)) => field.tile_rects.get(block).cloned().unwrap_or_else(|| {
+                let name = &field.name;
+                self.report.note(format!(
+                    "in LDtk, field \"{name}\" has tiles of one tileset; the others become null"
+                ));
+                Value::Null
+            }),
+            // Earlier releases turned a tile's rectangle into the text "x,y,w,h".
             Field::Text(text) if def["type"] == "F_Tile" => {
                 match serde_json::from_str::<[i32; 4]>(&format!("[{text}]")) {
                     Ok([x, y, w, h]) => {
@@ -105,19 +116,19 @@ impl FieldWriter<'_> {
                 }
             }
             // LDtk stores empty text as no value.
-            Field::Text(text)
+            Field::Text(text) | Field::Multiline(text)
                 if text.is_empty() && field.is_imported && field.is_optional && !field.sample.is_list() =>
             {
                 Value::Null
             }
             Field::Enum { of, value } if !value.is_empty() => {
-                let written = loader_value(item, self.enums);
+                let written = loader_value(item, self.enums, self.folder);
                 if written.is_null() {
                     self.report.note(format!("\"{value}\" is no option of enum \"{of}\", and becomes null"));
                 }
                 written
             }
-            _ => loader_value(item, self.enums),
+            _ => loader_value(item, self.enums, self.folder),
         }
     }
 

@@ -94,12 +94,12 @@ impl<'a> Exporter<'a> {
         self.metadata.kind(kind.id).or_else(|| self.metadata.kind(namesake).filter(|_| is_free))
     }
 
-    /// The demo game's kinds go into another editor's project only where they are used.
+    /// The demo game's kinds go into another editor's project only where they are used. LDtk has no classes.
     fn is_exported_unused(&self, kind: &EntityKind) -> bool {
         let has_builtin_art =
             kind.tiles().any(|tile| self.project.tileset(tile.tileset).is_some_and(Tileset::is_builtin));
         let is_demo = kind.is_builtin || self.project.foreign.is_some() && has_builtin_art;
-        !is_demo || self.metadata.kind(kind.id).is_some()
+        !(is_demo || kind.is_class) || self.metadata.kind(kind.id).is_some()
     }
 
     fn kind(
@@ -113,7 +113,7 @@ impl<'a> Exporter<'a> {
         let owner = format!("entity {}", kind.id);
         let uid = self.uids.of(owner.clone(), metadata);
         let values = entities.iter().map(|entity| exported_fields(entity));
-        let fields = self.field_defs(&owner, &kind.fields, values, &imported_fields(metadata), enums);
+        let fields = self.field_defs(&owner, &kind.fields, values, &imported_fields(metadata), enums)?;
         let cell_side = f64::from(self.project.levels[0].cell_size.width);
         let [width, height] = kind.size.to_array().map(|cells| (cells * cell_side).max(1.0).round() as i64);
         let mut own = json!({

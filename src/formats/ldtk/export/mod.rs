@@ -11,6 +11,7 @@ mod entities;
 mod enums;
 mod exporter;
 mod field_defs;
+mod field_tiles;
 mod field_values;
 mod files;
 mod imported_groups;

@@ -13,7 +13,7 @@ use crate::field::Field;
 use crate::formats::ldtk::conventions::{TILE_DATA, tiles_along};
 use crate::formats::ldtk::identifier::Name;
 use crate::formats::ldtk::schema::CustomData;
-use crate::formats::shared::Members;
+use crate::formats::shared::{Members, tile_block_text};
 use crate::tileset::TileInfo;
 
 impl Exporter<'_> {
@@ -63,7 +63,8 @@ impl Exporter<'_> {
         let mut custom = Vec::new();
         for &(tile_id, info) in infos {
             // In the team's own file, the custom data is theirs alone.
-            let data = if self.is_in_place() { imported_data(info) } else { custom_data(info, tags, enums) };
+            let data =
+                if self.is_in_place() { imported_data(info) } else { custom_data(info, tags, enums, self) };
             custom.extend(data.map(|data| CustomData { tile_id, data }));
         }
         let mut own = json!({
@@ -123,17 +124,25 @@ fn enum_tag(option: &ExportedOption, infos: &[(u32, &TileInfo)]) -> Value {
 
 fn imported_data(info: &TileInfo) -> Option<String> {
     match info.fields.get(TILE_DATA)? {
-        Field::Text(text) => Some(text.clone()),
+        Field::Text(text) | Field::Multiline(text) => Some(text.clone()),
         _ => None,
     }
 }
 
 /// The text that a tile was imported with, or else its name, solidity and fields as JSON.
-fn custom_data(info: &TileInfo, tags: &[ExportedOption], enums: &ExportedEnums) -> Option<String> {
+fn custom_data(
+    info: &TileInfo,
+    tags: &[ExportedOption],
+    enums: &ExportedEnums,
+    exporter: &Exporter,
+) -> Option<String> {
     let is_tag = |name: &str| tags.iter().any(|option| is_tag_for(option, name));
     let fields = info.fields.iter().filter(|(name, _)| !is_tag(name));
-    let mut members: Members =
-        fields.map(|(name, field)| (name.clone(), loader_value(field, enums))).collect();
+    let value_of = |field: &Field| match field {
+        &Field::Tile(block) => tile_block_text(block, exporter.project).into(),
+        _ => loader_value(field, enums, exporter.atlas.folder),
+    };
+    let mut members: Members = fields.map(|(name, field)| (name.clone(), value_of(field))).collect();
     if !info.name.is_empty() {
         members.insert("name".into(), info.name.clone().into());
     }

@@ -1,7 +1,7 @@
 //! LDtk's entity definitions as kinds, and its entity instances as entities.
 
 use super::definitions::kind_name;
-use super::fields::{enums_of, field_defaults, field_values};
+use super::fields::{FieldReader, enums_of};
 use super::importer::Importer;
 use super::tilesets::SpriteTile;
 use crate::dungeon;
@@ -36,9 +36,8 @@ impl Importer<'_> {
                 let pixels = PixelExtent::new(def.width.max(1.0), def.height.max(1.0));
                 kind.size = self.cell_size.extent_to_cells(pixels);
             }
-            for (name, default) in field_defaults(&def.field_defs, &enums) {
-                kind.fields.set_default(&name, default);
-            }
+            let reader = FieldReader { folder: self.folder, tilesets: &self.tilesets };
+            reader.define(&def.field_defs, &enums, &mut kind.fields);
             kinds.push(kind);
         }
         kinds
@@ -100,12 +99,13 @@ impl Importer<'_> {
         let is_ellipse = def.render_mode == "Ellipse" && shown.is_none();
 
         let point_scale = f64::from(layer.grid_size) / f64::from(self.cell_size.width);
+        let reader = FieldReader { folder: self.folder, tilesets: &self.tilesets };
         let entity = Entity {
             position: self.cell_size.to_cells(PixelPoint::from(instance.px) - pivot),
             size,
             shape: if is_ellipse { Shape::Ellipse } else { Shape::Box },
             sprite,
-            fields: field_values(&instance.field_instances, point_scale, &mut self.report),
+            fields: reader.values(&instance.field_instances, &def.field_defs, point_scale, &mut self.report),
             by_hand: true,
             ..Entity::new(id, KindId::from_name(kind_name(def, self.defs)), Cell::ZERO)
         };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fields::field_values;
+use super::fields::FieldReader;
 use super::importer::Importer;
 use super::stored_tiles::ImportedLevel;
 use crate::error::{Context, Result, error};
@@ -27,7 +27,8 @@ impl Importer<'_> {
             Level { id, position, cell_size: self.cell_size, open_ground: true, ..Level::new(name, size) };
         level.validate_measures()?;
         level.exact_size = Some(PixelSize::new(file.px_wid as i32, file.px_hei as i32));
-        level.fields = field_values(&file.field_instances, 1.0, &mut self.report);
+        let reader = FieldReader { folder: self.folder, tilesets: &self.tilesets };
+        level.fields = reader.values(&file.field_instances, &self.defs.level_fields, 1.0, &mut self.report);
 
         let entities = file.layer_instances.iter().flatten().flat_map(|layer| &layer.entity_instances);
         let mut fields = entities.flat_map(|entity| &entity.field_instances).chain(&file.field_instances);

@@ -13,5 +13,6 @@ mod stored_tiles;
 mod terrains;
 mod tilesets;
 
-pub use fields::default_of;
+pub use fields::{FieldReader, limits_of};
 pub use project::{ReadProject, read_project};
+pub use tilesets::Tilesets;

@@ -8,12 +8,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::definitions::{metadata_of, parse_definitions, remove_nulls, uid_after, usual_grid};
-use super::fields::{enums_of, field_defaults};
+use super::fields::{FieldReader, enums_of};
 use super::importer::Importer;
 use super::stored_tiles::{ImportedLevel, preserve_stored_tiles};
 use super::terrains::TerrainCodes;
 use super::tilesets::Tilesets;
 use crate::error::{Context, Result, ensure, error};
+use crate::field::FieldDefs;
 use crate::formats::ldtk::metadata::{LevelOrigin, Metadata, WorldMetadata};
 use crate::formats::ldtk::schema::{self, Definitions, File, World};
 use crate::formats::ldtk::version::Version;
@@ -102,6 +103,9 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     rules.validate()?;
     let rules = Arc::new(rules);
     let levels = preserve_stored_tiles(levels, &rules, &mut report)?;
+    let enums = enums_of(&defs);
+    let mut level_fields = FieldDefs::default();
+    FieldReader { folder, tilesets: &tilesets }.define(&defs.level_fields, &enums, &mut level_fields);
     let mut tilesets = tilesets.into_used();
     for mut tileset in builtin_tilesets {
         if kinds.iter().flat_map(EntityKind::tiles).any(|tile| tile.tileset == tileset.id) {
@@ -109,10 +113,9 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
             tilesets.push(tileset);
         }
     }
-    let enums = enums_of(&defs);
     let project = Project {
         rules,
-        level_fields: Arc::new(field_defaults(&defs.level_fields, &enums).into()),
+        level_fields: Arc::new(level_fields),
         enums: Arc::new(enums),
         foreign: metadata.to_foreign(),
         levels,

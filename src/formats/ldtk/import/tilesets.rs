@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::error::{Error, Result, ensure, error};
-use crate::field::Field;
+use crate::field::{Field, TileBlock};
 use crate::formats::ldtk::conventions::{TILE_DATA, tiles_along};
 use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::pixel_data::PixelData;
 use crate::formats::ldtk::schema::{Background, Definitions, TileRect, TilesetDef};
 use crate::formats::shared::{Report, resolve};
-use crate::grid::{Cell, Pixel, PixelRect, PixelSize, Size, size_text};
+use crate::grid::{Cell, Pixel, PixelRect, PixelSize, Rect, Size, size_text};
 use crate::id::TilesetId;
 use crate::tileset::{ImageSource, Images, Picture, SheetLayout, Sheets, Tile, Tileset};
 
@@ -112,6 +112,15 @@ impl Tilesets {
             src_rect: Some(numbers.map(|number| number as i16)),
             ..TileRect::default()
         })
+    }
+
+    /// The tiles under some pixels of a sheet, which are given by their x, y, width and height.
+    pub fn block(&self, tileset_uid: u32, pixels: [u16; 4]) -> Option<TileBlock> {
+        let sheet = self.by_uid.get(&tileset_uid)?;
+        let [x, y, width, height] = pixels.map(i32::from);
+        let last = Pixel::new(x + width.max(1) - 1, y + height.max(1) - 1);
+        let cells = Rect::spanning(sheet.place_under(Pixel::new(x, y)), sheet.place_under(last));
+        Some(TileBlock { tileset: sheet.tileset.id, cells }).filter(|block| block.fits_on_a_sheet())
     }
 
     /// Returns the tile that `rect` covers exactly, or else adds a cropped picture.
@@ -266,11 +275,15 @@ impl NumberedSheet {
         self.opaque_digits.as_bytes().get(id as usize) == Some(&b'1')
     }
 
-    /// The tile that is exactly this part of the image, if there is one.
-    fn tile_with_pixels(&self, pixels: PixelRect) -> Option<Tile> {
+    fn place_under(&self, pixel: Pixel) -> Cell {
         let SheetLayout { tile_size, margin, spacing, .. } = self.layout;
         let index = |pixel: i32| (pixel - margin).max(0) / (tile_size.width + spacing);
-        let at = Cell::new(index(pixels.min.x), index(pixels.min.y));
+        Cell::new(index(pixel.x), index(pixel.y))
+    }
+
+    /// The tile that is exactly this part of the image, if there is one.
+    fn tile_with_pixels(&self, pixels: PixelRect) -> Option<Tile> {
+        let at = self.place_under(pixels.min);
         (self.layout.pixels_of(at) == pixels && Tile::is_place(at)).then(|| Tile::new(self.tileset.id, at))
     }
 }

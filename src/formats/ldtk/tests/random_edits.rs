@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
 
-use crate::field::{Field, FieldType, Reference};
+use crate::field::{Field, FieldType, Reference, TileBlock};
 use crate::formats::ldtk::metadata::Metadata;
 use crate::grid::{Cell, PixelOffset, Rect, Size, Vector};
 use crate::id::{EntityId, LayerId, LevelId};
@@ -94,6 +94,13 @@ impl<'a> Maker<'a> {
             FieldType::Integer => Field::Integer(number),
             FieldType::Float => Field::Float(number as f64 + 0.25),
             FieldType::Text => Field::Text(format!("{number},0,5,5")),
+            FieldType::Multiline => Field::Multiline(format!("{number}\nlines")),
+            FieldType::File => Field::File(format!("res://{number}.ogg")),
+            FieldType::Tile => {
+                let Field::Tile(Some(block)) = model.items().first()? else { return None };
+                Field::Tile(Some(TileBlock::single(block.tileset, Cell::new(number as i32 % 2, 0))))
+            }
+            FieldType::Class(_) => return None,
             FieldType::Colour => Field::Colour([number as u8, 200, 17, 255]),
             FieldType::Point => Field::Point(self.cell_in(Size::square(2)).point()),
             FieldType::Enum(of) => {

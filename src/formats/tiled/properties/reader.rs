@@ -8,7 +8,7 @@ use super::spelling::{Spelling, Spellings};
 use super::types::{Class, EnumType, PropertyTypes};
 use crate::error::{Result, ensure};
 use crate::field::{Field, FieldType, Fields, Reference};
-use crate::formats::shared::resolve_file_properties;
+use crate::formats::shared::{resolve_file_properties, resolved_path};
 use crate::formats::tiled::node::{Node, Take, has_text, items, node, text_of};
 use crate::formats::tiled::schema::{parse_colour, property_type};
 use crate::id::{EntityId, LevelId};
@@ -72,7 +72,11 @@ pub struct PropertyReader<'a> {
     pub file: &'a Path,
 }
 
-impl PropertyReader<'_> {
+impl<'a> PropertyReader<'a> {
+    fn folder(self) -> &'a Path {
+        self.file.parent().unwrap_or(self.file)
+    }
+
     pub fn read(self, properties: &[Node]) -> Result<Properties> {
         let mut all = Properties::default();
         for property in properties {
@@ -83,7 +87,7 @@ impl PropertyReader<'_> {
                 all.extend(one);
             } else {
                 let mut other = property.clone();
-                resolve_file_properties(&mut other, self.file.parent().unwrap_or(self.file));
+                resolve_file_properties(&mut other, self.folder());
                 all.others.push(other);
             }
         }
@@ -121,10 +125,9 @@ impl PropertyReader<'_> {
             name: name.into(),
             value_type: value_type.into(),
             type_name: type_name.map(String::from),
-            held_by: (value_type == "file").then(|| self.file.into()),
         };
         if value_type == "class" {
-            into.spellings.add(spelling);
+            into.fields.insert(name.into(), Field::Class(type_name.unwrap_or_default().into()));
             return self.add_members(name, property, outer, into);
         }
         let Some(value) = property.get("value") else { return Ok(false) };
@@ -177,7 +180,9 @@ impl PropertyReader<'_> {
             return Some(field);
         }
         Some(match value_type {
-            "string" | "file" => Field::Text(value.as_str()?.into()),
+            "string" if value.as_str()?.contains('\n') => Field::Multiline(value.as_str()?.into()),
+            "string" => Field::Text(value.as_str()?.into()),
+            "file" => Field::File(resolved_path(value.as_str()?, self.folder())),
             "int" => Field::Integer(value.as_i64()?),
             "float" => Field::Float(value.as_f64()?),
             "bool" => Field::Bool(value.as_bool()?),
@@ -208,6 +213,10 @@ impl PropertyReader<'_> {
                 return None;
             }
             fields.push(field);
+        }
+        if fields.iter().any(|field| matches!(field, Field::Multiline(_))) {
+            return Field::List(FieldType::Text, fields)
+                .converted_like(&Field::List(FieldType::Multiline, Vec::new()));
         }
         let item_type = fields.first().map_or(FieldType::Text, Field::item_type);
         fields.iter().all(|field| field.item_type() == item_type).then_some(Field::List(item_type, fields))
@@ -254,7 +263,7 @@ fn needs_spelling(field: &Field, spelling: &Spelling) -> bool {
     match field {
         Field::Enum { .. } => spelling.value_type != "string",
         Field::List(..) | Field::Reference(None) | Field::Colour(NO_COLOUR) => true,
-        Field::Text(_) => spelling.value_type != "string" || spelling.type_name.is_some(),
+        Field::Text(_) | Field::Multiline(_) => spelling.type_name.is_some(),
         Field::Integer(_) => spelling.value_type != "int" || spelling.type_name.is_some(),
         _ => false,
     }

@@ -1,7 +1,6 @@
 //! What a field's own type does not tell of the property that it is written as.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,20 +11,16 @@ use crate::formats::tiled::notes;
 
 const NOTE: &str = "properties";
 
-/// It has the shape of a property, so its path is kept right wherever those of file properties are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spelling {
-    /// The field's name or, for a class, what its members' names begin with.
+    /// The field's name.
     pub name: String,
-    /// Tiled's name for the type, such as `file` or `class`.
+    /// Tiled's name for the type, such as `int` or `list`.
     #[serde(rename = "type")]
     pub value_type: String,
-    /// The name of the class or the enum.
+    /// The name of the enum.
     #[serde(rename = "propertytype", skip_serializing_if = "Option::is_none")]
     pub type_name: Option<String>,
-    /// For a path, the file that held it.
-    #[serde(rename = "value", skip_serializing_if = "Option::is_none")]
-    pub held_by: Option<PathBuf>,
 }
 
 /// The spellings of one map, object or tile. Most fields need none.

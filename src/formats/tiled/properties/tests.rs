@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::field::{Field, FieldType, Fields};
+use crate::formats::shared::related_path;
 use crate::formats::tiled::node::Node;
 use crate::id::LevelId;
 
@@ -42,19 +43,21 @@ fn plain(field: &Field) -> Option<(&'static str, Value)> {
     match field {
         Field::Integer(number) => Some(("int", json!(number))),
         Field::Float(number) => Some(("float", json!(number))),
-        Field::Text(text) => Some(("string", json!(text))),
+        Field::Text(text) | Field::Multiline(text) => Some(("string", json!(text))),
+        Field::File(path) => Some(("file", json!(related_path(path, Path::new("/game/maps"))))),
         _ => None,
     }
 }
 
 fn write(types: &PropertyTypes, properties: &Properties, inherited: &Fields) -> Value {
     let enums = types.options();
+    let reader = PropertyReader { types, level: None, file: &types.file };
     let writer = FieldWriter {
         types,
         enums: &enums,
         spellings: &properties.spellings,
         plain: &plain,
-        resolves_paths: false,
+        class_defaults: &|class| reader.defaults(types.class_of("property", class)).unwrap().fields,
     };
     json!(writer.write(&properties.fields, inherited))
 }
@@ -70,7 +73,8 @@ fn each_type_is_a_field_that_is_written_as_it_came() {
     };
     let types = game_types();
     for (mut property, field) in [
-        (json!({"type": "file", "value": "../a.ogg"}), Field::Text("../a.ogg".into())),
+        (json!({"type": "file", "value": "res://a.ogg"}), Field::File("res://a.ogg".into())),
+        (json!({"type": "string", "value": "a\nb"}), Field::Multiline("a\nb".into())),
         (json!({"type": "color", "value": ""}), Field::Colour([0; 4])),
         (json!({"type": "object", "value": 0}), Field::Reference(None)),
         (json!({"type": "int", "propertytype": "Way", "value": 1}), option("Way", "down")),
@@ -100,6 +104,8 @@ fn a_class_has_a_field_for_each_member_and_states_only_what_differs() {
     let mut properties =
         read(&types, json!([{"name": "body", "type": "class", "propertytype": "Body", "value": {}}]));
     let expected = [
+        ("body", Field::Class("Body".into())),
+        ("body.shape", Field::Class("Shape".into())),
         ("body.name", Field::Text("box".into())),
         ("body.shape.mass", Field::Float(2.0)),
         ("body.shape.way", option("Way", "up")),
@@ -124,10 +130,11 @@ fn what_no_field_can_hold_stays_as_it_came() {
 
 #[cfg(unix)]
 #[test]
-fn an_export_has_absolute_paths() {
+fn a_file_is_an_absolute_path_that_is_written_as_seen_from_the_map() {
     let properties = read(&game_types(), json!([{"name": "song", "type": "file", "value": "../a.ogg"}]));
     let exported = properties.spellings.export(&properties.fields, &game_types().options(), &plain);
-    assert_eq!(exported[0]["value"], "/game/a.ogg");
+    assert_eq!(properties.fields["song"], Field::File("/game/a.ogg".into()));
+    assert_eq!(exported[0]["value"], "../a.ogg");
 }
 
 #[test]
@@ -138,7 +145,7 @@ fn classes_that_hold_each_other_end_and_ones_that_multiply_are_refused() {
     let circle =
         types_of(json!([class(0, json!([member("a", 1)])), class(1, json!([member("b", 0), number]))]));
     let property = json!([{"name": "p", "type": "class", "propertytype": "C0"}]);
-    assert_eq!(read(&circle, property.clone()).fields.keys().collect::<Vec<_>>(), ["p.a.n"]);
+    assert_eq!(read(&circle, property.clone()).fields.keys().collect::<Vec<_>>(), ["p", "p.a", "p.a.n"]);
 
     let doubling = types_of(
         (0..30)

@@ -50,13 +50,18 @@ impl Class {
         Ok(Self { index, name, members, uses: node.take_optional("useAs")? })
     }
 
-    fn is_for(&self, owner: &str) -> bool {
+    pub fn is_for(&self, owner: &str) -> bool {
         self.uses.as_ref().is_none_or(|uses| uses.iter().any(|listed| listed == owner))
     }
 
     /// A class of objects or of tiles is an entity kind, since a tile object takes its tile's class.
-    pub fn is_kind(&self) -> bool {
+    pub fn is_placeable(&self) -> bool {
         self.is_for("object") || self.is_for("tile")
+    }
+
+    /// A class of properties is a kind too, which gives them their members.
+    pub fn is_kind(&self) -> bool {
+        self.is_placeable() || self.is_for("property")
     }
 }
 

@@ -1,15 +1,12 @@
 //! Writes fields as properties, each as it was spelled when it was read.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use super::reader::{NO_COLOUR, PropertyReader};
+use super::reader::NO_COLOUR;
 use super::spelling::{Spelling, Spellings};
 use super::types::PropertyTypes;
+use crate::field::classes::{self, member_name};
 use crate::field::{Enums, Field, FieldType, Fields};
-use crate::formats::shared::resolve_file_properties;
 use crate::formats::tiled::node::{Node, node, text_of};
 
 /// Gives Tiled's type and the value for a field that has no spelling, or nothing to leave the field out.
@@ -22,17 +19,17 @@ pub struct FieldWriter<'a> {
     pub enums: &'a Enums,
     pub spellings: &'a Spellings,
     pub plain: PlainValue<'a>,
-    /// Whether a path is made absolute, for a file in another folder. Otherwise it stays the field's text.
-    pub resolves_paths: bool,
+    /// The members that a property of the class with this name has without stating any.
+    pub class_defaults: &'a dyn Fn(&str) -> Fields,
 }
 
 impl Spellings {
-    /// The properties of an export, which has no project file and may lie anywhere. Paths in them are absolute.
+    /// The properties of an export, which has no project file, and so states every member of a class.
     pub fn export(&self, fields: &Fields, enums: &Enums, plain: PlainValue) -> Vec<Node> {
         let types = PropertyTypes::default();
         let mut fields = fields.clone();
         fields.retain(|name, field| *field != Field::Reference(None) || self.get(name).is_some());
-        FieldWriter { types: &types, enums, spellings: self, plain, resolves_paths: true }
+        FieldWriter { types: &types, enums, spellings: self, plain, class_defaults: &|_| Fields::new() }
             .write(&fields, &Fields::new())
     }
 }
@@ -46,61 +43,35 @@ impl FieldWriter<'_> {
     /// `prefix` is what the fields' full names begin with, if they are the members of a class.
     fn members(self, prefix: &str, fields: &Fields, inherited: &Fields) -> Vec<Node> {
         let mut properties = Vec::new();
-        let mut classes = BTreeMap::<&str, Fields>::new();
-        for (name, field) in fields {
-            if let Some((class, member)) = self.split_at_class(prefix, name) {
-                classes.entry(class).or_default().insert(member.into(), field.clone());
-            } else if inherited.get(name) != Some(field) {
-                properties.extend(self.property(name, field, self.spellings.get(&format!("{prefix}{name}"))));
+        for (name, field) in classes::outermost(fields) {
+            let members = classes::members(fields, name);
+            let inherits = |name: &str, field: &Field| inherited.get(name) == Some(field);
+            if inherits(name, field)
+                && members.iter().all(|(member, value)| inherits(&member_name(name, member), value))
+            {
+                continue;
+            }
+            let full_name = format!("{prefix}{name}");
+            let typed = match field {
+                Field::Class(of) => Some(self.class_value(&full_name, of, &members)),
+                _ => self.typed_value(field, self.spellings.get(&full_name)),
+            };
+            if let Some(typed) = typed {
+                let mut property = node(json!({"name": name}));
+                property.extend(typed);
+                properties.push(property);
             }
         }
-        for (name, members) in classes {
-            let is_inherited = members
-                .iter()
-                .all(|(member, field)| inherited.get(&format!("{name}.{member}")) == Some(field));
-            if !is_inherited {
-                properties.push(self.class_property(prefix, name, &members));
-            }
-        }
-        properties.sort_by(|first, second| text_of(first, "name").cmp(text_of(second, "name")));
         properties
     }
 
-    /// The name of the class property that a field is a member of, and the rest of the field's name.
-    fn split_at_class<'n>(self, prefix: &str, name: &'n str) -> Option<(&'n str, &'n str)> {
-        let mut splits = name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
-        splits.find(|(class, _)| {
-            self.spellings
-                .get(&format!("{prefix}{class}"))
-                .is_some_and(|spelling| spelling.value_type == "class")
-        })
-    }
-
     /// It has the members that differ from the class's defaults: bare for JSON, and with their types for XML.
-    fn class_property(self, prefix: &str, name: &str, fields: &Fields) -> Node {
-        let full_name = format!("{prefix}{name}");
-        let type_name = self.spellings.get(&full_name).and_then(|spelling| spelling.type_name.as_deref());
-        let class = self.types.class_of("property", type_name.unwrap_or_default());
-        let reader = PropertyReader { types: self.types, level: None, file: &self.types.file };
-        let defaults = reader.defaults(class).unwrap_or_default().fields;
-        let members = self.members(&format!("{full_name}."), fields, &defaults);
+    fn class_value(self, full_name: &str, class: &str, fields: &Fields) -> Node {
+        let members = self.members(&format!("{full_name}."), fields, &(self.class_defaults)(class));
         let value: Node =
             members.iter().map(|member| (text_of(member, "name").into(), member["value"].clone())).collect();
-        node(
-            json!({"name": name, "type": "class", "propertytype": type_name, "value": value, "properties": members}),
-        )
-    }
-
-    fn property(self, name: &str, field: &Field, spelling: Option<&Spelling>) -> Option<Node> {
-        let mut property = node(json!({"name": name}));
-        property.extend(self.typed_value(field, spelling)?);
-        if self.resolves_paths
-            && let Some(folder) =
-                spelling.and_then(|spelling| spelling.held_by.as_deref()).and_then(Path::parent)
-        {
-            resolve_file_properties(&mut property, folder);
-        }
-        Some(property)
+        let type_name = Some(class).filter(|name| !name.is_empty());
+        node(json!({"type": "class", "propertytype": type_name, "value": value, "properties": members}))
     }
 
     /// A spelling counts only while the field still has the type that it was read with.
@@ -114,7 +85,9 @@ impl FieldWriter<'_> {
             return Some(typed);
         }
         Some(match (field, spelled_type) {
-            (Field::Text(text), "string" | "file") => typed(spelled_type, spelled_name, json!(text)),
+            (Field::Text(text) | Field::Multiline(text), "string") => {
+                typed(spelled_type, spelled_name, json!(text))
+            }
             (Field::Integer(number), "int" | "object") => typed(spelled_type, spelled_name, json!(number)),
             (Field::Colour(NO_COLOUR), "color") => typed("color", None, json!("")),
             (Field::Reference(None), _) => typed("object", None, json!(0)),

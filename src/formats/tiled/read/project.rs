@@ -133,7 +133,7 @@ impl Opening {
         Self::new(project, warnings)
     }
 
-    /// The project's classes of objects and tiles, then those that only objects name.
+    /// The project's classes of objects, tiles and properties, then those that only objects name.
     fn kinds(&mut self) -> Result<Vec<EntityKind>> {
         let classes = self.resources.types.classes.iter().filter(|class| class.is_kind());
         let names: IndexSet<_> =
@@ -141,7 +141,9 @@ impl Opening {
         let mut kinds = Vec::new();
         for name in &names {
             let fields = self.resources.defaults_of_kind(name)?.fields.clone().into();
-            kinds.push(EntityKind { id: kind_id(name), fields, ..imported_kind(name) });
+            let class = self.resources.types.class_of_kind(name);
+            let is_class = class.is_some_and(|class| !class.is_placeable());
+            kinds.push(EntityKind { id: kind_id(name), is_class, fields, ..imported_kind(name) });
         }
         Ok(kinds)
     }

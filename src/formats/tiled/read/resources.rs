@@ -8,9 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::images::{Image, ImageFiles};
 use crate::error::Result;
-use crate::field::Field;
-use crate::formats::shared::{FileRole, MissingFile, SourceFile, folder_of, resolve_file_properties};
-use crate::formats::tiled::node::{Node, node, text_of};
+use crate::field::{self, Field};
+use crate::formats::shared::{FileRole, MissingFile, SourceFile, folder_of};
+use crate::formats::tiled::node::Node;
 use crate::formats::tiled::numbering::Numbering;
 use crate::formats::tiled::properties::{Properties, PropertyReader, PropertyTypes};
 use crate::formats::tiled::source::{TemplateSource, TilesetSource};
@@ -120,18 +120,12 @@ impl Resources {
         file: &Path,
     ) -> Result<Properties> {
         let properties = PropertyReader { types: &self.types, level, file }.read(nodes)?;
-        for spelling in properties.spellings.iter() {
-            let (Some(held_by), Some(Field::Text(text))) =
-                (&spelling.held_by, properties.fields.get(&spelling.name))
-            else {
-                continue;
-            };
-            let mut property = node(serde_json::json!({"type": "file", "value": text}));
-            resolve_file_properties(&mut property, &folder_of(held_by)?);
-            // What is still not absolute is empty, or a URL.
-            let target = Path::new(text_of(&property, "value"));
+        for value in field::values(&properties.fields) {
+            let Field::File(path) = value else { continue };
+            // What is not absolute is empty, or a URL.
+            let target = Path::new(path);
             if target.is_absolute() && !target.exists() {
-                self.note_missing(target, FileRole::Property, held_by);
+                self.note_missing(target, FileRole::Property, file);
             }
         }
         Ok(properties)

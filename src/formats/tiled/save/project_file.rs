@@ -1,5 +1,6 @@
 //! Saves entity kinds as the classes of a `.tiled-project`, and enums as its enums.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -7,9 +8,9 @@ use serde_json::{Value, json};
 use super::qt_json::{change_file, list_of, set_list};
 use crate::error::Result;
 use crate::field::{Field, Fields};
-use crate::formats::shared::{Changes, Report, colour_text};
+use crate::formats::shared::{Changes, Report, colour_text, folder_of, related_path, tile_block_text};
 use crate::formats::tiled::node::{Node, Take, number};
-use crate::formats::tiled::properties::{FieldWriter, Spellings};
+use crate::formats::tiled::properties::FieldWriter;
 use crate::formats::tiled::source::Source;
 use crate::project::{EntityKind, Project};
 
@@ -94,7 +95,7 @@ impl TypeList {
     fn remove_kind(&mut self, index: usize, baseline: &Project) {
         let name = self.items[index]["name"].as_str().unwrap_or_default();
         let mut members = self.items.iter().flat_map(|item| list_of(item, "members"));
-        if !members.any(|member| member["propertyType"] == name) && !has_property_of_class(baseline, name) {
+        if !members.any(|member| member["propertyType"] == name) && !baseline.uses_class(name) {
             self.items.remove(index);
             return;
         }
@@ -110,7 +111,7 @@ impl TypeList {
                 source.baseline.kind(kind.id).and_then(|old| source.types.class_of_kind(&old.name));
             if old_class.is_none() {
                 let members = members_of(source, project, kind)?;
-                self.add(json!({"color": CLASS_COLOUR, "drawFill": true, "members": members, "name": kind.name, "type": "class", "useAs": KIND_USES}));
+                self.add(json!({"color": CLASS_COLOUR, "drawFill": true, "members": members, "name": kind.name, "type": "class", "useAs": uses_of(kind, project)}));
             }
         }
         Ok(())
@@ -126,6 +127,17 @@ impl TypeList {
             }
         }
     }
+}
+
+fn uses_of(kind: &EntityKind, project: &Project) -> Vec<&'static str> {
+    let mut uses = Vec::new();
+    if kind.is_class || project.uses_class(&kind.name) {
+        uses.push("property");
+    }
+    if !kind.is_class {
+        uses.extend(KIND_USES);
+    }
+    uses
 }
 
 fn insert_by_name(items: &mut Vec<Value>, item: Value) {
@@ -155,12 +167,13 @@ fn change_members(class: &mut Value, before: &[Value], after: Vec<Value>) {
 /// A kind's field definitions, as a project file has a class's members.
 fn members_of(source: &Source, project: &Project, kind: &EntityKind) -> Result<Vec<Value>> {
     let class = source.class_of_kind(Some(kind))?;
+    let folder = folder_of(&source.types.file)?;
     let writer = FieldWriter {
         types: &source.types,
         enums: &project.enums,
         spellings: &class.spellings,
-        plain: &|field| Some(plain_default(field)),
-        resolves_paths: false,
+        plain: &|field| Some(plain_default(field, project, &folder)),
+        class_defaults: &|class| source.class_defaults(project, class),
     };
     Ok(writer.write(&class.fields, &Fields::new()).into_iter().map(as_member).collect())
 }
@@ -174,38 +187,31 @@ fn as_member(mut property: Node) -> Value {
 }
 
 /// A default cannot refer to an object, since a class belongs to no map. What Tiled has no type for becomes text.
-fn plain_default(field: &Field) -> (&'static str, Value) {
+fn plain_default(field: &Field, project: &Project, folder: &Path) -> (&'static str, Value) {
     match field {
         Field::Bool(value) => ("bool", json!(value)),
         Field::Integer(value) => ("int", json!(value)),
         &Field::Float(value) => ("float", number(value)),
-        Field::Text(value) | Field::Enum { value, .. } => ("string", json!(value)),
+        Field::Text(value) | Field::Multiline(value) | Field::Enum { value, .. } | Field::Class(value) => {
+            ("string", json!(value))
+        }
+        Field::File(path) => ("file", json!(related_path(path, folder))),
+        &Field::Tile(block) => ("string", json!(tile_block_text(block, project))),
         &Field::Colour([red, green, blue, alpha]) => {
             ("color", json!(colour_text(&[alpha, red, green, blue])))
         }
         Field::Point(point) => ("string", json!(format!("{},{}", point.x, point.y))),
         Field::Reference(_) => ("object", json!(0)),
         Field::List(_, items) => {
-            let values: Value = items.iter().map(|item| plain_default(item).1).collect();
+            let values: Value = items.iter().map(|item| plain_default(item, project, folder).1).collect();
             ("string", json!(values.to_string()))
         }
     }
 }
 
-fn has_property_of_class(project: &Project, class: &str) -> bool {
-    let levels = project.levels.iter();
-    let of_levels =
-        levels.flat_map(|level| level.entities().map(|entity| &entity.foreign).chain([&level.foreign]));
-    let of_tiles =
-        project.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).map(|info| &info.foreign);
-    of_levels.chain(of_tiles).any(|foreign| {
-        Spellings::of(foreign).iter().any(|spelling| spelling.type_name.as_deref() == Some(class))
-    })
-}
-
 fn note_properties_of_class(project: &Project, old_name: &str, report: &mut Report) {
-    if has_property_of_class(project, old_name) {
-        report.note(format!("properties whose type is the class \"{old_name}\" keep that name for it"));
+    if project.uses_class(old_name) {
+        report.note(format!("in templates and in maps that are not open, properties of the class \"{old_name}\" keep that name for it"));
     }
 }
 

@@ -6,28 +6,28 @@ use super::foreign::foreign_member;
 use super::node_writer::NodeWriter;
 use crate::field::{Field, Fields, Reference};
 use crate::foreign::Foreign;
-use crate::formats::shared::{colour_text, relate_file_properties};
+use crate::formats::shared::{colour_text, related_path, tile_block_text};
 use crate::formats::tiled::node::Node;
 use crate::formats::tiled::properties::Spellings;
 
 impl NodeWriter<'_> {
     /// Each field as the property that it was read from, which its owner's foreign data tells.
     pub(super) fn spelled_properties(self, fields: &Fields, owner: &Foreign) -> Vec<Node> {
-        let mut properties =
-            Spellings::of(owner).export(fields, &self.project.enums, &|field| self.typed_value(field));
-        for property in &mut properties {
-            relate_file_properties(property, self.folder);
-        }
-        properties
+        Spellings::of(owner).export(fields, &self.project.enums, &|field| self.typed_value(field))
     }
 
-    /// What Tiled has no type for becomes text: a point, a list, and a reference into another level.
+    /// What Tiled has no type for becomes text: a point, a tile, a list, and a reference into another level.
     pub fn typed_value(self, field: &Field) -> Option<(&'static str, Value)> {
         Some(match field {
             Field::Bool(value) => ("bool", (*value).into()),
             Field::Integer(value) => ("int", (*value).into()),
             Field::Float(value) => ("float", (*value).into()),
-            Field::Text(value) | Field::Enum { value, .. } => ("string", value.as_str().into()),
+            Field::Text(value)
+            | Field::Multiline(value)
+            | Field::Enum { value, .. }
+            | Field::Class(value) => ("string", value.as_str().into()),
+            Field::File(path) => ("file", related_path(path, self.folder).into()),
+            &Field::Tile(block) => ("string", tile_block_text(block, self.project).into()),
             &Field::Colour([red, green, blue, alpha]) => {
                 ("color", colour_text(&[alpha, red, green, blue]).into())
             }

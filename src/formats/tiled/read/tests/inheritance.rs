@@ -98,17 +98,13 @@ fn an_object_comes_before_its_template_that_before_its_tile_and_that_before_its_
 }
 
 #[test]
-fn a_file_property_is_its_text_and_one_that_leads_nowhere_is_listed() {
+fn a_file_property_is_a_file_and_one_that_leads_nowhere_is_listed() {
     let folder = TestFolder::with_cases();
     let (_, source) = folder.open("objects.tmx");
-    let mut note = entity(&source, 9);
-    assert_eq!(note.text("picture"), Some("sheet.png"));
+    let note = entity(&source, 9);
+    let file = |name: &str| Field::File(folder.path(name).to_string_lossy().into());
+    assert_eq!(note.fields["picture"], file("sheet.png"));
     assert!(source.missing_files().is_empty());
-    note.fields.insert("picture".into(), Field::Text("wide.png".into()));
-    assert_eq!(
-        own_properties(&source, &note),
-        json!([{"name": "picture", "type": "file", "value": "wide.png"}])
-    );
 
     folder.write("a.tmx", folder.text("objects.tmx").replace(r#"value="sheet.png""#, r#"value="gone.png""#));
     let (_, source) = folder.open("a.tmx");

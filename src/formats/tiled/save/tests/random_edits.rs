@@ -269,7 +269,7 @@ impl RandomEdits {
             1 => Field::Integer(self.below(99).into()),
             2 => Field::Float(f64::from(self.below(99)) / 10.0),
             3 => Field::Text(self.name()),
-            4 => Field::Text(format!(" two\n\tlines {}\n", self.name())),
+            4 => Field::Multiline(format!(" two\n\tlines {}\n", self.name())),
             5 => Field::Colour([1, 2, self.below(99) as u8, 200]),
             _ => Field::Reference(
                 self.entity(level).map(|entity| Reference { level: level.id, entity: entity.id }),
