@@ -1,13 +1,19 @@
 //! What a script holds in place of a part of the project. Most parts are held by their own id.
 
 use crate::field::Reference;
-use crate::id::{LayerId, LevelId};
+use crate::id::{LayerId, LevelId, TilesetId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProjectHandle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RulesHandle;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WangSetHandle {
+    pub tileset: TilesetId,
+    pub key: u32,
+}
 
 pub type EntityHandle = Reference;
 

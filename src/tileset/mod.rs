@@ -12,6 +12,7 @@ mod sheet;
 mod sheets;
 mod tile;
 mod wang;
+mod wang_marking;
 
 #[cfg(fuzzing)]
 pub use aseprite::scan as scan_aseprite;
@@ -24,4 +25,7 @@ pub use placement::{Alignment, FillMode, RenderSize};
 pub use sheet::{Cut, Sheet, SheetId};
 pub use sheets::{Sheets, ShownTile};
 pub use tile::{Flips, Paint, Tile};
-pub use wang::{WANG_SIDES, WangColour, WangId, WangSet, WangTile, flipped_wang_id};
+pub use wang::{
+    FLIP_CHOICES, MAX_WANG_COLOURS, NO_COLOURS, WANG_SIDES, WangColour, WangId, WangKind, WangSet, WangTile,
+    flip_choice_of, flipped_wang_id, flips_made_by,
+};

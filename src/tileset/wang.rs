@@ -5,7 +5,7 @@ use crate::error::{Context, Result, ensure};
 use crate::grid::Cell;
 
 /// As in Tiled.
-const MAX_COLOURS: usize = 254;
+pub const MAX_WANG_COLOURS: usize = 254;
 
 /// The direction of each side of a [`WangId`], from the tile's middle.
 pub const WANG_SIDES: [[i32; 2]; 8] = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
@@ -14,9 +14,55 @@ pub const WANG_SIDES: [[i32; 2]; 8] = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1],
 /// Colours count from 1, and 0 is none.
 pub type WangId = [u8; 8];
 
+pub const NO_COLOURS: WangId = [0; 8];
+
+/// Every different way to allow flips, with its name and the steps that make it up.
+pub const FLIP_CHOICES: [(&str, &[Flips]); 6] = [
+    ("none", &[]),
+    ("horizontal", &[Flips::HORIZONTAL]),
+    ("vertical", &[Flips::VERTICAL]),
+    ("horizontal and vertical", &[Flips::HORIZONTAL, Flips::VERTICAL]),
+    ("turns", &[Flips::CLOCKWISE]),
+    ("all", &[Flips::HORIZONTAL, Flips::VERTICAL, Flips::CLOCKWISE]),
+];
+
+/// Which sides of its tiles a set can mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WangKind {
+    Corner,
+    Edge,
+    Mixed,
+}
+
+impl WangKind {
+    pub const ALL: [Self; 3] = [Self::Corner, Self::Edge, Self::Mixed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Corner => "corner",
+            Self::Edge => "edge",
+            Self::Mixed => "mixed",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// `side` is an index into a [`WangId`].
+    pub fn has_side(self, side: usize) -> bool {
+        self == Self::Mixed || side.is_multiple_of(2) == (self == Self::Edge)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct WangSet {
+    /// It tells the set from the tileset's others, whatever is renamed or removed. A set that was read from a file has
+    /// its index there.
+    pub key: u32,
     pub name: String,
+    /// Older projects do not state it; see [`Self::kind`].
+    pub stated_kind: Option<WangKind>,
     pub colours: Vec<WangColour>,
     pub tiles: Vec<WangTile>,
     /// The ways in which a tile may be flipped or turned to fit, besides being used as it is.
@@ -31,6 +77,8 @@ impl Eq for WangSet {}
 /// One terrain of a set.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WangColour {
+    /// Like [`WangSet::key`], among the set's colours.
+    pub key: u32,
     pub name: String,
     pub colour: [u8; 3],
     pub probability: f64,
@@ -46,6 +94,18 @@ pub struct WangTile {
 }
 
 impl WangSet {
+    pub fn kind(&self) -> WangKind {
+        self.stated_kind.unwrap_or_else(|| match (self.marks_corners(), self.marks_edges()) {
+            (true, false) => WangKind::Corner,
+            (false, true) => WangKind::Edge,
+            _ => WangKind::Mixed,
+        })
+    }
+
+    pub fn tile(&self, at: Cell) -> Option<&WangTile> {
+        self.tiles.iter().find(|tile| tile.at == at)
+    }
+
     /// The colour with this number, counted from 1.
     pub fn colour(&self, number: u8) -> Option<&WangColour> {
         self.colours.get(usize::from(number).checked_sub(1)?)
@@ -76,7 +136,10 @@ impl WangSet {
     }
 
     fn validate_parts(&self) -> Result<()> {
-        ensure!(self.colours.len() <= MAX_COLOURS, "it has more colours than the limit of {MAX_COLOURS}");
+        ensure!(
+            self.colours.len() <= MAX_WANG_COLOURS,
+            "it has more colours than the limit of {MAX_WANG_COLOURS}"
+        );
         for tile in &self.tiles {
             ensure!(Tile::is_place(tile.at), "a tile lies beyond any sheet");
             let has_known_colours = tile.id.iter().all(|&colour| usize::from(colour) <= self.colours.len());
@@ -100,4 +163,24 @@ pub fn flipped_wang_id(id: WangId, flips: Flips) -> WangId {
         }
     }
     flipped
+}
+
+/// Every flip that the steps make, one after another.
+pub fn flips_made_by(steps: &[Flips]) -> Vec<Flips> {
+    let mut all = vec![Flips::NONE];
+    let mut next = 0;
+    while let Some(&known) = all.get(next) {
+        for &step in steps {
+            if !all.contains(&known.then(step)) {
+                all.push(known.then(step));
+            }
+        }
+        next += 1;
+    }
+    all.split_off(1)
+}
+
+/// The index of the widest of [`FLIP_CHOICES`] that these flips allow.
+pub fn flip_choice_of(allowed: &[Flips]) -> usize {
+    FLIP_CHOICES.iter().rposition(|(_, steps)| steps.iter().all(|step| allowed.contains(step))).unwrap_or(0)
 }

@@ -12,6 +12,7 @@ use super::seeds::SeedsWindow;
 use super::shortcuts::ShortcutsDialog;
 use super::template::TemplateDialog;
 use super::tileset::TilesetDialog;
+use super::wang_sets::WangSetsWindow;
 use super::{exports, relink, report};
 use crate::editor::model::{Context, DialogRequest, Report};
 use crate::editor::services::Workers;
@@ -28,6 +29,7 @@ enum Dialog {
     FromSheet(Box<FromSheetDialog>),
     LearnedRules(Box<LearnedRulesDialog>),
     Template(Box<TemplateDialog>),
+    WangSets(WangSetsWindow),
     Resize(ResizeDialog),
     Palette(PaletteDialog),
     Shortcuts(ShortcutsDialog),
@@ -62,7 +64,7 @@ impl Dialogs {
 
     /// Whether a dialog keeps input from the rest of the window.
     pub fn is_modal(&self) -> bool {
-        self.is_open() && !self.shows_learned_rules()
+        !matches!(self.dialog, None | Some(Dialog::LearnedRules(_) | Dialog::WangSets(_)))
     }
 
     pub fn shows_learned_rules(&self) -> bool {
@@ -103,6 +105,7 @@ impl Dialog {
             DialogRequest::Template { template, replaces } => {
                 Self::Template(Box::new(TemplateDialog::new(*template, replaces)))
             }
+            DialogRequest::WangSets(tileset, set) => Self::WangSets(WangSetsWindow::new(tileset, set)),
             DialogRequest::Resize => Self::Resize(ResizeDialog::new(workers, cx)),
             DialogRequest::Palette => Self::Palette(PaletteDialog::default()),
             DialogRequest::Shortcuts => Self::Shortcuts(ShortcutsDialog::default()),
@@ -118,6 +121,7 @@ impl Dialog {
             Self::FromSheet(dialog) => dialog.show(context, cx),
             Self::LearnedRules(dialog) => dialog.show(context, cx),
             Self::Template(dialog) => dialog.show(context, cx),
+            Self::WangSets(window) => window.show(context, cx),
             Self::Resize(dialog) => dialog.show(context, cx),
             Self::Palette(dialog) => dialog.show(context, cx),
             Self::Shortcuts(dialog) => dialog.show(context, cx),

@@ -3,7 +3,7 @@
 use eframe::egui::TextureHandle;
 
 use crate::grid::Rect;
-use crate::id::LevelId;
+use crate::id::{LevelId, TilesetId};
 use crate::project::Template;
 use crate::rules::LearnedRules;
 use crate::tileset::Tileset;
@@ -18,6 +18,8 @@ pub enum DialogRequest {
         /// The index of the project's template that is being edited, or none for a new one.
         replaces: Option<usize>,
     },
+    /// The Wang sets of a tileset. It starts at the set with this key, if there is one.
+    WangSets(TilesetId, u32),
     Resize,
     Palette,
     Shortcuts,

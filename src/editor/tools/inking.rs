@@ -5,7 +5,7 @@ use super::pointer::Pointer;
 use crate::editor::model::{Context, Ink, Tool};
 use crate::grid::{Cell, Rect};
 use crate::id::{EntityId, KindId};
-use crate::paint::wang::{WangBrush, WangTip};
+use crate::paint::wang::{WangBrush, WangInk, WangTip};
 use crate::paint::{Painter, Selection, Surface, shapes};
 use crate::project::{Edit, Entity, LevelEdit, Stamp, TiledLevel};
 use crate::tileset::{Paint, Tile};
@@ -77,7 +77,8 @@ impl<'a> Inking<'a> {
 
     /// Paints or erases `cells`. A stamp is repeated from `origin`.
     pub fn cover(&self, cells: &[Cell], origin: Cell) -> Vec<Edit> {
-        if self.erases() {
+        let fades_out = || !self.press.shift && self.wang_brush().is_some_and(|brush| brush.fades_out());
+        if self.erases() && !fades_out() {
             return self.erase(cells);
         }
         match &self.cx.workspace.brush.ink {
@@ -102,7 +103,7 @@ impl<'a> Inking<'a> {
 
     /// Whether the ink is a Wang set's road or fence, which needs two cells to have a direction.
     pub fn draws_paths(&self) -> bool {
-        !self.erases() && self.wang_brush().is_some_and(|brush| brush.draws_paths())
+        !self.erases() && self.wang_brush().is_some_and(|brush| brush.draws_paths(self.wang_tip()))
     }
 
     /// With a Wang set, the variants of a tile are all alike.
@@ -119,7 +120,19 @@ impl<'a> Inking<'a> {
 
     fn wang_brush(&self) -> Option<WangBrush> {
         let Ink::Wang(ink) = self.cx.workspace.brush.ink else { return None };
-        WangBrush::new(self.tiles.project(), ink)
+        let colour = if self.erases() { 0 } else { ink.colour };
+        WangBrush::new(self.tiles.project(), WangInk { colour, ..ink })
+    }
+
+    fn wang_tip(&self) -> WangTip {
+        if self.press.has_fine_tip(self.cx) { WangTip::Fine } else { WangTip::WholeCell }
+    }
+
+    /// The terrain on a cell of the selected layer, in the Wang set that is on the brush.
+    pub fn wang_ink_at(&self, cell: Cell) -> Option<Ink> {
+        let Ink::Wang(ink) = self.cx.workspace.brush.ink else { return None };
+        let colour = self.wang_brush()?.colour_at(&self.tiles_of_layer(), self.area(), cell)?;
+        Some(Ink::Wang(WangInk { colour, ..ink }))
     }
 
     /// The tiles that show on the selected layer.
@@ -135,7 +148,7 @@ impl<'a> Inking<'a> {
         cells.retain(|&cell| painter.brush.hits(cell));
         let brush = self.wang_brush()?;
         let changes =
-            brush.paint(&self.tiles_of_layer(), self.area(), &cells, WangTip::WholeCell, painter.brush.seed);
+            brush.paint(&self.tiles_of_layer(), self.area(), &cells, self.wang_tip(), painter.brush.seed);
         let edits = WangBrush::edits(painter.layer?, changes);
         Some(edits.into_iter().map(|edit| edit.in_level(painter.level.id)).collect())
     }

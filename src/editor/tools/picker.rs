@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::gesture::Gesture;
 use super::hit_test::entity_at;
+use super::inking::Inking;
 use super::pointer::Pointer;
 use crate::editor::model::{BrushAction, Context, Ink, LayerAction};
 use crate::grid::{Cell, Outline, Rect};
@@ -74,6 +75,9 @@ impl Gesture for Picker {
                 pick_stamp(stamp, cx);
             }
             return;
+        }
+        if let Some(ink) = Inking::new(cx, self.press).wang_ink_at(self.from) {
+            return cx.emit(BrushAction::PickInk(ink));
         }
         match surface {
             Surface::Tiles(_) | Surface::Layers { .. } => {

@@ -43,8 +43,22 @@ impl Pointer {
     /// The cell on the working layer. It stays near the level, so that no stroke is endless.
     pub fn cell(&self, cx: &Context) -> Cell {
         let reach = f64::from(MAX_SIDE);
-        let point = self.on(cx.level(), working_layer(cx));
+        let mut point = self.on(cx.level(), working_layer(cx));
+        if self.aims_at_corners(cx) {
+            point += Vector::splat(0.5);
+        }
         Cell::under(point.clamp(Point::splat(-reach), Point::splat(2.0 * reach)))
+    }
+
+    /// With Ctrl, the Brush paints single corners or edges of a Wang set.
+    pub fn has_fine_tip(&self, cx: &Context) -> bool {
+        self.command && cx.workspace.brush.tool == Tool::Brush
+    }
+
+    /// Whether a cell stands for its top-left corner, so that it is the one with the nearest such corner.
+    fn aims_at_corners(&self, cx: &Context) -> bool {
+        let Ink::Wang(ink) = cx.workspace.brush.ink else { return false };
+        self.has_fine_tip(cx) && ink.wang_set(cx.project()).is_some_and(|set| !set.marks_edges())
     }
 
     /// How many cells a click may miss by.

@@ -159,7 +159,7 @@ impl TilesetFile {
             alignment: Word(tileset.alignment),
             tiled: foreign_file(&tileset.foreign),
             tiles: tileset.tiles.iter().map(|(&at, info)| TileFile::of(at, info)).collect(),
-            wang_sets: tileset.wang_sets.iter().map(WangSetFile::of).collect(),
+            wang_sets: WangSetFile::of_all(&tileset.wang_sets),
             ..Self::default()
         };
         match &tileset.images {
@@ -205,7 +205,7 @@ impl TilesetFile {
             alignment: self.alignment.0,
             foreign: foreign_model(self.tiled),
             tiles: Arc::new(tiles),
-            wang_sets: convert_all(self.wang_sets, WangSetFile::into_model)?.into(),
+            wang_sets: WangSetFile::all_into_model(self.wang_sets)?.into(),
         };
         tileset.validate()?;
         Ok(tileset)

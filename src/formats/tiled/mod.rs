@@ -20,6 +20,7 @@ mod test_folder;
 mod text_object;
 mod tile_shapes;
 mod view;
+mod wang;
 mod world;
 mod write;
 
@@ -31,4 +32,5 @@ pub use source::{Root, Source};
 pub use text_object::{HORIZONTAL_ALIGNMENTS, TextObject, VERTICAL_ALIGNMENTS};
 pub use tile_shapes::foreign_shapes;
 pub use view::{make_point, object_anchor, object_name, order_by_position, set_object_name};
+pub use wang::{add_wang_set, marked_tile};
 pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

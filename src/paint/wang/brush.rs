@@ -11,6 +11,7 @@ use crate::project::{LevelEdit, Project};
 use crate::tileset::{Paint, Tile, WANG_SIDES, WangId, WangSet};
 
 const TOP_LEFT: usize = 7;
+const EDGES: [usize; 4] = [0, 2, 4, 6];
 
 /// One colour of one of a project's Wang sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +44,15 @@ impl WangInk {
     }
 }
 
-/// What painting a cell paints in a set that marks only corners.
+/// Which corners and edges painting a cell paints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WangTip {
+    /// The top-left corner in a corner set, and all sides in any other.
     TopLeftCorner,
+    /// All sides. In an edge set, only those that lead on along the stroke or to a path beside it.
     WholeCell,
+    /// The top-left corner in a corner set. In any other, the edges that lead on.
+    Fine,
 }
 
 pub struct WangBrush {
@@ -65,9 +70,18 @@ impl WangBrush {
         self.patterns.id_of(tile)
     }
 
-    /// Whether the set marks only edges, as one for roads or fences does.
-    pub fn draws_paths(&self) -> bool {
-        self.patterns.sides == [0, 2, 4, 6]
+    /// Whether the tip paints a line of edges, as for a road or a fence.
+    pub fn draws_paths(&self, tip: WangTip) -> bool {
+        match tip {
+            WangTip::TopLeftCorner => false,
+            WangTip::WholeCell => self.patterns.sides == EDGES,
+            WangTip::Fine => !self.marks_only_corners(),
+        }
+    }
+
+    /// Whether the set has tiles that fade into nothing, so that its terrain can be erased with an edge.
+    pub fn fades_out(&self) -> bool {
+        self.patterns.all().any(|id| self.patterns.sides.iter().any(|&side| id[side] == 0))
     }
 
     fn marks_only_corners(&self) -> bool {
@@ -96,9 +110,9 @@ impl WangBrush {
     ) -> Vec<(Cell, Option<Tile>)> {
         let ground = Ground { patterns: &self.patterns, tile_at, area };
         let mut changes = Vec::new();
-        for (cell, id) in solve(ground, &self.spots(ground, cells, tip), self.colour) {
-            let roll = f64::from(hash::roll(hash::combine(seed, 0), cell.x, cell.y)) / 2_f64.powi(32);
-            let tile = self.patterns.pick(id, roll);
+        for (cell, id) in solve(ground, &self.spots(ground, cells, tip), self.colour, hash::combine(seed, 1))
+        {
+            let tile = self.patterns.pick_tile(id, hash::roll(hash::combine(seed, 0), cell.x, cell.y));
             // Taking terrain away does not erase the tiles of other sets.
             if tile.is_some() || ground.id_at(cell).is_some() {
                 changes.push((cell, tile));
@@ -117,20 +131,22 @@ impl WangBrush {
     }
 
     fn spots(&self, ground: Ground, cells: &[Cell], tip: WangTip) -> Vec<Spot> {
-        if tip == WangTip::TopLeftCorner && self.marks_only_corners() {
+        if tip != WangTip::WholeCell && self.marks_only_corners() {
             return cells.iter().map(|&cell| spot_of(cell, TOP_LEFT)).collect();
         }
         let painted: HashSet<_> = cells.iter().copied().collect();
         let continues_path =
             |cell: Cell| painted.contains(&cell) || ground.id_at(cell).is_some_and(|id| self.is_path(id));
+        let draws_path = self.draws_paths(tip) && self.colour != 0;
+        let all_sides = if draws_path { &EDGES[..] } else { &self.patterns.sides };
         let mut spots = Vec::new();
         for &cell in cells.iter().filter(|&&cell| ground.area.contains(cell)) {
-            let mut sides = self.patterns.sides.clone();
-            if self.draws_paths() && self.colour != 0 {
+            let mut sides = all_sides.to_vec();
+            if draws_path {
                 sides.retain(|&side| continues_path(cell + Cell::from(WANG_SIDES[side])));
             }
             // A cell of a path that has no neighbour becomes a crossing.
-            let sides = if sides.is_empty() { &self.patterns.sides } else { &sides };
+            let sides = if sides.is_empty() { all_sides } else { &sides };
             spots.extend(sides.iter().map(|&side| spot_of(cell, side)));
         }
         spots

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use crate::id::TilesetId;
-use crate::tileset::{Flips, Tile, WangId, WangSet, flipped_wang_id};
-
-pub const NO_COLOURS: WangId = [0; 8];
+use crate::tileset::{Flips, NO_COLOURS, Tile, WangId, WangSet, flipped_wang_id};
 
 #[derive(Clone, Copy)]
 struct Choice {
@@ -31,6 +29,10 @@ impl Patterns {
         for marked in set.tiles.iter().filter(|marked| marked.id != NO_COLOURS) {
             let tile = Tile::new(tileset, marked.at);
             ids.insert(tile, marked.id);
+            // The brush reads such a tile, and never puts it down.
+            if marked.probability <= 0.0 {
+                continue;
+            }
             let colours = marked.id.iter().filter_map(|&number| set.colour(number));
             let weight = marked.probability * colours.map(|colour| colour.probability).product::<f64>();
             for &flips in [Flips::NONE].iter().chain(&set.allowed_flips) {
@@ -39,9 +41,8 @@ impl Patterns {
             }
         }
         for alike in choices.values_mut() {
-            prefer(alike, |choice| choice.weight > 0.0);
-            if set.prefers_unflipped {
-                prefer(alike, |choice| choice.tile.flips == Flips::NONE);
+            if set.prefers_unflipped && alike.iter().any(|choice| choice.tile.flips == Flips::NONE) {
+                alike.retain(|choice| choice.tile.flips == Flips::NONE);
             }
         }
         let distances = distances(set.colours.len() + 1, choices.keys(), &sides);
@@ -65,25 +66,27 @@ impl Patterns {
         *self.distances.get(usize::from(from))?.get(usize::from(to))?
     }
 
-    /// One of the tiles that have these colours, by their weights. `roll` is from 0 up to 1.
-    pub fn pick(&self, id: WangId, roll: f64) -> Option<Tile> {
-        let choices = self.choices.get(&id)?;
-        let mut left = roll * choices.iter().map(|choice| choice.weight).sum::<f64>();
-        for choice in choices {
-            left -= choice.weight;
-            if left < 0.0 {
-                return Some(choice.tile);
-            }
-        }
-        choices.first().map(|choice| choice.tile)
+    /// One of the tiles that have these colours, by their weights.
+    pub fn pick_tile(&self, id: WangId, roll: u32) -> Option<Tile> {
+        Some(pick(self.choices.get(&id)?, |choice| choice.weight, roll)?.tile)
+    }
+
+    /// One of the patterns, by the weights of their tiles. This is where a colour's probability tells.
+    pub fn pick_pattern(&self, ids: &[WangId], roll: u32) -> Option<WangId> {
+        pick(ids, |id| self.choices.get(id).into_iter().flatten().map(|choice| choice.weight).sum(), roll)
     }
 }
 
-/// Keeps only the preferred choices, if there are any.
-fn prefer(choices: &mut Vec<Choice>, is_preferred: impl Fn(&Choice) -> bool) {
-    if choices.iter().any(&is_preferred) {
-        choices.retain(is_preferred);
+/// Where all weights are 0, it is the first.
+fn pick<T: Copy>(options: &[T], weight_of: impl Fn(&T) -> f64, roll: u32) -> Option<T> {
+    let mut left = f64::from(roll) / 2_f64.powi(32) * options.iter().map(&weight_of).sum::<f64>();
+    for option in options {
+        left -= weight_of(option);
+        if left < 0.0 {
+            return Some(*option);
+        }
     }
+    options.first().copied()
 }
 
 /// Two colours are one step apart if they meet on a tile.

@@ -4,9 +4,10 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::patterns::{NO_COLOURS, Patterns};
+use super::patterns::Patterns;
 use crate::grid::{Cell, Rect};
-use crate::tileset::{Tile, WANG_SIDES, WangId};
+use crate::hash;
+use crate::tileset::{NO_COLOURS, Tile, WANG_SIDES, WangId};
 
 /// How many cells from the stroke a repair may go, so that a set with missing tiles cannot spoil a whole layer.
 const MAX_REPAIR_REACH: u32 = 8;
@@ -74,6 +75,7 @@ struct Solver<'a> {
     ground: Ground<'a>,
     /// The colour of the stroke.
     colour: u8,
+    seed: u64,
     claims: HashMap<Spot, Claim>,
     solved: BTreeMap<Cell, WangId>,
     /// The cells to solve, each with its distance from the stroke.
@@ -81,7 +83,7 @@ struct Solver<'a> {
 }
 
 /// The new colours of each cell that changes when `spots` get `colour`.
-pub fn solve(ground: Ground, spots: &[Spot], colour: u8) -> BTreeMap<Cell, WangId> {
+pub fn solve(ground: Ground, spots: &[Spot], colour: u8, seed: u64) -> BTreeMap<Cell, WangId> {
     let mut touched: Vec<_> =
         spots.iter().flat_map(|&spot| cells_at(spot)).filter(|&cell| ground.area.contains(cell)).collect();
     touched.sort_unstable();
@@ -89,6 +91,7 @@ pub fn solve(ground: Ground, spots: &[Spot], colour: u8) -> BTreeMap<Cell, WangI
     let mut solver = Solver {
         ground,
         colour,
+        seed,
         claims: spots.iter().map(|&spot| (spot, Claim::Painted(colour))).collect(),
         solved: BTreeMap::new(),
         queue: touched.into_iter().map(|cell| (cell, 0)).collect(),
@@ -117,7 +120,7 @@ impl Solver<'_> {
                 None => self.ground.colour_at(cell, side),
             };
         }
-        let Some(id) = self.closest(wanted, &claims) else { return };
+        let Some(id) = self.closest(cell, wanted, &claims) else { return };
         self.solved.insert(cell, id);
         for &side in &patterns.sides {
             let times = match claims[side] {
@@ -147,9 +150,9 @@ impl Solver<'_> {
     }
 
     /// The pattern that has the painted colours, and that differs least from `wanted` in the others.
-    fn closest(&self, wanted: WangId, claims: &[Option<Claim>; 8]) -> Option<WangId> {
+    fn closest(&self, cell: Cell, wanted: WangId, claims: &[Option<Claim>; 8]) -> Option<WangId> {
         let patterns = self.ground.patterns;
-        if wanted == NO_COLOURS || patterns.has(wanted) {
+        if wanted == NO_COLOURS || patterns.has(wanted) || self.ground.id_at(cell) == Some(wanted) {
             return Some(wanted);
         }
         let costs = patterns.all().chain([NO_COLOURS]).filter_map(|id| {
@@ -157,7 +160,11 @@ impl Solver<'_> {
             let cost: Option<u32> = sides.map(|&side| self.cost(wanted[side], id[side], claims[side])).sum();
             Some((cost?, id))
         });
-        costs.min().map(|(_, id)| id)
+        let costs: Vec<_> = costs.collect();
+        let least = costs.iter().map(|&(cost, _)| cost).min()?;
+        let cheapest: Vec<_> =
+            costs.into_iter().filter(|&(cost, _)| cost == least).map(|(_, id)| id).collect();
+        patterns.pick_pattern(&cheapest, hash::roll(self.seed, cell.x, cell.y))
     }
 
     /// The cost of giving a spot `new` in place of `old`, unless that is not allowed.

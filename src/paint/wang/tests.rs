@@ -28,7 +28,7 @@ fn transitions(sides: [usize; 4], colours: [u8; 2]) -> Vec<WangId> {
 }
 
 fn set_of(ids: Vec<WangId>) -> WangSet {
-    let colour = WangColour { name: String::new(), colour: [0; 3], probability: 1.0 };
+    let colour = WangColour { key: 0, name: String::new(), colour: [0; 3], probability: 1.0 };
     let tiles = ids.into_iter().zip(0..).map(|(id, x)| WangTile {
         at: Cell::new(x, 0),
         number: x as u32,
@@ -36,7 +36,9 @@ fn set_of(ids: Vec<WangId>) -> WangSet {
         probability: 1.0,
     });
     WangSet {
+        key: 0,
         name: "ground".into(),
+        stated_kind: None,
         colours: vec![colour; 3],
         tiles: tiles.collect(),
         allowed_flips: Vec::new(),
@@ -44,9 +46,23 @@ fn set_of(ids: Vec<WangId>) -> WangSet {
     }
 }
 
-/// Brick and water each meet only sand.
+/// Brick and water each meet only sand. As on many sheets, no tile has a terrain at just two opposite corners.
 fn desert() -> WangSet {
-    set_of([transitions(CORNERS, [SAND, BRICK]), transitions(CORNERS, [SAND, WATER])].concat())
+    let mut ids = [transitions(CORNERS, [SAND, BRICK]), transitions(CORNERS, [SAND, WATER])].concat();
+    ids.retain(|id| id[1] == id[3] || id[1] != id[5] || id[3] != id[7]);
+    set_of(ids)
+}
+
+/// The 47 tiles of brick on sand, which have brick at a corner only between two edges of it.
+fn blob() -> WangSet {
+    let all =
+        (0..256).map(|bits| std::array::from_fn(|side| if bits >> side & 1 == 1 { BRICK } else { SAND }));
+    let is_drawn = |id: &WangId| {
+        CORNERS
+            .iter()
+            .all(|&corner| id[corner] == SAND || [id[corner - 1], id[(corner + 1) % 8]] == [BRICK; 2])
+    };
+    set_of(all.filter(is_drawn).collect())
 }
 
 struct Layer {
@@ -159,16 +175,52 @@ fn flips_stand_in_for_missing_tiles_and_a_probability_of_zero_is_never_drawn() {
     layer.assert_tiles_join();
 }
 
+#[test]
+fn a_fine_tip_draws_a_path_one_cell_wide_in_a_mixed_set() {
+    let mut layer = Layer::filled(blob(), 5, SAND);
+    assert_eq!(layer.paint(BRICK, &[Cell::new(1, 2), Cell::new(2, 2), Cell::new(3, 2)], WangTip::Fine), 3);
+    assert_eq!(layer.id_at(2, 2), [SAND, SAND, BRICK, SAND, SAND, SAND, BRICK, SAND]);
+}
+
+#[test]
+fn the_likelier_of_two_colours_goes_between_those_that_do_not_meet() {
+    const MUD: u8 = 4;
+    for (likely, unlikely) in [(SAND, MUD), (MUD, SAND)] {
+        let pairs = [[SAND, BRICK], [SAND, WATER], [MUD, BRICK], [MUD, WATER]];
+        let mut set = set_of(pairs.map(|pair| transitions(CORNERS, pair)).concat());
+        set.add_colour("mud");
+        set.colours[usize::from(unlikely) - 1].probability = 0.001;
+        let mut layer = Layer::filled(set, 9, BRICK);
+        layer.paint(WATER, &[Cell::new(4, 4)], WangTip::TopLeftCorner);
+        assert_eq!(layer.colour_at(3, 4), Some(likely));
+        layer.assert_tiles_join();
+    }
+}
+
+#[test]
+fn variants_come_up_as_often_as_their_probabilities_say() {
+    let mut set = set_of(vec![[0, SAND, 0, SAND, 0, SAND, 0, SAND]; 2]);
+    set.tiles[1].probability = 0.25;
+    let layer = Layer::filled(set, 40, SAND);
+    let rare_count = layer.tiles.values().filter(|tile| tile.column == 1).count();
+    assert!((260..380).contains(&rare_count), "{rare_count} of 1600");
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
     fn any_strokes_leave_their_colour_and_tiles_that_join(
         strokes in prop::collection::vec((1..=3_u8, 0..10, 0..10, any::<bool>()), 1..25),
+        set_index in 0..3_usize,
     ) {
-        let mut layer = Layer::filled(desert(), 10, SAND);
+        let roads = set_of([transitions(EDGES, [SAND, BRICK]), transitions(EDGES, [SAND, WATER])].concat());
+        let (set, last_colour) = [(desert(), WATER), (roads, WATER), (blob(), BRICK)][set_index].clone();
+        let marks_edges = set.marks_edges();
+        let mut layer = Layer::filled(set, 10, SAND);
         for (colour, x, y, is_whole) in strokes {
-            let tip = if is_whole { WangTip::WholeCell } else { WangTip::TopLeftCorner };
+            let colour = colour.min(last_colour);
+            let tip = if is_whole && !marks_edges { WangTip::WholeCell } else { WangTip::TopLeftCorner };
             layer.paint(colour, &[Cell::new(x, y)], tip);
             prop_assert_eq!(layer.colour_at(x, y), Some(colour));
         }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use lucide_icons::Icon;
 
 use super::properties_button::properties_button;
-use crate::editor::model::{BrushAction, Context, Ink};
+use crate::editor::model::{BrushAction, Context, DialogRequest, Ink};
 use crate::editor::panels::palette;
 use crate::editor::ui::widgets;
 use crate::project::Stamp;
@@ -19,6 +20,11 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         None => Vec::new(),
     };
     widgets::section(ui, "Tiles", |ui| {
+        if let Some(tileset) = cx.workspace.brush.tileset
+            && widgets::icon_button(ui, Icon::Puzzle, "Mark Wang sets on the sheet").clicked()
+        {
+            cx.emit(DialogRequest::WangSets(tileset, 0));
+        }
         if !on_brush.is_empty() {
             properties_button(ui, cx, "Tile properties");
         }

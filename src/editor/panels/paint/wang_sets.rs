@@ -3,7 +3,7 @@
 use eframe::egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::model::{Action, BrushAction, Context, Ink};
+use crate::editor::model::{Action, BrushAction, Context, DialogRequest, Ink};
 use crate::editor::ui::{theme, widgets};
 use crate::paint::wang::{WangInk, rules_from_wang_set};
 use crate::tileset::{Tileset, WangSet};
@@ -21,6 +21,9 @@ pub fn show(ui: &mut Ui, cx: &Context) {
 
 fn show_set(ui: &mut Ui, cx: &Context, tileset: &Tileset, index: usize, set: &WangSet) {
     widgets::section(ui, if set.name.is_empty() { &tileset.name } else { &set.name }, |ui| {
+        if widgets::icon_button(ui, Icon::Pencil, "Edit this Wang set").clicked() {
+            cx.emit(DialogRequest::WangSets(tileset.id, set.key));
+        }
         if widgets::icon_button(ui, Icon::WandSparkles, "Make rules from this Wang set, on a new layer")
             .clicked()
         {
@@ -36,7 +39,8 @@ fn show_set(ui: &mut Ui, cx: &Context, tileset: &Tileset, index: usize, set: &Wa
             let name = set.colour_name(number);
             let colour_patch = RichText::new("    ").background_color(theme::rgb(colour.colour));
             let button = Button::new((colour_patch, name.as_str())).selected(cx.workspace.brush.ink == ink);
-            if ui.add(button).accessible_name(format!("Terrain {name}")).clicked() {
+            let help = "It joins the tiles on the selected layer. With Ctrl, the Brush paints single corners or edges";
+            if ui.add(button).accessible_name(format!("Terrain {name}")).on_hover_text(help).clicked() {
                 cx.emit(BrushAction::PickInk(ink));
             }
         }

@@ -9,10 +9,11 @@ use serde_json::Value;
 use super::differences::Differences;
 use super::output::Output;
 use super::properties::{add_properties, new_node, patch_node, take_list};
-use super::text::{Dialect, Item, OpenNode};
+use super::text::{Dialect, Item, List, OpenNode};
 use super::tile_entries::{TileEntries, save_tiles};
 use super::tileset_ids::{AllTilesetIds, TilesetIds};
 use super::wang_ids::renumber_wang_sets;
+use super::wang_sets::{SetChanges, describe_old_marks, has_old_form, rewrite_sets};
 use crate::error::{Context, Result};
 use crate::field::{Field, Fields};
 use crate::foreign::Foreign;
@@ -26,8 +27,8 @@ use crate::id::{EntityId, TilesetId};
 use crate::project::Project;
 use crate::tileset::{ImageSource, Images, Sheet, Tile, TileInfo, Tileset};
 
-/// Warren does not edit these, so they keep the file's text.
-const UNEDITED_MEMBERS: [&str; 2] = ["wangsets", "terrains"];
+/// These are spliced item by item, and not as members.
+const WANG_MEMBERS: [&str; 2] = ["wangsets", "terrains"];
 
 #[derive(Clone, Copy)]
 pub struct TilesetSaver<'a> {
@@ -83,11 +84,21 @@ impl TilesetSaver<'_> {
             stored: Some(old),
         };
         let describer = TilesetDescriber { project: self.project, numbering: ids.numbering, ..old_describer };
-        let (mut before, old_tiles) = old_describer.describe(old, with_images, output)?;
+        let (mut before, mut old_tiles) = old_describer.describe(old, with_images, output)?;
         let (mut after, tiles) = describer.describe(tileset, with_images, output)?;
 
-        before.discard(&UNEDITED_MEMBERS);
-        after.discard(&UNEDITED_MEMBERS);
+        let sets = SetChanges { before: &old.wang_sets, after: &tileset.wang_sets, numbering: ids.numbering };
+        let has_new_ids = ids.numbering != stored.numbering;
+        let rewritten = (!sets.is_empty() && (has_new_ids || has_old_form(node)?)).then(|| after.clone());
+        if let Some(terrain_types) = old.wang_set(0)
+            && rewritten.is_some()
+            && !node.items(List::Terrains)?.is_empty()
+        {
+            describe_old_marks(&mut old_tiles, terrain_types);
+        }
+
+        before.discard(&WANG_MEMBERS);
+        after.discard(&WANG_MEMBERS);
         if with_images {
             // The file's own numbers may be out of date, and old files do without them.
             before.discard(&["imagewidth", "imageheight", "tilecount", "columns"]);
@@ -102,13 +113,19 @@ impl TilesetSaver<'_> {
             old_numbering: stored.numbering,
             numbering: ids.numbering,
         };
-        let lost_count = save_tiles(node, entries).within(|| format!("tileset \"{}\"", tileset.name))?;
-        if ids.numbering != stored.numbering {
-            let lost_count = lost_count + renumber_wang_sets(node, stored.numbering, ids.numbering)?;
-            if lost_count > 0 {
-                let name = &tileset.name;
-                output.report.note(format!("tileset \"{name}\" has fewer columns now, so what it said of the tiles in the others is gone"));
-            }
+        let mut lost_count = save_tiles(node, entries).within(|| format!("tileset \"{}\"", tileset.name))?;
+        if let Some(description) = rewritten {
+            rewrite_sets(node, description)?;
+        } else if has_new_ids {
+            lost_count += renumber_wang_sets(node, stored.numbering, ids.numbering)?;
+        } else if !sets.is_empty() {
+            sets.save(node)?;
+        }
+        if lost_count > 0 {
+            let name = &tileset.name;
+            output.report.note(format!(
+                "tileset \"{name}\" has fewer columns now, so what it said of the tiles in the others is gone"
+            ));
         }
         Ok(())
     }
@@ -217,8 +234,9 @@ impl TilesetDescriber<'_> {
                 tiles.entry(at).or_default().insert("id".into(), number.into());
             }
         }
-        for (&at, info) in tileset.tiles.iter() {
-            if let Some(tile) = self.tile(&bare, at, info)? {
+        let plain = TileInfo::default();
+        for at in tileset.tiles.keys().copied().chain(tileset.weighted_wang_tiles()) {
+            if let Some(tile) = self.tile(&bare, at, tileset.tiles.get(&at).unwrap_or(&plain))? {
                 tiles.entry(at).or_default().extend(tile);
             }
         }
@@ -243,6 +261,7 @@ impl TilesetDescriber<'_> {
             &mut tile,
             self.source.own_properties_of_tile(self.project, &info, &|field| nodes.typed_value(field))?,
         );
-        Ok(Some(tile))
+        // An id alone says nothing.
+        Ok((tile.len() > 1).then_some(tile))
     }
 }

@@ -6,9 +6,7 @@ use super::text::{List, OpenNode};
 use crate::error::Result;
 use crate::formats::tiled::node::node;
 use crate::formats::tiled::numbering::Numbering;
-
-/// What Tiled writes for a set or a colour that has no tile as its icon.
-const NO_TILE: i64 = -1;
+use crate::formats::tiled::wang::NO_TILE;
 
 /// Returns how many Wang tiles were dropped because they have no id any more.
 pub fn renumber_wang_sets(tileset: &mut OpenNode, old: Numbering, new: Numbering) -> Result<usize> {

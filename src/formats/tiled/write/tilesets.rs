@@ -13,7 +13,8 @@ use super::wang::fit_wang_sets;
 use crate::error::Result;
 use crate::field::Field;
 use crate::formats::shared::{Bundle, Named, bring_image, colour_text, reference, resolve};
-use crate::formats::tiled::node::{Node, has_text, node};
+use crate::formats::tiled::node::{Node, has_text, node, number};
+use crate::formats::tiled::wang::stated_probability;
 use crate::grid::{Cell, Outline, PixelOffset, PixelRect, PixelSize, PixelUnit};
 use crate::names::unused;
 use crate::tileset::{Cut, ImageSource, Sheet, Tile, TileInfo, Tileset};
@@ -32,7 +33,6 @@ pub fn exported_tilesets(nodes: NodeWriter, ids: &TileIds, bundle: &mut Bundle) 
             let mut image_of = |sheet: &Sheet| exported_image(sheet, nodes.folder, bundle);
             entry.extend(nodes.tileset(numbered.tileset, numbered.sheets, &mut image_of)?);
             entry["name"] = unused_tileset_name(&numbered.tileset.name, &written).into();
-            fit_wang_sets(&mut entry, numbered.tileset, ids);
         }
         written.push(entry);
     }
@@ -80,7 +80,9 @@ impl NodeWriter<'_> {
             }
         }
         written.extend(node(json!({"tiles": tiles})));
-        Ok(self.with_foreign(written, &tileset.foreign))
+        let mut written = self.with_foreign(written, &tileset.foreign);
+        fit_wang_sets(&mut written, tileset, self.numbering);
+        Ok(written)
     }
 
     /// The members that describe a sheet's image, which the file refers to as `image`.
@@ -104,6 +106,7 @@ impl NodeWriter<'_> {
     /// The tiles of a sheet that have a name or any other setting.
     fn described_tiles(self, tileset: &Tileset) -> BTreeSet<Cell> {
         let mut places: BTreeSet<_> = tileset.tiles.keys().copied().collect();
+        places.extend(tileset.weighted_wang_tiles());
         if slots_name_tiles(tileset) {
             let bound = self.project.rules.slots.tiles().filter(|tile| tile.tileset == tileset.id);
             places.extend(bound.map(Tile::at));
@@ -137,7 +140,22 @@ impl NodeWriter<'_> {
             "objectgroup": (!info.shapes.is_empty()).then(|| shape_group(&info.shapes)),
             "animation": frames,
         }));
-        Some(self.with_foreign(written, &info.foreign))
+        let mut written = self.with_foreign(written, &info.foreign);
+        put_probability(&mut written, tileset, tile.at());
+        Some(written)
+    }
+}
+
+/// A tile that no Wang set marks keeps the probability that its file gave it.
+fn put_probability(tile: &mut Node, tileset: &Tileset, at: Cell) {
+    let Some(probability) = tileset.wang_probability(at).map(number) else { return };
+    if probability == number(stated_probability(tileset, at)) {
+        return;
+    }
+    if probability == 1 {
+        tile.shift_remove("probability");
+    } else {
+        tile.insert("probability".into(), probability);
     }
 }
 
