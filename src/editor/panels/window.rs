@@ -19,7 +19,7 @@ use crate::rules::RulePlace;
 
 /// The widths that the panels' controls are laid out for.
 const PANEL_WIDTH: f32 = 268.0;
-const RULES_WIDTH: f32 = 340.0;
+const WIDE_PANEL_WIDTH: f32 = 340.0;
 
 /// What the panels remember between frames, for one project.
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
     }
 
     fn least_width(&self, pane: Pane) -> f32 {
-        if pane == Pane::Rules { RULES_WIDTH } else { PANEL_WIDTH }
+        if matches!(pane, Pane::Rules | Pane::Console) { WIDE_PANEL_WIDTH } else { PANEL_WIDTH }
     }
 
     fn button_count(&self, pane: Pane) -> usize {

@@ -10,10 +10,11 @@ use crate::editor::model::{
 use crate::editor::ui::dock::{DockChange, Edge, Place};
 use crate::testing::{EXAMPLE, classic};
 
+const SIZE: [f32; 2] = [1024.0, 640.0];
 const EDGES: [Edge; 3] = [Edge::Left, Edge::Right, Edge::Bottom];
 
 fn small_window() -> Window {
-    Window::of_size([1024.0, 640.0]).showing(classic(EXAMPLE).project())
+    Window::of_size(SIZE).showing(classic(EXAMPLE).project())
 }
 
 fn commands() -> impl Iterator<Item = Command> {
@@ -102,7 +103,7 @@ fn every_tool_shows_with_all_its_options() {
 
 #[test]
 fn what_floats_over_the_map_stays_within_it() {
-    let mut window = small_window();
+    let mut window = Window::of_size(SIZE);
     dock(&mut window, Pane::Rules, Place::Last(Edge::Left));
     let mut faults = Vec::new();
     let mut assert_within_map = |window: &mut Window, names: &[&str]| {

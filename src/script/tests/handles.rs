@@ -253,5 +253,5 @@ fn a_layer_is_merged_down_even_into_a_locked_one() {
         print(high.merge_down().name);
         print(key.layer.name);"#;
     assert_eq!(printed_by(text), "low|low");
-    assert_fails(r#"level.layer("floor").merge_down();"#, "no layer under");
+    assert_fails("level.layers[1].merge_down();", "no layer under");
 }
