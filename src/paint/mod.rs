@@ -2,14 +2,18 @@
 
 mod brush;
 mod clipboard;
+mod lesson;
 pub mod merge;
 mod painter;
+mod read_back;
 mod selection;
 pub mod shapes;
 mod surface;
 pub mod wang;
 
 pub use brush::Brush;
+pub use lesson::Lesson;
 pub use painter::Painter;
+pub use read_back::{ReadBack, read_back};
 pub use selection::Selection;
 pub use surface::Surface;

@@ -33,7 +33,7 @@ pub use gates::{Checker, Gates, Modulo, Noise};
 pub use imported_tiles::{ImportedTiles, Placement};
 pub use layouts::{LAYOUTS, Layout, SheetPlan};
 pub use ldtk::{LdtkDice, LdtkVersion};
-pub use learn::{Example, LearnedRules, learn};
+pub use learn::{Example, LearnedRules, Unshown, learn, learn_patch};
 pub use limits::{
     MAX_LAYER_OFFSET, MAX_OUTPUT_REACH, MAX_PATTERN_REACH, MAX_PERIOD, MAX_PIXEL_OFFSET, MAX_WEIGHT,
 };

@@ -82,6 +82,9 @@ impl Editor {
         if let Some(learned) = self.open.services.learner.poll() {
             self.finish(learned, Self::offer_learned);
         }
+        if let Some(read) = self.open.services.learner.poll_reading() {
+            self.finish(read, Self::offer_read_back);
+        }
     }
 
     /// The work whose results panels only show.

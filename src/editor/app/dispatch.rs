@@ -52,7 +52,7 @@ impl Editor {
             Pending::Action(Action::Command(Command::Play)) => self.open.play.session.is_none(),
             Pending::Action(action) => matches!(
                 action,
-                Action::Rules(RuleAction::Learn)
+                Action::Rules(RuleAction::Learn | RuleAction::Relearn(_) | RuleAction::ReadBack(_))
                     | Action::Command(
                         Command::Selection(_)
                             | Command::SaveStamp

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::editor::Editor;
 use crate::editor::model::{DialogRequest, Pane, RuleAction};
-use crate::editor::services::Learned;
+use crate::editor::services::{Learned, Patch, Reading};
 use crate::error::{Context, Result, ensure};
 use crate::formats::native;
 use crate::project::Edit;
@@ -32,7 +32,13 @@ impl Editor {
             RuleAction::SelectSlot(slot) => selection.slot = slot,
             RuleAction::ShowCoverage(shows) => selection.shows_coverage = shows,
             RuleAction::UseLook(name) => self.adopt_named(&name)?,
-            RuleAction::Learn => self.start_learning()?,
+            RuleAction::Learn => self.start_learning(Patch::Painted(self.context().selected_area()))?,
+            RuleAction::Relearn(lesson) => self.start_learning(Patch::Lesson(lesson))?,
+            RuleAction::ReadBack(first) => {
+                let tiles = self.open.awaited_tiles()?.clone();
+                let revision = self.open.document.revision();
+                self.open.services.learner.start_reading(&self.workers, tiles, revision, first);
+            }
         }
         Ok(())
     }
@@ -53,11 +59,23 @@ impl Editor {
         Ok(())
     }
 
-    fn start_learning(&mut self) -> Result<()> {
+    fn start_learning(&mut self, patch: Patch) -> Result<()> {
         let tiles = self.open.awaited_tiles()?.clone();
-        let area = self.context().selected_area();
         let revision = self.open.document.revision();
-        self.open.services.learner.start(&self.workers, tiles, revision, area, self.images.reusable_sheets());
+        self.open.services.learner.start(
+            &self.workers,
+            tiles,
+            revision,
+            patch,
+            self.images.reusable_sheets(),
+        );
+        Ok(())
+    }
+
+    pub(super) fn offer_read_back(&mut self, Reading { read, revision }: Reading) -> Result<()> {
+        let is_current = self.open.document.revision() == revision && !self.views.dialogs.is_modal();
+        ensure!(is_current, "the level changed while its terrain was being read; try again");
+        self.open_dialog(DialogRequest::ReadBack(Box::new(read)));
         Ok(())
     }
 
@@ -67,7 +85,6 @@ impl Editor {
             && !self.views.dialogs.is_modal();
         ensure!(is_current, "the level changed while rules were being learned; press Learn again");
         self.open.results.unexplained = Some(unexplained);
-        self.open.workspace.selection.cells = Some(offer.area.into());
         self.open_dialog(DialogRequest::LearnedRules(Box::new(offer)));
         Ok(())
     }

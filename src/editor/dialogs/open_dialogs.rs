@@ -7,6 +7,7 @@ use super::frame::Next;
 use super::from_sheet::FromSheetDialog;
 use super::learned_rules::LearnedRulesDialog;
 use super::palette::PaletteDialog;
+use super::read_back::ReadBackDialog;
 use super::resize::ResizeDialog;
 use super::seeds::SeedsWindow;
 use super::shortcuts::ShortcutsDialog;
@@ -29,6 +30,7 @@ enum Dialog {
     FromSheet(Box<FromSheetDialog>),
     LearnedRules(Box<LearnedRulesDialog>),
     Template(Box<TemplateDialog>),
+    ReadBack(Box<ReadBackDialog>),
     WangSets(WangSetsWindow),
     Resize(ResizeDialog),
     Palette(PaletteDialog),
@@ -50,7 +52,12 @@ impl Dialogs {
 
     /// Opens a dialog in place of any that is open.
     pub fn open(&mut self, request: DialogRequest, cx: &Context) {
-        self.dialog = Some(Dialog::new(request, &self.workers, cx));
+        match (&mut self.dialog, request) {
+            (Some(Dialog::LearnedRules(dialog)), DialogRequest::LearnedRules(offer)) => {
+                dialog.set_offer(*offer)
+            }
+            (_, request) => self.dialog = Some(Dialog::new(request, &self.workers, cx)),
+        }
     }
 
     pub fn close(&mut self) {
@@ -105,6 +112,7 @@ impl Dialog {
             DialogRequest::Template { template, replaces } => {
                 Self::Template(Box::new(TemplateDialog::new(*template, replaces)))
             }
+            DialogRequest::ReadBack(read) => Self::ReadBack(Box::new(ReadBackDialog::new(*read, cx))),
             DialogRequest::WangSets(tileset, set) => Self::WangSets(WangSetsWindow::new(tileset, set)),
             DialogRequest::Resize => Self::Resize(ResizeDialog::new(workers, cx)),
             DialogRequest::Palette => Self::Palette(PaletteDialog::default()),
@@ -121,6 +129,7 @@ impl Dialog {
             Self::FromSheet(dialog) => dialog.show(context, cx),
             Self::LearnedRules(dialog) => dialog.show(context, cx),
             Self::Template(dialog) => dialog.show(context, cx),
+            Self::ReadBack(dialog) => dialog.show(context, cx),
             Self::WangSets(window) => window.show(context, cx),
             Self::Resize(dialog) => dialog.show(context, cx),
             Self::Palette(dialog) => dialog.show(context, cx),

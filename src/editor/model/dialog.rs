@@ -2,10 +2,10 @@
 
 use eframe::egui::TextureHandle;
 
-use crate::grid::Rect;
 use crate::id::{LevelId, TilesetId};
+use crate::paint::{Lesson, ReadBack};
 use crate::project::Template;
-use crate::rules::LearnedRules;
+use crate::rules::{LearnedRules, Unshown};
 use crate::tileset::Tileset;
 
 pub enum DialogRequest {
@@ -13,6 +13,7 @@ pub enum DialogRequest {
     /// Rules from an autotile sheet. With no tileset, the dialog starts from the palette's.
     FromSheet(Option<Box<Tileset>>),
     LearnedRules(Box<LearnedOffer>),
+    ReadBack(Box<ReadBack>),
     Template {
         template: Box<Template>,
         /// The index of the project's template that is being edited, or none for a new one.
@@ -53,7 +54,8 @@ pub struct LearnedOffer {
     pub rules: LearnedRules,
     /// The level and the patch of it that the rules were learned from.
     pub level: LevelId,
-    pub area: Rect,
+    pub lesson: Lesson,
+    pub unshown: Vec<Unshown>,
     /// The level as the rules would tile it.
     pub preview: TextureHandle,
     /// The project's revision at the time. On any other, clearing the patch could wipe newer work.

@@ -1,4 +1,4 @@
-//! Learns rules from hand-painted tiles, and draws the level as they would tile it, on a worker.
+//! Learns rules from hand-painted tiles, or reads terrain back from them, on a worker.
 
 use std::sync::Arc;
 
@@ -7,45 +7,79 @@ use eframe::egui::{self, Color32};
 use super::job::{Job, Workers};
 use crate::editor::model::{LearnedOffer, Tint, thumbnail_texture};
 use crate::editor::ui::theme;
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::grid::{Grid, Rect};
-use crate::project::{Edit, Level, Scope, TiledLevel};
-use crate::rules::learn;
+use crate::paint::{Lesson, ReadBack, read_back};
+use crate::project::{Edit, Scope, TiledLevel};
 use crate::tileset::Sheets;
 
 const PREVIEW_SIDE: i32 = 600;
 
 pub struct Learned {
     pub offer: LearnedOffer,
-    /// The cells of the patch that the rules do not explain.
+    /// The cells of the patch that the rules do not explain, and those of the level whose tiles are guesses.
     pub unexplained: Tint,
+}
+
+pub enum Patch {
+    /// The painted tiles, within this selection if there is one.
+    Painted(Option<Rect>),
+    Lesson(Box<Lesson>),
+}
+
+pub struct Reading {
+    pub read: ReadBack,
+    pub revision: u64,
 }
 
 #[derive(Default)]
 pub struct Learner {
     job: Job<Learned>,
+    reading: Job<Reading>,
 }
 
 impl Learner {
-    /// `tiles` are those of `revision`. With no `area`, the patch is the box round all painted tiles.
+    /// `tiles` are those of `revision`.
     pub fn start(
         &mut self,
         workers: &Workers,
         tiles: TiledLevel,
         revision: u64,
-        area: Option<Rect>,
+        patch: Patch,
         sheets: Sheets,
     ) {
         let context = workers.context().clone();
-        self.job.start(workers, "Learning", move |_| learn_from(&context, tiles, revision, area, sheets));
+        self.job.start(workers, "Learning", move |_| learn_from(&context, tiles, revision, patch, sheets));
     }
 
     pub fn poll(&mut self) -> Option<Result<Learned>> {
         self.job.poll()
     }
 
+    /// `first` is an edit to make before the terrain is read.
+    pub fn start_reading(
+        &mut self,
+        workers: &Workers,
+        mut tiles: TiledLevel,
+        revision: u64,
+        first: Option<Box<Edit>>,
+    ) {
+        self.reading.start(workers, "Reading terrain", move |_| {
+            if let Some(edit) = &first {
+                tiles.apply(edit)?;
+            }
+            let mut read = read_back(&tiles)?;
+            read.edits.splice(..0, first.map(|edit| *edit));
+            Ok(Reading { read, revision })
+        });
+    }
+
+    pub fn poll_reading(&mut self) -> Option<Result<Reading>> {
+        self.reading.poll()
+    }
+
     pub fn slow_work(&self) -> Option<&'static str> {
-        self.job.slow_work()
+        self.job.slow_work().or_else(|| self.reading.slow_work())
     }
 }
 
@@ -53,30 +87,28 @@ fn learn_from(
     context: &egui::Context,
     mut tiles: TiledLevel,
     revision: u64,
-    area: Option<Rect>,
+    patch: Patch,
     mut sheets: Sheets,
 ) -> Result<Learned> {
-    let area = area
-        .or_else(|| painted_area(tiles.level()))
-        .ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;
-    let rules = learn(&tiles.painted_example(area))?;
+    let lesson = match patch {
+        Patch::Painted(selection) => Lesson::propose(&tiles, selection)?,
+        Patch::Lesson(lesson) => *lesson,
+    };
+    let (rules, unshown) = lesson.learn(&tiles)?;
 
     let mut grid = Grid::new(tiles.level().size);
-    for (_, cells) in &rules.unexplained {
-        for &cell in cells {
-            grid.set(cell, 1);
-        }
+    for kind in &unshown {
+        grid.update(&kind.cells, |_, _| 2);
     }
-    let unexplained = Tint { grid, colours: vec![Color32::TRANSPARENT, theme::BAD.gamma_multiply(0.5)] };
+    for (_, cells) in &rules.unexplained {
+        grid.update(cells, |_, _| 1);
+    }
+    let colours = vec![Color32::TRANSPARENT, theme::BAD.gamma_multiply(0.5), theme::INFO.gamma_multiply(0.5)];
 
     let level = tiles.level().id;
     tiles.apply(&Edit::AddRules { look: Arc::new(rules.look.clone()), level, scope: Scope::ThisLevel })?;
     sheets.follow(&tiles.project().tilesets);
     let preview = thumbnail_texture(context, &tiles, &sheets, PREVIEW_SIDE);
-    Ok(Learned { offer: LearnedOffer { rules, level, area, preview, revision }, unexplained })
-}
-
-fn painted_area(level: &Level) -> Option<Rect> {
-    let painted = level.tile_layers().flat_map(|layer| layer.strata.painted().filled());
-    painted.filter(|(_, paint)| paint.tile().is_some()).map(|(cell, _)| Rect::of(cell)).reduce(Rect::union)
+    let offer = LearnedOffer { rules, level, lesson, unshown, preview, revision };
+    Ok(Learned { offer, unexplained: Tint { grid, colours } })
 }

@@ -12,6 +12,7 @@ mod in_place;
 mod in_place_changes;
 mod layers;
 mod layout;
+mod learning;
 mod levels;
 mod monkey;
 mod navigation;

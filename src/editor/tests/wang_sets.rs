@@ -27,11 +27,23 @@ fn a_wang_set_paints_on_the_selected_layer_and_adds_none() {
 }
 
 #[test]
-fn a_wang_set_gets_rules_and_a_layer_when_asked() {
+fn a_tiled_layer_takes_on_the_rules_of_its_wang_set_and_looks_the_same() {
     let mut window = with_old_wang_set();
-    window.click("Make rules from this Wang set, on a new layer");
-    assert!(window.level().layer_named("shore (auto)").is_some());
-    assert_eq!(window.project().rules.lists[0].rules.len(), 2);
+    window.click("Terrain water");
+    window.press(Key::B);
+    window.stroke(&[[0, 0], [3, 0], [3, 2], [0, 2], [0, 1], [3, 1]]);
+    let before = window.picture();
+    window.click("Make rules from this Wang set, and read the selected layer's terrain back");
+    assert!(window.shows("The rules take over 12 painted tile(s)."));
+    window.click("Take on the rules");
+    assert_eq!(window.picture(), before);
+    assert_eq!(window.level().layers.len(), 1);
+    assert_eq!(window.level().terrain("ground").unwrap().cells().filled().count(), 12);
+
+    window.control(Key::S);
+    window.open("old-wang.tmx");
+    assert_eq!(window.picture(), before);
+    assert_eq!(window.level().tile_layers().flat_map(|layer| layer.strata.painted().filled()).count(), 0);
 }
 
 #[test]

@@ -34,14 +34,20 @@ pub struct LearnedRules {
     pub unexplained: Vec<(String, Vec<Cell>)>,
 }
 
+impl Example {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(
+            self.area.size().area() <= MAX_CELLS,
+            "the example is over the limit of 1024×1024 cells in all; a part of it will do"
+        );
+        Ok(())
+    }
+}
+
 pub fn learn(example: &Example) -> Result<LearnedRules> {
-    ensure!(
-        example.area.size().area() <= MAX_CELLS,
-        "the example is over the limit of 1024×1024 cells in all; a part of it will do"
-    );
+    example.validate()?;
     let cells: Vec<_> = example.area.cells().collect();
     let layers = labelled_layers(example, &cells);
-    ensure!(!layers.is_empty(), "the example has no tiles to learn from");
 
     let walkability = Facts::of_walkability(&cells, &example.terrain, &example.known);
     let terrains = Facts::of_terrains(&cells, &example.terrain, &example.known);
@@ -54,6 +60,15 @@ pub fn learn(example: &Example) -> Result<LearnedRules> {
         writer.add_list(name, &fit, &labels);
         unexplained.push((name.to_owned(), fit.unexplained.iter().map(|&index| cells[index]).collect()));
     }
+    finish(writer, unexplained, example)
+}
+
+pub fn finish(
+    writer: RuleWriter,
+    unexplained: Vec<(String, Vec<Cell>)>,
+    example: &Example,
+) -> Result<LearnedRules> {
+    ensure!(!unexplained.is_empty(), "the example has no tiles to learn from");
     let rules = writer.finish();
     rules.validate()?;
     Ok(LearnedRules { look: look_with(rules, example), unexplained })

@@ -1,13 +1,15 @@
-//! The Wang sets of a tileset: their terrains, and the marks on their tiles.
+//! The Wang sets of a tileset: their terrains, the marks on their tiles, and reading terrain back from a level.
 
 use rhai::Map;
 
 use super::tileset::{id_of, tileset_of};
 use crate::error::{Result, ensure, error};
 use crate::formats::tiled::{add_wang_set, marked_tile};
-use crate::id::TilesetId;
+use crate::id::{LevelId, TilesetId};
+use crate::paint::read_back;
+use crate::paint::wang::rules_on_layer;
 use crate::project::Edit;
-use crate::script::handles::WangSetHandle;
+use crate::script::handles::{LayerHandle, LayerPart, WangSetHandle};
 use crate::script::registry::Registry;
 use crate::script::session::{Session, find_named};
 use crate::script::values::{Colour, ToScript, map_of, member};
@@ -16,6 +18,8 @@ use crate::tileset::{
 };
 
 pub fn register(registry: &mut Registry) {
+    registry.members::<LevelId>().method("read_terrain", read_terrain);
+
     let mut tileset = registry.members::<TilesetId>();
     tileset.read_only("wang_sets", |session, tileset| {
         let sets = tileset_of(session, tileset)?.wang_sets.iter();
@@ -53,6 +57,7 @@ pub fn register(registry: &mut Registry) {
     set.method("add_terrain", add_terrain);
     set.method("change_terrain", change_terrain);
     set.method("remove_terrain", remove_terrain);
+    set.method("add_rules", add_rules);
     set.method("marks", marks);
     set.method("set_marks", set_marks);
     set.method("probability", probability);
@@ -62,7 +67,7 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-pub fn set_of(session: &Session, handle: WangSetHandle) -> Result<&WangSet> {
+fn set_of(session: &Session, handle: WangSetHandle) -> Result<&WangSet> {
     let set = tileset_of(session, handle.tileset)?.wang_set(handle.key);
     set.ok_or_else(|| error!("that Wang set has been removed"))
 }
@@ -206,4 +211,20 @@ fn probability(session: &mut Session, handle: WangSetHandle, tile: Tile) -> Resu
 fn set_probability(session: &mut Session, handle: WangSetHandle, tile: Tile, new: f64) -> Result<()> {
     probability(session, handle, tile)?;
     change_tileset(session, handle.tileset, |tileset| tileset.set_wang_probability(tile.at(), new))
+}
+
+fn add_rules(session: &mut Session, handle: WangSetHandle, layer: LayerHandle) -> Result<()> {
+    let LayerPart::Layer(id) = layer.part else { return Err(error!("that is not a tile layer")) };
+    let layer = session.draft.layer(layer.level, id)?;
+    let tileset = tileset_of(session, handle.tileset)?;
+    let edit = rules_on_layer(session.project(), layer, tileset, set_of(session, handle)?)?;
+    session.apply(edit)
+}
+
+/// Returns how many painted tiles the rules have taken over.
+fn read_terrain(session: &mut Session, level: LevelId) -> Result<usize> {
+    session.settled()?;
+    let read = read_back(session.draft.tiled(level)?)?;
+    session.apply(Edit::Named("read terrain back", read.edits))?;
+    Ok(read.released_count)
 }

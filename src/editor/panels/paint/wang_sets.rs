@@ -3,9 +3,10 @@
 use eframe::egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::model::{Action, BrushAction, Context, DialogRequest, Ink};
+use crate::editor::model::{Action, BrushAction, Context, DialogRequest, Ink, RuleAction};
 use crate::editor::ui::{theme, widgets};
-use crate::paint::wang::{WangInk, rules_from_wang_set};
+use crate::error::{Result, error};
+use crate::paint::wang::{WangInk, rules_on_layer};
 use crate::tileset::{Tileset, WangSet};
 
 pub fn show(ui: &mut Ui, cx: &Context) {
@@ -24,13 +25,11 @@ fn show_set(ui: &mut Ui, cx: &Context, tileset: &Tileset, index: usize, set: &Wa
         if widgets::icon_button(ui, Icon::Pencil, "Edit this Wang set").clicked() {
             cx.emit(DialogRequest::WangSets(tileset.id, set.key));
         }
-        if widgets::icon_button(ui, Icon::WandSparkles, "Make rules from this Wang set, on a new layer")
-            .clicked()
+        let name = "Make rules from this Wang set, and read the selected layer's terrain back";
+        if widgets::icon_button(ui, Icon::WandSparkles, name).clicked()
+            && let Err(failure) = make_rules(cx, tileset, set)
         {
-            match rules_from_wang_set(cx.project(), cx.level(), tileset, set) {
-                Ok(edit) => cx.emit(edit),
-                Err(failure) => cx.emit(Action::Refuse(failure)),
-            }
+            cx.emit(Action::Refuse(failure));
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -45,4 +44,16 @@ fn show_set(ui: &mut Ui, cx: &Context, tileset: &Tileset, index: usize, set: &Wa
             }
         }
     });
+}
+
+/// A layer that has no tiles yet just gets the rules.
+fn make_rules(cx: &Context, tileset: &Tileset, set: &WangSet) -> Result<()> {
+    let layer = cx.selected_layer().ok_or_else(|| error!("pick a tile layer first"))?;
+    let edit = rules_on_layer(cx.project(), layer, tileset, set)?;
+    if layer.has_content() {
+        cx.emit(RuleAction::ReadBack(Some(Box::new(edit))));
+    } else {
+        cx.emit(edit);
+    }
+    Ok(())
 }

@@ -30,7 +30,7 @@ pub fn look_row(ui: &mut Ui, cx: &Context) {
 }
 
 pub fn tool_row(ui: &mut Ui, cx: &Context) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let help = "All 256 neighbourhoods, with the tiles that this list gives them";
         if widgets::labelled_button(ui, Icon::LayoutGrid, "Coverage").on_hover_text(help).clicked() {
             cx.emit(RuleAction::ShowCoverage(!cx.workspace.rules.shows_coverage));
@@ -43,6 +43,11 @@ pub fn tool_row(ui: &mut Ui, cx: &Context) {
             "Infer rules from the tiles that you painted by hand, within the selection if there is one";
         if widgets::labelled_button(ui, Icon::GraduationCap, "Learn").on_hover_text(help).clicked() {
             cx.emit(RuleAction::Learn);
+        }
+        let help =
+            "Work out the terrain from tiles that were painted by hand, so that these rules take them over";
+        if widgets::labelled_button(ui, Icon::ScanSearch, "Read back").on_hover_text(help).clicked() {
+            cx.emit(RuleAction::ReadBack(None));
         }
     });
 }
