@@ -22,6 +22,7 @@ mod shared;
 pub mod text;
 pub mod tiled;
 
+pub use companion::without_diagonal_flip;
 pub use demo_kinds::{kinds_for_generated, playable};
 pub use file_view::FileView;
 pub use format::Format;

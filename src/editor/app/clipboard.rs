@@ -42,6 +42,7 @@ impl Editor {
                 workspace.selection.select_only(rest);
             }
             SelectionCommand::Nudge(by) => self.nudge(by, whole)?,
+            SelectionCommand::NudgeByPixel(by) => self.nudge_by_pixel(by)?,
         }
         Ok(())
     }
@@ -54,7 +55,7 @@ impl Editor {
         };
         let mut stamps = self.open.project().stamps.clone();
         let name = unused("stamp", |name| stamps.iter().any(|stamp| stamp.name == name));
-        let stamp = Arc::new(Stamp { name, ..Stamp::clone(&stamp) });
+        let stamp = Arc::new(Stamp { name, is_template: false, ..Stamp::clone(&stamp) });
         stamps.push(stamp.clone());
         self.put_on_brush(stamp);
         self.apply(&Edit::SetStamps(stamps))

@@ -45,6 +45,7 @@ impl Editor {
             Command::Redo => self.travel(steps_done + 1),
             Command::Retile => self.apply(&Edit::Retile)?,
             Command::Selection(command) => self.run_on_selection(command)?,
+            Command::Object(command) => self.run_on_objects(command)?,
             Command::Level(command) => self.run_on_level(command)?,
             Command::Layer(command) => self.run_on_layer(command)?,
 
@@ -61,7 +62,7 @@ impl Editor {
             Command::PlayOverlay(overlay) => toggle(&mut self.open.play.overlays, overlay),
 
             Command::Tool(tool) => self.take_tool(tool),
-            Command::Flip(flips) => self.flip_stamp(flips),
+            Command::Flip(flips) => self.flip(flips)?,
             Command::GrowBrush(by) => {
                 workspace.brush.tip.size = (workspace.brush.tip.size + by).clamp(1, MAX_BRUSH)
             }
@@ -93,10 +94,14 @@ impl Editor {
         }
     }
 
-    fn flip_stamp(&mut self, flips: Flips) {
+    fn flip(&mut self, flips: Flips) -> Result<()> {
+        if self.context().flips_entities() {
+            return self.flip_objects(flips);
+        }
         if let Ink::Stamp(stamp) = &mut self.open.workspace.brush.ink {
             *stamp = Arc::new(stamp.turned(flips));
         }
+        Ok(())
     }
 
     fn step_zoom(&mut self, steps: i32) {

@@ -38,6 +38,15 @@ impl Ink {
         }
     }
 
+    /// The tile, if the ink is just one.
+    pub fn single_tile(&self) -> Option<Tile> {
+        self.tiles().filter(|stamp| stamp.size.area() == 1)?.all_tiles().next()
+    }
+
+    pub fn is_template(&self) -> bool {
+        matches!(self, Self::Stamp(stamp) if stamp.is_template)
+    }
+
     /// Whether the ink goes on the selected tile layer.
     pub fn is_for_selected_layer(&self) -> bool {
         matches!(self, Self::Wang(_)) || self.tiles().is_some()

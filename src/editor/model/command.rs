@@ -7,6 +7,7 @@ use super::view::Overlay;
 use crate::formats::Format;
 use crate::grid::Cell;
 use crate::project::Direction;
+use crate::project::Restack;
 use crate::tileset::Flips;
 
 /// Each has one row in the command table.
@@ -30,6 +31,7 @@ pub enum Command {
     Undo,
     Redo,
     Selection(SelectionCommand),
+    Object(ObjectCommand),
     Cancel,
     Generate,
     LoadPreset,
@@ -72,6 +74,19 @@ pub enum SelectionCommand {
     All,
     Invert,
     Nudge(Cell),
+    NudgeByPixel(Cell),
+}
+
+/// A command for the selected entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectCommand {
+    Restack(Restack),
+    NaturalSize,
+    TakeBrushTile,
+    MakeTemplate,
+    UpdateTemplate,
+    ResetToTemplate,
+    Detach,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

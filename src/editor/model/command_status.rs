@@ -1,8 +1,11 @@
 //! Whether a command can be given, and whether what it switches is on.
 
 use super::brush::Ink;
-use super::command::{Command, LayerCommand, LevelCommand, PlayCommand, SelectionCommand, Switch};
+use super::command::{
+    Command, LayerCommand, LevelCommand, ObjectCommand, PlayCommand, SelectionCommand, Switch,
+};
 use super::context::Context;
+use crate::formats::tiled::ObjectTemplate;
 
 impl Context<'_> {
     pub fn is_available(&self, command: Command) -> bool {
@@ -18,7 +21,11 @@ impl Context<'_> {
             Command::Hints => !self.project().is_imported(),
             Command::Relink => self.art.sheets.iter().any(|sheet| sheet.missing_image().is_some()),
             Command::Retile => self.project().has_imported_tiles(),
-            Command::Flip(_) => has_stamp,
+            Command::Flip(_) => has_stamp || self.flips_entities(),
+            Command::Object(command) => self.can_do_to_entities(command),
+            Command::Selection(SelectionCommand::NudgeByPixel(_)) => {
+                !workspace.selection.entities().is_empty()
+            }
             Command::SaveStamp => has_stamp || !workspace.selection.is_empty(),
             Command::Selection(SelectionCommand::Paste) => workspace.clipboard.is_some(),
             Command::Selection(SelectionCommand::All | SelectionCommand::Invert) => true,
@@ -32,6 +39,28 @@ impl Context<'_> {
             | Command::Level(LevelCommand::Crop) => workspace.selection.cells.is_some(),
             Command::Level(LevelCommand::Remove | LevelCommand::Step(_)) => self.project().levels.len() > 1,
             _ => true,
+        }
+    }
+
+    /// Whether Mirror, Flip and Turn are for the selected entities, and not for the stamp on the brush.
+    pub fn flips_entities(&self) -> bool {
+        let brush = &self.workspace.brush;
+        let paints_stamp = brush.tool.inks() && matches!(brush.ink, Ink::Stamp(_));
+        !paints_stamp && !self.workspace.selection.entities().is_empty()
+    }
+
+    fn can_do_to_entities(&self, command: ObjectCommand) -> bool {
+        let selected = self.workspace.selection.entities();
+        let Some((layer, first)) = selected.first() else { return false };
+        let has_sprite = self.pose(*layer, first).sprite.is_some();
+        let is_instance = ObjectTemplate::of(self.project(), first).is_some();
+        match command {
+            ObjectCommand::Restack(_) => true,
+            ObjectCommand::NaturalSize => has_sprite,
+            ObjectCommand::TakeBrushTile => has_sprite && self.workspace.brush.ink.single_tile().is_some(),
+            ObjectCommand::MakeTemplate => selected.len() == 1 && self.is_on_tiled_map(),
+            ObjectCommand::UpdateTemplate => selected.len() == 1 && is_instance,
+            ObjectCommand::ResetToTemplate | ObjectCommand::Detach => is_instance,
         }
     }
 

@@ -3,7 +3,9 @@
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
-use super::command::{Command, LayerCommand, LayerFlag, LevelCommand, PlayCommand, SelectionCommand, Switch};
+use super::command::{
+    Command, LayerCommand, LayerFlag, LevelCommand, ObjectCommand, PlayCommand, SelectionCommand, Switch,
+};
 use super::pane::Pane;
 use super::play::PlayOverlay;
 use super::tool::Tool;
@@ -11,6 +13,7 @@ use super::view::Overlay;
 use crate::formats::Format;
 use crate::grid::Cell;
 use crate::project::Direction;
+use crate::project::Restack;
 use crate::tileset::Flips;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +102,22 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[1])), Icon::ArrowRight, "Nudge right", &[plain(Key::ArrowRight)]),
         entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[0])), Icon::ArrowUp, "Nudge up", &[plain(Key::ArrowUp)]),
         entry(Command::Selection(SelectionCommand::Nudge(Cell::STEPS[2])), Icon::ArrowDown, "Nudge down", &[plain(Key::ArrowDown)]),
+        entry(Command::Selection(SelectionCommand::NudgeByPixel(Cell::STEPS[3])), Icon::MoveLeft, "Nudge left a pixel", &[control(Key::ArrowLeft)]),
+        entry(Command::Selection(SelectionCommand::NudgeByPixel(Cell::STEPS[1])), Icon::MoveRight, "Nudge right a pixel", &[control(Key::ArrowRight)]),
+        entry(Command::Selection(SelectionCommand::NudgeByPixel(Cell::STEPS[0])), Icon::MoveUp, "Nudge up a pixel", &[control(Key::ArrowUp)]),
+        entry(Command::Selection(SelectionCommand::NudgeByPixel(Cell::STEPS[2])), Icon::MoveDown, "Nudge down a pixel", &[control(Key::ArrowDown)]),
+    ], &[
+        entry(Command::Object(ObjectCommand::Restack(Restack::ToTop)), Icon::ChevronsUp, "Raise to top", &[shift(Key::Home)]),
+        entry(Command::Object(ObjectCommand::Restack(Restack::Raise)), Icon::ChevronUp, "Raise", &[shift(Key::PageUp)]),
+        entry(Command::Object(ObjectCommand::Restack(Restack::Lower)), Icon::ChevronDown, "Lower", &[shift(Key::PageDown)]),
+        entry(Command::Object(ObjectCommand::Restack(Restack::ToBottom)), Icon::ChevronsDown, "Lower to bottom", &[shift(Key::End)]),
+        entry(Command::Object(ObjectCommand::NaturalSize), Icon::Scaling, "Reset to its tile's size", &[]),
+        entry(Command::Object(ObjectCommand::TakeBrushTile), Icon::Replace, "Replace its tile with the brush's", &[]),
+    ], &[
+        entry(Command::Object(ObjectCommand::MakeTemplate), Icon::FilePlus, "Make object template", &[]),
+        entry(Command::Object(ObjectCommand::UpdateTemplate), Icon::FileUp, "Update its template from it", &[]),
+        entry(Command::Object(ObjectCommand::ResetToTemplate), Icon::RotateCcw, "Reset to its template", &[]),
+        entry(Command::Object(ObjectCommand::Detach), Icon::Unlink, "Detach from its template", &[]),
     ]]),
     (Menu::Level, &[&[
         entry(Command::Level(LevelCommand::Add), Icon::Plus, "Add level", &[]),
@@ -164,11 +183,12 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Tool(Tool::Trigger), Icon::Zap, "Draw trigger", &[shift(Key::T)]),
         entry(Command::Tool(Tool::Polygon), Icon::Pentagon, "Draw polygon", &[shift(Key::P)]),
         entry(Command::Tool(Tool::Path), Icon::Spline, "Draw path", &[shift(Key::L)]),
+        entry(Command::Tool(Tool::Text), Icon::Type, "Place text", &[control(Key::T)]),
         entry(Command::Tool(Tool::Inspect), Icon::ScanSearch, "Why this tile?", &[plain(Key::I)]),
     ], &[
-        entry(Command::Flip(Flips::HORIZONTAL), Icon::FlipVertical2, "Mirror stamp", &[plain(Key::X)]),
-        entry(Command::Flip(Flips::VERTICAL), Icon::FlipHorizontal2, "Flip stamp", &[plain(Key::Y)]),
-        entry(Command::Flip(Flips::CLOCKWISE), Icon::RotateCw, "Turn stamp", &[plain(Key::Z)]),
+        entry(Command::Flip(Flips::HORIZONTAL), Icon::FlipVertical2, "Mirror", &[plain(Key::X)]),
+        entry(Command::Flip(Flips::VERTICAL), Icon::FlipHorizontal2, "Flip", &[plain(Key::Y)]),
+        entry(Command::Flip(Flips::CLOCKWISE), Icon::RotateCw, "Turn", &[plain(Key::Z)]),
         entry(Command::SaveStamp, Icon::Stamp, "Save stamp", &[]),
         entry(Command::GrowBrush(1), Icon::CirclePlus, "Larger brush", &[plain(Key::CloseBracket)]),
         entry(Command::GrowBrush(-1), Icon::CircleMinus, "Smaller brush", &[plain(Key::OpenBracket)]),
@@ -222,6 +242,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::History), Icon::Clock, "History", &[]),
         entry(Command::Pane(Pane::Problems), Icon::TriangleAlert, "Problems", &[]),
         entry(Command::Pane(Pane::Paint), Icon::Palette, "Paint", &[]),
+        entry(Command::Pane(Pane::Objects), Icon::Shapes, "Objects", &[]),
         entry(Command::Pane(Pane::Rules), Icon::ListChecks, "Rules", &[]),
         entry(Command::Pane(Pane::Slots), Icon::LayoutGrid, "Slots", &[]),
         entry(Command::Pane(Pane::Why), Icon::ScanSearch, "Why", &[]),

@@ -13,8 +13,9 @@ use super::results::Results;
 use super::workspace::Workspace;
 use crate::formats::in_place::Source;
 use crate::grid::Rect;
+use crate::id::LayerId;
 use crate::paint::Surface;
-use crate::project::{Document, Edit, Layer, Level, LevelEdit, Project, TiledLevel};
+use crate::project::{Document, Edit, Entity, Layer, Level, LevelEdit, Pose, Project, TiledLevel};
 use crate::rules::{RuleEdit, RuleSet};
 
 /// The actions that have been emitted and not yet taken.
@@ -79,6 +80,22 @@ impl<'a> Context<'a> {
 
     pub fn selected_layer(&self) -> Option<&'a Layer> {
         self.level().layer(self.workspace.layers.selected?)
+    }
+
+    /// An entity of the shown level, on the grid of its layer.
+    pub fn pose<'e>(&self, layer: LayerId, entity: &'e Entity) -> Pose<'e> {
+        let level = self.level();
+        self.project()
+            .pose(entity, level.layer(layer).map_or(level.cell_size, |layer| level.cell_size_of(layer)))
+    }
+
+    pub fn selected_poses(&self) -> Vec<Pose<'a>> {
+        self.workspace.selection.entities().iter().map(|(layer, entity)| self.pose(*layer, entity)).collect()
+    }
+
+    /// Whether the shown level is saved in a Tiled map.
+    pub fn is_on_tiled_map(&self) -> bool {
+        self.source.is_some_and(|source| source.file_of(self.level().id).is_some())
     }
 
     /// The box round the selected cells, within the level.

@@ -122,7 +122,8 @@ impl LayerSelection {
                     layer.holds_tiles() && level.style_of(layer).visible && !level.is_locked(layer)
                 })
                 .last();
-            self.selected = decoration.or(level.layers.last()).map(|layer| layer.id);
+            let topmost_shown = level.layers.iter().rfind(|layer| level.style_of(layer).visible);
+            self.selected = decoration.or(topmost_shown).or(level.layers.last()).map(|layer| layer.id);
         }
         if self.solo.is_some_and(|id| level.layer(id).is_none()) {
             self.solo = None;

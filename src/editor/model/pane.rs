@@ -13,6 +13,7 @@ pub enum Pane {
     History,
     Problems,
     Paint,
+    Objects,
     Rules,
     Slots,
     Why,
@@ -32,7 +33,7 @@ pub fn usual_layout() -> Dock<Pane> {
         Group::new(&[Pane::Problems], 0.14),
     ];
     let right = vec![
-        Group::new(&[Pane::Paint, Pane::Rules, Pane::Slots, Pane::Why], 0.56),
+        Group::new(&[Pane::Paint, Pane::Objects, Pane::Rules, Pane::Slots, Pane::Why], 0.56),
         Group::new(&[Pane::Properties, Pane::Inspector, Pane::Runs, Pane::Log, Pane::Sound], 0.44).folded(),
     ];
     Dock::new(Side::new(268.0, left), Side::new(340.0, right), Side::new(280.0, Vec::new()))

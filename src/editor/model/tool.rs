@@ -17,6 +17,7 @@ pub enum Tool {
     Trigger,
     Polygon,
     Path,
+    Text,
     Inspect,
 }
 

@@ -11,6 +11,7 @@ mod layout;
 mod level_list;
 mod levels;
 mod menus;
+mod objects;
 mod paint;
 mod palette;
 mod play;

@@ -6,6 +6,7 @@ use super::layout::detail;
 use super::terrain_names;
 use crate::editor::controls::small_command;
 use crate::editor::model::{Command, Context, Ink, Session, Switch, Tool};
+use crate::editor::tools;
 use crate::editor::ui::{theme, widgets};
 use crate::field::FieldType;
 use crate::paint::Surface;
@@ -92,6 +93,9 @@ fn pointer_advice(cx: &Context) -> &'static str {
         None if workspace.view.world => {
             "Drag a level to move it, or an edge to resize it. Double-click opens it."
         }
+        None if matches!(workspace.brush.tool, Tool::Brush | Tool::Eraser) && tools::places_objects(cx) => {
+            "The Brush places an object, off the grid with Ctrl. A right click or the Eraser removes one."
+        }
         None => tool_advice(workspace.brush.tool, &workspace.brush.ink),
     }
 }
@@ -106,8 +110,9 @@ fn tool_advice(tool: Tool, ink: &Ink) -> &'static str {
         Tool::Same => "Click to select every cell like that one. Shift adds, Ctrl takes away.",
         Tool::Picker => "Click to put what is there on the brush, or drag out a stamp.",
         Tool::Objects => {
-            "Click or drag a box to choose entities; drag them, or their handles. Ctrl leaves the grid."
+            "Click or drag a box to choose; drag them or their handles. Ctrl leaves the grid. Right-click for more."
         }
+        Tool::Text => "Click or drag out a box for a text, or click one to edit it.",
         Tool::Trigger => "Drag out a trigger.",
         Tool::Polygon | Tool::Path => "Click each point. Enter, a double click or a right click ends it.",
         Tool::Inspect => "Point at a cell to see why it has its tiles. Click to keep it in the panel.",

@@ -5,6 +5,7 @@ use eframe::egui::Ui;
 use super::console::ConsolePanel;
 use super::layers::LayersPanel;
 use super::level_list::LevelList;
+use super::objects::ObjectList;
 use super::properties::PropertiesPanel;
 use super::rules::RulesPanel;
 use super::slots::SlotsPanel;
@@ -27,6 +28,7 @@ pub struct Panels {
     console: ConsolePanel,
     layers: LayersPanel,
     levels: LevelList,
+    objects: ObjectList,
     properties: PropertiesPanel,
     rules: RulesPanel,
     slots: SlotsPanel,
@@ -84,6 +86,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
             Pane::Runs => play::runs::show(ui, cx),
             Pane::Sound => play::sound::show(ui, cx),
             Pane::History => history::show(ui, cx),
+            Pane::Objects => panels.objects.show(ui, cx),
             Pane::Rules => panels.rules.show(ui, cx, hovered_rule),
             Pane::Slots => panels.slots.show(ui, cx),
             Pane::Inspector => play::inspector::show(ui, cx),

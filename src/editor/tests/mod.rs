@@ -18,6 +18,7 @@ mod monkey;
 mod navigation;
 mod new_rules;
 mod notices;
+mod objects;
 mod painting;
 mod palette;
 mod playing;

@@ -60,7 +60,8 @@ fn single_tiles_are_painted_and_erased_on_the_chosen_layer() {
 
     window.click("Layer object");
     window.click_cell(4, 4);
-    assert_eq!(window.take_toasts(), ["Layer \"object\" holds entities; pick a tile layer"]);
+    let tile = window.entities().last().unwrap().sprite.own().unwrap();
+    assert_eq!(window.project().tile_name(tile), Some("skull"));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::gesture::{Gesture, Progress};
 use super::pointer::Pointer;
 use super::{
-    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, select, shape_entity,
-    tile_object,
+    brush, field_pick, figure, fill, inking, inspect, objects, picker, place_entity, plain_object, select,
+    shape_entity, tile_object,
 };
 use crate::editor::model::{Context, HistoryAction, Tool, ViewAction};
 use crate::grid::{Outline, Shape};
@@ -86,7 +86,8 @@ fn begin(pointer: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
     match tool {
         Tool::Pan => None,
         Tool::Brush if places_entity => place_entity::begin(pointer, cx),
-        Tool::Brush if tile_object::tile_to_place(pointer, cx).is_some() => tile_object::begin(pointer, cx),
+        Tool::Brush if tile_object::is_on_brush(cx) => tile_object::begin(pointer, cx),
+        Tool::Eraser if tile_object::is_on_brush(cx) => tile_object::erase(pointer, cx),
         Tool::Brush | Tool::Eraser => Some(brush::begin(pointer, cx)),
         Tool::Rectangle if places_entity => shape_entity::begin_drag(Shape::Box, pointer, cx),
         Tool::Ellipse if places_entity => shape_entity::begin_drag(Shape::Ellipse, pointer, cx),
@@ -99,7 +100,8 @@ fn begin(pointer: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
         }
         Tool::Picker => Some(picker::begin(pointer, cx)),
         Tool::Select | Tool::Wand | Tool::Same => Some(select::begin(pointer, cx)),
-        Tool::Objects => Some(objects::begin(pointer, cx)),
+        Tool::Objects => objects::begin(pointer, cx),
+        Tool::Text => plain_object::begin_text(pointer, cx),
         Tool::Trigger => shape_entity::begin_drag(Shape::Box, pointer, cx),
         Tool::Polygon => shape_entity::begin_points(Shape::Polygon(Vec::new()), pointer, cx),
         Tool::Path => shape_entity::begin_points(Shape::Path(Vec::new()), pointer, cx),

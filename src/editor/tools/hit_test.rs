@@ -1,12 +1,14 @@
-//! Finding the entity under the pointer, and the handles that an entity can be reshaped by.
+//! Finding the entities under the pointer.
 
 use super::pointer::Pointer;
 use crate::editor::model::Context;
-use crate::grid::{Cell, Outline, Point, Rect, Shape};
-use crate::project::{Entity, Layer};
+use crate::grid::{Cell, Pixel, Point, Rect, Shape};
+use crate::project::{Entity, Layer, Pose};
 
 /// A path counts as this many cells in area, so it is hit before a large trigger and after a one-cell entity.
 const PATH_AREA: f64 = 1.5;
+/// A pixel with at least this alpha hides what is under it.
+const OPAQUE: f64 = 200.0;
 
 /// The entity layers that are shown and not locked, bottom to top.
 pub fn editable<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Layer> + use<'a> {
@@ -18,39 +20,63 @@ pub fn editable<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Layer> + use<'
         .filter(|layer| layer.holds_entities() && !level.is_locked(layer) && layers.shows(level, layer))
 }
 
-/// The smallest entity under the pointer, so that a trigger does not hide what is in it. Of equals, the topmost wins.
-pub fn entity_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Option<(&'a Layer, &'a Entity)> {
+/// All the entities under the pointer, topmost first.
+pub fn entities_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Vec<(&'a Layer, &'a Entity)> {
     let level = cx.level();
     let slack = pointer.slack_in_cells(level);
-    let mut smallest: Option<(&Layer, &Entity)> = None;
+    let mut hits = Vec::new();
     for layer in editable(cx) {
         let point = pointer.on(level, Some(layer));
         let near = Rect::of(Cell::under(point)).grown(slack.ceil() as i32);
-        for entity in layer.entities().within(near) {
-            let is_smallest = smallest.is_none_or(|(_, other)| area_of(entity) <= area_of(other));
-            if is_smallest && is_hit(entity, point, slack) {
-                smallest = Some((layer, entity));
-            }
+        let mut entities: Vec<_> = layer.entities().within(near).collect();
+        entities.retain(|entity| is_hit(cx.pose(layer.id, entity), point, slack));
+        cx.project().sort_for_drawing(layer, level.cell_size_of(layer), &mut entities);
+        hits.extend(entities.into_iter().map(|entity| (layer, entity)));
+    }
+    hits.reverse();
+    hits
+}
+
+/// The smallest entity that can be seen under the pointer, so that a trigger does not hide what is in it. Of equals,
+/// the topmost wins.
+pub fn entity_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Option<(&'a Layer, &'a Entity)> {
+    let mut smallest: Option<(&Layer, &Entity)> = None;
+    let mut is_covered = false;
+    for (layer, entity) in entities_at(cx, pointer) {
+        let pose = cx.pose(layer.id, entity);
+        // Shapes are drawn over all sprites.
+        let can_be_seen = !is_covered || pose.sprite.is_none() || !entity.visible;
+        if can_be_seen && smallest.is_none_or(|(_, other)| area_of(entity) < area_of(other)) {
+            smallest = Some((layer, entity));
         }
+        let alpha = alpha_at(pose, pointer.on(cx.level(), Some(layer)), cx).unwrap_or(0);
+        is_covered |= f64::from(alpha) * entity.opacity * cx.level().style_of(layer).opacity >= OPAQUE;
     }
     smallest
 }
 
-fn is_hit(entity: &Entity, point: Point, slack: f64) -> bool {
+fn is_hit(pose: Pose, point: Point, slack: f64) -> bool {
+    let entity = pose.entity;
     let is_easy_to_hit = entity.shape == Shape::Box && entity.size.width.min(entity.size.height) > slack;
-    entity.outline().touches(point, if is_easy_to_hit { 0.0 } else { slack })
+    entity.outline().touches(pose.stored(point), if is_easy_to_hit { 0.0 } else { slack })
+}
+
+/// The alpha of the pixel of an entity's sprite that shows at a point.
+fn alpha_at(pose: Pose, point: Point, cx: &Context) -> Option<u8> {
+    let entity = pose.entity;
+    let tile = pose.sprite.filter(|_| entity.visible && !entity.size.is_empty())?;
+    let (sheet, source) = cx.art.sheets.locate(tile)?;
+    let size = tile.flips.turn_pixel_size(source.size());
+    let share = (pose.stored(point) - entity.position).component_div(entity.size.to_vector());
+    let shown =
+        Pixel::new((share.x * f64::from(size.width)) as i32, (share.y * f64::from(size.height)) as i32);
+    let pixel = source.min + tile.flips.source_pixel(shown, size).to_vector();
+    if !source.contains(pixel) {
+        return None;
+    }
+    Some(sheet.image.get_pixel_checked(pixel.x as u32, pixel.y as u32)?.0[3])
 }
 
 fn area_of(entity: &Entity) -> f64 {
     if matches!(entity.shape, Shape::Path(_)) { PATH_AREA } else { entity.size.area() }
-}
-
-/// The points of a polygon or a path, or else the corners of the box in reading order.
-pub fn handles(outline: &Outline) -> Vec<Point> {
-    if !outline.shape.points().is_empty() {
-        return outline.control_points();
-    }
-    let start = outline.position;
-    let end = outline.end();
-    vec![start, Point::new(end.x, start.y), Point::new(start.x, end.y), end]
 }

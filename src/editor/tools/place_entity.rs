@@ -13,7 +13,7 @@ use crate::project::{Edit, Entity, Level, LevelEdit};
 pub fn begin(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
     let Ink::Entity(kind) = cx.workspace.brush.ink else { return None };
     if is_spot_taken(kind, press, cx) {
-        return Some(objects::begin(press, cx));
+        return objects::begin(press, cx);
     }
     let entity = cx.project().kind(kind)?.instance(EntityId::random(), press.cell(cx));
     let with_mirror_images = painter(cx).place_entities(&[entity], None)?;

@@ -40,6 +40,18 @@ impl Pointer {
         }
     }
 
+    /// Like [`Self::on`], at the nearest corner of a pixel.
+    pub fn on_pixel(&self, level: &Level, layer: Option<&Layer>) -> Point {
+        let pixel = Self { command: true, ..*self }.snap_step(level, 1.0);
+        snapped(self.on(level, layer).to_vector(), pixel).to_point()
+    }
+
+    /// Like [`Self::on`], but no further than entities can be dragged. In another editor's level they may lie outside.
+    pub fn within_reach(&self, level: &Level, layer: Option<&Layer>) -> Point {
+        let area = level.size.rect().grown(if level.foreign.is_some() { MAX_SIDE } else { 0 });
+        self.on(level, layer).clamp(area.min.point(), area.max.point())
+    }
+
     /// The cell on the working layer. It stays near the level, so that no stroke is endless.
     pub fn cell(&self, cx: &Context) -> Cell {
         let reach = f64::from(MAX_SIDE);
@@ -90,8 +102,9 @@ pub fn working_layer<'a>(cx: &Context<'a>) -> Option<&'a Layer> {
     if tool == Tool::Inspect {
         return None;
     }
-    let draws_shapes = matches!(tool, Tool::Trigger | Tool::Polygon | Tool::Path);
-    let inks_entities = matches!(cx.workspace.brush.ink, Ink::Entity(_)) && !tool.selects();
+    let draws_shapes = matches!(tool, Tool::Trigger | Tool::Polygon | Tool::Path | Tool::Text);
+    let ink = &cx.workspace.brush.ink;
+    let inks_entities = (matches!(ink, Ink::Entity(_)) || ink.is_template()) && !tool.selects();
     if draws_shapes || inks_entities {
         let mut candidates = cx.selected_layer().into_iter().chain(&level.layers);
         return candidates.find(|layer| layer.holds_entities());

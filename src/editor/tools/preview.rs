@@ -15,6 +15,7 @@ pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
     let brush = &cx.workspace.brush;
     match (brush.tool, &brush.ink) {
         (Tool::Pan | Tool::Objects | Tool::Polygon | Tool::Path, _) => None,
+        (Tool::Brush | Tool::Eraser, _) if tile_object::is_on_brush(cx) => Some(Rect::of(cell)),
         (Tool::Brush, Ink::Stamp(stamp)) if stamp.size.area() > 1 && !brush.tip.random => {
             Some(Rect::at(cell - stamp.grip(), stamp.size))
         }
@@ -29,6 +30,7 @@ pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
 pub fn ghost(cx: &Context, pointer: Pointer) -> Vec<Edit> {
     let brush = &cx.workspace.brush;
     if brush.tool == Tool::Brush
+        && tile_object::is_on_brush(cx)
         && let Some((edits, _)) = tile_object::placing(pointer, cx)
     {
         return edits;

@@ -1,60 +1,76 @@
-//! The Brush with one tile on it, on an object layer of a Tiled map, which puts the tile down as an object.
+//! The Brush with an object on it: a template, or one tile while an entity layer is selected.
 
 use super::gesture::Gesture;
+use super::hit_test::entity_at;
 use super::objects;
-use super::pointer::Pointer;
-use crate::editor::model::{Context, SelectionAction};
-use crate::formats::tiled::PLAIN_OBJECT;
-use crate::grid::{Extent, Vector};
-use crate::id::{EntityId, KindId};
-use crate::project::{Edit, Entity, EntityKind, EntitySprite, LevelEdit};
-use crate::tileset::Tile;
+use super::plain_object::kind_or_new;
+use super::pointer::{Pointer, snapped, working_layer};
+use crate::editor::model::{Context, Ink, SelectionAction};
+use crate::formats::tiled::{ObjectTemplate, PLAIN_OBJECT};
+use crate::formats::without_diagonal_flip;
+use crate::grid::{Cell, CellSize, Vector};
+use crate::id::EntityId;
+use crate::project::{Edit, Entity, EntitySprite, Layer, LevelEdit};
 
-/// The tile that a click with the Brush would put down as an object.
-pub fn tile_to_place(press: Pointer, cx: &Context) -> Option<Tile> {
-    let is_tiled_map = cx.source?.file_of(cx.level().id).is_some();
-    let stamp = cx.workspace.brush.ink.tiles()?;
-    let is_one_tile = stamp.size.area() == 1;
-    let places =
-        is_tiled_map && is_one_tile && cx.selected_layer()?.holds_entities() && !press.is_secondary();
-    stamp.all_tiles().next().filter(|_| places)
+/// Whether the Brush puts down objects, and the Eraser removes them.
+pub fn is_on_brush(cx: &Context) -> bool {
+    let ink = &cx.workspace.brush.ink;
+    let is_on_entity_layer = cx.selected_layer().is_some_and(Layer::holds_entities);
+    ink.is_template() || (is_on_entity_layer && ink.single_tile().is_some())
 }
 
 pub fn begin(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
+    if press.is_secondary() {
+        return erase(press, cx);
+    }
     let (edits, entity) = placing(press, cx)?;
     cx.emit(Edit::Named("place object", edits));
     cx.emit(SelectionAction::SetEntities([entity.id].into()));
     Some(objects::carry(vec![entity], press, cx))
 }
 
-/// The edits that put the object down, and the object. As in Tiled, it has its tile's size and class.
-pub fn placing(press: Pointer, cx: &Context) -> Option<(Vec<Edit>, Entity)> {
-    let project = cx.project();
-    let tile = tile_to_place(press, cx)?;
-    let class = project.tile_info(tile).map(|info| info.name.as_str()).filter(|name| !name.is_empty());
-    let name = class.unwrap_or(PLAIN_OBJECT);
-    let mut edits = Vec::new();
-    let kind = if let Some(kind) = project.kind_named(name) {
-        kind.id
-    } else {
-        let id = KindId::unused(name, |id| project.kind(id).is_some());
-        edits.push(Edit::PutKind(Box::new(EntityKind { id, ..EntityKind::new(name) })));
-        id
-    };
+/// Removes the object under the pointer.
+pub fn erase(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
+    let (_, entity) = entity_at(cx, press)?;
+    cx.edit_level(LevelEdit::RemoveEntities(vec![entity.id]));
+    None
+}
 
-    let pixels = cx.art.sheets.locate(tile)?.0.tile_size().to_f64();
-    let cell_size = cx.level().cell_size.to_f64();
-    let size = Extent::new(pixels.width / cell_size.width, pixels.height / cell_size.height);
+/// The edits that put the object down, and the object as it stands on the cell's bottom-left corner, like a painted
+/// tile. With Ctrl, the edits move it by as much as the pointer is from the middle of the cell.
+pub fn placing(press: Pointer, cx: &Context) -> Option<(Vec<Edit>, Entity)> {
+    let level = cx.level();
+    let layer = working_layer(cx);
+    let mut edits = Vec::new();
+    let object = object_on_brush(cx, &mut edits)?;
     let cell = press.cell(cx);
-    // It stands on the cell's bottom-left corner, as a painted tile would.
-    let position = cell.point() + Vector::new(0.0, 1.0 - size.height);
-    let entity = Entity {
-        position,
-        size,
-        sprite: EntitySprite::Own(tile),
-        ..Entity::new(EntityId::random(), kind, cell)
-    };
-    let put = LevelEdit::PutEntities { layer: cx.workspace.layers.selected, entities: vec![entity.clone()] };
-    edits.push(put.in_level(cx.level().id));
+    let position = cell.point() + Vector::new(0.0, 1.0 - object.size.height);
+    let entity = without_diagonal_flip(Entity { id: EntityId::random(), position, ..object }, level);
+    let mut placed = entity.clone();
+    if press.command {
+        placed.position += snapped(press.on(level, layer) - cell.centre(), press.snap_step(level, 1.0));
+    }
+    let put = LevelEdit::PutEntities { layer: layer.map(|layer| layer.id), entities: vec![placed] };
+    edits.push(put.in_level(level.id));
     Some((edits, entity))
+}
+
+/// As in Tiled, a tile's object has its size and its class. A class that is no kind yet is added to `edits`.
+fn object_on_brush(cx: &Context, edits: &mut Vec<Edit>) -> Option<Entity> {
+    let project = cx.project();
+    let ink = &cx.workspace.brush.ink;
+    if let Ink::Stamp(stamp) = ink
+        && let Some(template) = ObjectTemplate::in_stamp(stamp)
+    {
+        return Some(template.instance(project, cx.level()));
+    }
+    let tile = ink.single_tile()?;
+    let class = project.tile_info(tile).map(|info| info.name.as_str()).filter(|name| !name.is_empty());
+    let kind = kind_or_new(class.unwrap_or(PLAIN_OBJECT), project, edits);
+    let pixels = tile.flips.turn_pixel_size(cx.art.sheets.locate(tile)?.0.tile_size());
+    Some(Entity {
+        size: cx.level().cell_size.extent_to_cells(pixels.to_f64()),
+        sprite: EntitySprite::Own(tile),
+        ..Entity::new(EntityId(0), kind, Cell::ZERO)
+    })
 }

@@ -1,17 +1,19 @@
-//! What shows of entities only in the editor: shapes, handles, references and the points in fields.
+//! What shows of entities only in the editor: shapes, text, handles, references and the points in fields.
 
 use eframe::egui::{self, Pos2, Stroke, StrokeKind, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::canvas::Canvas;
-use super::shapes;
+use super::input::SLACK;
+use super::{shapes, text};
 use crate::editor::model::{Context, Spot, Target, Tool, kind_colour};
 use crate::editor::render::CellLens;
-use crate::editor::tools;
+use crate::editor::tools::{self, Grip};
 use crate::editor::ui::theme;
 use crate::field::{Field, FieldType, Fields};
-use crate::grid::{Extent, Outline, Shape, Vector, rotated};
-use crate::project::{Entity, Layer};
+use crate::formats::tiled::{TextObject, object_name};
+use crate::grid::{Extent, Outline, Point, Shape, Vector};
+use crate::project::{Entity, Layer, Pose};
 
 /// With cells narrower than this many points, shapes are left out.
 const SMALLEST_CELL_FOR_SHAPES: f32 = 2.5;
@@ -30,13 +32,19 @@ pub fn paint(canvas: &Canvas, cx: &Context) {
         }
     }
     paint_references(canvas, cx);
-    for (layer, entity) in cx.workspace.selection.entities().iter().take(MAX_DRAWN) {
-        paint_selected(canvas.ui, canvas.cells_of(level.layer(*layer)), entity, cx.workspace.brush.tool);
+    for (index, (layer, entity)) in cx.workspace.selection.entities().iter().take(MAX_DRAWN).enumerate() {
+        let lens = canvas.cells_of(level.layer(*layer));
+        let pose = cx.pose(*layer, entity);
+        shapes::edge(canvas.ui, lens, &shown_edge(pose), theme::ACCENT);
+        if cx.workspace.brush.tool == Tool::Objects && index < tools::MAX_WITH_HANDLES {
+            paint_handles(canvas.ui, lens, pose, index == 0);
+        }
+        paint_points(canvas.ui, lens, &entity.fields, Some(lens.point(pose.shown(entity.centre()))));
     }
     paint_points(canvas.ui, canvas.cells(), &level.fields, None);
 }
 
-/// An entity with no sprite is drawn as its shape, with the name of its kind.
+/// An entity with no sprite is drawn as its text, or as its shape with its name or that of its kind.
 fn paint_spriteless(canvas: &Canvas, layer: &Layer) {
     let &Canvas { ui, project, .. } = canvas;
     let lens = canvas.cells_of(Some(layer));
@@ -46,45 +54,59 @@ fn paint_spriteless(canvas: &Canvas, layer: &Layer) {
     let has_no_sprite =
         |entity: &&Entity| project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)).is_none();
     for entity in layer.entities().within(lens.visible()).filter(has_no_sprite).take(MAX_DRAWN) {
-        let outline = shown_outline(entity);
-        let name = project.kind_name(entity.kind);
-        let colour = kind_colour(name);
-        if matches!(outline.shape, Shape::Box | Shape::Ellipse) {
+        if let Some(words) = TextObject::of(entity).filter(|text| entity.visible && !text.words.is_empty()) {
+            text::paint(ui, lens, entity, &words, entity.opacity * canvas.level.style_of(layer).opacity);
+            continue;
+        }
+        let edge = shown_edge(project.pose(entity, lens.cell_size));
+        let kind = project.kind_name(entity.kind);
+        let colour = kind_colour(kind);
+        if matches!(entity.shape, Shape::Box | Shape::Ellipse) {
             // The edge ends where it starts, and a polygon must not repeat a point.
-            let points = outline.edge().into_iter().skip(1).map(|point| lens.point(point)).collect();
+            let points = edge.iter().skip(1).map(|&point| lens.point(point)).collect();
             ui.painter().add(egui::Shape::convex_polygon(points, colour.gamma_multiply(0.18), Stroke::NONE));
         }
-        shapes::outline(ui, lens, &outline, colour);
+        shapes::edge(ui, lens, &edge, colour);
         if lens.cell_points() >= SMALLEST_CELL_FOR_NAMES {
-            shapes::tag(ui, lens.point(outline.control_points()[0]) - vec2(0.0, 3.0), name, colour);
+            let name = Some(object_name(entity)).filter(|name| !name.is_empty()).unwrap_or(kind);
+            let corner = if entity.shape == Shape::Ellipse { entity.position } else { edge[0] };
+            shapes::tag(ui, lens.point(corner) - vec2(0.0, 3.0), name, colour);
         }
     }
 }
 
-/// The entity's outline as it is rotated. A point is a small ring.
-fn shown_outline(entity: &Entity) -> Outline {
-    if entity.size == Extent::zero() {
-        let position = entity.position - Vector::splat(POINT_RING / 2.0);
-        return Outline { position, size: Extent::splat(POINT_RING), shape: Shape::Ellipse };
+/// A point is a small ring.
+fn shown_edge(pose: Pose) -> Vec<Point> {
+    if pose.entity.size != Extent::zero() {
+        return pose.edge();
     }
-    if entity.rotation == 0.0 {
-        return entity.outline();
-    }
-    let rotate = |point| entity.position + rotated(point - entity.position, entity.rotation);
-    let edge: Vec<_> = entity.outline().edge().into_iter().map(rotate).collect();
-    Outline::through(&edge, &Shape::Path(Vec::new()))
+    let position = pose.entity.position - Vector::splat(POINT_RING / 2.0);
+    Outline { position, size: Extent::splat(POINT_RING), shape: Shape::Ellipse }.edge()
 }
 
-fn paint_selected(ui: &Ui, lens: CellLens, entity: &Entity, tool: Tool) {
-    let outline = entity.outline();
-    shapes::outline(ui, lens, &outline, theme::ACCENT);
-    if tool == Tool::Objects {
-        for handle in tools::handles(&outline) {
-            let square = egui::Rect::from_center_size(lens.point(handle), HANDLE_SIZE);
-            ui.painter().rect(square, 1, theme::TEXT, (1.0, theme::WELL), StrokeKind::Outside);
+fn paint_handles(ui: &Ui, lens: CellLens, pose: Pose, has_knob: bool) {
+    let painter = ui.painter();
+    let rim = Stroke::new(1.0, theme::WELL);
+    for handle in tools::handles(pose, (SLACK / lens.lens.zoom).into(), has_knob) {
+        let at = lens.point(handle.at);
+        match handle.grip {
+            Grip::Edge(_) => {
+                painter.rect(
+                    egui::Rect::from_center_size(at, HANDLE_SIZE),
+                    1,
+                    theme::TEXT,
+                    rim,
+                    StrokeKind::Outside,
+                );
+            }
+            Grip::Vertex(_) => _ = painter.circle(at, 4.5, theme::TEXT, rim),
+            Grip::Midpoint(_) => _ = painter.circle(at, 3.0, theme::WELL, (1.5, theme::ACCENT)),
+            Grip::Knob => {
+                painter.circle(at, 7.0, theme::ACCENT, rim);
+                shapes::badge_icon(ui, at, Icon::RotateCw, 10.0);
+            }
         }
     }
-    paint_points(ui, lens, &entity.fields, Some(lens.point(entity.centre())));
 }
 
 fn paint_references(canvas: &Canvas, cx: &Context) {

@@ -1,19 +1,19 @@
 //! Draws what a click would do, and the outline of a gesture that is going on.
 
-use eframe::egui::{self, Color32, Mesh, Ui, vec2};
+use eframe::egui::{self, Color32, CursorIcon, Mesh, Ui, vec2};
 
 use super::canvas::Canvas;
 use super::shapes;
 use super::tints::terrain_colour;
 use crate::editor::model::{Art, Context, Tool, kind_colour};
 use crate::editor::render::{CellLens, mean_colour};
-use crate::editor::tools::{self, Pointer};
+use crate::editor::tools::{self, Grip, Pointer};
 use crate::editor::ui::{theme, widgets};
 use crate::field::FieldType;
-use crate::grid::{Cell, Outline, Rect};
+use crate::grid::{Cell, Outline, Rect, Shape};
 use crate::project::{Edit, Entity, LevelEdit, ONE_CELL};
 use crate::scene::placed_on_cell;
-use crate::tileset::Tile;
+use crate::tileset::{Flips, Tile};
 
 /// No more entities than this are drawn. Past this many cells of one tile, its mean colour stands in.
 const MAX_DRAWN: usize = 2048;
@@ -59,8 +59,16 @@ fn outline_cells(canvas: &Canvas, cx: &Context, cells: Rect) {
 }
 
 fn outline_entity_under(canvas: &Canvas, cx: &Context, pointer: Pointer) {
-    if let Some((layer, entity)) = tools::entity_at(cx, pointer) {
-        shapes::outline(canvas.ui, canvas.cells_of(Some(layer)), &entity.outline(), theme::TEXT);
+    if cx.workspace.selection.pick.is_none()
+        && let Some(held) = tools::handle_at(cx, pointer)
+    {
+        canvas.ui.ctx().set_cursor_icon(if held.grip == Grip::Knob {
+            CursorIcon::Grab
+        } else {
+            CursorIcon::Crosshair
+        });
+    } else if let Some((layer, entity)) = tools::entity_at(cx, pointer) {
+        shapes::edge(canvas.ui, canvas.cells_of(Some(layer)), &cx.pose(layer.id, entity).edge(), theme::TEXT);
     }
 }
 
@@ -104,10 +112,22 @@ fn paint_tiles(ui: &Ui, lens: CellLens, art: &Art, tile: Tile, cells: &[Cell]) {
 
 fn paint_entity(ui: &Ui, lens: CellLens, cx: &Context, entity: &Entity) {
     let project = cx.project();
-    match project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)) {
-        Some(tile) if entity.size == ONE_CELL => paint_standing(ui, lens, cx.art, tile, entity.cell()),
-        Some(tile) => cx.art.stretch_tile(ui.painter(), tile, lens.bounds(&entity.outline()), FADED),
-        None => shapes::outline(ui, lens, &entity.outline(), kind_colour(project.kind_name(entity.kind))),
+    let pose = project.pose(entity, lens.cell_size);
+    match pose.sprite {
+        Some(tile) if entity.size == ONE_CELL && entity.sprite.own().is_none() => {
+            paint_standing(ui, lens, cx.art, tile, entity.cell());
+        }
+        Some(tile) if entity.rotation.rem_euclid(90.0) == 0.0 => {
+            let quarter_turns = (entity.rotation.rem_euclid(360.0) / 90.0) as usize;
+            let turned = (0..quarter_turns).fold(tile, |tile, _| tile.flipped(Flips::CLOCKWISE));
+            cx.art.stretch_tile(
+                ui.painter(),
+                turned,
+                lens.bounds(&Outline::through(&pose.edge(), &Shape::Box)),
+                FADED,
+            );
+        }
+        _ => shapes::edge(ui, lens, &pose.edge(), kind_colour(project.kind_name(entity.kind))),
     }
 }
 

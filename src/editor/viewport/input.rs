@@ -6,7 +6,7 @@ use crate::editor::render::Lens;
 use crate::editor::tools::{Button, Pointer, ToolInput};
 
 /// How many points a click may miss by.
-const SLACK: f32 = 7.0;
+pub const SLACK: f32 = 7.0;
 
 /// Where a press counts as being on the map.
 pub struct PressArea<'a> {

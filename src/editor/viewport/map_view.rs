@@ -6,6 +6,7 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::{self, CursorIcon, Key, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::canvas::Canvas;
+use super::context_menu::ContextMenu;
 use super::input::{self, PressArea};
 use super::minimap::Minimap;
 use super::navigator::{Navigator, PanWith};
@@ -61,6 +62,7 @@ pub struct MapView {
     /// Where the player was when the camera last looked.
     last_player_position: Option<Point>,
     heat: HeatCache,
+    menu: ContextMenu,
 }
 
 /// The camera.
@@ -168,6 +170,8 @@ impl MapView {
         if tool == Tool::Pan {
             play_overlays::inspect_clicked_entity(response, lens, cx);
         }
+
+        self.menu.show(ui, response, lens, cx);
 
         let cursor = cursor_on(level, lens, response);
         let press_area = PressArea {

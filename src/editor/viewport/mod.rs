@@ -2,6 +2,7 @@
 
 mod analysis_overlays;
 mod canvas;
+mod context_menu;
 mod entities;
 mod ghost;
 mod guides;
@@ -13,6 +14,7 @@ mod play_hud;
 mod play_overlays;
 mod run_trace;
 mod shapes;
+mod text;
 mod tints;
 mod world;
 

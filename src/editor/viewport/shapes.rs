@@ -22,9 +22,12 @@ pub fn line(ui: &Ui, lens: CellLens, points: &[Point], stroke: impl Into<Stroke>
 }
 
 pub fn outline(ui: &Ui, lens: CellLens, outline: &Outline, colour: Color32) {
-    let edge = outline.edge();
-    line(ui, lens, &edge, (OUTLINE_WIDTH + 2.0, theme::WELL.gamma_multiply(0.6)));
-    line(ui, lens, &edge, (OUTLINE_WIDTH, colour));
+    edge(ui, lens, &outline.edge(), colour);
+}
+
+pub fn edge(ui: &Ui, lens: CellLens, edge: &[Point], colour: Color32) {
+    line(ui, lens, edge, (OUTLINE_WIDTH + 2.0, theme::WELL.gamma_multiply(0.6)));
+    line(ui, lens, edge, (OUTLINE_WIDTH, colour));
 }
 
 pub fn arrow(ui: &Ui, from: Pos2, to: Pos2, colour: Color32) {

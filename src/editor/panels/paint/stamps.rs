@@ -18,11 +18,11 @@ const MAX_SHOWN: Size = Size::square(24);
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let stamps = &cx.project().stamps;
-    if stamps.is_empty() {
+    if stamps.iter().all(|stamp| stamp.is_template) {
         return;
     }
     let on_brush = match &cx.workspace.brush.ink {
-        Ink::Stamp(held) => stamps.iter().position(|stamp| stamp.name == held.name),
+        Ink::Stamp(held) => stamps.iter().position(|stamp| stamp.name == held.name && !stamp.is_template),
         Ink::Terrain(_) | Ink::Wang(_) | Ink::Entity(_) => None,
     };
     widgets::section(ui, "Stamps", |ui| {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         }
     });
     ui.horizontal_wrapped(|ui| {
-        for (index, stamp) in stamps.iter().enumerate() {
+        for (index, stamp) in stamps.iter().enumerate().filter(|(_, stamp)| !stamp.is_template) {
             let outline = if on_brush == Some(index) { theme::ACCENT } else { theme::CONTROL };
             stamp_button(ui, cx, stamp, outline);
         }

@@ -5,17 +5,22 @@ use std::collections::BTreeSet;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 
+use super::placement::{Rows, Unit};
+use super::text::TextProperties;
 use crate::editor::controls::fields::{self, SharedField};
 use crate::editor::controls::small_command;
 use crate::editor::model::{BrushAction, Command, Context, FieldHolder, Ink, SelectionCommand};
 use crate::editor::ui::widgets;
-use crate::grid::{Extent, MAX_SIDE, Point};
-use crate::id::{EntityId, LayerId, LevelId};
-use crate::project::{Edit, Entity, LevelEdit};
+use crate::formats::FileView;
+use crate::id::{EntityId, LevelId};
+use crate::project::Entity;
 
 #[derive(Default)]
 pub struct EntityProperties {
     summary: Option<Summary>,
+    /// Until one is chosen, positions are in pixels in another editor's project, and otherwise in cells.
+    unit: Option<Unit>,
+    text: TextProperties,
 }
 
 /// What the selected entities have in common. Every entity of a level may be selected, so this is worked out
@@ -27,8 +32,7 @@ struct Summary {
     holder: FieldHolder,
     fields: Vec<SharedField>,
     are_one_kind: bool,
-    /// Only entities that came from another editor's file can be rotated.
-    are_all_imported: bool,
+    view: FileView,
 }
 
 impl Summary {
@@ -40,7 +44,7 @@ impl Summary {
             holder: FieldHolder::Entities(selected(cx).map(|entity| entity.id).collect()),
             fields: fields::shared_fields(selected(cx).map(|entity| cx.project().fields_of(entity))),
             are_one_kind: selected(cx).all(|entity| entity.kind == first.kind),
-            are_all_imported: selected(cx).all(|entity| entity.foreign.is_some()),
+            view: FileView::of(cx.project()),
         }
     }
 
@@ -58,24 +62,16 @@ impl EntityProperties {
         let summary = self.summary.get_or_insert_with(|| Summary::of(cx, first));
 
         header(ui, cx, first, summary);
-        box_rows(ui, cx, first);
-        if summary.are_all_imported {
-            rotation_row(ui, cx, first);
-        }
-        layer_row(ui, cx, *first_layer);
+        self.text.show(ui, cx, first);
+        let unit =
+            self.unit.get_or_insert(if cx.project().is_imported() { Unit::Pixels } else { Unit::Cells });
+        Rows { cx, view: &summary.view, first, layer: *first_layer }.show(ui, unit);
         ui.push_id(first.id, |ui| fields::values(ui, cx, &summary.holder, &summary.fields));
-        if summary.are_one_kind && cx.project().fields_of(first).is_empty() {
-            widgets::hint(ui, "It has no fields. Edit its kind to add some.");
-        }
     }
 }
 
 fn selected<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Entity> + use<'a> {
     cx.workspace.selection.entities().iter().map(|(_, entity)| entity)
-}
-
-fn change_selected(cx: &Context, change: impl Fn(&Entity) -> Entity) {
-    cx.edit_level(LevelEdit::PutEntities { layer: None, entities: selected(cx).map(change).collect() });
 }
 
 fn header(ui: &mut Ui, cx: &Context, first: &Entity, summary: &Summary) {
@@ -92,60 +88,4 @@ fn header(ui: &mut Ui, cx: &Context, first: &Entity, summary: &Summary) {
             cx.emit(BrushAction::PickInk(Ink::Entity(first.kind)));
         }
     });
-}
-
-fn box_rows(ui: &mut Ui, cx: &Context, first: &Entity) {
-    let limit = f64::from(MAX_SIDE);
-    let mut position = first.position;
-    let mut size = first.size;
-    widgets::row(ui, "Position", "Of the top-left corner, in cells. The others move along", |ui| {
-        widgets::point(ui, "Position", [&mut position.x, &mut position.y], -limit..=limit, 0.1);
-    });
-    widgets::row(ui, "Size", "In cells", |ui| {
-        widgets::point(ui, "Size", [&mut size.width, &mut size.height], 0.0..=limit, 0.1);
-    });
-    if position != first.position || size != first.size {
-        change_selected(cx, |entity| following_first(entity, first, position, size));
-    }
-}
-
-/// An entity once the first selected one has taken a new position and size. It keeps its distance from the
-/// first, and takes over only the side that has changed.
-fn following_first(entity: &Entity, first: &Entity, position: Point, size: Extent) -> Entity {
-    let width = if size.width == first.size.width { entity.size.width } else { size.width };
-    let height = if size.height == first.size.height { entity.size.height } else { size.height };
-    let own_position = position + (entity.position - first.position);
-    entity.clone().with_outline(entity.outline().stretched(own_position, Extent::new(width, height)))
-}
-
-fn rotation_row(ui: &mut Ui, cx: &Context, first: &Entity) {
-    widgets::row(ui, "Rotation", "In degrees, clockwise", |ui| {
-        let mut rotation = first.rotation;
-        if widgets::number(ui, "Rotation", &mut rotation, -360.0..=360.0).changed() {
-            change_selected(cx, |entity| Entity { rotation, ..entity.clone() });
-        }
-    });
-}
-
-fn layer_row(ui: &mut Ui, cx: &Context, first_layer: LayerId) {
-    let level = cx.level();
-    let entity_layers = level.layers.iter().rev().filter(|layer| layer.holds_entities());
-    let options: Vec<_> = entity_layers.map(|layer| layer.id).collect();
-    if options.len() <= 1 {
-        return;
-    }
-    widgets::row(ui, "Layer", "", |ui| {
-        let mut chosen = first_layer;
-        let layer_name = |id: &LayerId| level.layer(*id).map_or_else(String::new, |layer| layer.name.clone());
-        if widgets::choice(ui, "Entity layer", ui.available_width(), &mut chosen, options, layer_name) {
-            move_to_layer(cx, chosen);
-        }
-    });
-}
-
-fn move_to_layer(cx: &Context, layer: LayerId) {
-    let level = cx.level().id;
-    let remove = LevelEdit::RemoveEntities(selected(cx).map(|entity| entity.id).collect());
-    let put = LevelEdit::PutEntities { layer: Some(layer), entities: selected(cx).cloned().collect() };
-    cx.emit(Edit::Named("move to layer", vec![remove.in_level(level), put.in_level(level)]));
 }

@@ -2,7 +2,9 @@
 
 mod entities;
 mod kind;
+mod placement;
 mod shapes;
+mod text;
 mod tile;
 
 use eframe::egui::Ui;

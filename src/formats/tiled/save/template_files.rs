@@ -10,15 +10,13 @@ use super::describer::Describer;
 use super::instances::ids_of;
 use super::new_ids::ObjectIds;
 use super::output::Output;
-use super::properties::{patch_node, take_list};
+use super::properties::patch_node;
 use super::text::{Dialect, List, NodeText};
 use super::tilesets::TilesetSaver;
 use crate::error::{Context, Result, error};
-use crate::formats::shared::{
-    SourceFile, ensure_extension, folder_of, reference, relate_file_properties, resolve_file_properties,
-};
+use crate::formats::shared::{SourceFile, ensure_extension, folder_of, reference};
 use crate::formats::tiled::gid;
-use crate::formats::tiled::node::{Node, Take, items, node};
+use crate::formats::tiled::node::{Node, Take, node};
 use crate::formats::tiled::numbering::{GlobalIds, TilesetEntry, TilesetPlace};
 use crate::formats::tiled::object_templates::{ObjectTemplate, detached};
 use crate::formats::tiled::read::parse_template;
@@ -69,7 +67,6 @@ impl TilesetSaver<'_> {
         let mut before =
             old.map(|old| self.describe(old, &self.source.baseline)).transpose()?.unwrap_or_default();
         let mut after = self.describe(template, self.project)?;
-        self.move_paths_into_template(template, &before, &mut after)?;
         after.extend(numbered.as_ref().map(|numbered| ("gid".into(), numbered.gid.into())));
 
         let file = if let Some(stored) = self.source.templates.get(template.file) {
@@ -115,25 +112,6 @@ impl TilesetSaver<'_> {
         let mut object = describer.object(&detached(template.entity))?;
         object.discard(&["id", "x", "y"]);
         Ok(object)
-    }
-
-    /// A path that the template did not have came from an instance, and counts from the folder of that one's map.
-    fn move_paths_into_template(
-        &self,
-        template: ObjectTemplate,
-        before: &Node,
-        after: &mut Node,
-    ) -> Result<()> {
-        let map = self.source.map_path(template.measure(self.project).id).unwrap_or(&self.source.path);
-        let mut properties = take_list(after, "properties");
-        for property in &mut properties {
-            if items(before, "properties").iter().all(|old| old.as_object() != Some(property)) {
-                resolve_file_properties(property, &folder_of(map)?);
-                relate_file_properties(property, &folder_of(template.file)?);
-            }
-        }
-        after.extend(node(json!({"properties": properties})));
-        Ok(())
     }
 }
 
