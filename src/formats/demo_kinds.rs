@@ -14,10 +14,19 @@ use crate::tileset::Tileset;
 
 /// The edits that give a project the built-in kinds which generated `entities` have, with their sprites.
 pub fn kinds_for_generated(project: &Project, level: &Level, entities: &[Entity]) -> Result<Vec<Edit>> {
+    demo_kinds_for(project, level, |id| entities.iter().any(|entity| entity.kind == id))
+}
+
+/// The edits that give a project the built-in kinds which are wanted, with their sprites.
+pub fn demo_kinds_for(
+    project: &Project,
+    level: &Level,
+    is_wanted: impl Fn(KindId) -> bool,
+) -> Result<Vec<Edit>> {
     let (tilesets, kinds) = builtin_kinds()?;
     let lacks_demo = project.kind(PLAYER).is_none();
     let mut edits = Vec::new();
-    for demo in kinds.into_iter().filter(|demo| entities.iter().any(|entity| entity.kind == demo.id)) {
+    for demo in kinds.into_iter().filter(|demo| is_wanted(demo.id)) {
         let kind = match project.kind(demo.id) {
             None => with_unused_name(demo, project),
             // Another editor's class of that name keeps its fields, and its own objects keep their looks.

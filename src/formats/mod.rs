@@ -23,11 +23,11 @@ pub mod text;
 pub mod tiled;
 
 pub use companion::without_diagonal_flip;
-pub use demo_kinds::{kinds_for_generated, playable};
+pub use demo_kinds::{demo_kinds_for, kinds_for_generated, playable};
 pub use file_view::FileView;
 pub use format::Format;
 pub use missing::{missing_files, project_problems};
-pub use new_project::{new_project, project_from_preset};
+pub use new_project::{empty_project, new_project, project_from_preset};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{

@@ -36,6 +36,8 @@ pub struct Preserved {
     pub selection: Option<Rect>,
     /// The smallest size that the level can have.
     pub size: Size,
+    /// The size that the level has now.
+    pub present_size: Size,
     /// The cells that cannot be carved, with the terrain that generators are to see on them.
     pub cells: Vec<(Cell, TerrainCode)>,
     /// The generated terrain to put back on those cells afterwards.
@@ -81,6 +83,7 @@ impl Preserved {
         preserved.take_entities(project, level, &stays);
         preserved.take_tiles(level, &stays);
         preserved.plan = level.plan.filter_rooms(|&room| stays.get(room.centre()).then_some(room));
+        preserved.present_size = level.size;
         preserved.size = if selection.is_some() { level.size } else { preserved.size_to_hold(level) };
         Ok(preserved)
     }

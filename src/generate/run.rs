@@ -7,6 +7,7 @@ use super::generator::Generator;
 use super::job::{Catalogue, Job, Outcome};
 use super::preserve::Preserved;
 use super::progress::Progress;
+use super::settings::ROOMS;
 use crate::error::{Error, Result, error};
 use crate::project::{Generated, Recipe};
 
@@ -48,6 +49,22 @@ impl Job<'_> {
         match best {
             Some(best) if !preserved.is_empty() => Ok(best.outcome),
             _ => Err(self.no_sound_level()),
+        }
+    }
+
+    /// Like [`Self::run`], but with fewer rooms if the recipe's own size has no space for them all. The outcome's
+    /// recipe says how many there are.
+    pub fn run_with_rooms_that_fit(self) -> Result<Outcome> {
+        let mut recipe = self.recipe.clone();
+        loop {
+            let outcome = Job { recipe: &recipe, ..self }.run();
+            let rooms = ROOMS.value_in(&recipe);
+            if outcome.is_ok() || recipe.size().is_none() || rooms <= ROOMS.min {
+                return outcome;
+            }
+            // This fails if the run was cancelled.
+            self.progress.report(0..1, 0, 1)?;
+            recipe.settings.insert(ROOMS.key.into(), rooms * 3 / 4);
         }
     }
 

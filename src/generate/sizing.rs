@@ -57,7 +57,11 @@ impl Dimensions {
         let pinned_area: i64 =
             preserved.pins.iter().map(|pin| pin.grown(clearance).size().area() as i64).sum();
         let area = room_count as i64 * footprint.area + pinned_area;
-        let size = level_size(settings, footprint, area)?.max(preserved.size);
+        let mut size = level_size(settings, footprint, area)?;
+        // A level that is asked to keep its size does, even if its hand work leaves no margin.
+        if Size::new(settings.get(&WIDTH), settings.get(&HEIGHT)) != preserved.present_size {
+            size = size.max(preserved.size);
+        }
         let size = Size::new(size.width.min(MAX_SIDE), size.height.min(MAX_SIDE));
         Ok(Self { size, inner: size.rect().grown(-MARGIN), room_count })
     }

@@ -19,6 +19,12 @@ impl Level {
         let shift = self.cell_size.offset_of(steps);
         self.size = bounds.size();
         self.position -= shift;
+        // The size is now the designer's choice, which a reroll keeps.
+        if let Some(recipe) = &mut self.recipe
+            && bounds.size() != old_bounds.size()
+        {
+            recipe.set_size(Some(bounds.size()));
+        }
         self.validate_measures()?;
         for layer in &self.layers {
             if let Some(grid) = layer.grid() {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::level::Level;
 use super::model::{HALLWAY, Project, ROOM};
-use crate::id::TilesetId;
-use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, Terrain, TerrainCode};
+use crate::id::{KindId, TilesetId};
+use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, Terrain, TerrainCode, Value};
 use crate::tileset::Tile;
 
 impl Project {
@@ -37,8 +37,8 @@ impl Project {
         used
     }
 
-    /// The terrains that the palette offers. An import has terrains of its own, and the two for generators join
-    /// them only once rules read them or a level has them.
+    /// The terrains that the palette offers. An import and a project that started empty have terrains of their own,
+    /// and the two for generators join them only once rules read them or a level has them.
     pub fn paintable_terrains(&self) -> Vec<&Terrain> {
         let terrains = &self.rules.terrains;
         let has_imported_terrains =
@@ -47,7 +47,33 @@ impl Project {
         let is_for_dungeons = !has_imported_terrains && !self.is_imported();
         let offers_ground =
             is_for_dungeons || rules_read_ground || self.levels.iter().any(|level| level.has_ground());
-        terrains.iter().filter(|terrain| offers_ground || !is_ground(terrain.code)).collect()
+        // A project that started empty lacks the demo's player, whom Play only lends it.
+        let is_own_work = is_for_dungeons && self.kind(KindId::from_name("player")).is_none();
+        let is_offered = |terrain: &&Terrain| match terrain.code {
+            ROOM if is_own_work => self.has_drawn_rooms() || self.has_only_plain_ground(),
+            HALLWAY if is_own_work => self.has_dungeon_ground(),
+            code => offers_ground || !is_ground(code),
+        };
+        terrains.iter().filter(is_offered).collect()
+    }
+
+    /// Whether a level was generated, or a list draws whatever can be walked on.
+    fn has_dungeon_ground(&self) -> bool {
+        self.levels.iter().any(|level| level.recipe.is_some())
+            || self.rules.lists.iter().any(|list| list.on.contains(&Value::Walkable))
+    }
+
+    /// Whether rooms have a look or a use yet.
+    pub(super) fn has_drawn_rooms(&self) -> bool {
+        let Some(room) = self.rules.terrain_coded(ROOM) else { return false };
+        self.has_dungeon_ground()
+            || self.rules.lists.iter().any(|list| list.on.contains(&Value::Terrain(room.id)))
+    }
+
+    /// Whether a level has ground while there are no terrains but the two for generators.
+    fn has_only_plain_ground(&self) -> bool {
+        self.rules.terrains.iter().all(|terrain| is_ground(terrain.code))
+            && self.levels.iter().any(|level| level.has_ground())
     }
 
     /// Whether a level or a stamp has this terrain, or generators need it.

@@ -19,7 +19,7 @@ impl Editor {
         let workspace = &mut self.open.workspace;
         match command {
             Command::New => self.confirm(Leaving::New),
-            Command::NewEmpty => self.confirm(Leaving::NewEmpty),
+            Command::NewEmpty => self.open_dialog(DialogRequest::NewProject),
             Command::Open => self.confirm(Leaving::Open(None)),
             Command::Quit => self.confirm(Leaving::Quit),
             Command::Recover => self.offer_recovery_or_say_so(),

@@ -6,13 +6,17 @@ use std::sync::Arc;
 use crate::editor::model::FileToLoad;
 use crate::editor::services::{Opened, Recovery};
 use crate::formats::Format;
+use crate::grid::{PixelSize, Size};
 use crate::id::LevelId;
 use crate::play::Run;
 
 /// Something that would discard the open project.
 pub enum Leaving {
     New,
-    NewEmpty,
+    NewEmpty {
+        size: Size,
+        cell_size: PixelSize,
+    },
     /// Opens the built-in project with this text.
     Example(&'static str),
     /// Without a file, a dialog asks for one.

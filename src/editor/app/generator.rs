@@ -1,12 +1,13 @@
 //! Running the generator, and the commands for its presets, pins and templates.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::editor::Editor;
-use crate::editor::model::{DialogRequest, GeneratorAction};
+use crate::editor::model::{DialogRequest, GeneratorAction, Pane};
 use crate::editor::services::GenerationOutcome;
 use crate::editor::ui::widgets::capitalised;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::formats::native::{self, Preset};
 use crate::grid::Rect;
 use crate::hash;
@@ -22,8 +23,16 @@ impl Editor {
     pub(super) fn on_generator(&mut self, action: GeneratorAction) -> Result<()> {
         match action {
             GeneratorAction::SetRecipe(recipe) => {
-                self.open.workspace.generator.recipe = recipe;
-                self.regenerate(None);
+                let generator = &mut self.open.workspace.generator;
+                let is_new_seed = recipe.seed != generator.recipe.seed;
+                generator.may_drop_rooms = is_new_seed;
+                generator.recipe = recipe;
+                // A stray click on a slider must not fill a hand-made level with rooms.
+                if is_new_seed || self.open.level().recipe.is_some() {
+                    self.regenerate(None);
+                } else {
+                    self.open.workspace.generator.refusal = None;
+                }
             }
             GeneratorAction::UsePreset(name) => self.use_preset(native::load_preset(Path::new(&name))?)?,
             GeneratorAction::ShowStage(stage) => self.open.workspace.generator.stage = stage,
@@ -34,6 +43,7 @@ impl Editor {
 
     /// If the project already has the level that the recipe gives, the designer wants another, so a seed is rolled.
     pub(super) fn generate_another(&mut self) {
+        self.open.workspace.generator.may_drop_rooms = true;
         let recipe = &mut self.open.workspace.generator.recipe;
         let levels = &self.open.document.project().levels;
         if levels.iter().any(|level| level.recipe.as_ref() == Some(recipe)) {
@@ -50,7 +60,15 @@ impl Editor {
             recipe.seed = hash::fresh();
         }
         let index = open.workspace.level_index();
-        open.services.generation.start(&self.workers, &open.document, index, recipe, selection);
+        let may_drop_rooms = open.workspace.generator.may_drop_rooms && selection.is_none();
+        open.services.generation.start(
+            &self.workers,
+            &open.document,
+            index,
+            recipe,
+            selection,
+            may_drop_rooms,
+        );
     }
 
     pub(super) fn cancel_generating(&mut self) {
@@ -72,21 +90,57 @@ impl Editor {
             Ok(mut generated) => {
                 if selection.is_some() {
                     generated.recipe.clone_from(&self.open.level().recipe);
+                } else if let Some(recipe) = &generated.recipe
+                    && self.open.workspace.generator.may_drop_rooms
+                {
+                    self.open.workspace.generator.recipe.settings.clone_from(&recipe.settings);
                 }
                 self.take_generated(generated)?;
             }
             Err(refusal) if selection.is_some() => return Err(refusal),
             // The refusal goes beside the sliders and not in a toast, since a drag may pass many values that do not work.
-            Err(refusal) => self.open.workspace.generator.refusal = Some(capitalised(&refusal.to_string())),
+            Err(refusal) => self.show_refusal(&refusal),
         }
         Ok(())
+    }
+
+    fn show_refusal(&mut self, refusal: &Error) {
+        let mut text = capitalised(&refusal.to_string());
+        if self.keeps_level_size() {
+            text.push_str(". Untick \"Keep the level's size\" to let it grow.");
+        }
+        self.open.workspace.generator.refusal = Some(text);
+        self.preferences.reveal(Pane::Generator);
+    }
+
+    fn keeps_level_size(&self) -> bool {
+        self.open.workspace.generator.recipe.size() == Some(self.open.level().size)
+    }
+
+    /// A project with no art at all gets the preset's look, since what is generated would not show otherwise.
+    fn look_for_empty_project(&self) -> Result<Option<Edit>> {
+        let project = self.open.project();
+        let has_art = project.tilesets.iter().any(|tileset| !tileset.is_builtin());
+        if has_art || !project.rules.lists.is_empty() || project.is_imported() {
+            return Ok(None);
+        }
+        let look = match &self.open.workspace.generator.preset_look {
+            Some(name) => native::load_look(Path::new(name))?,
+            None => native::default_look()?,
+        };
+        let keep_cells = Edit::SetCellSize(self.open.level().cell_size);
+        Ok(Some(Edit::Several(vec![Edit::Adopt(Arc::new(look)), keep_cells])))
     }
 
     fn take_generated(&mut self, generated: Generated) -> Result<()> {
         let old_size = self.open.level().size;
         self.open.workspace.generator.expect_recipe(generated.recipe.clone());
-        let mut edits =
-            formats::kinds_for_generated(self.open.project(), self.open.level(), &generated.entities)?;
+        let mut edits = Vec::from_iter(self.look_for_empty_project()?);
+        edits.extend(formats::kinds_for_generated(
+            self.open.project(),
+            self.open.level(),
+            &generated.entities,
+        )?);
         edits.push(LevelEdit::Generate(Box::new(generated)).in_level(self.open.workspace.level_id()));
         self.apply(&Edit::Named("generate", edits))?;
         if self.open.level().size != old_size {
@@ -104,9 +158,14 @@ impl Editor {
             self.adopt_named(look)?;
         }
         self.apply(&preset.additions_to(self.open.project()))?;
+        let kept_size = self.keeps_level_size().then_some(self.open.level().size);
         let generator = &mut self.open.workspace.generator;
+        generator.may_drop_rooms = true;
         generator.preset_look = preset.rules;
         generator.recipe = Recipe { seed: generator.recipe.seed, ..preset.recipe };
+        if kept_size.is_some() {
+            generator.recipe.set_size(kept_size);
+        }
         self.regenerate(None);
         Ok(())
     }

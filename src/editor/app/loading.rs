@@ -40,6 +40,7 @@ impl Editor {
             Loaded::AutotileSheet(tileset) => {
                 self.open_dialog(DialogRequest::FromSheet(Some(Box::new(tileset))))
             }
+            Loaded::GuessedSheet(plan) => self.open_dialog(DialogRequest::GuessedSheet(plan)),
             Loaded::Rules { look, file } => self.adopt(*look, &file)?,
             Loaded::Preset(preset) => self.use_preset(*preset)?,
             Loaded::Run(recording) => self.replay_opened(recording)?,

@@ -12,6 +12,7 @@ use crate::editor::services::{
 use crate::error::{Result, error};
 use crate::formats::in_place::Source;
 use crate::formats::{self, Guard, Sources};
+use crate::id::LevelId;
 use crate::project::{Document, Level, Project, TiledLevel};
 
 #[derive(Default)]
@@ -86,6 +87,8 @@ pub struct Playback {
     pub sound: SoundThread,
     /// The revision of the project that the game has.
     pub revision: u64,
+    /// The level that was shown when the game began.
+    pub level_before: LevelId,
 }
 
 pub struct OpenProject {

@@ -9,14 +9,12 @@ use super::file_tasks::{FilePurpose, FileTask, Leaving};
 use super::notices::PendingQuestion;
 use super::open_project::{OpenProject, ProjectFile};
 use super::queue::Queue;
-use crate::editor::model::{Pane, Report, Tool};
+use crate::editor::model::{Pane, Report};
 use crate::editor::services::{OpenSource, Opened, Workers};
 use crate::error::{Result, ensure};
 use crate::formats::{self, native};
-use crate::grid::{Grid, Size};
-use crate::project::{Generated, TiledLevel};
-
-const EMPTY_LEVEL: Size = Size::new(32, 24);
+use crate::grid::{PixelSize, Size};
+use crate::project::TiledLevel;
 
 impl Editor {
     /// Leaves the project, once any save has ended and unsaved changes have been asked about.
@@ -69,7 +67,7 @@ impl Editor {
         let opener = &mut self.files.opener;
         match leaving {
             Leaving::New => self.replace_project(new_dungeon()?, ProjectFile::default())?,
-            Leaving::NewEmpty => self.show_empty_project()?,
+            Leaving::NewEmpty { size, cell_size } => self.show_empty_project(size, cell_size)?,
             Leaving::Example(text) => {
                 let tiles = TiledLevel::new(native::parse_project(text, Path::new(""))?, 0)?;
                 self.replace_project(tiles, ProjectFile::default())?;
@@ -89,11 +87,10 @@ impl Editor {
         Ok(())
     }
 
-    fn show_empty_project(&mut self) -> Result<()> {
-        let blank = Generated::plain(Grid::new(EMPTY_LEVEL), Vec::new());
-        let project = formats::new_project(&blank, &native::default_look()?)?;
+    fn show_empty_project(&mut self, size: Size, cell_size: PixelSize) -> Result<()> {
+        let project = formats::empty_project(size, cell_size)?;
         self.replace_project(TiledLevel::new(project, 0)?, ProjectFile::default())?;
-        self.open.workspace.brush.tool = Tool::Brush;
+        self.preferences.reveal(Pane::Paint);
         self.open.workspace.view.grid = true;
         Ok(())
     }

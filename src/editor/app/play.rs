@@ -110,7 +110,11 @@ impl Editor {
         let own_sounds = game.tiled().project().sounds.clone();
         let sound = SoundThread::start(self.host.speakers(), own_sounds, self.workers.context());
         let open = &mut self.open;
-        open.playback = Some(Playback { sound, revision: open.document.revision() });
+        open.playback = Some(Playback {
+            sound,
+            revision: open.document.revision(),
+            level_before: open.workspace.level_id(),
+        });
         open.play.session = Some(Session::new(game, driver));
         open.play.inspected = None;
         open.workspace.selection.select_only(None);
@@ -133,8 +137,11 @@ impl Editor {
         open.play.log = session.game.lifecycle().into();
         if let Some(playback) = open.playback.take() {
             playback.sound.play(session.game.take_sounds());
+            if session.is_replay() {
+                self.show_level(playback.level_before);
+            }
         }
-        self.views.map.end_play(open.workspace.level_id());
+        self.views.map.end_play(self.open.workspace.level_id());
     }
 
     /// Plays one frame of the game, if one is running. A failure stops the game.
@@ -186,15 +193,18 @@ impl Editor {
         Ok(())
     }
 
-    /// The editor follows the player into another level.
+    /// The editor follows the player into another level. A replay may be of a level that the project lacks.
     fn show_level_of_game(&mut self) {
         let Some(session) = &self.open.play.session else { return };
         let tiles = session.game.tiled();
         let level = tiles.level().id;
-        if !session.is_replay() && level != self.open.workspace.level_id() {
-            self.open.tiling.keep_in_cache(tiles.clone());
-            self.show_level(level);
+        if level == self.open.workspace.level_id() || self.open.project().level(level).is_none() {
+            return;
         }
+        if !session.is_replay() {
+            self.open.tiling.keep_in_cache(tiles.clone());
+        }
+        self.show_level(level);
     }
 
     fn report_sound_problems(&mut self) {

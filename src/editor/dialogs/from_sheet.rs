@@ -1,4 +1,4 @@
-//! The dialog that makes rules from an autotile sheet: the designer picks a layout and its corner, and sees the result.
+//! The dialog that makes rules, or a whole terrain, from an autotile sheet. It shows what a layout gives at a corner.
 
 use std::sync::Arc;
 
@@ -10,12 +10,16 @@ use super::sheet_preview::SheetPreview;
 use super::{scope_choice, sheet_layout};
 use crate::editor::controls::sheet::SheetResponse;
 use crate::editor::controls::{self, describe};
-use crate::editor::model::{Art, Context, FileAction, FileToLoad, RuleAction};
+use crate::editor::model::{
+    Action, Art, BrushAction, Context, DialogRequest, FileAction, FileToLoad, Ink, RuleAction, TilesetDraft,
+};
 use crate::editor::services::Workers;
 use crate::editor::ui::widgets;
 use crate::error::{Error, Result};
-use crate::grid::Cell;
-use crate::project::{Edit, Scope};
+use crate::grid::{Cell, size_text};
+use crate::id::TilesetId;
+use crate::paint::Brush;
+use crate::project::{Edit, Scope, SheetTerrain};
 use crate::rules::{LAYOUTS, Look, MAIN_TERRAIN, RuleSet, SheetPlan, Value};
 use crate::tileset::Tileset;
 
@@ -29,9 +33,17 @@ const UNUSED_TILE_SHADE: Color32 = Color32::from_black_alpha(150);
 pub struct FromSheetDialog {
     /// There is no plan until there is a sheet.
     plan: Option<SheetPlan>,
+    new_terrain: NewTerrain,
+    is_guessed: bool,
     scope: Scope,
     images: DraftImages,
     preview: SheetPreview,
+}
+
+/// The terrain that is made for the tiles, in place of those that the plan names.
+struct NewTerrain {
+    is_wanted: bool,
+    is_walkable: bool,
 }
 
 impl FromSheetDialog {
@@ -43,9 +55,22 @@ impl FromSheetDialog {
         });
         Self {
             plan,
+            new_terrain: NewTerrain { is_wanted: false, is_walkable: true },
+            is_guessed: false,
             scope: scope_choice::usual_scope(cx.project()),
             images: DraftImages::new(workers),
             preview: SheetPreview::new(workers),
+        }
+    }
+
+    /// Starts on a guess, ready to make a terrain that is named after the sheet.
+    pub fn guessed(mut plan: SheetPlan, workers: &Workers, cx: &Context) -> Self {
+        plan.name = cx.project().unused_terrain_name(&plan.tileset.name);
+        Self {
+            plan: Some(plan),
+            new_terrain: NewTerrain { is_wanted: true, is_walkable: true },
+            is_guessed: true,
+            ..Self::new(None, workers, cx)
         }
     }
 
@@ -94,22 +119,27 @@ impl FromSheetDialog {
             ui.allocate_ui(SHEET_SIZE, |ui| ui.vertical(|ui| corner_picker(ui, art, plan)));
             ui.vertical(|ui| preview_or_problem(ui, &self.preview, problem.as_ref()));
         });
-        settings(ui, cx.rules(), art, plan);
+        settings(ui, cx.rules(), art, plan, &mut self.new_terrain);
         scope_choice::show(ui, cx.project(), &mut self.scope);
+        ui.horizontal(|ui| cell_size_note(ui, cx, plan));
     }
 
     fn buttons(&self, ui: &mut Ui, cx: &Context) -> Next {
         let look = self.look().and_then(Result::ok);
-        let add = frame::accept_button(ui, "Add as a layer", look.is_some());
+        let label = if self.new_terrain.is_wanted { "Add as a terrain" } else { "Add as a layer" };
+        let add = frame::accept_button(ui, label, look.is_some());
         let replace = self.replace_button(ui, look.as_ref());
-        let cancel = ui.button("Cancel");
         if self.scope == Scope::ThisLevel {
-            widgets::hint(ui, "\"Replace all rules\" is for all levels only.");
+            widgets::hint(ui, "Replacing is for all levels only.");
         }
-        if widgets::from_right(ui, |ui| ui.button("Choose PNG…")).clicked() {
-            cx.emit(FileAction::Choose(FileToLoad::AutotileSheet));
-        }
+        let next = widgets::from_right(ui, |ui| self.buttons_from_right(ui, cx));
         let edit = match look {
+            Some(_) if add.clicked() && self.new_terrain.is_wanted => {
+                if let Err(refusal) = self.add_terrain(cx) {
+                    cx.emit(Action::Refuse(refusal));
+                }
+                return Next::Close;
+            }
             Some(look) if add.clicked() => {
                 Edit::AddRules { look: Arc::new(look), level: cx.level().id, scope: self.scope }
             }
@@ -117,11 +147,49 @@ impl FromSheetDialog {
                 look.rules.terrains.clone_from(&cx.rules().terrains);
                 Edit::Adopt(Arc::new(look))
             }
-            _ => return Next::close_if(cancel.clicked()),
+            _ => return next,
         };
         cx.emit(edit);
         cx.emit(RuleAction::SelectLastList);
         Next::Close
+    }
+
+    fn buttons_from_right(&self, ui: &mut Ui, cx: &Context) -> Next {
+        let mut next = Next::close_if(ui.button("Cancel").clicked());
+        if ui.button("Choose PNG…").clicked() {
+            cx.emit(FileAction::Choose(FileToLoad::AutotileSheet));
+        }
+        if let Some(plan) = self.plan.as_ref().filter(|_| self.is_guessed)
+            && ui.button("Plain tileset…").on_hover_text("Paint its tiles by hand, with no rules").clicked()
+        {
+            let tileset = Tileset { id: TilesetId::random(), ..plan.tileset.clone() };
+            cx.emit(DialogRequest::Tileset(Box::new(TilesetDraft {
+                tileset,
+                is_new: true,
+                sets_cell_size: true,
+            })));
+            next = Next::Close;
+        }
+        next
+    }
+
+    /// Adds the terrain, and gets ready to paint with it.
+    fn add_terrain(&self, cx: &Context) -> Result<()> {
+        let Some(plan) = &self.plan else { return Ok(()) };
+        let Some(sheet) = self.images.art().sheets.first_of(plan.tileset.id) else { return Ok(()) };
+        let terrain = SheetTerrain {
+            plan,
+            image_size: sheet.image_size(),
+            colour: plan.terrain_colour(&sheet.image).unwrap_or_default(),
+            is_walkable: self.new_terrain.is_walkable,
+        };
+        let (id, edit) = terrain.edit(cx.project(), cx.level().id, self.scope)?;
+        cx.emit(edit);
+        cx.emit(RuleAction::SelectLastList);
+        cx.emit(BrushAction::PickInk(Ink::Terrain(id)));
+        let tip = cx.workspace.brush.tip;
+        cx.emit(BrushAction::SetTip(Brush { size: tip.size.max(plan.layout.thinnest_stroke()), ..tip }));
+        Ok(())
     }
 
     /// All levels share one rule set, so it cannot be replaced for one level alone.
@@ -158,7 +226,7 @@ fn corner_picker(ui: &mut Ui, art: &Art, plan: &mut SheetPlan) {
         }
         shade_unused_tiles(ui, &sheet, plan);
     });
-    widgets::hint(ui, "Click the layout's top-left tile.");
+    widgets::hint(ui, "To move the layout, click its top-left tile.");
 }
 
 fn shade_unused_tiles(ui: &Ui, sheet: &SheetResponse, plan: &SheetPlan) {
@@ -182,14 +250,22 @@ fn preview_or_problem(ui: &mut Ui, preview: &SheetPreview, problem: Option<&Erro
 }
 
 /// Another layout, or another way of cutting the sheet, moves the corner to where the layout is likely to start.
-fn settings(ui: &mut Ui, rules: &RuleSet, art: &Art, plan: &mut SheetPlan) {
+fn settings(ui: &mut Ui, rules: &RuleSet, art: &Art, plan: &mut SheetPlan, new_terrain: &mut NewTerrain) {
     let before = plan.clone();
     ui.columns_const(|[left, right]| {
+        widgets::row(left, "Name", "Of the layer, and of a new terrain", |ui| {
+            if let Some(name) = widgets::text_field(ui, "Layer name", &plan.name, CHOICE_WIDTH - 8.0)
+                && !name.is_empty()
+            {
+                plan.name = name;
+            }
+        });
+        terrain_choice(left, rules, plan, new_terrain);
         layout_settings(left, plan);
-        terrain_choice(left, rules, plan);
         if let Some(layout) = plan.tileset.layout_mut() {
             sheet_layout::show(right, layout);
         }
+        right.scope(|ui| row_settings(ui, plan));
     });
     let tiles_have_moved = plan.layout != before.layout || plan.tileset != before.tileset;
     if tiles_have_moved && let Some(sheet) = art.sheets.first_of(plan.tileset.id) {
@@ -202,21 +278,47 @@ fn layout_settings(ui: &mut Ui, plan: &mut SheetPlan) {
         widgets::choice(ui, "Layout", CHOICE_WIDTH, &mut plan.layout, LAYOUTS, |layout| layout.name.into())
     });
     widgets::hint(ui, plan.layout.help);
-    if plan.layout.has_free_rows() {
-        widgets::row(ui, "Columns", "", |ui| {
-            widgets::number(ui, "Columns", &mut plan.columns, 1..=MAX_COLUMNS);
-            ui.checkbox(&mut plan.blank_first, "First tile is blank");
-        });
+}
+
+/// The row keeps its room when the layout has no use for it, so that the buttons below stay where they are.
+fn row_settings(ui: &mut Ui, plan: &mut SheetPlan) {
+    if !plan.layout.has_free_rows() {
+        ui.set_invisible();
+    }
+    widgets::row(ui, "Columns", "", |ui| {
+        widgets::number(ui, "Columns", &mut plan.columns, 1..=MAX_COLUMNS);
+        ui.checkbox(&mut plan.blank_first, "First tile is blank");
+    });
+}
+
+fn cell_size_note(ui: &mut Ui, cx: &Context, plan: &SheetPlan) {
+    let old = cx.level().cell_size;
+    if let Some(sheet) = plan.tileset.layout().filter(|sheet| sheet.tile_size != old) {
+        widgets::hint(
+            ui,
+            format!("Cells change from {} to {} pixels.", size_text(old), size_text(sheet.tile_size)),
+        );
     }
 }
 
-fn terrain_choice(ui: &mut Ui, rules: &RuleSet, plan: &mut SheetPlan) {
+fn terrain_choice(ui: &mut Ui, rules: &RuleSet, plan: &mut SheetPlan, new_terrain: &mut NewTerrain) {
     let mut options = vec![vec![Value::Walkable]];
     for terrain in rules.terrains.iter().filter(|terrain| terrain.layer == MAIN_TERRAIN) {
         options.push(vec![Value::Terrain(terrain.id)]);
     }
     options.push(vec![Value::Nothing]);
     widgets::row(ui, "Draws", "The terrain that gets these tiles", |ui| {
-        widgets::choice(ui, "Draws", CHOICE_WIDTH, &mut plan.on, options, |values| describe(rules, values));
+        let mut chosen = (!new_terrain.is_wanted).then(|| plan.on.clone());
+        let options = [None].into_iter().chain(options.into_iter().map(Some));
+        widgets::choice(ui, "Draws", CHOICE_WIDTH, &mut chosen, options, |option| match option {
+            Some(values) => describe(rules, values),
+            None => "a new terrain".into(),
+        });
+        new_terrain.is_wanted = chosen.is_none();
+        if let Some(values) = chosen {
+            plan.on = values;
+        } else {
+            ui.checkbox(&mut new_terrain.is_walkable, "Walkable");
+        }
     });
 }

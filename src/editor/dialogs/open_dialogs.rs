@@ -6,6 +6,7 @@ use super::coverage::CoverageWindow;
 use super::frame::Next;
 use super::from_sheet::FromSheetDialog;
 use super::learned_rules::LearnedRulesDialog;
+use super::new_project::NewProjectDialog;
 use super::palette::PaletteDialog;
 use super::read_back::ReadBackDialog;
 use super::resize::ResizeDialog;
@@ -28,6 +29,7 @@ pub struct Dialogs {
 enum Dialog {
     Tileset(Box<TilesetDialog>),
     FromSheet(Box<FromSheetDialog>),
+    NewProject(NewProjectDialog),
     LearnedRules(Box<LearnedRulesDialog>),
     Template(Box<TemplateDialog>),
     ReadBack(Box<ReadBackDialog>),
@@ -106,6 +108,10 @@ impl Dialog {
             DialogRequest::FromSheet(tileset) => {
                 Self::FromSheet(Box::new(FromSheetDialog::new(tileset.as_deref(), workers, cx)))
             }
+            DialogRequest::GuessedSheet(plan) => {
+                Self::FromSheet(Box::new(FromSheetDialog::guessed(*plan, workers, cx)))
+            }
+            DialogRequest::NewProject => Self::NewProject(NewProjectDialog::default()),
             DialogRequest::LearnedRules(offer) => {
                 Self::LearnedRules(Box::new(LearnedRulesDialog::new(*offer, cx)))
             }
@@ -127,6 +133,7 @@ impl Dialog {
         match self {
             Self::Tileset(dialog) => dialog.show(context, cx),
             Self::FromSheet(dialog) => dialog.show(context, cx),
+            Self::NewProject(dialog) => dialog.show(context, cx),
             Self::LearnedRules(dialog) => dialog.show(context, cx),
             Self::Template(dialog) => dialog.show(context, cx),
             Self::ReadBack(dialog) => dialog.show(context, cx),

@@ -74,7 +74,7 @@ fn question_modal(
     if modal.inner.is_none() && modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
 }
 
-/// The first choice is the one that loses nothing, and it stands out.
+/// The first choice is the one that loses nothing, and Enter gives it.
 fn ask_to_choose(context: &egui::Context, title: &str, text: &str, choices: &[Choice]) -> Option<Answer> {
     question_modal(context, title, |ui| {
         ui.set_max_width(400.0);
@@ -86,7 +86,7 @@ fn ask_to_choose(context: &egui::Context, title: &str, text: &str, choices: &[Ch
 fn choice_buttons(ui: &mut Ui, choices: &[Choice]) -> Option<Answer> {
     let mut chosen = None;
     for (index, &(label, answer)) in choices.iter().enumerate() {
-        let button = if index == 0 { widgets::primary(ui, label) } else { ui.button(label) };
+        let button = if index == 0 { frame::accept_button(ui, label, true) } else { ui.button(label) };
         if button.clicked() {
             chosen = Some(answer);
         }

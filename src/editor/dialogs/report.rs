@@ -4,7 +4,6 @@ use eframe::egui::{self, Ui};
 
 use super::frame::{self, Next};
 use crate::editor::model::{Command, Context, Report};
-use crate::editor::ui::widgets;
 
 pub fn show(context: &egui::Context, cx: &Context, report: &Report) -> Next {
     frame::modal(context, report.title, |ui| {
@@ -19,7 +18,7 @@ pub fn show(context: &egui::Context, cx: &Context, report: &Report) -> Next {
 }
 
 fn buttons(ui: &mut Ui, cx: &Context) -> Next {
-    let close = widgets::primary(ui, "Close");
+    let close = frame::accept_button(ui, "Close", true);
     if cx.is_available(Command::Relink) && ui.button("Find the missing images…").clicked() {
         cx.emit(Command::Relink);
     }

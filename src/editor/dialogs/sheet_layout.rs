@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, layout: &mut SheetLayout) {
 }
 
 /// A square tile stays square when its width is changed.
-fn tile_size(ui: &mut Ui, size: &mut PixelSize) {
+pub fn tile_size(ui: &mut Ui, size: &mut PixelSize) {
     let was_square = size.width == size.height;
     let width_field = widgets::number(ui, "Tile width", &mut size.width, 1..=MAX_TILE_SIDE);
     if width_field.changed() && was_square {

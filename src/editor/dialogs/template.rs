@@ -55,17 +55,18 @@ impl TemplateDialog {
             );
             self.settings(ui);
             let validity = self.template.validate();
-            if let Err(problem) = &validity {
-                widgets::warning(ui, &widgets::capitalised(&problem.to_string()));
-            }
-            frame::button_row(ui, |ui| {
+            let next = frame::button_row(ui, |ui| {
                 let is_accepted = frame::accept_button(ui, "Keep template", validity.is_ok()).clicked();
                 if is_accepted {
                     self.store(cx);
                 }
                 let is_cancelled = ui.button("Cancel").clicked();
                 Next::close_if(is_accepted || is_cancelled)
-            })
+            });
+            if let Err(problem) = &validity {
+                widgets::warning(ui, &widgets::capitalised(&problem.to_string()));
+            }
+            next
         })
     }
 

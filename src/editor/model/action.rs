@@ -13,7 +13,7 @@ use super::script::ScriptAction;
 use super::tool::Tool;
 use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
-use crate::grid::Cell;
+use crate::grid::{Cell, PixelSize, Size};
 use crate::id::{EntityId, LayerId, LevelId, SlotId, TilesetId};
 use crate::paint::{Brush, Lesson, Selection};
 use crate::play::Event;
@@ -146,6 +146,11 @@ pub enum PlayAction {
 
 pub enum FileAction {
     Open(PathBuf),
+    /// Starts an empty project, whose level has this size.
+    NewProject {
+        size: Size,
+        cell_size: PixelSize,
+    },
     /// Opens the built-in project with this text.
     OpenExample(&'static str),
     /// Does what suits the kind of file that was dropped on the window.

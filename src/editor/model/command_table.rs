@@ -68,7 +68,7 @@ const fn control_shift(key: Key) -> KeyboardShortcut {
 pub const TABLE: &[(Menu, &[&[Entry]])] = &[
     (Menu::File, &[&[
         entry(Command::New, Icon::FilePlus, "New dungeon", &[control(Key::N)]),
-        entry(Command::NewEmpty, Icon::File, "New empty project", &[control_shift(Key::N)]),
+        entry(Command::NewEmpty, Icon::File, "New project…", &[control_shift(Key::N)]),
         entry(Command::Open, Icon::FolderOpen, "Open…", &[control(Key::O)]),
         entry(Command::Recover, Icon::LifeBuoy, "Recover work…", &[]),
     ], &[

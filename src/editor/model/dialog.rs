@@ -5,13 +5,16 @@ use eframe::egui::TextureHandle;
 use crate::id::{LevelId, TilesetId};
 use crate::paint::{Lesson, ReadBack};
 use crate::project::Template;
-use crate::rules::{LearnedRules, Unshown};
+use crate::rules::{LearnedRules, SheetPlan, Unshown};
 use crate::tileset::Tileset;
 
 pub enum DialogRequest {
     Tileset(Box<TilesetDraft>),
     /// Rules from an autotile sheet. With no tileset, the dialog starts from the palette's.
     FromSheet(Option<Box<Tileset>>),
+    /// The same dialog, on what was guessed of a sheet, and ready to make a terrain of it.
+    GuessedSheet(Box<SheetPlan>),
+    NewProject,
     LearnedRules(Box<LearnedOffer>),
     ReadBack(Box<ReadBack>),
     Template {

@@ -4,6 +4,7 @@ use eframe::egui::{self, Align2, Area, Frame, Label, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::layout::MAP_MARGIN;
+use crate::dungeon::kinds::PLAYER;
 use crate::editor::model::{Context, PreferenceAction};
 use crate::editor::ui::{theme, widgets};
 
@@ -36,11 +37,11 @@ const HINTS: [Hint; HINT_COUNT] = [
 ];
 
 /// Shows the first hint that has not been read, in the bottom-left corner of the map. The hints are about the demo
-/// dungeon, so another editor's project gets none.
+/// dungeon, so a project without its player gets none.
 pub fn hints(context: &egui::Context, cx: &Context, map: Rect) {
     let index = cx.preferences.hints_read;
     let Some(hint) = HINTS.get(index) else { return };
-    if cx.project().is_imported() {
+    if cx.project().is_imported() || cx.project().kind(PLAYER).is_none() {
         return;
     }
     let frame =

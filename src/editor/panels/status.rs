@@ -32,7 +32,7 @@ fn contents_from_right(ui: &mut Ui, cx: &Context) {
 
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.add_space(10.0);
-    ui.label(detail(format!("{} cells    {:.0} %", level.size, workspace.cursor.zoom * 100.0)));
+    ui.label(detail(format!("{} cells    {}", level.size, zoom_text(workspace.cursor.zoom))));
     ui.label(detail(level.name.chars().take(MAX_LETTERS).collect::<String>()));
     let is_editing_level = !cx.is_playing() && !workspace.view.world;
     if is_editing_level && let Some(cell) = workspace.cursor.hovered {
@@ -43,6 +43,13 @@ fn contents_from_right(ui: &mut Ui, cx: &Context) {
 
     let colour = if workspace.selection.pick.is_some() { theme::ACCENT } else { theme::DIM };
     widgets::clipped(ui, detail(advice(cx)).color(colour));
+}
+
+/// Under one percent, it has as many decimals as it takes not to read as 0.
+fn zoom_text(zoom: f32) -> String {
+    let percent = zoom * 100.0;
+    let decimals = (-percent.log10()).ceil().clamp(0.0, 4.0) as usize;
+    format!("{percent:.decimals$} %")
 }
 
 fn advice(cx: &Context) -> String {

@@ -11,10 +11,10 @@ use super::layer_tiles::{LayerTiles, TilePlan};
 use super::palette::{AnimationFrames, Swatch, numbered};
 use super::quad::Quad;
 use crate::editor::model::Tint;
-use crate::grid::{Grid, PixelOffset};
+use crate::grid::{Grid, PixelOffset, PixelSize};
 use crate::id::LevelId;
 use crate::play::Figure;
-use crate::project::{BlendMode, Style};
+use crate::project::{BlendMode, Level, Style};
 use crate::scene::{self, LayerView, Sprite, foot_of};
 use crate::tileset::{Paint, Sheets, Tile};
 
@@ -102,22 +102,36 @@ impl Frame {
     }
 
     /// Adds layers with a game's figures in place of their entities. The player is then drawn again, faintly, so that
-    /// nothing hides them wholly.
-    pub fn add_game<'a>(&mut self, layers: impl Iterator<Item = LayerView<'a>>, figures: &[Figure]) {
+    /// nothing hides them wholly. A player who is on no entity layer that shows is drawn over everything.
+    pub fn add_game<'a>(
+        &mut self,
+        level: &Level,
+        layers: impl Iterator<Item = LayerView<'a>>,
+        figures: &[Figure],
+    ) {
         let mut player = None;
         for view in layers {
             let on_layer = || figures.iter().filter(|figure| figure.layer == view.layer.id);
             if view.layer.holds_entities() {
-                self.add_layer_with(&view, |_| on_layer().map(|figure| sprite_of(figure, &view)).collect());
+                self.add_layer_with(&view, |_| {
+                    on_layer().map(|figure| sprite_of(figure, view.cell_size)).collect()
+                });
             } else {
                 self.add_layer(&view);
+                continue;
             }
             if let Some(figure) = on_layer().find(|figure| figure.is_player) {
-                player = Some((sprite_of(figure, &view), view));
+                player = Some((sprite_of(figure, view.cell_size), view));
             }
         }
         if let Some((sprite, view)) = player {
             self.add_sprite(&sprite, self.lens_for(&view), Colouring::PLAIN.faded(HIDDEN_PLAYER_OPACITY));
+        } else if let Some(figure) = figures.iter().find(|figure| figure.is_player) {
+            self.add_sprite(
+                &sprite_of(figure, level.cell_size),
+                self.lens.onto(level, None),
+                Colouring::PLAIN,
+            );
         }
     }
 
@@ -274,8 +288,8 @@ impl Frame {
     }
 }
 
-fn sprite_of(figure: &Figure, view: &LayerView<'_>) -> Sprite {
+fn sprite_of(figure: &Figure, cell_size: PixelSize) -> Sprite {
     let alpha = if figure.is_faint { FAINT_FIGURE_ALPHA } else { u8::MAX };
     let alpha = (f64::from(alpha) * figure.opacity).round() as u8;
-    Sprite { alpha, ..Sprite::in_box(figure.tile, figure.position, figure.size, view.cell_size) }
+    Sprite { alpha, ..Sprite::in_box(figure.tile, figure.position, figure.size, cell_size) }
 }

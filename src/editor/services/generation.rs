@@ -35,13 +35,14 @@ impl Generation {
         index: usize,
         recipe: Recipe,
         selection: Option<Rect>,
+        may_drop_rooms: bool,
     ) {
         let base = base_of(document.project(), index, selection);
         let revision = document.revision();
         self.job.start(workers, "Generating", move |progress| {
             let catalogue = native::catalogue_of(&base.project)?;
-            let outcome =
-                generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress }.run();
+            let job = generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress };
+            let outcome = if may_drop_rooms { job.run_with_rooms_that_fit() } else { job.run() };
             Ok(GenerationOutcome { generated: outcome.map(|outcome| outcome.generated), revision, selection })
         });
     }

@@ -11,7 +11,7 @@ use crate::formats;
 use crate::formats::native::{self, Preset};
 use crate::grid::PixelSize;
 use crate::play::Replay;
-use crate::rules::Look;
+use crate::rules::{Look, SheetPlan};
 use crate::tileset::{IMAGE_EXTENSIONS, ImageSource, Images, Picture, SheetLayout, Tileset};
 
 pub enum Loaded {
@@ -24,6 +24,8 @@ pub enum Loaded {
         image: ImageSource,
     },
     AutotileSheet(Tileset),
+    /// A sheet whose pixels show its layout.
+    GuessedSheet(Box<SheetPlan>),
     Rules {
         look: Box<Look>,
         file: PathBuf,
@@ -90,8 +92,8 @@ fn purpose_of(path: &Path) -> Option<FileToLoad> {
 
 fn load(purpose: FileToLoad, path: PathBuf, cell_size: PixelSize) -> Result<Loaded> {
     Ok(match purpose {
-        FileToLoad::Tileset => Loaded::Tileset(read_sheet(&path, cell_size)?),
-        FileToLoad::AutotileSheet => Loaded::AutotileSheet(read_sheet(&path, cell_size)?),
+        FileToLoad::Tileset => read_sheet(&path, cell_size, Loaded::Tileset)?,
+        FileToLoad::AutotileSheet => read_sheet(&path, cell_size, Loaded::AutotileSheet)?,
         FileToLoad::ReplacementImage { mut tileset, picture } => {
             replace_image(&mut tileset, picture, &path)?;
             Loaded::ReplacedImage(*tileset)
@@ -115,9 +117,13 @@ fn stem_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-fn read_sheet(path: &Path, tile_size: PixelSize) -> Result<Tileset> {
-    let (tileset, _pixels) = formats::tileset_for_image(path, tile_size)?;
-    Ok(tileset)
+/// `otherwise` takes a sheet whose layout cannot be guessed.
+fn read_sheet(path: &Path, tile_size: PixelSize, otherwise: fn(Tileset) -> Loaded) -> Result<Loaded> {
+    let (tileset, pixels) = formats::tileset_for_image(path, tile_size)?;
+    Ok(match SheetPlan::guess(&tileset, &pixels) {
+        Some(plan) => Loaded::GuessedSheet(Box::new(plan)),
+        None => otherwise(tileset),
+    })
 }
 
 /// Decodes an image only to see that it can be.

@@ -3,6 +3,7 @@
 use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, TouchPhase, Vec2, vec2};
 
 use super::driver::Window;
+use crate::editor::render::Camera;
 
 /// Smooth scrolling has ended after this many frames.
 const SCROLL_FRAMES: usize = 30;
@@ -60,4 +61,18 @@ fn a_wheel_zooms_a_trackpad_pans_and_the_minimap_jumps() {
     window.drag(&[from, from + vec2(30.0, 0.0), from + vec2(60.0, 0.0)]);
     assert!((window.cell(20, 10).x - from.x - 60.0).abs() < 2.0);
     assert!(!window.is_modified());
+}
+
+#[test]
+fn zooming_out_ends_while_the_level_is_in_sight_and_never_reads_as_nothing() {
+    let mut window = Window::with_example();
+    let fitting = window.lens().zoom;
+    window.hover(window.cell(5, 5));
+    window.send(Event::Zoom(1e-6));
+    window.press(Key::Minus);
+    assert!((fitting / window.lens().zoom - 16.0).abs() < 0.01);
+
+    window.set_camera(Camera { centre: Pos2::ZERO, zoom: 0.0003 });
+    window.settle();
+    assert!(window.shows(" 0.03 %"));
 }

@@ -151,3 +151,18 @@ fn a_tiled_map_is_lent_a_player_and_stays_as_it_is() {
     window.wait_until(|window| window.sheets().iter().all(|sheet| !sheet.tileset.is_builtin()));
     assert_eq!(*window.project(), opened);
 }
+
+#[test]
+fn the_level_that_is_shown_follows_a_replay_and_comes_back_after_it() {
+    let mut window = Window::with_terrain("@....");
+    window.press(Key::F5);
+    window.hold(Key::ArrowRight, 10);
+    window.press(Key::Escape);
+    window.clicks(&["Levels", "Duplicate level"]);
+    window.dispatch(Command::Game(PlayCommand::Replay));
+    window.run_frames(2);
+    assert_eq!(window.workspace().level_index(), 0);
+
+    window.press(Key::Escape);
+    assert_eq!(window.workspace().level_index(), 1);
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui::{self, Vec2, vec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -9,6 +10,7 @@ use image::{Rgba, RgbaImage, imageops};
 use super::driver::{Window, numbered_sheet};
 use crate::dungeon::kinds;
 use crate::editor::model::screen::pixels_to_rect;
+use crate::editor::model::{Command, PlayCommand};
 use crate::editor::render::Camera;
 use crate::editor::ui::theme;
 use crate::formats::{self, native};
@@ -153,4 +155,25 @@ fn an_animated_tile_plays_in_the_viewport() {
     for _ in 0..3 {
         assert_eq!(first_cell_red(&mut window), 0);
     }
+}
+
+/// The middle of the player, at the start of a game on the example with only the layers that stay.
+fn player_pixels(stays: impl Fn(&Layer) -> bool) -> RgbaImage {
+    let mut project = classic(EXAMPLE).project().clone();
+    let level = Arc::make_mut(&mut project.levels[0]);
+    level.retain_entities(|_| false);
+    level.layers.retain(stays);
+    let mut window = Window::with_gpu(1.0).showing(&project);
+    window.hover(window.cell(4, 4));
+    window.dispatch(Command::Game(PlayCommand::FromPointer));
+    window.run_frames(3);
+    let centre = window.rect_of("Map").center();
+    imageops::crop_imm(&window.screenshot(), centre.x as u32 - 2, centre.y as u32 - 2, 4, 4).to_image()
+}
+
+#[test]
+fn the_player_is_as_solid_on_a_level_with_no_entity_layer_or_no_layer_at_all() {
+    let usual = player_pixels(|_| true);
+    assert_eq!(player_pixels(|layer| !layer.holds_entities()), usual);
+    assert_eq!(player_pixels(|_| false), usual);
 }

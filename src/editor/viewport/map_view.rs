@@ -237,7 +237,7 @@ impl MapView {
         let &Canvas { ui, lens, level, .. } = canvas;
         let mut frame = Frame::new(ui, Target::Map, level.id, &cx.art.sheets, lens, animation_clock(ui, cx));
         if let Some(session) = &cx.play.session {
-            frame.add_game(shown_layers(cx), &session.game.figures(session.blend()));
+            frame.add_game(level, shown_layers(cx), &session.game.figures(session.blend()));
         } else {
             for mut view in shown_layers(cx) {
                 if cx.workspace.view.dims_others {

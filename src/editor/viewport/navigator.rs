@@ -13,6 +13,9 @@ const OVERSCROLL: f32 = 0.45;
 /// A zoom this near to a power of two, in octaves, counts as being on it.
 const ZOOM_TOLERANCE: f32 = 0.01;
 
+/// Zooming out ends at this share of the zoom that fits the content to the view.
+const FARTHEST_OUT: f32 = 1.0 / 16.0;
+
 /// The buttons that pan the view when dragged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PanWith {
@@ -26,6 +29,8 @@ pub struct Navigator {
     pub camera: Option<Camera>,
     /// The camera and its lens as they were last drawn.
     last_drawn: Option<(Camera, Lens)>,
+    /// The zoom at which zooming out ends, for the content that was last drawn.
+    least_zoom: f32,
     /// A trackpad scrolls by points, and pans. A wheel scrolls by lines, and zooms.
     scrolls_by_points: bool,
 }
@@ -52,9 +57,15 @@ impl Navigator {
         let start =
             if steps > 0 { (octave + ZOOM_TOLERANCE).floor() } else { (octave - ZOOM_TOLERANCE).ceil() };
         let zoom = (start + steps as f32).exp2() / lens.pixels_per_point;
-        camera.zoom_about(Vec2::ZERO, zoom / camera.zoom);
+        let factor = zoom / camera.zoom;
+        self.zoom_about(&mut camera, Vec2::ZERO, factor);
         self.camera = Some(camera);
         self.last_drawn = Some((camera, lens));
+    }
+
+    fn zoom_about(&self, camera: &mut Camera, from_centre: Vec2, factor: f32) {
+        let least_factor = (self.least_zoom / camera.zoom).min(1.0);
+        camera.zoom_about(from_centre, factor.max(least_factor));
     }
 
     /// The lens for this frame.
@@ -62,6 +73,7 @@ impl Navigator {
         let camera = self.camera_for(response, content);
         let lens = camera.lens(response.rect, ui.pixels_per_point());
         self.last_drawn = Some((camera, lens));
+        self.least_zoom = Camera::fitting(content, response.rect).zoom * FARTHEST_OUT;
         lens
     }
 
@@ -103,7 +115,7 @@ impl Navigator {
             let wheel_turn = if self.scrolls_by_points { 0.0 } else { scroll.y };
             camera.centre -= (scroll - Vec2::Y * wheel_turn) / camera.zoom;
             let factor = input.zoom_delta() * (wheel_turn / WHEEL_POINTS_PER_ZOOM).exp();
-            camera.zoom_about(pointer_from_centre, factor);
+            self.zoom_about(camera, pointer_from_centre, factor);
         });
     }
 }

@@ -90,6 +90,26 @@ pub const LAYOUTS: &[Layout] = &[
         arrangement: CORNER_TABLE,
     },
     Layout {
+        name: "corner-5x3",
+        help: "15 corner tiles, as Tilesetter exports them",
+        scheme: Scheme::Corner,
+        arrangement: Arrangement::Table(
+            "8 40 32 162 138
+             10 170 160 168 42
+             2 130 128 136 34",
+        ),
+    },
+    Layout {
+        name: "corner-6x3",
+        help: "Tilesetter's 15 corner tiles, after one of plain background",
+        scheme: Scheme::Corner,
+        arrangement: Arrangement::Table(
+            "- 8 40 32 162 138
+             0 10 170 160 168 42
+             - 2 130 128 136 34",
+        ),
+    },
+    Layout {
         name: "dual-grid",
         help: "16 corner tiles, drawn half a cell off the terrain",
         scheme: Scheme::Dual,
@@ -110,6 +130,11 @@ impl Layout {
         }
         let names: Vec<_> = LAYOUTS.iter().map(|layout| layout.name).collect();
         Err(error!("there is no layout \"{name}\"; there are: {}", names.join(", ")))
+    }
+
+    /// The width in cells of the thinnest stroke that shows. A corner set draws only where four cells meet.
+    pub fn thinnest_stroke(&self) -> i32 {
+        if self.scheme == Scheme::Corner { 2 } else { 1 }
     }
 
     /// Whether the designer must say how long the rows are.

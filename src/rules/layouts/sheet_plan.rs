@@ -14,7 +14,7 @@ use crate::rules::{LayerSpec, Look, Output, Role, Rule, RuleList, RuleSet, Sourc
 use crate::tileset::{Images, SheetLayout, Tile, Tileset, quarters, size_of};
 
 /// The layout's corner is looked for among this many of a sheet's first tiles.
-const CORNER_SEARCH: Size = Size::square(16);
+pub(super) const CORNER_SEARCH: Size = Size::square(16);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SheetPlan {
@@ -34,10 +34,10 @@ pub struct SheetPlan {
 
 /// One tile of a layout.
 #[derive(Clone, Copy)]
-struct ShapedTile {
-    shape: u8,
+pub(super) struct ShapedTile {
+    pub shape: u8,
     /// Measured from the layout's corner.
-    at: Cell,
+    pub at: Cell,
 }
 
 impl SheetPlan {
@@ -78,6 +78,19 @@ impl SheetPlan {
         corners.find(fits).unwrap_or(Cell::ZERO)
     }
 
+    /// The colour in the middle of the tile that has most of the terrain.
+    pub fn terrain_colour(&self, image: &RgbaImage) -> Option<[u8; 3]> {
+        let sheet = self.tileset.layout()?;
+        let middle = if self.is_assembled() {
+            sheet.pixels_of(self.corner + Cell::new(1, 2)).min
+        } else {
+            let fullest = self.tiles().into_iter().max_by_key(|tile| tile.shape.count_ones())?;
+            sheet.pixels_of(self.corner + fullest.at).center()
+        };
+        let [red, green, blue, _] = image.get_pixel_checked(middle.x as u32, middle.y as u32)?.0;
+        Some([red, green, blue])
+    }
+
     pub fn look(&self, image_size: PixelSize) -> Result<Look> {
         self.tileset.validate()?;
         let Some(sheet) = self.tileset.layout() else {
@@ -103,7 +116,7 @@ impl SheetPlan {
         self.layout.arrangement == Arrangement::Quarters
     }
 
-    fn tiles(&self) -> Vec<ShapedTile> {
+    pub(super) fn tiles(&self) -> Vec<ShapedTile> {
         match self.layout.arrangement {
             Arrangement::Table(table) => tiles_of_table(table),
             Arrangement::FreeRows => tiles_in_rows(self.columns.max(1), self.blank_first.into()),
@@ -187,7 +200,7 @@ fn tiles_in_rows(columns: i32, first_index: i32) -> Vec<ShapedTile> {
 }
 
 /// Whether the sheet has a tile in this column and row that is not wholly transparent.
-fn has_pixels(sheet: &SheetLayout, image: &RgbaImage, at: Cell) -> bool {
+pub(super) fn has_pixels(sheet: &SheetLayout, image: &RgbaImage, at: Cell) -> bool {
     sheet.tiles_in(size_of(image)).rect().contains(at)
         && pixels_in(sheet.pixels_of(at)).any(|pixel| image.get_pixel(pixel.x as u32, pixel.y as u32)[3] != 0)
 }

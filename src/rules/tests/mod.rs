@@ -3,6 +3,7 @@
 mod analysis;
 mod behaviour;
 mod edits;
+mod guessing;
 mod interpreter;
 mod previews;
 mod random;

@@ -24,6 +24,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
     seed_row(ui, &mut recipe);
     let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN);
     setting_rows(ui, shown, &mut recipe);
+    keep_size_row(ui, cx, &mut recipe);
     widgets::folding(ui, "More settings", |ui| setting_rows(ui, folded, &mut recipe));
     if recipe != settings.recipe {
         cx.emit(GeneratorAction::SetRecipe(recipe));
@@ -33,14 +34,15 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         let title = format!("Your templates ({})", cx.project().templates.len());
         widgets::folding(ui, &title, |ui| templates::list(ui, cx));
     }
+    if let Some(stage) = settings.stage {
+        stepper(ui, cx, stage);
+    }
+    // What comes and goes is last, so that it moves no control.
     if let Some(refusal) = &settings.refusal {
         widgets::warning(ui, refusal);
     }
     if let Some(percent) = cx.results.generator_progress {
         ui.horizontal(|ui| progress_bar(ui, cx, percent));
-    }
-    if let Some(stage) = settings.stage {
-        stepper(ui, cx, stage);
     }
 }
 
@@ -63,6 +65,16 @@ fn seed_row(ui: &mut Ui, recipe: &mut Recipe) {
             recipe.seed = text.parse().unwrap_or_else(|_| hash::text(&text) >> 32);
         }
     });
+}
+
+fn keep_size_row(ui: &mut Ui, cx: &Context, recipe: &mut Recipe) {
+    let size = cx.level().size;
+    let mut keeps_size = recipe.size() == Some(size);
+    let help =
+        "Generate then makes as many of the rooms as fit. Otherwise the level grows or shrinks to hold them";
+    if ui.checkbox(&mut keeps_size, "Keep the level's size").on_hover_text(help).changed() {
+        recipe.set_size(keeps_size.then_some(size));
+    }
 }
 
 fn setting_rows(ui: &mut Ui, specs: &[SettingSpec], recipe: &mut Recipe) {

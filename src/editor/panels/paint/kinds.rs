@@ -4,10 +4,11 @@ use eframe::egui::{Align2, FontId, Rect, Ui};
 use lucide_icons::Icon;
 
 use super::properties_button::properties_button;
-use crate::dungeon::kinds::PLAYER;
+use crate::dungeon::kinds::{EXIT, PLAYER, START};
 use crate::editor::controls::swatch;
-use crate::editor::model::{BrushAction, Command, Context, Ink, Pane, kind_colour};
+use crate::editor::model::{Action, BrushAction, Command, Context, Ink, Pane, kind_colour};
 use crate::editor::ui::{theme, widgets};
+use crate::formats;
 use crate::id::KindId;
 use crate::names::unused;
 use crate::project::{Edit, EntityKind};
@@ -29,7 +30,23 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         for kind in cx.project().kinds.iter().filter(|kind| kind.id != PLAYER && !kind.is_class) {
             kind_swatch(ui, cx, kind);
         }
+        if !cx.project().is_imported() && cx.project().kind(START).is_none() {
+            let help = "Play needs a start, and ends at an exit";
+            if ui.button("Add start and exit").on_hover_text(help).clicked() {
+                add_start_and_exit(cx);
+            }
+        }
     });
+}
+
+fn add_start_and_exit(cx: &Context) {
+    match formats::demo_kinds_for(cx.project(), cx.level(), |id| id == START || id == EXIT) {
+        Ok(edits) => {
+            cx.emit(Edit::Named("add start and exit", edits));
+            cx.emit(BrushAction::PickInk(Ink::Entity(START)));
+        }
+        Err(failure) => cx.emit(Action::Refuse(failure)),
+    }
 }
 
 fn add_kind(cx: &Context) {

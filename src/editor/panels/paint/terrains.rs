@@ -25,20 +25,29 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         }
     });
     let terrains = cx.project().paintable_terrains();
-    if terrains.is_empty() {
-        widgets::hint(ui, "Add a terrain for rules to turn into tiles.");
+    let Some(&first) = terrains.first() else {
+        widgets::hint(
+            ui,
+            "Drop an autotile sheet on the window, or add a terrain for rules to turn into tiles.",
+        );
         return;
-    }
+    };
     ui.horizontal_wrapped(|ui| {
         for terrain in terrains {
             terrain_button(ui, cx, terrain);
         }
     });
-    // The heading is there whatever is on the brush, so that nothing below it jumps under the pointer.
-    widgets::folding(ui, "Terrain settings", |ui| match terrain_on_brush(cx) {
-        Some(terrain) => settings(ui, cx, terrain),
-        None => widgets::hint(ui, "Pick a terrain first."),
-    });
+    let terrain = last_picked(ui, cx).unwrap_or(first);
+    widgets::folding(ui, "Terrain settings", |ui| settings(ui, cx, terrain));
+}
+
+/// The settings stay with this terrain while other ink is on the brush, so that nothing below them jumps.
+fn last_picked<'a>(ui: &Ui, cx: &Context<'a>) -> Option<&'a Terrain> {
+    let memory = ui.make_persistent_id("last terrain");
+    if let Some(terrain) = terrain_on_brush(cx) {
+        ui.data_mut(|data| data.insert_temp(memory, terrain.id));
+    }
+    cx.rules().terrain(ui.data(|data| data.get_temp(memory))?)
 }
 
 fn terrain_on_brush<'a>(cx: &Context<'a>) -> Option<&'a Terrain> {
@@ -97,8 +106,9 @@ fn settings(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
         is_removed = widgets::icon_button(ui, Icon::Trash, "Remove terrain").clicked();
     });
     if terrain.layer == BIOME_TERRAIN {
-        let hint = "A biome is painted over the terrain. Under Groups in the Rules tab, it switches rules on or off.";
-        widgets::hint(ui, hint);
+        let help =
+            "A biome is painted over the terrain. Under Groups in the Rules tab, it switches rules on or off";
+        widgets::row(ui, "Biome", help, |ui| widgets::clipped(ui, "Switches groups of rules"));
     } else {
         groups_row(ui, &mut changed);
     }

@@ -39,12 +39,13 @@ impl<'a> RuleDraft<'a> {
 pub fn show(ui: &mut Ui, cx: &Context, draft: &mut RuleDraft, dead_reason: Option<&str>) {
     ui.set_width(ui.available_width());
     ui.horizontal(|ui| name_row(ui, cx, draft));
-    if let Some(reason) = dead_reason {
-        widgets::warning(ui, &format!("It can never fire: {reason}."));
-    }
     pattern::show(ui, cx, draft.list, &mut draft.rule);
     outputs::show(ui, cx, draft.list, &mut draft.rule.outputs, &mut draft.slot_edits);
     options::show(ui, cx, draft.list, &mut draft.rule);
+    // It comes and goes as the pattern is clicked, so it is below all that it could move.
+    if let Some(reason) = dead_reason {
+        widgets::warning(ui, &format!("It can never fire: {reason}."));
+    }
 }
 
 fn name_row(ui: &mut Ui, cx: &Context, draft: &mut RuleDraft) {

@@ -82,6 +82,12 @@ impl Window {
         self.settle();
     }
 
+    /// As a slow frame gets them. Queued events come one a frame.
+    pub fn send_in_one_frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.settle();
+    }
+
     pub fn queue_shortcut(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
     }

@@ -8,6 +8,8 @@ use crate::editor::ui::theme;
 pub const LABEL_WIDTH: f32 = 70.0;
 /// The height that a [`modal`] needs besides its content.
 const MODAL_SURROUND: f32 = 80.0;
+/// A [`modal`] of this height is in the middle of the screen.
+const MODAL_ROOM: f32 = 580.0;
 /// Where a [`window`] first opens, which is beside the tools.
 const WINDOW_OFFSET: Vec2 = vec2(314.0, 52.0);
 
@@ -69,7 +71,13 @@ pub fn modal<R>(
     content: impl FnOnce(&mut Ui) -> R,
 ) -> egui::ModalResponse<R> {
     let frame = Frame::window(&context.global_style()).fill(theme::PANEL).inner_margin(16);
-    egui::Modal::new(egui::Id::unique(title)).frame(frame).show(context, |ui| {
+    let id = egui::Id::unique(title);
+    // It hangs from its top, so that nothing moves when it grows.
+    let top = ((context.content_rect().height() - MODAL_ROOM) / 2.0).max(0.0);
+    // egui's own order for it is that of drop-downs, and a click on it could then raise it over its own.
+    let area =
+        egui::Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, top)).order(egui::Order::Middle);
+    egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
         ui.heading(title);
         ui.add_space(6.0);
         let room = context.content_rect().height() - MODAL_SURROUND;
