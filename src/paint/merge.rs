@@ -31,6 +31,12 @@ pub fn carried_down(tiled: &TiledLevel, upper: &Layer, lower: &Layer) -> Result<
         "\"{name}\" and \"{}\" have cells of different sizes",
         lower.name
     );
+    let is_shown = level.style_of(upper).visible;
+    ensure!(
+        is_shown == level.style_of(lower).visible,
+        "\"{}\" is hidden; show it first",
+        if is_shown { &lower.name } else { name }
+    );
     ensure!(
         level.terrains.iter().all(|terrain| terrain.grid_of != Some(upper.id)),
         "\"{name}\" holds terrain, which would be lost"

@@ -19,7 +19,8 @@ const SMALLEST_TILE: f32 = 16.0;
 const LARGEST_TILE: f32 = 48.0;
 /// No grid is drawn between tiles that are smaller than this on the screen.
 const SMALLEST_RULED_TILE: f32 = 6.0;
-const GRID_COLOUR: Color32 = Color32::from_black_alpha(150);
+/// A translucent grey, which shows on dark tiles and on light ones.
+const GRID_COLOUR: Color32 = Color32::from_rgba_premultiplied(60, 60, 66, 140);
 const PICKER_SIZE: Vec2 = vec2(400.0, 420.0);
 /// The picker's width, less its scroll bar.
 const PICKER_SHEET_WIDTH: f32 = 384.0;

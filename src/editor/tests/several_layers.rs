@@ -244,9 +244,15 @@ fn a_merge_that_would_lose_something_is_refused() {
         let style = Style { offset: PixelOffset::new(across, 0), ..Style::PLAIN };
         window.apply_to_level(LevelEdit::StyleLayer { id: window.level().layers[index].id, style });
     }
+    window.click("Hide high");
     let before = window.project().clone();
-    let refusals =
-        [("a", "no layer under"), ("b", "lies outside"), ("c", "part of a cell"), ("low", "both must")];
+    let refusals = [
+        ("a", "no layer under"),
+        ("b", "lies outside"),
+        ("c", "part of a cell"),
+        ("low", "both must"),
+        ("high", "is hidden"),
+    ];
     for (layer, reason) in refusals {
         select(&mut window, &[layer]);
         window.dispatch(Command::Layer(LayerCommand::MergeDown));

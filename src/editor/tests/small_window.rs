@@ -58,6 +58,35 @@ fn every_panel_can_be_used_on_every_side() {
 }
 
 #[test]
+fn panels_fit_with_their_sections_unfolded_and_while_a_game_runs() {
+    let mut window = Window::of_size(SIZE);
+    window.dispatch(RuleAction::Select { list: 0, rule: Some(0) });
+    let mut faults = Vec::new();
+    let sections: [(Pane, &[&str]); 3] = [
+        (Pane::Rules, &["List settings", "Groups", "Chance, turns and more"]),
+        (Pane::Levels, &["Fields of every level"]),
+        (Pane::Paint, &["Terrain settings"]),
+    ];
+    for (pane, titles) in sections {
+        dock(&mut window, pane, Place::Among(Edge::Left, 0));
+        window.settle();
+        for title in titles {
+            window.widget(title).click_accesskit();
+            window.settle();
+        }
+        look(&mut window, &format!("{pane:?}"), &mut faults);
+        window.dispatch(PreferenceAction::Dock(DockChange::Close(pane)));
+    }
+    window.press(Key::F5);
+    window.press(Key::F8);
+    for pane in [Pane::Inspector, Pane::Log] {
+        dock(&mut window, pane, Place::Among(Edge::Left, 0));
+        look(&mut window, &format!("{pane:?} in a game"), &mut faults);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
 fn crowded_sides_keep_every_tab_and_panel_within_reach() {
     let mut window = small_window();
     let mut faults = Vec::new();
