@@ -46,7 +46,14 @@ def canvas_of(level: Level) -> list[int]:
     """The left, top, width and height. The picture takes in layers that are shifted up or left."""
     document = json.loads(level.export("tmj").read_text())
     corner = []
-    for key, origin in zip(["offsetx", "offsety"], origin_of(document), strict=True):
-        corner.append(math.floor(min([0, *offsets(document["layers"], key, origin)])))
     with Image.open(level.picture) as picture:
-        return [*corner, *picture.size]
+        size = picture.size
+    axes = [("offsetx", "width"), ("offsety", "height")]
+    for (key, side), origin, pixels in zip(axes, origin_of(document), size, strict=True):
+        shifts = [0, *offsets(document["layers"], key, origin)]
+        cell = document[f"tile{side}"]
+        # The picture leaves no room for the shift of a dual grid.
+        if pixels < document[side] * cell + max(shifts) - min(shifts):
+            shifts = [shift for shift in shifts if shift != -(cell // 2)]
+        corner.append(math.floor(min(shifts, default=0)))
+    return [*corner, *size]

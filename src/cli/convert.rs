@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Run the rules again in place of keeping the tiles that an imported file had saved
     #[arg(long)]
     retile: bool,
+    /// Refer to your own images and tileset files where they lie, in place of copying them
+    #[arg(long)]
+    link_files: bool,
     /// The extension picks the format; {level} stands for each level's name. IN itself is saved in place
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -78,7 +81,7 @@ fn export(arguments: &Arguments, opened: &Opened, timings: &Timings) -> Result<(
     let project = &opened.project;
     let format = Format::of(&arguments.output)?;
     let level = chosen_level(arguments, project, format)?;
-    let export = Export { file: arguments.output.clone(), level, on_save: false };
+    let export = Export { links_files: arguments.link_files, ..Export::new(arguments.output.clone(), level) };
     let mut writer = LevelWriter::new(project, format, timings);
     for file in files_of(project, &export)? {
         writer.add(file)?;

@@ -33,6 +33,9 @@ pub struct Arguments {
     /// A built-in rule set or a rule file [default: the preset's]
     #[arg(long, value_name = "R")]
     rules: Option<PathBuf>,
+    /// Refer to your own images and tileset files where they lie, in place of copying them
+    #[arg(long)]
+    link_files: bool,
     /// The extension picks the format; {seed} stands for the seed
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -76,6 +79,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
 struct Batch {
     output: PathBuf,
     format: Format,
+    links_files: bool,
     preset: Preset,
     catalogue: Catalogue,
     look: Look,
@@ -99,7 +103,15 @@ impl Batch {
         }
         let included = arguments.preset.iter().chain(&arguments.rules).cloned().collect();
         let sources = Sources { origin: None, included };
-        Ok(Self { output: arguments.output.clone(), format, preset, catalogue, look, sources })
+        Ok(Self {
+            output: arguments.output.clone(),
+            format,
+            links_files: arguments.link_files,
+            preset,
+            catalogue,
+            look,
+            sources,
+        })
     }
 
     fn write_level(&self, seed: u64, timings: &Timings) -> Result<()> {
@@ -118,7 +130,7 @@ impl Batch {
         )?;
         let guard = Guard::new(&project, &self.sources);
         let mut writer = LevelWriter::new(&project, self.format, timings);
-        writer.add(ExportFile { path, project, level_index: 0 })?;
+        writer.add(ExportFile { path, project, level_index: 0, links_files: self.links_files })?;
         writer.write(&guard)
     }
 }

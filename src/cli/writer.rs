@@ -23,7 +23,8 @@ impl<'a> LevelWriter<'a> {
         Self { format, sheets, bundle: Bundle::default(), timings }
     }
 
-    pub fn add(&mut self, ExportFile { path, project, level_index }: ExportFile) -> Result<()> {
+    pub fn add(&mut self, ExportFile { path, project, level_index, links_files }: ExportFile) -> Result<()> {
+        self.bundle.links_files = links_files;
         let level = self.timings.stage("tile", || TiledLevel::new(project, level_index)).in_file(&path)?;
         let prepare = || formats::prepare(&level, &self.sheets, self.format, &path, &mut self.bundle);
         for warning in self.timings.stage("export", prepare).in_file(&path)? {

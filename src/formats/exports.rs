@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
+use super::level_files::with_level_files;
 use super::save::prepare;
 pub use super::shared::stays_in;
 use super::shared::{Bundle, Guard, file_name_from};
@@ -33,10 +34,12 @@ pub struct ExportFile {
     /// For a format that holds all levels, the project has only those that go into this file.
     pub project: Project,
     pub level_index: usize,
+    pub links_files: bool,
 }
 
 pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
     let format = Format::of(&export.file)?;
+    let links_files = export.links_files;
     let level_indices = match export.level {
         Some(id) => {
             vec![project.level_index(id).map_err(|_| error!("its level is gone")).in_file(&export.file)?]
@@ -46,6 +49,7 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
                 path: export.file.clone(),
                 project: project.clone(),
                 level_index: 0,
+                links_files,
             }]);
         }
         None => (0..project.levels.len()).collect(),
@@ -64,9 +68,15 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
                 path,
                 project: Project { levels: vec![level.clone()], ..project.clone() },
                 level_index: 0,
+                links_files,
             }
         } else {
-            ExportFile { path, project: project.clone(), level_index }
+            ExportFile {
+                path,
+                project: with_level_files(project, level_index, export)?,
+                level_index,
+                links_files,
+            }
         });
     }
     Ok(files)
@@ -128,7 +138,9 @@ impl Prepared {
         Ok(())
     }
 
-    fn add(&mut self, ExportFile { path, project, level_index }: ExportFile, sheets: &Sheets) -> Result<()> {
+    fn add(&mut self, file: ExportFile, sheets: &Sheets) -> Result<()> {
+        let ExportFile { path, project, level_index, links_files } = file;
+        self.bundle.links_files = links_files;
         let level = TiledLevel::new(project, level_index)?;
         let warnings = prepare(&level, sheets, Format::of(&path)?, &path, &mut self.bundle).in_file(&path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -13,6 +13,7 @@ mod format;
 mod godot;
 pub mod in_place;
 mod ldtk;
+mod level_files;
 mod missing;
 pub mod native;
 mod new_project;

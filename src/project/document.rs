@@ -127,8 +127,10 @@ impl Document {
 fn remember_in(snapshot: &mut Snapshot, export: &Export) -> bool {
     let exports = &mut snapshot.project.exports;
     match exports.iter_mut().find(|known| known.file == export.file) {
-        Some(known) if known.level == export.level => return false,
-        Some(known) => known.level = export.level,
+        Some(known) if known.level == export.level && known.links_files == export.links_files => {
+            return false;
+        }
+        Some(known) => *known = Export { on_save: known.on_save, ..export.clone() },
         None => exports.push(export.clone()),
     }
     snapshot.revision = new_revision();

@@ -14,4 +14,12 @@ pub struct Export {
     /// `None` exports every level: to one file or, with [`LEVEL_PATTERN`], to one file each.
     pub level: Option<LevelId>,
     pub on_save: bool,
+    /// It refers to the designer's own images and tileset files where they lie, and does not bring copies.
+    pub links_files: bool,
+}
+
+impl Export {
+    pub fn new(file: PathBuf, level: Option<LevelId>) -> Self {
+        Self { file, level, on_save: false, links_files: false }
+    }
 }

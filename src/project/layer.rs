@@ -230,6 +230,10 @@ impl Layer {
         matches!(self.content, LayerContent::Entities(_))
     }
 
+    pub fn overhangs(&self) -> bool {
+        self.grid().is_some_and(|grid| grid.overhang)
+    }
+
     pub fn is_group(&self) -> bool {
         matches!(self.content, LayerContent::Group)
     }

@@ -11,23 +11,33 @@ use crate::tileset::{Sheets, Tile};
 
 #[derive(Clone, Debug)]
 pub struct Flat {
-    /// The columns and rows, overhang included.
+    /// The columns and rows of the planes of tiles.
     pub size: Size,
     pub cell_size: PixelSize,
     pub render_order: RenderOrder,
     /// From the bottom plane to the top one.
     pub planes: Vec<Plane>,
     /// The pixels of the picture: the map, as much round it as any plane is shifted, and its image layers.
-    /// A level that has an exact size is cut to that.
+    /// A layer that overhangs is shifted only to cover the map, and adds none. A level that has an exact size is cut to that.
     pub canvas: PixelRect,
 }
 
 impl Flat {
+    /// The planes have the level's size. The further row and column of a layer that overhangs are objects above it.
     pub fn of(tiled: &TiledLevel, sheets: &Sheets) -> Self {
+        Self::of_size(tiled, sheets, tiled.level().size)
+    }
+
+    /// For a format whose layers need not have the level's size. They are large enough to hold any overhang.
+    pub fn with_overhang(tiled: &TiledLevel, sheets: &Sheets) -> Self {
         let level = tiled.level();
-        let overhang = level.layers.iter().filter_map(Layer::grid).any(|grid| grid.overhang);
-        let size = level.size_of_grid(&LayerGrid { overhang, ..LayerGrid::default() });
-        let map = level.cell_size.pixels_of(size.rect());
+        let overhang = level.layers.iter().any(Layer::overhangs);
+        Self::of_size(tiled, sheets, level.size_of_grid(&LayerGrid { overhang, ..LayerGrid::default() }))
+    }
+
+    fn of_size(tiled: &TiledLevel, sheets: &Sheets, size: Size) -> Self {
+        let level = tiled.level();
+        let map = level.cell_size.pixels_of(level.size.rect());
         let mut flat = Self {
             size,
             cell_size: level.cell_size,
@@ -36,7 +46,7 @@ impl Flat {
             canvas: map,
         };
         for view in layers(tiled) {
-            if !view.layer.is_group() {
+            if !view.layer.is_group() && !view.layer.overhangs() {
                 flat.canvas = flat.canvas.union(&canvas_of_layer(&view, map.size(), sheets));
             }
             flat.add_planes(level, &view, sheets);
@@ -101,11 +111,9 @@ impl Flat {
             return vec![Part::opaque(Content::Tiles { grid: grid.clone(), palette })];
         }
         let mut stack = PlaneStack::new(self.size, self.cell_size);
-        if is_on_map_grid {
-            for (cell, index) in grid.filled() {
-                if let Some(tile) = palette[usize::from(index)] {
-                    stack.add_grid_tile(cell, tile);
-                }
+        if is_on_map_grid || (view.cell_size == self.cell_size && view.layer.overhangs()) {
+            for (cell, tile) in stack.add_grid(grid, &palette) {
+                stack.add_sprite(&view.tile_sprite(tile, foot_of(cell, view.cell_size)), sheets);
             }
         } else {
             for cell in self.render_order.cells_of(grid.size().rect()) {

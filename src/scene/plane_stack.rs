@@ -48,10 +48,19 @@ impl PlaneStack {
         Self { cell_size, planes: vec![bottom], heights: Grid::new(size), palette: [None].into() }
     }
 
-    /// Puts a tile of the layer's own grid on the bottom plane.
-    pub fn add_grid_tile(&mut self, cell: Cell, tile: Tile) {
-        self.put(0, cell, tile);
-        self.heights.set(cell, 1);
+    /// Puts the tiles of the layer's own grid on the bottom plane. Returns those that lie beyond the map.
+    pub fn add_grid(&mut self, grid: &Grid<u16>, palette: &[Option<Tile>]) -> Vec<(Cell, Tile)> {
+        let mut beyond = Vec::new();
+        for (cell, index) in grid.filled() {
+            let Some(tile) = palette[usize::from(index)] else { continue };
+            if self.heights.size().rect().contains(cell) {
+                self.put(0, cell, tile);
+                self.heights.set(cell, 1);
+            } else {
+                beyond.push((cell, tile));
+            }
+        }
+        beyond
     }
 
     /// Sprites must come in drawing order.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tiled::{ObjectShape, PropertyValue};
 
-use crate::{EXAMPLE, Folder, corpus, list};
+use crate::{EXAMPLE, Folder, corpus, int, list};
 
 // Each of these is how far a channel may differ between Tiled's picture and ours.
 const EXACT: u8 = 0;
@@ -22,8 +22,20 @@ fn assert_all_draw_alike(folder: &Folder, project: &str, tolerance: u8) {
     // An export brings its images, so its folder can be moved.
     let elsewhere = Folder::new();
     std::fs::rename(folder.path("out"), elsewhere.path("moved")).unwrap();
-    elsewhere.assert_tiled_draws("moved/level.tmx", "moved/level.png", tolerance);
-    elsewhere.assert_tiled_draws("moved/level.tmj", "moved/level.png", tolerance);
+    let layers = elsewhere.json("moved/level.tmj")["layers"].take();
+    let (dual_grid, others): (Vec<_>, Vec<_>) =
+        list(&layers).iter().partition(|layer| layer["name"] == "dual");
+    let margin =
+        |layers: &[&Value], key: &str| layers.iter().map(|layer| -int(&layer[key])).fold(0, i32::max) as u32;
+    let corner =
+        ["offsetx", "offsety"].map(|key| margin(&dual_grid, key).saturating_sub(margin(&others, key)));
+    for map in ["moved/level.tmx", "moved/level.tmj"] {
+        if dual_grid.is_empty() {
+            elsewhere.assert_tiled_draws(map, "moved/level.png", tolerance);
+        } else {
+            elsewhere.assert_tiled_draws_from(corner, map, "moved/level.png", tolerance);
+        }
+    }
     tiled::Loader::new().load_tmx_map(elsewhere.path("moved/level.tmx")).unwrap();
 }
 
@@ -160,6 +172,7 @@ fn an_independent_reader_finds_the_shapes_and_fields_of_objects() {
         ("goal", PropertyValue::StringValue("4,5".into())),
         ("mood", PropertyValue::StringValue("calm".into())),
         ("next", PropertyValue::StringValue("5,3,던전/2".into())),
+        ("next_file", PropertyValue::FileValue("던전_2.tmx".into())),
         ("route", PropertyValue::StringValue(r#"["1,2","3,4"]"#.into())),
         ("speed", PropertyValue::FloatValue(1.5)),
     ];

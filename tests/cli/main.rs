@@ -6,13 +6,16 @@ mod bad_input;
 mod commands;
 mod companions;
 mod drawing;
+mod dual_grid;
 mod exports;
+mod fields;
 mod file_variants;
 mod godot;
 mod in_place;
 mod ldtk;
 #[cfg(target_os = "linux")]
 mod limits;
+mod linked_exports;
 #[cfg(unix)]
 mod overwriting;
 mod playing;
@@ -152,6 +155,17 @@ impl Folder {
         let ours = self.image(ours);
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
         assert_drawn_alike(map, &self.rasterize(map), &ours, tolerance);
+    }
+
+    /// Like [`Self::assert_tiled_draws`], for a map with a dual grid. Tiled's picture has a margin for that layer's
+    /// shift, so ours is the part of it that starts at `corner`.
+    #[track_caller]
+    fn assert_tiled_draws_from(&self, [x, y]: [u32; 2], map: &str, ours: &str, tolerance: u8) {
+        let ours = self.image(ours);
+        assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
+        let part =
+            image::imageops::crop_imm(&self.rasterize(map), x, y, ours.width(), ours.height()).to_image();
+        assert_alike(map, &part, &ours, tolerance);
     }
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use image::{GenericImageView, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::{EXAMPLE, Folder, corpus, list};
+use crate::{EXAMPLE, Folder, corpus, int, list};
 
 const GREEN: Rgba<u8> = Rgba([0, 255, 0, 255]);
 const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
@@ -154,7 +154,8 @@ fn tiled_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -
     );
     folder.ok("convert a.txt --rules a.json -o a.png");
     folder.ok("convert a.txt --rules a.json -o a.tmx");
-    folder.assert_tiled_draws("a.tmx", "a.png", 0);
+    let margin = -int(&folder.json("a.json")["layers"][0]["offset"][0]) as u32;
+    folder.assert_tiled_draws_from([margin; 2], "a.tmx", "a.png", 0);
     folder.image("a.png")
 }
 
@@ -237,14 +238,6 @@ fn a_gamemaker_sheet_and_an_rpg_maker_block_join_up() {
     );
 }
 
-#[test]
-fn a_dual_grid_keeps_its_border_beyond_the_level() {
-    let folder = Folder::new();
-    RgbaImage::from_pixel(32, 32, Rgba([9, 9, 9, 255])).save(folder.path("sheet.png")).unwrap();
-    let picture = tiled_picture(&folder, "..\n..", "sheet.png", "--layout dual-grid --tile-size 8");
-    assert_eq!(picture.pixels().filter(|pixel| pixel[3] != 0).count(), 24 * 24);
-}
-
 fn corpus_picture(folder: &Folder, terrain: &str, sheet: &str, arguments: &str) -> RgbaImage {
     tiled_picture(folder, terrain, corpus(sheet).to_str().unwrap(), arguments)
 }
@@ -274,7 +267,7 @@ fn real_sheets_join_up_in_every_neighbourhood() {
     let dual = corpus_picture(&folder, EXAMPLE, sheet, "--layout dual-grid --tile-size 16");
     for (line, y) in EXAMPLE.lines().zip(0..) {
         for (symbol, x) in line.chars().zip(0..) {
-            let is_opaque = dual.get_pixel(x * 16 + 16, y * 16 + 16)[3] == u8::MAX;
+            let is_opaque = dual.get_pixel(x * 16 + 8, y * 16 + 8)[3] == u8::MAX;
             assert_eq!(is_opaque, symbol != '#', "({x}, {y})");
         }
     }

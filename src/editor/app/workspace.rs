@@ -99,6 +99,7 @@ impl Editor {
             Switch::HandWork => &mut view.hand_work,
             Switch::Minimap => &mut view.minimap,
             Switch::Animation => &mut view.animation,
+            Switch::LinkFiles => &mut self.preferences.links_files,
             Switch::Mute => &mut self.preferences.volume.is_muted,
             Switch::Random => &mut tip.random,
             Switch::MirrorX => &mut tip.mirror[0],

@@ -154,4 +154,5 @@ pub enum Switch {
     MirrorX,
     MirrorY,
     Mute,
+    LinkFiles,
 }

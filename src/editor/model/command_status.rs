@@ -91,6 +91,7 @@ impl Context<'_> {
             Switch::HandWork => view.hand_work,
             Switch::Minimap => view.minimap,
             Switch::Animation => view.animation,
+            Switch::LinkFiles => self.preferences.links_files,
             Switch::Mute => self.preferences.volume.is_muted,
             Switch::Random => tip.random,
             Switch::MirrorX => tip.mirror[0],

@@ -264,6 +264,8 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Export(Format::Csv), Icon::Table, "Numbers (.csv)…", &[]),
         entry(Command::Export(Format::Text), Icon::FileText, "Text terrain (.txt)…", &[]),
     ], &[
+        entry(Command::Switch(Switch::LinkFiles), Icon::Link, "Link to my images and tilesets", &[]),
+    ], &[
         entry(Command::ExportAgain, Icon::RefreshCw, "Export again", &[control_shift(Key::E)]),
         entry(Command::Exports, Icon::List, "Remembered exports…", &[]),
     ]]),

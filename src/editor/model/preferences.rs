@@ -27,6 +27,8 @@ pub struct Preferences {
     pub hints_read: usize,
     /// Whether the designer has been told that Tiled and LDtk projects are saved in place.
     pub knows_of_saving_in_place: bool,
+    /// Whether a new export refers to the designer's own files where they lie.
+    pub links_files: bool,
     /// Files that the designer chose on this machine, which a project may write wherever they lie.
     pub allowed_exports: Vec<PathBuf>,
     /// Each file that an export has written. While it is unchanged, the same project may replace it unasked.
@@ -64,6 +66,7 @@ impl Default for Preferences {
             volume: Volume { level: 1.0, is_muted: false },
             hints_read: 0,
             knows_of_saving_in_place: false,
+            links_files: false,
             allowed_exports: Vec::new(),
             exported: Arc::default(),
         }

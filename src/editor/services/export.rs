@@ -32,8 +32,6 @@ pub enum ExportOutcome {
 }
 
 pub struct Written {
-    /// The main files, without their images and tilesets.
-    pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// The fingerprint of every file that was written.
     pub fingerprints: Vec<(PathBuf, u64)>,
@@ -43,7 +41,7 @@ impl ExportRequest {
     /// `earlier` is what exports have written before.
     fn run(mut self, earlier: &BTreeMap<PathBuf, Exported>) -> Result<ExportOutcome> {
         self.sheets.follow(&self.project.tilesets);
-        let Prepared { bundle, files, warnings } =
+        let Prepared { bundle, warnings, .. } =
             exports::prepare_all(&self.project, &self.exports, &self.sheets, &self.guard)?;
         let fingerprints: Vec<_> =
             bundle.files().map(|(file, bytes)| (file.to_owned(), fingerprint_of(bytes))).collect();
@@ -56,7 +54,7 @@ impl ExportRequest {
             return Ok(ExportOutcome::WouldReplace(at_risk));
         }
         bundle.write(&self.guard)?;
-        Ok(ExportOutcome::Written(Written { files, warnings, fingerprints }))
+        Ok(ExportOutcome::Written(Written { warnings, fingerprints }))
     }
 
     /// Whether `file` holds neither the new contents nor what this project last wrote there.

@@ -125,8 +125,8 @@ fn an_export_runs_on_save_and_never_replaces_one_of_the_maps() {
     assert!(window.has_toasted("files that were read"));
 
     let level = Some(window.level().id);
-    let [picture, map] =
-        ["out.png", "objects.tmx"].map(|name| Export { file: window.path(name), level, on_save: true });
+    let [picture, map] = ["out.png", "objects.tmx"]
+        .map(|name| Export { on_save: true, ..Export::new(window.path(name), level) });
     window.apply(Edit::SetExports(vec![picture]));
     window.control(Key::S);
     assert!(window.path("out.png").exists());

@@ -6,6 +6,7 @@ mod commands;
 mod definitions;
 mod driver;
 mod exports;
+mod fields;
 mod generator;
 mod imports;
 mod in_place;

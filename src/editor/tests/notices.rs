@@ -17,6 +17,7 @@ fn a_question_that_arrives_during_another_is_asked_afterwards() {
     let mut window = Window::saved_as("a.warren");
     window.write_file("notes.txt", "mine");
     window.apply(Edit::SetExports(vec![Export {
+        links_files: false,
         file: window.path("notes.txt"),
         level: None,
         on_save: false,

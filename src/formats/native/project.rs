@@ -80,6 +80,9 @@ pub struct ExportFile {
     level: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     on_save: bool,
+    /// It refers to the designer's own images and tileset files where they lie, and does not bring copies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    links_files: bool,
 }
 
 pub fn read_project(path: &Path) -> Result<Project> {
@@ -221,6 +224,7 @@ impl ExportFile {
             file: reference(&export.file, folder)?,
             level: export.level.map(|id| id.to_string()),
             on_save: export.on_save,
+            links_files: export.links_files,
         })
     }
 
@@ -229,6 +233,7 @@ impl ExportFile {
             file: resolve(&self.file, folder)?,
             level: self.level.as_deref().map(LevelId::named),
             on_save: self.on_save,
+            links_files: self.links_files,
         })
     }
 }

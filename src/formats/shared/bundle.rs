@@ -13,6 +13,8 @@ use crate::error::{Context, Result};
 /// Files on their way to the disk. None is touched until all are safely written, and each is then replaced whole.
 #[derive(Default)]
 pub struct Bundle {
+    /// Whether the export that is being added refers to the designer's own files where they lie.
+    pub links_files: bool,
     files: Vec<PendingFile>,
     /// The paths of the shared files, whether or not they need writing.
     shared: HashSet<PathBuf>,

@@ -33,15 +33,15 @@ pub fn pixel_digest(image: &RgbaImage) -> u32 {
     digest as u32
 }
 
-/// How an export in `folder` refers to a sheet's image. A PNG or JPEG that is already there is used where it lies.
-/// Any other is copied. The copy has an id in its name, so it overwrites nobody's file and keeps its name.
+/// How an export in `folder` refers to a sheet's image. A PNG or JPEG is used where it lies if that is within the
+/// folder, or if the export links files. Any other is copied, with an id in its name, so that it overwrites nobody's file.
 pub fn bring_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<String> {
     let stem = match sheet.source() {
         _ if sheet.cut.is_derived() => {
             let size = sheet.tile_size();
             format!("{}-{}x{}", stem_of_copy(sheet), size.width, size.height)
         }
-        ImageSource::File(path) if path.starts_with(folder) && is_portable(path) => {
+        ImageSource::File(path) if (bundle.links_files || path.starts_with(folder)) && is_portable(path) => {
             return reference(path, folder);
         }
         // Many pictures can be cut from one image, so their copy is named after the file.

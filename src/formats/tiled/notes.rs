@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::node::Node;
 use super::schema::{NOTES, was_infinite};
 use crate::foreign::Foreign;
-use crate::formats::shared::members_of;
+use crate::formats::shared::{members_of, name_hash};
 use crate::grid::{Cell, CellSize, Pixel, PixelSize};
 use crate::project::{Entity, Layer, Level};
+use crate::tileset::{ImageSource, Tileset};
 
 pub fn put(owner: &mut Node, key: &str, value: Value) {
     if !owner.get(NOTES).is_some_and(Value::is_object) {
@@ -51,6 +52,33 @@ pub fn put_template(object: &mut Node, template: &Path) {
 /// The template that an entity's object is an instance of.
 pub fn template_of(entity: &Entity) -> Option<&Path> {
     get(&entity.foreign, "template")?["value"].as_str().map(Path::new)
+}
+
+/// Notes the file that a tileset was read from, in the shape of a file property, with how that file cuts it into tiles.
+pub fn put_tileset_file(tileset: &mut Tileset, file: &Path) {
+    let mut members = members_of(&tileset.foreign).cloned().unwrap_or_default();
+    put(
+        &mut members,
+        "source",
+        json!({"type": "file", "value": file.to_string_lossy(), "cut": cut_of(tileset)}),
+    );
+    tileset.foreign = Foreign::new(members);
+}
+
+/// The file that a tileset was read from, for as long as that has the same tiles.
+pub fn tileset_file(tileset: &Tileset) -> Option<&Path> {
+    let note = get(&tileset.foreign, "source").filter(|note| note["cut"] == cut_of(tileset))?;
+    note["value"].as_str().map(Path::new)
+}
+
+fn cut_of(tileset: &Tileset) -> Value {
+    let name_of = |source: &ImageSource| match source {
+        ImageSource::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        _ => String::new(),
+    };
+    let images: Vec<_> = tileset.sources().into_iter().map(name_of).collect();
+    let grid = tileset.layout().map(|layout| (layout.tile_size.to_array(), layout.margin, layout.spacing));
+    name_hash(&json!([images, grid, tileset.offset.to_array()]).to_string()).into()
 }
 
 /// Notes the cell size by which an infinite map's position was counted. Changing the size does not move the level.

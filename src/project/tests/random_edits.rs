@@ -116,7 +116,12 @@ impl Examples<'_> {
             Kind::SetSound => Edit::SetSound("step".into(), self.either(Some(file("step.wav")), None)),
             Kind::SetExports => {
                 let level = self.either(Some(other_level), None);
-                Edit::SetExports(vec![Export { file: file("a.tmj"), level, on_save: y % 2 == 0 }])
+                Edit::SetExports(vec![Export {
+                    file: file("a.tmj"),
+                    level,
+                    on_save: y % 2 == 0,
+                    links_files: y % 3 == 0,
+                }])
             }
             Kind::Reload => Edit::Reload(Box::new(crate::testing::classic("@.\n,>").project().clone())),
             Kind::Several => Edit::Several(vec![everything.shift(tiled, &selection, Cell::new(2, -1))]),

@@ -1,7 +1,7 @@
 //! Exports and sounds. A script only names their files, and those lie within the project's folder.
 
 use crate::assets;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::formats::exports::mentions;
 use crate::formats::{Format, file_name_from};
 use crate::id::LevelId;
@@ -35,6 +35,7 @@ pub fn register(registry: &mut Registry) {
     let mut project = registry.members::<ProjectHandle>();
     register_exports(&mut project);
     project.method("forget_export", forget_export);
+    project.method("link_export", link_export);
     project.method("set_sound", set_sound);
 }
 
@@ -54,7 +55,8 @@ fn export_of(session: &Session, level: Option<LevelId>, path: &str, on_save: boo
             holds_all_levels || mentions(&file, LEVEL_PATTERN) || session.project().levels.len() == 1;
         ensure!(can_take_all, "\"{path}\" holds one level; put {LEVEL_PATTERN} in its name for a file each");
     }
-    Ok(Export { file, level, on_save })
+    let links_files = session.project().exports.iter().any(|known| known.file == file && known.links_files);
+    Ok(Export { file, level, on_save, links_files })
 }
 
 fn export_to<This: Exportable>(session: &mut Session, this: This, path: String) -> Result<()> {
@@ -98,6 +100,14 @@ fn forget_export(session: &mut Session, _: ProjectHandle, path: String) -> Resul
         "the project remembers no export to \"{path}\""
     );
     exports.retain(|export| export.file != file);
+    session.apply(Edit::SetExports(exports))
+}
+
+fn link_export(session: &mut Session, _: ProjectHandle, path: String, links_files: bool) -> Result<()> {
+    let file = session.file(&path)?;
+    let mut exports = session.project().exports.clone();
+    let export = exports.iter_mut().find(|export| export.file == file);
+    export.ok_or_else(|| error!("the project remembers no export to \"{path}\""))?.links_files = links_files;
     session.apply(Edit::SetExports(exports))
 }
 

@@ -25,7 +25,7 @@ fn questions_wait_their_turn() {
     let (mut editor, path) = saved_example(folder.path());
     let notes = folder.path().join("notes.txt");
     std::fs::write(&notes, "mine").unwrap();
-    let export = crate::project::Export { file: notes.clone(), level: None, on_save: false };
+    let export = crate::project::Export::new(notes.clone(), None);
     editor.step(Edit::SetExports(vec![export]));
     editor.dispatch(Command::New);
 

@@ -96,6 +96,7 @@ impl Drawn {
             }
         }
         let mut differing = Vec::new();
+        let mut claimed = Vec::new();
         let palette = view.palette();
         for cell in self.lowest.size().rect().cells() {
             match (palette[usize::from(view.grid().get(cell))], self.lowest.get(cell).tile()) {
@@ -105,10 +106,16 @@ impl Drawn {
                 }
                 // LDtk has no room for the cells of a layer that overhangs.
                 _ if !host.is_tiled() && !self.area.contains(cell) => {}
+                // Tiled has an object for each.
+                (Some(own), None) if view.layer.overhangs() => {
+                    match unclaimed.get_mut(&(foot_of(cell), own)).and_then(Vec::pop) {
+                        Some(spot) => claimed.push(spot),
+                        None => differing.push(cell),
+                    }
+                }
                 _ => differing.push(cell),
             }
         }
-        let mut claimed = Vec::new();
         let tiles = view.topmost_palette();
         for extra in view.tiled.extras_in(everywhere()) {
             let Some(tile) = tiles[usize::from(extra.mark)] else { continue };

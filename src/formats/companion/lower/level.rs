@@ -76,11 +76,9 @@ impl<'a> LevelLowerer<'a> {
         self.opening.baseline.level(self.level.id)
     }
 
-    /// The plain level, with no layers yet. As in an export, the map grows to hold a layer that overhangs.
+    /// The plain level, with no layers yet.
     fn settings(self, fields: FieldLowerer) -> Level {
         let level = self.level;
-        let overhang = level.layers.iter().filter_map(Layer::grid).any(|grid| grid.overhang);
-        let size = level.size_of_grid(&LayerGrid { overhang, ..LayerGrid::default() });
         let as_read = self.as_read().unwrap_or(level);
         let is_in_world = self.host.tiled().is_some_and(|source| source.world().is_some());
         let holds_position = is_in_world || self.host.infinite_origin(level).is_some();
@@ -91,14 +89,13 @@ impl<'a> LevelLowerer<'a> {
             fields: fields.lower(&self.project.level_fields.fill_in(&level.fields), &fields_as_read),
             open_ground: true,
             side_view: false,
-            size,
             seed: 0,
             switches: BTreeMap::new(),
             recipe: None,
             plan: Arc::default(),
             pins: Vec::new(),
             stranded: Arc::default(),
-            terrains: vec![TerrainLayer::new(MAIN_TERRAIN, size)],
+            terrains: vec![TerrainLayer::new(MAIN_TERRAIN, level.size)],
             layers: Vec::new(),
             ..level.clone()
         }

@@ -14,7 +14,7 @@ pub fn needs_baking(layer: &Layer, written: &BTreeSet<&str>) -> bool {
     let is_derived = |tiles: &TileLayer| {
         tiles.grid.cell_size.is_some() || !tiles.imported.is_empty() || !tiles.strata.generated().is_blank()
     };
-    written.contains(layer.name.as_str()) || layer.tiles().is_some_and(is_derived)
+    written.contains(layer.name.as_str()) || layer.overhangs() || layer.tiles().is_some_and(is_derived)
 }
 
 /// Deals a layer's tiles onto planes of a map of `size` cells. The first plane is one of opaque tiles.
@@ -22,19 +22,17 @@ pub fn deal(view: &LayerView, size: Size, cell_size: PixelSize, art: &mut Art) -
     let palette = view.palette();
     let mut sprites = view.sprites_on(everywhere());
     let is_on_map_grid = view.cell_size == cell_size;
-    if is_on_map_grid && sprites.is_empty() {
+    if is_on_map_grid && sprites.is_empty() && !view.layer.overhangs() {
         return vec![Part::opaque(Content::Tiles { grid: view.grid().clone(), palette })];
     }
     let mut stack = PlaneStack::new(size, cell_size);
-    let mut off_grid = Vec::new();
-    for (cell, index) in view.grid().filled() {
-        let Some(tile) = palette[usize::from(index)] else { continue };
-        if is_on_map_grid {
-            stack.add_grid_tile(cell, tile);
-        } else {
-            off_grid.push(Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size));
-        }
-    }
+    let loose_tiles: Vec<_> = if is_on_map_grid {
+        stack.add_grid(view.grid(), &palette)
+    } else {
+        view.grid().filled().filter_map(|(cell, index)| Some((cell, palette[usize::from(index)]?))).collect()
+    };
+    let as_sprite = |(cell, tile): (Cell, Tile)| Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size);
+    let mut off_grid: Vec<_> = loose_tiles.into_iter().map(as_sprite).collect();
     off_grid.append(&mut sprites);
     for sprite in &off_grid {
         stack.add_sprite(sprite, art.with(sprite.tile.tileset));

@@ -61,7 +61,8 @@ impl FieldReader<'_> {
                     def.tileset_uid.zip(pixels).and_then(|(uid, pixels)| self.tilesets.block(uid, pixels)),
                 )
             }
-            _ => limits_of(def).hold(self.value_of(&item, stated, 1.0).unwrap_or_else(|| item.blank(enums))),
+            _ => limits_of(def)
+                .hold(self.value_of(&item, stated, Some(def), 1.0).unwrap_or_else(|| item.blank(enums))),
         }
     }
 
@@ -80,19 +81,25 @@ impl FieldReader<'_> {
                 parse_type(kind, def.map_or(&Value::Null, |def| &def.editor_type));
             if is_list && let Some(stated) = value.as_array() {
                 let items: Vec<_> =
-                    stated.iter().filter_map(|value| self.value_of(&item, value, point_scale)).collect();
+                    stated.iter().filter_map(|value| self.value_of(&item, value, def, point_scale)).collect();
                 if items.len() < stated.len() {
                     report.note(format!("the null items of the list \"{name}\" are left out"));
                 }
                 fields.insert(name.clone(), Field::List(item, items));
-            } else if let Some(field) = self.value_of(&item, value, point_scale) {
+            } else if let Some(field) = self.value_of(&item, value, def, point_scale) {
                 fields.insert(name.clone(), field);
             }
         }
         fields
     }
 
-    fn value_of(self, field_type: &FieldType, value: &Value, point_scale: f64) -> Option<Field> {
+    fn value_of(
+        self,
+        field_type: &FieldType,
+        value: &Value,
+        def: Option<&FieldDef>,
+        point_scale: f64,
+    ) -> Option<Field> {
         Some(match field_type {
             FieldType::Integer => Field::Integer(value.as_f64()? as i64),
             FieldType::Float => Field::Float(value.as_f64()?),
@@ -107,7 +114,8 @@ impl FieldReader<'_> {
             FieldType::Multiline => Field::Multiline(value.as_str()?.into()),
             FieldType::File => Field::File(resolved_path(value.as_str()?, self.folder)),
             FieldType::Tile => {
-                let uid = u32::try_from(value["tilesetUid"].as_u64()?).ok()?;
+                let stated_uid = value.as_object()?.get("tilesetUid").and_then(Value::as_u64);
+                let uid = stated_uid.map(|uid| uid as u32).or_else(|| def?.tileset_uid)?;
                 let pixels = ["x", "y", "w", "h"].map(|key| value[key].as_u64().unwrap_or(0) as u16);
                 Field::Tile(Some(self.tilesets.block(uid, pixels)?))
             }

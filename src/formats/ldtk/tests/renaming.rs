@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::json::assert_is_within;
-use crate::field::FieldDef;
+use crate::field::{Field, FieldDef, Fields};
 use crate::formats::ldtk::{import, write};
 use crate::formats::native::{parse_project, read_project, write_project};
 use crate::formats::shared::{Bundle, Report, folder_of, members_of};
@@ -67,9 +67,12 @@ fn an_old_project_migrates_to_what_an_import_gives() {
     }
     assert_eq!(imported.tilesets[..], migrated.tilesets[..imported.tilesets.len()]);
     assert_eq!((&imported.rules, &imported.enums), (&migrated.rules, &migrated.enums));
-    assert_eq!(imported.level_fields, migrated.level_fields);
+    // Version 2 read a file as text.
+    let as_text = |text: &str| Fields::from([("tune".to_owned(), Field::Text(text.into()))]);
+    assert_eq!(imported.level_fields.default_of("tune"), Some(&Field::File(String::new())));
+    assert_eq!(*migrated.level_fields, as_text("").into());
     assert_eq!(
-        Level { exact_size: None, ..Level::clone(&imported.levels[0]) },
+        Level { exact_size: None, fields: as_text("a.ogg"), ..Level::clone(&imported.levels[0]) },
         Level { exact_size: None, ..Level::clone(&migrated.levels[0]) }
     );
     let [old, new] =

@@ -12,6 +12,7 @@ use crate::error::{Context, Result};
 use crate::foreign::Foreign;
 use crate::formats::shared::{FileRole, SourceFile, folder_of, members_of, resolve};
 use crate::formats::tiled::node::{Node, Take};
+use crate::formats::tiled::notes;
 use crate::formats::tiled::numbering::{GlobalIds, Numbering, TilesetEntry, TilesetPlace};
 
 /// Reads the tilesets that `file` lists, and adds them to `resources`.
@@ -73,6 +74,9 @@ fn read_external(
 fn read_file(path: &Path, resources: &mut Resources) -> Result<Option<Numbering>> {
     let file = SourceFile::read(path)?;
     let numbering = read_tileset(parse(&file)?, path, resources).in_file(path)?;
+    if let Some(tileset) = numbering.and_then(|numbering| resources.tilesets.get_mut(&numbering.tileset)) {
+        notes::put_tileset_file(tileset, path);
+    }
     match numbering.and_then(|numbering| resources.tileset_sources.get_mut(&numbering.tileset)) {
         Some(source) => source.file = Some((file, syntax_of(path))),
         None => resources.read_only.push(file),

@@ -36,7 +36,12 @@ pub fn write(
     }
     match syntax {
         Syntax::Xml => {
-            templates::restore(&mut map, &folder, bundle)?;
+            // Instances of templates would need copies of them.
+            if bundle.links_files {
+                templates::forget(&mut map);
+            } else {
+                templates::restore(&mut map, &folder, bundle)?;
+            }
             Ok(xml::map_file(&map))
         }
         Syntax::Json => {

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::foreign::foreign_member;
 use super::node_writer::NodeWriter;
 use super::outline::outline_members;
 use super::properties::with_inherited;
 use super::tile_ids::{TileIds, columns_of};
+use super::tileset_file;
 use super::wang::fit_wang_sets;
 use crate::error::Result;
 use crate::field::Field;
-use crate::formats::shared::{Bundle, Named, bring_image, colour_text, reference, resolve};
+use crate::formats::shared::{Bundle, Named, bring_image, colour_text, has_extension, reference, resolve};
 use crate::formats::tiled::node::{Node, has_text, node, number};
+use crate::formats::tiled::notes;
 use crate::formats::tiled::wang::stated_probability;
 use crate::grid::{Cell, Outline, PixelOffset, PixelRect, PixelSize, PixelUnit};
 use crate::names::unused;
@@ -21,18 +24,36 @@ use crate::tileset::{Cut, ImageSource, Sheet, Tile, TileInfo, Tileset};
 
 /// How a map refers to the tileset that is built into Tiled.
 const AUTOMAP_TILESET: &str = ":/automap-tiles.tsx";
+/// It marks the collision layer and its tileset, so that a map that comes back has them replaced and not doubled.
+pub const COLLISION_CLASS: &str = "warren-collision";
+const IMAGE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "bmp"];
 
 /// The entries of an exported map's list of tilesets. The images go into `bundle`.
 pub fn exported_tilesets(nodes: NodeWriter, ids: &TileIds, bundle: &mut Bundle) -> Result<Vec<Node>> {
     let mut written = Vec::new();
     for numbered in ids.tilesets() {
+        let tileset = numbered.tileset;
         let mut entry = node(json!({"firstgid": numbered.first_gid}));
-        if let Some(source) = external_source(numbered.tileset, nodes.folder)? {
+        // The collision layer must find its tileset in the map.
+        let is_linked = bundle.links_files
+            && foreign_member(&tileset.foreign, "class").is_none_or(|class| class != COLLISION_CLASS);
+        let own_file = notes::tileset_file(tileset).filter(|file| is_linked && file.is_file());
+        if let Some(file) = own_file {
+            entry.insert("source".into(), reference(file, nodes.folder)?.into());
+        } else if let Some(source) = external_source(tileset, nodes.folder)? {
             entry.insert("source".into(), source.into());
         } else {
             let mut image_of = |sheet: &Sheet| exported_image(sheet, nodes.folder, bundle);
-            entry.extend(nodes.tileset(numbered.tileset, numbered.sheets, &mut image_of)?);
-            entry["name"] = unused_tileset_name(&numbered.tileset.name, &written).into();
+            let mut members = nodes.tileset(tileset, numbered.sheets, &mut image_of)?;
+            members["name"] = unused_tileset_name(&tileset.name, &written).into();
+            if is_linked {
+                entry.insert(
+                    "source".into(),
+                    tileset_file::add(tileset, &members, nodes.folder, bundle).into(),
+                );
+            } else {
+                entry.extend(members);
+            }
         }
         written.push(entry);
     }
@@ -52,8 +73,20 @@ fn external_source(tileset: &Tileset, folder: &Path) -> Result<Option<String>> {
 pub fn exported_image(sheet: &Sheet, folder: &Path, bundle: &mut Bundle) -> Result<String> {
     match sheet.source() {
         ImageSource::File(path) if sheet.problem.is_some() => reference(path, folder),
+        ImageSource::File(path) if bundle.links_files && shows_as_in_tiled(sheet, path) => {
+            reference(path, folder)
+        }
         _ => bring_image(sheet, folder, bundle),
     }
+}
+
+/// Whether Tiled comes to a sheet's pixels from its image file. It clears a key colour itself.
+fn shows_as_in_tiled(sheet: &Sheet, image: &Path) -> bool {
+    let is_only_cut = match &sheet.cut {
+        Cut::Grid(layout) => !layout.is_resampled() && layout.a2_block.is_none(),
+        Cut::Picture(picture) => picture.stretch.is_none(),
+    };
+    is_only_cut && IMAGE_EXTENSIONS.iter().any(|extension| has_extension(image, extension))
 }
 
 impl NodeWriter<'_> {

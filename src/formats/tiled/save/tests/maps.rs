@@ -22,7 +22,7 @@ fn world(maps: [&str; 2]) -> Game {
 #[test]
 fn a_maps_properties_keep_their_types() {
     let mut game = Game::team("village.tmx");
-    let fields = [("music".to_owned(), Field::Text("other.ogg".into()))];
+    let fields = [("music".to_owned(), Field::File("other.ogg".into()))];
     game.edit_level(LevelEdit::SetFields(fields.into()));
     game.assert_saves("village.tmx", &[("theme.ogg", "other.ogg")]);
 }

@@ -137,7 +137,7 @@ fn properties_of_every_type_come_and_go() {
         ("a", Field::Bool(true)),
         ("b", Field::Colour([1, 2, 3, 4])),
         ("u", Field::Float(2.0)),
-        ("v", Field::Text("é <1>\n2".into())),
+        ("v", Field::Multiline("é <1>\n2".into())),
         ("z", Field::Integer(-3)),
     ];
     let mut game = Game::team("village.tmx");
