@@ -14,7 +14,7 @@ use crate::rules::{
 };
 use crate::tileset::Paint;
 
-/// Tiles are for another layer if they lie at least this well where that layer's rules put theirs. 1 is exactly there.
+/// Tiles are for another layer if they lie at least this well where the rules put theirs. 1 is exactly there.
 const MIN_LIKENESS: f64 = 0.7;
 /// Old rules are stopped unasked if they draw over one in this many of a part's tiles.
 const COVERS_ONE_IN: usize = 3;
@@ -81,7 +81,7 @@ impl Lesson {
         for layer in by_rules.level().layers.iter().filter(|layer| layer.holds_tiles()) {
             let is_target = self.parts.iter().any(|part| part.target == layer.name);
             parts_below.extend(self.parts.iter().filter(|part| part.target == layer.name));
-            let covered = |part: &Part| placed_count(by_rules, &layer.name, &part.cells);
+            let covered = |part: &Part| placed_count(by_rules, &[&layer.name], &part.cells);
             if !is_target && parts_below.iter().any(|part| covered(part) > 0) {
                 let hides_much =
                     parts_below.iter().any(|part| covered(part) * COVERS_ONE_IN >= part.cells.len());
@@ -151,25 +151,35 @@ impl Lesson {
 impl Part {
     /// Tiles stay on a layer that no rules write to, where they replace nothing.
     fn aim(&mut self, by_rules: &TiledLevel, painted_layers: &BTreeSet<String>) {
-        if !by_rules.tiler().rules().written_layers().contains(self.painted_on.as_str()) {
+        let written = by_rules.tiler().rules().written_layers();
+        if !written.contains(self.painted_on.as_str()) {
             return;
         }
-        let near: BTreeSet<_> = self.cells.iter().flat_map(|&cell| Rect::of(cell).grown(1).cells()).collect();
         let is_on_ground = ground_test(by_rules);
-        let near: Vec<_> = near.into_iter().filter(|&cell| is_on_ground(cell) == self.is_on_ground).collect();
-        let likeness = |layer: &str| {
-            let shared = placed_count(by_rules, layer, &self.cells);
-            2.0 * shared as f64 / (self.cells.len() + placed_count(by_rules, layer, &near)) as f64
+        let near: BTreeSet<_> = self.cells.iter().flat_map(|&cell| Rect::of(cell).grown(1).cells()).collect();
+        let (near, across): (Vec<_>, Vec<_>) =
+            near.into_iter().partition(|&cell| is_on_ground(cell) == self.is_on_ground);
+        let likeness = |layers: &[&str]| {
+            let shared = placed_count(by_rules, layers, &self.cells);
+            2.0 * shared as f64 / (self.cells.len() + placed_count(by_rules, layers, &near)) as f64
         };
-        let mut best = likeness(&self.painted_on).max(MIN_LIKENESS);
-        let mut target = self.painted_on.clone();
-        for layer in by_rules.level().layers.iter().filter(|layer| layer.holds_tiles()) {
-            if !painted_layers.contains(&layer.name) && likeness(&layer.name) > best {
-                best = likeness(&layer.name);
-                target.clone_from(&layer.name);
+        // A floor may run on under the walls, and is still no layer for them.
+        let is_for_other_side =
+            |layer: &str| !self.is_on_ground && 2 * placed_count(by_rules, &[layer], &across) > across.len();
+        let mut best = self.painted_on.as_str();
+        let under_entities = by_rules.level().layers.iter().take_while(|layer| !layer.holds_entities());
+        for layer in under_entities.map(|layer| layer.name.as_str()) {
+            if !painted_layers.contains(layer)
+                && !is_for_other_side(layer)
+                && likeness(&[layer]) > likeness(&[best])
+            {
+                best = layer;
             }
         }
-        self.target = target;
+        // A look may draw its walls on several layers.
+        if likeness(&[best]).max(likeness(&Vec::from_iter(written))) >= MIN_LIKENESS {
+            self.target = best.into();
+        }
     }
 }
 
@@ -203,10 +213,12 @@ fn parts_in(tiles: &TiledLevel, area: Rect) -> Vec<Part> {
     parts
 }
 
-/// On how many of the cells the rules put a tile.
-fn placed_count(tiles: &TiledLevel, layer: &str, cells: &[Cell]) -> usize {
-    let Some(layer) = tiles.tiler().layer(layer) else { return 0 };
-    cells.iter().filter(|&&cell| matches!(layer.mark_at(cell), Mark::Placed { .. })).count()
+/// On how many of the cells the rules put a tile, on any of these layers.
+fn placed_count(tiles: &TiledLevel, layers: &[&str], cells: &[Cell]) -> usize {
+    let layers: Vec<_> = layers.iter().filter_map(|layer| tiles.tiler().layer(layer)).collect();
+    let is_placed =
+        |cell: Cell| layers.iter().any(|layer| matches!(layer.mark_at(cell), Mark::Placed { .. }));
+    cells.iter().filter(|&&cell| is_placed(cell)).count()
 }
 
 /// A list that takes a layer over, and leaves it empty.

@@ -6,6 +6,8 @@ use crate::editor::ui::theme;
 use crate::tileset::{WANG_SIDES, WangId, WangKind, WangSet};
 
 const MARK_OPACITY: f32 = 0.55;
+/// The part of a tile's width, round its middle, that is no edge's. A drag across the tile then marks only two.
+const DEAD_MIDDLE: f32 = 1.0 / 3.0;
 
 fn direction_of(side: usize) -> Vec2 {
     let [x, y] = WANG_SIDES[side % 8];
@@ -13,12 +15,15 @@ fn direction_of(side: usize) -> Vec2 {
 }
 
 /// The side of the tile in `rect` that is nearest to the pointer, of those that the kind has.
-pub fn side_under(kind: WangKind, rect: Rect, pointer: Pos2) -> usize {
+pub fn side_under(kind: WangKind, rect: Rect, pointer: Pos2) -> Option<usize> {
     let from_middle = (pointer - rect.center()) / (rect.size() / 2.0);
+    if kind != WangKind::Corner && from_middle.abs().max_elem() < DEAD_MIDDLE {
+        return None;
+    }
     // At two thirds of the way out, the sides of a mixed set share the tile as a 3×3 grid does.
     let distance = |side: usize| (direction_of(side) * 2.0 / 3.0 - from_middle).length();
     let sides = (0..8).filter(|&side| kind.has_side(side));
-    sides.min_by(|&first, &second| distance(first).total_cmp(&distance(second))).unwrap_or(0)
+    sides.min_by(|&first, &second| distance(first).total_cmp(&distance(second)))
 }
 
 pub fn outline_of(kind: WangKind, rect: Rect, side: usize) -> Vec<Pos2> {

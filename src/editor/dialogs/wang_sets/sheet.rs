@@ -100,9 +100,8 @@ impl<'a> MarkedSheet<'a> {
         let rect = self.rect_of(self.place_under(pointer));
         if pen == Pen::Probability || ui.input(|input| input.modifiers.shift) {
             widgets::outline(ui, rect, theme::TEXT);
-        } else {
-            let kind = self.set.kind();
-            let outline = outline_of(kind, rect, side_under(kind, rect, pointer));
+        } else if let Some(side) = side_under(self.set.kind(), rect, pointer) {
+            let outline = outline_of(self.set.kind(), rect, side);
             painter.add(Shape::closed_line(outline, Stroke::new(1.5, theme::TEXT)));
         }
     }
@@ -141,7 +140,7 @@ impl<'a> MarkedSheet<'a> {
             let aimed = side_under(kind, self.rect_of(place), point);
             let marked = tileset.wang_set(self.set.key).and_then(|set| set.tile(tile.at()));
             let old = marked.map_or(NO_COLOURS, |marked| marked.id);
-            let is_reached = |side: usize| side == aimed || (is_whole && kind.has_side(side));
+            let is_reached = |side: usize| aimed == Some(side) || (is_whole && kind.has_side(side));
             let id = std::array::from_fn(|side| if is_reached(side) { colour } else { old[side] });
             if id != old {
                 let marked = marked_tile(tileset, tile.at(), number, id);
