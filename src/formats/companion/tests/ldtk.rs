@@ -67,29 +67,24 @@ fn edits_that_ldtk_can_hold_make_no_companion() {
 }
 
 #[test]
-fn a_dungeon_comes_back_and_saving_it_again_adds_no_layers() {
+fn a_dungeon_comes_back_and_saving_it_again_changes_no_definition() {
     for look_name in ["classic", "cave", "keep"] {
         let folder = Folder::with_ldtk_project();
         let mut session = folder.open("game.ldtk");
         let as_opened = session.project.clone();
         session.generate_dungeon(look_name, 3);
         session.save();
-        let layer_uids = || {
-            let file: serde_json::Value = serde_json::from_str(&folder.text("game.ldtk")).unwrap();
-            file["defs"]["layers"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|layer| layer["uid"].clone())
-                .collect::<Vec<_>>()
+        let definitions = || {
+            let mut file: serde_json::Value = serde_json::from_str(&folder.text("game.ldtk")).unwrap();
+            (file["defs"].take(), file["nextUid"].take())
         };
-        let first_uids = layer_uids();
+        let first_definitions = definitions();
 
         let mut again = folder.open("game.ldtk");
         assert_same_in_ldtk(&as_opened, &session.project, &again.project);
         again.edit_level(paint([Cell::ZERO], ROOM));
         again.save();
-        assert_eq!(layer_uids(), first_uids, "{look_name}");
+        assert_eq!(definitions(), first_definitions, "{look_name}");
         assert_same_tiles(&again.project, &folder.open("game.ldtk").project);
     }
 }

@@ -10,7 +10,9 @@ use super::exporter::Exporter;
 use super::int_grid::IntGrid;
 use super::rule::{RuleWriter, is_blocker_test};
 use super::translate::{Reason, translate};
+use super::uids::uid_in;
 use crate::field::Field;
+use crate::formats::ldtk::metadata::GroupMetadata;
 use crate::formats::ldtk::schema;
 use crate::formats::shared::Members;
 use crate::grid::Cell;
@@ -114,12 +116,14 @@ impl LayerRules {
 }
 
 impl Exporter<'_> {
-    /// Returns `Ok(None)` if no rule writes the layer. `grid` is the side of its cells.
+    /// Returns `Ok(None)` if no rule writes the layer. `grid` is the side of its cells. The rules take over the
+    /// uids of `earlier_groups`.
     pub fn layer_rules(
         &mut self,
         layer: &Layer,
         grid: i32,
         int_grids: &HashMap<String, IntGrid>,
+        earlier_groups: &[GroupMetadata],
     ) -> Result<Option<LayerRules>, Reason> {
         let rule_set = &self.project.rules;
         let name = layer.name.as_str();
@@ -137,8 +141,11 @@ impl Exporter<'_> {
         let mut list = original.clone();
         if is_translated {
             list = translate(original, name, source, rule_set)?;
+            let mut earlier_rules = earlier_groups.iter().flat_map(|group| &group.rules);
             for (index, rule) in list.rules.iter_mut().enumerate() {
-                Arc::make_mut(rule).id = RuleId(self.uids.of(format!("rule {index} of {name}"), None));
+                let key = format!("rule {index} of {name}");
+                self.uids.prefer(&key, earlier_rules.next().map(|rule| rule.uid));
+                Arc::make_mut(rule).id = RuleId(self.uids.of(key, None));
             }
         }
         let entry =
@@ -166,6 +173,7 @@ impl Exporter<'_> {
             }
             let group = rule_set.groups.iter().find(|group| members[0].group.as_ref() == Some(&group.name));
             let uid_key = format!("group {index} of {name} {grid}");
+            self.uids.prefer(&uid_key, earlier_groups.get(index).and_then(|group| uid_in(&group.settings)));
             groups.push(self.exported_group(group, &list.name, uid_key, entry, &rules)?);
         }
         let rules = Arc::new(RuleSet { lists: vec![list], ..RuleSet::clone(rule_set) });

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::exporter::Exporter;
 use super::layer_rules::LayerRules;
 use super::stack::{Part, Stack, Tiles, grid_tiles, plain_placement};
+use super::uids::uid_in;
 use crate::error::Result;
+use crate::formats::ldtk::metadata::GroupMetadata;
 use crate::formats::ldtk::schema::LayerType;
 use crate::grid::{CellSize, Grid, PixelOffset};
 use crate::id::{LayerId, RuleId};
@@ -21,7 +23,7 @@ pub struct SheetTiles {
     pub tiles: Tiles,
 }
 
-impl Exporter<'_> {
+impl<'a> Exporter<'a> {
     /// A level's parts, from the bottom one to the top one.
     pub fn level_parts(&mut self, tiled: &TiledLevel, stack: &mut Stack) -> Result<Vec<Part>> {
         let level = tiled.level();
@@ -186,7 +188,8 @@ impl Exporter<'_> {
         {
             Err("some levels give it other cells than it has in LDtk")
         } else {
-            self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids)
+            let earlier_groups = self.earlier_translation(name, stack);
+            self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids, earlier_groups)
         };
         let rules = match written {
             Ok(rules) => rules.map(Rc::new),
@@ -197,6 +200,30 @@ impl Exporter<'_> {
         };
         stack.rules_cache.insert(key, rules.clone());
         rules
+    }
+
+    /// The groups that a save before this opening wrote for a layer. Their definition stands for no layer of the
+    /// project, and has the layer's identifier, perhaps with a number after it.
+    fn earlier_translation(&self, layer: &str, stack: &Stack) -> &'a [GroupMetadata] {
+        if !self.is_in_place() {
+            return &[];
+        }
+        let metadata = self.metadata;
+        let identifier = metadata.identifier_style().clean(layer);
+        let mut namesakes = Vec::new();
+        for def in metadata.layers() {
+            let Some(suffix) = def.get("identifier").and_then(|own| own.as_str()?.strip_prefix(&identifier))
+            else {
+                continue;
+            };
+            let is_namesake = suffix.chars().all(|letter| letter == '_' || letter.is_ascii_digit());
+            let unused_uid = uid_in(def).filter(|&uid| stack.imported_with_uid(Some(uid)).is_none());
+            let groups = unused_uid.and_then(|uid| metadata.rule_groups.get(&uid));
+            if let Some(groups) = groups.filter(|groups| is_namesake && !groups.is_empty()) {
+                namesakes.push((suffix, groups.as_slice()));
+            }
+        }
+        namesakes.into_iter().min_by_key(|&(suffix, _)| suffix).map_or(&[], |(_, groups)| groups)
     }
 
     /// The tiles that LDtk's rules account for, and those that were placed by hand.

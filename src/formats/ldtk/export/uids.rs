@@ -53,6 +53,16 @@ impl Uids {
         self.reserve(uid)
     }
 
+    /// Gives `key` the uid that an earlier save wrote for it, unless it has one already or that one is taken.
+    pub fn prefer(&mut self, key: &str, earlier: Option<u32>) {
+        let Some(uid) = earlier else { return };
+        let is_taken = self.of_rules.contains(&uid) || self.given.values().any(|&given| given == uid);
+        if !is_taken && !self.given.contains_key(key) {
+            self.given.insert(key.into(), uid);
+            self.reserve(uid);
+        }
+    }
+
     /// Notes that a uid is in use, and returns it.
     pub fn reserve(&mut self, uid: u32) -> u32 {
         self.next = self.next.max(uid.saturating_add(1));
