@@ -125,7 +125,7 @@ fn every_tool_shows_with_all_its_options() {
     assert!(faults.is_empty(), "{faults:#?}");
 
     window.clicks(&["Rectangle", "Outline"]);
-    for name in ["Brush size", "Density", "Mirror stamp", "Turn stamp", "Save stamp", "Generate", "Play"] {
+    for name in ["Brush size", "Density", "Mirror", "Turn", "Save stamp", "Generate", "Play"] {
         assert!(window.shows_whole(name), "{name}");
     }
 }
@@ -163,6 +163,7 @@ fn every_dialog_fits() {
     let commands = [
         Command::Level(LevelCommand::Resize),
         Command::MakeTemplate,
+        Command::NewEmpty,
         Command::Exports,
         Command::Shortcuts,
         Command::Palette,
@@ -173,9 +174,14 @@ fn every_dialog_fits() {
         look(&mut window, command.entry().label, &mut faults);
         window.close_dialog();
     }
-    for request in [DialogRequest::FromSheet(None), DialogRequest::tileset_settings(&tileset)] {
+    let requests = [
+        ("From a sheet", DialogRequest::FromSheet(None)),
+        ("Tileset", DialogRequest::tileset_settings(&tileset)),
+        ("Wang sets", DialogRequest::WangSets(tileset.id, 0)),
+    ];
+    for (name, request) in requests {
         window.dispatch(request);
-        look(&mut window, "a dialog with a sheet", &mut faults);
+        look(&mut window, name, &mut faults);
         window.close_dialog();
     }
     assert!(faults.is_empty(), "{faults:#?}");

@@ -71,7 +71,10 @@ impl Zoomable {
         if self.now.offset != self.before.offset {
             area = area.scroll_offset(self.now.offset.max(Vec2::ZERO));
         }
+        // After zooming in, the offset may lie beyond the last frame's content, from where egui would spring back.
+        let springs_back = std::mem::take(&mut ui.spacing_mut().scroll.kinetic.rubber_band);
         let shown = area.show(ui, |ui| content(ui, self.scale()));
+        ui.spacing_mut().scroll.kinetic.rubber_band = springs_back;
         if is_space_held(ui) {
             // This lies over the content, which then gets no click.
             let cover = ui.interact(shown.inner_rect, self.id.with("pan"), Sense::CLICK | Sense::DRAG);
