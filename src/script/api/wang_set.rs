@@ -14,7 +14,8 @@ use crate::script::registry::Registry;
 use crate::script::session::{Session, find_named};
 use crate::script::values::{Colour, ToScript, map_of, member};
 use crate::tileset::{
-    FLIP_CHOICES, NO_COLOURS, Tile, Tileset, WangKind, WangSet, flip_choice_of, flips_made_by,
+    FLIP_CHOICES, NO_COLOURS, Tile, Tileset, WangKind, WangSet, flip_choice_of, flipped_wang_id,
+    flips_made_by,
 };
 
 pub fn register(registry: &mut Registry) {
@@ -177,9 +178,9 @@ fn sides_of(set: &WangSet) -> Vec<usize> {
 }
 
 fn marks(session: &mut Session, handle: WangSetHandle, tile: Tile) -> Result<Vec<Option<String>>> {
-    ensure_own(handle, tile)?;
+    ensure_own(handle, tile.unflipped())?;
     let set = set_of(session, handle)?;
-    let id = set.tile(tile.at()).map_or(NO_COLOURS, |marked| marked.id);
+    let id = set.tile(tile.at()).map_or(NO_COLOURS, |marked| flipped_wang_id(marked.id, tile.flips));
     Ok(sides_of(set).into_iter().map(|side| (id[side] != 0).then(|| set.colour_name(id[side]))).collect())
 }
 
