@@ -41,12 +41,13 @@ impl Editor {
         Ok(())
     }
 
-    /// If the project already has the level that the recipe gives, the designer wants another, so a seed is rolled.
+    /// If the project already has a level from this generator and seed, the designer wants another, so a seed is rolled.
     pub(super) fn generate_another(&mut self) {
         self.open.workspace.generator.may_drop_rooms = true;
         let recipe = &mut self.open.workspace.generator.recipe;
         let levels = &self.open.document.project().levels;
-        if levels.iter().any(|level| level.recipe.as_ref() == Some(recipe)) {
+        let mut used = levels.iter().filter_map(|level| level.recipe.as_ref());
+        if used.any(|other| other.seed == recipe.seed && other.generator == recipe.generator) {
             recipe.seed = 1 + hash::fresh() % (SEED_LIMIT - 1);
         }
         self.regenerate(None);
@@ -107,7 +108,11 @@ impl Editor {
     fn show_refusal(&mut self, refusal: &Error) {
         let mut text = capitalised(&refusal.to_string());
         if self.keeps_level_size() {
-            text.push_str(". Untick \"Keep the level's size\" to let it grow.");
+            text.push_str(". Untick \"Keep size\" to let it grow.");
+        }
+        // No slider is being dragged then, and the panel's own message may be scrolled out of sight.
+        if self.open.workspace.generator.may_drop_rooms {
+            self.notices.toasts.error(text.clone());
         }
         self.open.workspace.generator.refusal = Some(text);
         self.preferences.reveal(Pane::Generator);

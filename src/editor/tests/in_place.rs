@@ -174,7 +174,7 @@ fn their_map_has_no_hint_no_demo_kind_and_no_dungeon_problem() {
 #[test]
 fn a_generated_level_of_their_project_is_checked_as_a_dungeon() {
     let mut window = Window::with_case(MAP);
-    window.clicks(&["Generator", "Keep the level's size"]);
+    window.clicks(&["Generator", "Keep size"]);
     window.dispatch(Command::Generate);
     window.settle();
     assert_eq!(problems(&window), [""; 0]);

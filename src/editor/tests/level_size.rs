@@ -29,7 +29,7 @@ fn a_hand_made_level_keeps_its_size_through_sliders_presets_and_rerolls() {
     window.click("Rooms slider");
     assert_eq!(window.level().size, SIZE);
 
-    window.clicks(&["Keep the level's size", "Generate"]);
+    window.clicks(&["Keep size", "Generate"]);
     assert!(window.level().size.area() > SIZE.area());
 }
 
@@ -46,5 +46,5 @@ fn a_level_that_is_too_small_for_a_room_stays_as_it_is_and_says_why() {
     let mut window = Window::with_terrain("@..>");
     window.clicks(&["Levels", "Generate"]);
     assert!(!window.is_modified());
-    assert!(window.shows("Untick"));
+    assert!(window.has_toasted("Untick"));
 }

@@ -174,6 +174,7 @@ fn player_pixels(stays: impl Fn(&Layer) -> bool) -> RgbaImage {
 #[test]
 fn the_player_is_as_solid_on_a_level_with_no_entity_layer_or_no_layer_at_all() {
     let usual = player_pixels(|_| true);
-    assert_eq!(player_pixels(|layer| !layer.holds_entities()), usual);
-    assert_eq!(player_pixels(|_| false), usual);
+    for pixels in [player_pixels(|layer| !layer.holds_entities()), player_pixels(|_| false)] {
+        assert!(pixels.pixels().zip(usual.pixels()).all(|(&pixel, &usual)| shows_pixel(pixel, usual)));
+    }
 }

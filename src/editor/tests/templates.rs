@@ -35,7 +35,7 @@ fn a_template_is_cut_tagged_placed_and_saved_in_a_preset() {
     assert_eq!(template.tag, "treasure");
     assert_eq!(template.terrain_at(Cell::ZERO), ROOM);
 
-    window.click("Keep the level's size");
+    window.click("Keep size");
     window.type_into("Seed", "5");
     let level = window.level();
     let generated = level.layer(layer).unwrap().tiles().unwrap().strata.generated();
@@ -67,7 +67,7 @@ fn a_renamed_terrain_stays_in_a_template() {
     assert_eq!(count_cells_of(&window, "moss"), 0);
 
     window.type_into("Terrain name", "lichen");
-    window.click("Keep the level's size");
+    window.click("Keep size");
     window.type_into("Seed", "5");
     assert_eq!(count_cells_of(&window, "lichen"), 1);
 

@@ -1,6 +1,8 @@
 //! Guesses a sheet's tile size and layout from its pixels. It tries each layout at each place on each way of cutting
 //! the sheet, and takes the one whose edges fit best.
 
+use std::cell::OnceCell;
+
 use image::RgbaImage;
 
 use super::edge_fit::{self, STRETCHES, TileEdges};
@@ -14,8 +16,9 @@ const SMALLEST_TILE: i32 = STRETCHES as i32;
 const LARGEST_TILE: i32 = 512;
 /// The widest margin and spacing that are tried.
 const WIDEST_GAP: i32 = 2;
-/// The fit that is asked of a layout of square tiles which takes up at least half of the sheet.
+/// The fit that is asked of a layout of square tiles which takes up most of the sheet.
 const FAIR_FIT: f64 = 0.7;
+const MOST_OF_THE_SHEET: f64 = 0.75;
 /// The fit that is asked of any other, since some small part of any picture fits fairly well by chance.
 const CLOSE_FIT: f64 = 0.95;
 /// A layout takes up at least this share of the sheet, as one block of a full RPG Maker sheet does.
@@ -110,8 +113,7 @@ impl Cut<'_> {
     }
 
     fn candidates(&self, tileset: &Tileset) -> Vec<Candidate> {
-        let edges_of = |at| TileEdges::of(self.image, self.sheet.pixels_of(at));
-        let edges: Vec<_> = self.size.rect().cells().map(edges_of).collect();
+        let edges: Vec<_> = self.size.rect().cells().map(|_| OnceCell::new()).collect();
         let mut candidates = Vec::new();
         for plan in self.plans(tileset) {
             let block = plan.block().size();
@@ -119,7 +121,8 @@ impl Cut<'_> {
             if !block.fits_in(self.size) || share < LEAST_SHARE {
                 continue;
             }
-            let least_fit = if share >= 0.5 && self.has_square_tiles() { FAIR_FIT } else { CLOSE_FIT };
+            let least_fit =
+                if share >= MOST_OF_THE_SHEET && self.has_square_tiles() { FAIR_FIT } else { CLOSE_FIT };
             let weight = if self.is_usual() { 1.0 } else { UNUSUAL_CUT_WEIGHT };
             for (corner, fit) in self.fits(&plan, &edges) {
                 if fit < least_fit {
@@ -155,8 +158,8 @@ impl Cut<'_> {
         plans
     }
 
-    /// The fit of a layout at each corner that it may have, in reading order. `edges` are those of the sheet's tiles.
-    fn fits(&self, plan: &SheetPlan, edges: &[TileEdges]) -> Vec<(Cell, f64)> {
+    /// The fit of a layout at each corner that it may have, in reading order. `edges` keeps each tile's, once measured.
+    fn fits(&self, plan: &SheetPlan, edges: &[OnceCell<TileEdges>]) -> Vec<(Cell, f64)> {
         if plan.layout.arrangement == Arrangement::Quarters {
             return self.fit_of_first_block(plan).map(|fit| (Cell::ZERO, fit)).into_iter().collect();
         }
@@ -165,7 +168,10 @@ impl Cut<'_> {
         let corners =
             Size::new(last_corner.x + 1, last_corner.y + 1).rect().intersection(CORNER_SEARCH.rect());
         let tiles = plan.tiles();
-        let edges_at = |at: Cell| &edges[(at.y * self.size.width + at.x) as usize];
+        let edges_at = |at: Cell| {
+            let measured = &edges[(at.y * self.size.width + at.x) as usize];
+            measured.get_or_init(|| TileEdges::of(self.image, self.sheet.pixels_of(at)))
+        };
         let fit_at =
             |corner| edge_fit::fit(tiles.iter().map(|tile| (tile.shape, edges_at(corner + tile.at))));
         corners.cells().map(|corner| (corner, fit_at(corner))).collect()

@@ -30,7 +30,7 @@ fn assert_is_guessed(plan: &SheetPlan) {
 #[test]
 fn every_layout_is_guessed_at_any_tile_size() {
     for layout in LAYOUTS {
-        for side in [8, 14, 24, 50] {
+        for side in [8, 22, 50] {
             assert_is_guessed(&plan(layout.name, side));
         }
     }

@@ -14,6 +14,8 @@ use crate::project::Recipe;
 
 /// How many of a generator's settings always show. The rest fold away.
 const SETTINGS_SHOWN: usize = 5;
+/// The room beside the seed for the box "Keep size".
+const KEEP_SIZE_WIDTH: f32 = 96.0;
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let settings = &cx.workspace.generator;
@@ -21,10 +23,9 @@ pub fn show(ui: &mut Ui, cx: &Context) {
     preset_row(ui, cx, generator);
 
     let mut recipe = settings.recipe.clone();
-    seed_row(ui, &mut recipe);
+    seed_row(ui, cx, &mut recipe);
     let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN);
     setting_rows(ui, shown, &mut recipe);
-    keep_size_row(ui, cx, &mut recipe);
     widgets::folding(ui, "More settings", |ui| setting_rows(ui, folded, &mut recipe));
     if recipe != settings.recipe {
         cx.emit(GeneratorAction::SetRecipe(recipe));
@@ -56,23 +57,24 @@ fn preset_row(ui: &mut Ui, cx: &Context, generator: &Generator) {
     });
 }
 
-fn seed_row(ui: &mut Ui, recipe: &mut Recipe) {
+fn seed_row(ui: &mut Ui, cx: &Context, recipe: &mut Recipe) {
     widgets::row(ui, "Seed", "The same seed and settings always give the same level", |ui| {
         if let Some(text) =
-            widgets::text_field(ui, "Seed", &recipe.seed.to_string(), ui.available_width() - 8.0)
+            widgets::text_field(ui, "Seed", &recipe.seed.to_string(), ui.available_width() - KEEP_SIZE_WIDTH)
         {
             // A word will do as a seed too.
             recipe.seed = text.parse().unwrap_or_else(|_| hash::text(&text) >> 32);
         }
+        keep_size_box(ui, cx, recipe);
     });
 }
 
-fn keep_size_row(ui: &mut Ui, cx: &Context, recipe: &mut Recipe) {
+fn keep_size_box(ui: &mut Ui, cx: &Context, recipe: &mut Recipe) {
     let size = cx.level().size;
     let mut keeps_size = recipe.size() == Some(size);
     let help =
         "Generate then makes as many of the rooms as fit. Otherwise the level grows or shrinks to hold them";
-    if ui.checkbox(&mut keeps_size, "Keep the level's size").on_hover_text(help).changed() {
+    if ui.checkbox(&mut keeps_size, "Keep size").on_hover_text(help).changed() {
         recipe.set_size(keeps_size.then_some(size));
     }
 }
