@@ -8,8 +8,10 @@ use super::model::Project;
 use crate::grid::{CellSize, Outline, PixelBox, PixelSize, Point, Shape, Vector, rotated};
 use crate::tileset::{Flips, Tile};
 
-/// Lengths in pixels are rounded to this many steps, which removes what sines and cosines leave in the last digits.
-const STEPS_PER_PIXEL: f64 = 1e6;
+/// A move is rounded to this many steps a pixel, so that files get short numbers.
+const STEPS_PER_PIXEL: f64 = 1e3;
+/// An angle may have come with more digits, which it keeps.
+const STEPS_PER_DEGREE: f64 = 1e6;
 
 /// An entity on cells of one size. Rotation is in pixels, so it matters whether the cells are square.
 #[derive(Clone, Copy)]
@@ -69,7 +71,7 @@ impl Pose<'_> {
         let pivot = self.pivot_of(&self.entity.outline());
         let position = self.entity.position + self.tidy(self.turned(pivot, centre, degrees) - pivot);
         let rotation = 180.0 - (180.0 - self.entity.rotation - degrees).rem_euclid(360.0);
-        Entity { position, rotation: rounded(rotation), ..self.entity.clone() }
+        Entity { position, rotation: rounded(rotation, STEPS_PER_DEGREE), ..self.entity.clone() }
     }
 
     /// The entity mirrored in a line through `centre`. `flips` is horizontal or vertical.
@@ -106,13 +108,15 @@ impl Pose<'_> {
     }
 
     fn tidy(self, shift: Vector) -> Vector {
-        self.cell_size.to_cells(self.cell_size.to_pixels(shift.to_point()).map(rounded)).to_vector()
+        self.cell_size
+            .to_cells(self.cell_size.to_pixels(shift.to_point()).map(|along| rounded(along, STEPS_PER_PIXEL)))
+            .to_vector()
     }
 }
 
-fn rounded(value: f64) -> f64 {
+fn rounded(value: f64, steps: f64) -> f64 {
     // Adding zero turns -0 into 0, which is what a file should say.
-    (value * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL + 0.0
+    (value * steps).round() / steps + 0.0
 }
 
 /// The middle of the upright box round entities, which they are rotated and mirrored about together.
@@ -158,7 +162,7 @@ mod tests {
     #[track_caller]
     fn assert_has_points(edge: &[Point], points: impl IntoIterator<Item = Point>) {
         for point in points {
-            assert!(edge.iter().any(|own| own.distance_to(point) < 1e-6), "{point:?} is not in {edge:?}");
+            assert!(edge.iter().any(|own| own.distance_to(point) < 1e-4), "{point:?} is not in {edge:?}");
         }
     }
 

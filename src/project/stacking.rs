@@ -57,7 +57,7 @@ impl Project {
     }
 
     /// The edit that raises or lowers the chosen entities of a layer, unless they are there already. A layer that was
-    /// drawn by position is drawn as listed from then on, with the others in the order that they had.
+    /// drawn by position is drawn as listed from then on, and the others overlap as they did.
     pub fn restacking(
         &self,
         level: &Level,
@@ -66,8 +66,7 @@ impl Project {
         restack: Restack,
     ) -> Option<LevelEdit> {
         let cell_size = level.cell_size_of(layer);
-        let mut drawn: Vec<_> = layer.entities().iter().collect();
-        self.sort_for_drawing(layer, cell_size, &mut drawn);
+        let mut drawn = self.listed_as_drawn(layer, cell_size);
         let goes_down = matches!(restack, Restack::Lower | Restack::ToBottom);
         if goes_down {
             drawn.reverse();
@@ -96,6 +95,34 @@ impl Project {
         }
         let entities = drawn.iter().map(|entity| entity.id).collect();
         Some(LevelEdit::OrderEntities { layer: layer.id, order: DrawOrder::AsListed, entities })
+    }
+
+    /// A list of a layer's entities that looks as the layer does. That of a Tiled map is its file's, so there an entity
+    /// moves only to get under one that covers it.
+    fn listed_as_drawn<'a>(&self, layer: &'a Layer, cell_size: PixelSize) -> Vec<&'a Entity> {
+        let mut drawn: Vec<_> = layer.entities().iter().collect();
+        self.sort_for_drawing(layer, cell_size, &mut drawn);
+        if layer.draw_order() != Some(DrawOrder::TopDown) {
+            return drawn;
+        }
+        let mut unlisted: HashMap<_, usize> = drawn.iter().map(|entity| entity.id).zip(0..).collect();
+        let mut listed = Vec::new();
+        for entity in layer.entities().iter() {
+            let mut waiting = vec![entity];
+            while let Some(next) = waiting.pop() {
+                let Some(&depth) = unlisted.get(&next.id) else { continue };
+                let is_under = |other: &&Entity| unlisted.get(&other.id).is_some_and(|&other| other < depth);
+                let covered: Vec<_> = layer.entities().within(next.extent()).filter(is_under).collect();
+                if covered.is_empty() {
+                    unlisted.remove(&next.id);
+                    listed.push(next);
+                } else {
+                    waiting.push(next);
+                    waiting.extend(covered.into_iter().rev());
+                }
+            }
+        }
+        listed
     }
 }
 

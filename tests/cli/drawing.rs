@@ -175,6 +175,34 @@ fn every_orthogonal_map_of_the_corpus_is_drawn_as_in_tiled() {
     assert!(differences.is_empty(), "of {} maps:\n{}", maps.len(), differences.join("\n"));
 }
 
+#[test]
+#[ignore = "needs WARREN_CORPUS, and Tiled 1.12 as WARREN_TMXRASTERIZER"]
+fn edited_objects_and_templates_are_saved_so_that_tiled_draws_what_was_edited() {
+    const SCRIPT: &str = r#"
+        let game = level.layer("game").entities;
+        let hero = game[0];
+        hero.rotation = 30;
+        hero.flip_x();
+        let block = game[1];
+        block.width = 200;
+        block.flip_y();
+        block.update_template();
+        game[3].detach();
+        level.layer("castle").entities[0].lower_to_bottom();
+        let door = level.layer("castledeco").entities[2];
+        level.place_stamp(door.make_template("door"), 10, 2);
+        level.export_to("edited.png");"#;
+    let folder = Folder::new();
+    copy_in(&folder, &corpus("tiled/tiled-examples/sticker-knight/map"), "map");
+    let map = folder.path("map/sandbox.tmx");
+    folder.script("map/sandbox.tmx", SCRIPT);
+    assert!(!folder.path("map/sandbox.tmx.warren").exists());
+    assert_alike("the saved map", &folder.image("map/edited.png"), &picture_of(&folder, &map), TOLERANCE);
+    if std::env::var_os("WARREN_TMXRASTERIZER").is_some() {
+        assert_eq!(difference(&map), None);
+    }
+}
+
 /// Warren makes no picture without an image that the map uses, and reads no SVG. So both programs get a stand-in.
 fn replace_unreadable_images(folder: &Folder, file: &str) {
     let text = String::from_utf8_lossy(&folder.bytes(file)).into_owned();

@@ -3,7 +3,7 @@
 use eframe::egui::{Event, Key, Modifiers};
 
 use super::driver::Window;
-use crate::editor::model::Tool;
+use crate::editor::model::{Script, ScriptAction, Tool};
 use crate::formats::tiled::TextObject;
 use crate::grid::Shape;
 
@@ -63,7 +63,8 @@ fn the_menu_mirrors_and_raises_the_object_under_the_pointer() {
     window.click_cell(2, 2);
     assert_eq!(selected_ids(&window), [1]);
     let text = saved(&mut window);
-    assert!(text.contains("draworder=\"index\"") && text.find("wall") < text.find("crate"), "{text}");
+    let places = ["draworder=\"index\"", "wall", "crate", "pond"].map(|word| text.find(word).unwrap());
+    assert!(places.is_sorted(), "{text}");
     window.undo(1);
     assert_eq!(saved(&mut window), SCENE);
 }
@@ -144,7 +145,7 @@ fn a_template_is_made_placed_updated_and_detached() {
     assert!(window.read_text("templates/crate.tx").contains(r#"source="../sheet.tsx""#));
 
     window.undo(5);
-    assert_eq!(saved(&mut window), SCENE.replace("nextobjectid=\"4", "nextobjectid=\"5"));
+    assert_eq!(saved(&mut window), SCENE);
     assert!(!window.path("templates/crate.tx").exists());
 }
 
@@ -161,4 +162,45 @@ fn a_turned_tile_becomes_a_rotated_object_on_a_new_layer() {
     let layer = "name=\"entities\">\n  <object id=\"4\" gid=\"2\" x=\"144\" y=\"144\" width=\"16\" height=\"16\" rotation=\"90\"/>\n </";
     let text = saved(&mut window);
     assert!(text.contains(layer), "{text}");
+}
+
+#[test]
+fn a_drawn_shape_needs_no_companion() {
+    let mut window = scene();
+    window.shortcut(Modifiers::SHIFT, Key::T);
+    window.stroke(&[[1, 8], [2, 9]]);
+    assert!(
+        saved(&mut window)
+            .contains(r#"<object id="4" type="trigger" x="16" y="128" width="32" height="32"/>"#)
+    );
+}
+
+#[test]
+fn a_script_edits_objects_and_their_templates() {
+    let script = r#"
+        let chest = level.entities[0];
+        let pond = level.entities[2];
+        chest.flip_y();
+        chest.raise_to_top();
+        level.place_stamp(chest.make_template("box"), 0, 8);
+        chest.name = "chest";
+        chest.update_template();
+        chest.detach();
+        pond.points += [[128, 64]];
+        let sign = level.add_entity("object", 0, 0);
+        sign.text = "Hello";"#;
+    let mut window = scene();
+    window.dispatch(ScriptAction::Run(Script { file: None, text: script.into() }));
+    window.settle();
+    let text = saved(&mut window);
+    for part in [
+        r#"draworder="index""#,
+        r#"name="chest" gid="1073741826""#,
+        r#"template="templates/box.tx" x="0" y="160"/>"#,
+        r#"points="0,0 48,0 48,48 0,48""#,
+        "<text>Hello</text>",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    assert!(window.read_text("templates/box.tx").contains(r#"name="chest""#));
 }

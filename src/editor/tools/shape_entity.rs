@@ -3,6 +3,7 @@
 use super::gesture::{Gesture, Progress};
 use super::pointer::{Pointer, snapped, working_layer};
 use crate::editor::model::{Command, Context, Ink, Pane, SelectionAction};
+use crate::formats::imported_kind;
 use crate::grid::{Cell, Outline, Point, Rect, Shape};
 use crate::id::{EntityId, KindId};
 use crate::project::{Edit, EntityKind, LevelEdit};
@@ -116,7 +117,7 @@ fn add_entity(outline: Outline, cx: &Context) {
         kind.clone()
     } else {
         // The id that follows from the name may belong to a kind that has since been renamed.
-        let kind = EntityKind { id: KindId::random(), ..EntityKind::new(usual_name) };
+        let kind = EntityKind { id: KindId::random(), ..new_kind(usual_name, cx) };
         edits.push(Edit::PutKind(Box::new(kind.clone())));
         kind
     };
@@ -128,6 +129,11 @@ fn add_entity(outline: Outline, cx: &Context) {
     cx.emit(Edit::Named("draw shape", edits));
     cx.emit(SelectionAction::SetEntities([id].into()));
     cx.emit(Command::Pane(Pane::Properties));
+}
+
+/// In a Tiled map it is the kind that the class will be read as, so that no companion file has to tell the difference.
+fn new_kind(name: &str, cx: &Context) -> EntityKind {
+    if cx.is_on_tiled_map() { imported_kind(name) } else { EntityKind::new(name) }
 }
 
 /// A painting tool draws whatever kind is on the brush. A shape tool does so only for a kind of the designer's own

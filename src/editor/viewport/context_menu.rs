@@ -41,13 +41,11 @@ impl ContextMenu {
     }
 }
 
-/// A click on any of the selected entities, or on a handle, leaves them selected.
+/// Selects the entity that is outlined under the pointer. A click on a selected one, or on a handle, changes nothing.
 fn select_under(click: Pointer, cx: &Context) {
-    let selected = &cx.workspace.selection.entity_ids;
-    let is_on_selected =
-        tools::entities_at(cx, click).iter().any(|(_, entity)| selected.contains(&entity.id));
+    let hit = tools::entity_at(cx, click).map(|(_, entity)| entity.id);
+    let is_on_selected = hit.is_some_and(|id| cx.workspace.selection.entity_ids.contains(&id));
     if !is_on_selected && tools::handle_at(cx, click).is_none() {
-        let hit = tools::entity_at(cx, click).map(|(_, entity)| entity.id);
         cx.emit(SelectionAction::SetEntities(hit.into_iter().collect()));
     }
 }
