@@ -1,5 +1,6 @@
 //! The clipboard, and the other commands for what is selected.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::editor::Editor;
@@ -115,9 +116,13 @@ impl Editor {
             self.selected_entities().map(|entity| entity.clone().moved(Cell::new(1, 1))).collect();
         let entities = copies(&moved, Some(level), level);
         let selection = &mut self.open.workspace.selection;
-        let layer = selection.entities().first().map(|&(layer, _)| layer);
         selection.entity_ids = entities.iter().map(|entity| entity.id).collect();
-        self.edit_level(LevelEdit::PutEntities { layer, entities })
+        let mut by_layer = BTreeMap::<_, Vec<_>>::new();
+        for (&(layer, _), copy) in selection.entities().iter().zip(entities) {
+            by_layer.entry(layer).or_default().push(copy);
+        }
+        let put = |(layer, entities)| LevelEdit::PutEntities { layer: Some(layer), entities }.in_level(level);
+        self.apply(&Edit::Several(by_layer.into_iter().map(put).collect()))
     }
 
     fn delete(&mut self, label: &'static str) -> Result<()> {

@@ -204,3 +204,16 @@ fn a_script_edits_objects_and_their_templates() {
     }
     assert!(window.read_text("templates/box.tx").contains(r#"name="chest""#));
 }
+
+#[test]
+fn duplicates_stay_on_the_layers_of_their_originals() {
+    let mut window = scene();
+    window.clicks(&["Layer", "Add entity layer"]);
+    window.right_click_cell(1, 1);
+    window.clicks(&["Move to layer", "entities"]);
+    window.press(Key::V);
+    window.control(Key::A);
+    window.control(Key::D);
+    let counts: Vec<_> = window.level().layers.iter().map(|layer| layer.entities().iter().count()).collect();
+    assert_eq!(counts, [4, 2]);
+}
