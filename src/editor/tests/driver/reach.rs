@@ -20,6 +20,7 @@ impl Window {
         let mut names = Vec::new();
         let mut out_of_view = Vec::new();
         let mut last_id = None;
+        assert!(self.controls().len() > 1, "there are no controls to look at");
         for control in self.controls() {
             let name = self.name_of(&control);
             let shown = control.interact_rect.intersect(self.screen());
@@ -57,11 +58,11 @@ impl Window {
 
     fn controls(&self) -> Vec<WidgetRect> {
         let context = &self.harness.ctx;
-        let modal = context.memory(|memory| memory.top_modal_layer());
+        let dialog = context.top_layer_id().filter(|_| self.has_dialog());
         let mut controls = Vec::new();
         context.viewport(|viewport| {
             for (&layer, widgets) in viewport.prev_pass.widgets.layers() {
-                if modal.is_none_or(|modal| modal == layer) {
+                if dialog.is_none_or(|dialog| dialog == layer) {
                     controls.extend(
                         widgets.iter().filter(|widget| widget.sense.is_focusable() && widget.visible),
                     );

@@ -80,7 +80,7 @@ pub fn modal<R>(
     egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
         ui.heading(title);
         ui.add_space(6.0);
-        let room = context.content_rect().height() - top - MODAL_SURROUND;
+        let room = context.content_rect().height() - MODAL_SURROUND;
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, content).inner
     })
 }
