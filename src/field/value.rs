@@ -78,7 +78,7 @@ pub enum Field {
     /// A position in the level.
     Point(Point),
     Reference(Option<Reference>),
-    /// An absolute path, which each format stores as seen from its own file. A URL, or empty text, is stored as it is.
+    /// An absolute path, which each format stores as seen from its own file. Any other text, such as a URL, is stored as it is.
     File(String),
     Tile(Option<TileBlock>),
     /// The name of the class. Its [members](super::classes) are the fields beside it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definitions::follow_definition;
 use super::edit::Owner;
 use super::entity::Entity;
-use super::kind::EntityKind;
+use super::kind::{EntityKind, component};
 use super::model::Project;
 use crate::error::{Result, ensure};
 use crate::field::classes::{self, member_name, name_within};
@@ -15,8 +15,10 @@ use crate::id::FieldId;
 impl Project {
     /// The kinds that a field can have as its type. As in Tiled, a class of objects is one too.
     pub fn classes(&self) -> impl Iterator<Item = &EntityKind> {
-        let is_plain_data =
-            |kind: &EntityKind| !kind.is_builtin && kind.components.is_empty() && !kind.fields.is_empty();
+        let is_plain_data = |kind: &EntityKind| {
+            let does_nothing = kind.components.iter().all(|name| name == component::SPRITE);
+            !kind.is_builtin && kind.sprite.is_none() && does_nothing && !kind.fields.is_empty()
+        };
         self.kinds.iter().filter(move |kind| kind.is_class || is_plain_data(kind))
     }
 

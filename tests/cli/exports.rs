@@ -24,11 +24,13 @@ fn assert_all_draw_alike(folder: &Folder, project: &str, tolerance: u8) {
     std::fs::rename(folder.path("out"), elsewhere.path("moved")).unwrap();
     let layers = elsewhere.json("moved/level.tmj")["layers"].take();
     let (dual_grid, others): (Vec<_>, Vec<_>) =
-        list(&layers).iter().partition(|layer| layer["name"] == "dual");
+        list(&layers).iter().partition(|layer| layer["name"].as_str().unwrap().starts_with("dual"));
     let margin =
         |layers: &[&Value], key: &str| layers.iter().map(|layer| -int(&layer[key])).fold(0, i32::max) as u32;
-    let corner =
-        ["offsetx", "offsety"].map(|key| margin(&dual_grid, key).saturating_sub(margin(&others, key)));
+    // Tiled 1.8 has one margin for all layers, and later versions add that of an image layer to it.
+    let is_new_tiled = std::env::var_os("WARREN_TMXRASTERIZER").is_some();
+    let ours_has = |key| if is_new_tiled { 0 } else { margin(&others, key) };
+    let corner = ["offsetx", "offsety"].map(|key| margin(&dual_grid, key).saturating_sub(ours_has(key)));
     for map in ["moved/level.tmx", "moved/level.tmj"] {
         if dual_grid.is_empty() {
             elsewhere.assert_tiled_draws(map, "moved/level.png", tolerance);

@@ -165,6 +165,8 @@ impl Folder {
         assert!(ours.pixels().any(|pixel| pixel[3] != 0), "the picture is blank");
         let part =
             image::imageops::crop_imm(&self.rasterize(map), x, y, ours.width(), ours.height()).to_image();
+        // Later versions of Tiled leave less room to the right of a shifted image layer.
+        let ours = image::imageops::crop_imm(&ours, 0, 0, part.width(), ours.height()).to_image();
         assert_alike(map, &part, &ours, tolerance);
     }
 }

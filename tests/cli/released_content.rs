@@ -109,6 +109,9 @@ fn scene_content(file: &Path) -> String {
     for node in nodes(&scene) {
         let mut properties = node.clone();
         properties.remove("y_sort_enabled");
+        // Releases gave no file for a reference into another level.
+        properties.remove("metadata/next_file");
+        properties.remove("next_file");
         if properties.remove("tile_map_data").is_some() {
             for cell in tile_layer(&scene, node, file.parent().unwrap()).cells {
                 writeln!(content, "{}", cell_content(&cell)).unwrap();

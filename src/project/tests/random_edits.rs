@@ -94,7 +94,10 @@ impl Examples<'_> {
             }
             Kind::RemoveKind => Edit::RemoveKind(project.kinds.last().unwrap().id),
             Kind::PutField => {
-                let (name, default) = every_field(level.id, x).into_iter().nth(y as usize % 22).unwrap();
+                // Text that becomes a file stays as it was typed, and is an absolute path only once it is reopened.
+                let mut fields =
+                    every_field(level.id, x).into_iter().filter(|(name, _)| !name.starts_with("file"));
+                let (name, default) = fields.nth(y as usize % 20).unwrap();
                 let id = self.either(FieldId::from_name(LOCK_FIELD), FieldId(y as u64));
                 let owner = if y % 3 == 0 { Owner::Levels } else { Owner::Kind(kinds::KEY) };
                 Edit::PutField(owner, FieldDef { id, ..FieldDef::new(name, default) })

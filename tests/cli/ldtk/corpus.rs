@@ -51,13 +51,21 @@ fn rule_summaries(project: &Value, layer: &Value) -> Vec<Value> {
     rules_of(project, layer).into_iter().map(summary).collect()
 }
 
+/// A path counts from the folder of its own file, so only its last part is the same in an export.
+fn comparable_value(field: &Value) -> Value {
+    match field["__value"].as_str() {
+        Some(path) if field["__type"] == "FilePath" => path.rsplit('/').next().into(),
+        _ => field["__value"].clone(),
+    }
+}
+
 /// The members of each of a layer's entities that must come back as they were.
 fn entity_summaries(layer: &Value) -> BTreeSet<String> {
     let mut summaries = BTreeSet::new();
     for entity in list(&layer["entityInstances"]) {
-        let values = list(&entity["fieldInstances"]).iter().map(|field| &field["__value"]);
+        let values = list(&entity["fieldInstances"]).iter().map(comparable_value);
         // 2 and 2.0 are the same number.
-        let values: Vec<_> = values.map(|value| value.as_f64().map_or(value.clone(), Value::from)).collect();
+        let values: Vec<_> = values.map(|value| value.as_f64().map_or(value, Value::from)).collect();
         summaries.insert(
             json!([entity["iid"], entity["px"], entity["width"], entity["defUid"], values]).to_string(),
         );

@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use crate::editor::model::Context;
 use crate::editor::ui::{theme, widgets};
 use crate::field::{Enums, Field, FieldType};
+use crate::formats::imported_kind;
 use crate::id::KindId;
 use crate::names::unused;
 use crate::project::{Edit, EntityKind, Project};
@@ -78,7 +79,7 @@ fn add_if_new(cx: &Context, item_type: &FieldType) {
             cx.emit(Edit::SetEnum(name.clone(), NEW_ENUM_OPTIONS.map(String::from).into()));
         }
         FieldType::Class(name) if cx.project().kind_named(name).is_none() => {
-            let class = EntityKind { id: KindId::random(), is_class: true, ..EntityKind::new(name) };
+            let class = EntityKind { id: KindId::random(), is_class: true, ..imported_kind(name) };
             cx.emit(Edit::PutKind(Box::new(class)));
         }
         _ => {}
