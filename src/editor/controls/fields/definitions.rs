@@ -14,7 +14,7 @@ use crate::id::FieldId;
 use crate::names::unused;
 use crate::project::{Edit, EntityKind, Owner};
 
-const LIMIT_WIDTH: f32 = 26.0;
+const LIMIT_WIDTH: f32 = 34.0;
 
 /// Edits the definitions of an entity kind's fields, or of those that every level has.
 pub fn definitions(ui: &mut Ui, cx: &Context, owner: Owner, defs: &FieldDefs) {

@@ -1,12 +1,14 @@
 //! The top of a field's card: its name, its type, and a button that removes it.
 
+use std::path::Path;
+
 use eframe::egui::{Frame, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::model::Context;
 use crate::editor::ui::{theme, widgets};
 use crate::field::{Enums, Field, FieldType};
-use crate::formats::imported_kind;
+use crate::formats::{imported_kind, resolved_path};
 use crate::id::KindId;
 use crate::names::unused;
 use crate::project::{Edit, EntityKind, Project};
@@ -22,7 +24,11 @@ pub enum Redefinition {
 
 pub fn card<R>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
     let frame = Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(4);
-    ui.push_id(name, |ui| frame.show(ui, content).inner).inner
+    let filling_width = |ui: &mut Ui| {
+        ui.set_min_width(ui.available_width());
+        content(ui)
+    };
+    ui.push_id(name, |ui| frame.show(ui, filling_width).inner).inner
 }
 
 /// An enum or a class that the designer asks for is added to the project at once.
@@ -51,7 +57,11 @@ fn top_row(ui: &mut Ui, cx: &Context, name: &str, value: &Field) -> Option<Redef
         return new_name.map(Redefinition::Renamed);
     }
     add_if_new(cx, &item_type);
-    Some(Redefinition::Retyped(retyped(value, item_type, is_list, &cx.project().enums)))
+    let mut retyped = retyped(value, item_type, is_list, &cx.project().enums);
+    if let (Field::File(path), Some(folder)) = (&mut retyped, cx.file.and_then(Path::parent)) {
+        *path = resolved_path(path, folder);
+    }
+    Some(Redefinition::Retyped(retyped))
 }
 
 fn type_choice(ui: &mut Ui, project: &Project, name: &str, current: FieldType) -> FieldType {
