@@ -61,7 +61,7 @@ pub struct WangSet {
     /// its index there.
     pub key: u32,
     pub name: String,
-    /// Older projects do not state it; see [`Self::kind`].
+    /// A file need not state it; see [`Self::kind`].
     pub stated_kind: Option<WangKind>,
     pub colours: Vec<WangColour>,
     pub tiles: Vec<WangTile>,

@@ -78,7 +78,7 @@ impl WangSet {
 }
 
 impl Tileset {
-    fn change_wang_sets<T>(&mut self, change: impl FnOnce(&mut Vec<WangSet>) -> T) -> T {
+    pub fn change_wang_sets<T>(&mut self, change: impl FnOnce(&mut Vec<WangSet>) -> T) -> T {
         let mut sets = self.wang_sets.to_vec();
         let result = change(&mut sets);
         self.wang_sets = sets.into();
@@ -110,10 +110,6 @@ impl Tileset {
             });
             key
         })
-    }
-
-    pub fn remove_wang_set(&mut self, key: u32) {
-        self.change_wang_sets(|sets| sets.retain(|set| set.key != key));
     }
 
     pub fn set_wang_flips(&mut self, allowed: &[Flips], prefers_unflipped: bool) {

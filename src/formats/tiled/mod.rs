@@ -32,5 +32,5 @@ pub use source::{Root, Source};
 pub use text_object::{HORIZONTAL_ALIGNMENTS, TextObject, VERTICAL_ALIGNMENTS};
 pub use tile_shapes::foreign_shapes;
 pub use view::{make_point, object_anchor, object_name, order_by_position, set_object_name};
-pub use wang::{add_wang_set, marked_tile};
+pub use wang::{add_wang_set, marked_tile, remove_wang_set};
 pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

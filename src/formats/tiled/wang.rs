@@ -4,6 +4,7 @@
 use serde_json::{Value, json};
 
 use super::node::{Node, items, node, number};
+use crate::foreign::Foreign;
 use crate::formats::shared::{colour_text, members_of, parse_colour};
 use crate::grid::Cell;
 use crate::tileset::{Flips, Tile, Tileset, WangColour, WangId, WangKind, WangSet, WangTile, flips_made_by};
@@ -105,6 +106,16 @@ pub fn add_wang_set(tileset: &mut Tileset, name: &str, kind: WangKind) -> u32 {
     let key = tileset.push_wang_set(name, kind);
     tileset.set_wang_flips(&allowed, prefers_unflipped);
     key
+}
+
+/// Removes a set, and what its file said of it. The other sets keep their indices there.
+pub fn remove_wang_set(tileset: &mut Tileset, key: u32) {
+    tileset.change_wang_sets(|sets| sets.retain(|set| set.key != key));
+    let Some(mut members) = members_of(&tileset.foreign).cloned() else { return };
+    if let Some(stated) = members.get_mut("wangsets").and_then(|sets| sets.get_mut(key as usize)) {
+        *stated = Value::Null;
+        tileset.foreign = Foreign::new(members);
+    }
 }
 
 /// A tile with these marks, and with the probability that it has in other sets or in its file.

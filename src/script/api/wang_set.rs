@@ -4,7 +4,7 @@ use rhai::Map;
 
 use super::tileset::{id_of, tileset_of};
 use crate::error::{Result, ensure, error};
-use crate::formats::tiled::{add_wang_set, marked_tile};
+use crate::formats::tiled::{add_wang_set, marked_tile, remove_wang_set};
 use crate::id::{LevelId, TilesetId};
 use crate::paint::read_back;
 use crate::paint::wang::rules_on_layer;
@@ -64,7 +64,7 @@ pub fn register(registry: &mut Registry) {
     set.method("probability", probability);
     set.method("set_probability", set_probability);
     set.method("remove", |session: &mut Session, handle: WangSetHandle| {
-        change_tileset(session, handle.tileset, |tileset| tileset.remove_wang_set(handle.key))
+        change_tileset(session, handle.tileset, |tileset| remove_wang_set(tileset, handle.key))
     });
 }
 

@@ -48,6 +48,9 @@ fn a_marked_set_is_saved_in_place_and_goes_through_every_file_that_can_hold_it()
         let expected = format!(r#"{name} corner horizontal #0000ff 0.5|["sand", "sand", "sand", "water"]"#);
         assert_eq!(folder.script(file, describe), expected, "{file}");
     }
+    folder.script("own.warren", "project.tilesets[0].wang_sets[0].remove()");
+    folder.ok("convert own.warren -o bare.tmx");
+    assert!(!folder.text("bare.tmx").contains("<wangset"));
     let wrong_count = "let sheet = project.tilesets[0]; sheet.wang_sets[0].set_marks(sheet.tile(0), [()])";
     folder.script_fails("map.tmx", wrong_count, &["4 marks"]);
 }

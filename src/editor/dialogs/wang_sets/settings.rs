@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::pen::{Choices, Pen};
 use crate::editor::ui::widgets;
 use crate::error::Result;
-use crate::formats::tiled::add_wang_set;
+use crate::formats::tiled::{add_wang_set, remove_wang_set};
 use crate::tileset::{
     FLIP_CHOICES, MAX_WANG_COLOURS, Tileset, WangKind, WangSet, flip_choice_of, flips_made_by,
 };
@@ -23,7 +23,7 @@ pub fn sets_row(ui: &mut Ui, tileset: &mut Tileset, choices: &mut Choices) -> Re
         widgets::choice(ui, "Wang set", ui.available_width() - 64.0, &mut choices.set, keys, name_of);
         is_added = widgets::icon_button(ui, Icon::Plus, "Add Wang set").clicked();
         if widgets::icon_button(ui, Icon::Trash, "Remove Wang set").clicked() {
-            tileset.remove_wang_set(choices.set);
+            remove_wang_set(tileset, choices.set);
         }
     });
     if is_added {

@@ -49,14 +49,13 @@ fn written_sets(stated_sets: &[Value], tileset: &Tileset, ids: &dyn node_writer:
     let mut sets = Vec::new();
     for (stated, key) in stated_sets.iter().zip(0..) {
         let Some(stated) = stated.as_object() else { continue };
-        let as_read = read_set(stated, key, tileset, &|id| Numbering::by_picture(tileset.id).tile(id));
-        let has_old_form = stated.contains_key("cornercolors") || stated.contains_key("edgecolors");
-        if has_old_form || as_read.validate().is_err() {
+        // Warren could not read such a set, or it is in a released project, which only carried it.
+        let Some(set) = tileset.wang_set(key) else {
             sets.push(stated.clone().into());
-        } else if let Some(set) = tileset.wang_set(key) {
-            let head = with_changes(stated, &set_head(&as_read), set_head(set));
-            sets.push(with_lists(head, set, tileset, ids));
-        }
+            continue;
+        };
+        let as_read = read_set(stated, key, tileset, &|_| None);
+        sets.push(with_lists(with_changes(stated, &set_head(&as_read), set_head(set)), set, tileset, ids));
     }
     for set in tileset.wang_sets.iter().filter(|set| set.key as usize >= stated_sets.len()) {
         sets.push(with_lists(

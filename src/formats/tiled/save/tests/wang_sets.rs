@@ -1,7 +1,7 @@
 //! Marks on a sheet go to its own file, and nothing else in that file changes.
 
 use super::game::Game;
-use crate::formats::tiled::{add_wang_set, marked_tile};
+use crate::formats::tiled::{add_wang_set, marked_tile, remove_wang_set};
 use crate::grid::Cell;
 use crate::tileset::{Flips, Tileset, WangId, WangKind, flips_made_by};
 
@@ -81,7 +81,7 @@ fn every_form_of_tileset_reads_back_as_it_was_edited() {
         |sheet| sheet.change_wang_set(0, |set| set.remove_colour(1)).unwrap(),
         |sheet| sheet.change_wang_set(0, |set| set.set_kind(WangKind::Mixed)).unwrap(),
         |sheet| {
-            sheet.remove_wang_set(0);
+            remove_wang_set(sheet, 0);
             add_roads(sheet);
             sheet.set_wang_probability(Cell::new(1, 1), 1.0);
             sheet.set_wang_flips(&flips_made_by(&[Flips::CLOCKWISE]), false);
