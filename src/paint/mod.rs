@@ -2,7 +2,7 @@
 
 mod brush;
 mod clipboard;
-mod lesson;
+mod learning_plan;
 pub mod merge;
 mod painter;
 mod read_back;
@@ -12,7 +12,7 @@ mod surface;
 pub mod wang;
 
 pub use brush::Brush;
-pub use lesson::Lesson;
+pub use learning_plan::LearningPlan;
 pub use painter::Painter;
 pub use read_back::{ReadBack, read_back};
 pub use selection::Selection;

@@ -33,7 +33,7 @@ impl Editor {
             RuleAction::ShowCoverage(shows) => selection.shows_coverage = shows,
             RuleAction::UseLook(name) => self.adopt_named(&name)?,
             RuleAction::Learn => self.start_learning(Patch::Painted(self.context().selected_area()))?,
-            RuleAction::Relearn(lesson) => self.start_learning(Patch::Lesson(lesson))?,
+            RuleAction::Relearn(plan) => self.start_learning(Patch::Planned(plan))?,
             RuleAction::ReadBack(first) => {
                 let tiles = self.open.awaited_tiles()?.clone();
                 let revision = self.open.document.revision();

@@ -8,7 +8,7 @@ use super::frame::{self, Next};
 use super::scope_choice;
 use crate::editor::model::{Context, LearnedOffer, RuleAction, SelectionAction};
 use crate::editor::ui::{theme, widgets};
-use crate::paint::Lesson;
+use crate::paint::LearningPlan;
 use crate::project::{Edit, Scope};
 
 const PREVIEW_SIZE: Vec2 = vec2(360.0, 190.0);
@@ -36,7 +36,7 @@ impl LearnedRulesDialog {
     pub fn show(&mut self, context: &egui::Context, cx: &Context) -> Next {
         let is_stale = cx.document.revision() != self.offer.revision || cx.level().id != self.offer.level;
         let next = if is_stale { Next::Close } else { self.window(context, cx) };
-        if next == Next::Close && self.offer.lesson.is_selected {
+        if next == Next::Close && self.offer.plan.is_selected {
             cx.emit(SelectionAction::SetCells(None));
         }
         next
@@ -50,11 +50,11 @@ impl LearnedRulesDialog {
 
     fn content(&mut self, ui: &mut Ui, cx: &Context) -> Next {
         ui.add_sized(PREVIEW_SIZE, frame::preview_image(&self.offer.preview, PREVIEW_SIZE));
-        let mut lesson = self.offer.lesson.clone();
-        targets(ui, cx, &mut lesson);
-        covering_layers(ui, &mut lesson);
-        if lesson != self.offer.lesson {
-            cx.emit(RuleAction::Relearn(Box::new(lesson)));
+        let mut plan = self.offer.plan.clone();
+        targets(ui, cx, &mut plan);
+        covering_layers(ui, &mut plan);
+        if plan != self.offer.plan {
+            cx.emit(RuleAction::Relearn(Box::new(plan)));
         }
         self.summary(ui);
         ui.checkbox(&mut self.clears_patch, "Clear the painted tiles that they explain")
@@ -100,7 +100,7 @@ impl LearnedRulesDialog {
         let look = Arc::new(self.offer.rules.look.clone());
         let mut edits = vec![Edit::AddRules { look, level: self.offer.level, scope: self.scope }];
         if self.clears_patch {
-            edits.extend(self.offer.lesson.clearing_edits(cx.level(), &self.offer.rules));
+            edits.extend(self.offer.plan.clearing_edits(cx.level(), &self.offer.rules));
         }
         cx.emit(Edit::Several(edits));
         cx.emit(RuleAction::SelectLastList);
@@ -108,10 +108,10 @@ impl LearnedRulesDialog {
 }
 
 /// For each part of the patch, the choice of the layer whose rules it replaces.
-fn targets(ui: &mut Ui, cx: &Context, lesson: &mut Lesson) {
+fn targets(ui: &mut Ui, cx: &Context, plan: &mut LearningPlan) {
     widgets::hint(ui, "The new rules replace those that now write to these layers:");
     let layers = cx.level().layers.iter().rev().filter(|layer| layer.holds_tiles());
-    for part in &mut lesson.parts {
+    for part in &mut plan.parts {
         let side = if part.is_on_ground { "on the ground" } else { "off the ground" };
         let name = format!("Layer for the tiles {side} of {}", part.painted_on);
         let options = layers.clone().map(|layer| layer.name.clone());
@@ -122,13 +122,13 @@ fn targets(ui: &mut Ui, cx: &Context, lesson: &mut Lesson) {
     }
 }
 
-fn covering_layers(ui: &mut Ui, lesson: &mut Lesson) {
-    if lesson.covering.is_empty() {
+fn covering_layers(ui: &mut Ui, plan: &mut LearningPlan) {
+    if plan.covering.is_empty() {
         return;
     }
     widgets::hint(ui, "Stop the old rules that draw over them on:");
     ui.horizontal_wrapped(|ui| {
-        for (layer, stops) in &mut lesson.covering {
+        for (layer, stops) in &mut plan.covering {
             ui.checkbox(stops, layer.as_str()).accessible_name(format!("Stop the rules on {layer}"));
         }
     });

@@ -15,7 +15,7 @@ use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
 use crate::grid::{Cell, PixelSize, Size};
 use crate::id::{EntityId, LayerId, LevelId, SlotId, TilesetId};
-use crate::paint::{Brush, Lesson, Selection};
+use crate::paint::{Brush, LearningPlan, Selection};
 use crate::play::Event;
 use crate::project::{Edit, Recipe};
 use crate::rules::RulePlace;
@@ -105,7 +105,7 @@ pub enum RuleAction {
     /// Learns rules from the painted tiles, and offers them in a dialog.
     Learn,
     /// Learns again, after the designer has changed what the tiles are for.
-    Relearn(Box<Lesson>),
+    Relearn(Box<LearningPlan>),
     /// Reads terrain back from the tiles, and offers it in a dialog. The edit comes first, and may add rules.
     ReadBack(Option<Box<Edit>>),
     ShowCoverage(bool),

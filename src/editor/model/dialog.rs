@@ -3,7 +3,7 @@
 use eframe::egui::TextureHandle;
 
 use crate::id::{LevelId, TilesetId};
-use crate::paint::{Lesson, ReadBack};
+use crate::paint::{LearningPlan, ReadBack};
 use crate::project::Template;
 use crate::rules::{LearnedRules, SheetPlan, Unshown};
 use crate::tileset::Tileset;
@@ -57,7 +57,7 @@ pub struct LearnedOffer {
     pub rules: LearnedRules,
     /// The level and the patch of it that the rules were learned from.
     pub level: LevelId,
-    pub lesson: Lesson,
+    pub plan: LearningPlan,
     pub unshown: Vec<Unshown>,
     /// The level as the rules would tile it.
     pub preview: TextureHandle,

@@ -9,7 +9,7 @@ use crate::editor::model::{LearnedOffer, Tint, thumbnail_texture};
 use crate::editor::ui::theme;
 use crate::error::Result;
 use crate::grid::{Grid, Rect};
-use crate::paint::{Lesson, ReadBack, read_back};
+use crate::paint::{LearningPlan, ReadBack, read_back};
 use crate::project::{Edit, Scope, TiledLevel};
 use crate::tileset::Sheets;
 
@@ -24,7 +24,7 @@ pub struct Learned {
 pub enum Patch {
     /// The painted tiles, within this selection if there is one.
     Painted(Option<Rect>),
-    Lesson(Box<Lesson>),
+    Planned(Box<LearningPlan>),
 }
 
 pub struct Reading {
@@ -90,11 +90,11 @@ fn learn_from(
     patch: Patch,
     mut sheets: Sheets,
 ) -> Result<Learned> {
-    let lesson = match patch {
-        Patch::Painted(selection) => Lesson::propose(&tiles, selection)?,
-        Patch::Lesson(lesson) => *lesson,
+    let plan = match patch {
+        Patch::Painted(selection) => LearningPlan::propose(&tiles, selection)?,
+        Patch::Planned(plan) => *plan,
     };
-    let (rules, unshown) = lesson.learn(&tiles)?;
+    let (rules, unshown) = plan.learn(&tiles)?;
 
     let mut grid = Grid::new(tiles.level().size);
     for kind in &unshown {
@@ -109,6 +109,6 @@ fn learn_from(
     tiles.apply(&Edit::AddRules { look: Arc::new(rules.look.clone()), level, scope: Scope::ThisLevel })?;
     sheets.follow(&tiles.project().tilesets);
     let preview = thumbnail_texture(context, &tiles, &sheets, PREVIEW_SIDE);
-    let offer = LearnedOffer { rules, level, lesson, unshown, preview, revision };
+    let offer = LearnedOffer { rules, level, plan, unshown, preview, revision };
     Ok(Learned { offer, unexplained: Tint { grid, colours } })
 }

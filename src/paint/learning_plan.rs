@@ -20,7 +20,7 @@ const MIN_LIKENESS: f64 = 0.7;
 const COVERS_ONE_IN: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lesson {
+pub struct LearningPlan {
     pub area: Rect,
     /// Whether the designer chose the area, so that its bare cells are meant to be bare.
     pub is_selected: bool,
@@ -39,26 +39,26 @@ pub struct Part {
     cells: Vec<Cell>,
 }
 
-impl Lesson {
+impl LearningPlan {
     /// With no `selection`, the patch is the box round all painted tiles.
     pub fn propose(tiles: &TiledLevel, selection: Option<Rect>) -> Result<Self> {
         let area = selection.or_else(|| painted_area(tiles.level()));
         let area =
             area.ok_or_else(|| error!("first tile a patch by hand, as you would have the rules do it"))?;
         tiles.painted_example(area).validate()?;
-        let mut lesson = Self {
+        let mut plan = Self {
             area,
             is_selected: selection.is_some(),
             parts: parts_in(tiles, area),
             covering: Vec::new(),
         };
-        let by_rules = lesson.without_patch(tiles)?;
-        let painted_layers: BTreeSet<_> = lesson.parts.iter().map(|part| part.painted_on.clone()).collect();
-        for part in &mut lesson.parts {
+        let by_rules = plan.without_patch(tiles)?;
+        let painted_layers: BTreeSet<_> = plan.parts.iter().map(|part| part.painted_on.clone()).collect();
+        for part in &mut plan.parts {
             part.aim(&by_rules, &painted_layers);
         }
-        lesson.covering = lesson.covering_layers(&by_rules);
-        Ok(lesson)
+        plan.covering = plan.covering_layers(&by_rules);
+        Ok(plan)
     }
 
     fn without_patch(&self, tiles: &TiledLevel) -> Result<TiledLevel> {
