@@ -148,7 +148,7 @@ fn a_change_to_a_class_reaches_every_field_of_it() {
     let folder = project_with_boss();
     assert_eq!(
         folder.script("game.warren", script),
-        r##"#{"armed": true, "health": 4}|#{"armed": true, "health": 7}"##
+        r#"#{"armed": true, "health": 4}|#{"armed": true, "health": 7}"#
     );
     assert!(!folder.text("game.warren").contains("Stats\"}"));
     folder.script_fails(

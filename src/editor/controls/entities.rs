@@ -7,7 +7,7 @@ use crate::formats::tiled::{ObjectTemplate, PLAIN_OBJECT, TextObject, object_nam
 use crate::grid::{Extent, Shape};
 use crate::id::LayerId;
 use crate::project::{Edit, Entity, LevelEdit};
-use crate::tileset::ImageSource;
+use crate::tileset::{ImageSource, Sheet};
 
 /// An entity's name. One that has none goes by whatever else says most about it.
 pub fn entity_label(cx: &Context, entity: &Entity) -> String {
@@ -26,7 +26,7 @@ pub fn entity_label(cx: &Context, entity: &Entity) -> String {
 /// The name of an entity's template, or of its picture if that is one of a collection.
 fn file_stem(cx: &Context, entity: &Entity) -> Option<String> {
     let sheet = entity.sprite.own().and_then(|tile| cx.art.sheets.sheet_of(tile));
-    let picture = match sheet.filter(|sheet| sheet.id.picture.is_some()).map(|sheet| sheet.source()) {
+    let picture = match sheet.filter(|sheet| sheet.id.picture.is_some()).map(Sheet::source) {
         Some(ImageSource::File(path)) => Some(path.as_path()),
         _ => None,
     };

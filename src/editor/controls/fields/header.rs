@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, cx: &Context, name: &str, value: &Field) -> Option<Rede
 fn top_row(ui: &mut Ui, cx: &Context, name: &str, value: &Field) -> Option<Redefinition> {
     ui.spacing_mut().item_spacing.x = 3.0;
     let new_name = widgets::text_field(ui, &format!("Name of {name}"), name, ui.available_width() - 152.0);
-    let item_type = type_choice(ui, cx.project(), name, value.item_type());
+    let item_type = type_choice(ui, cx.project(), name, &value.item_type());
     let can_be_list = !matches!(item_type, FieldType::Class(_));
     let label = format!("Make {name} a list");
     let toggle =
@@ -64,7 +64,7 @@ fn top_row(ui: &mut Ui, cx: &Context, name: &str, value: &Field) -> Option<Redef
     Some(Redefinition::Retyped(retyped))
 }
 
-fn type_choice(ui: &mut Ui, project: &Project, name: &str, current: FieldType) -> FieldType {
+fn type_choice(ui: &mut Ui, project: &Project, name: &str, current: &FieldType) -> FieldType {
     let is_taken = |name: &str| {
         project.enums.contains_key(name) || project.kind_named(name).is_some() || name == current.name()
     };

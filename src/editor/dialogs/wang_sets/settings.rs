@@ -122,7 +122,7 @@ fn terrain_row(ui: &mut Ui, set: &mut WangSet, number: u8, pen: &mut Pen) -> boo
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.radio_value(pen, Pen::Colour(number), "").accessible_name(format!("Mark with {name}"));
-        ui.name_inputs(&format!("Colour of {name}"), |ui| ui.color_edit_button_srgb(&mut colour.colour));
+        ui.name_inputs(format!("Colour of {name}"), |ui| ui.color_edit_button_srgb(&mut colour.colour));
         if let Some(new) = widgets::text_field(ui, &format!("Name of {name}"), &colour.name, NAME_WIDTH) {
             colour.name = new;
         }

@@ -9,7 +9,7 @@ use crate::formats::FileView;
 use crate::formats::tiled::{ObjectTemplate, object_name, order_by_position, set_object_name};
 use crate::grid::{CellSize, Extent, MAX_SIDE, PixelPoint};
 use crate::id::{KindId, LayerId};
-use crate::project::{DrawOrder, Edit, Entity, LevelEdit, Restack};
+use crate::project::{DrawOrder, Edit, Entity, Layer, LevelEdit, Restack};
 use crate::tileset::Flips;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -180,7 +180,7 @@ impl Rows<'_> {
             ) {
                 move_to_layer(cx, chosen);
             }
-            let Some(mut order) = level.layer(self.layer).and_then(|layer| layer.draw_order()) else {
+            let Some(mut order) = level.layer(self.layer).and_then(Layer::draw_order) else {
                 return;
             };
             let options = [order_by_position(cx.project()), DrawOrder::AsListed];
