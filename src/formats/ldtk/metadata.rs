@@ -186,10 +186,6 @@ impl Metadata {
         self.layers.get(&id.to_string())
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = &Members> {
-        self.layers.values()
-    }
-
     pub fn set_layer(&mut self, id: LayerId, def: Members) {
         self.layers.insert(id.to_string(), def);
     }

@@ -209,21 +209,19 @@ impl<'a> Exporter<'a> {
             return &[];
         }
         let metadata = self.metadata;
-        let identifier = metadata.identifier_style().clean(layer);
-        let mut namesakes = Vec::new();
-        for def in metadata.layers() {
-            let Some(suffix) = def.get("identifier").and_then(|own| own.as_str()?.strip_prefix(&identifier))
-            else {
-                continue;
-            };
-            let is_namesake = suffix.chars().all(|letter| letter == '_' || letter.is_ascii_digit());
-            let unused_uid = uid_in(def).filter(|&uid| stack.imported_with_uid(Some(uid)).is_none());
+        let style = metadata.identifier_style();
+        let plain = style.clean(layer);
+        let numbered =
+            (2..=metadata.layer_order.len()).map(|number| style.clean(&format!("{plain}_{number}")));
+        for identifier in std::iter::once(plain.clone()).chain(numbered) {
+            let uid = metadata.layer(LayerId::named(&identifier)).and_then(uid_in);
+            let unused_uid = uid.filter(|&uid| stack.imported_with_uid(Some(uid)).is_none());
             let groups = unused_uid.and_then(|uid| metadata.rule_groups.get(&uid));
-            if let Some(groups) = groups.filter(|groups| is_namesake && !groups.is_empty()) {
-                namesakes.push((suffix, groups.as_slice()));
+            if let Some(groups) = groups.filter(|groups| !groups.is_empty()) {
+                return groups;
             }
         }
-        namesakes.into_iter().min_by_key(|&(suffix, _)| suffix).map_or(&[], |(_, groups)| groups)
+        &[]
     }
 
     /// The tiles that LDtk's rules account for, and those that were placed by hand.
