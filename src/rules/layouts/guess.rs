@@ -118,7 +118,8 @@ impl Cut<'_> {
         for plan in self.plans(tileset) {
             let block = plan.block().size();
             let share = block.area() as f64 / self.size.area() as f64;
-            if !block.fits_in(self.size) || share < LEAST_SHARE {
+            let least_share = if self.has_square_tiles() { LEAST_SHARE } else { MOST_OF_THE_SHEET };
+            if !block.fits_in(self.size) || share < least_share {
                 continue;
             }
             let least_fit =
