@@ -59,10 +59,13 @@ pub fn problems_of(project: &Project, level: &Level) -> Vec<Problem> {
     }
 }
 
-/// Another editor's project is for a game with rules of its own, apart from a level that was generated or given an exit.
+/// Another editor's project is for a game with rules of its own, and so is one with no kind of start or exit. A level
+/// that was generated or given an exit is a dungeon in any project.
 fn is_dungeon(project: &Project, level: &Level) -> bool {
     let has_exit = || level.entities().any(|entity| project.has_component(entity, component::EXIT));
-    !project.is_imported() || level.recipe.is_some() || has_exit()
+    let has_dungeon_kinds =
+        project.kinds.iter().any(|kind| kind.has(component::START) || kind.has(component::EXIT));
+    (has_dungeon_kinds && !project.is_imported()) || level.recipe.is_some() || has_exit()
 }
 
 fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {

@@ -61,7 +61,9 @@ fn a_dropped_sheet_is_a_terrain_on_the_brush_after_one_key_and_makes_a_playable_
     window.stroke(&[[3, 3], [6, 3]]);
     assert_eq!(window.tile_name("moss", 4, 3), "moss_68");
 
+    assert!(!window.shows("There is no exit"));
     window.click("Add start and exit");
+    assert!(window.shows("There is no exit"));
     window.click_cell(3, 3);
     window.click("exit");
     window.click_cell(6, 3);
