@@ -126,6 +126,17 @@ fn text_is_placed_and_typed_at_once() {
 }
 
 #[test]
+fn a_click_beside_a_new_text_ends_the_typing_and_the_next_places_another() {
+    let mut window = scene();
+    window.control(Key::T);
+    window.stroke(&[[1, 8], [6, 9]]);
+    window.click_cell(8, 6);
+    assert_eq!(window.entities().len(), 4);
+    window.click_cell(8, 6);
+    assert_eq!(window.entities().len(), 5);
+}
+
+#[test]
 fn a_template_is_made_placed_updated_and_detached() {
     let mut window = scene();
     window.right_click_cell(1, 1);

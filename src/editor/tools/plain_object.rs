@@ -25,7 +25,8 @@ pub fn kind_or_new(name: &str, project: &Project, edits: &mut Vec<Edit>) -> Kind
     id
 }
 
-/// The Text tool drags out a box. A click on a text selects that instead.
+/// The Text tool drags out a box. A click on a text selects that instead, and a click beside the selected text
+/// only lets go of it.
 pub fn begin_text(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
     if press.is_secondary() {
         return None;
@@ -49,6 +50,9 @@ impl Gesture for TextBox {
     fn finish(&mut self, cx: &Context) {
         match self.pressed_text {
             Some(id) if self.from == self.to => select(id, cx),
+            None if self.from == self.to && has_selected_text(cx) => {
+                cx.emit(SelectionAction::SetEntities([].into()));
+            }
             _ => add_text(Rect::spanning(self.from, self.to), cx),
         }
     }
@@ -56,6 +60,10 @@ impl Gesture for TextBox {
     fn sketch(&self) -> Option<Outline> {
         Some(Rect::spanning(self.from, self.to).into())
     }
+}
+
+fn has_selected_text(cx: &Context) -> bool {
+    cx.workspace.selection.entities().iter().any(|(_, entity)| TextObject::of(entity).is_some())
 }
 
 /// The letters are as high as a cell, and stand out from the level's background.
