@@ -199,8 +199,9 @@ impl Rows<'_> {
             return;
         }
         let commands: &[ObjectCommand] = match template {
+            // The first takes the place of Make template, where a second click on it changes nothing.
             Some(_) => {
-                &[ObjectCommand::Detach, ObjectCommand::ResetToTemplate, ObjectCommand::UpdateTemplate]
+                &[ObjectCommand::UpdateTemplate, ObjectCommand::ResetToTemplate, ObjectCommand::Detach]
             }
             None => &[ObjectCommand::MakeTemplate],
         };
