@@ -8,6 +8,7 @@ use crate::editor::model::{
     entries,
 };
 use crate::editor::ui::dock::{DockChange, Edge, Place};
+use crate::project::{Edit, Export};
 use crate::testing::{EXAMPLE, classic};
 
 const SIZE: [f32; 2] = [1024.0, 640.0];
@@ -157,6 +158,7 @@ fn what_floats_over_the_map_stays_within_it() {
 #[test]
 fn every_dialog_fits() {
     let mut window = small_window();
+    window.apply(Edit::SetExports(vec![Export::new(window.path("level.tmx"), None)]));
     window.control(Key::A);
     let tileset = window.project().tilesets[0].clone();
     let mut faults = Vec::new();

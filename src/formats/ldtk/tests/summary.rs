@@ -78,12 +78,15 @@ fn tile_lines(tiled: &TiledLevel, view: &LayerView) -> Vec<String> {
         .collect()
 }
 
-/// A reference is shown as where it leads.
+/// A reference is shown as where it leads, and a tile with the name of its tileset.
 fn fields_text(project: &Project, fields: Fields) -> String {
     let item_text = |item: &Field| match item {
         Field::Reference(target) => {
             let found = target.and_then(|target| project.resolve(target));
             found.map(|(level, entity)| format!("{} {:.3?}", level.name, entity.position))
+        }
+        Field::Tile(Some(block)) => {
+            project.tileset(block.tileset).map(|tileset| format!("{} {:?}", tileset.name, block.cells))
         }
         other => Some(format!("{other:?}")),
     };

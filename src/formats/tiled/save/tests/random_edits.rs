@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use strum::VariantArray;
 
-use crate::field::{Field, Reference};
+use crate::field::{Field, Fields, Reference, classes};
 use crate::formats::tiled::notes::template_of;
 use crate::grid::{Cell, Extent, Outline, PixelOffset, PixelPoint, PixelSize, Rect, Shape, Size, Vector};
 use crate::id::{EntityId, KindId, LayerId, TilesetId};
@@ -213,11 +213,13 @@ impl RandomEdits {
                 match name {
                     // What an object inherits cannot be removed from it.
                     Some(name) if template_of(&entity).is_none() && !name.contains('.') => {
-                        entity.fields.remove(&name)
+                        classes::remove(&mut entity.fields, &name);
                     }
-                    Some(name) => entity.fields.insert(name, Field::Integer(7)),
-                    None => entity.fields.insert(format!("n{}", self.below(3)), self.field(level)),
-                };
+                    Some(name) => classes::put(&mut entity.fields, &name, Field::Integer(7), Fields::new()),
+                    None => {
+                        entity.fields.insert(format!("n{}", self.below(3)), self.field(level));
+                    }
+                }
             }
         }
         entity
