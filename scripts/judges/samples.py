@@ -13,7 +13,9 @@ OWN_FILES = [
     "presets/examples/*.warren",
     "tests/fixtures/v*/*.warren",
     "tests/fixtures/foreign/*.tm[xj]",
-    "tests/fixtures/foreign/*.ldtk",
+    # The other project there has no images.
+    "tests/fixtures/foreign/metadata.ldtk",
+    "tests/fixtures/foreign/old.ldtk",
     "tests/fixtures/cases/**/*.tmx",
     "tests/fixtures/cases/*.world",
     "tests/fixtures/judged/*.tmx",
