@@ -52,8 +52,11 @@ def canvas_of(level: Level) -> list[int]:
     for (key, side), origin, pixels in zip(axes, origin_of(document), size, strict=True):
         shifts = [0, *offsets(document["layers"], key, origin)]
         cell = document[f"tile{side}"]
-        # The picture leaves no room for the shift of a dual grid.
-        if pixels < document[side] * cell + max(shifts) - min(shifts):
+        if pixels <= document[side] * cell:
+            # The picture of an LDtk level is cut to the level.
+            shifts = []
+        elif pixels < document[side] * cell + max(shifts) - min(shifts):
+            # The picture leaves no room for the shift of a dual grid.
             shifts = [shift for shift in shifts if shift != -(cell // 2)]
         corner.append(math.floor(min(shifts, default=0)))
     return [*corner, *size]
