@@ -4,19 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import automap, cave, classic, files, icon, keep, sheets, sprites
+from . import automap, cave, classic, crypt, files, icon, isles, keep, sheets, sprites
 from .canvas import Canvas
 from .sounds import sounds
 
 ROOT = Path(__file__).resolve().parents[2]
-LOOKS = {"classic": classic.tiles, "keep": keep.tiles, "cave": cave.tiles}
+LOOKS = {"classic": classic.tiles, "keep": keep.tiles, "cave": cave.tiles, "crypt": crypt.tiles, "isles": isles.tiles}
 
 
 def images() -> dict[str, Canvas]:
-    looks = {
-        name: sheets.lay_out(ROOT / "presets" / "rules" / f"{name}.json", tiles())
-        for name, tiles in LOOKS.items()
-    }
+    looks: dict[str, Canvas] = {}
+    for name, tiles in LOOKS.items():
+        looks.update(sheets.lay_out(ROOT / "presets" / "rules" / f"{name}.json", tiles()))
     return {**looks, "sprites": sprites.sheet(), "automap": automap.sheet(), "icon": icon.icon()}
 
 

@@ -3,26 +3,35 @@
 import json
 from pathlib import Path
 
-from .canvas import TILE, Canvas, Tiles
+from .canvas import Canvas, Point, Tiles
 
 COLUMNS = 8
 
 
-def lay_out(preset: Path, tiles: Tiles) -> Canvas:
+def lay_out(preset: Path, tiles: Tiles) -> dict[str, Canvas]:
     """Draws each slot's tile at the slot's position. A flipped slot borrows another's tile."""
-    slots: dict[str, str] = json.loads(preset.read_text(encoding="utf-8"))["slots"]
-    names: dict[tuple[int, int], str] = {}
+    look = json.loads(preset.read_text(encoding="utf-8"))
+    sheets = {}
+    for tileset in look["tilesets"]:
+        names = _slots_on(tileset["id"], look["slots"], preset)
+        width, height = tileset["tile_size"]
+        sheet = Canvas(COLUMNS * width, (max(row for _, row in names) + 1) * height)
+        for (column, row), name in names.items():
+            if name not in tiles:
+                raise ValueError(f"{preset.name}: nothing draws the slot {name}")
+            sheet.paste(tiles[name], column * width, row * height)
+        sheets[tileset["id"]] = sheet
+    return sheets
+
+
+def _slots_on(tileset: str, slots: dict[str, str], preset: Path) -> dict[Point, str]:
+    names: dict[Point, str] = {}
     for name, reference in slots.items():
-        _, position, *flips = reference.split(":")
-        if flips:
+        owner, position, *flips = reference.split(":")
+        if flips or owner != tileset:
             continue
         column, row = map(int, position.split(","))
-        if name not in tiles:
-            raise ValueError(f"{preset.name}: nothing draws the slot {name}")
         if column >= COLUMNS or (column, row) in names:
             raise ValueError(f"{preset.name}: {name} is off the sheet, or on another slot's tile")
         names[column, row] = name
-    sheet = Canvas(COLUMNS * TILE, (max(row for _, row in names) + 1) * TILE)
-    for (column, row), name in names.items():
-        sheet.paste(tiles[name], column * TILE, row * TILE)
-    return sheet
+    return names
