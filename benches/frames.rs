@@ -1,7 +1,7 @@
 //! Times the editor's frames on a huge level, with no window.
 //!
-//! The first part compares panning and painting with those on a small level. The second finds the longest frame while
-//! workers save, decode an image and tile. The word `longest` picks the second alone. A frame's own time covers the UI,
+//! `frames` compares panning and painting with those on a small level, and `grids` compares an isometric and a
+//! hexagonal level with it. `longest` finds the longest frame while workers save, decode an image and tile. A frame's own time covers the UI,
 //! the edits, tessellating, uploading and encoding; the rest is the wait for the graphics device.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
@@ -80,7 +80,7 @@ fn verdict(is_met: bool) -> &'static str {
 }
 
 /// Saves a square level with a monster on about one ground cell in a hundred.
-fn write_level(side: usize, path: &Path) {
+fn write_level(side: usize, rules: &str, path: &Path) {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/terrain.py");
     let output = Command::new("python3").args([script, &side.to_string()]).output().unwrap();
     let terrain: String = String::from_utf8(output.stdout)
@@ -88,7 +88,7 @@ fn write_level(side: usize, path: &Path) {
         .char_indices()
         .map(|(index, symbol)| if symbol == '.' && index % 101 == 0 { 'm' } else { symbol })
         .collect();
-    let map = Layout::from_text(&terrain).unwrap().tile(&Rules::load("keep").unwrap()).unwrap();
+    let map = Layout::from_text(&terrain).unwrap().tile(&Rules::load(rules).unwrap()).unwrap();
     map.save(path).unwrap();
 }
 
@@ -106,9 +106,9 @@ fn raw_input(events: Vec<Event>) -> egui::RawInput {
 }
 
 impl Window {
-    fn open(side: usize, folder: &Path) -> Self {
-        let path = folder.join(format!("{side}.warren"));
-        write_level(side, &path);
+    fn open(side: usize, rules: &str, folder: &Path) -> Self {
+        let path = folder.join(format!("{rules}-{side}.warren"));
+        write_level(side, rules, &path);
         let state = egui_kittest::wgpu::create_render_state(
             egui_kittest::wgpu::default_wgpu_setup(),
             RendererOptions::default(),
@@ -247,7 +247,7 @@ fn median(frames: &[FrameTime], part: fn(&FrameTime) -> f64) -> f64 {
 }
 
 /// Drags round a circle in both windows, frame by frame in turn.
-fn drag(windows: &mut [Window; 2], button: PointerButton, radius: f32) -> [Vec<FrameTime>; 2] {
+fn drag(windows: &mut [&mut Window; 2], button: PointerButton, radius: f32) -> [Vec<FrameTime>; 2] {
     let mut times = [Vec::new(), Vec::new()];
     for window in windows.iter_mut() {
         window.button(MAP_CENTRE, button, true);
@@ -264,7 +264,7 @@ fn drag(windows: &mut [Window; 2], button: PointerButton, radius: f32) -> [Vec<F
     times
 }
 
-fn compare_drags(windows: &mut [Window; 2]) {
+fn compare_drags(windows: &mut [&mut Window; 2]) {
     for window in windows.iter_mut() {
         // A large level goes to the graphics device over many frames.
         window.draw_until_quiet();
@@ -282,14 +282,14 @@ fn compare_drags(windows: &mut [Window; 2]) {
                 window.zoom(cell_points);
             }
             let times = drag(windows, button, radius);
-            let [small, huge] = times.each_ref().map(|frames| median(frames, |frame| frame.encoded));
-            let [small_drawn, huge_drawn] =
+            let [base, other] = times.each_ref().map(|frames| median(frames, |frame| frame.encoded));
+            let [base_drawn, other_drawn] =
                 times.each_ref().map(|frames| median(frames, |frame| frame.drawn));
-            let ratio = huge / small;
+            let ratio = other / base;
             let verdict = verdict(ratio <= 2.0);
             println!(
-                "{action} {view}: {huge:.2} ms of CPU against {small:.2}: {ratio:.2} (target at most 2: {verdict}); \
-                 with drawing {huge_drawn:.1} ms against {small_drawn:.1}"
+                "{action} {view}: {other:.2} ms of CPU against {base:.2}: {ratio:.2} (target at most 2: {verdict}); \
+                 with drawing {other_drawn:.1} ms against {base_drawn:.1}"
             );
         }
     }
@@ -303,7 +303,7 @@ fn report_longest_frames(window: &mut Window, folder: &Path) {
     window.button(MAP_CENTRE, PointerButton::Primary, true);
     window.frame(vec![Event::PointerMoved(MAP_CENTRE + vec2(200.0, 0.0))]);
     window.button(MAP_CENTRE, PointerButton::Primary, false);
-    let file = folder.join(format!("{}.warren", window.side));
+    let file = folder.join(format!("keep-{}.warren", window.side));
     let unpainted = std::fs::read(&file).unwrap();
     window.report_longest_frame("a save", |window| window.press(Modifiers::COMMAND, Key::S));
     assert!(std::fs::read(&file).unwrap() != unpainted, "nothing was saved");
@@ -328,16 +328,23 @@ fn report_longest_frames(window: &mut Window, folder: &Path) {
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_picked = |name: &str| words.iter().all(|word| name.contains(word.as_str()));
-    if !is_picked("longest frames") {
+    let is_picked = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word.as_str()));
+    if !["frames", "grids", "longest"].into_iter().any(is_picked) {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    let mut windows = [SMALL_SIDE, HUGE_SIDE].map(|side| Window::open(side, folder.path()));
-    println!("Frames on {}", windows[0].state.adapter.get_info().name);
+    let mut huge = Window::open(HUGE_SIDE, "keep", folder.path());
+    println!("Frames on {}", huge.state.adapter.get_info().name);
     if is_picked("frames") {
-        compare_drags(&mut windows);
+        compare_drags(&mut [&mut Window::open(SMALL_SIDE, "keep", folder.path()), &mut huge]);
     }
-    let [_, huge] = &mut windows;
-    report_longest_frames(huge, folder.path());
+    if is_picked("grids") {
+        for rules in ["crypt", "isles"] {
+            println!("{rules} against keep");
+            compare_drags(&mut [&mut huge, &mut Window::open(HUGE_SIDE, rules, folder.path())]);
+        }
+    }
+    if is_picked("longest") {
+        report_longest_frames(&mut huge, folder.path());
+    }
 }

@@ -8,8 +8,22 @@ macro_rules! embed {
 }
 
 /// Projects refer to these by name, so a tile on them never moves.
-pub const IMAGES: &[(&str, &[u8])] =
-    embed!(include_bytes, "assets", ".png", "keep", "classic", "cave", "sprites", "automap");
+pub const IMAGES: &[(&str, &[u8])] = embed!(
+    include_bytes,
+    "assets",
+    ".png",
+    "keep",
+    "classic",
+    "cave",
+    "sprites",
+    "automap",
+    "crypt",
+    "crypt_tall",
+    "isles",
+    "isles_tall"
+);
+/// These images keep their size whatever the cells' is.
+pub const ART_FOR_OTHER_GRIDS: [&str; 4] = ["crypt", "crypt_tall", "isles", "isles_tall"];
 pub const SOUNDS: &[(&str, &[u8])] = embed!(
     include_bytes,
     "assets",
@@ -30,12 +44,20 @@ pub const SOUNDS: &[(&str, &[u8])] = embed!(
 );
 /// The first is the default.
 pub const RULE_SETS: &[(&str, &str)] =
-    embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave");
+    embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave", "crypt", "isles");
 /// The first is the default.
 pub const GENERATORS: &[(&str, &str)] =
     embed!(include_str, "presets/generators", ".json", "rooms", "bsp", "caves", "keys");
-pub const EXAMPLES: &[(&str, &str)] =
-    embed!(include_str, "presets/examples", ".warren", "Three floors", "Crystal cave", "First rules");
+pub const EXAMPLES: &[(&str, &str)] = embed!(
+    include_str,
+    "presets/examples",
+    ".warren",
+    "Three floors",
+    "Crystal cave",
+    "Old crypt",
+    "Green isles",
+    "First rules"
+);
 pub const ICON: &[u8] = include_bytes!("../assets/icon.png");
 pub const TEMPLATES: &str = include_str!("../presets/templates.json");
 pub const ENTITY_KINDS: &str = include_str!("../presets/entities.json");

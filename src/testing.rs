@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::error::Result;
 use crate::formats::{self, native, text};
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice, Parity, Stagger, StaggerAxis};
 use crate::id::LevelId;
 use crate::play::{Carried, Game};
 use crate::project::{Document, Edit, LevelEdit, Project, TiledLevel};
@@ -30,6 +30,18 @@ pub fn seeded(cases: u32) -> Config {
 
 pub fn look(name: &str) -> Look {
     native::load_look(Path::new(name)).unwrap()
+}
+
+/// Each kind of grid that is not orthogonal, with each stagger.
+pub fn other_grids() -> Vec<Lattice> {
+    let mut lattices = vec![Lattice::Isometric];
+    for axis in [StaggerAxis::X, StaggerAxis::Y] {
+        for index in [Parity::Odd, Parity::Even] {
+            let stagger = Stagger { axis, index };
+            lattices.extend([Lattice::Staggered(stagger), Lattice::Hexagonal { stagger, side: 8 }]);
+        }
+    }
+    lattices
 }
 
 /// A project of one level, from text terrain.

@@ -4,6 +4,7 @@
 
 mod converting;
 mod generating;
+mod grids;
 mod growth;
 mod many_rules;
 mod measure;
@@ -16,13 +17,14 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 10] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
     ("scaling", tiling::scaling),
     ("edit", tiling::one_cell_edit),
     ("rules", many_rules::run),
+    ("grids", grids::run),
     ("generate", generating::run),
     ("play", playing::run),
     ("tiled", converting::beside_tiled),

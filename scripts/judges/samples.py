@@ -8,7 +8,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PICTURES = ".pictures"
 TILED_SUFFIXES = {".tmx", ".tmj", ".json"}
-GENERATED = [("classic", "rooms"), ("keep", "keys"), ("keep", "bsp"), ("cave", "caves")]
+GENERATED = [
+    ("classic", "rooms"),
+    ("keep", "keys"),
+    ("keep", "bsp"),
+    ("cave", "caves"),
+    ("crypt", "keys"),
+    ("isles", "caves"),
+]
 OWN_FILES = [
     "presets/examples/*.warren",
     "tests/fixtures/v*/*.warren",
@@ -19,6 +26,9 @@ OWN_FILES = [
     "tests/fixtures/cases/**/*.tmx",
     "tests/fixtures/cases/*.world",
     "tests/fixtures/judged/*.tmx",
+    "tests/fixtures/drawing/isometric*.tmx",
+    "tests/fixtures/drawing/staggered*.tmx",
+    "tests/fixtures/drawing/hexagonal*.tmx",
 ]
 
 
@@ -66,10 +76,10 @@ def own_samples() -> list[Sample]:
 
 
 def corpus_samples(corpus: Path) -> list[Sample]:
-    """The orthogonal maps and projects that the corpus's table lists."""
+    """The maps and projects that the corpus's table lists."""
     with (corpus / "maps.tsv").open() as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
-    paths = [corpus / row["path"] for row in rows if row["orientation"] == "orthogonal"]
+    paths = [corpus / row["path"] for row in rows]
     return [of_file(path, corpus) for path in paths]
 
 

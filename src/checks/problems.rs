@@ -73,7 +73,7 @@ fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachabilit
     checker.check_start_and_exit_exist();
     checker.check_entities_in_walls();
     checker.check_start_is_free();
-    if level.side_view {
+    if level.is_side_view() {
         let message = "it is a side view, so what can be reached is not checked";
         checker.found.push(Problem::warning("side-view", message, None));
     } else if reachability.start.is_some_and(|start| reachability.distance(start).is_some()) {
@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
         let mut visited = 0;
         while let Some(&cell) = cells.get(visited) {
             visited += 1;
-            for next in cell.neighbours() {
+            for next in self.level.lattice.neighbours(cell) {
                 if self.is_cut_off(next) && !seen.get(next) {
                     seen.set(next, true);
                     cells.push(next);

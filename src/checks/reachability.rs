@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::grid::{Cell, Size};
+use crate::grid::{Cell, Lattice, Size};
 use crate::project::{Collision, Entity, EntityKind, Level, Project, component};
 
 const UNREACHED: u32 = u32::MAX;
@@ -34,6 +34,7 @@ struct Arrival {
 /// What can be reached, and in what order. A zone is all that one more key gives access to.
 #[derive(Clone, Debug)]
 pub struct Reachability {
+    lattice: Lattice,
     size: Size,
     /// These three have an entry for each cell, in reading order.
     passages: Vec<Passage>,
@@ -50,7 +51,7 @@ pub struct Reachability {
 impl Reachability {
     pub fn of(project: &Project, level: &Level) -> Self {
         let collision = Collision::of(project, level);
-        let mut reachability = Self::of_ground(level.size, |cell| collision.is_ground(cell));
+        let mut reachability = Self::of_ground(level.lattice, level.size, |cell| collision.is_ground(cell));
         let mut keys = reachability.place_entities(level.entities(), &project.kinds);
         // A player who comes through another level's exit starts at the entrance, and may bring keys along.
         if let Some(entrance) = project.entrance(level) {
@@ -64,20 +65,22 @@ impl Reachability {
 
     /// For a layout that is not a level yet.
     pub fn new<'a>(
+        lattice: Lattice,
         size: Size,
         is_ground: impl Fn(Cell) -> bool,
         entities: impl Iterator<Item = &'a Entity>,
         kinds: &[EntityKind],
     ) -> Self {
-        let mut reachability = Self::of_ground(size, is_ground);
+        let mut reachability = Self::of_ground(lattice, size, is_ground);
         let keys = reachability.place_entities(entities, kinds);
         reachability.explore(keys);
         reachability
     }
 
-    fn of_ground(size: Size, is_ground: impl Fn(Cell) -> bool) -> Self {
+    fn of_ground(lattice: Lattice, size: Size, is_ground: impl Fn(Cell) -> bool) -> Self {
         let passage = |cell| if is_ground(cell) { Passage::Open } else { Passage::Rock };
         Self {
+            lattice,
             size,
             passages: size.rect().cells().map(passage).collect(),
             distances: vec![UNREACHED; size.area()],
@@ -180,7 +183,7 @@ impl Reachability {
             }
             self.distances[index] = steps;
             self.zones[index] = zone;
-            for next in cell.neighbours() {
+            for next in self.lattice.neighbours(cell) {
                 if self.distance(next).is_some() {
                     continue;
                 }
@@ -227,7 +230,7 @@ impl Reachability {
     pub fn shut_doors(&self) -> BTreeMap<&str, Cell> {
         let mut shut = BTreeMap::new();
         for (&cell, locks) in &self.doors {
-            let was_approached = cell.neighbours().into_iter().any(|next| self.distance(next).is_some());
+            let was_approached = self.lattice.neighbours(cell).any(|next| self.distance(next).is_some());
             let stayed_shut = self.passage(cell) == Passage::Door && self.distance(cell).is_none();
             if was_approached && stayed_shut {
                 for lock in locks.iter().filter(|lock| !self.opens(lock, self.keys.len())) {
@@ -283,7 +286,7 @@ impl Reachability {
             if cell == from {
                 break;
             }
-            for (next, direction) in cell.neighbours().into_iter().zip(0..) {
+            for (next, direction) in self.lattice.neighbours(cell).zip(0..) {
                 if self.is_passable(next, keys_held) && entered_by[self.index(next)?].is_none() {
                     entered_by[self.index(next)?] = Some(direction);
                     queue.push_back(next);
@@ -294,7 +297,7 @@ impl Reachability {
         let mut cell = from;
         while cell != to {
             let direction = entered_by[self.index(cell)?]?;
-            cell = cell - Cell::STEPS[usize::from(direction)];
+            cell = self.lattice.step(cell, -self.lattice.sides()[usize::from(direction)]);
             path.push(cell);
         }
         Some(path)

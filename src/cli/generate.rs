@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::output::warn;
 use super::timings::Timings;
 use super::writer::LevelWriter;
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, ensure};
 use crate::formats::exports::{ExportFile, expand_and_create_folder, mentions};
 use crate::formats::native::{self, Preset};
 use crate::formats::{self, Format, Guard, Sources};
 use crate::generate::{Catalogue, generate};
+use crate::grid::{Lattice, PixelSize, StaggerAxis};
 use crate::project::{LEVEL_PATTERN, Recipe};
 use crate::rules::Look;
 
@@ -33,12 +35,59 @@ pub struct Arguments {
     /// A built-in rule set or a rule file [default: the preset's]
     #[arg(long, value_name = "R")]
     rules: Option<PathBuf>,
+    /// The grid, which also picks a built-in rule set for it [default: that of the rule set]
+    #[arg(long, value_enum)]
+    grid: Option<GridName>,
     /// Refer to your own images and tileset files where they lie, in place of copying them
     #[arg(long)]
     link_files: bool,
     /// The extension picks the format; {seed} stands for the seed
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GridName {
+    Orthogonal,
+    Isometric,
+    Hexagonal,
+}
+
+impl GridName {
+    fn lattice(self, cell_size: PixelSize) -> Lattice {
+        match self {
+            Self::Orthogonal => Lattice::Orthogonal,
+            Self::Isometric => Lattice::Isometric,
+            Self::Hexagonal => Lattice::usual_hexagons(StaggerAxis::Y, cell_size),
+        }
+    }
+}
+
+/// The rules that were asked for are used on any grid. The preset's give way to a built-in set that suits it.
+fn look_for(arguments: &Arguments, preset: &Preset) -> Result<Look> {
+    let look = match &arguments.rules {
+        Some(name) => native::load_look(name)?,
+        None => preset.look()?,
+    };
+    let lattice = arguments.grid.map_or(look.lattice, |grid| grid.lattice(look.cell_size));
+    ensure!(
+        !matches!(lattice, Lattice::Staggered(_)),
+        "the rules are for a staggered grid, on which no level can be generated; add --grid isometric"
+    );
+    if lattice.name() == look.lattice.name() {
+        return Ok(look);
+    }
+    if lattice.has_cells_of(look.lattice) {
+        return Ok(Look { lattice, ..look });
+    }
+    if arguments.rules.is_none() {
+        return native::look_for_grid(lattice);
+    }
+    warn(format!(
+        "the rules \"{}\" are made for a grid that is {}, and this one is {lattice}",
+        look.rules.name, look.lattice
+    ));
+    Ok(Look { lattice, ..look })
 }
 
 fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
@@ -93,10 +142,7 @@ impl Batch {
             Some(name) => native::load_preset(name)?,
             None => native::default_preset()?,
         };
-        let look = match &arguments.rules {
-            Some(name) => native::load_look(name)?,
-            None => preset.look()?,
-        };
+        let look = look_for(arguments, &preset)?;
         let catalogue = preset.catalogue()?;
         for (key, value) in &arguments.set {
             preset.recipe.set(key, value)?;

@@ -165,7 +165,7 @@ fn play(
 
 fn stop_and_report(game: &mut Game, stuck: Option<&Stuck>, arguments: &Arguments) {
     // Stopping despawns the player, so these are read first.
-    let [x, y] = game.player(1.0).to_array().map(|coordinate| (coordinate * 1e6).round() / 1e6);
+    let [x, y] = game.player_in_cells().to_array().map(|coordinate| (coordinate * 1e6).round() / 1e6);
     let health = game.health().map(|health| health.current);
     game.stop();
     let ticks = game.ticks();

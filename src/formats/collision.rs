@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::grid::{Cell, Grid, PixelSize};
+use crate::grid::{Cell, Grid, Outline, PixelPoint, PixelUnit, Projection, Shape};
 use crate::project::{Collision, TiledLevel};
 
 pub const NAME: &str = "collision";
@@ -38,13 +38,27 @@ fn tile_at(collision: &Collision, cell: Cell) -> u16 {
 }
 
 /// The sheet, with its tiles side by side.
-pub fn image(cell_size: PixelSize) -> RgbaImage {
-    let tile_width = cell_size.width as u32;
-    RgbaImage::from_fn(tile_width * TILES.len() as u32, cell_size.height as u32, |x, _| {
-        COLOURS[(x / tile_width) as usize]
+pub fn image(projection: Projection) -> RgbaImage {
+    let size = projection.cell_size.to_u32();
+    let cell = outline(projection);
+    RgbaImage::from_fn(size.width * TILES.len() as u32, size.height, |x, y| {
+        let middle = PixelPoint::new(f64::from(x % size.width) + 0.5, f64::from(y) + 0.5);
+        if cell.touches(middle, 0.0) { COLOURS[(x / size.width) as usize] } else { Rgba([0; 4]) }
     })
 }
 
-pub fn file_stem(cell_size: PixelSize) -> String {
-    format!("warren-{NAME}-{}x{}", cell_size.width, cell_size.height)
+/// The shape of a cell, from the top-left corner of its box.
+pub fn outline(projection: Projection) -> Outline<PixelUnit> {
+    let shape = if projection.lattice.is_orthogonal() { Shape::Box } else { Shape::Polygon(Vec::new()) };
+    Outline { position: PixelPoint::zero(), ..Outline::through(&projection.corners_of(Cell::ZERO), &shape) }
+}
+
+pub fn file_stem(projection: Projection) -> String {
+    let stem = format!("warren-{NAME}-{}x{}", projection.cell_size.width, projection.cell_size.height);
+    let slant = projection.slant();
+    if projection.lattice.is_orthogonal() {
+        stem
+    } else {
+        format!("{stem}-slant-{}x{}", slant.x as i32, slant.y as i32)
+    }
 }

@@ -89,7 +89,7 @@ fn with_unused_name(kind: EntityKind, project: &Project) -> EntityKind {
 /// The built-in tilesets that a project lacks, at the size of a level's cells.
 fn lacking(tilesets: Vec<Tileset>, project: &Project, level: &Level) -> impl Iterator<Item = Tileset> {
     tilesets.into_iter().filter(|tileset| project.tileset(tileset.id).is_none()).map(|mut tileset| {
-        tileset.fit_builtin_art(level.cell_size);
+        tileset.fit_builtin_art(level.lattice.square_art_size(level.cell_size));
         tileset
     })
 }

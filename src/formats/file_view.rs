@@ -97,11 +97,27 @@ impl FileView {
             let [across, down] = ldtk.pivot(entity.kind);
             return corner + PixelVector::new(across * size.width, down * size.height);
         }
-        if !level.foreign.is_some() {
-            return corner;
+        if level.foreign.is_some() {
+            return tiled::object_anchor(project, level, entity);
         }
-        tiled::object_anchor(project, level, entity)
-            + level.cell_size.offset_of(self.origin(level.id)).to_f64()
+        project.pose(entity, level.projection()).to_pixels(entity.position)
+    }
+
+    /// The entity moved so that its x and y grow by `shift`.
+    pub fn moved(project: &Project, level: &Level, entity: &Entity, shift: PixelVector) -> Entity {
+        if level.foreign.is_some() {
+            return tiled::moved_object(level, entity, shift);
+        }
+        project.pose(entity, level.projection()).moved(shift)
+    }
+
+    /// The x and y of one of a level's pixels.
+    pub fn position_of(level: &Level, pixel: PixelPoint) -> PixelPoint {
+        if level.foreign.is_some() { tiled::ObjectSpace(level).position_of(pixel) } else { pixel }
+    }
+
+    pub fn pixel_at(level: &Level, position: PixelPoint) -> PixelPoint {
+        if level.foreign.is_some() { tiled::ObjectSpace(level).pixel_at(position) } else { position }
     }
 
     pub fn entity_name<'a>(&self, entity: &'a Entity) -> &'a str {

@@ -13,7 +13,7 @@ use super::settings::HALLWAY_WIDTH;
 use crate::checks::Reachability;
 use crate::dungeon::kinds;
 use crate::error::Result;
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice};
 use crate::project::{Generated, Plan};
 
 /// The penalty for ground that cannot be reached, or for a missing start or exit. A small fault costs 1.
@@ -37,7 +37,9 @@ pub fn finish(mut draft: Draft, layout: &Layout) -> Result<Candidate> {
     draft.job.progress.report(80..90, 0, 1)?;
     populate(&mut draft, layout);
     draft.job.progress.report(90..100, 0, 1)?;
+    // A hexagon's neighbours include those of the square with its column and row, so what holds for squares holds for it.
     let reachability = Reachability::new(
+        Lattice::Orthogonal,
         draft.canvas.size(),
         |cell| draft.canvas.is_ground(cell),
         draft.entities.iter(),

@@ -8,7 +8,8 @@ use super::job::{Catalogue, Job, Outcome};
 use super::preserve::Preserved;
 use super::progress::Progress;
 use super::settings::ROOMS;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, ensure, error};
+use crate::grid::Lattice;
 use crate::project::{Generated, Recipe};
 
 /// With nothing preserved and only the built-in templates, the first attempt nearly always succeeds.
@@ -24,6 +25,11 @@ impl Job<'_> {
     /// If pins or hand work make a sound level impossible, this returns the attempt with the fewest faults.
     /// The Problems panel then lists them.
     pub fn run(self) -> Result<Outcome> {
+        let is_staggered = self.base.is_some_and(|base| matches!(base.level.lattice, Lattice::Staggered(_)));
+        ensure!(
+            !is_staggered,
+            "a staggered level cannot be generated; make its grid isometric or hexagonal first"
+        );
         let mut generator = Generator::of(self.recipe)?;
         let settings = generator.settings_of(self.recipe)?;
         let preserved = match self.base {

@@ -132,6 +132,10 @@ impl Size {
         Self::new(self.width.max(other.width), self.height.max(other.height))
     }
 
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.width.min(other.width), self.height.min(other.height))
+    }
+
     pub fn fits_in(self, other: Self) -> bool {
         self.width <= other.width && self.height <= other.height
     }

@@ -1,7 +1,7 @@
 //! The settings of the brush: its tip, its randomness and its mirrors.
 
 use super::shapes;
-use crate::grid::{Cell, Rect, Size};
+use crate::grid::{Cell, Lattice, Rect, Size};
 use crate::hash;
 use crate::tileset::Flips;
 
@@ -36,11 +36,23 @@ impl Brush {
         Rect::at(Cell::new(corner, corner), Size::square(self.size))
     }
 
-    /// The cells that the tip covers along a path, in reading order.
-    pub fn trace(&self, path: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    /// The steps from the pointer's cell to those that the tip covers. On a hexagonal grid it is a hexagon, which
+    /// grows by a ring with each size.
+    pub fn tip_on(&self, lattice: Lattice) -> Vec<Cell> {
+        if lattice.is_hexagonal() {
+            return lattice.within(self.size - 1).collect();
+        }
         let is_in_circle = shapes::in_ellipse(self.tip());
-        let tip: Vec<_> = self.tip().cells().filter(|&cell| !self.round || is_in_circle(cell)).collect();
-        let mut cells: Vec<_> = path.flat_map(|at| tip.iter().map(move |&cell| at + cell)).collect();
+        self.tip().cells().filter(|&cell| !self.round || is_in_circle(cell)).collect()
+    }
+
+    /// The cells that the tip covers along a path, in reading order.
+    pub fn trace(&self, path: impl IntoIterator<Item = Cell>, lattice: Lattice) -> Vec<Cell> {
+        let tip = self.tip_on(lattice);
+        let mut cells = Vec::new();
+        for at in path {
+            cells.extend(tip.iter().map(|&steps| lattice.step(at, steps)));
+        }
         cells.sort_unstable();
         cells.dedup();
         cells
@@ -67,12 +79,11 @@ impl Brush {
 
     /// The mirror images of a stroke. The stroke itself comes last, so that it ends up on top.
     pub(super) fn reflections(&self) -> Vec<Flips> {
-        const BOTH: Flips = Flips::HORIZONTAL.then(Flips::VERTICAL);
         match self.mirror {
             [false, false] => vec![Flips::NONE],
             [true, false] => vec![Flips::HORIZONTAL, Flips::NONE],
             [false, true] => vec![Flips::VERTICAL, Flips::NONE],
-            [true, true] => vec![BOTH, Flips::VERTICAL, Flips::HORIZONTAL, Flips::NONE],
+            [true, true] => vec![Flips::HALF_TURN, Flips::VERTICAL, Flips::HORIZONTAL, Flips::NONE],
         }
     }
 }

@@ -6,14 +6,16 @@ use super::brush::Brush;
 use super::painter::Painter;
 use super::selection::Selection;
 use super::surface::Surface;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Rect};
 use crate::project::{Edit, Entity, Layer, Level, LevelEdit, Stamp, TiledLevel, copies};
 use crate::tileset::Paint;
 
 impl Surface {
     pub fn copy(&self, tiled: &TiledLevel, selection: &Selection) -> Stamp {
         let level = tiled.level();
-        let mut stamp = Stamp { source: Some(level.id), ..Stamp::empty(selection.bounds.size()) };
+        let starts_shifted = level.lattice.shifts(selection.bounds.min);
+        let mut stamp =
+            Stamp { source: Some(level.id), starts_shifted, ..Stamp::empty(selection.bounds.size()) };
         for terrain in self.terrains(level) {
             let code_at = |cell| match terrain.cells().get(cell) {
                 0 => None,
@@ -52,31 +54,33 @@ impl Surface {
         edits
     }
 
-    /// Moves what is selected. Entities keep their ids, so that references to them hold.
-    pub fn shift(&self, tiled: &TiledLevel, selection: &Selection, by: Cell) -> Edit {
+    /// Moves what is selected by some steps. Entities keep their ids, so that references to them hold.
+    pub fn shift(&self, tiled: &TiledLevel, selection: &Selection, steps: Cell) -> Edit {
         let level = tiled.level();
         let stamp = self.copy(tiled, selection);
-        let target = selection.bounds.moved(by);
+        let (stamp, corner) = stamp.laid_on(level.lattice.step(selection.bounds.min, steps), level.lattice);
+        let target = Rect::at(corner, stamp.size);
         let layer = self.tile_layer(level).map(|layer| layer.id);
         let painter = Painter { level, brush: Brush::default(), layer, selection: None };
 
         let mut edits = self.clear_cells(level, selection);
         edits.extend(painter.fill(&stamp, &target.cells().collect::<Vec<_>>(), target.min));
-        let entities = stamp.entities.into_iter().map(|entity| entity.moved(target.min)).collect();
+        let entities = stamp.entities.iter().map(|entity| entity.clone().moved(target.min)).collect();
         edits.push(LevelEdit::PutEntities { layer: None, entities }.in_level(level.id));
         Edit::Named("move selection", edits)
     }
 
     /// Puts a copy of what is selected beside it. Each entity's copy goes on that entity's layer.
-    pub fn repeat(&self, tiled: &TiledLevel, selection: &Selection, by: Cell) -> Edit {
+    pub fn repeat(&self, tiled: &TiledLevel, selection: &Selection, steps: Cell) -> Edit {
         let level = tiled.level();
         let stamp = Stamp { entities: Vec::new(), ..self.copy(tiled, selection) };
         let layer = self.tile_layer(level).map(|layer| layer.id);
         let painter = Painter { level, brush: Brush::default(), layer, selection: None };
-        let mut edits = painter.place(&stamp, selection.bounds.min + by);
+        let mut edits = painter.place(&stamp, level.lattice.step(selection.bounds.min, steps));
 
         let originals = self.selected_entities(level, selection);
-        let moved: Vec<_> = originals.iter().map(|&entity| entity.clone().moved(by)).collect();
+        let moved: Vec<_> =
+            originals.iter().map(|&entity| entity.clone().stepped(level.lattice, steps)).collect();
         let mut copy_of: HashMap<_, _> =
             moved.iter().map(|entity| entity.id).zip(copies(&moved, Some(level.id), level.id)).collect();
         for layer in &level.layers {

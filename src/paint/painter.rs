@@ -37,7 +37,11 @@ impl Painter<'_> {
             for (name, grid) in &stamp.tiles {
                 let Some(layer) = self.layer_for(name.as_deref(), &mut edits) else { continue };
                 for (paint, cells) in self.cells_by_value(grid, cells, origin, flips) {
-                    edits.push(LevelEdit::PaintTiles { layer, cells, paint: paint.flipped(flips) });
+                    edits.push(LevelEdit::PaintTiles {
+                        layer,
+                        cells,
+                        paint: paint.flipped(flips).held_on(self.level.lattice),
+                    });
                 }
             }
         }
@@ -46,9 +50,10 @@ impl Painter<'_> {
 
     /// Puts down one copy of the stamp, entities included, with its top-left corner at `origin`.
     pub fn place(&self, stamp: &Stamp, origin: Cell) -> Vec<Edit> {
+        let (stamp, origin) = stamp.laid_on(origin, self.level.lattice);
         let cells: Vec<_> = Rect::at(origin, stamp.size).cells().collect();
         let entities: Vec<_> = stamp.entities.iter().map(|entity| entity.clone().moved(origin)).collect();
-        let mut edits = self.fill(stamp, &cells, origin);
+        let mut edits = self.fill(&stamp, &cells, origin);
         edits.extend(self.place_entities(&entities, stamp.source));
         edits
     }
@@ -61,7 +66,11 @@ impl Painter<'_> {
         let mut places = HashSet::new();
         for flips in self.brush.reflections() {
             for (index, copy) in copies(originals, source, self.level.id).into_iter().enumerate() {
-                let image = copy.moved(-area.min).turned(flips, area.size()).moved(area.min);
+                let image = if self.level.lattice.is_orthogonal() {
+                    copy.moved(-area.min).turned(flips, area.size()).moved(area.min)
+                } else {
+                    copy.carried(|cell| self.reflected(cell, flips))
+                };
                 let is_new = places.insert((index, image.position.to_array().map(f64::to_bits)));
                 if is_new && self.level.size.rect().contains(image.cell()) && self.allows(image.cell()) {
                     entities.push(image);
@@ -88,7 +97,11 @@ impl Painter<'_> {
 
     fn reflected(&self, cell: Cell, flips: Flips) -> Cell {
         let area = self.mirrored_area();
-        flips.source_of(cell - area.min, area.size()) + area.min
+        let lattice = self.level.lattice;
+        if lattice.is_orthogonal() {
+            return flips.source_of(cell - area.min, area.size()) + area.min;
+        }
+        lattice.step(area.centre(), flips.turn_steps(lattice, lattice.steps_between(area.centre(), cell)))
     }
 
     fn allows(&self, cell: Cell) -> bool {

@@ -1,6 +1,6 @@
 //! A selection: a rectangle of a level's cells, or any part of one.
 
-use crate::grid::{Cell, Grid, Rect, Size};
+use crate::grid::{Cell, Grid, Lattice, Rect, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
@@ -46,8 +46,22 @@ impl Selection {
         Self::of(self.cells_not_in(other).collect(), size)
     }
 
-    /// The part of the selection that is still in a grid of `size` after a move.
-    pub fn moved(&self, by: Cell, size: Size) -> Option<Self> {
+    /// The part of the selection that is still in a grid of `size` after a move by some steps.
+    pub fn moved(&self, lattice: Lattice, steps: Cell, size: Size) -> Option<Self> {
+        let corner = lattice.step(self.bounds.min, steps);
+        if lattice.shifts(corner) != lattice.shifts(self.bounds.min) {
+            let moved = self.cells().map(|cell| lattice.step(cell, steps));
+            return Self::of(moved.filter(|&cell| size.rect().contains(cell)).collect(), size);
+        }
+        self.shifted(corner - self.bounds.min, size)
+    }
+
+    /// The part of the selection that is in a grid of `size`.
+    pub fn clipped(&self, size: Size) -> Option<Self> {
+        self.shifted(Cell::ZERO, size)
+    }
+
+    fn shifted(&self, by: Cell, size: Size) -> Option<Self> {
         let bounds = self.bounds.moved(by).intersection(size.rect());
         if bounds.is_empty() {
             return None;

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
 
 /// A test of whether a cell lies in the ellipse that fills `area`.
 pub fn in_ellipse(area: Rect) -> impl Fn(Cell) -> bool + Copy {
@@ -18,19 +18,26 @@ pub fn in_ellipse(area: Rect) -> impl Fn(Cell) -> bool + Copy {
 }
 
 /// The cells of a shape within `bounds`: all of them, or those within `edge` cells of the outside.
-pub fn figure(bounds: Rect, is_inside: impl Fn(Cell) -> bool, edge: Option<i32>) -> Vec<Cell> {
+pub fn figure(
+    lattice: Lattice,
+    bounds: Rect,
+    is_inside: impl Fn(Cell) -> bool,
+    edge: Option<i32>,
+) -> Vec<Cell> {
     let filled = bounds.cells().filter(|&cell| is_inside(cell));
     let Some(edge) = edge else { return filled.collect() };
     // Diagonals count, so that an outline has no corner to slip through.
-    let directions = Rect::of(Cell::ZERO).grown(1).cells();
     let steps: Vec<_> =
-        directions.map(|direction| Cell::new(direction.x * edge, direction.y * edge)).collect();
-    filled.filter(|&cell| steps.iter().any(|&step| !is_inside(cell + step))).collect()
+        lattice.ring().iter().map(|direction| Cell::new(direction.x * edge, direction.y * edge)).collect();
+    filled.filter(|&cell| steps.iter().any(|&step| !is_inside(lattice.step(cell, step)))).collect()
 }
 
 /// The cells of `bounds` that match, and that matching cells join to `start` by their sides.
-pub fn flood(start: Cell, bounds: Rect, matches: impl Fn(Cell) -> bool) -> Vec<Cell> {
+pub fn flood(lattice: Lattice, start: Cell, bounds: Rect, matches: impl Fn(Cell) -> bool) -> Vec<Cell> {
     let mut fill = Flood { bounds, matches, taken: FixedBitSet::with_capacity(bounds.size().area()) };
+    if lattice.stagger().is_some() {
+        return fill.spread(lattice, start);
+    }
     let mut spans = Vec::new();
     let mut seeds = vec![start];
     while let Some(seed) = seeds.pop() {
@@ -59,6 +66,18 @@ impl<F: Fn(Cell) -> bool> Flood<F> {
 
     fn is_open(&self, cell: Cell) -> bool {
         self.bounds.contains(cell) && !self.taken.contains(self.index_of(cell)) && (self.matches)(cell)
+    }
+
+    /// Fills cell by cell, for a grid on which the cells of a row need not touch.
+    fn spread(mut self, lattice: Lattice, start: Cell) -> Vec<Cell> {
+        let mut waiting = vec![start];
+        while let Some(cell) = waiting.pop() {
+            if self.is_open(cell) {
+                self.taken.insert(self.index_of(cell));
+                waiting.extend(lattice.neighbours(cell));
+            }
+        }
+        self.bounds.cells().filter(|&cell| self.taken.contains(self.index_of(cell))).collect()
     }
 
     /// Takes the longest open span through `seed`, if that cell is open.

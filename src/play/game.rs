@@ -85,7 +85,11 @@ impl Game {
         Some(HitPoints { current: health.current, max: health.max })
     }
 
-    /// The player's centre, `blend` of the way from the tick before to the last one.
+    pub fn player_in_cells(&self) -> Point {
+        self.collision().projection().ground_to_cells(self.player(1.0))
+    }
+
+    /// The player's centre on the ground, `blend` of the way from the tick before to the last one.
     pub fn player(&self, blend: f64) -> Point {
         let position = self.pawn().and_then(|pawn| self.world.get::<&Position>(pawn).ok());
         position.map_or(self.resources.player, |position| position.between(blend))

@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::components::{Blueprint, Chase, Collider, Door, Patrol, Position};
 use super::game::Game;
 use super::properties::PROPERTIES;
-use crate::grid::{Cell, Point};
+use crate::grid::Point;
 
 /// An entity as the inspector lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +68,7 @@ impl Game {
 
     /// The overlays' shapes, `blend` of the way from the tick before to the last one.
     pub fn sketches(&self, blend: f64) -> Vec<Sketch> {
+        let lattice = self.collision().lattice();
         let mut sketches = Vec::new();
         let mut query =
             self.world
@@ -80,10 +81,13 @@ impl Game {
             }
             if let Some(patrol) = patrol {
                 let mut points = vec![centre];
-                points.extend(patrol.path.iter().rev().map(|cell| cell.centre()));
+                points.extend(patrol.path.iter().rev().map(|&cell| lattice.ground_centre(cell)));
                 if is_chasing {
                     points.extend(
-                        self.resources.way_to_player.path(Cell::under(position.now)).map(Cell::centre),
+                        self.resources
+                            .way_to_player
+                            .path(lattice.cell_on_ground(position.now))
+                            .map(|cell| lattice.ground_centre(cell)),
                     );
                 }
                 sketches.push(Sketch::Path(points));

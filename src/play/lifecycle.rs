@@ -68,7 +68,7 @@ impl Game {
         self.resources.tick += 1;
 
         let Resources { level, player, .. } = self.resources;
-        self.run.trace.visit(level, player);
+        self.run.trace.visit(level, player, self.resources.collision.lattice().cell_on_ground(player));
         if self.resources.carried.deaths > deaths_before {
             self.run.trace.deaths.push((level, player));
         }
@@ -105,11 +105,11 @@ impl Game {
         self.phase(Phase::LoadMap, &subject, Self::spawn_level)?;
         self.register_components();
         let player = self.phase(Phase::InitGame, "view, player start and pawn kind", |game| {
-            game.resources.side_view = game.tiled.level().side_view;
+            game.resources.side_view = game.tiled.level().is_side_view();
             game.player_blueprint(at)
         })?;
         self.phase(Phase::PreInitializeComponents, "game state", |game| {
-            game.resources.player = player.entity.centre();
+            game.resources.player = game.collision().projection().to_ground(player.entity.centre());
             game.resources.way_to_player = FlowField::default();
         });
         self.run_hooks(Phase::InitializeComponent, |component| component.initialise);
@@ -242,8 +242,11 @@ impl Game {
     }
 }
 
+/// Both points are in cells.
 fn open_point_near(collision: &Collision, wanted: Point) -> Result<Point> {
-    let point = way_out(collision, wanted, START_CLEARANCE).unwrap_or(wanted);
+    let projection = collision.projection();
+    let way_out = way_out(collision, projection.to_ground(wanted), START_CLEARANCE);
+    let point = way_out.map_or(wanted, |point| projection.ground_to_cells(point));
     ensure!(!collision.is_solid(Cell::under(point)), "there is no ground there to start on");
     Ok(point)
 }

@@ -60,7 +60,7 @@ impl Game {
         let player_changed = self.tiled.project().kind(kinds::PLAYER) != project.kind(kinds::PLAYER);
         self.tiled = tiled;
         self.load_collision();
-        self.resources.side_view = self.tiled.level().side_view;
+        self.resources.side_view = self.tiled.level().is_side_view();
         self.resources.way_to_player = FlowField::default();
         self.replace_changed_entities(old_blueprints, new_blueprints);
         self.link_entities();
@@ -104,7 +104,7 @@ impl Game {
 
     /// The new pawn stands where the old one stood, and is no more hurt.
     fn remake_player(&mut self) -> Result<()> {
-        let blueprint = self.player_blueprint(Some(self.player(1.0)))?;
+        let blueprint = self.player_blueprint(Some(self.player_in_cells()))?;
         let health_lost = self.health().map_or(0.0, |health| health.max - health.current);
         for state in self.world.query_mut::<&mut PlayerState>() {
             let respawn_position = state.blueprint.entity.position;

@@ -20,8 +20,9 @@ pub fn find_path(collision: &Collision, from: Cell, to: Cell) -> Option<Vec<Cell
     }
     let bounds = Rect::spanning(from, to).grown(LONGEST_DETOUR);
     let is_open = |next: &Cell| bounds.contains(*next) && !collision.is_solid(*next);
-    let steps = |cell: &Cell| cell.neighbours().into_iter().filter(is_open).map(|next| (next, 1));
-    let estimate = |cell: &Cell| (cell.x - to.x).abs() + (cell.y - to.y).abs();
+    let lattice = collision.lattice();
+    let steps = |&cell: &Cell| lattice.neighbours(cell).filter(is_open).map(|next| (next, 1));
+    let estimate = |&cell: &Cell| lattice.distance(cell, to);
     let (path, _) = astar(&from, steps, estimate, |&cell| cell == to)?;
     Some(path.into_iter().skip(1).rev().collect())
 }
@@ -46,7 +47,7 @@ impl FlowField {
         while let Some((cell, steps)) = queue.pop_front()
             && steps < CHASE_RANGE
         {
-            for neighbour in cell.neighbours() {
+            for neighbour in collision.lattice().neighbours(cell) {
                 if !collision.is_solid(neighbour)
                     && let Entry::Vacant(entry) = self.next_cells.entry(neighbour)
                 {

@@ -1,8 +1,10 @@
-//! Moves a square among solid cells. A square is given by its centre and by half of its side.
+//! Moves a square among solid cells. A square is given by its centre on the ground, and by half of its side.
+//! Among hexagons, a disc takes its place.
 
 use std::ops::RangeInclusive;
 
 use super::axis::Axis;
+use super::hexagons::{radius_of, slide};
 use crate::grid::{Cell, Point, Rect};
 use crate::project::Collision;
 
@@ -18,12 +20,20 @@ fn covered(centre: f64, half: f64) -> RangeInclusive<i32> {
     first..=last
 }
 
+/// Whether a square of the ground is solid.
+fn is_solid(collision: &Collision, square: Cell) -> bool {
+    collision.is_solid(collision.lattice().step(Cell::ZERO, square))
+}
+
 /// Moves a square along one axis, however far, and stops it at the first solid cell. Returns whether it met one.
 pub fn sweep(collision: &Collision, centre: &mut Point, half: f64, axis: Axis, distance: f64) -> bool {
+    if collision.lattice().is_hexagonal() {
+        return slide(collision, centre, radius_of(half), axis.cell(1, 0).vector() * distance);
+    }
     let before = covered(centre[axis], half);
     let after = covered(centre[axis] + distance, half);
     let is_wall = |&along: &i32| {
-        covered(centre[axis.other()], half).any(|across| collision.is_solid(axis.cell(along, across)))
+        covered(centre[axis.other()], half).any(|across| is_solid(collision, axis.cell(along, across)))
     };
     let stop = if distance > 0.0 {
         (before.end() + 1..=*after.end()).find(is_wall).map(|wall| f64::from(wall) - half)
@@ -38,7 +48,8 @@ pub fn sweep(collision: &Collision, centre: &mut Point, half: f64, axis: Axis, d
 pub fn gap_ahead(collision: &Collision, centre: Point, axis: Axis, direction: f64) -> Option<f64> {
     let along = (centre[axis] + direction.signum()).floor();
     let across = centre[axis.other()].floor();
-    if collision.is_solid(axis.cell(along as i32, across as i32)) {
+    // A disc slides round a hexagon's corner by itself.
+    if collision.lattice().is_hexagonal() || is_solid(collision, axis.cell(along as i32, across as i32)) {
         return None;
     }
     Some(across + 0.5 - centre[axis.other()])
@@ -46,12 +57,20 @@ pub fn gap_ahead(collision: &Collision, centre: Point, axis: Axis, direction: f6
 
 /// If a square overlaps a solid cell, the centre of the nearest open one.
 pub fn way_out(collision: &Collision, centre: Point, half: f64) -> Option<Point> {
-    let has_solid_cell = |y| covered(centre.x, half).any(|x| collision.is_solid(Cell::new(x, y)));
-    if !covered(centre.y, half).any(has_solid_cell) {
+    let lattice = collision.lattice();
+    let is_in_wall = if lattice.is_hexagonal() {
+        collision.is_solid_at(centre)
+    } else {
+        covered(centre.y, half).any(|y| covered(centre.x, half).any(|x| is_solid(collision, Cell::new(x, y))))
+    };
+    if !is_in_wall {
         return None;
     }
-    let nearby = Rect::of(Cell::under(centre)).grown(WAY_OUT_REACH);
-    nearest(nearby.cells().filter(|&cell| !collision.is_solid(cell)).map(Cell::centre), centre)
+    let nearby = Rect::of(lattice.cell_on_ground(centre)).grown(WAY_OUT_REACH);
+    nearest(
+        nearby.cells().filter(|&cell| !collision.is_solid(cell)).map(|cell| lattice.ground_centre(cell)),
+        centre,
+    )
 }
 
 /// Of points that are equally near, this returns the first.

@@ -47,8 +47,8 @@ pub struct Trace {
 
 impl Trace {
     /// Notes where the player is after a tick.
-    pub(super) fn visit(&mut self, level: LevelId, player: Point) {
-        *self.heat.entry((level, Cell::under(player))).or_default() += 1;
+    pub(super) fn visit(&mut self, level: LevelId, player: Point, cell: Cell) {
+        *self.heat.entry((level, cell)).or_default() += 1;
         if let Some((trail_level, trail)) = self.trails.last_mut()
             && *trail_level == level
             && let Some(distance) = trail.last().map(|last| last.distance_to(player))

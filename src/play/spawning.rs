@@ -56,7 +56,7 @@ impl Game {
 
     fn spawn_bare(&mut self, blueprint: Blueprint) -> Entity {
         self.last_serial += 1;
-        let position = Position::at(blueprint.entity.centre());
+        let position = Position::at(self.collision().projection().to_ground(blueprint.entity.centre()));
         let entity = self.world.spawn((position, Blueprint { serial: self.last_serial, ..blueprint }));
         self.spawn_order.push(entity);
         entity
@@ -88,7 +88,7 @@ impl Game {
         self.resources.player = self.player(1.0);
     }
 
-    /// The blueprint of a pawn. It stands on `at`, or else on the start, or else where an exit leads in.
+    /// The blueprint of a pawn. It stands on `at`, which is in cells, or else on the start, or else where an exit leads in.
     pub(super) fn player_blueprint(&self, at: Option<Point>) -> Result<Blueprint> {
         let project = self.tiled.project();
         let level = self.tiled.level();

@@ -25,13 +25,14 @@ impl Project {
     /// The project's look with the lists of `addition`, which take over the layers that they write.
     fn look_with(&self, level: &Level, addition: &Look) -> Look {
         let mut look = self.look(level);
+        look.lattice = addition.lattice;
         look.cell_size = addition.cell_size;
 
         let is_replaced = |own: &Tileset| addition.tilesets.iter().any(|new| new.id == own.id);
         look.tilesets = self.tilesets.iter().filter(|own| !is_replaced(own)).cloned().collect();
         look.tilesets.extend(addition.tilesets.iter().cloned());
         for tileset in &mut look.tilesets {
-            tileset.fit_builtin_art(addition.cell_size);
+            tileset.fit_builtin_art(addition.lattice.square_art_size(addition.cell_size));
         }
 
         look.layers.retain(|spec| level.layer_named(&spec.name).is_some());
@@ -95,6 +96,7 @@ impl Project {
         }
 
         level.switches.insert(group, true);
+        level.take_cells_of(addition.lattice);
         level.cell_size = addition.cell_size;
         level.validate_measures()?;
         for spec in &addition.layers {

@@ -7,7 +7,7 @@ use super::layer::Layer;
 use super::level::Level;
 use super::model::{HALLWAY, Project, ROOM};
 use crate::error::{Result, error};
-use crate::grid::PixelSize;
+use crate::grid::{Cell, Lattice, PixelSize};
 use crate::id::{LayerId, TerrainId};
 use crate::names::unused;
 use crate::rules::{LayerSpec, Look, Role, RuleSet, Terrain, TerrainCode};
@@ -19,6 +19,9 @@ impl Project {
         let rules = self.with_own_terrains(&look.rules)?;
         let old_rules = std::mem::replace(&mut self.rules, Arc::new(rules));
         let layers_of_old_rules = old_rules.written_layers();
+        for level in self.levels_mut() {
+            level.take_cells_of(look.lattice);
+        }
         self.set_cell_size(look.cell_size);
         for level in self.levels_mut() {
             level.validate_measures()?;
@@ -66,6 +69,7 @@ impl Project {
         let bound: HashSet<_> = self.rules.slots.tiles().map(|tile| tile.tileset).collect();
         Look {
             description: String::new(),
+            lattice: level.lattice,
             cell_size: level.cell_size,
             tilesets: self.tilesets.iter().filter(|tileset| bound.contains(&tileset.id)).cloned().collect(),
             layers,
@@ -78,6 +82,13 @@ impl Project {
         for level in self.levels_mut() {
             level.cell_size = size;
         }
+        self.fit_builtin_art();
+    }
+
+    /// Sizes the built-in art for the first orthogonal level, or else for the first level.
+    pub(super) fn fit_builtin_art(&mut self) {
+        let level = self.levels.iter().find(|level| level.lattice.is_orthogonal()).unwrap_or(&self.levels[0]);
+        let size = level.lattice.square_art_size(level.cell_size);
         for tileset in Arc::make_mut(&mut self.tilesets) {
             tileset.fit_builtin_art(size);
         }
@@ -150,6 +161,17 @@ fn ground_code(terrain: &Terrain, look: &RuleSet) -> Option<TerrainCode> {
 }
 
 impl Level {
+    /// Changes the grid no more than tiles that are made for `lattice` need.
+    pub(super) fn take_cells_of(&mut self, lattice: Lattice) {
+        if !lattice.is_hexagonal() && self.lattice.has_cells_of(lattice) {
+            return;
+        }
+        self.lattice = match self.lattice.stagger() {
+            Some(own) => lattice.starting_shifted(own.shifts(Cell::ZERO)),
+            None => lattice,
+        };
+    }
+
     /// Gives the level the layers of `specs`, in their order. Its other layers go on top, if `stays` says so.
     fn adopt_layers(&mut self, specs: &[LayerSpec], stays: impl Fn(&Layer) -> bool) {
         let mut order = Vec::new();

@@ -87,7 +87,9 @@ impl Project {
                 );
                 level.paint_terrain(layer, cells, *terrain);
             }
-            LevelEdit::PaintTiles { layer, cells, paint } => level.paint_tiles(*layer, cells, *paint)?,
+            LevelEdit::PaintTiles { layer, cells, paint } => {
+                level.paint_tiles(*layer, cells, paint.held_on(level.lattice))?
+            }
             LevelEdit::PutEntities { layer, entities } => {
                 level.put_entities(*layer, entities, &self.kinds)?
             }
@@ -121,6 +123,7 @@ impl Project {
             LevelEdit::SetFields(fields) => level.fields.clone_from(fields),
             LevelEdit::SetOpenGround(is_open) => level.open_ground = *is_open,
             LevelEdit::SetSideView(is_side_view) => level.side_view = *is_side_view,
+            LevelEdit::SetGrid { lattice, cell_size } => level.set_grid(*lattice, *cell_size)?,
             LevelEdit::Resize(bounds) => level.resize(*bounds)?,
         }
         Ok(())

@@ -7,7 +7,7 @@ use super::layer::Layer;
 use super::level::Level;
 use super::model::Project;
 use super::tiled_level::TiledLevel;
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelSize, Rect};
+use crate::grid::{Cell, Grid, Lattice, Pixel, PixelOffset, Point, Projection, Rect};
 use crate::rules::{BIOME_TERRAIN, TerrainCode, TiledLayer, Tiler};
 
 /// A terrain with this name, or in this group, can be climbed.
@@ -15,18 +15,18 @@ const LADDER: &str = "ladder";
 
 /// Where the cells of a layer lie among the level's pixels.
 #[derive(Clone, Copy, Debug)]
-struct Lattice {
+struct LayerCells {
     offset: PixelOffset,
-    cell_size: PixelSize,
+    projection: Projection,
 }
 
-impl Lattice {
+impl LayerCells {
     fn of(level: &Level, layer: &Layer) -> Self {
-        Self { offset: level.style_of(layer).offset, cell_size: level.cell_size_of(layer) }
+        Self { offset: level.style_of(layer).offset, projection: level.projection_of(layer) }
     }
 
     fn cell_at(self, pixel: Pixel) -> Cell {
-        self.cell_size.cell_at(pixel - self.offset)
+        self.projection.cell_at((pixel - self.offset).to_f64())
     }
 }
 
@@ -39,12 +39,12 @@ struct SolidTiles {
     is_solid: Vec<bool>,
     /// The cells on which a solid tile lies under another tile of a stack.
     buried: HashSet<Cell>,
-    lattice: Lattice,
+    layer_cells: LayerCells,
 }
 
 impl SolidTiles {
     /// Returns `None` if no tile of the layer is solid.
-    fn of(project: &Project, tiled: &TiledLayer, lattice: Lattice) -> Option<Self> {
+    fn of(project: &Project, tiled: &TiledLayer, layer_cells: LayerCells) -> Option<Self> {
         let infos = tiled.marks.iter().map(|mark| project.tile_info(mark.tile(&project.rules)?));
         let is_solid: Vec<_> = infos.map(|info| info.is_some_and(|info| info.solid)).collect();
         if !is_solid.contains(&true) {
@@ -53,11 +53,11 @@ impl SolidTiles {
         let extras = tiled.extras.iter().flat_map(|(_, extras)| extras);
         let buried =
             extras.filter(|extra| is_solid[usize::from(extra.mark)]).map(|extra| extra.cell).collect();
-        Some(Self { cells: tiled.cells.clone(), is_solid, buried, lattice })
+        Some(Self { cells: tiled.cells.clone(), is_solid, buried, layer_cells })
     }
 
     fn covers(&self, pixel: Pixel) -> bool {
-        let cell = self.lattice.cell_at(pixel);
+        let cell = self.layer_cells.cell_at(pixel);
         self.is_solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
     }
 }
@@ -66,13 +66,13 @@ impl SolidTiles {
 struct TerrainGrid {
     codes: Grid<TerrainCode>,
     /// `None` if the terrain lies on the level's own cells.
-    lattice: Option<Lattice>,
+    layer_cells: Option<LayerCells>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Collision {
     area: Rect,
-    cell_size: PixelSize,
+    projection: Projection,
     terrains: Vec<TerrainGrid>,
     /// These two are indexed by terrain code.
     is_walkable: [bool; 256],
@@ -111,7 +111,7 @@ impl Collision {
         }
         Self {
             area: level.size.rect(),
-            cell_size: level.cell_size,
+            projection: level.projection(),
             terrains: terrain_grids(level),
             is_walkable,
             is_ladder,
@@ -122,13 +122,27 @@ impl Collision {
     }
 
     fn centre_of(&self, cell: Cell) -> Pixel {
-        self.cell_size.corner_of(cell) + self.cell_size / 2
+        self.projection.centre_of(cell).floor().cast()
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.projection.lattice
+    }
+
+    pub fn projection(&self) -> Projection {
+        self.projection
+    }
+
+    /// Whether the cell at a point of the ground is solid.
+    pub fn is_solid_at(&self, point: Point) -> bool {
+        self.is_solid(self.lattice().cell_on_ground(point))
     }
 
     /// The code that each terrain layer has at a cell of the level.
     fn codes_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
         self.terrains.iter().map(move |terrain| {
-            let own_cell = terrain.lattice.map_or(cell, |lattice| lattice.cell_at(self.centre_of(cell)));
+            let own_cell =
+                terrain.layer_cells.map_or(cell, |layer_cells| layer_cells.cell_at(self.centre_of(cell)));
             usize::from(terrain.codes.get(own_cell))
         })
     }
@@ -177,8 +191,8 @@ fn terrain_grids(level: &Level) -> Vec<TerrainGrid> {
         if level.open_ground && terrain.name == BIOME_TERRAIN {
             continue;
         }
-        let lattice = level.grid_under(terrain).map(|layer| Lattice::of(level, layer));
-        grids.push(TerrainGrid { codes: terrain.cells().clone(), lattice });
+        let layer_cells = level.grid_under(terrain).map(|layer| LayerCells::of(level, layer));
+        grids.push(TerrainGrid { codes: terrain.cells().clone(), layer_cells });
     }
     grids
 }
@@ -186,7 +200,7 @@ fn terrain_grids(level: &Level) -> Vec<TerrainGrid> {
 fn solid_tiles(project: &Project, level: &Level, tiler: &Tiler) -> Vec<SolidTiles> {
     let layers = level.layers.iter().filter(|layer| layer.holds_tiles());
     layers
-        .filter_map(|layer| SolidTiles::of(project, tiler.layer(&layer.name)?, Lattice::of(level, layer)))
+        .filter_map(|layer| SolidTiles::of(project, tiler.layer(&layer.name)?, LayerCells::of(level, layer)))
         .collect()
 }
 

@@ -1,6 +1,6 @@
 //! The order in which a level's tiles are drawn, and how a layer's colours mix with those under it.
 
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, PixelRect, Projection, Rect};
 
 /// The order in which a layer's cells are drawn, row by row. It decides which of two overlapping tiles is on top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,8 +32,26 @@ impl RenderOrder {
         })
     }
 
+    /// The cells of `area` whose tiles may stand on a pixel of `feet`, from the first that is drawn to the last.
+    /// As in Tiled, only an orthogonal grid has a choice of orders.
+    pub fn cells_standing_in(
+        self,
+        feet: PixelRect,
+        area: Rect,
+        projection: Projection,
+    ) -> Box<dyn Iterator<Item = Cell>> {
+        if projection.lattice.is_orthogonal() {
+            return Box::new(self.cells_of(projection.cells_under(feet).grown(1).intersection(area)));
+        }
+        Box::new(projection.cells_in_view(feet.inflate(1, 1).to_f64(), area))
+    }
+
     /// A key that sorts cells from the first that is drawn to the last.
-    pub fn rank(self, cell: Cell) -> [i32; 2] {
+    pub fn rank(self, cell: Cell, lattice: Lattice) -> [i32; 2] {
+        if !lattice.is_orthogonal() {
+            let place = lattice.place_of(cell);
+            return [place.y, place.x];
+        }
         [if self.goes_up() { -cell.y } else { cell.y }, if self.goes_left() { -cell.x } else { cell.x }]
     }
 }

@@ -13,7 +13,7 @@ use super::regenerate::Generated;
 use super::stamp::Stamp;
 use super::template::Template;
 use crate::field::{FieldDef, Fields};
-use crate::grid::{Cell, Pixel, PixelSize, Rect};
+use crate::grid::{Cell, Lattice, Pixel, PixelSize, Rect};
 use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, TilesetId};
 use crate::rules::{Look, RuleEdit, TerrainCode};
 use crate::tileset::{Paint, Tile, TileInfo, Tileset};
@@ -157,6 +157,11 @@ pub enum LevelEdit {
     SetFields(Fields),
     SetOpenGround(bool),
     SetSideView(bool),
+    /// Each cell keeps its column and row.
+    SetGrid {
+        lattice: Lattice,
+        cell_size: PixelSize,
+    },
     /// The new bounds are in the cells that the level has before.
     Resize(Rect),
 }
@@ -255,6 +260,7 @@ impl LevelEdit {
             Self::Rename(_) => "rename level",
             Self::Place(_) => "move level",
             Self::SetFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",
+            Self::SetGrid { .. } => "change grid",
             Self::Resize(_) => "resize level",
         }
     }

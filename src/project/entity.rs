@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::error::{Context, Result, ensure};
 use crate::field::{self, Field, Fields, Reference};
 use crate::foreign::Foreign;
-use crate::grid::{Cell, Extent, Outline, Point, Rect, Shape, Size, Vector};
+use crate::grid::{Cell, Extent, Lattice, Outline, Point, Rect, Shape, Size, Vector};
 use crate::id::{EntityId, KindId, LevelId};
 use crate::tileset::{Flips, Tile};
 
@@ -96,6 +96,26 @@ impl Entity {
     pub fn moved(mut self, by: Cell) -> Self {
         self.position += by.vector();
         field::change_points(&mut self.fields, |point| point + by.vector());
+        self
+    }
+
+    /// Moves the entity along with its cell, and each point in its fields along with that point's.
+    pub fn carried(mut self, target: impl Fn(Cell) -> Cell) -> Self {
+        let way_of = |cell: Cell| (target(cell) - cell).vector();
+        self.position += way_of(self.cell());
+        field::change_points(&mut self.fields, |point| point + way_of(Cell::under(point)));
+        self
+    }
+
+    /// Moves the entity by some steps on a grid.
+    pub fn stepped(self, lattice: Lattice, steps: Cell) -> Self {
+        self.carried(|cell| lattice.step(cell, steps))
+    }
+
+    pub fn with_flipped_sprite(mut self, flips: Flips) -> Self {
+        if let EntitySprite::Own(tile) = &mut self.sprite {
+            *tile = tile.flipped(flips.without_sixths());
+        }
         self
     }
 

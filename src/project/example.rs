@@ -47,6 +47,7 @@ impl TiledLevel {
             terrain: self.level().ground(),
             area,
             layers: Vec::new(),
+            lattice: self.level().lattice,
             cell_size: self.level().cell_size,
             tilesets: self.project().tilesets.to_vec(),
             known: RuleSet::clone(&self.project().rules),

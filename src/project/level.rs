@@ -14,8 +14,8 @@ use crate::error::{Result, ensure, error};
 use crate::field::{self, Fields};
 use crate::foreign::Foreign;
 use crate::grid::{
-    Cell, CellSize, Grid, MAX_SIDE, Pixel, PixelPoint, PixelRect, PixelSize, Reach, Rect, Size,
-    ensure_level_size,
+    Cell, CellSize, Grid, Lattice, MAX_SIDE, Pixel, PixelPoint, PixelRect, PixelSize, Projection, Reach,
+    Rect, Size, ensure_level_size,
 };
 use crate::id::{EntityId, LayerId, LevelId};
 use crate::names::{ensure_distinct, unused};
@@ -42,6 +42,7 @@ pub struct Level {
     /// Parallax moves no layer while the middle of the view is here.
     pub parallax_origin: PixelPoint,
     pub foreign: Foreign,
+    pub lattice: Lattice,
     pub size: Size,
     pub cell_size: PixelSize,
     /// The size in pixels that an imported file stated, which need not be whole cells. See [`Self::stated_pixels`].
@@ -76,6 +77,7 @@ impl Level {
             render_order: RenderOrder::default(),
             parallax_origin: PixelPoint::zero(),
             foreign: Foreign::default(),
+            lattice: Lattice::Orthogonal,
             size,
             cell_size: PixelSize::splat(BUILTIN_TILE),
             exact_size: None,
@@ -136,14 +138,19 @@ impl Level {
             self.position.reach() <= MAX_WORLD_REACH,
             "it lies beyond the world's limit of {MAX_WORLD_REACH} pixels"
         );
-        ensure_tile_size("the cell size", self.cell_size)
+        ensure_tile_size("the cell size", self.cell_size)?;
+        self.projection().validate()
     }
 
     /// Like [`Self::size_of_grid`], but refuses a grid that is past a limit. `name` is the layer's.
     pub fn checked_size(&self, name: &str, grid: &LayerGrid) -> Result<Size> {
         let cell_size = grid.cell_size.unwrap_or(self.cell_size);
         ensure_tile_size(&format!("the cell size of layer \"{name}\""), cell_size)?;
-        ensure_level_size(cell_size.cells_under(self.pixels()).size())?;
+        ensure!(
+            self.lattice.is_orthogonal() || cell_size == self.cell_size,
+            "layer \"{name}\" has cells of its own size, which only an orthogonal level can have"
+        );
+        ensure_level_size(self.cells_that_cover(cell_size))?;
         let size = self.size_of_grid(grid);
         let fits = grid.spare == Cell::ZERO || size.fits_in(Size::square(MAX_SIDE));
         ensure!(fits, "layer \"{name}\" is {size} cells; the limit is {MAX_SIDE} a side");
@@ -152,12 +159,30 @@ impl Level {
 
     /// The level's own pixels, which start at zero.
     pub fn pixels(&self) -> PixelRect {
-        self.cell_size.pixels_of(self.size.rect())
+        self.projection().pixels()
+    }
+
+    pub fn projection(&self) -> Projection {
+        Projection { lattice: self.lattice, cell_size: self.cell_size, size: self.size }
+    }
+
+    /// The layer's offset is not part of it.
+    pub fn projection_of(&self, layer: &Layer) -> Projection {
+        Projection { cell_size: self.cell_size_of(layer), ..self.projection() }
+    }
+
+    /// Only an orthogonal level can be played from the side.
+    pub fn is_side_view(&self) -> bool {
+        self.side_view && self.lattice.is_orthogonal()
+    }
+
+    fn cells_that_cover(&self, cell_size: PixelSize) -> Size {
+        cell_size.cells_under(self.cell_size.pixels_of(self.size.rect())).size()
     }
 
     /// The pixels of a level that has an exact size. A side that has been resized since is whole cells.
     pub fn stated_pixels(&self) -> Option<PixelRect> {
-        let exact = self.exact_size?;
+        let exact = self.exact_size.filter(|_| self.lattice.is_orthogonal())?;
         let whole = self.pixels().size();
         let side = |exact: i32, whole: i32, cell: i32| {
             let ends_in_last_cell = whole - cell < exact && exact <= whole;
@@ -170,7 +195,7 @@ impl Level {
 
     /// The columns and rows that a layer with this grid has.
     pub fn size_of_grid(&self, grid: &LayerGrid) -> Size {
-        let covering = grid.cell_size.unwrap_or(self.cell_size).cells_under(self.pixels()).size();
+        let covering = self.cells_that_cover(grid.cell_size.unwrap_or(self.cell_size));
         let overhang = i32::from(grid.overhang);
         let width = covering.width + overhang + grid.spare.x;
         let height = covering.height + overhang + grid.spare.y;
@@ -306,6 +331,7 @@ impl Level {
         Input {
             rules: rules.with_switches(&self.switches),
             seed: self.seed,
+            lattice: self.lattice,
             size: self.size,
             switches: self.switches.clone(),
             terrains: self

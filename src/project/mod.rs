@@ -16,6 +16,7 @@ mod entity;
 mod entity_list;
 mod example;
 mod export;
+mod footing;
 mod history;
 mod imported_tiles;
 mod kind;
@@ -53,6 +54,7 @@ pub use edit::{EditDiscriminants, LevelEditDiscriminants};
 pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies};
 pub use entity_list::Entities;
 pub use export::{Export, LEVEL_PATTERN};
+pub use footing::Footing;
 pub use kind::{EntityKind, SpriteChoice, component};
 pub use layer::{
     DrawOrder, EntityLayer, ImageLayer, Layer, LayerContent, LayerGrid, MAX_PARALLAX, Overlap, Style,

@@ -3,22 +3,26 @@
 use std::sync::Arc;
 
 use super::entity::Entity;
-use super::layer::TileLayer;
+use super::layer::{Layer, TileLayer};
 use super::level::Level;
 use crate::error::Result;
 use crate::field;
-use crate::grid::{Cell, CellSize, PixelOffset, Rect, Size};
+use crate::grid::{Cell, CellSize, Lattice, PixelOffset, PixelSize, Rect, Size, ensure_level_size};
 use crate::rules::{ImportedTiles, MAX_PATTERN_REACH};
 
 impl Level {
     /// `bounds` are in the cells that the level has before. What lies outside them is cropped, and the rest
     /// keeps its place in the world.
     pub fn resize(&mut self, bounds: Rect) -> Result<()> {
+        ensure_level_size(bounds.size())?;
         let old_bounds = self.size.rect();
         let steps = -bounds.min;
         let shift = self.cell_size.offset_of(steps);
+        self.position += self.projection().corner_of_part(bounds);
         self.size = bounds.size();
-        self.position -= shift;
+        // The rows or columns that were shifted stay so, whatever their new numbers.
+        self.lattice = self.lattice.seen_from(bounds.min);
+
         // The size is now the designer's choice, which a reroll keeps.
         if let Some(recipe) = &mut self.recipe
             && bounds.size() != old_bounds.size()
@@ -59,6 +63,21 @@ impl Level {
                 );
             }
         }
+    }
+
+    /// A painted tile loses a turn that the new grid does not have.
+    pub(super) fn set_grid(&mut self, lattice: Lattice, cell_size: PixelSize) -> Result<()> {
+        self.lattice = lattice;
+        self.cell_size = cell_size;
+        self.validate_measures()?;
+        self.fit_layers();
+        for tiles in self.layers.iter_mut().filter_map(Layer::tiles_mut) {
+            let painted = tiles.strata.painted().clone();
+            for (cell, paint) in painted.filled().filter(|&(_, paint)| paint.held_on(lattice) != paint) {
+                tiles.strata.paint(&[cell], paint.held_on(lattice));
+            }
+        }
+        Ok(())
     }
 
     /// Gives each layer's grid the size that its settings call for.

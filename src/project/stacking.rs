@@ -9,7 +9,7 @@ use super::layer::{DrawOrder, Layer, LayerContent};
 use super::level::Level;
 use super::model::Project;
 use crate::error::{Result, ensure, error};
-use crate::grid::{CellSize, PixelBox, PixelSize, PixelVector, rotated};
+use crate::grid::{CellSize, Lattice, PixelBox, PixelVector, Projection, rotated};
 use crate::id::{EntityId, LayerId};
 
 const STEPS_PER_PIXEL: f64 = 1e6;
@@ -28,31 +28,39 @@ impl Project {
     pub fn sort_for_drawing(
         &self,
         layer: &Layer,
-        cell_size: PixelSize,
+        projection: Projection,
         entities: &mut [impl Borrow<Entity>],
     ) {
-        let depth = |entity: &Entity| entity.position.y + entity.size.height;
+        let depth = |entity: &Entity| match projection.lattice {
+            Lattice::Orthogonal => entity.position.y + entity.size.height,
+            _ => projection.to_pixels(entity.centre()).y,
+        };
         match layer.draw_order() {
             Some(DrawOrder::FarToNear) => {
                 entities.sort_by(|first, second| depth(first.borrow()).total_cmp(&depth(second.borrow())));
             }
             Some(DrawOrder::TopDown) => {
-                entities.sort_by_cached_key(|entity| self.tiled_y(entity.borrow(), cell_size));
+                entities.sort_by_cached_key(|entity| self.tiled_y(entity.borrow(), projection));
             }
             Some(DrawOrder::AsListed) | None => {}
         }
     }
 
     /// The y that Tiled gives an entity, in steps that are coarse enough for rounding errors to break no tie.
-    fn tiled_y(&self, entity: &Entity, cell_size: PixelSize) -> i64 {
-        let mut y = cell_size.to_pixels(entity.position).y;
+    fn tiled_y(&self, entity: &Entity, projection: Projection) -> i64 {
+        let mut anchor = self.pose(entity, projection).to_pixels(entity.position);
         if let Some(tile) = entity.sprite.own().or_else(|| self.kind(entity.kind)?.sprite_of(entity)) {
             let alignment = self.tileset(tile.tileset).map(|tileset| tileset.alignment);
-            let [across, down] = alignment.unwrap_or_default().fractions();
-            let size = cell_size.extent_to_pixels(entity.size);
+            let [across, down] = alignment.unwrap_or_default().fractions(projection.lattice);
+            let size = projection.cell_size.extent_to_pixels(entity.size);
             let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
-            y += size.height + rotated(from_foot, entity.rotation).y;
+            anchor += PixelVector::new(0.0, size.height) + rotated(from_foot, entity.rotation);
         }
+        // On an isometric map it is the y along the cells' sides, and not the screen's.
+        let y = match projection.lattice {
+            Lattice::Isometric => projection.cell_size.to_pixels(projection.to_cells(anchor)).y,
+            _ => anchor.y,
+        };
         (y * STEPS_PER_PIXEL).round() as i64
     }
 
@@ -65,8 +73,8 @@ impl Project {
         chosen: &BTreeSet<EntityId>,
         restack: Restack,
     ) -> Option<LevelEdit> {
-        let cell_size = level.cell_size_of(layer);
-        let mut drawn = self.listed_as_drawn(layer, cell_size);
+        let projection = level.projection_of(layer);
+        let mut drawn = self.listed_as_drawn(layer, projection);
         let goes_down = matches!(restack, Restack::Lower | Restack::ToBottom);
         if goes_down {
             drawn.reverse();
@@ -76,7 +84,7 @@ impl Project {
         let last = if matches!(restack, Restack::ToTop | Restack::ToBottom) {
             drawn.len() - 1
         } else {
-            let bounds_of = |entity: &Entity| self.pose(entity, cell_size).bounds();
+            let bounds_of = |entity: &Entity| self.pose(entity, projection).bounds();
             let moved: Vec<PixelBox> =
                 drawn.iter().filter(|entity| is_chosen(entity)).map(|entity| bounds_of(entity)).collect();
             let covers = |entity: &&Entity| {
@@ -99,9 +107,9 @@ impl Project {
 
     /// A list of a layer's entities that looks as the layer does. That of a Tiled map is its file's, so there an entity
     /// moves only to get under one that covers it.
-    fn listed_as_drawn<'a>(&self, layer: &'a Layer, cell_size: PixelSize) -> Vec<&'a Entity> {
+    fn listed_as_drawn<'a>(&self, layer: &'a Layer, projection: Projection) -> Vec<&'a Entity> {
         let mut drawn: Vec<_> = layer.entities().iter().collect();
-        self.sort_for_drawing(layer, cell_size, &mut drawn);
+        self.sort_for_drawing(layer, projection, &mut drawn);
         if layer.draw_order() != Some(DrawOrder::TopDown) {
             return drawn;
         }

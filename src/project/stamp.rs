@@ -1,16 +1,19 @@
 //! A stamp: a piece of a level or of a sheet, to paint with. The clipboard holds one too.
 
-use super::entity::{Entity, EntitySprite};
-use crate::grid::{Cell, Grid, Rect, Size};
+use super::entity::Entity;
+use crate::grid::{Cell, Grid, Lattice, Rect, Size};
 use crate::id::LevelId;
 use crate::rules::TerrainCode;
 use crate::tileset::{Flips, Paint, Tile};
+use std::borrow::Cow;
 
 /// Each grid is as large as the stamp, and leaves alone the cells where it holds nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
     pub name: String,
     pub size: Size,
+    /// On a staggered or hexagonal grid, whether the first row or column is a shifted one.
+    pub starts_shifted: bool,
     /// Terrain, with the name of its layer.
     pub terrains: Vec<(String, Grid<Option<TerrainCode>>)>,
     /// Tiles, with the name of their layer. Tiles with no name go on whichever layer is selected.
@@ -30,6 +33,7 @@ impl Stamp {
         Self {
             name: String::new(),
             size,
+            starts_shifted: false,
             terrains: Vec::new(),
             tiles: Vec::new(),
             entities: Vec::new(),
@@ -73,10 +77,62 @@ impl Stamp {
         self.terrains.iter().flat_map(|(_, grid)| grid.filled()).filter_map(|(_, code)| code)
     }
 
-    pub fn turned(&self, flips: Flips) -> Self {
-        let mut turned =
-            Self { name: self.name.clone(), source: self.source, ..Self::empty(flips.turn_size(self.size)) };
-        turned.is_template = self.is_template;
+    /// The stamp turned or mirrored, as it would be on this grid.
+    pub fn turned(&self, flips: Flips, lattice: Lattice) -> Self {
+        if lattice.is_orthogonal() {
+            return self.turned_square(flips);
+        }
+        let own = lattice.starting_shifted(self.starts_shifted);
+        let turn = |cell| own.step(Cell::ZERO, flips.turn_steps(own, own.steps_between(Cell::ZERO, cell)));
+        let (turned, _) = self.rearranged(own, turn, flips.of_tiles_on(lattice));
+        turned
+    }
+
+    /// The stamp with the same shape when its first cell lies on `origin`, and the cell on which its own corner then
+    /// lies. The two differ from `self` and `origin` only where shifted rows would land on unshifted ones.
+    pub fn laid_on(&self, origin: Cell, lattice: Lattice) -> (Cow<'_, Self>, Cell) {
+        if lattice.stagger().is_none() || lattice.shifts(origin) == self.starts_shifted {
+            return (Cow::Borrowed(self), origin);
+        }
+        let own = lattice.starting_shifted(self.starts_shifted);
+        let lay = |cell| lattice.step(origin, own.steps_between(Cell::ZERO, cell));
+        let (laid, corner) = self.rearranged(lattice, lay, Flips::NONE);
+        (Cow::Owned(laid), corner)
+    }
+
+    /// The stamp with each cell moved to one of `lattice`, and the corner of the box round those.
+    fn rearranged(&self, lattice: Lattice, target: impl Fn(Cell) -> Cell, flips: Flips) -> (Self, Cell) {
+        let terrain_cells = self.terrains.iter().flat_map(|(_, grid)| grid.filled().map(|(cell, _)| cell));
+        let tile_cells = self.tiles.iter().flat_map(|(_, grid)| grid.filled().map(|(cell, _)| cell));
+        let cells = terrain_cells.chain(tile_cells).chain(self.entities.iter().map(Entity::cell));
+        let bounds =
+            cells.map(|cell| Rect::of(target(cell))).reduce(Rect::union).unwrap_or(Rect::of(Cell::ZERO));
+        let within = |cell| target(cell) - bounds.min;
+        let mut new = Self { starts_shifted: lattice.shifts(bounds.min), ..self.blank_copy(bounds.size()) };
+        for (layer, grid) in &self.terrains {
+            new.terrains.push((layer.clone(), rearranged_grid(grid, new.size, within, |code| code)));
+        }
+        for (layer, grid) in &self.tiles {
+            let flip = |paint: Paint| paint.flipped(flips);
+            new.tiles.push((layer.clone(), rearranged_grid(grid, new.size, within, flip)));
+        }
+        for entity in &self.entities {
+            new.entities.push(entity.clone().carried(within).with_flipped_sprite(flips));
+        }
+        (new, bounds.min)
+    }
+
+    fn blank_copy(&self, size: Size) -> Self {
+        Self {
+            name: self.name.clone(),
+            source: self.source,
+            is_template: self.is_template,
+            ..Self::empty(size)
+        }
+    }
+
+    fn turned_square(&self, flips: Flips) -> Self {
+        let mut turned = self.blank_copy(flips.turn_size(self.size));
         for (layer, grid) in &self.terrains {
             turned.terrains.push((layer.clone(), turned_grid(grid, flips, |code| code)));
         }
@@ -84,11 +140,7 @@ impl Stamp {
             turned.tiles.push((layer.clone(), turned_grid(grid, flips, |paint| paint.flipped(flips))));
         }
         for entity in &self.entities {
-            let mut entity = entity.clone().turned(flips, self.size);
-            if let EntitySprite::Own(tile) = &mut entity.sprite {
-                *tile = tile.flipped(flips);
-            }
-            turned.entities.push(entity);
+            turned.entities.push(entity.clone().turned(flips, self.size).with_flipped_sprite(flips));
         }
         turned
     }
@@ -97,6 +149,25 @@ impl Stamp {
     pub fn grip(&self) -> Cell {
         Cell::new((self.size.width - 1) / 2, (self.size.height - 1) / 2)
     }
+
+    /// The cell that the stamp's first cell lies on while the pointer is on `cell`.
+    pub fn origin_under(&self, cell: Cell, lattice: Lattice) -> Cell {
+        lattice
+            .step(cell, lattice.starting_shifted(self.starts_shifted).steps_between(self.grip(), Cell::ZERO))
+    }
+}
+
+fn rearranged_grid<T: Copy + Default + PartialEq>(
+    grid: &Grid<T>,
+    size: Size,
+    target: impl Fn(Cell) -> Cell,
+    change: impl Fn(T) -> T,
+) -> Grid<T> {
+    let mut new = Grid::new(size);
+    for (cell, value) in grid.filled() {
+        new.set(target(cell), change(value));
+    }
+    new
 }
 
 fn turned_grid<T: Copy + Default + PartialEq>(

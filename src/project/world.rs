@@ -67,6 +67,7 @@ impl Project {
             open_ground: model.open_ground,
             side_view: model.side_view,
             render_order: model.render_order,
+            lattice: model.lattice,
             terrains: Vec::new(),
             ..Level::new(&name, size)
         };

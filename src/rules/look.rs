@@ -1,12 +1,14 @@
 //! A look: a rule set together with the tilesets and layers that it needs. A rule file holds one.
 
 use super::RuleSet;
-use crate::grid::{PixelOffset, PixelSize};
+use crate::grid::{Lattice, PixelOffset, PixelSize};
 use crate::tileset::Tileset;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     pub description: String,
+    /// The grid that the rules and the tiles are made for.
+    pub lattice: Lattice,
     pub cell_size: PixelSize,
     pub tilesets: Vec<Tileset>,
     /// From the bottom layer to the top one.

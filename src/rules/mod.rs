@@ -31,7 +31,7 @@ pub use engine::{Extra, Input, Mark, Seen, Target, TiledLayer, Tiler, Verdict};
 pub use firing_counts::FiringCounts;
 pub use gates::{Checker, Gates, Modulo, Noise};
 pub use imported_tiles::{ImportedTiles, Placement};
-pub use layouts::{LAYOUTS, Layout, SheetPlan};
+pub use layouts::{Layout, SheetPlan};
 pub use ldtk::{LdtkDice, LdtkVersion};
 pub use learn::{Example, LearnedRules, Unshown, learn, learn_patch};
 pub use limits::{

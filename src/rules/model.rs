@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Gates, LdtkVersion, Slots};
-use crate::grid::{Cell, PixelOffset};
+use crate::grid::{Cell, Lattice, PixelOffset};
 use crate::id::{RuleId, SlotId, TerrainId};
 use crate::tileset::{Flips, Tile};
 
@@ -107,7 +107,8 @@ pub enum Outside {
     Fail,
 }
 
-/// One cell of a pattern: it is one of `values` or, negated, none of them.
+/// One cell of a pattern: it is one of `values` or, negated, none of them. Patterns and outputs count in
+/// [steps](Lattice::step).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
     pub at: Cell,
@@ -166,7 +167,7 @@ pub struct Symmetry {
 
 impl Symmetry {
     /// The orientations, in the order in which they are tried.
-    pub fn orientations(self) -> Vec<Flips> {
+    pub fn orientations(self, lattice: Lattice) -> Vec<Flips> {
         let mut steps = Vec::new();
         if self.mirror_x {
             steps.push(Flips::HORIZONTAL);
@@ -175,7 +176,12 @@ impl Symmetry {
             steps.push(Flips::VERTICAL);
         }
         if self.rotate {
-            steps.extend([Flips::CLOCKWISE; 3]);
+            match lattice {
+                Lattice::Orthogonal => steps.extend([Flips::CLOCKWISE; 3]),
+                Lattice::Hexagonal { .. } => steps.extend([Flips::SIXTH; 5]),
+                // No flip gives a diamond's picture a quarter turn.
+                Lattice::Isometric | Lattice::Staggered(_) => steps.push(Flips::HALF_TURN),
+            }
         }
         let mut orientations = vec![Flips::NONE];
         for step in steps {
@@ -247,6 +253,11 @@ impl Rule {
     /// The 3×3 cells with their bits.
     pub fn neighbourhood() -> impl Iterator<Item = (Cell, u16)> {
         (0..9).map(|index| (Cell::new(index % 3 - 1, index / 3 - 1), 256 >> index))
+    }
+
+    /// The bits of a cell and its neighbours. Two of the 3×3 steps lead to no neighbour of a hexagon.
+    pub fn bits_on(lattice: Lattice) -> u16 {
+        lattice.within(1).filter_map(Self::bit_of).sum()
     }
 
     /// Match bits outside the mask. A rule that has any never fires.

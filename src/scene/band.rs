@@ -60,6 +60,16 @@ impl LooseBox {
         if self.rotation == 0.0 && error < WHOLE_TOLERANCE { rounded.try_cast() } else { None }
     }
 
+    /// The box turned further, about its own middle.
+    pub fn spun(self, degrees: f64) -> Self {
+        if degrees == 0.0 {
+            return self;
+        }
+        let middle = self.corners.center().to_vector();
+        let pivot = self.pivot + rotated(middle, self.rotation);
+        Self { pivot, corners: self.corners.translate(-middle), rotation: self.rotation + degrees }
+    }
+
     /// The upright box round it.
     pub fn bounds(self) -> PixelBox {
         let PixelBox { min, max } = self.corners;

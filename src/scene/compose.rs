@@ -7,11 +7,11 @@ use super::band::{Band, LooseBox, TileImage, WHOLE_TOLERANCE};
 use super::flat::Flat;
 use super::layer_view::repeats;
 use super::plane::{Content, Object, Plane};
-use super::sprite::{box_at_foot, foot_of, placed_in, placed_on_cell};
+use super::sprite::{box_at_foot, placed_in, placed_on_cell};
 use crate::error::{Result, ensure, error};
 use crate::grid::{
-    CellSize, Grid, Outline, Pixel, PixelBox, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit,
-    PixelVector, size_text,
+    Grid, Outline, Pixel, PixelBox, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector,
+    Projection, size_text,
 };
 use crate::project::{RenderOrder, Style};
 use crate::tileset::{Flips, Sheets, Tile};
@@ -35,7 +35,7 @@ pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
         let top_left = canvas.min + PixelOffset::new(0, index as i32 * BAND_HEIGHT);
         let bottom_right = Pixel::new(canvas.max.x, canvas.max.y.min(top_left.y + BAND_HEIGHT));
         let band = Band { pixels, area: PixelRect::new(top_left, bottom_right) };
-        let mut painter = Painter { band, sheets, cell_size: flat.cell_size, order: flat.render_order };
+        let mut painter = Painter { band, sheets, projection: flat.projection, order: flat.render_order };
         for plane in flat.planes.iter().filter(|plane| plane.style.visible) {
             painter.draw_plane(plane);
         }
@@ -48,7 +48,7 @@ pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
 struct Painter<'a> {
     band: Band<'a>,
     sheets: &'a Sheets,
-    cell_size: PixelSize,
+    projection: Projection,
     order: RenderOrder,
 }
 
@@ -59,6 +59,13 @@ struct GridTile<'a> {
     corners: PixelBox,
     /// The same corners, if they are whole pixels.
     whole_corners: Option<PixelRect>,
+}
+
+impl GridTile<'_> {
+    fn reach(&self) -> PixelBox {
+        let place = LooseBox { pivot: PixelPoint::zero(), corners: self.corners, rotation: 0.0 };
+        place.spun(self.image.as_ref().map_or(0.0, |image| image.flips.degrees())).bounds()
+    }
 }
 
 impl<'a> Painter<'a> {
@@ -88,20 +95,21 @@ impl<'a> Painter<'a> {
 
     fn draw_grid(&mut self, grid: &Grid<u16>, palette: &[Option<Tile>], style: Style) {
         let tiles: Vec<_> = palette.iter().map(|&tile| self.grid_tile(tile?, style)).collect();
-        let Some(reached) =
-            tiles.iter().flatten().map(|tile| tile.corners).reduce(|all, next| all.union(&next))
+        let Some(reached) = tiles.iter().flatten().map(GridTile::reach).reduce(|all, next| all.union(&next))
         else {
             return;
         };
         let reached: PixelRect = reached.round_out().cast();
         let area = self.band.area.translate(-style.offset);
         let feet = PixelRect::new(area.min - reached.max.to_vector(), area.max - reached.min.to_vector());
-        let cells = self.cell_size.cells_under(feet).grown(1).intersection(grid.size().rect());
-        for cell in self.order.cells_of(cells) {
+        for cell in self.order.cells_standing_in(feet, grid.size().rect(), self.projection) {
             let Some(tile) = &tiles[usize::from(grid.get(cell))] else { continue };
-            let foot = foot_of(cell, self.cell_size) + style.offset;
+            let foot = self.projection.foot_of(cell) + style.offset;
             let place = LooseBox { pivot: foot.to_f64(), corners: tile.corners, rotation: 0.0 };
             match (&tile.image, tile.whole_corners) {
+                (Some(image), _) if image.flips.sixths() != 0 => {
+                    self.band.draw_filtered(image, place.spun(image.flips.degrees()), style)
+                }
                 (Some(image), Some(whole)) => {
                     self.band.draw_upright(image, whole.translate(foot.to_vector()), style)
                 }
@@ -115,8 +123,8 @@ impl<'a> Painter<'a> {
         self.sheets.shown(tile)?;
         let image = TileImage::of(tile, self.sheets, style);
         let corners = match &image {
-            Some(image) => placed_on_cell(image.sheet, tile.flips, self.cell_size),
-            None => box_at_foot(self.cell_size.to_f64()),
+            Some(image) => placed_on_cell(image.sheet, tile.flips, self.projection.cell_size),
+            None => box_at_foot(self.projection.cell_size.to_f64()),
         };
         let whole_corners = LooseBox { pivot: PixelPoint::zero(), corners, rotation: 0.0 }.whole_pixels();
         Some(GridTile { image, corners, whole_corners })
@@ -125,7 +133,7 @@ impl<'a> Painter<'a> {
     fn draw_object(&mut self, object: &Object, style: Style) {
         let Some(tile) = object.tile.filter(|&tile| self.sheets.shown(tile).is_some()) else { return };
         let image = TileImage::of(tile, self.sheets, style);
-        let own_size = image.as_ref().map_or(self.cell_size, |image| image.size);
+        let own_size = image.as_ref().map_or(self.projection.cell_size, |image| image.size);
         let exact =
             object.outline.as_ref().filter(|outline| is_between_pixels(object, outline, tile, own_size));
         let (foot, room) = match exact {
@@ -135,6 +143,7 @@ impl<'a> Painter<'a> {
         let corners =
             image.as_ref().map_or(box_at_foot(room), |image| placed_in(room, image.sheet, tile.flips));
         let place = LooseBox { pivot: foot + style.offset.to_f64(), corners, rotation: object.rotation };
+        let place = place.spun(tile.flips.degrees());
         if !place.bounds().intersects(&self.band.area.to_f64()) {
             return;
         }

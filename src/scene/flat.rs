@@ -3,8 +3,7 @@
 use super::layer_view::{LayerView, everywhere, layers};
 use super::plane::{Content, Object, Plane};
 use super::plane_stack::{Part, PlaneStack};
-use super::sprite::foot_of;
-use crate::grid::{CellSize, Grid, PixelOffset, PixelRect, PixelSize, Size};
+use crate::grid::{Grid, PixelOffset, PixelRect, PixelSize, Projection, Size};
 use crate::names::unused;
 use crate::project::{Layer, LayerContent, LayerGrid, Level, RenderOrder, Style, TiledLevel};
 use crate::tileset::{Sheets, Tile};
@@ -14,6 +13,7 @@ pub struct Flat {
     /// The columns and rows of the planes of tiles.
     pub size: Size,
     pub cell_size: PixelSize,
+    pub projection: Projection,
     pub render_order: RenderOrder,
     /// From the bottom plane to the top one.
     pub planes: Vec<Plane>,
@@ -37,10 +37,11 @@ impl Flat {
 
     fn of_size(tiled: &TiledLevel, sheets: &Sheets, size: Size) -> Self {
         let level = tiled.level();
-        let map = level.cell_size.pixels_of(level.size.rect());
+        let map = level.pixels();
         let mut flat = Self {
             size,
             cell_size: level.cell_size,
+            projection: level.projection(),
             render_order: level.render_order,
             planes: Vec::new(),
             canvas: map,
@@ -110,15 +111,15 @@ impl Flat {
         if is_on_map_grid && sprites.is_empty() {
             return vec![Part::opaque(Content::Tiles { grid: grid.clone(), palette })];
         }
-        let mut stack = PlaneStack::new(self.size, self.cell_size);
+        let mut stack = PlaneStack::new(self.size, self.projection);
         if is_on_map_grid || (view.cell_size == self.cell_size && view.layer.overhangs()) {
             for (cell, tile) in stack.add_grid(grid, &palette) {
-                stack.add_sprite(&view.tile_sprite(tile, foot_of(cell, view.cell_size)), sheets);
+                stack.add_sprite(&view.tile_sprite(tile, view.projection.foot_of(cell)), sheets);
             }
         } else {
             for cell in self.render_order.cells_of(grid.size().rect()) {
                 if let Some(tile) = palette[usize::from(grid.get(cell))] {
-                    stack.add_sprite(&view.tile_sprite(tile, foot_of(cell, view.cell_size)), sheets);
+                    stack.add_sprite(&view.tile_sprite(tile, view.projection.foot_of(cell)), sheets);
                 }
             }
         }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::sprite::{Sprite, foot_of};
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Reach, Rect};
+use super::sprite::Sprite;
+use crate::grid::{
+    Cell, CellSize, Grid, Outline, Pixel, PixelRect, PixelSize, PixelUnit, Projection, Reach, Rect,
+};
 use crate::id::EntityId;
 use crate::project::{Entity, Layer, Level, Project, Style, TiledLevel};
 use crate::rules::{Extra, Mark, TiledLayer};
@@ -18,6 +20,7 @@ pub struct LayerView<'a> {
     pub style: Style,
     pub tiled: &'a TiledLayer,
     pub cell_size: PixelSize,
+    pub projection: Projection,
     /// How far beyond its cell a sprite may show, in pixels.
     sprite_reach: i32,
     /// Few projects have such a tileset, which saves looking for each sprite's.
@@ -37,6 +40,7 @@ pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'
         style: level.style_of(layer),
         tiled: tiled.tiler().layer(&layer.name).unwrap_or(TiledLayer::blank()),
         cell_size: level.cell_size_of(layer),
+        projection: level.projection_of(layer),
         sprite_reach,
         has_grid_sized_tiles,
     })
@@ -79,7 +83,7 @@ impl LayerView<'_> {
     /// The sprites that may show within `pixels` of the layer, in drawing order.
     pub fn sprites(&self, pixels: PixelRect) -> Vec<Sprite> {
         let reached = pixels.inflate(self.sprite_reach, self.sprite_reach);
-        self.sprites_on(self.cell_size.cells_under(reached))
+        self.sprites_on(self.projection.cells_under(reached))
     }
 
     /// The sprites that belong to `cells`, in drawing order.
@@ -90,20 +94,25 @@ impl LayerView<'_> {
     fn entity_sprites(&self, cells: Rect) -> Vec<Sprite> {
         let derived: Vec<_> = self.derived_entities(cells).collect();
         let mut entities: Vec<_> = self.layer.entities().within(cells).chain(&derived).collect();
-        self.project.sort_for_drawing(self.layer, self.cell_size, &mut entities);
+        self.project.sort_for_drawing(self.layer, self.projection, &mut entities);
         entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect()
     }
 
     fn tile_sprites(&self, cells: Rect) -> Vec<Sprite> {
-        let extras = self.tiled.extras_in(cells);
+        let mut extras = self.tiled.extras_in(cells);
         if extras.is_empty() {
             return Vec::new();
+        }
+        let lattice = self.projection.lattice;
+        if !lattice.is_orthogonal() {
+            // Tiles stand behind each other on such a grid, whichever rules placed them.
+            extras.sort_by_key(|extra| lattice.place_of(extra.cell));
         }
         let tiles = self.topmost_palette();
         let mut sprites = Vec::with_capacity(extras.len());
         for extra in extras {
             if let Some(tile) = tiles[usize::from(extra.mark)] {
-                let foot = foot_of(extra.cell, self.cell_size) + extra.offset;
+                let foot = self.projection.foot_of(extra.cell) + extra.offset;
                 sprites.push(Sprite { alpha: extra.alpha, ..self.tile_sprite(tile, foot) });
             }
         }
@@ -120,7 +129,9 @@ impl LayerView<'_> {
 
     pub fn sprite_of(&self, entity: &Entity) -> Option<Sprite> {
         let tile = self.project.kind(entity.kind)?.sprite_of(entity)?;
-        let mut sprite = Sprite::in_box(tile, entity.position, entity.size, self.cell_size);
+        let keeps_size = !self.projection.lattice.is_orthogonal() && entity.sprite.own().is_none();
+        let own_size = keeps_size.then(|| self.project.tileset(tile.tileset)?.size_of_tile(tile)).flatten();
+        let mut sprite = Sprite::on_grid(tile, entity.position, entity.size, own_size, self.projection);
         sprite.rotation = entity.rotation as f32;
         sprite.alpha = (entity.opacity * 255.0).round() as u8;
         // An entity's own tile is stretched even to a box of one cell.
@@ -130,11 +141,15 @@ impl LayerView<'_> {
         Some(sprite)
     }
 
+    pub fn outline_of(&self, entity: &Entity) -> Outline<PixelUnit> {
+        self.project.pose(entity, self.projection).pixel_outline()
+    }
+
     /// The stored entities and those that rules place, in drawing order.
     pub fn entities(&self, cells: Rect) -> Vec<Entity> {
         let stored = self.layer.entities().within(cells).cloned();
         let mut entities: Vec<_> = stored.chain(self.derived_entities(cells)).collect();
-        self.project.sort_for_drawing(self.layer, self.cell_size, &mut entities);
+        self.project.sort_for_drawing(self.layer, self.projection, &mut entities);
         entities
     }
 
@@ -149,7 +164,7 @@ impl LayerView<'_> {
         let name = self.project.rules.slots.name_of(slot);
         let id = EntityId::named(&format!("{name} at {}", extra.cell));
         let mut entity = Entity::new(id, self.project.kind_of_slot(slot), extra.cell);
-        entity.position += self.cell_size.to_cells(extra.offset.to_point().to_f64()).to_vector();
+        entity = self.project.pose(&entity, self.projection).moved(extra.offset.to_f64());
         if let Some(kind) = self.project.kind(entity.kind) {
             entity.fields = kind.fields.defaults();
         }

@@ -19,5 +19,5 @@ pub use flat::Flat;
 pub use layer_view::{LayerView, everywhere, layers, repeats};
 pub use plane::{Content, Object, Plane};
 pub use plane_stack::{Part, PlaneStack};
-pub use sprite::{Sprite, box_at_foot, foot_of, placed_in, placed_on_cell};
+pub use sprite::{Sprite, box_at_foot, placed_in, placed_on_cell};
 pub use thumbnail::thumbnail;

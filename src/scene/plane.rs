@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layer_view::LayerView;
-use crate::grid::{CellSize, Grid, Outline, Pixel, PixelSize, PixelUnit};
+use crate::grid::{Grid, Outline, Pixel, PixelSize, PixelUnit};
 use crate::project::{Entity, Layer, ONE_CELL, Style};
 use crate::tileset::Tile;
 
@@ -55,14 +55,19 @@ impl Object {
     }
 
     pub(super) fn of_entity(entity: Entity, view: &LayerView<'_>) -> Self {
-        let outline = entity.outline().mapped(|point| view.cell_size.to_pixels(point));
+        let outline = view.outline_of(&entity);
         // euclid's own `round` takes halves upwards, where this takes them away from zero.
         let whole = |pixels: f64| pixels.round() as i32;
         let size = PixelSize::new(whole(outline.size.width), whole(outline.size.height));
         let is_stretched = entity.size != ONE_CELL || entity.sprite.own().is_some();
+        let sprite = view.sprite_of(&entity);
+        let centred_foot = sprite
+            .filter(|_| !view.projection.lattice.is_orthogonal())
+            .map(|sprite| sprite.foot.map(f64::from));
+        let foot = centred_foot.unwrap_or([outline.position.x, outline.end().y]);
         Self {
-            tile: view.sprite_of(&entity).map(|sprite| sprite.tile),
-            foot: Pixel::new(whole(outline.position.x), whole(outline.end().y)),
+            tile: sprite.map(|sprite| sprite.tile),
+            foot: foot.map(whole).into(),
             stretch: is_stretched.then_some(size.max(PixelSize::splat(1))),
             rotation: entity.rotation,
             entity: Some(entity),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::plane::{Content, Object};
-use super::sprite::{Sprite, box_on, foot_of};
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelSize, Rect, Size};
+use super::sprite::{Sprite, box_on};
+use crate::grid::{Cell, Grid, Pixel, PixelSize, PixelVector, Projection, Rect, Size};
 use crate::tileset::{Sheet, Sheets, Tile};
 
 /// The content of one plane, and the opacity that all of its tiles share.
@@ -34,7 +34,7 @@ enum Items {
 }
 
 pub struct PlaneStack {
-    cell_size: PixelSize,
+    projection: Projection,
     /// From the bottom to the top. The first holds opaque tiles.
     planes: Vec<OpenPlane>,
     /// For each cell, the number of planes up to and including the last one that draws over it.
@@ -43,9 +43,9 @@ pub struct PlaneStack {
 }
 
 impl PlaneStack {
-    pub fn new(size: Size, cell_size: PixelSize) -> Self {
+    pub fn new(size: Size, projection: Projection) -> Self {
         let bottom = OpenPlane { alpha: u8::MAX, items: Items::Tiles(Grid::new(size)) };
-        Self { cell_size, planes: vec![bottom], heights: Grid::new(size), palette: [None].into() }
+        Self { projection, planes: vec![bottom], heights: Grid::new(size), palette: [None].into() }
     }
 
     /// Puts the tiles of the layer's own grid on the bottom plane. Returns those that lie beyond the map.
@@ -66,15 +66,16 @@ impl PlaneStack {
     /// Sprites must come in drawing order.
     pub fn add_sprite(&mut self, sprite: &Sprite, sheets: &Sheets) {
         let foot = Pixel::from(sprite.foot.map(|pixels| pixels as i32));
-        let tile_size = sheets.sheet_of(sprite.tile).map_or(self.cell_size, Sheet::tile_size);
+        let tile_size = sheets.sheet_of(sprite.tile).map_or(self.projection.cell_size, Sheet::tile_size);
         let stretch = sprite.stretch.map(|size| PixelSize::from(size.map(|pixels| pixels as i32)));
         let size = stretch.unwrap_or(sprite.tile.flips.turn_pixel_size(tile_size));
-        let touched = self.cell_size.cells_under(box_on(foot, size));
+        let touched = self.cells_under(foot, size);
         let map = self.heights.size().rect();
         let foot_cell = Cell::new(touched.min.x, touched.max.y - 1);
         // A tile that takes its cell's size would take the map's on a plane of tiles, and not its layer's.
-        let keeps_size = stretch.is_none() || size == sprite.tile.flips.turn_pixel_size(self.cell_size);
-        let is_on_grid = foot_of(foot_cell, self.cell_size) == foot && map.contains(foot_cell) && keeps_size;
+        let keeps_size =
+            stretch.is_none() || size == sprite.tile.flips.turn_pixel_size(self.projection.cell_size);
+        let is_on_grid = self.projection.foot_of(foot_cell) == foot && map.contains(foot_cell) && keeps_size;
 
         // A cell beyond the map counts as the nearest one on its edge.
         let covered = Rect::spanning(map.nearest(touched.min), map.nearest(touched.max - Cell::new(1, 1)));
@@ -92,6 +93,15 @@ impl PlaneStack {
         for cell in covered.cells() {
             self.heights.set(cell, plane as u16 + 1);
         }
+    }
+
+    /// The box round a diamond or a hexagon overlaps all its neighbours, so there a tile counts only for its own cell.
+    fn cells_under(&self, foot: Pixel, size: PixelSize) -> Rect {
+        if self.projection.lattice.is_orthogonal() {
+            return self.projection.cells_under(box_on(foot, size));
+        }
+        let half_box = self.projection.cell_box() / 2.0;
+        Rect::of(self.projection.cell_at(foot.to_f64() + PixelVector::new(half_box.x, -half_box.y)))
     }
 
     /// The first plane of tiles with this alpha from `lowest` up. It is added if there is none.

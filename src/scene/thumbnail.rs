@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 
 use super::layer_view::{LayerView, layers};
-use super::sprite::{foot_of, placed_on_cell};
+use super::sprite::placed_on_cell;
 use crate::grid::{CellSize, Pixel, PixelBox, PixelRect, PixelSize, Reach};
 use crate::project::{Style, TiledLevel};
 use crate::tileset::{Sheets, ShownTile, Tile};
@@ -56,7 +56,7 @@ struct Sampler<'a> {
 
 impl Sampler<'_> {
     fn colour_at(&self, at: Pixel) -> Option<[u8; 4]> {
-        let cell = self.view.cell_size.cell_at(at);
+        let cell = self.view.projection.cell_at(at.to_f64());
         let picture = self.view.picture();
         let tile = picture.or(self.tiles[usize::from(self.view.grid().get(cell))])?;
         let ShownTile { sheet, pixels: source, flips } = self.sheets.shown(tile)?;
@@ -65,7 +65,7 @@ impl Sampler<'_> {
         let shown = match picture {
             Some(_) => PixelBox::from_size(size.to_f64()),
             None => placed_on_cell(sheet, flips, cell_size)
-                .translate(foot_of(cell, cell_size).to_f64().to_vector()),
+                .translate(self.view.projection.foot_of(cell).to_f64().to_vector()),
         };
         if !shown.contains(at.to_f64()) {
             return None;

@@ -4,7 +4,7 @@ use super::handles::{LayerHandle, LayerPart};
 use super::session::Session;
 use crate::error::{Error, Result, error};
 use crate::formats::FileView;
-use crate::grid::{Cell, CellSize, Rect};
+use crate::grid::{Cell, Rect};
 use crate::id::{LayerId, LevelId};
 use crate::project::{Edit, Layer, LevelEdit, Style, TileLayer};
 use crate::rules::{Source, TerrainCode};
@@ -68,7 +68,7 @@ impl Session {
     fn grow(&mut self, id: LevelId, bounds: Rect) -> Result<()> {
         let level = self.level(id)?;
         let own_bounds = bounds.moved(-self.view.origin(id));
-        let shift = level.cell_size.offset_of(-own_bounds.min);
+        let shift = -level.projection().corner_of_part(own_bounds);
         let mut edits = vec![LevelEdit::Resize(own_bounds).in_level(id)];
         for layer in level.layers.iter().filter(|layer| layer.image().is_some()) {
             let style = Style { offset: layer.style.offset + shift, ..layer.style };

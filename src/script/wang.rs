@@ -6,7 +6,8 @@ use super::handles::LayerHandle;
 use super::session::{Session, find_named};
 use crate::error::Result;
 use crate::formats::FileView;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
+use crate::id::LevelId;
 use crate::paint::wang::{WangInk, WangTip};
 use crate::tileset::{Paint, Tile};
 
@@ -41,11 +42,19 @@ impl Session {
         work(&|cell| session.borrow_mut().tile(layer, cell).ok().flatten())
     }
 
+    /// A level's grid, for cells that are counted as its file counts them.
+    pub fn file_lattice(&self, level: LevelId) -> Result<Lattice> {
+        Ok(self.level(level)?.lattice.seen_from(-self.view.origin(level)))
+    }
+
     pub fn wang_terrain(&mut self, layer: LayerHandle, at: Cell) -> Result<Option<String>> {
         let area = self.area(layer)?;
+        let lattice = self.file_lattice(layer.level)?;
         for ink in self.wang_sets_near(layer, at)? {
             let Some(brush) = self.brushes.get(self.draft.project(), ink) else { continue };
-            if let Some(colour) = self.with_tiles(layer, |tile_at| brush.colour_at(tile_at, area, at)) {
+            if let Some(colour) =
+                self.with_tiles(layer, |tile_at| brush.colour_at(tile_at, area, lattice, at))
+            {
                 return Ok(WangInk { colour, ..ink }.name(self.project()));
             }
         }
@@ -75,6 +84,7 @@ impl Session {
         let Some(brush) = self.brushes.get(self.draft.project(), ink) else { return Ok(()) };
         let level = self.level(layer.level)?;
         let seed = level.seed;
+        let lattice = self.file_lattice(layer.level)?;
         let mut area = self.area(layer)?;
         if FileView::is_infinite(level) {
             area = area.union(cells.grown(1));
@@ -85,7 +95,9 @@ impl Session {
             return Err(self.outside(layer, cells.min));
         }
         let cells: Vec<_> = cells.cells().collect();
-        for (cell, tile) in self.with_tiles(layer, |tile_at| brush.paint(tile_at, area, &cells, tip, seed)) {
+        for (cell, tile) in
+            self.with_tiles(layer, |tile_at| brush.paint(tile_at, area, lattice, &cells, tip, seed))
+        {
             self.paint_tile(layer, cell, tile.map_or(Paint::ERASED, Paint::from))?;
         }
         Ok(())

@@ -35,6 +35,11 @@ impl ImageSource {
         matches!(self, Self::Builtin(_))
     }
 
+    /// Whether it is built-in art for square cells, which is resampled to fit them.
+    pub fn is_square_art(&self) -> bool {
+        matches!(self, Self::Builtin(name) if !assets::ART_FOR_OTHER_GRIDS.contains(&name.as_str()))
+    }
+
     pub fn is_aseprite(&self) -> bool {
         let Self::File(path) = self else { return false };
         let extension = path.extension().unwrap_or_default();

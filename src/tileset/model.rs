@@ -117,10 +117,20 @@ impl Tileset {
     /// Built-in art is resampled to the size of the cells. Any other tileset stays as it is.
     pub fn fit_builtin_art(&mut self, cell_size: PixelSize) {
         if let Some(layout) = self.layout_mut()
-            && layout.image.is_builtin()
+            && layout.image.is_square_art()
         {
             layout.tile_size = cell_size;
         }
+    }
+
+    /// The size of one of its tiles, as far as it is known without the image.
+    pub fn size_of_tile(&self, tile: Tile) -> Option<PixelSize> {
+        let picture = match &self.images {
+            Images::Sheet(layout) => return Some(layout.tile_size),
+            Images::Collection(pictures) => pictures.get(&tile.picture_number())?,
+            Images::Picture(picture) => picture,
+        };
+        Some(picture.crop.map_or(picture.placeholder_size, |crop| crop.size()))
     }
 
     /// The image of a sheet or a picture, or each image of a collection.
@@ -191,7 +201,7 @@ impl SheetLayout {
 
     /// Whether it is built-in art at another size than it was drawn at.
     pub fn is_resampled(&self) -> bool {
-        self.image.is_builtin() && self.tile_size != PixelSize::splat(BUILTIN_TILE)
+        self.image.is_square_art() && self.tile_size != PixelSize::splat(BUILTIN_TILE)
     }
 
     /// The columns and rows of an image. As in Tiled, the far margin need not be there.

@@ -1,6 +1,6 @@
 //! A tileset's settings for the size and place at which its tiles are drawn.
 
-use crate::grid::{PixelExtent, PixelSize, PixelVector};
+use crate::grid::{Lattice, PixelExtent, PixelSize, PixelVector};
 
 /// The box that a tile on a grid is drawn in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,13 +24,15 @@ pub enum FillMode {
 /// The point of an entity's box that Tiled calls its position, when the entity shows one of the tileset's tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alignment {
+    /// The bottom on an isometric grid, and the bottom left on any other.
+    #[default]
+    Unspecified,
     TopLeft,
     Top,
     TopRight,
     Left,
     Centre,
     Right,
-    #[default]
     BottomLeft,
     Bottom,
     BottomRight,
@@ -38,7 +40,7 @@ pub enum Alignment {
 
 impl Alignment {
     /// The point as fractions of the box's width and height, from its top-left corner.
-    pub fn fractions(self) -> [f64; 2] {
+    pub fn fractions(self, lattice: Lattice) -> [f64; 2] {
         match self {
             Self::TopLeft => [0.0, 0.0],
             Self::Top => [0.5, 0.0],
@@ -46,7 +48,8 @@ impl Alignment {
             Self::Left => [0.0, 0.5],
             Self::Centre => [0.5, 0.5],
             Self::Right => [1.0, 0.5],
-            Self::BottomLeft => [0.0, 1.0],
+            Self::Unspecified if lattice == Lattice::Isometric => [0.5, 1.0],
+            Self::Unspecified | Self::BottomLeft => [0.0, 1.0],
             Self::Bottom => [0.5, 1.0],
             Self::BottomRight => [1.0, 1.0],
         }

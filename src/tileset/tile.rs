@@ -2,10 +2,13 @@
 
 use euclid::Size2D;
 
-use crate::grid::{Cell, Extent, Pixel, PixelOffset, PixelSize, PixelUnit, Point, Size};
+use crate::grid::{
+    Cell, Extent, Lattice, Pixel, PixelOffset, PixelSize, PixelUnit, Point, Size, StaggerAxis, rotated,
+};
 use crate::id::TilesetId;
 
-/// One of a square's eight symmetries. As in Tiled, x and y are swapped first, then mirrored.
+/// One of a square's eight symmetries, or of a hexagon's twelve. As in Tiled, x and y are swapped first, then
+/// mirrored, and a hexagon is turned last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Flips(u8);
 
@@ -16,6 +19,12 @@ impl Flips {
     pub const DIAGONAL: Self = Self(4);
     pub const CLOCKWISE: Self = Self(5);
 
+    /// Clockwise turns by 60° and by 120°. Three sixths are the same as both mirrors.
+    pub const SIXTH: Self = Self(8);
+    pub const THIRD: Self = Self(12);
+    pub const HALF_TURN: Self = Self(3);
+
+    /// One of a square's symmetries.
     pub const fn from_bits(bits: u8) -> Self {
         Self(bits & 7)
     }
@@ -24,12 +33,50 @@ impl Flips {
         self.0
     }
 
+    /// `flip` is horizontal, vertical or diagonal.
     pub const fn has(self, flip: Self) -> bool {
-        self.0 & flip.0 != 0
+        self.without_sixths().0 & flip.0 != 0
+    }
+
+    /// By how many sixths of a turn a tile is turned after it is mirrored: 0, 1 or 2.
+    pub const fn sixths(self) -> u8 {
+        if self.0 & Self::SIXTH.0 == 0 { 0 } else { (self.0 >> 2) - 1 }
+    }
+
+    pub const fn without_sixths(self) -> Self {
+        if self.0 & Self::SIXTH.0 == 0 { self } else { Self(self.0 & Self::HALF_TURN.0) }
+    }
+
+    /// These mirrors, followed by some sixths of a turn.
+    pub const fn with_sixths(self, sixths: u8) -> Self {
+        let mirrors = self.0 & Self::HALF_TURN.0;
+        let mirrors = if sixths % 6 < 3 { mirrors } else { mirrors ^ Self::HALF_TURN.0 };
+        Self(mirrors | [0, Self::SIXTH.0, Self::THIRD.0][sixths as usize % 3])
+    }
+
+    /// The smallest clockwise turn of a grid's cells.
+    pub fn least_turn(lattice: Lattice) -> Self {
+        if lattice.is_hexagonal() { Self::SIXTH } else { Self::CLOCKWISE }
+    }
+
+    /// What a tile undergoes when the cells round it are turned like this. No flip gives a diamond a quarter turn.
+    pub fn of_tiles_on(self, lattice: Lattice) -> Self {
+        if lattice.has_diamonds() && self.has(Self::DIAGONAL) { Self::NONE } else { self }
+    }
+
+    /// The part of this symmetry that a tile on such a grid can have in Tiled.
+    pub fn held_on(self, lattice: Lattice) -> Self {
+        if lattice.is_hexagonal() { self.with_sixths(self.sixths()) } else { self.without_sixths() }
     }
 
     /// This symmetry, followed by `next`.
     pub const fn then(self, next: Self) -> Self {
+        if self.sixths() != 0 || next.sixths() != 0 {
+            // A single mirror reverses the turn that comes before it.
+            let is_reversed = next.has(Self::HORIZONTAL) != next.has(Self::VERTICAL);
+            let earlier = if is_reversed { 6 - self.sixths() } else { self.sixths() };
+            return Self(self.0 ^ next.0).with_sixths(earlier + next.sixths());
+        }
         let mut bits = self.0;
         if next.has(Self::DIAGONAL) {
             // Swapping x and y turns a horizontal mirror into a vertical one, and the other way round.
@@ -47,9 +94,33 @@ impl Flips {
         )
     }
 
+    /// Where some steps on a grid go. Mirrors are those of the screen.
+    pub fn turn_steps(self, lattice: Lattice, steps: Cell) -> Cell {
+        if lattice.is_orthogonal() {
+            return self.turn(steps);
+        }
+        let place = self.turn(Lattice::Isometric.place_of(steps));
+        let mut turned = Lattice::Isometric.cell_in_place(place).unwrap_or(steps);
+        for _ in 0..self.sixths() {
+            let Cell { x, y } = turned;
+            turned = match lattice.hexagon_axis() {
+                Some(StaggerAxis::X) => Cell::new(x - y, x),
+                Some(StaggerAxis::Y) => Cell::new(-y, x + y),
+                None => turned,
+            };
+        }
+        turned
+    }
+
     pub fn turn_offset(self, offset: PixelOffset) -> PixelOffset {
         let turned = self.turn(Cell::new(offset.x, offset.y));
-        PixelOffset::new(turned.x, turned.y)
+        let turned = PixelOffset::new(turned.x, turned.y);
+        if self.sixths() == 0 { turned } else { rotated(turned.to_f64(), self.degrees()).round().cast() }
+    }
+
+    /// The turn of [`Self::sixths`], clockwise.
+    pub fn degrees(self) -> f64 {
+        60.0 * f64::from(self.sixths())
     }
 
     /// Where a point goes when the box of `size` at the origin is turned in place.
@@ -139,7 +210,7 @@ impl Tile {
 }
 
 /// What was painted by hand on one cell of a tile layer. From the highest bit down, it packs the tileset's id
-/// (32 bits), whether there is a tile (1), the column (14), the row (14) and the flips (3).
+/// (32 bits), the column (14), the row (14) and the flips (4), and counts on from the two values that are no tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Paint(u64);
 
@@ -148,29 +219,32 @@ impl Paint {
     pub const UNTOUCHED: Self = Self(0);
     /// The cell is empty, whatever the rules say.
     pub const ERASED: Self = Self(1);
-    const HAS_TILE: u64 = 1 << 31;
+    const FIRST_TILE: u64 = 2;
 
     pub fn flipped(self, flips: Flips) -> Self {
         self.tile().map_or(self, |tile| tile.flipped(flips).into())
     }
 
+    /// The tile without a turn that this grid does not have.
+    pub fn held_on(self, lattice: Lattice) -> Self {
+        self.tile().map_or(self, |tile| Tile { flips: tile.flips.held_on(lattice), ..tile }.into())
+    }
+
     pub fn tile(self) -> Option<Tile> {
-        if self.0 & Self::HAS_TILE == 0 {
-            return None;
-        }
+        let packed = self.0.checked_sub(Self::FIRST_TILE)?;
         Some(Tile {
-            tileset: TilesetId((self.0 >> 32) as u32),
-            column: (self.0 >> 17) as u16 & Tile::MAX_INDEX,
-            row: (self.0 >> 3) as u16 & Tile::MAX_INDEX,
-            flips: Flips::from_bits(self.0 as u8),
+            tileset: TilesetId((packed >> 32) as u32),
+            column: (packed >> 18) as u16 & Tile::MAX_INDEX,
+            row: (packed >> 4) as u16 & Tile::MAX_INDEX,
+            flips: Flips(packed as u8 & 15),
         })
     }
 }
 
 impl From<Tile> for Paint {
     fn from(tile: Tile) -> Self {
-        let place = u64::from(tile.column) << 17 | u64::from(tile.row) << 3 | u64::from(tile.flips.bits());
-        Self(u64::from(tile.tileset.0) << 32 | Self::HAS_TILE | place)
+        let place = u64::from(tile.column) << 18 | u64::from(tile.row) << 4 | u64::from(tile.flips.bits());
+        Self((u64::from(tile.tileset.0) << 32 | place).saturating_add(Self::FIRST_TILE))
     }
 }
 

@@ -156,7 +156,7 @@ fn difference(map: &Path) -> Option<String> {
 
 #[test]
 #[ignore = "needs WARREN_CORPUS, and Tiled 1.12 as WARREN_TMXRASTERIZER"]
-fn every_orthogonal_map_of_the_corpus_is_drawn_as_in_tiled() {
+fn every_map_of_the_corpus_is_drawn_as_in_tiled() {
     if std::env::var_os("WARREN_TMXRASTERIZER").is_none() {
         eprintln!("skipped: only Tiled 1.12 is a guide, and WARREN_TMXRASTERIZER does not name it");
         return;
@@ -166,7 +166,7 @@ fn every_orthogonal_map_of_the_corpus_is_drawn_as_in_tiled() {
     for file in copy_in(&folder, &corpus("tiled"), "tiled") {
         replace_unreadable_images(&folder, &file);
         let is_map_name = [".tmx", ".tmj", ".json"].iter().any(|extension| file.ends_with(extension));
-        if is_map_name && is_orthogonal_map(&folder.text(&file)) {
+        if is_map_name && is_map(&folder.text(&file)) {
             maps.push(folder.path(&file));
         }
     }
@@ -223,11 +223,9 @@ fn replace_unreadable_images(folder: &Folder, file: &str) {
     }
 }
 
-fn is_orthogonal_map(text: &str) -> bool {
+fn is_map(text: &str) -> bool {
     match serde_json::from_str::<Value>(text) {
-        Ok(json) => json["orientation"] == "orthogonal",
-        Err(_) => {
-            text.lines().any(|line| line.contains("<map ") && line.contains("orientation=\"orthogonal\""))
-        }
+        Ok(json) => json["orientation"].is_string(),
+        Err(_) => text.lines().any(|line| line.contains("<map ") && line.contains("orientation=")),
     }
 }

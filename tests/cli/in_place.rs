@@ -145,10 +145,10 @@ fn a_sound_project_has_no_problems() {
 }
 
 #[test]
-fn check_fails_on_a_damaged_map_of_a_world_and_not_on_an_isometric_one() {
+fn check_fails_on_a_damaged_map_of_a_world_and_not_on_one_with_an_unknown_grid() {
     let folder = cases();
     let plain = folder.text("plain.tmx");
-    folder.write("plain.tmx", plain.replace("orthogonal", "isometric"));
+    folder.write("plain.tmx", plain.replace("orthogonal", "oblique"));
     assert_eq!(check(&folder, "two-maps.world", "unreadable"), (0, Vec::new()));
     assert_eq!(check(&folder, "two-maps.world", "import").1.len(), 1);
 

@@ -11,6 +11,7 @@ mod exports;
 mod fields;
 mod file_variants;
 mod godot;
+mod grids;
 mod in_place;
 mod ldtk;
 #[cfg(target_os = "linux")]

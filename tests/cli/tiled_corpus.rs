@@ -10,7 +10,6 @@ use crate::{Folder, assert_alike, assert_drawn_alike, corpus};
 struct CorpusMap {
     file: String,
     format: String,
-    orientation: String,
     features: String,
     notes: String,
 }
@@ -23,7 +22,6 @@ fn corpus_maps() -> Vec<CorpusMap> {
         maps.push(CorpusMap {
             file: columns[0].into(),
             format: columns[1].into(),
-            orientation: columns[2].into(),
             features: columns[4].into(),
             notes: columns[6].into(),
         });
@@ -53,10 +51,7 @@ fn assert_comes_back(map: &CorpusMap) {
     let folder = Folder::new();
     let source = corpus(&map.file);
     let import = format!("convert {} -o a.warren", source.display());
-    if map.orientation != "orthogonal" {
-        folder.refused(&import, &[&map.orientation]);
-        return;
-    }
+
     let opening = folder.run(&import);
     assert_eq!(opening.status, 0, "{}", opening.errors);
     // Warren adjusts a map to a sheet whose width has changed, as Tiled's editor does. The rasterizer does not.
@@ -83,7 +78,7 @@ fn assert_comes_back(map: &CorpusMap) {
 
 #[test]
 #[ignore = "needs WARREN_CORPUS"]
-fn every_orthogonal_map_of_the_corpus_comes_back_as_tiled_draws_it() {
+fn every_map_of_the_corpus_comes_back_as_tiled_draws_it() {
     let maps = corpus_maps();
     assert!(maps.len() >= 56);
     maps.par_iter().for_each(assert_comes_back);

@@ -206,7 +206,7 @@ fn what_cannot_be_read_is_refused_by_name_and_a_missing_image_is_not() {
     let folder = folder_with_sheet();
     let whole = map("", &layer("ground", "1,2,3,4"));
     for (text, words) in [
-        (whole.replace("orthogonal", "staggered"), &["staggered"][..]),
+        (whole.replace("orthogonal", "oblique"), &["oblique"][..]),
         (whole.replace("3,4", "3"), &["ground", "does not fill"]),
         (whole.replacen("width=\"2\"", "width=\"2000000\"", 1), &["limit"]),
         (whole[..whole.len() - 9].into(), &["not valid XML"]),

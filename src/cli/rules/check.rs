@@ -21,7 +21,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let look = timings.stage("read", || native::load_look(&arguments.rules))?;
-    let mut layers = timings.stage("check", || look.rules.check());
+    let mut layers = timings.stage("check", || look.rules.check(look.lattice));
     layers.sort_by_key(|layer| look.layers.iter().position(|spec| spec.name == layer.name));
     if arguments.json {
         say(json!({"layers": layers.iter().map(layer_as_json).collect::<Vec<_>>()}));

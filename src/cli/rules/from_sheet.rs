@@ -8,16 +8,16 @@ use super::rule_file;
 use crate::cli::timings::Timings;
 use crate::error::{Context, Result};
 use crate::formats::{self, Guard};
-use crate::grid::{Cell, PixelSize};
+use crate::grid::{Cell, Lattice, PixelSize};
 use crate::project::ground_terrains;
-use crate::rules::{LAYOUTS, LayerSpec, Layout, Look, Role, SheetPlan};
+use crate::rules::{LayerSpec, Layout, Look, Role, SheetPlan};
 use crate::tileset::size_of;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(value_name = "SHEET.png")]
     sheet: PathBuf,
-    #[arg(long, value_parser = PossibleValuesParser::new(LAYOUTS.iter().map(|layout| layout.name)))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Layout::all().map(|layout| layout.name)))]
     layout: String,
     /// In pixels
     #[arg(long, value_name = "N")]
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// For blob-gamemaker: the first tile is left blank
     #[arg(long)]
     blank_first: bool,
+    /// The tiles are for diamonds that are as wide as they are, and half as high
+    #[arg(long)]
+    isometric: bool,
     #[arg(short, long, value_name = "OUT.json")]
     output: PathBuf,
 }
@@ -64,6 +67,9 @@ fn make_look(arguments: &Arguments) -> Result<Look> {
     }
     tileset.validate().in_file(sheet)?;
     let mut plan = SheetPlan::new(Layout::named(&arguments.layout)?, tileset);
+    plan.grid = arguments
+        .isometric
+        .then(|| (Lattice::Isometric, PixelSize::new(tile_size.width, tile_size.width / 2)));
     plan.columns = arguments.columns.into();
     plan.blank_first = arguments.blank_first;
     plan.corner = arguments.corner.unwrap_or_else(|| plan.likely_corner(&image));

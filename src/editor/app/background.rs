@@ -162,7 +162,9 @@ impl Editor {
         let list = open.workspace.rules.list;
         let shows_rules = self.preferences.dock.is_shown(Pane::Rules);
         if shows_rules || open.workspace.rules.shows_coverage {
-            statistics.check_list(&self.workers, &open.document.project().rules, list);
+            let project = open.document.project();
+            let lattice = project.levels[open.workspace.level_index()].lattice;
+            statistics.check_list(&self.workers, &project.rules, list, lattice);
         }
         if shows_rules && let Some(tiles) = tiles {
             statistics.count_firings(&self.workers, tiles, revision, list);

@@ -141,11 +141,16 @@ impl Editor {
 
     /// Moves the selected entities or cells by one cell. With nothing selected, the view moves.
     fn nudge(&mut self, by: Cell, whole: Rect) -> Result<()> {
+        let lattice = self.open.level().lattice;
         if !self.open.workspace.selection.entities().is_empty() {
-            let entities = self
-                .selected_entities()
-                .map(|entity| Entity { position: entity.position + by.vector(), ..entity.clone() })
-                .collect();
+            // All take the step that the first takes, so that they keep their shape.
+            let first = self.selected_entities().next().map_or(Cell::ZERO, Entity::cell);
+            let steps = lattice.steps_between(first, first + by);
+            let nudged = |entity: &Entity| {
+                let way = lattice.step(entity.cell(), steps) - entity.cell();
+                Entity { position: entity.position + way.vector(), ..entity.clone() }
+            };
+            let entities = self.selected_entities().map(nudged).collect();
             let put =
                 LevelEdit::PutEntities { layer: None, entities }.in_level(self.open.workspace.level_id());
             return self.apply(&Edit::Named("move entities", vec![put]));
@@ -155,10 +160,14 @@ impl Editor {
             return Ok(());
         };
         // A nudge stops at the edge, where a drag would let part of the selection fall off.
-        let stays_inside = cells.bounds.moved(by).union(whole) == whole;
+        let steps = lattice.steps_between(cells.bounds.min, cells.bounds.min + by);
+        let stays_inside = match lattice.stagger() {
+            None => cells.bounds.moved(by).union(whole) == whole,
+            Some(_) => cells.cells().all(|cell| whole.contains(lattice.step(cell, steps))),
+        };
         if stays_inside {
-            self.apply(&self.surface().shift(self.open.awaited_tiles()?, &cells, by))?;
-            self.open.workspace.selection.cells = cells.moved(by, whole.size());
+            self.apply(&self.surface().shift(self.open.awaited_tiles()?, &cells, steps))?;
+            self.open.workspace.selection.cells = cells.moved(lattice, steps, whole.size());
         }
         Ok(())
     }

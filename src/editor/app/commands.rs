@@ -98,8 +98,10 @@ impl Editor {
         if self.context().flips_entities() {
             return self.flip_objects(flips);
         }
+        let lattice = self.open.level().lattice;
+        let flips = if flips == Flips::CLOCKWISE { Flips::least_turn(lattice) } else { flips };
         if let Ink::Stamp(stamp) = &mut self.open.workspace.brush.ink {
-            *stamp = Arc::new(stamp.turned(flips));
+            *stamp = Arc::new(stamp.turned(flips, lattice));
         }
         Ok(())
     }

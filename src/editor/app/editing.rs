@@ -92,7 +92,13 @@ impl Editor {
             open.show_own_tileset();
         }
         let rules = &open.document.project().rules;
-        open.services.rule_statistics.drop_stale_check(rules, open.workspace.rules.list, &mut open.results);
+        let lattice = open.level().lattice;
+        open.services.rule_statistics.drop_stale_check(
+            rules,
+            open.workspace.rules.list,
+            lattice,
+            &mut open.results,
+        );
     }
 
     fn clip_selection(&mut self) {

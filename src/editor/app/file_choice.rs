@@ -13,7 +13,7 @@ use crate::tileset::IMAGE_EXTENSIONS;
 impl Editor {
     pub(super) fn on_file(&mut self, action: FileAction) {
         match action {
-            FileAction::NewProject { size, cell_size } => self.confirm(Leaving::NewEmpty { size, cell_size }),
+            FileAction::NewProject(grid) => self.confirm(Leaving::NewEmpty(grid)),
             FileAction::Open(path) => self.confirm(Leaving::Open(Some(path))),
             FileAction::OpenExample(text) => self.confirm(Leaving::Example(text)),
             FileAction::Dropped(path) => {

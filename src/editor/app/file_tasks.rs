@@ -6,17 +6,14 @@ use std::sync::Arc;
 use crate::editor::model::FileToLoad;
 use crate::editor::services::{Opened, Recovery};
 use crate::formats::Format;
-use crate::grid::{PixelSize, Size};
+use crate::grid::Projection;
 use crate::id::LevelId;
 use crate::play::Run;
 
 /// Something that would discard the open project.
 pub enum Leaving {
     New,
-    NewEmpty {
-        size: Size,
-        cell_size: PixelSize,
-    },
+    NewEmpty(Projection),
     /// Opens the built-in project with this text.
     Example(&'static str),
     /// Without a file, a dialog asks for one.

@@ -9,7 +9,7 @@ use crate::editor::services::GenerationOutcome;
 use crate::editor::ui::widgets::capitalised;
 use crate::error::{Error, Result, error};
 use crate::formats::native::{self, Preset};
-use crate::grid::Rect;
+use crate::grid::{Lattice, Rect};
 use crate::hash;
 use crate::names::unused;
 use crate::project::{Edit, Generated, LevelEdit, Recipe, Template};
@@ -35,6 +35,7 @@ impl Editor {
                 }
             }
             GeneratorAction::UsePreset(name) => self.use_preset(native::load_preset(Path::new(&name))?)?,
+            GeneratorAction::UseGrid(lattice) => self.use_grid(lattice)?,
             GeneratorAction::ShowStage(stage) => self.open.workspace.generator.stage = stage,
             GeneratorAction::MoreSeeds => self.open.services.seeds.add_page(),
         }
@@ -129,12 +130,33 @@ impl Editor {
         if has_art || !project.rules.lists.is_empty() || project.is_imported() {
             return Ok(None);
         }
-        let look = match &self.open.workspace.generator.preset_look {
-            Some(name) => native::load_look(Path::new(name))?,
-            None => native::default_look()?,
-        };
-        let keep_cells = Edit::SetCellSize(self.open.level().cell_size);
-        Ok(Some(Edit::Several(vec![Edit::Adopt(Arc::new(look)), keep_cells])))
+        let level = self.open.level();
+        let mut edits = vec![Edit::Adopt(Arc::new(self.builtin_look_for(level.lattice)?))];
+        // Only the square art can be drawn at any size.
+        if level.lattice.is_orthogonal() {
+            edits.push(Edit::SetCellSize(level.cell_size));
+        }
+        Ok(Some(Edit::Several(edits)))
+    }
+
+    fn builtin_look_for(&self, lattice: Lattice) -> Result<Look> {
+        match &self.open.workspace.generator.preset_look {
+            Some(name) if lattice.is_orthogonal() => native::load_look(Path::new(name)),
+            _ => native::look_for_grid(lattice),
+        }
+    }
+
+    /// The levels share their look, so a look for another grid changes the grid of them all.
+    fn use_grid(&mut self, lattice: Lattice) -> Result<()> {
+        if self.has_untouched_builtin_look() && !self.open.level().lattice.has_cells_of(lattice) {
+            let look = self.builtin_look_for(lattice)?;
+            let name = look.rules.name.clone();
+            self.adopt(look, Path::new(&name))?;
+        } else {
+            self.edit_level(LevelEdit::SetGrid { lattice, cell_size: self.open.level().cell_size })?;
+        }
+        self.views.map.fit();
+        Ok(())
     }
 
     fn take_generated(&mut self, generated: Generated) -> Result<()> {
@@ -176,10 +198,14 @@ impl Editor {
     }
 
     fn has_untouched_preset_look(&self) -> bool {
+        let name = &self.open.project().rules.name;
+        self.open.workspace.generator.preset_look.as_ref() == Some(name) && self.has_untouched_builtin_look()
+    }
+
+    fn has_untouched_builtin_look(&self) -> bool {
         let project = self.open.project();
         let name = &project.rules.name;
-        let is_from_preset = self.open.workspace.generator.preset_look.as_ref() == Some(name);
-        if !is_from_preset || assets::find(assets::RULE_SETS, name).is_none() {
+        if assets::find(assets::RULE_SETS, name).is_none() {
             return false;
         }
         native::load_look(Path::new(name)).is_ok_and(|builtin| {

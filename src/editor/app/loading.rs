@@ -25,10 +25,16 @@ impl Editor {
     }
 
     fn use_loaded(&mut self, loaded: Loaded) -> Result<()> {
+        // On the other grids, a tile is seldom the size of its cell.
+        let is_orthogonal = self.open.level().lattice.is_orthogonal();
         match loaded {
             Loaded::Tileset(tileset) => {
                 let tileset = Tileset { id: TilesetId::random(), ..tileset };
-                self.open_tileset_dialog(TilesetDraft { tileset, is_new: true, sets_cell_size: true });
+                self.open_tileset_dialog(TilesetDraft {
+                    tileset,
+                    is_new: true,
+                    sets_cell_size: is_orthogonal,
+                });
             }
             Loaded::ReplacedImage(tileset) => {
                 let cell_size = self.open.level().cell_size;
@@ -40,6 +46,7 @@ impl Editor {
             Loaded::AutotileSheet(tileset) => {
                 self.open_dialog(DialogRequest::FromSheet(Some(Box::new(tileset))))
             }
+            Loaded::GuessedSheet(plan) if !is_orthogonal => self.use_loaded(Loaded::Tileset(plan.tileset))?,
             Loaded::GuessedSheet(plan) => self.open_dialog(DialogRequest::GuessedSheet(plan)),
             Loaded::Rules { look, file } => self.adopt(*look, &file)?,
             Loaded::Preset(preset) => self.use_preset(*preset)?,

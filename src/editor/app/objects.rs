@@ -58,8 +58,7 @@ impl Editor {
     pub(super) fn nudge_by_pixel(&mut self, by: Cell) -> Result<()> {
         let mut entities = Vec::new();
         for pose in self.context().selected_poses() {
-            let step = pose.cell_size.to_cells(by.point().cast_unit()).to_vector();
-            entities.push(Entity { position: pose.entity.position + step, ..pose.entity.clone() });
+            entities.push(pose.moved(by.vector().cast_unit()));
         }
         self.put_objects("move entities", entities)
     }
@@ -126,7 +125,7 @@ impl Editor {
     fn natural_size(&self, pose: Pose) -> Option<Extent> {
         let tile = pose.sprite?;
         let pixels = tile.flips.turn_pixel_size(self.context().art.sheets.locate(tile)?.0.tile_size());
-        Some(pose.cell_size.extent_to_cells(pixels.to_f64()))
+        Some(pose.footing.projection.cell_size.extent_to_cells(pixels.to_f64()))
     }
 
     /// An entity that had the size of its old tile gets that of the new one.
@@ -141,7 +140,7 @@ impl Editor {
         let mut entities = Vec::new();
         for &old in poses.iter().filter(|pose| pose.sprite.is_some() && pose.entity.shape == Shape::Box) {
             let entity = Entity { sprite: EntitySprite::Own(tile), ..old.entity.clone() };
-            let new = self.open.project().pose(&entity, old.cell_size);
+            let new = self.open.project().pose(&entity, old.footing.projection);
             let size = self.natural_size(new).filter(|_| self.natural_size(old) == Some(entity.size));
             entities.push(resized(new, size.unwrap_or(entity.size)));
         }
@@ -152,9 +151,9 @@ impl Editor {
 /// A sprite of another size, on the same bottom-left corner.
 fn resized(pose: Pose, size: Extent) -> Entity {
     let entity = pose.entity;
-    Entity {
+    pose.settled(Entity {
         position: entity.position + Vector::new(0.0, entity.size.height - size.height),
         size,
         ..entity.clone()
-    }
+    })
 }

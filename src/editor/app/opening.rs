@@ -13,7 +13,7 @@ use crate::editor::model::{Pane, Report};
 use crate::editor::services::{OpenSource, Opened, Workers};
 use crate::error::{Result, ensure};
 use crate::formats::{self, native};
-use crate::grid::{PixelSize, Size};
+use crate::grid::Projection;
 use crate::project::TiledLevel;
 
 impl Editor {
@@ -67,7 +67,7 @@ impl Editor {
         let opener = &mut self.files.opener;
         match leaving {
             Leaving::New => self.replace_project(new_dungeon()?, ProjectFile::default())?,
-            Leaving::NewEmpty { size, cell_size } => self.show_empty_project(size, cell_size)?,
+            Leaving::NewEmpty(grid) => self.show_empty_project(grid)?,
             Leaving::Example(text) => {
                 let tiles = TiledLevel::new(native::parse_project(text, Path::new(""))?, 0)?;
                 self.replace_project(tiles, ProjectFile::default())?;
@@ -87,8 +87,8 @@ impl Editor {
         Ok(())
     }
 
-    fn show_empty_project(&mut self, size: Size, cell_size: PixelSize) -> Result<()> {
-        let project = formats::empty_project(size, cell_size)?;
+    fn show_empty_project(&mut self, grid: Projection) -> Result<()> {
+        let project = formats::empty_project(grid)?;
         self.replace_project(TiledLevel::new(project, 0)?, ProjectFile::default())?;
         self.preferences.reveal(Pane::Paint);
         self.open.workspace.view.grid = true;

@@ -68,7 +68,7 @@ impl Editor {
             ViewAction::GoTo(cell) => {
                 view.spotlight = Some(cell);
                 view.world = false;
-                self.views.map.go_to(cell, self.open.level().cell_size);
+                self.views.map.go_to(cell, self.open.level().projection());
             }
             ViewAction::ClearSpotlight => view.spotlight = None,
             ViewAction::PinCell(cell) => view.pinned_cell = cell,

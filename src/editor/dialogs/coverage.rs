@@ -1,22 +1,24 @@
-//! The Coverage window: all 256 neighbourhoods of one kind of cell, drawn with the tiles that a list gives them.
+//! The Coverage window: all neighbourhoods of one kind of cell, drawn with the tiles that a list gives them.
 
 use std::sync::Arc;
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Color32, Rect, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-use crate::editor::controls::{describe, start_rule};
+use crate::editor::controls::{PatternShape, describe, start_rule};
 use crate::editor::model::screen::cell_to_vec;
 use crate::editor::model::{Context, RuleAction};
 use crate::editor::ui::{theme, widgets};
-use crate::grid::Cell;
+use crate::grid::{Cell, Projection};
 use crate::rules::{ListCheck, Rule, RuleList, RulePlace, RuleSet, neighbourhoods};
 use crate::tileset::Flips;
 
 const ON_COLOUR: Color32 = Color32::from_rgb(110, 88, 62);
-/// The neighbourhoods lie in a square with this many a side.
-const COLUMNS: i32 = 16;
+
 const GAP: f32 = 7.0;
+/// The limits on the side of the square that holds all neighbourhoods.
+const MIN_SIDE: f32 = 400.0;
+const MAX_SIDE: f32 = 880.0;
 /// How much of the screen is left to the panels and to the window's own text.
 const RESERVED_SPACE: Vec2 = vec2(650.0, 190.0);
 const MAX_DEAD_RULES_NAMED: usize = 3;
@@ -69,20 +71,23 @@ impl CoverageWindow {
     }
 
     fn content(&mut self, ui: &mut Ui, cx: &Context, checked: &CheckedList) {
-        let side = neighbourhood_side(ui.ctx().content_rect().size());
-        ui.set_width(COLUMNS as f32 * (side + GAP));
+        let lattice = checked.check.lattice;
+        let count = neighbourhoods(lattice, true).count();
+        let columns = count.isqrt() as i32;
+        let side = neighbourhood_side(ui.ctx().content_rect().size(), columns);
+        ui.set_width(columns as f32 * (side + GAP));
         let centre_is_on = ui.horizontal(|ui| self.choose_centre(ui, checked)).inner;
         match checked.check.gaps(centre_is_on).count() {
             0 => ui.colored_label(theme::GOOD, "Every neighbourhood has a rule."),
             gaps => ui.colored_label(
                 theme::ACCENT,
-                format!("{gaps} of 256 have no rule. Click a red one to start a rule for it."),
+                format!("{gaps} of {count} have no rule. Click a red one to start a rule for it."),
             ),
         };
         let (area, _) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::hover());
         ui.painter().rect_filled(area.translate(Vec2::splat(-GAP / 2.0)), 3, theme::CONTROL);
-        for (bits, number) in neighbourhoods(centre_is_on).zip(0..) {
-            let place = Cell::new(number % COLUMNS, number / COLUMNS);
+        for (bits, number) in neighbourhoods(lattice, centre_is_on).zip(0..) {
+            let place = Cell::new(number % columns, number / columns);
             let rect = Rect::from_min_size(area.min + cell_to_vec(place) * (side + GAP), Vec2::splat(side));
             Neighbourhood { checked, bits, rect }.show(ui, cx);
         }
@@ -113,10 +118,9 @@ impl CheckedList {
 }
 
 /// The side of one neighbourhood on a screen of this size. Each of its cells is a whole number of points.
-fn neighbourhood_side(screen: Vec2) -> f32 {
-    let pitch = (screen - RESERVED_SPACE).min_elem() / COLUMNS as f32;
-    let cell_side = ((pitch - GAP) / 3.0).floor().clamp(6.0, 16.0);
-    3.0 * cell_side
+fn neighbourhood_side(screen: Vec2, columns: i32) -> f32 {
+    let pitch = (screen - RESERVED_SPACE).min_elem().clamp(MIN_SIDE, MAX_SIDE) / columns as f32;
+    3.0 * ((pitch - GAP) / 3.0).floor()
 }
 
 fn warn_of_dead_rules(ui: &mut Ui, checked: &CheckedList) {
@@ -129,7 +133,7 @@ fn warn_of_dead_rules(ui: &mut Ui, checked: &CheckedList) {
     }
 }
 
-/// One 3×3 pattern, as a button.
+/// One pattern, as a button.
 struct Neighbourhood<'a> {
     checked: &'a CheckedList,
     bits: u16,
@@ -143,7 +147,7 @@ impl Neighbourhood<'_> {
     }
 
     fn show(&self, ui: &mut Ui, cx: &Context) {
-        self.paint_cells(ui);
+        self.paint_cells(ui, cx);
         self.paint_outputs(ui, cx);
         let name = self.name();
         let response = ui.interact(self.rect, ui.make_persistent_id(self.bits), Sense::click());
@@ -160,26 +164,36 @@ impl Neighbourhood<'_> {
         response.on_hover_text(name);
     }
 
-    /// Where the cell at this offset from the centre is drawn.
-    fn cell_rect(&self, at: Cell) -> Rect {
-        let cell_size = self.rect.size() / 3.0;
-        Rect::from_center_size(self.rect.center() + cell_to_vec(at) * cell_size, cell_size)
+    /// Squares stay square, whatever the level's cells are.
+    fn shape(&self, cx: &Context) -> PatternShape {
+        let lattice = self.checked.check.lattice;
+        if lattice.is_orthogonal() {
+            return PatternShape::regular(lattice, 1, self.rect);
+        }
+        PatternShape::like(Projection { lattice, ..cx.level().projection() }, 1, self.rect)
     }
 
-    fn paint_cells(&self, ui: &Ui) {
-        for (at, bit) in Rule::neighbourhood() {
-            let colour = if self.bits & bit == 0 { theme::VOID } else { ON_COLOUR };
-            ui.painter().rect_filled(self.cell_rect(at), 0, colour);
+    fn paint_cells(&self, ui: &Ui, cx: &Context) {
+        let shape = self.shape(cx);
+        for at in shape.cells() {
+            let is_on = Rule::bit_of(at).is_some_and(|bit| self.bits & bit != 0);
+            shape.fill(ui.painter(), at, 0.0, if is_on { ON_COLOUR } else { theme::VOID });
         }
     }
 
     fn paint_outputs(&self, ui: &Ui, cx: &Context) {
         let Some((index, flips)) = self.firing() else { return };
         let outputs = &self.checked.list().rules[index].outputs;
-        for output in outputs.iter().filter(|output| output.at.reach() <= 1) {
+        let lattice = self.checked.check.lattice;
+        let shape = self.shape(cx);
+        for output in outputs.iter().filter(|output| lattice.reach(output.at) <= 1) {
             let slot = output.variants[0].slot;
             if let Some(tile) = slot.and_then(|slot| self.checked.rules.slots.tile_of(slot)) {
-                let rect = self.cell_rect(flips.turn(output.at));
+                let at = flips.turn_steps(lattice, output.at);
+                let rect = match cx.art.sheets.shown(tile) {
+                    Some(shown) if !lattice.is_orthogonal() => shape.box_of_tile(at, shown.pixels.size()),
+                    _ => shape.box_of(at),
+                };
                 cx.art.paint_tile(ui.painter(), tile.flipped(flips), rect, Color32::WHITE);
             }
         }
@@ -211,7 +225,7 @@ impl Neighbourhood<'_> {
             cx.emit(RuleAction::Reveal(RulePlace { list, rule }));
         } else {
             let end_of_list = RulePlace { list, rule: self.checked.list().rules.len() };
-            start_rule(cx, end_of_list, Rule::ALL_BITS, self.bits);
+            start_rule(cx, end_of_list, Rule::bits_on(self.checked.check.lattice), self.bits);
         }
     }
 }

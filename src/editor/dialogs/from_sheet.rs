@@ -20,7 +20,7 @@ use crate::grid::{Cell, size_text};
 use crate::id::TilesetId;
 use crate::paint::Brush;
 use crate::project::{Edit, Scope, SheetTerrain};
-use crate::rules::{LAYOUTS, Look, MAIN_TERRAIN, RuleSet, SheetPlan, Value};
+use crate::rules::{Layout, Look, MAIN_TERRAIN, RuleSet, SheetPlan, Value};
 use crate::tileset::Tileset;
 
 const SHEET_SIZE: Vec2 = vec2(400.0, 270.0);
@@ -49,9 +49,12 @@ struct NewTerrain {
 impl FromSheetDialog {
     /// With no tileset, the dialog starts on one of the designer's sheets.
     pub fn new(tileset: Option<&Tileset>, workers: &Workers, cx: &Context) -> Self {
-        let plan = tileset.or_else(|| likeliest_sheet(cx)).map(|tileset| SheetPlan {
-            name: cx.level().unused_layer_name("ground"),
-            ..SheetPlan::new(&LAYOUTS[0], tileset.clone())
+        let level = cx.level();
+        let layout = Layout::all().find(|layout| layout.suits(level.lattice));
+        let plan = tileset.or_else(|| likeliest_sheet(cx)).zip(layout).map(|(tileset, layout)| SheetPlan {
+            name: level.unused_layer_name("ground"),
+            grid: (!level.lattice.is_orthogonal()).then_some((level.lattice, level.cell_size)),
+            ..SheetPlan::new(layout, tileset.clone())
         });
         Self {
             plan,
@@ -275,7 +278,9 @@ fn settings(ui: &mut Ui, rules: &RuleSet, art: &Art, plan: &mut SheetPlan, new_t
 
 fn layout_settings(ui: &mut Ui, plan: &mut SheetPlan) {
     widgets::row(ui, "Layout", plan.layout.help, |ui| {
-        widgets::choice(ui, "Layout", CHOICE_WIDTH, &mut plan.layout, LAYOUTS, |layout| layout.name.into())
+        let lattice = plan.grid.map(|(lattice, _)| lattice).unwrap_or_default();
+        let layouts = Layout::all().filter(|layout| layout.suits(lattice));
+        widgets::choice(ui, "Layout", CHOICE_WIDTH, &mut plan.layout, layouts, |layout| layout.name.into())
     });
     widgets::hint(ui, plan.layout.help);
 }
@@ -293,7 +298,7 @@ fn row_settings(ui: &mut Ui, plan: &mut SheetPlan) {
 
 fn cell_size_note(ui: &mut Ui, cx: &Context, plan: &SheetPlan) {
     let old = cx.level().cell_size;
-    if let Some(sheet) = plan.tileset.layout().filter(|sheet| sheet.tile_size != old) {
+    if let Some(sheet) = plan.tileset.layout().filter(|sheet| sheet.tile_size != old && plan.grid.is_none()) {
         widgets::hint(
             ui,
             format!("Cells change from {} to {} pixels.", size_text(old), size_text(sheet.tile_size)),

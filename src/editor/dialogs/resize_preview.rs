@@ -2,14 +2,14 @@
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    self, Color32, CursorIcon, Painter, Pos2, Sense, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo, vec2,
+    self, Color32, CursorIcon, Painter, Pos2, Sense, Shape, Stroke, TextureHandle, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use crate::editor::model::screen::{cell_to_vec, floor_to_cell, pixel_size_to_vec, size_to_vec};
+use crate::editor::model::screen::pixels_to_rect;
 use crate::editor::model::{Context, kind_colour, thumbnail_texture};
 use crate::editor::services::{Job, Workers};
 use crate::editor::ui::theme;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, PixelPoint, PixelRect, PixelVector, Projection, Rect};
 use crate::project::{Level, TiledLevel};
 
 const SIZE: Vec2 = vec2(360.0, 280.0);
@@ -30,21 +30,36 @@ pub struct ResizePreview {
 /// How the level's cells lie on the screen.
 #[derive(Clone, Copy)]
 struct Placement {
+    projection: Projection,
+    /// Where the level's pixel zero is, and how many points each pixel takes.
     origin: Pos2,
-    cell_size: Vec2,
+    scale: f32,
 }
 
 impl Placement {
     fn fitting(cells: Rect, level: &Level, room: egui::Rect) -> Self {
-        let pixels = pixel_size_to_vec(level.cell_size);
-        let cell_size = pixels * (room.size() / (size_to_vec(cells.size()) * pixels)).min_elem();
-        let middle = (cell_to_vec(cells.min) + cell_to_vec(cells.max)) / 2.0;
-        Self { origin: room.center() - middle * cell_size, cell_size }
+        let projection = level.projection();
+        let pixels = pixels_to_rect(projection.pixels_of(cells));
+        let scale = (room.size() / pixels.size()).min_elem();
+        Self { projection, origin: room.center() - pixels.center().to_vec2() * scale, scale }
     }
 
-    fn rect(self, cells: Rect) -> egui::Rect {
-        let corner = |cell: Cell| self.origin + cell_to_vec(cell) * self.cell_size;
-        egui::Rect::from_min_max(corner(cells.min), corner(cells.max))
+    fn point(self, pixel: PixelPoint) -> Pos2 {
+        self.origin + vec2(pixel.x as f32, pixel.y as f32) * self.scale
+    }
+
+    fn rect(self, pixels: PixelRect) -> egui::Rect {
+        egui::Rect::from_min_max(self.point(pixels.min.to_f64()), self.point(pixels.max.to_f64()))
+    }
+
+    fn paint(self, painter: &Painter, cells: Rect, fill: Color32, stroke: impl Into<Stroke>) {
+        if cells.is_empty() {
+            return;
+        }
+        let edge = self.projection.shape_round(cells).edge();
+        let corners =
+            edge[1..].iter().map(|&corner| self.point(self.projection.for_shapes().to_pixels(corner)));
+        painter.add(Shape::convex_polygon(corners.collect(), fill, stroke.into()));
     }
 }
 
@@ -85,9 +100,12 @@ impl ResizePreview {
         let framed = if held.is_empty() { old_bounds } else { old_bounds.union(held) };
         let mut placement = Placement::fitting(framed, level, rect.shrink(MARGIN));
         if let Some(travel) = response.total_drag_delta() {
-            let steps = floor_to_cell(travel / placement.cell_size + Vec2::splat(0.5));
+            let projection = placement.projection;
+            let pixels = travel / placement.scale;
+            let steps = projection.cells_spanned(PixelVector::new(pixels.x.into(), pixels.y.into()));
             *bounds = held.moved(-steps);
-            placement.origin += cell_to_vec(steps) * placement.cell_size;
+            placement.origin += placement.point(projection.centre_of(steps))
+                - placement.point(projection.centre_of(Cell::ZERO));
         }
         response.on_hover_cursor(CursorIcon::Move);
         let painter = ui.painter_at(rect);
@@ -95,30 +113,23 @@ impl ResizePreview {
         self.paint(&painter, placement, old_bounds, *bounds);
     }
 
-    fn paint(&self, painter: &Painter, placement: Placement, old_bounds: Rect, bounds: Rect) {
-        let old = placement.rect(old_bounds);
-        let new = placement.rect(bounds);
-        painter.rect_filled(new, 0, theme::CONTROL);
-        painter.rect_filled(old, 0, theme::VOID);
+    fn paint(&self, painter: &Painter, placement: Placement, old: Rect, new: Rect) {
+        placement.paint(painter, new, theme::CONTROL, Stroke::NONE);
+        placement.paint(painter, old, theme::VOID, Stroke::NONE);
         if let Some(picture) = &self.picture {
             let whole = egui::Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
-            painter.image(picture.id(), old, whole, Color32::WHITE);
+            painter.image(picture.id(), placement.rect(placement.projection.pixels()), whole, Color32::WHITE);
         }
         for &(cells, colour) in &self.entities {
-            painter.rect_stroke(placement.rect(cells), 0, (1.0, colour), StrokeKind::Inside);
+            placement.paint(painter, cells, Color32::TRANSPARENT, (1.0, colour));
         }
-        let beside = old.intersect(egui::Rect::everything_below(new.top())).with_max_y(new.bottom());
-        let outside = [
-            old.with_max_y(new.top()),
-            old.with_min_y(new.bottom()),
-            beside.with_max_x(new.left()),
-            beside.with_min_x(new.right()),
-        ];
-        for part in outside.map(|part| part.intersect(old)).into_iter().filter(egui::Rect::is_positive) {
-            painter.rect_filled(part, 0, theme::BAD.gamma_multiply(0.5));
+        let above = Rect { max: Cell::new(old.max.x, new.min.y), ..old };
+        let below = Rect { min: Cell::new(old.min.x, new.max.y), ..old };
+        let left = Rect { min: Cell::new(old.min.x, new.min.y), max: Cell::new(new.min.x, new.max.y) };
+        let right = Rect { min: Cell::new(new.max.x, new.min.y), max: Cell::new(old.max.x, new.max.y) };
+        for cropped in [above, below, left, right] {
+            placement.paint(painter, cropped.intersection(old), theme::BAD.gamma_multiply(0.5), Stroke::NONE);
         }
-        if !bounds.is_empty() {
-            painter.rect_stroke(new, 0, (1.5, theme::ACCENT), StrokeKind::Outside);
-        }
+        placement.paint(painter, new, Color32::TRANSPARENT, (1.5, theme::ACCENT));
     }
 }

@@ -13,7 +13,7 @@ use super::script::ScriptAction;
 use super::tool::Tool;
 use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
-use crate::grid::{Cell, PixelSize, Size};
+use crate::grid::{Cell, Lattice, Projection};
 use crate::id::{EntityId, LayerId, LevelId, SlotId, TilesetId};
 use crate::paint::{Brush, LearningPlan, Selection};
 use crate::play::Event;
@@ -116,6 +116,8 @@ pub enum GeneratorAction {
     SetRecipe(Recipe),
     /// Uses the built-in preset of this name.
     UsePreset(String),
+    /// Changes the grid, and with it a built-in look that the designer has not changed.
+    UseGrid(Lattice),
     ShowStage(Option<usize>),
     /// Makes another page of samples for the Seeds window.
     MoreSeeds,
@@ -146,11 +148,8 @@ pub enum PlayAction {
 
 pub enum FileAction {
     Open(PathBuf),
-    /// Starts an empty project, whose level has this size.
-    NewProject {
-        size: Size,
-        cell_size: PixelSize,
-    },
+    /// Starts an empty project, whose level has this grid and size.
+    NewProject(Projection),
     /// Opens the built-in project with this text.
     OpenExample(&'static str),
     /// Does what suits the kind of file that was dropped on the window.

@@ -117,6 +117,12 @@ impl Placement {
             });
         }
         mesh.indices.extend([0, 1, 2, 2, 1, 3]);
+        if self.flips.sixths() != 0 {
+            mesh.rotate(
+                egui::emath::Rot2::from_angle(self.flips.degrees().to_radians() as f32),
+                self.rect.center(),
+            );
+        }
         mesh
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
     pub fn pose<'e>(&self, layer: LayerId, entity: &'e Entity) -> Pose<'e> {
         let level = self.level();
         self.project()
-            .pose(entity, level.layer(layer).map_or(level.cell_size, |layer| level.cell_size_of(layer)))
+            .pose(entity, level.layer(layer).map_or(level.projection(), |layer| level.projection_of(layer)))
     }
 
     pub fn selected_poses(&self) -> Vec<Pose<'a>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::entity_index::{EntityIndex, Spot, Target};
 use super::field_pick::FieldPick;
-use crate::grid::{Cell, Rect};
+use crate::grid::Rect;
 use crate::id::{EntityId, LayerId};
 use crate::paint::Selection;
 use crate::project::{Entity, Level};
@@ -50,7 +50,7 @@ impl MapSelection {
         if let Some(cells) = &self.cells
             && cells.bounds.union(area) != area
         {
-            self.cells = cells.moved(Cell::ZERO, area.size());
+            self.cells = cells.clipped(area.size());
         }
     }
 

@@ -3,10 +3,11 @@
 use eframe::egui::Ui;
 
 use super::level_list::LevelList;
-use crate::editor::controls::fields;
+use crate::editor::controls::{fields, grid_row, stagger_row};
 use crate::editor::model::{Command, Context, FieldHolder, LevelCommand};
 use crate::editor::ui::widgets;
 use crate::project::{Level, LevelEdit, Owner};
+use crate::tileset::MAX_TILE_SIDE;
 
 pub fn show(ui: &mut Ui, cx: &Context, list: &mut LevelList) {
     ui.scope(|ui| list.show(ui, cx));
@@ -32,15 +33,37 @@ fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
         }
     });
 
+    grid_rows(ui, cx, level);
     let mut has_open_ground = level.open_ground;
     let help = "For a level made of tiles alone: only solid tiles and terrain that is not walkable block";
     if ui.checkbox(&mut has_open_ground, "Empty cells can be walked on").on_hover_text(help).changed() {
         cx.edit_level(LevelEdit::SetOpenGround(has_open_ground));
     }
 
+    if !level.lattice.is_orthogonal() {
+        return;
+    }
     let mut is_side_view = level.side_view;
     let help = "Neither the bot nor the reachability checks follow jumps";
     if ui.checkbox(&mut is_side_view, "Side view, with gravity").on_hover_text(help).changed() {
         cx.edit_level(LevelEdit::SetSideView(is_side_view));
+    }
+}
+
+fn grid_rows(ui: &mut Ui, cx: &Context, level: &Level) {
+    let mut lattice = level.lattice;
+    let mut cell_size = level.cell_size;
+    // LDtk has no other grid.
+    ui.add_enabled_ui(!cx.project().foreign.is_some(), |ui| grid_row(ui, &mut lattice, cell_size));
+    stagger_row(ui, &mut lattice, cell_size);
+    if !level.lattice.is_orthogonal() {
+        widgets::row(ui, "Cell size", "The box round a cell, in pixels", |ui| {
+            widgets::number(ui, "Cell width", &mut cell_size.width, 2..=MAX_TILE_SIDE);
+            ui.label("×");
+            widgets::number(ui, "Cell height", &mut cell_size.height, 2..=MAX_TILE_SIDE);
+        });
+    }
+    if lattice != level.lattice || cell_size != level.cell_size {
+        cx.edit_level(LevelEdit::SetGrid { lattice, cell_size });
     }
 }

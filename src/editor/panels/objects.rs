@@ -159,7 +159,7 @@ fn find(cx: &Context, search: &str) -> Vec<(LayerId, Entity)> {
                 search.split_whitespace().all(|word| text.contains(word))
             });
         }
-        cx.project().sort_for_drawing(layer, level.cell_size_of(layer), &mut entities);
+        cx.project().sort_for_drawing(layer, level.projection_of(layer), &mut entities);
         rows.extend(entities.into_iter().rev().map(|entity| (layer.id, entity.clone())));
     }
     rows

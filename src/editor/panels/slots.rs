@@ -97,7 +97,7 @@ fn settings(ui: &mut Ui, cx: &Context, slot: &Slot) {
     }
     flip_button(ui, cx, slot, Icon::FlipVertical2, "Mirror slot", Flips::HORIZONTAL);
     flip_button(ui, cx, slot, Icon::FlipHorizontal2, "Flip slot", Flips::VERTICAL);
-    flip_button(ui, cx, slot, Icon::RotateCw, "Turn slot", Flips::CLOCKWISE);
+    flip_button(ui, cx, slot, Icon::RotateCw, "Turn slot", Flips::least_turn(cx.level().lattice));
     if widgets::icon_button(ui, Icon::Trash, "Remove slot").clicked() {
         cx.edit_rules(RuleEdit::RemoveSlot(slot.id));
         cx.emit(RuleAction::SelectSlot(None));

@@ -1,24 +1,21 @@
 //! The Why panel: which rule gave a cell each of its tiles, and why each earlier rule did not fire.
 
-use eframe::egui::{CollapsingHeader, Label, Rect, RichText, Ui, Vec2};
+use eframe::egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::layout::{ROW_SWATCH, allocate_square};
 use super::rules::paint_small_pattern;
 use super::terrain_names;
-use crate::editor::controls::{describe, paint_swatch, start_rule};
-use crate::editor::model::screen::cell_to_vec;
+use crate::editor::controls::{PatternShape, describe, paint_swatch, start_rule};
 use crate::editor::model::{Context, RuleAction};
 use crate::editor::ui::{theme, widgets};
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice};
 use crate::id::LayerId;
 use crate::project::Layer;
 use crate::rules::{Mark, Rule, RuleList, RulePlace, RuleSet, Seen, Test, Tiler, Verdict};
 use crate::tileset::{Flips, Paint};
 
-/// The side of a cell in the picture of a neighbourhood, and the distance from one cell to the next.
-const NEIGHBOUR_SIDE: f32 = 16.0;
-const NEIGHBOUR_PITCH: f32 = 18.0;
+const NEIGHBOURHOOD_SIDE: f32 = 54.0;
 
 #[derive(Default)]
 pub struct WhyPanel {
@@ -119,13 +116,13 @@ impl Tracer<'_> {
         let verdicts = self.tiler.explain(list_index, anchor);
         let first_fired = verdicts.iter().position(|verdict| matches!(verdict, Verdict::Fired(_)));
         ui.horizontal(|ui| {
-            neighbourhood_picture(ui, bits);
+            neighbourhood_picture(ui, cx.level().lattice, bits);
             ui.vertical(|ui| {
                 widgets::hint(ui, format!("Pattern {bits}; green is {}", describe(cx.rules(), &list.on)));
                 if widgets::labelled_button(ui, Icon::Plus, "Start a rule for this").clicked() {
                     // The new rule must come before the one that fires now.
                     let at = RulePlace { list: list_index, rule: first_fired.unwrap_or(list.rules.len()) };
-                    start_rule(cx, at, Rule::ALL_BITS, bits);
+                    start_rule(cx, at, Rule::bits_on(cx.level().lattice), bits);
                 }
             });
         });
@@ -140,12 +137,13 @@ impl Tracer<'_> {
         }
     }
 
-    /// The match bits of the 3×3 cells round `anchor`, as the list sees them.
+    /// The match bits of `anchor` and its neighbours, as the list sees them.
     fn neighbourhood_bits(&self, list: &RuleList, anchor: Cell) -> u16 {
         let rules = self.cx.rules();
+        let lattice = self.cx.level().lattice;
         let mut bits = 0;
         for (at, bit) in Rule::neighbourhood() {
-            let is_on = match self.tiler.see(list, &list.source, anchor + at) {
+            let is_on = match self.tiler.see(list, &list.source, lattice.step(anchor, at)) {
                 Seen::Terrain(code) => rules.terrain_is(code, &list.on),
                 Seen::Mark(mark) => mark.is(&list.on, rules),
                 Seen::Outside => false,
@@ -154,18 +152,18 @@ impl Tracer<'_> {
                 bits |= bit;
             }
         }
-        bits
+        bits & Rule::bits_on(lattice)
     }
 
     fn verdict_row(&mut self, ui: &mut Ui, at: RulePlace, verdict: &Verdict) {
         let rules = self.cx.rules();
         let list = &rules.lists[at.list];
         let rule = &list.rules[at.rule];
-        let text = verdict_text(rules, verdict);
+        let text = verdict_text(rules, self.cx.level().lattice, verdict);
         let colour = if matches!(verdict, Verdict::Fired(_)) { theme::GOOD } else { theme::DIM };
         let row = widgets::list_row(ui, &format!("{}: {text}", rule.name), false, |ui| {
             let square = allocate_square(ui, 27.0);
-            paint_small_pattern(ui, rules, list, rule, square);
+            paint_small_pattern(ui, self.cx, list, rule, square);
             ui.vertical(|ui| {
                 ui.add(Label::new(&rule.name).truncate());
                 ui.add(Label::new(RichText::new(&text).small().color(colour)).truncate());
@@ -180,17 +178,16 @@ impl Tracer<'_> {
     }
 }
 
-fn neighbourhood_picture(ui: &mut Ui, bits: u16) {
-    let centre = allocate_square(ui, 3.0 * NEIGHBOUR_PITCH).center();
-    let middle_cell = Rect::from_center_size(centre, Vec2::splat(NEIGHBOUR_SIDE));
-    for (at, bit) in Rule::neighbourhood() {
-        let colour = if bits & bit == 0 { theme::CONTROL } else { theme::GOOD };
-        ui.painter().rect_filled(middle_cell.translate(cell_to_vec(at) * NEIGHBOUR_PITCH), 2, colour);
+fn neighbourhood_picture(ui: &mut Ui, lattice: Lattice, bits: u16) {
+    let shape = PatternShape::regular(lattice, 1, allocate_square(ui, NEIGHBOURHOOD_SIDE));
+    for at in shape.cells() {
+        let is_on = Rule::bit_of(at).is_some_and(|bit| bits & bit != 0);
+        shape.fill(ui.painter(), at, 1.0, if is_on { theme::GOOD } else { theme::CONTROL });
     }
-    widgets::outline(ui, middle_cell, theme::TEXT);
+    shape.outline(ui.painter(), Cell::ZERO, theme::TEXT);
 }
 
-fn verdict_text(rules: &RuleSet, verdict: &Verdict) -> String {
+fn verdict_text(rules: &RuleSet, lattice: Lattice, verdict: &Verdict) -> String {
     match verdict {
         Verdict::Fired(Flips::NONE) => "fires".into(),
         Verdict::Fired(_) => "fires, mirrored or turned".into(),
@@ -199,11 +196,11 @@ fn verdict_text(rules: &RuleSet, verdict: &Verdict) -> String {
         Verdict::GroupOff => "its group is off here".into(),
         Verdict::GateShut(gate) => format!("matches, but its {gate} gate is shut here"),
         Verdict::Outranked => "matches, but a stamp has reserved the cell".into(),
-        Verdict::Failed { test, seen } => failure_text(rules, test, seen),
+        Verdict::Failed { test, seen } => failure_text(rules, lattice, test, seen),
     }
 }
 
-fn failure_text(rules: &RuleSet, test: &Test, seen: &Seen) -> String {
+fn failure_text(rules: &RuleSet, lattice: Lattice, test: &Test, seen: &Seen) -> String {
     let found = match seen {
         Seen::Terrain(code) => terrain_names::name_of_code(rules, *code),
         Seen::Mark(Mark::Empty) => "nothing",
@@ -211,17 +208,19 @@ fn failure_text(rules: &RuleSet, test: &Test, seen: &Seen) -> String {
         Seen::Outside => "off the map",
     };
     let must = if test.negated { "must not" } else { "must" };
-    format!("{} is {found}; {must} be {}", direction_name(test.at), describe(rules, &test.values))
+    format!("{} is {found}; {must} be {}", direction_name(lattice, test.at), describe(rules, &test.values))
 }
 
-fn direction_name(at: Cell) -> String {
+/// North is the top of the screen, on every grid.
+fn direction_name(lattice: Lattice, at: Cell) -> String {
     const NAMES: [[&str; 3]; 3] = [
         ["north-west", "north", "north-east"],
         ["west", "the cell", "east"],
         ["south-west", "south", "south-east"],
     ];
-    if at.reach() <= 1 {
-        NAMES[(at.y + 1) as usize][(at.x + 1) as usize].into()
+    if lattice.reach(at) <= 1 {
+        let place = if lattice.is_orthogonal() { at } else { Lattice::Isometric.place_of(at) };
+        NAMES[(place.y.signum() + 1) as usize][(place.x.signum() + 1) as usize].into()
     } else {
         format!("the cell at {at}")
     }

@@ -3,11 +3,12 @@
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
-use crate::editor::model::screen::{floor_to_cell, pixel_size_to_vec, pixels_to_rect};
+use crate::editor::model::screen::pixels_to_rect;
 use crate::grid::{
-    self, Cell, CellSize, Outline, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelVector, Point,
+    self, Cell, Lattice, Outline, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelVector, Point,
+    Projection,
 };
-use crate::project::{Layer, Level};
+use crate::project::{Layer, Level, Pose};
 
 const MIN_ZOOM: f32 = 1.0 / 65536.0;
 const MAX_ZOOM: f32 = 32.0;
@@ -71,9 +72,9 @@ impl Lens {
         match layer {
             Some(layer) => {
                 let lens = self.shifted(level.shift_of(layer, self.focus()));
-                CellLens { lens, cell_size: level.cell_size_of(layer) }
+                CellLens { lens, projection: level.projection_of(layer) }
             }
-            None => CellLens { lens: self, cell_size: level.cell_size },
+            None => CellLens { lens: self, projection: level.projection() },
         }
     }
 
@@ -106,12 +107,8 @@ impl Lens {
         PixelRect::new(pixel_under(pixels.min), pixel_under(pixels.max) + PixelOffset::splat(1))
     }
 
-    pub fn cell_at(self, point: Pos2, cell_size: PixelSize) -> Cell {
-        floor_to_cell((point - self.origin) / self.zoom / pixel_size_to_vec(cell_size))
-    }
-
-    pub fn cells_to_screen(self, cells: grid::Rect, cell_size: PixelSize) -> Rect {
-        self.pixels_to_screen(cell_size.pixels_of(cells))
+    pub fn point_of(self, pixel: PixelPoint) -> Pos2 {
+        self.origin + Vec2::from(pixel.to_f32().to_array()) * self.zoom
     }
 }
 
@@ -119,17 +116,44 @@ impl Lens {
 #[derive(Clone, Copy)]
 pub struct CellLens {
     pub lens: Lens,
-    pub cell_size: PixelSize,
+    pub projection: Projection,
 }
 
 impl CellLens {
-    pub fn point(self, point: Point) -> Pos2 {
-        let cells = vec2(point.x as f32, point.y as f32);
-        self.lens.origin + cells * pixel_size_to_vec(self.cell_size) * self.lens.zoom
+    pub fn cell_size(self) -> PixelSize {
+        self.projection.cell_size
     }
 
+    pub fn point(self, point: Point) -> Pos2 {
+        self.lens.point_of(self.projection.to_pixels(point))
+    }
+
+    /// A point of the ground that a game is played on.
+    pub fn ground(self, point: Point) -> Pos2 {
+        self.lens.point_of(self.projection.ground_to_pixels(point))
+    }
+
+    /// The lens for the points of shapes that are being drawn.
+    pub fn for_shapes(self) -> Self {
+        Self { projection: self.projection.for_shapes(), ..self }
+    }
+
+    /// The lens for the points of one entity's outline.
+    pub fn for_pose(self, pose: Pose) -> Self {
+        if pose.footing.lies_flat() {
+            return self;
+        }
+        let projection = Projection { lattice: Lattice::Orthogonal, ..self.projection };
+        Self { lens: self.lens.shifted(pose.displacement()), projection }
+    }
+
+    pub fn corners(self, cell: Cell) -> Vec<Pos2> {
+        self.projection.corners_of(cell).into_iter().map(|corner| self.lens.point_of(corner)).collect()
+    }
+
+    /// The box round some cells.
     pub fn rect(self, cells: grid::Rect) -> Rect {
-        self.lens.cells_to_screen(cells, self.cell_size)
+        self.lens.pixels_to_screen(self.projection.pixels_of(cells))
     }
 
     pub fn cell(self, cell: Cell) -> Rect {
@@ -142,11 +166,11 @@ impl CellLens {
 
     /// The cells that are in view, which may reach beyond the grid.
     pub fn visible(self) -> grid::Rect {
-        self.cell_size.cells_under(self.lens.visible())
+        self.projection.cells_under(self.lens.visible())
     }
 
     /// How many points wide a cell is.
     pub fn cell_points(self) -> f32 {
-        self.cell_size.width as f32 * self.lens.zoom
+        self.cell_size().width as f32 * self.lens.zoom
     }
 }

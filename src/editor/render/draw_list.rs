@@ -47,6 +47,7 @@ pub struct Instance {
     pub footprint: f32,
     pub turn: [f32; 4],
     pub boxes: [f32; 4],
+    pub lattice: [f32; 4],
 }
 
 /// A shader, with the textures that it reads.

@@ -6,16 +6,17 @@ use eframe::egui::{self, Color32, Ui};
 
 use super::camera::{CellLens, Lens};
 use super::cells::Cells;
+use super::cover::TallTiles;
 use super::draw_list::{DrawList, GridKey, GridSource, Material, Target};
 use super::layer_tiles::{LayerTiles, TilePlan};
 use super::palette::{AnimationFrames, Swatch, numbered};
 use super::quad::Quad;
 use crate::editor::model::Tint;
-use crate::grid::{Grid, PixelOffset, PixelSize};
+use crate::grid::{Grid, PixelBox, PixelOffset, PixelSize, Projection};
 use crate::id::LevelId;
 use crate::play::Figure;
 use crate::project::{BlendMode, Level, Style};
-use crate::scene::{self, LayerView, Sprite, foot_of};
+use crate::scene::{self, LayerView, Sprite};
 use crate::tileset::{Paint, Sheets, Tile};
 
 /// The most copies that are drawn of a repeating picture.
@@ -97,10 +98,6 @@ impl Frame {
         Self { list, level, lens, clock, next_change: None }
     }
 
-    pub fn add_layer(&mut self, view: &LayerView<'_>) {
-        self.add_layer_with(view, |lens| view.sprites(lens.visible()));
-    }
-
     /// Adds layers with a game's figures in place of their entities. The player is then drawn again, faintly, so that
     /// nothing hides them wholly. A player who is on no entity layer that shows is drawn over everything.
     pub fn add_game<'a>(
@@ -109,29 +106,65 @@ impl Frame {
         layers: impl Iterator<Item = LayerView<'a>>,
         figures: &[Figure],
     ) {
-        let mut player = None;
+        let mut layers: Vec<_> = layers.collect();
+        let tall: Vec<_> = layers.iter().filter_map(|&view| TallTiles::of(view, &self.list.sheets)).collect();
+        // Figures stand among the tall tiles, whichever of the layers is higher in the list.
+        if let Some(highest) = tall.last().and_then(|tall| level.layer_index(tall.view.layer.id).ok()) {
+            let is_later =
+                |view: &LayerView| level.layer_index(view.layer.id).is_ok_and(|index| index > highest);
+            layers.sort_by_key(|view| view.layer.holds_entities() || is_later(view));
+        }
+        let mut player_lens = None;
         for view in layers {
-            let on_layer = || figures.iter().filter(|figure| figure.layer == view.layer.id);
-            if view.layer.holds_entities() {
-                self.add_layer_with(&view, |_| {
-                    on_layer().map(|figure| sprite_of(figure, view.cell_size)).collect()
-                });
-            } else {
+            if !view.layer.holds_entities() {
                 self.add_layer(&view);
                 continue;
             }
-            if let Some(figure) = on_layer().find(|figure| figure.is_player) {
-                player = Some((sprite_of(figure, view.cell_size), view));
+            let lens = self.lens_for(&view);
+            for figure in figures.iter().filter(|figure| figure.layer == view.layer.id) {
+                if self.detail_for(lens) >= Detail::TopTiles {
+                    self.add_figure(figure, lens, Colouring::of(view.style), &tall);
+                }
+                if figure.is_player {
+                    player_lens = Some(lens);
+                }
             }
         }
-        if let Some((sprite, view)) = player {
-            self.add_sprite(&sprite, self.lens_for(&view), Colouring::PLAIN.faded(HIDDEN_PLAYER_OPACITY));
-        } else if let Some(figure) = figures.iter().find(|figure| figure.is_player) {
-            self.add_sprite(
-                &sprite_of(figure, level.cell_size),
-                self.lens.onto(level, None),
-                Colouring::PLAIN,
+        let Some(player) = figures.iter().find(|figure| figure.is_player) else { return };
+        let lens = player_lens.unwrap_or(self.lens.onto(level, None));
+        if player_lens.is_none() {
+            self.add_figure(player, lens, Colouring::PLAIN, &tall);
+        }
+        if player_lens.is_some() || !tall.is_empty() {
+            self.add_figure(player, lens, Colouring::PLAIN.faded(HIDDEN_PLAYER_OPACITY), &[]);
+        }
+    }
+
+    /// The tall tiles in front of the figure are drawn again, within its box.
+    fn add_figure(&mut self, figure: &Figure, lens: CellLens, colouring: Colouring, tall: &[TallTiles<'_>]) {
+        let sheets = self.list.sheets.clone();
+        let Some(shown) = sheets.shown(figure.tile) else { return };
+        let sprite = sprite_of(figure, shown.pixels.size(), lens.projection);
+        self.add_sprite(&sprite, lens, colouring);
+        let covered = Quad::of_sprite(&sprite, shown, lens).on_screen();
+        if tall.is_empty() || !covered.intersects(self.lens.screen) {
+            return;
+        }
+        let stand = lens.point(figure.position + figure.size / 2.0);
+        let mut in_front = Vec::new();
+        for tiles in tall {
+            let view = self.lens_for(&tiles.view).lens;
+            let bounds = PixelBox::new(view.pixel_at(covered.min), view.pixel_at(covered.max));
+            in_front.extend(
+                tiles.in_front_of(bounds, view.pixel_at(stand)).map(|(cell, tile)| (tiles.view, cell, tile)),
             );
+        }
+        for (view, cell, tile) in in_front {
+            let Some(shown) = sheets.shown(self.animated(tile)) else { continue };
+            let sprite = view.tile_sprite(tile, view.projection.foot_of(cell));
+            if let Some(quad) = Quad::of_sprite(&sprite, shown, self.lens_for(&view)).cut_to(covered) {
+                self.add(Material::Sprite { sheet: shown.sheet.id }, &quad, Colouring::of(view.style));
+            }
         }
     }
 
@@ -164,17 +197,22 @@ impl Frame {
             Target::Map => view.level.shift_of(view.layer, self.lens.focus()),
             Target::Minimap => view.style.offset.to_f64(),
         };
-        CellLens { lens: self.lens.shifted(shift), cell_size: view.cell_size }
+        CellLens { lens: self.lens.shifted(shift), projection: view.projection }
     }
 
-    /// `sprites` is called only if the cells are large enough for sprites to be drawn.
-    fn add_layer_with(&mut self, view: &LayerView<'_>, sprites: impl FnOnce(Lens) -> Vec<Sprite>) {
+    fn detail_for(&self, lens: CellLens) -> Detail {
+        // A diamond is about as large as a square of half its width.
+        let share = if lens.projection.lattice.has_diamonds() { 0.5 } else { 1.0 };
+        match self.list.target {
+            Target::Map => Detail::for_cell_width(share * lens.cell_points() * lens.lens.pixels_per_point),
+            Target::Minimap => Detail::MeanColours,
+        }
+    }
+
+    pub fn add_layer(&mut self, view: &LayerView<'_>) {
         let lens = self.lens_for(view);
         let colouring = Colouring::of(view.style);
-        let detail = match self.list.target {
-            Target::Map => Detail::for_cell_width(lens.cell_points() * lens.lens.pixels_per_point),
-            Target::Minimap => Detail::MeanColours,
-        };
+        let detail = self.detail_for(lens);
         self.add_picture(view, lens, colouring);
         if view.layer.holds_tiles() {
             self.add_tiles(view, lens, detail, colouring);
@@ -182,7 +220,7 @@ impl Frame {
         let detail_for_sprites =
             if view.layer.holds_entities() { Detail::TopTiles } else { Detail::Everything };
         if detail >= detail_for_sprites {
-            for sprite in sprites(lens.lens) {
+            for sprite in view.sprites(lens.lens.visible()) {
                 self.add_sprite(&sprite, lens, colouring);
             }
         }
@@ -208,7 +246,7 @@ impl Frame {
         let mut source = self.source_of(view, lens);
         let sheets = self.list.sheets.clone();
         let draws_floating_tiles = detail < Detail::Everything;
-        let tiles = LayerTiles::new(&source, &sheets, lens.cell_size, draws_floating_tiles);
+        let tiles = LayerTiles::new(&source, &sheets, lens.projection, draws_floating_tiles);
         source.in_view = tiles.cells_reaching(lens.lens.visible());
         if detail == Detail::MeanColours && !tiles.has_very_large_tiles() {
             self.add(Material::FlatColours { grid }, &mean_colours, colouring);
@@ -228,7 +266,7 @@ impl Frame {
             self.add(Material::FlatColours { grid }, &mean_colours, colouring);
         }
         for (cell, tile) in sprites {
-            self.add_sprite(&view.tile_sprite(tile, foot_of(cell, lens.cell_size)), lens, colouring);
+            self.add_sprite(&view.tile_sprite(tile, lens.projection.foot_of(cell)), lens, colouring);
         }
         self.list.grids.push((grid, source));
     }
@@ -288,8 +326,8 @@ impl Frame {
     }
 }
 
-fn sprite_of(figure: &Figure, cell_size: PixelSize) -> Sprite {
+fn sprite_of(figure: &Figure, own_size: PixelSize, projection: Projection) -> Sprite {
     let alpha = if figure.is_faint { FAINT_FIGURE_ALPHA } else { u8::MAX };
     let alpha = (f64::from(alpha) * figure.opacity).round() as u8;
-    Sprite { alpha, ..Sprite::in_box(figure.tile, figure.position, figure.size, cell_size) }
+    Sprite { alpha, ..Sprite::on_grid(figure.tile, figure.position, figure.size, Some(own_size), projection) }
 }

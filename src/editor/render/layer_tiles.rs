@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::draw_list::GridSource;
 use super::palette::Swatch;
 use crate::grid::{
-    Cell, CellSize, Grid, PixelBox, PixelRect, PixelSize, Rect, chunk_area, chunks_over, index_in_chunk,
+    Cell, Grid, PixelBox, PixelRect, PixelSize, Projection, Rect, chunk_area, chunks_over, index_in_chunk,
 };
 use crate::project::RenderOrder;
 use crate::scene::{box_at_foot, placed_on_cell};
@@ -29,6 +29,8 @@ pub struct SheetUse<'a> {
     pub sheet: &'a Sheet,
     /// Whether any has x and y swapped.
     has_turned_tiles: bool,
+    /// Whether any is turned by 60° or 120°.
+    has_spun_tiles: bool,
 }
 
 impl SheetUse<'_> {
@@ -43,10 +45,28 @@ impl SheetUse<'_> {
         Cell::new(x.min(MAX_OVERHANG), y.min(MAX_OVERHANG))
     }
 
-    fn overhang(self, cell_size: PixelSize) -> Cell {
+    /// The size of the box that every tile is in before it is spun, as far as the shader draws it.
+    pub fn drawn_size(self, cell_size: PixelSize) -> PixelSize {
+        self.largest(cell_size).min(cell_size * (MAX_OVERHANG + 1))
+    }
+
+    /// How far a tile that is spun may reach beyond its box.
+    pub fn spin_margin(self, cell_size: PixelSize) -> f64 {
+        let room = self.room(cell_size).to_f64();
+        if self.has_spun_tiles {
+            (room.to_vector().length() - room.width.min(room.height)) / 2.0
+        } else {
+            0.0
+        }
+    }
+
+    fn largest(self, cell_size: PixelSize) -> PixelSize {
         let room = self.room(cell_size);
-        let largest =
-            if self.has_turned_tiles { room.max(Flips::DIAGONAL.turn_pixel_size(room)) } else { room };
+        if self.has_turned_tiles { room.max(Flips::DIAGONAL.turn_pixel_size(room)) } else { room }
+    }
+
+    fn overhang(self, cell_size: PixelSize) -> Cell {
+        let largest = self.largest(cell_size);
         Cell::new((largest.width - 1) / cell_size.width, (largest.height - 1) / cell_size.height)
     }
 
@@ -57,7 +77,10 @@ impl SheetUse<'_> {
     /// What any of the tiles may cover, from the bottom-left corner of its cell.
     fn reach(self, cell_size: PixelSize) -> PixelBox {
         let turn = if self.has_turned_tiles { Flips::DIAGONAL } else { Flips::NONE };
-        placed_on_cell(self.sheet, Flips::NONE, cell_size).union(&placed_on_cell(self.sheet, turn, cell_size))
+        let margin = self.spin_margin(cell_size);
+        placed_on_cell(self.sheet, Flips::NONE, cell_size)
+            .union(&placed_on_cell(self.sheet, turn, cell_size))
+            .inflate(margin, margin)
     }
 }
 
@@ -69,7 +92,7 @@ pub struct TilePlan<'a> {
 }
 
 pub struct LayerTiles<'a> {
-    cell_size: PixelSize,
+    projection: Projection,
     /// For each value of the grid, its tile and the sheet that shows it.
     tiles: Vec<Option<(Tile, SheetId)>>,
     sheets: BTreeMap<SheetId, SheetUse<'a>>,
@@ -80,10 +103,10 @@ impl<'a> LayerTiles<'a> {
     pub fn new(
         source: &GridSource,
         sheets: &'a Sheets,
-        cell_size: PixelSize,
+        projection: Projection,
         draws_floating_tiles: bool,
     ) -> Self {
-        let mut layer = Self { cell_size, tiles: vec![None; source.palette.len()], sheets: BTreeMap::new() };
+        let mut layer = Self { projection, tiles: vec![None; source.palette.len()], sheets: BTreeMap::new() };
         for (index, &swatch) in source.palette.iter().enumerate() {
             let Swatch::Tile { tile, floats } = swatch else { continue };
             if floats && !draws_floating_tiles {
@@ -93,36 +116,41 @@ impl<'a> LayerTiles<'a> {
                 continue;
             };
             let sheet = shown.sheet;
-            let sheet_use =
-                layer.sheets.entry(sheet.id).or_insert(SheetUse { sheet, has_turned_tiles: false });
+            let sheet_use = layer.sheets.entry(sheet.id).or_insert(SheetUse {
+                sheet,
+                has_turned_tiles: false,
+                has_spun_tiles: false,
+            });
             sheet_use.has_turned_tiles |= shown.flips.has(Flips::DIAGONAL);
+            sheet_use.has_spun_tiles |= shown.flips.sixths() != 0;
             layer.tiles[index] = Some((tile, sheet.id));
         }
         layer
     }
 
     pub fn has_very_large_tiles(&self) -> bool {
-        self.sheets.values().any(|sheet| sheet.is_very_large(self.cell_size))
+        self.sheets.values().any(|sheet| sheet.is_very_large(self.projection.cell_size))
     }
 
     /// The cells whose tiles may show within `pixels`.
     pub fn cells_reaching(&self, pixels: PixelRect) -> Rect {
         let reach: PixelRect = self.reach().round_out().cast();
         let feet = PixelRect::new(pixels.min - reach.max.to_vector(), pixels.max - reach.min.to_vector());
-        self.cell_size.cells_under(feet).grown(1)
+        self.projection.cells_under(feet).grown(1)
     }
 
     /// `cells` are those that can show.
     pub fn plan(&self, grid: &Grid<u16>, cells: Rect, order: RenderOrder) -> TilePlan<'a> {
         let mut quads = self.sheets.clone();
-        let sheets_may_overlap = quads.len() > 1 && self.reach() != box_at_foot(self.cell_size.to_f64());
+        let sheets_may_overlap =
+            quads.len() > 1 && self.reach() != box_at_foot(self.projection.cell_size.to_f64());
         let has_very_large_tiles = self.has_very_large_tiles();
         if (sheets_may_overlap || has_very_large_tiles)
             && let Some(sprites) = self.find(grid, cells, order, MAX_ORDERED_SPRITES, |_| true)
         {
             return TilePlan { quads: BTreeMap::new(), sprites };
         }
-        let is_very_large = |sheet: &SheetUse<'_>| sheet.is_very_large(self.cell_size);
+        let is_very_large = |sheet: &SheetUse<'_>| sheet.is_very_large(self.projection.cell_size);
         if has_very_large_tiles
             && let Some(sprites) = self.find(grid, cells, order, MAX_LARGE_SPRITES, is_very_large)
         {
@@ -134,9 +162,9 @@ impl<'a> LayerTiles<'a> {
 
     /// What the cell and any tile on it cover, from its bottom-left corner.
     fn reach(&self) -> PixelBox {
-        let mut reach = box_at_foot(self.cell_size.to_f64());
+        let mut reach = box_at_foot(self.projection.cell_size.to_f64());
         for sheet in self.sheets.values() {
-            reach = reach.union(&sheet.reach(self.cell_size));
+            reach = reach.union(&sheet.reach(self.projection.cell_size));
         }
         reach
     }
@@ -168,7 +196,7 @@ impl<'a> LayerTiles<'a> {
                 return None;
             }
         }
-        found.sort_unstable_by_key(|&(cell, _)| order.rank(cell));
+        found.sort_unstable_by_key(|&(cell, _)| order.rank(cell, self.projection.lattice));
         Some(found)
     }
 }

@@ -100,7 +100,8 @@ fn encode_tile(
     let ShownTile { sheet, pixels, flips } = sheets.shown(tile)?;
     let corner = pixels.min.x as u32 | (pixels.min.y as u32) << 16;
     let sheet_and_flips = numbers.get(&sheet.id)? << 8 | u32::from(flips.bits());
-    Some([corner, sheet_and_flips, u32::from_le_bytes(mean_colour(sheet, pixels)), floats.into()])
+    let area_and_floats = (pixels.area() as u32) << 1 | u32::from(floats);
+    Some([corner, sheet_and_flips, u32::from_le_bytes(mean_colour(sheet, pixels)), area_and_floats])
 }
 
 /// The mean colour of a tile, with premultiplied alpha. A large tile is only sampled, since it may be a whole picture.

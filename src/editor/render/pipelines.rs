@@ -15,7 +15,7 @@ pub const CELLS_GROUP: u32 = 1;
 pub const PALETTE_GROUP: u32 = 2;
 
 /// The fields of [`Instance`], in order.
-const INSTANCE_ATTRIBUTES: [wgpu::VertexAttribute; 8] = wgpu::vertex_attr_array![
+const INSTANCE_ATTRIBUTES: [wgpu::VertexAttribute; 9] = wgpu::vertex_attr_array![
     0 => Float32x4,
     1 => Float32x4,
     2 => Sint32x4,
@@ -24,6 +24,7 @@ const INSTANCE_ATTRIBUTES: [wgpu::VertexAttribute; 8] = wgpu::vertex_attr_array!
     5 => Float32,
     6 => Float32x4,
     7 => Float32x4,
+    8 => Float32x4,
 ];
 
 pub struct Pipelines {

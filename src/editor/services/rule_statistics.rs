@@ -8,7 +8,7 @@ use super::job::{Job, Workers};
 use crate::editor::model::{Results, Tint};
 use crate::editor::ui::theme;
 use crate::error::Result;
-use crate::grid::{Grid, Rect};
+use crate::grid::{Grid, Lattice, Rect};
 use crate::id::LevelId;
 use crate::project::TiledLevel;
 use crate::rules::{FiringCounts, ListCheck, RulePlace, RuleSet};
@@ -39,7 +39,7 @@ pub struct RuleStatistics {
     count: Job<(FiringCounts, Vec<u64>)>,
     counted: Option<CountRequest>,
     check: Job<ListCheck>,
-    checked: Option<(Arc<RuleSet>, usize)>,
+    checked: Option<(Arc<RuleSet>, usize, Lattice)>,
     highlight: Job<Tint>,
     highlighted: Option<HighlightRequest>,
 }
@@ -61,9 +61,16 @@ impl RuleStatistics {
     }
 
     /// Drops a check that is not of this very list, since a check holds indices into its list.
-    pub fn drop_stale_check(&mut self, rules: &Arc<RuleSet>, list: usize, results: &mut Results) {
-        let is_stale =
-            self.checked.as_ref().is_some_and(|(old, index)| !Arc::ptr_eq(old, rules) || *index != list);
+    pub fn drop_stale_check(
+        &mut self,
+        rules: &Arc<RuleSet>,
+        list: usize,
+        lattice: Lattice,
+        results: &mut Results,
+    ) {
+        let is_stale = self.checked.as_ref().is_some_and(|(old_rules, old_list, old_lattice)| {
+            !Arc::ptr_eq(old_rules, rules) || *old_list != list || *old_lattice != lattice
+        });
         if is_stale {
             self.check.cancel();
             self.checked = None;
@@ -71,13 +78,14 @@ impl RuleStatistics {
         }
     }
 
-    pub fn check_list(&mut self, workers: &Workers, rules: &Arc<RuleSet>, list: usize) {
+    pub fn check_list(&mut self, workers: &Workers, rules: &Arc<RuleSet>, list: usize, lattice: Lattice) {
         if self.checked.is_some() || list >= rules.lists.len() {
             return;
         }
-        self.checked = Some((rules.clone(), list));
+        self.checked = Some((rules.clone(), list, lattice));
         let rules = rules.clone();
-        self.check.start(workers, "Checking the rules", move |_| Ok(rules.check_list(&rules.lists[list])));
+        self.check
+            .start(workers, "Checking the rules", move |_| Ok(rules.check_list(&rules.lists[list], lattice)));
     }
 
     /// `tiles` are those of `revision`.

@@ -101,7 +101,9 @@ fn escape_closes_a_menu_and_keeps_the_selection() {
 #[test]
 fn each_example_opens_with_no_problem() {
     let mut window = Window::with_example();
-    for (name, level_count) in [("Three floors", 3), ("Crystal cave", 1), ("First rules", 1)] {
+    for (name, level_count) in
+        [("Three floors", 3), ("Crystal cave", 1), ("Old crypt", 2), ("Green isles", 1), ("First rules", 1)]
+    {
         window.clicks(&["File", "Open example", name]);
         let project = window.project();
         assert_eq!(project.levels.len(), level_count);

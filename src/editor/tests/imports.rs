@@ -7,7 +7,7 @@ use eframe::egui::{Event, Key};
 
 use super::driver::{Window, numbered_sheet};
 use crate::formats::backdrop;
-use crate::grid::{Cell, PixelSize, Rect};
+use crate::grid::{Cell, CellSize, PixelSize, Rect};
 use crate::project::{Collision, Edit};
 use crate::rules::{Rule, RuleEdit, RulePlace};
 use crate::tileset::Flips;
@@ -93,7 +93,7 @@ fn an_imported_level_is_painted_on_each_grid_and_played_with_what_the_designer_c
     let mut window = with_ldtk_project();
     window.clicks(&["Close", "Terrain spikes"]);
     let spike_grid = PixelSize::splat(4);
-    window.click_at(window.lens().cells_to_screen(Rect::of(Cell::new(7, 1)), spike_grid).center());
+    window.click_at(window.lens().pixels_to_screen(spike_grid.pixels_of(Rect::of(Cell::new(7, 1)))).center());
     assert_eq!(solid_cells(&window), [true, true, true, false]);
 
     window.clicks(&["Terrain settings", "Walkable"]);

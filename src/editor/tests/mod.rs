@@ -8,6 +8,7 @@ mod driver;
 mod exports;
 mod fields;
 mod generator;
+mod grids;
 mod imports;
 mod in_place;
 mod in_place_changes;

@@ -16,6 +16,7 @@ use crate::editor::ui::theme;
 use crate::formats::{self, native};
 use crate::grid::{Cell, PixelOffset, PixelSize};
 use crate::project::{Edit, Layer, Level, LevelEdit, Style};
+use crate::rules::Look;
 use crate::scene::Flat;
 use crate::testing::{self, EXAMPLE, classic, look};
 use crate::tileset::Tile;
@@ -52,6 +53,10 @@ fn assert_shows_the_export(window: &mut Window) {
     let level_corner = -Flat::of(window.tiles(), window.sheets()).canvas.min;
     for (x, y, &on_screen) in screenshot.enumerate_pixels() {
         let exported = export[(x + level_corner.x as u32, y + level_corner.y as u32)];
+        // The box round diamonds or hexagons also holds the level's edge, and what lies beyond that.
+        if !window.level().lattice.is_orthogonal() && exported[3] < u8::MAX {
+            continue;
+        }
         assert!(shows_pixel(on_screen, exported), "({x}, {y}) is {on_screen:?}, not {exported:?}");
     }
 }
@@ -72,6 +77,19 @@ fn the_viewport_shows_what_the_png_export_does_as_it_is_edited() {
     window.click("Terrain room");
     window.stroke(&[[14, 17], [24, 17]]);
     assert_shows_the_export(&mut window);
+}
+
+#[test]
+fn the_viewport_shows_what_the_png_export_does_on_every_grid() {
+    let mut looks = vec![look("crypt"), look("isles")];
+    looks.extend(testing::other_grids().into_iter().map(|lattice| Look { lattice, ..look("classic") }));
+    let mut window = Window::with_gpu(1.0);
+    for look in looks {
+        window = window.showing(
+            testing::project("#######\n#...,,#\n#.#.#.#\n#...m.#\n#######\n#######", &look).project(),
+        );
+        assert_shows_the_export(&mut window);
+    }
 }
 
 /// Paints every other cell of a layer. `parity` is 0 or 1, and says which.

@@ -48,10 +48,11 @@ impl Stroke {
     /// Stamps lie side by side from the first, so that a drag lays an unbroken pattern.
     fn lay_stamps(&mut self, stamp: &Stamp, to: Cell, cx: &Context) -> Vec<Edit> {
         let painter = painter(cx);
-        let first_origin = self.first - stamp.grip();
+        let lattice = cx.level().lattice;
+        let first_origin = stamp.origin_under(self.first, lattice);
         let mut edits = Vec::new();
-        for cell in self.last.line_to(to) {
-            let origin = first_origin + rounded_down(cell - first_origin, stamp.size);
+        for cell in lattice.line(self.last, to) {
+            let origin = first_origin + rounded_down(cell - self.first + stamp.grip(), stamp.size);
             if self.stamp_origins.insert(origin) {
                 edits.extend(painter.place(stamp, origin));
             }

@@ -2,9 +2,9 @@
 
 use super::gesture::{Gesture, LIVE_AREA};
 use super::inking::Inking;
-use super::pointer::Pointer;
+use super::pointer::{Pointer, working_projection};
 use crate::editor::model::{BrushAction, Context};
-use crate::grid::{Cell, Outline, Rect, Shape};
+use crate::grid::{Cell, Outline, Projection, Rect, Shape};
 use crate::paint::shapes;
 use crate::project::{Edit, TiledLevel};
 
@@ -17,7 +17,14 @@ pub enum Kind {
 
 pub fn begin(kind: Kind, press: Pointer, cx: &Context) -> Box<dyn Gesture> {
     let cell = press.cell(cx);
-    let figure = Figure { kind, before: cx.tiles.clone(), press, from: cell, to: cell };
+    let figure = Figure {
+        kind,
+        before: cx.tiles.clone(),
+        press,
+        from: cell,
+        to: cell,
+        projection: working_projection(cx),
+    };
     figure.paint(cx);
     Box::new(figure)
 }
@@ -29,6 +36,7 @@ struct Figure {
     press: Pointer,
     from: Cell,
     to: Cell,
+    projection: Projection,
 }
 
 impl Figure {
@@ -49,18 +57,40 @@ impl Figure {
         let paintable = bounds.intersection(inking.area());
         let (label, cells) = match self.kind {
             Kind::Line => ("draw line", inking.trace(self.from, self.to)),
-            Kind::Rectangle => {
-                ("draw rectangle", shapes::figure(paintable, |cell| bounds.contains(cell), edge_width))
-            }
-            Kind::Ellipse => {
-                ("draw ellipse", shapes::figure(paintable, shapes::in_ellipse(bounds), edge_width))
-            }
+            Kind::Rectangle => (
+                "draw rectangle",
+                shapes::figure(self.projection.lattice, paintable, |cell| bounds.contains(cell), edge_width),
+            ),
+            Kind::Ellipse => (
+                "draw ellipse",
+                shapes::figure(self.projection.lattice, paintable, shapes::in_ellipse(bounds), edge_width),
+            ),
         };
         cx.edit_instead(Edit::Named(label, inking.cover(&cells, bounds.min)));
     }
 
-    /// The nearest span that makes a line straight or diagonal, or a box square.
-    fn constrained(&self, span: Cell) -> Cell {
+    /// The cell nearest to `to` that makes a line straight or diagonal, or a box square.
+    fn constrained(&self, to: Cell) -> Cell {
+        let lattice = self.projection.lattice;
+        if self.kind != Kind::Line {
+            return self.from + self.constrained_span(to - self.from);
+        }
+        let steps = lattice.steps_between(self.from, to);
+        if !lattice.is_hexagonal() {
+            return lattice.step(self.from, self.constrained_span(steps));
+        }
+        let progress = |side: Cell| lattice.on_ground(side).dot(lattice.on_ground(steps));
+        let side = lattice
+            .sides()
+            .iter()
+            .copied()
+            .max_by(|&first, &second| progress(first).total_cmp(&progress(second)));
+        let side = side.unwrap_or_default();
+        let length = progress(side).round() as i32;
+        lattice.step(self.from, Cell::new(side.x * length, side.y * length))
+    }
+
+    fn constrained_span(&self, span: Cell) -> Cell {
         let longest = span.reach();
         let constrain = |length: i32| {
             if self.kind == Kind::Line && length.abs() * 2 < longest {
@@ -77,12 +107,11 @@ impl Figure {
 
 impl Gesture for Figure {
     fn move_to(&mut self, pointer: Pointer, cx: &Context) {
-        let mut span = pointer.cell(cx) - self.from;
+        let mut to = pointer.cell(cx);
         // With the right button, Shift already chooses how to erase.
         if pointer.shift && !self.press.is_secondary() {
-            span = self.constrained(span);
+            to = self.constrained(to);
         }
-        let to = self.from + span;
         if to == self.to {
             return;
         }
@@ -102,10 +131,12 @@ impl Gesture for Figure {
     }
 
     fn sketch(&self) -> Option<Outline> {
+        let round = |cells| self.projection.shape_round(cells);
+        let middle_of = |cell| round(Rect::of(cell)).position + round(Rect::of(cell)).size / 2.0;
         Some(match self.kind {
-            Kind::Line => Outline::through(&[self.from.centre(), self.to.centre()], &Shape::Path(Vec::new())),
-            Kind::Rectangle => self.bounds().into(),
-            Kind::Ellipse => Outline { shape: Shape::Ellipse, ..self.bounds().into() },
+            Kind::Line => Outline::through(&[self.from, self.to].map(middle_of), &Shape::Path(Vec::new())),
+            Kind::Rectangle => round(self.bounds()),
+            Kind::Ellipse => Outline { shape: Shape::Ellipse, ..round(self.bounds()) },
         })
     }
 }

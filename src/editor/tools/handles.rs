@@ -38,7 +38,7 @@ pub fn handles(pose: Pose, slack: f64, has_knob: bool) -> Vec<Handle> {
     if entity.size == Extent::zero() && entity.shape.points().is_empty() {
         return Vec::new();
     }
-    let slack = pose.cell_size.to_cells(PixelPoint::splat(slack)).to_vector();
+    let slack = pose.footing.projection.cell_size.to_cells(PixelPoint::splat(slack)).to_vector();
     let half = entity.size.to_vector() / 2.0;
     let is_line = !entity.shape.points().is_empty();
     let mut stored = point_handles(pose, slack);
@@ -93,13 +93,13 @@ pub fn handle_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Option<Held<'a>> {
         cx.workspace.selection.entities().iter().take(MAX_WITH_HANDLES).enumerate()
     {
         let pose = cx.pose(*layer, entity);
-        let point = pose.cell_size.to_pixels(pointer.on(level, level.layer(*layer)));
-        let diagonal = pose.cell_size.extent_to_pixels(entity.size).to_vector().length();
+        let point = pointer.pixel_on(level, level.layer(*layer));
+        let diagonal = pose.footing.projection.cell_size.extent_to_pixels(entity.size).to_vector().length();
         for Handle { grip, at } in handles(pose, pointer.slack, index == 0) {
             // The corners of a small box must leave some of its body to grab.
             let reach =
                 if matches!(grip, Grip::Edge(_)) { pointer.slack.min(diagonal / 4.0) } else { pointer.slack };
-            let distance = pose.cell_size.to_pixels(at).distance_to(point);
+            let distance = pose.to_pixels(at).distance_to(point);
             if distance <= reach && nearest.is_none_or(|(other, _)| distance < other) {
                 nearest = Some((distance, Held { layer: *layer, pose, grip }));
             }

@@ -2,11 +2,13 @@
 
 use super::pointer::Pointer;
 use crate::editor::model::Context;
-use crate::grid::{Cell, Pixel, Point, Rect, Shape};
-use crate::project::{Entity, Layer, Pose};
+use crate::grid::{Lattice, Outline, Pixel, PixelBox, PixelPoint, Point, Shape};
+use crate::project::{Entity, Layer, Level, Pose};
 
 /// A path counts as this many cells in area, so it is hit before a large trigger and after a one-cell entity.
 const PATH_AREA: f64 = 1.5;
+/// Unless the grid is orthogonal, an entity's box can show this many cells from those that it is stored on.
+const UPRIGHT_REACH: i32 = 32;
 /// A pixel with at least this alpha hides what is under it.
 const OPAQUE: f64 = 200.0;
 
@@ -20,17 +22,32 @@ pub fn editable<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Layer> + use<'
         .filter(|layer| layer.holds_entities() && !level.is_locked(layer) && layers.shows(level, layer))
 }
 
+/// The entities of a layer that may touch these pixels.
+pub fn entities_near<'a>(
+    level: &Level,
+    layer: &'a Layer,
+    pixels: PixelBox,
+) -> impl Iterator<Item = &'a Entity> + use<'a> {
+    let projection = level.projection_of(layer);
+    let ends = [pixels.min, pixels.max].map(|corner| projection.to_cells(corner));
+    let cells = match level.lattice {
+        Lattice::Orthogonal => Outline::through(&ends, &Shape::Box).cells(),
+        _ => projection.cells_under(pixels.round_out().cast()).grown(UPRIGHT_REACH),
+    };
+    layer.entities().within(cells)
+}
+
 /// All the entities under the pointer, topmost first.
 pub fn entities_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Vec<(&'a Layer, &'a Entity)> {
     let level = cx.level();
     let slack = pointer.slack_in_cells(level);
     let mut hits = Vec::new();
     for layer in editable(cx) {
-        let point = pointer.on(level, Some(layer));
-        let near = Rect::of(Cell::under(point)).grown(slack.ceil() as i32);
-        let mut entities: Vec<_> = layer.entities().within(near).collect();
-        entities.retain(|entity| is_hit(cx.pose(layer.id, entity), point, slack));
-        cx.project().sort_for_drawing(layer, level.cell_size_of(layer), &mut entities);
+        let pixel = pointer.pixel_on(level, Some(layer));
+        let near = PixelBox::new(pixel, pixel).inflate(pointer.slack, pointer.slack);
+        let mut entities: Vec<_> = entities_near(level, layer, near).collect();
+        entities.retain(|entity| is_hit(cx.pose(layer.id, entity), pixel, slack));
+        cx.project().sort_for_drawing(layer, level.projection_of(layer), &mut entities);
         hits.extend(entities.into_iter().map(|entity| (layer, entity)));
     }
     hits.reverse();
@@ -49,16 +66,16 @@ pub fn entity_at<'a>(cx: &Context<'a>, pointer: Pointer) -> Option<(&'a Layer, &
         if can_be_seen && smallest.is_none_or(|(_, other)| area_of(entity) < area_of(other)) {
             smallest = Some((layer, entity));
         }
-        let alpha = alpha_at(pose, pointer.on(cx.level(), Some(layer)), cx).unwrap_or(0);
+        let alpha = alpha_at(pose, pose.to_cells(pointer.pixel_on(cx.level(), Some(layer))), cx).unwrap_or(0);
         is_covered |= f64::from(alpha) * entity.opacity * cx.level().style_of(layer).opacity >= OPAQUE;
     }
     smallest
 }
 
-fn is_hit(pose: Pose, point: Point, slack: f64) -> bool {
+fn is_hit(pose: Pose, pixel: PixelPoint, slack: f64) -> bool {
     let entity = pose.entity;
     let is_easy_to_hit = entity.shape == Shape::Box && entity.size.width.min(entity.size.height) > slack;
-    entity.outline().touches(pose.stored(point), if is_easy_to_hit { 0.0 } else { slack })
+    entity.outline().touches(pose.stored(pose.to_cells(pixel)), if is_easy_to_hit { 0.0 } else { slack })
 }
 
 /// The alpha of the pixel of an entity's sprite that shows at a point.

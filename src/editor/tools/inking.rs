@@ -3,7 +3,7 @@
 use super::hit_test::editable;
 use super::pointer::Pointer;
 use crate::editor::model::{Context, Ink, Tool};
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
 use crate::id::{EntityId, KindId};
 use crate::paint::wang::{WangBrush, WangInk, WangTip};
 use crate::paint::{Painter, Selection, Surface, shapes};
@@ -63,6 +63,10 @@ impl<'a> Inking<'a> {
         (is_more_than_a_cell && !self.erases() && !brush.tip.random).then_some(stamp)
     }
 
+    fn lattice(&self) -> Lattice {
+        self.tiles.level().lattice
+    }
+
     /// The cells that can be painted.
     pub fn area(&self) -> Rect {
         self.cx.surface().area(self.tiles)
@@ -72,7 +76,7 @@ impl<'a> Inking<'a> {
     pub fn trace(&self, from: Cell, to: Cell) -> Vec<Cell> {
         let tip = self.cx.workspace.brush.tip;
         let near = self.area().grown(tip.size);
-        tip.trace(from.line_to(to).filter(|&cell| near.contains(cell)))
+        tip.trace(self.lattice().line(from, to).filter(|&cell| near.contains(cell)), self.lattice())
     }
 
     /// Paints or erases `cells`. A stamp is repeated from `origin`.
@@ -97,7 +101,7 @@ impl<'a> Inking<'a> {
         let is_alike = self.same_as(start);
         let selection = self.cx.workspace.selection.cells.as_ref();
         let is_open = |cell| is_alike(cell) && selection.is_none_or(|selection| selection.contains(cell));
-        let cells = shapes::flood(start, bounds.intersection(self.area()), is_open);
+        let cells = shapes::flood(self.lattice(), start, bounds.intersection(self.area()), is_open);
         self.cover(&cells, start)
     }
 
@@ -131,7 +135,8 @@ impl<'a> Inking<'a> {
     /// The terrain on a cell of the selected layer, in the Wang set that is on the brush.
     pub fn wang_ink_at(&self, cell: Cell) -> Option<Ink> {
         let Ink::Wang(ink) = self.cx.workspace.brush.ink else { return None };
-        let colour = self.wang_brush()?.colour_at(&self.tiles_of_layer(), self.area(), cell)?;
+        let colour =
+            self.wang_brush()?.colour_at(&self.tiles_of_layer(), self.area(), self.lattice(), cell)?;
         Some(Ink::Wang(WangInk { colour, ..ink }))
     }
 
@@ -147,8 +152,14 @@ impl<'a> Inking<'a> {
         let mut cells = painter.reached(cells);
         cells.retain(|&cell| painter.brush.hits(cell));
         let brush = self.wang_brush()?;
-        let changes =
-            brush.paint(&self.tiles_of_layer(), self.area(), &cells, self.wang_tip(), painter.brush.seed);
+        let changes = brush.paint(
+            &self.tiles_of_layer(),
+            self.area(),
+            self.lattice(),
+            &cells,
+            self.wang_tip(),
+            painter.brush.seed,
+        );
         let edits = WangBrush::edits(painter.layer?, changes);
         Some(edits.into_iter().map(|edit| edit.in_level(painter.level.id)).collect())
     }

@@ -35,5 +35,5 @@ pub use self::hit_test::{editable, entities_at, entity_at};
 pub use self::inking::painter;
 pub use self::plain_object::{NEW_TEXT, add_point};
 pub use self::pointer::{Button, Pointer, working_layer};
-pub use self::preview::{footprint, ghost};
+pub use self::preview::{Footprint, footprint, ghost};
 pub use self::tile_object::is_on_brush as places_objects;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::gesture::Gesture;
 use super::handles::handle_at;
-use super::hit_test::{editable, entity_at};
-use super::pointer::{Pointer, snapped, working_layer};
+use super::hit_test::{editable, entities_near, entity_at};
+use super::pointer::{Pointer, projection_of, working_layer, working_projection};
 use super::reshape;
 use crate::editor::model::{Command, Context, LayerAction, Pane, SelectionAction, Tool};
-use crate::grid::{Cell, CellSize, Outline, PixelBox, Point, Shape, Vector};
+use crate::grid::{Cell, Outline, PixelBox, PixelPoint, PixelVector, Shape};
 use crate::id::{EntityId, LayerId};
 use crate::project::{Edit, Entity, Layer, Level, LevelEdit};
 
@@ -35,7 +35,7 @@ pub fn begin(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
 /// Goes on to drag entities that have just been put down.
 pub fn carry(entities: Vec<Entity>, press: Pointer, cx: &Context) -> Box<dyn Gesture> {
     let layer = working_layer(cx);
-    let from = Cell::under(press.on(cx.level(), layer)).centre();
+    let from = working_projection(cx).centre_of(Cell::under(press.on(cx.level(), layer)));
     Box::new(Drag::new(entities, layer.map(|layer| layer.id), from))
 }
 
@@ -51,7 +51,7 @@ fn grab_entity(layer: &Layer, entity: &Entity, press: Pointer, cx: &Context) -> 
         cx.emit(LayerAction::SelectOnly(layer.id));
     }
     show_entity_properties(cx);
-    Drag::new(originals, Some(layer.id), press.on(level, Some(layer)))
+    Drag::new(originals, Some(layer.id), press.pixel_on(level, Some(layer)))
 }
 
 /// Deselects cells, so that only entities are selected, and brings their properties to the front.
@@ -63,28 +63,35 @@ fn show_entity_properties(cx: &Context) {
 struct Drag {
     /// The entities as they were at the press.
     originals: Vec<Entity>,
-    /// The layer in whose cells `from` and `by` are.
+    /// The layer in whose pixels `from` and `by` are.
     layer: Option<LayerId>,
-    from: Point,
-    by: Vector,
+    from: PixelPoint,
+    by: PixelVector,
 }
 
 impl Drag {
-    fn new(originals: Vec<Entity>, layer: Option<LayerId>, from: Point) -> Self {
-        Self { originals, layer, from, by: Vector::zero() }
+    fn new(originals: Vec<Entity>, layer: Option<LayerId>, from: PixelPoint) -> Self {
+        Self { originals, layer, from, by: PixelVector::zero() }
     }
 }
 
 impl Gesture for Drag {
     fn move_to(&mut self, pointer: Pointer, cx: &Context) {
         let level = cx.level();
-        let point = pointer.within_reach(level, self.layer.and_then(|id| level.layer(id)));
-        let by = snapped(point - self.from, pointer.snap_step(level, 1.0));
+        let layer = self.layer.and_then(|id| level.layer(id));
+        let projection = projection_of(level, layer);
+        let dragged = pointer.within_reach(level, layer) - self.from;
+        let start = projection.centre_of(Cell::ZERO);
+        let by = if pointer.command {
+            dragged.round()
+        } else {
+            projection.centre_of(projection.cell_at(start + dragged)) - start
+        };
         if by == self.by {
             return;
         }
         self.by = by;
-        let moved = |entity: &Entity| Entity { position: entity.position + by, ..entity.clone() };
+        let moved = |entity: &Entity| cx.project().pose(entity, projection).moved(by);
         let entities = self.originals.iter().map(moved).collect();
         let put = LevelEdit::PutEntities { layer: self.layer, entities };
         cx.emit(Edit::Named("move entities", vec![put.in_level(level.id)]));
@@ -108,7 +115,14 @@ impl RubberBand {
     }
 
     fn outline_on(&self, level: &Level, layer: Option<&Layer>, pointer: Pointer) -> Outline {
-        Outline::through(&[self.press.on(level, layer), pointer.on(level, layer)], &Shape::Box)
+        let PixelBox { min, max } = self.pixels_on(level, layer, pointer);
+        let projection = projection_of(level, layer).for_shapes();
+        let corners = [min, PixelPoint::new(max.x, min.y), max, PixelPoint::new(min.x, max.y)];
+        Outline::through(&corners.map(|corner| projection.to_cells(corner)), &Shape::Polygon(Vec::new()))
+    }
+
+    fn pixels_on(&self, level: &Level, layer: Option<&Layer>, pointer: Pointer) -> PixelBox {
+        PixelBox::from_points([self.press, pointer].map(|end| end.pixel_on(level, layer)))
     }
 }
 
@@ -120,14 +134,13 @@ impl Gesture for RubberBand {
         let level = cx.level();
         let mut ids = if self.press.shift { self.selected_before.clone() } else { BTreeSet::new() };
         for layer in editable(cx) {
-            let band = self.outline_on(level, Some(layer), pointer);
-            let cell_size = level.cell_size_of(layer);
-            let pixels = PixelBox::new(cell_size.to_pixels(band.position), cell_size.to_pixels(band.end()));
+            let pixels = self.pixels_on(level, Some(layer), pointer);
             // The cells of a rotated entity are all those that it could swing through.
             let touches = |entity: &&Entity| {
-                entity.rotation == 0.0 || cx.pose(layer.id, entity).bounds().intersects(&pixels)
+                let is_plain = entity.rotation == 0.0 && level.lattice.is_orthogonal();
+                is_plain || cx.pose(layer.id, entity).bounds().inflate(0.5, 0.5).intersects(&pixels)
             };
-            ids.extend(layer.entities().within(band.cells()).filter(touches).map(|entity| entity.id));
+            ids.extend(entities_near(level, layer, pixels).filter(touches).map(|entity| entity.id));
         }
         cx.emit(SelectionAction::SetEntities(ids));
         self.outline = Some(self.outline_on(level, working_layer(cx), pointer));

@@ -2,13 +2,13 @@
 
 use super::gesture::Gesture;
 use super::hit_test::entity_at;
-use super::pointer::{Pointer, working_layer};
+use super::pointer::{Pointer, working_layer, working_projection};
 use crate::editor::model::{Action, Command, Context, Pane, SelectionAction};
 use crate::formats::tiled::{PLAIN_OBJECT, TextObject, make_point};
 use crate::formats::{backdrop, imported_kind};
-use crate::grid::{Cell, CellSize, Outline, PixelExtent, Rect};
+use crate::grid::{Cell, CellSize, Outline, PixelExtent, Projection, Rect};
 use crate::id::{EntityId, KindId, LayerId};
-use crate::project::{Edit, Entity, EntityKind, EntitySprite, LevelEdit, Project};
+use crate::project::{Edit, Entity, EntityKind, EntitySprite, Footing, LevelEdit, Project};
 
 /// What a new text says.
 pub const NEW_TEXT: &str = "Text";
@@ -33,12 +33,18 @@ pub fn begin_text(press: Pointer, cx: &Context) -> Option<Box<dyn Gesture>> {
     }
     let cell = press.cell(cx);
     let pressed_text = entity_at(cx, press).filter(|(_, entity)| TextObject::of(entity).is_some());
-    Some(Box::new(TextBox { from: cell, to: cell, pressed_text: pressed_text.map(|(_, entity)| entity.id) }))
+    Some(Box::new(TextBox {
+        from: cell,
+        to: cell,
+        projection: working_projection(cx),
+        pressed_text: pressed_text.map(|(_, entity)| entity.id),
+    }))
 }
 
 struct TextBox {
     from: Cell,
     to: Cell,
+    projection: Projection,
     pressed_text: Option<EntityId>,
 }
 
@@ -58,7 +64,7 @@ impl Gesture for TextBox {
     }
 
     fn sketch(&self) -> Option<Outline> {
-        Some(Rect::spanning(self.from, self.to).into())
+        Some(self.projection.shape_round(Rect::spanning(self.from, self.to)))
     }
 }
 
@@ -83,7 +89,7 @@ fn add_text(cells: Rect, cx: &Context) {
         ..TextObject::default()
     };
     add("place text", working_layer(cx).map(|layer| layer.id), cx, |entity| {
-        *entity = entity.clone().with_outline(cells.into());
+        *entity = entity.clone().with_outline(working_projection(cx).shape_round(cells));
         if cells.size().area() == 1 {
             entity.size = level.cell_size.extent_to_cells(TEXT_BOX * f64::from(text.pixel_size));
         }
@@ -108,6 +114,9 @@ fn add(label: &'static str, layer: Option<LayerId>, cx: &Context, shape: impl Fn
     let id = EntityId::random();
     let mut entity = Entity { sprite: EntitySprite::None, ..Entity::new(id, kind, Cell::ZERO) };
     shape(&mut entity);
+    let drawn = entity.outline();
+    entity = entity
+        .with_outline(Footing { projection: working_projection(cx), has_sprite: false }.of_drawn(drawn));
     edits.push(LevelEdit::PutEntities { layer, entities: vec![entity] }.in_level(cx.level().id));
     cx.emit(Edit::Named(label, edits));
     select(id, cx);

@@ -1,7 +1,7 @@
 //! Where the pointer is, on the grid that the tool in hand works on.
 
 use crate::editor::model::{Context, Ink, Tool};
-use crate::grid::{Cell, CellSize, MAX_SIDE, PixelPoint, Point, Vector};
+use crate::grid::{Cell, CellSize, MAX_SIDE, PixelPoint, Point, Projection, Vector};
 use crate::paint::Surface;
 use crate::project::{Layer, Level};
 
@@ -32,33 +32,43 @@ impl Pointer {
         self.button == Button::Secondary
     }
 
-    /// The position in the cells of a layer or, with none, of the level.
+    /// The position in the pixels of a layer or, with none, of the level.
+    pub fn pixel_on(&self, level: &Level, layer: Option<&Layer>) -> PixelPoint {
+        layer.map_or(self.at, |layer| self.at - level.shift_of(layer, self.focus))
+    }
+
+    /// Like [`Self::pixel_on`], in cells.
     pub fn on(&self, level: &Level, layer: Option<&Layer>) -> Point {
-        match layer {
-            Some(layer) => level.cell_size_of(layer).to_cells(self.at - level.shift_of(layer, self.focus)),
-            None => level.cell_size.to_cells(self.at),
-        }
+        projection_of(level, layer).to_cells(self.pixel_on(level, layer))
     }
 
-    /// Like [`Self::on`], at the nearest corner of a pixel.
+    /// Like [`Self::on`], in the space in which shapes are drawn.
+    pub fn among_shapes(&self, level: &Level, layer: Option<&Layer>) -> Point {
+        projection_of(level, layer).for_shapes().to_cells(self.pixel_on(level, layer))
+    }
+
+    /// Like [`Self::among_shapes`], at the nearest corner of a pixel.
     pub fn on_pixel(&self, level: &Level, layer: Option<&Layer>) -> Point {
-        let pixel = Self { command: true, ..*self }.snap_step(level, 1.0);
-        snapped(self.on(level, layer).to_vector(), pixel).to_point()
+        projection_of(level, layer).for_shapes().to_cells(self.pixel_on(level, layer).round())
     }
 
-    /// Like [`Self::on`], but no further than entities can be dragged. In another editor's level they may lie outside.
-    pub fn within_reach(&self, level: &Level, layer: Option<&Layer>) -> Point {
+    /// Like [`Self::pixel_on`], but no further than entities can be dragged. In another editor's level they may lie outside.
+    pub fn within_reach(&self, level: &Level, layer: Option<&Layer>) -> PixelPoint {
         let area = level.size.rect().grown(if level.foreign.is_some() { MAX_SIDE } else { 0 });
-        self.on(level, layer).clamp(area.min.point(), area.max.point())
+        let pixels = projection_of(level, layer).pixels_of(area).to_f64();
+        self.pixel_on(level, layer).clamp(pixels.min, pixels.max)
     }
 
     /// The cell on the working layer. It stays near the level, so that no stroke is endless.
     pub fn cell(&self, cx: &Context) -> Cell {
         let reach = f64::from(MAX_SIDE);
-        let mut point = self.on(cx.level(), working_layer(cx));
+        let layer = working_layer(cx);
+        let projection = projection_of(cx.level(), layer);
+        let mut pixel = self.pixel_on(cx.level(), layer);
         if self.aims_at_corners(cx) {
-            point += Vector::splat(0.5);
+            pixel += projection.centre_of(Cell::ZERO) - projection.corners_of(Cell::ZERO)[0];
         }
+        let point = projection.to_cells(pixel);
         Cell::under(point.clamp(Point::splat(-reach), Point::splat(2.0 * reach)))
     }
 
@@ -86,6 +96,15 @@ impl Pointer {
             Vector::splat(usual)
         }
     }
+}
+
+pub fn projection_of(level: &Level, layer: Option<&Layer>) -> Projection {
+    layer.map_or(level.projection(), |layer| level.projection_of(layer))
+}
+
+/// The projection of the grid that the tool in hand works on.
+pub fn working_projection(cx: &Context) -> Projection {
+    projection_of(cx.level(), working_layer(cx))
 }
 
 /// The nearest whole number of steps.

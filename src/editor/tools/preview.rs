@@ -10,20 +10,34 @@ use crate::project::Edit;
 /// How far from the pointer the ghost of a fill or a stamp goes, in cells.
 const GHOST_REACH: i32 = 96;
 
-/// The box round what a click on `cell` covers.
-pub fn footprint(cx: &Context, cell: Cell) -> Option<Rect> {
+/// What a click covers.
+pub enum Footprint {
+    Area(Rect),
+    /// On a staggered or hexagonal grid, a brush's tip is no rectangle of columns and rows.
+    Cells(Vec<Cell>),
+}
+
+pub fn footprint(cx: &Context, cell: Cell) -> Option<Footprint> {
     let brush = &cx.workspace.brush;
-    match (brush.tool, &brush.ink) {
-        (Tool::Pan | Tool::Objects | Tool::Polygon | Tool::Path, _) => None,
-        (Tool::Brush | Tool::Eraser, _) if tile_object::is_on_brush(cx) => Some(Rect::of(cell)),
+    let lattice = cx.level().lattice;
+    let area = match (brush.tool, &brush.ink) {
+        (Tool::Pan | Tool::Objects | Tool::Polygon | Tool::Path, _) => return None,
+        (Tool::Brush | Tool::Eraser, _) if tile_object::is_on_brush(cx) => Rect::of(cell),
         (Tool::Brush, Ink::Stamp(stamp)) if stamp.size.area() > 1 && !brush.tip.random => {
-            Some(Rect::at(cell - stamp.grip(), stamp.size))
+            match lattice.stagger() {
+                Some(_) => Rect::of(cell),
+                None => Rect::at(cell - stamp.grip(), stamp.size),
+            }
         }
         (Tool::Eraser, _) | (Tool::Brush | Tool::Line, Ink::Terrain(_) | Ink::Wang(_) | Ink::Stamp(_)) => {
-            Some(brush.tip.tip().moved(cell))
+            if lattice.stagger().is_some() {
+                return Some(Footprint::Cells(brush.tip.trace([cell], lattice)));
+            }
+            brush.tip.tip().moved(cell)
         }
-        _ => Some(Rect::of(cell)),
-    }
+        _ => Rect::of(cell),
+    };
+    Some(Footprint::Area(area))
 }
 
 /// The edits that a click would make near the pointer. The tiles must be current.
@@ -37,21 +51,20 @@ pub fn ghost(cx: &Context, pointer: Pointer) -> Vec<Edit> {
     }
     let inking = Inking::new(cx, pointer);
     let cell = pointer.cell(cx);
+    let lattice = cx.level().lattice;
     let near = Rect::of(cell).grown(GHOST_REACH);
     match (brush.tool, inking.whole_stamp()) {
         (Tool::Fill, _) => inking.flood(cell, near),
         (Tool::Brush, Some(stamp)) if stamp.size.fits_in(near.size()) => {
-            painter(cx).place(stamp, cell - stamp.grip())
+            painter(cx).place(stamp, stamp.origin_under(cell, lattice))
         }
         (Tool::Brush, Some(stamp)) => {
-            let origin = cell - stamp.grip();
+            let origin = stamp.origin_under(cell, lattice);
             let cells: Vec<_> = Rect::at(origin, stamp.size).intersection(near).cells().collect();
             inking.cover(&cells, origin)
         }
         (Tool::Brush | Tool::Line, _) if matches!(brush.ink, Ink::Entity(_)) => inking.cover(&[cell], cell),
-        (Tool::Brush | Tool::Eraser | Tool::Line, _) => {
-            inking.cover(&brush.tip.trace([cell].into_iter()), cell)
-        }
+        (Tool::Brush | Tool::Eraser | Tool::Line, _) => inking.cover(&brush.tip.trace([cell], lattice), cell),
         (Tool::Rectangle | Tool::Ellipse, _) => inking.cover(&[cell], cell),
         _ => Vec::new(),
     }

@@ -6,7 +6,7 @@ use super::pointer::{Pointer, snapped};
 use super::points::{with_point_after, without_point};
 use crate::editor::model::{Action, Context};
 use crate::error::error;
-use crate::grid::{CellSize, Extent, Outline, Point, Vector};
+use crate::grid::{Extent, Outline, PixelPoint, Vector};
 use crate::id::LayerId;
 use crate::project::{Edit, Entity, LevelEdit, Pose, centre_of};
 
@@ -31,7 +31,7 @@ pub fn begin(Held { layer, pose, mut grip }: Held, press: Pointer, cx: &Context)
         }
         Grip::Vertex(_) | Grip::Edge(_) | Grip::Knob => {}
     }
-    let from = press.on(cx.level(), cx.level().layer(layer));
+    let from = press.pixel_on(cx.level(), cx.level().layer(layer));
     let originals = cx.workspace.selection.entities().to_vec();
     Some(Box::new(Reshape { originals, last: vec![held.clone()], held, layer, grip, from }))
 }
@@ -48,7 +48,7 @@ struct Reshape {
     held: Entity,
     layer: LayerId,
     grip: Grip,
-    from: Point,
+    from: PixelPoint,
     /// What the latest move made of the entities.
     last: Vec<Entity>,
 }
@@ -58,12 +58,11 @@ impl Reshape {
         self.originals.iter().map(|(layer, entity)| cx.pose(*layer, entity)).collect()
     }
 
-    fn rotated(&self, to: Point, pointer: Pointer, cx: &Context) -> Vec<Entity> {
+    fn rotated(&self, to: PixelPoint, pointer: Pointer, cx: &Context) -> Vec<Entity> {
         let poses = self.poses(cx);
         let centre = centre_of(&poses);
-        let cell_size = cx.pose(self.layer, &self.held).cell_size;
-        let bearing = |point: Point| {
-            let arm = cell_size.to_pixels(point) - cell_size.to_pixels(centre);
+        let bearing = |point: PixelPoint| {
+            let arm = point - centre;
             arm.y.atan2(arm.x).to_degrees()
         };
         let step = if pointer.command { 1.0 } else { ROTATION_STEP };
@@ -82,7 +81,7 @@ impl Gesture for Reshape {
         let level = cx.level();
         let to = pointer.within_reach(level, level.layer(self.layer));
         let held = cx.pose(self.layer, &self.held);
-        let dragged = held.stored(to) - held.stored(self.from);
+        let dragged = held.stored(held.to_cells(to)) - held.stored(held.to_cells(self.from));
         let (label, entities) = match self.grip {
             Grip::Knob => ("rotate entities", self.rotated(to, pointer, cx)),
             Grip::Edge(direction) => {

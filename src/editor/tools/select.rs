@@ -50,7 +50,9 @@ impl Select {
         }
         let is_alike = surface.same_as(cx.tiles, self.from);
         match cx.workspace.brush.tool {
-            Tool::Wand => Selection::of(shapes::flood(self.from, area, is_alike), area.size()),
+            Tool::Wand => {
+                Selection::of(shapes::flood(cx.level().lattice, self.from, area, is_alike), area.size())
+            }
             Tool::Same => Selection::of(area.cells().filter(|&cell| is_alike(cell)).collect(), area.size()),
             _ if self.press.shift || self.press.command => Some(Rect::of(self.from).into()),
             _ => pin_or_room_at(cx.level(), self.from).map(Selection::from),
@@ -104,7 +106,7 @@ struct MoveSelection {
     selection: Selection,
     /// What the press does if the pointer never leaves its cell.
     click: Select,
-    /// How far the selection has been dragged, once the pointer has left its cell.
+    /// The steps by which the selection has been dragged, once the pointer has left its cell.
     by: Option<Cell>,
 }
 
@@ -122,13 +124,13 @@ impl MoveSelection {
             cx.edit_instead(self.surface.shift(&self.before, &self.selection, by));
         }
         let size = self.surface.area(&self.before).size();
-        cx.emit(SelectionAction::SetCells(self.selection.moved(by, size)));
+        cx.emit(SelectionAction::SetCells(self.selection.moved(cx.level().lattice, by, size)));
     }
 }
 
 impl Gesture for MoveSelection {
     fn move_to(&mut self, pointer: Pointer, cx: &Context) {
-        let by = pointer.cell(cx) - self.click.from;
+        let by = cx.level().lattice.steps_between(self.click.from, pointer.cell(cx));
         if by == self.by.unwrap_or(Cell::ZERO) {
             return;
         }
@@ -154,6 +156,8 @@ impl Gesture for MoveSelection {
         if self.is_live() {
             return None;
         }
-        Some(self.selection.bounds.moved(self.by?).into())
+        let bounds = self.selection.bounds;
+        let projection = self.before.level().projection();
+        Some(projection.shape_round(Rect::at(projection.lattice.step(bounds.min, self.by?), bounds.size())))
     }
 }

@@ -1,12 +1,12 @@
 //! Drawing an entity that has a shape: a box or an ellipse by dragging, a polygon or a path point by point.
 
 use super::gesture::{Gesture, Progress};
-use super::pointer::{Pointer, snapped, working_layer};
+use super::pointer::{Pointer, snapped, working_layer, working_projection};
 use crate::editor::model::{Command, Context, Ink, Pane, SelectionAction};
 use crate::formats::imported_kind;
-use crate::grid::{Cell, Outline, Point, Rect, Shape};
+use crate::grid::{Cell, Outline, Point, Projection, Rect, Shape};
 use crate::id::{EntityId, KindId};
-use crate::project::{Edit, EntityKind, LevelEdit};
+use crate::project::{Edit, EntityKind, Footing, LevelEdit};
 
 /// The names of the kinds that shapes have unless the brush has a kind for them. Each is defined on first use.
 const TRIGGER_KIND: &str = "trigger";
@@ -18,7 +18,7 @@ pub fn begin_drag(shape: Shape, press: Pointer, cx: &Context) -> Option<Box<dyn 
         return None;
     }
     let cell = press.cell(cx);
-    Some(Box::new(DraggedShape { shape, from: cell, to: cell }))
+    Some(Box::new(DraggedShape { shape, from: cell, to: cell, projection: working_projection(cx) }))
 }
 
 /// `shape` is a polygon or a path, with no points yet.
@@ -34,11 +34,15 @@ struct DraggedShape {
     shape: Shape,
     from: Cell,
     to: Cell,
+    projection: Projection,
 }
 
 impl DraggedShape {
     fn outline(&self) -> Outline {
-        Outline { shape: self.shape.clone(), ..Rect::spanning(self.from, self.to).into() }
+        Outline {
+            shape: self.shape.clone(),
+            ..self.projection.shape_round(Rect::spanning(self.from, self.to))
+        }
     }
 }
 
@@ -106,7 +110,18 @@ impl Gesture for ClickedShape {
 
 /// A vertex snaps to a cell's corner, the middle of its edge or its centre.
 fn vertex_at(pointer: Pointer, cx: &Context) -> Point {
-    let point = pointer.on(cx.level(), working_layer(cx));
+    let level = cx.level();
+    let layer = working_layer(cx);
+    if level.lattice.stagger().is_some() && !pointer.command {
+        let projection = working_projection(cx);
+        let pixel = pointer.pixel_on(level, layer);
+        let cell = projection.cell_at(pixel);
+        let spots = projection.corners_of(cell).into_iter().chain([projection.centre_of(cell)]);
+        let nearest =
+            spots.min_by(|first, second| first.distance_to(pixel).total_cmp(&second.distance_to(pixel)));
+        return projection.for_shapes().to_cells(nearest.unwrap_or(pixel));
+    }
+    let point = pointer.among_shapes(level, layer);
     snapped(point.to_vector(), pointer.snap_step(cx.level(), 0.5)).to_point()
 }
 
@@ -122,7 +137,11 @@ fn add_entity(outline: Outline, cx: &Context) {
         kind
     };
     let id = EntityId::random();
-    let entities = vec![kind.instance(id, Cell::ZERO).with_outline(outline)];
+    let footing = Footing {
+        projection: working_projection(cx),
+        has_sprite: kind.sprite.is_some() && outline.shape == Shape::Box,
+    };
+    let entities = vec![kind.instance(id, Cell::ZERO).with_outline(footing.of_drawn(outline))];
     edits.push(
         LevelEdit::PutEntities { layer: cx.workspace.layers.selected, entities }.in_level(cx.level().id),
     );

@@ -4,11 +4,11 @@ use super::gesture::Gesture;
 use super::hit_test::entity_at;
 use super::objects;
 use super::plain_object::kind_or_new;
-use super::pointer::{Pointer, snapped, working_layer};
+use super::pointer::{Pointer, working_layer, working_projection};
 use crate::editor::model::{Context, Ink, SelectionAction};
 use crate::formats::tiled::{ObjectTemplate, PLAIN_OBJECT};
 use crate::formats::without_diagonal_flip;
-use crate::grid::{Cell, CellSize, Vector};
+use crate::grid::{Cell, CellSize, Lattice, Vector};
 use crate::id::EntityId;
 use crate::project::{Edit, Entity, EntitySprite, Layer, LevelEdit};
 
@@ -44,11 +44,16 @@ pub fn placing(press: Pointer, cx: &Context) -> Option<(Vec<Edit>, Entity)> {
     let mut edits = Vec::new();
     let object = object_on_brush(cx, &mut edits)?;
     let cell = press.cell(cx);
-    let position = cell.point() + Vector::new(0.0, 1.0 - object.size.height);
+    let position = match level.lattice {
+        Lattice::Orthogonal => cell.point() + Vector::new(0.0, 1.0 - object.size.height),
+        _ => cell.centre() - object.size.to_vector() / 2.0,
+    };
     let entity = without_diagonal_flip(Entity { id: EntityId::random(), position, ..object }, level);
     let mut placed = entity.clone();
     if press.command {
-        placed.position += snapped(press.on(level, layer) - cell.centre(), press.snap_step(level, 1.0));
+        let projection = working_projection(cx);
+        let off_centre = press.pixel_on(level, layer) - projection.centre_of(cell);
+        placed = cx.project().pose(&entity, projection).moved(off_centre.round());
     }
     let put = LevelEdit::PutEntities { layer: layer.map(|layer| layer.id), entities: vec![placed] };
     edits.push(put.in_level(level.id));

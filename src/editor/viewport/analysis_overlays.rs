@@ -1,10 +1,10 @@
 //! The generator's stages, pins, the room graph, the critical path and keys, drawn over the map.
 
-use eframe::egui::{Color32, Rect, StrokeKind};
+use eframe::egui::{Color32, Rect};
 use lucide_icons::Icon;
 
 use super::canvas::Canvas;
-use super::shapes;
+use super::{cell_shapes, shapes};
 use crate::checks::FoundKey;
 use crate::editor::model::{Context, Overlay, lock_colour};
 use crate::editor::ui::theme;
@@ -38,7 +38,7 @@ fn paint_stage(canvas: &Canvas, stage: &Stage) {
     painter.rect_filled(lens.rect(canvas.level.size.rect()), 0, theme::VOID.gamma_multiply(0.93));
     for &(cells, emphasis) in &stage.rects {
         let colour = colour_of(emphasis);
-        painter.rect(lens.rect(cells), 0, colour.gamma_multiply(0.22), (1.5, colour), StrokeKind::Inside);
+        cell_shapes::area(canvas.ui, lens, cells, colour.gamma_multiply(0.22), (1.5, colour));
     }
     for &(ends, emphasis) in &stage.lines {
         painter.line_segment(ends.map(|cell| lens.cell(cell).center()), (2.0, colour_of(emphasis)));
@@ -56,10 +56,10 @@ fn colour_of(emphasis: Emphasis) -> Color32 {
 fn paint_pins(canvas: &Canvas) {
     let painter = canvas.ui.painter();
     for &pin in &canvas.level.pins {
-        let rect = canvas.cells().rect(pin);
-        painter.rect_stroke(rect, 2, (2.0, theme::ACCENT), StrokeKind::Outside);
-        painter.circle_filled(rect.left_top(), 10.0, theme::ACCENT);
-        shapes::badge_icon(canvas.ui, rect.left_top(), Icon::Pin, 13.0);
+        cell_shapes::area(canvas.ui, canvas.cells(), pin, Color32::TRANSPARENT, (2.0, theme::ACCENT));
+        let corner = canvas.cells().corners(pin.min)[0];
+        painter.circle_filled(corner, 10.0, theme::ACCENT);
+        shapes::badge_icon(canvas.ui, corner, Icon::Pin, 13.0);
     }
 }
 
@@ -81,7 +81,10 @@ fn paint_room_graph(canvas: &Canvas) {
 }
 
 fn paint_path(canvas: &Canvas, path: &[Cell]) {
-    let is_bend = |cells: &&[Cell]| cells[1] - cells[0] != cells[2] - cells[1];
+    let lattice = canvas.level.lattice;
+    let is_bend = |cells: &&[Cell]| {
+        lattice.steps_between(cells[0], cells[1]) != lattice.steps_between(cells[1], cells[2])
+    };
     let bends = path.windows(3).filter(is_bend).map(|cells| &cells[1]);
     let points: Vec<_> =
         path.first().into_iter().chain(bends).chain(path.last()).map(|cell| cell.centre()).collect();

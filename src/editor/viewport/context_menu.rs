@@ -90,7 +90,8 @@ fn point_items(ui: &mut Ui, cx: &Context, click: Pointer) {
     if let Some(Grip::Vertex(index)) = tools::handle_at(cx, click).map(|held| held.grip) {
         change_item(ui, cx, Icon::CircleMinus, "Remove this point", points::without_point(pose, index));
     } else {
-        let added = points::with_point_at(pose, click.on_pixel(level, level.layer(*layer)));
+        let added =
+            points::with_point_at(pose, pose.to_cells(click.pixel_on(level, level.layer(*layer)).round()));
         change_item(ui, cx, Icon::CirclePlus, "Add a point to it", added);
     }
     let label =

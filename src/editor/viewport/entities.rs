@@ -33,13 +33,14 @@ pub fn paint(canvas: &Canvas, cx: &Context) {
     }
     paint_references(canvas, cx);
     for (index, (layer, entity)) in cx.workspace.selection.entities().iter().take(MAX_DRAWN).enumerate() {
-        let lens = canvas.cells_of(level.layer(*layer));
+        let cells = canvas.cells_of(level.layer(*layer));
         let pose = cx.pose(*layer, entity);
+        let lens = cells.for_pose(pose);
         shapes::edge(canvas.ui, lens, &shown_edge(pose), theme::ACCENT);
         if cx.workspace.brush.tool == Tool::Objects && index < tools::MAX_WITH_HANDLES {
             paint_handles(canvas.ui, lens, pose, index == 0);
         }
-        paint_points(canvas.ui, lens, &entity.fields, Some(lens.point(pose.shown(entity.centre()))));
+        paint_points(canvas.ui, cells, &entity.fields, Some(lens.point(pose.shown(entity.centre()))));
     }
     paint_points(canvas.ui, canvas.cells(), &level.fields, None);
 }
@@ -54,11 +55,13 @@ fn paint_spriteless(canvas: &Canvas, layer: &Layer) {
     let has_no_sprite =
         |entity: &&Entity| project.kind(entity.kind).and_then(|kind| kind.sprite_of(entity)).is_none();
     for entity in layer.entities().within(lens.visible()).filter(has_no_sprite).take(MAX_DRAWN) {
+        let pose = project.pose(entity, lens.projection);
+        let lens = lens.for_pose(pose);
         if let Some(words) = TextObject::of(entity).filter(|text| entity.visible && !text.words.is_empty()) {
             text::paint(ui, lens, entity, &words, entity.opacity * canvas.level.style_of(layer).opacity);
             continue;
         }
-        let edge = shown_edge(project.pose(entity, lens.cell_size));
+        let edge = shown_edge(pose);
         let kind = project.kind_name(entity.kind);
         let colour = kind_colour(kind);
         if matches!(entity.shape, Shape::Box | Shape::Ellipse) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use eframe::egui::accesskit::Role;
-use eframe::egui::{self, CursorIcon, Key, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use eframe::egui::{self, CursorIcon, Key, Response, Sense, StrokeKind, Ui, WidgetInfo};
 
 use super::canvas::Canvas;
 use super::context_menu::ContextMenu;
@@ -11,14 +11,14 @@ use super::input::{self, PressArea};
 use super::minimap::Minimap;
 use super::navigator::{Navigator, PanWith};
 use super::run_trace::{self, HeatCache};
-use super::{entities, ghost, guides, play_hud, play_overlays, tints};
+use super::{cell_shapes, entities, ghost, guides, play_hud, play_overlays, tints};
 use crate::editor::model::screen::{cell_to_vec, pixel_size_to_vec, pixels_to_rect};
 use crate::editor::model::{Context, MapCursor, Tool};
 use crate::editor::render::{Camera, Frame, Lens, Target};
 use crate::editor::tools::{ActiveGesture, ToolInput};
 use crate::editor::ui::theme;
 use crate::formats;
-use crate::grid::{Cell, CellSize, PixelSize, Point, Rect};
+use crate::grid::{Cell, Lattice, Point, Projection, Rect};
 use crate::id::LevelId;
 use crate::play::TICKS_PER_SECOND;
 use crate::project::{Level, TiledLevel};
@@ -84,9 +84,9 @@ impl MapView {
     }
 
     /// Brings a cell to the middle, near enough to see.
-    pub fn go_to(&mut self, cell: Cell, cell_size: PixelSize) {
-        let centre = pixels_to_rect(cell_size.pixels_of(Rect::of(cell))).center();
-        let zoom = self.navigator.zoom().max(GO_TO_CELL_POINTS / cell_size.width as f32);
+    pub fn go_to(&mut self, cell: Cell, projection: Projection) {
+        let centre = pixels_to_rect(projection.pixels_of(Rect::of(cell))).center();
+        let zoom = self.navigator.zoom().max(GO_TO_CELL_POINTS / projection.cell_size.width as f32);
         self.navigator.camera = Some(Camera { centre, zoom });
     }
 
@@ -121,8 +121,9 @@ impl MapView {
         if session.is_paused && !has_moved && self.navigator.camera.is_some() {
             return;
         }
-        let cell_size = pixel_size_to_vec(session.game.tiled().level().cell_size);
-        let centre = (vec2(player.x as f32, player.y as f32) * cell_size).to_pos2();
+        let projection = session.game.tiled().level().projection();
+        let cell_size = pixel_size_to_vec(projection.cell_size);
+        let centre = projection.ground_to_pixels(player).to_f32().to_array().into();
         let zoom = match self.navigator.camera {
             Some(camera) => camera.zoom,
             None => {
@@ -283,22 +284,21 @@ fn is_space_down(ui: &Ui) -> bool {
 }
 
 fn cursor_on(level: &Level, lens: Lens, response: &Response) -> MapCursor {
-    let under_pointer = response.hover_pos().map(|point| lens.cell_at(point, level.cell_size));
+    let under_pointer = response.hover_pos().map(|point| level.projection().cell_at(lens.pixel_at(point)));
     // Rules can place tiles one cell beyond the level.
     let hovered = under_pointer.filter(|&cell| level.size.rect().grown(1).contains(cell));
-    MapCursor { hovered, visible: level.cell_size.cells_under(lens.visible()), zoom: lens.zoom }
+    MapCursor { hovered, visible: level.projection().cells_under(lens.visible()), zoom: lens.zoom }
 }
 
 fn paint_background(&Canvas { ui, lens, project, level }: &Canvas, response: &Response) {
     ui.painter().rect_filled(response.rect, 0, theme::WELL);
     let backdrop = formats::backdrop(project, level).map_or(theme::VOID, theme::rgb);
-    ui.painter().rect(
-        lens.pixels_to_screen(level.pixels()),
-        0,
-        backdrop,
-        (1.0, theme::RAISED),
-        StrokeKind::Outside,
-    );
+    let edge = (1.0, theme::RAISED);
+    if level.lattice == Lattice::Isometric {
+        cell_shapes::area(ui, lens.onto(level, None), level.size.rect(), backdrop, edge);
+    } else {
+        ui.painter().rect(lens.pixels_to_screen(level.pixels()), 0, backdrop, edge, StrokeKind::Outside);
+    }
 }
 
 /// Entities' outlines, and either the gesture that is going on or what a click would do.

@@ -2,6 +2,7 @@
 
 mod analysis_overlays;
 mod canvas;
+mod cell_shapes;
 mod context_menu;
 mod entities;
 mod ghost;

@@ -1,13 +1,13 @@
 //! Colliders, paths and sight over a running game, and the entity that is in the inspector.
 
-use eframe::egui::{self, Color32, Mesh, Response, StrokeKind, Ui, Vec2};
+use eframe::egui::{self, Color32, Mesh, Response, Ui, Vec2};
 
-use super::shapes;
+use super::{cell_shapes, shapes};
 use crate::editor::model::{Context, PlayAction, PlayOverlay, PlayState, Session};
 use crate::editor::render::{CellLens, Lens};
 use crate::editor::ui::{theme, widgets};
-use crate::grid::{Cell, CellSize, Point, Rect, Vector};
-use crate::play::{Driver, Sketch, sees};
+use crate::grid::{Outline, Point, Rect, Shape, Vector};
+use crate::play::{Driver, Sketch, radius_of, sees};
 use crate::project::Collision;
 
 /// With more cells than this in view, none is marked.
@@ -21,7 +21,8 @@ pub fn inspect_clicked_entity(map: &Response, lens: Lens, cx: &Context) {
     if !map.clicked() {
         return;
     }
-    let clicked = session.game.tiled().level().cell_size.to_cells(lens.pixel_at(pointer));
+    let projection = session.game.tiled().level().projection();
+    let clicked = projection.to_ground(projection.to_cells(lens.pixel_at(pointer)));
     let distance = |centre: Point| (centre - clicked).length();
     let near = session.game.entities().into_iter().filter(|entity| distance(entity.centre) < CLICK_REACH);
     if let Some(nearest) =
@@ -40,12 +41,13 @@ pub fn paint(ui: &Ui, lens: Lens, session: &Session, play: &PlayState) {
         && let Some(entity) = session.game.entities().into_iter().find(|entity| entity.serial == serial)
     {
         let size = Vec2::splat(lens.cell_points() * 1.2);
-        widgets::outline(ui, egui::Rect::from_center_size(lens.point(entity.centre), size), theme::ACCENT);
+        widgets::outline(ui, egui::Rect::from_center_size(lens.ground(entity.centre), size), theme::ACCENT);
     }
 }
 
 fn paint_overlays(ui: &Ui, lens: CellLens, session: &Session, play: &PlayState) {
     let shows = |overlay| play.overlays.contains(&overlay);
+    let lattice = lens.projection.lattice;
     let mut marks = CellMarks::new(lens, session.game.collision());
     if shows(PlayOverlay::Colliders) {
         marks.add_walls();
@@ -53,15 +55,15 @@ fn paint_overlays(ui: &Ui, lens: CellLens, session: &Session, play: &PlayState) 
     for sketch in session.game.sketches(session.blend()) {
         match sketch {
             Sketch::Collider { centre, half }
-                if shows(PlayOverlay::Colliders) && marks.area.contains(Cell::under(centre)) =>
+                if shows(PlayOverlay::Colliders) && marks.area.contains(lattice.cell_on_ground(centre)) =>
             {
                 paint_collider(ui, lens, centre, half);
             }
             Sketch::Path(points) if shows(PlayOverlay::Paths) => {
-                shapes::line(ui, lens, &points, (2.0, theme::ACCENT))
+                shapes::ground_line(ui, lens, &points, (2.0, theme::ACCENT))
             }
             Sketch::Link(ends) if shows(PlayOverlay::Paths) => {
-                shapes::line(ui, lens, &ends, (1.0, theme::DIM))
+                shapes::ground_line(ui, lens, &ends, (1.0, theme::DIM))
             }
             Sketch::Sight { centre, range, is_chasing } if shows(PlayOverlay::Sight) => {
                 let colour = if is_chasing { theme::BAD } else { theme::INFO };
@@ -74,15 +76,19 @@ fn paint_overlays(ui: &Ui, lens: CellLens, session: &Session, play: &PlayState) 
     if shows(PlayOverlay::Paths)
         && let Driver::Bot(bot) = &session.driver
     {
-        let points: Vec<_> = bot.path().iter().map(|cell| cell.centre()).collect();
-        shapes::line(ui, lens, &points, (2.0, theme::INFO));
+        let points: Vec<_> = bot.path().iter().map(|&cell| lattice.ground_centre(cell)).collect();
+        shapes::ground_line(ui, lens, &points, (2.0, theme::INFO));
     }
 }
 
 fn paint_collider(ui: &Ui, lens: CellLens, centre: Point, half_side: f64) {
-    let half = Vector::splat(half_side);
-    let rect = egui::Rect::from_two_pos(lens.point(centre - half), lens.point(centre + half));
-    ui.painter().rect_stroke(rect, 0, (1.5, theme::GOOD), StrokeKind::Inside);
+    let is_disc = lens.projection.lattice.is_hexagonal();
+    let half = Vector::splat(if is_disc { radius_of(half_side) } else { half_side });
+    let outline = Outline::through(
+        &[centre - half, centre + half],
+        if is_disc { &Shape::Ellipse } else { &Shape::Box },
+    );
+    shapes::ground_line(ui, lens, &outline.edge(), (1.5, theme::GOOD));
 }
 
 /// Coloured cells, gathered in one mesh.
@@ -105,18 +111,22 @@ impl<'a> CellMarks<'a> {
     fn add_walls(&mut self) {
         let is_open = |cell| !self.collision.is_solid(cell);
         for cell in self.area.cells() {
-            if !is_open(cell) && cell.neighbours().into_iter().any(is_open) {
-                self.mesh.add_colored_rect(self.lens.cell(cell).shrink(1.0), theme::BAD.gamma_multiply(0.3));
+            if !is_open(cell) && self.collision.lattice().neighbours(cell).any(is_open) {
+                cell_shapes::add_cell(&mut self.mesh, self.lens, cell, theme::BAD.gamma_multiply(0.3));
             }
         }
     }
 
     /// Marks the open cells that can be seen from `eye`.
     fn add_sight(&mut self, eye: Point, range: f64, colour: Color32) {
-        let near = Rect::of(Cell::under(eye)).grown(range.ceil() as i32).intersection(self.area);
+        let lattice = self.collision.lattice();
+        // The rows of a staggered grid are half as far apart as its cells.
+        let reach = if lattice.stagger().is_some() { 2.0 * range } else { range };
+        let near = Rect::of(lattice.cell_on_ground(eye)).grown(reach.ceil() as i32).intersection(self.area);
         for cell in near.cells() {
-            if !self.collision.is_solid(cell) && sees(self.collision, eye, cell.centre(), range) {
-                self.mesh.add_colored_rect(self.lens.cell(cell), colour);
+            if !self.collision.is_solid(cell) && sees(self.collision, eye, lattice.ground_centre(cell), range)
+            {
+                cell_shapes::add_cell(&mut self.mesh, self.lens, cell, colour);
             }
         }
     }

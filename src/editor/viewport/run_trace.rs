@@ -26,13 +26,13 @@ pub fn paint(canvas: &Canvas, cx: &Context) {
     for stroke in [(3.5, theme::WELL), (1.5, Color32::WHITE)] {
         for (trail_level, points) in &run.trace.trails {
             if *trail_level == level.id {
-                shapes::line(ui, lens, points, stroke);
+                shapes::ground_line(ui, lens, points, stroke);
             }
         }
     }
     for &(death_level, point) in &run.trace.deaths {
         if death_level == level.id {
-            let centre = lens.point(point);
+            let centre = lens.ground(point);
             ui.painter().circle(centre, 10.0, theme::BAD, (1.5, theme::WELL));
             shapes::badge_icon(ui, centre, Icon::Skull, 13.0);
         }

@@ -14,9 +14,17 @@ const SHORTEST_ARROW: f32 = 8.0;
 
 /// Draws the segments of a line that are in view. They are drawn apart, since egui would draw a sharp joint as a spike.
 pub fn line(ui: &Ui, lens: CellLens, points: &[Point], stroke: impl Into<Stroke>) {
-    let stroke = stroke.into();
+    segments(ui, points, |point| lens.point(point), stroke.into());
+}
+
+/// Like [`line`], through points of the ground that a game is played on.
+pub fn ground_line(ui: &Ui, lens: CellLens, points: &[Point], stroke: impl Into<Stroke>) {
+    segments(ui, points, |point| lens.ground(point), stroke.into());
+}
+
+fn segments(ui: &Ui, points: &[Point], on_screen: impl Fn(Point) -> Pos2, stroke: Stroke) {
     let clip = ui.clip_rect().expand(stroke.width);
-    let segments = points.windows(2).map(|ends| [lens.point(ends[0]), lens.point(ends[1])]);
+    let segments = points.windows(2).map(|ends| [on_screen(ends[0]), on_screen(ends[1])]);
     let in_view = segments.filter(|&[from, to]| clip.intersects(Rect::from_two_pos(from, to)));
     ui.painter().extend(in_view.map(|ends| Shape::line_segment(ends, stroke)));
 }

@@ -8,12 +8,12 @@ use eframe::egui::{
 
 use super::navigator::{Navigator, PanWith};
 use super::shapes;
-use crate::editor::model::screen::{floor_to_cell, pixel_size_to_vec};
+
 use crate::editor::model::{Context, HistoryAction, ViewAction};
 use crate::editor::render::{CellLens, Lens};
 use crate::editor::ui::theme;
 use crate::field;
-use crate::grid::{Cell, CellSize, MAX_SIDE, Pixel, PixelRect, Point, Reach, Rect};
+use crate::grid::{Cell, CellSize, Lattice, MAX_SIDE, Pixel, PixelRect, Point, Projection, Reach, Rect};
 use crate::id::LevelId;
 use crate::project::{Level, LevelEdit, Project};
 
@@ -82,15 +82,14 @@ impl WorldView {
         in_view
     }
 
-    /// How many of the level's cells the pointer has been dragged by, to the nearest whole one.
-    fn dragged_cells(&mut self, response: &Response, lens: Lens, level: &Level) -> Option<Cell> {
+    /// How many of a grid's cells the pointer has been dragged by, to the nearest whole one.
+    fn dragged_cells(&mut self, response: &Response, lens: Lens, grid: Projection) -> Option<Cell> {
         let from = response.ctx.input(|input| input.pointer.press_origin())?;
-        let cells =
-            (response.interact_pointer_pos()? - from) / lens.zoom / pixel_size_to_vec(level.cell_size);
+        let way = lens.pixel_at(response.interact_pointer_pos()?) - lens.pixel_at(from);
         // The view would otherwise refit under the pointer as the world grows.
         self.navigator.hold_still();
         let is_dragging = response.dragged_by(PointerButton::Primary) && !self.is_abandoned;
-        is_dragging.then(|| floor_to_cell(cells.round()))
+        is_dragging.then(|| grid.cells_spanned(way))
     }
 
     fn drag_level(&mut self, ui: &Ui, level: &Level, lens: Lens, cx: &Context) {
@@ -110,7 +109,8 @@ impl WorldView {
         if carried != level.id || !response.dragged() {
             return;
         }
-        let Some(by) = self.dragged_cells(&response, lens, level) else { return };
+        let upright = Projection { lattice: Lattice::Orthogonal, ..level.projection() };
+        let Some(by) = self.dragged_cells(&response, lens, upright) else { return };
         let position = start + level.cell_size.offset_of(by);
         if position != level.position {
             cx.emit(LevelEdit::Place(position).in_level(level.id));
@@ -133,7 +133,7 @@ impl WorldView {
             && let Some(bounds) = self.new_bounds.take()
         {
             cx.edit_level(LevelEdit::Resize(bounds));
-        } else if let Some(by) = self.dragged_cells(&response, lens, level) {
+        } else if let Some(by) = self.dragged_cells(&response, lens, level.projection()) {
             let bounds = edge.moved(level.size.rect(), by);
             let rect = cells_of(level, lens).rect(bounds);
             ui.painter().rect_stroke(rect, 0, (2.0, theme::INFO), StrokeKind::Outside);

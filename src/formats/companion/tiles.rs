@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::native::parts::Legend;
 use crate::grid::{Cell, CellSize, Grid, Pixel, PixelExtent, PixelVector, rotated};
 use crate::hash;
-use crate::project::{Entity, EntitySprite, Layer, Level, Project, TiledLevel};
+use crate::project::{Entity, EntitySprite, Footing, Layer, Level, Project, TiledLevel};
 use crate::rules::{ImportedTiles, RuleSet, TerrainCode};
 use crate::tileset::{Flips, Paint, Tile};
 
@@ -62,7 +62,7 @@ pub fn digest_of_tiles<'a>(layers: impl IntoIterator<Item = &'a Layer>) -> Strin
                 .map(move |placement| (cell, placement.tile))
         });
         for (cell, tile) in painted.chain(stacked) {
-            let place = u64::from(tile.picture_number()) << 3 | u64::from(tile.flips.bits());
+            let place = u64::from(tile.picture_number()) << 4 | u64::from(tile.flips.bits());
             digest = hash::combine(hash::combine(digest, cell_bits(cell)), place);
         }
         digest = hash::combine(digest, 1);
@@ -112,10 +112,11 @@ pub fn without_diagonal_flip(mut entity: Entity, level: &Level) -> Entity {
         return entity;
     };
     let size = level.cell_size.extent_to_pixels(entity.size);
-    let foot = level.cell_size.to_pixels(entity.position) + PixelVector::new(0.0, size.height);
+    let footing = Footing { projection: level.projection(), has_sprite: true };
+    let foot = footing.shown(&entity.outline()).position + PixelVector::new(0.0, size.height);
     let new_foot = foot + rotated(PixelVector::new(0.0, -size.height), entity.rotation);
-    entity.position = level.cell_size.to_cells(new_foot - PixelVector::new(0.0, size.width));
     entity.size = level.cell_size.extent_to_cells(PixelExtent::new(size.height, size.width));
+    entity.position = footing.position_at(new_foot - PixelVector::new(0.0, size.width), entity.size);
     entity.sprite = EntitySprite::Own(tile.flipped(COUNTERCLOCKWISE));
     entity.rotation += QUARTER_TURN;
     entity
@@ -125,7 +126,8 @@ pub fn without_diagonal_flip(mut entity: Entity, level: &Level) -> Entity {
 pub fn loose_tile(entity: &Entity, level: &Level) -> Option<(Pixel, Tile)> {
     let tile = entity.sprite.own()?;
     let size = level.cell_size.extent_to_pixels(entity.size);
-    let foot = level.cell_size.to_pixels(entity.position) + PixelVector::new(0.0, size.height);
+    let footing = Footing { projection: level.projection(), has_sprite: true };
+    let foot = footing.shown(&entity.outline()).position + PixelVector::new(0.0, size.height);
     if entity.rotation == QUARTER_TURN {
         let upright_foot = foot + PixelVector::new(0.0, size.width);
         return Some((upright_foot.round().to_i32(), tile.flipped(Flips::CLOCKWISE)));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::grid::GodotGrid;
 use super::tile_box::TileBox;
 use crate::grid::PixelSize;
 use crate::scene::{Content, Flat};
@@ -16,6 +17,7 @@ pub struct Adaptations {
 
 impl Adaptations {
     pub fn of(flat: &Flat, sheets: &Sheets) -> Self {
+        let cell_size = GodotGrid(flat.projection).cell_box();
         let mut on_tile_layers = HashSet::new();
         let mut with_alternatives = HashSet::new();
         for plane in &flat.planes {
@@ -23,12 +25,12 @@ impl Adaptations {
             for &tile in palette.iter().flatten() {
                 let Some(sheet) = sheets.sheet_of(tile) else { continue };
                 on_tile_layers.insert(sheet.id);
-                if tile.flips != Flips::NONE && !TileBox::of(sheet, flat.cell_size).is_cell(tile.flips) {
+                if tile.flips != Flips::NONE && !TileBox::of(sheet, cell_size).is_cell(tile.flips) {
                     with_alternatives.insert(sheet.id);
                 }
             }
         }
-        Self { cell_size: flat.cell_size, on_tile_layers, with_alternatives }
+        Self { cell_size, on_tile_layers, with_alternatives }
     }
 
     pub fn tile_box(&self, sheet: &Sheet) -> TileBox {

@@ -3,14 +3,15 @@
 use super::syntax::{Section, channel, constructor, vector2};
 use super::tile_box::TileBox;
 use crate::formats::shared::{Named, Report};
-use crate::grid::{PixelOffset, PixelRect};
+use crate::grid::{PixelRect, PixelVector};
 use crate::project::{BlendMode, Level, Style};
 use crate::scene::{Content, Plane};
 use crate::tileset::Sheets;
 
 const ADDITIVE_ID: &str = "additive";
 
-pub fn set_style(layer: &mut Section, style: Style) {
+/// `shift` is added to the style's offset.
+pub fn set_style(layer: &mut Section, style: Style, shift: PixelVector) {
     if !style.visible {
         layer.set("visible", false);
     }
@@ -18,8 +19,9 @@ pub fn set_style(layer: &mut Section, style: Style) {
         let [red, green, blue] = style.tint.map(channel);
         layer.set("modulate", constructor("Color", [red, green, blue, style.tinted_opacity()]));
     }
-    if style.offset != PixelOffset::zero() {
-        layer.set("position", vector2(style.offset.to_f64()));
+    let position = style.offset.to_f64() + shift;
+    if position != PixelVector::zero() {
+        layer.set("position", vector2(position));
     }
 }
 
@@ -31,6 +33,10 @@ pub fn set_draw_order(
     sheets: &Sheets,
     report: &mut Report,
 ) {
+    if !level.lattice.is_orthogonal() && matches!(plane.content, Content::Tiles { .. }) {
+        layer.set("y_sort_enabled", true);
+        return;
+    }
     if !may_overlap(plane, level, sheets) {
         return;
     }

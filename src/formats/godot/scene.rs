@@ -5,6 +5,7 @@ use std::path::Path;
 
 use base64::Engine;
 
+use super::grid::GodotGrid;
 use super::layer_style::{additive_material, is_additive, set_additive, set_draw_order, set_style};
 use super::node_paths::{NodeClass, NodePaths, ROOT, node, plain_node, root_node};
 use super::sprite::{Placement, Sprite};
@@ -15,7 +16,7 @@ use crate::error::Result;
 use crate::field::{Fields, classes};
 use crate::formats::collision;
 use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
-use crate::grid::{Grid, Outline, PixelPoint, PixelRect, PixelSize, PixelUnit, Shape, rotated};
+use crate::grid::{Grid, Outline, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector, Shape, rotated};
 use crate::names::unused;
 use crate::project::{Entity, Style, TiledLevel};
 use crate::scene::{Content, Flat, Object, Plane};
@@ -103,7 +104,7 @@ impl Scene<'_> {
 
     fn add_collision(&mut self) {
         let mut layer = plain_node(&self.paths.unused_path(ROOT, collision::NAME), "TileMapLayer");
-        layer.set("visible", false);
+        set_style(&mut layer, Style { visible: false, ..Style::PLAIN }, self.grid().shift());
         set_cells(&mut layer, &collision::cells(self.tiled), AtlasCell::of_collision);
         self.nodes.push(layer);
     }
@@ -127,7 +128,36 @@ impl Scene<'_> {
                     self.add_object(object, path, index)?;
                 }
             }
-            Content::Picture(None) | Content::Tiles { .. } | Content::Group => {}
+            Content::Tiles { grid, palette } => self.add_turned_tiles(grid, palette, path)?,
+            Content::Picture(None) | Content::Group => {}
+        }
+        Ok(())
+    }
+
+    fn grid(&self) -> GodotGrid {
+        GodotGrid(self.tiled.level().projection())
+    }
+
+    /// Adds a sprite for each tile that is turned by 60° or 120°.
+    fn add_turned_tiles(
+        &mut self,
+        grid: &Grid<u16>,
+        palette: &[Option<Tile>],
+        layer_path: &str,
+    ) -> Result<()> {
+        let projection = self.tiled.level().projection();
+        if !projection.lattice.is_hexagonal() {
+            return Ok(());
+        }
+        for (cell, index) in grid.filled() {
+            let Some(tile) = palette[usize::from(index)].filter(|tile| tile.flips.sixths() != 0) else {
+                continue;
+            };
+            self.report
+                .note("tiles that are turned by 60° or 120° are sprites, since Godot cannot turn a cell so");
+            let foot = projection.foot_of(cell).to_f64() - self.grid().shift();
+            let path = format!("{layer_path}/tile_{}_{}", cell.x, cell.y);
+            self.add_sprite(&path, tile, Placement::Standing { foot, stretch: None })?;
         }
         Ok(())
     }
@@ -135,7 +165,11 @@ impl Scene<'_> {
     fn layer_node(&mut self, plane: &Plane, path: &str) -> Section {
         let has_tiles = matches!(plane.content, Content::Tiles { .. });
         let mut layer = plain_node(path, if has_tiles { "TileMapLayer" } else { "Node2D" });
-        set_style(&mut layer, plane.own_style);
+        set_style(
+            &mut layer,
+            plane.own_style,
+            if has_tiles { self.grid().shift() } else { PixelVector::zero() },
+        );
         set_draw_order(&mut layer, plane, self.tiled.level(), self.sheets, self.report);
         self.is_plane_additive = is_additive(plane, self.report);
         if self.is_plane_additive {
@@ -201,7 +235,10 @@ impl Scene<'_> {
         if let Some(tile) = object.tile
             && scene.is_none()
         {
-            let foot = PixelPoint::new(-outline.size.width / 2.0, outline.size.height / 2.0);
+            let mut foot = PixelPoint::new(-outline.size.width / 2.0, outline.size.height / 2.0);
+            if object.stretch.is_none() && !self.tiled.level().lattice.is_orthogonal() {
+                foot = object.foot.to_f64() - (outline.position + outline.size / 2.0).to_vector();
+            }
             let stretch = object.stretch.is_some().then_some(outline.size);
             self.add_sprite(&format!("{path}/sprite"), tile, Placement::Standing { foot, stretch })?;
         }
@@ -236,7 +273,7 @@ impl Scene<'_> {
         let values = ValueWriter {
             project: self.tiled.project(),
             folder: self.folder,
-            cell_size: self.tiled.level().cell_size,
+            projection: Some(self.tiled.level().projection()),
             reference: &|target| paths.reference(path, target),
         };
         let mut keys = HashSet::new();

@@ -8,6 +8,7 @@ use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
 use super::adaptations::Adaptations;
+use super::grid::GodotGrid;
 use super::syntax::{self, Section, vector2i};
 use super::tile_data::{TileData, polygon};
 use crate::error::{Result, ensure};
@@ -15,7 +16,7 @@ use crate::formats::collision;
 use crate::formats::shared::{
     Bundle, Report, add_image, bring_image, file_name_from, has_exportable_tiles, name_hash, sheet_key,
 };
-use crate::grid::{Cell, Outline, PixelPoint, PixelSize, Shape, size_text};
+use crate::grid::{Cell, PixelPoint, PixelSize, size_text};
 use crate::project::Project;
 use crate::scene::Flat;
 use crate::tileset::{AnimationFrame, Flips, Sheet, SheetId, Sheets, Tile};
@@ -54,8 +55,9 @@ pub struct TileSetFile {
 }
 
 impl TileSetFile {
+    /// Godot cannot turn a tile by 60°, so there is none for such a tile.
     pub fn cell(&self, tile: Tile) -> Option<AtlasCell> {
-        let (sheet, _) = self.sheets.locate(tile)?;
+        let (sheet, _) = self.sheets.locate(tile).filter(|_| tile.flips.sixths() == 0)?;
         let flags = if self.adaptations.has_alternatives(sheet) {
             tile.flips.bits().into()
         } else {
@@ -79,9 +81,12 @@ pub fn write(
     bundle: &mut Bundle,
     report: &mut Report,
 ) -> Result<TileSetFile> {
-    let cell_size = flat.cell_size;
+    let grid = GodotGrid(flat.projection);
+    if grid.has_bricks_for_hexagons() {
+        report.note("Godot has no hexagons of these measures, so the tile shape is Half-Offset Square; the tiles are in their places");
+    }
     let mut writer = Writer {
-        cell_size,
+        grid,
         sheets,
         folder,
         bundle,
@@ -91,8 +96,12 @@ pub fn write(
         sheet_sources: HashMap::new(),
         animation_sources: HashMap::new(),
         adaptations: Adaptations::of(flat, sheets),
-        name_parts: vec![size_text(cell_size)],
+        name_parts: vec![size_text(flat.cell_size)],
     };
+    let lattice = flat.projection.lattice;
+    if !lattice.is_orthogonal() {
+        writer.name_parts.push(format!("{lattice:?}"));
+    }
     writer.add_collision_source()?;
     for sheet in sheets.iter().filter(|sheet| has_exportable_tiles(sheet)) {
         if writer.adaptations.tile_box(sheet).is_resampled() {
@@ -105,7 +114,7 @@ pub fn write(
 }
 
 struct Writer<'a> {
-    cell_size: PixelSize,
+    grid: GodotGrid,
     sheets: &'a Sheets,
     folder: &'a Path,
     bundle: &'a mut Bundle,
@@ -133,12 +142,12 @@ impl Writer<'_> {
     }
 
     fn add_collision_source(&mut self) -> Result<()> {
-        let stem = collision::file_stem(self.cell_size);
-        let texture = add_image(&stem, &collision::image(self.cell_size), self.folder, self.bundle)?;
-        let mut source = self.start_source(texture, self.cell_size);
-        let size = self.cell_size.to_f64();
-        let square = Outline { position: PixelPoint::zero(), size, shape: Shape::Box };
-        let corners = polygon(&square, PixelPoint::zero() + size / 2.0);
+        let GodotGrid(projection) = self.grid;
+        let stem = collision::file_stem(projection);
+        let texture = add_image(&stem, &collision::image(projection), self.folder, self.bundle)?;
+        let mut source = self.start_source(texture, projection.cell_size);
+        let cell = collision::outline(projection);
+        let corners = polygon(&cell, PixelPoint::zero() + cell.size / 2.0);
         for column in 0..collision::TILES.len() {
             source.set(format_args!("{column}:0/0"), 0);
             source.set(format_args!("{column}:0/0/physics_layer_0/polygon_0/points"), &corners);
@@ -243,7 +252,7 @@ impl Writer<'_> {
 
     fn finish(self) -> TileSetFile {
         let mut resource = Section::new("resource");
-        resource.set("tile_size", vector2i(self.cell_size));
+        self.grid.declare(&mut resource);
         resource.set("physics_layer_0/collision_layer", 1);
         resource.set("physics_layer_1/collision_layer", 2);
         self.tile_data.declare_layers(&mut resource);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::convert::{convert_all, foreign_file, foreign_model, is_default};
 use super::field::{FieldsFile, fields_file, fields_model};
+use super::lattice::LatticeFile;
 use super::layer::LayerFile;
 use super::reader::Reader;
 use super::recipe::RecipeFile;
@@ -27,6 +28,8 @@ pub struct LevelFile {
     pub name: String,
     /// The top-left corner in the world, in pixels. Without it, the level lies to the right of the one before.
     position: Option<[i32; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    grid: LatticeFile,
     size: [i32; 2],
     cell_size: [i32; 2],
     /// The size in pixels that an imported file stated, which need not be whole cells.
@@ -94,6 +97,7 @@ impl LevelFile {
             id: level.id.to_string(),
             name: level.name.clone(),
             position: Some(level.position.to_array()),
+            grid: LatticeFile::of(level.lattice),
             size: level.size.into(),
             cell_size: level.cell_size.to_array(),
             exact_size: level.exact_size.map(PixelSize::to_array),
@@ -132,6 +136,7 @@ impl LevelFile {
             render_order: self.render_order.0,
             parallax_origin: self.parallax_origin.into(),
             foreign: foreign_model(self.tiled),
+            lattice: self.grid.to_model(),
             size: self.size.into(),
             cell_size: self.cell_size.into(),
             exact_size: self.exact_size.map(Into::into),

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::convert::is_default;
+use super::lattice::LatticeFile;
 use super::layer_spec::LayerSpecFile;
 use super::lookup::{has_format, load};
 use super::rule_list::ListFile;
@@ -16,6 +17,7 @@ use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
 use crate::error::{Error, Result, ensure};
 use crate::formats::shared::{folder_of, json, relate_in_own_file, resolve_in_own_file};
+use crate::grid::{Lattice, Projection, Size};
 use crate::names::ensure_distinct;
 use crate::rules::Look;
 use crate::tileset::ensure_tile_size;
@@ -32,6 +34,9 @@ pub struct LookFile {
     name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     description: String,
+    /// The grid that the rules and the tiles are made for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    grid: LatticeFile,
     cell_size: [i32; 2],
     tilesets: Vec<TilesetFile>,
     /// From the bottom layer to the top one.
@@ -57,6 +62,19 @@ pub fn default_look() -> Result<Look> {
     load_look(Path::new(name))
 }
 
+/// The first built-in rule set that is made for this kind of grid.
+pub fn look_for_grid(lattice: Lattice) -> Result<Look> {
+    for (name, _) in assets::RULE_SETS {
+        let look = load_look(Path::new(name))?;
+        if look.lattice.has_diamonds() == lattice.has_diamonds()
+            && look.lattice.is_hexagonal() == lattice.is_hexagonal()
+        {
+            return Ok(look);
+        }
+    }
+    default_look()
+}
+
 /// `name` is that of a built-in rule set, or else the path of a file.
 pub fn load_look(name: &Path) -> Result<Look> {
     load(name, "rule set", assets::RULE_SETS, parse_look)
@@ -71,6 +89,7 @@ fn parse_look(text: &str, folder: &Path) -> Result<Look> {
     let LookFile { name, terrains, slots, slot_ids, groups, lists, .. } = file;
     let look = Look {
         description: file.description,
+        lattice: file.grid.to_model(),
         cell_size: file.cell_size.into(),
         tilesets,
         layers: file.layers.iter().map(LayerSpecFile::to_model).collect(),
@@ -82,6 +101,7 @@ fn parse_look(text: &str, folder: &Path) -> Result<Look> {
 
 fn validate(look: &Look) -> Result<()> {
     ensure_tile_size("the cell size", look.cell_size)?;
+    Projection { lattice: look.lattice, cell_size: look.cell_size, size: Size::square(1) }.validate()?;
     ensure_distinct("layer", look.layers.iter().map(|layer| &layer.name))?;
     for layer in &look.layers {
         layer.validate()?;
@@ -107,6 +127,7 @@ pub fn write_look(look: &Look, path: &Path) -> Result<String> {
         version: VERSION,
         name,
         description: look.description.clone(),
+        grid: LatticeFile::of(look.lattice),
         cell_size: look.cell_size.to_array(),
         tilesets: tilesets_file(&look.tilesets, &folder)?,
         layers: look.layers.iter().map(LayerSpecFile::of).collect(),

@@ -8,6 +8,7 @@ mod entity;
 mod field;
 mod image;
 mod kind;
+mod lattice;
 mod layer;
 mod layer_spec;
 mod level;
@@ -39,7 +40,7 @@ mod wang;
 mod word;
 
 pub use kind::builtin_kinds;
-pub use look::{default_look, is_rule_set, load_look, write_look};
+pub use look::{default_look, is_rule_set, load_look, look_for_grid, write_look};
 pub use preset::{Preset, catalogue_of, default_preset, is_preset, load_preset, write_preset};
 pub use project::{parse_project, read_project, write_project};
 pub use run::{RUN_EXTENSION, read_run, write_run};

@@ -18,6 +18,9 @@ use crate::project::{EntityKind, Stamp};
 pub struct StampFile {
     pub name: String,
     size: [i32; 2],
+    /// On a staggered or hexagonal grid, the first row or column is a shifted one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    starts_shifted: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     terrains: Vec<PartFile<String>>,
     /// Tiles with no layer go on the selected one.
@@ -54,6 +57,7 @@ impl StampFile {
         Self {
             name: stamp.name.clone(),
             size: stamp.size.into(),
+            starts_shifted: stamp.starts_shifted,
             terrains,
             tiles,
             entities: entities_file(&stamp.entities, kinds),
@@ -76,6 +80,7 @@ impl StampFile {
         Ok(Stamp {
             name: self.name,
             size,
+            starts_shifted: self.starts_shifted,
             terrains,
             tiles,
             entities: entities_model(self.entities, reader)?,

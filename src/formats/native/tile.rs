@@ -10,6 +10,9 @@ use crate::tileset::{Flips, Tile};
 const FLIP_LETTERS: [(char, Flips); 3] =
     [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
 
+/// It stands once for each sixth of a turn.
+const SIXTH_LETTER: char = 'r';
+
 pub fn tile_text(tile: Tile) -> String {
     format!("{}:{}", tile.tileset, place_text(tile))
 }
@@ -25,6 +28,7 @@ pub fn place_text(tile: Tile) -> String {
             text.push(letter);
         }
     }
+    text.extend(std::iter::repeat_n(SIXTH_LETTER, tile.flips.sixths().into()));
     text
 }
 
@@ -85,9 +89,11 @@ fn parse_index(text: &str) -> Option<u16> {
 
 fn parse_flips(letters: &str) -> Option<Flips> {
     let mut bits = 0;
-    for letter in letters.chars() {
+    let mirrors = letters.trim_end_matches(SIXTH_LETTER);
+    let sixths = (letters.len() - mirrors.len()) % 6;
+    for letter in mirrors.chars() {
         let (_, flip) = FLIP_LETTERS.iter().find(|(known, _)| *known == letter)?;
         bits |= flip.bits();
     }
-    Some(Flips::from_bits(bits))
+    Some(Flips::from_bits(bits).then(Flips::NONE.with_sixths(sixths as u8)))
 }

@@ -54,6 +54,7 @@ impl Named for FillMode {
 
 impl Named for Alignment {
     const NAMES: &[(Self, &str)] = &[
+        (Self::Unspecified, "unspecified"),
         (Self::TopLeft, "topleft"),
         (Self::Top, "top"),
         (Self::TopRight, "topright"),

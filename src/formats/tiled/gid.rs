@@ -1,10 +1,13 @@
 //! Global tile ids. The low bits number a tile through all of a map's tilesets, and the high bits hold its flips.
 
+use crate::grid::Lattice;
 use crate::tileset::Flips;
 
 const FLIP_BITS: [(Flips, u32); 3] =
     [(Flips::HORIZONTAL, 1 << 31), (Flips::VERTICAL, 1 << 30), (Flips::DIAGONAL, 1 << 29)];
 
+const SIXTH_BIT: u32 = 1 << 29;
+const THIRD_BIT: u32 = 1 << 28;
 /// The mask has a fourth bit, which turns hexagons and can be left over in any map.
 pub const FLIP_MASK: u32 = 0xf000_0000;
 
@@ -18,7 +21,15 @@ pub fn with_flips(mut gid: u32, flips: Flips) -> u32 {
             gid |= bit;
         }
     }
-    gid
+    gid | [0, SIXTH_BIT, THIRD_BIT][usize::from(flips.sixths())]
+}
+
+/// On a hexagonal map, the bit of the diagonal flip is a turn by 60°.
+pub fn flips_on(lattice: Lattice, gid: u32) -> Flips {
+    if !lattice.is_hexagonal() {
+        return flips_of(gid);
+    }
+    flips_of(gid).with_sixths(u8::from(gid & SIXTH_BIT != 0) + 2 * u8::from(gid & THIRD_BIT != 0))
 }
 
 pub fn flips_of(gid: u32) -> Flips {

@@ -4,6 +4,7 @@
 
 mod gid;
 mod handed_out;
+mod lattice;
 mod node;
 mod notes;
 mod numbering;
@@ -24,6 +25,7 @@ mod wang;
 mod world;
 mod write;
 
+pub use lattice::ObjectSpace;
 pub use notes::{map_origin, stated_name};
 pub use object_templates::{ObjectTemplate, detached, making_template, new_template_file};
 pub use read::{import, read_example};
@@ -31,6 +33,6 @@ pub use schema::{PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_co
 pub use source::{Root, Source};
 pub use text_object::{HORIZONTAL_ALIGNMENTS, TextObject, VERTICAL_ALIGNMENTS};
 pub use tile_shapes::foreign_shapes;
-pub use view::{make_point, object_anchor, object_name, order_by_position, set_object_name};
+pub use view::{make_point, moved_object, object_anchor, object_name, order_by_position, set_object_name};
 pub use wang::{add_wang_set, marked_tile, remove_wang_set};
 pub use write::{Syntax, columns_of, keeps_placeholder, tile_layers, write};

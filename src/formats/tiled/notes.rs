@@ -9,7 +9,7 @@ use super::node::Node;
 use super::schema::{NOTES, was_infinite};
 use crate::foreign::Foreign;
 use crate::formats::shared::{members_of, name_hash};
-use crate::grid::{Cell, CellSize, Pixel, PixelSize};
+use crate::grid::{Cell, MAX_SIDE, Pixel, PixelOffset, PixelSize, Projection, Rect, Size};
 use crate::project::{Entity, Layer, Level};
 use crate::tileset::{ImageSource, Tileset};
 
@@ -81,9 +81,37 @@ fn cut_of(tileset: &Tileset) -> Value {
     name_hash(&json!([images, grid, tileset.offset.to_array()]).to_string()).into()
 }
 
-/// Notes the cell size by which an infinite map's position was counted. Changing the size does not move the level.
-pub fn put_cell_size(map: &mut Node, size: PixelSize) {
-    put(map, "cell", json!(size.to_array()));
+/// Notes the measures by which an infinite map's position was counted. Changing them does not move the level.
+pub fn put_projection(map: &mut Node, projection: Projection) {
+    put(map, "cell", json!(projection.cell_size.to_array()));
+    if !projection.lattice.is_orthogonal() {
+        put(map, "rows", json!(projection.size.height));
+        put(map, "starts_shifted", json!(projection.lattice.shifts(Cell::ZERO)));
+    }
+}
+
+fn opened_projection(level: &Level) -> Projection {
+    let rows = get(&level.foreign, "rows").and_then(Value::as_i64).unwrap_or(0);
+    let starts_shifted = get(&level.foreign, "starts_shifted").is_some_and(|noted| *noted == true);
+    Projection {
+        lattice: level.lattice.starting_shifted(starts_shifted),
+        cell_size: opened_cell_size(level),
+        size: Size::square(rows.clamp(0, MAX_SIDE.into()) as i32),
+    }
+}
+
+/// The pixel of its map at which a level's own start. It is zero unless the map is infinite.
+pub fn map_corner(level: &Level) -> PixelOffset {
+    if !was_infinite(level) {
+        return PixelOffset::zero();
+    }
+    let origin = map_origin(level);
+    let map = Projection {
+        lattice: level.lattice.seen_from(-origin),
+        cell_size: level.cell_size,
+        ..opened_projection(level)
+    };
+    map.corner_of_part(Rect::at(origin, level.size))
 }
 
 fn opened_cell_size(level: &Level) -> PixelSize {
@@ -120,13 +148,15 @@ pub fn map_origin(level: &Level) -> Cell {
     if !was_infinite(level) {
         return Cell::ZERO;
     }
+    let map = opened_projection(level);
     let Some(Ok(opened)) = get(&level.foreign, "placement").map(Placement::deserialize) else {
-        return opened_cell_size(level).cell_at(level.position);
+        return map.first_cell_of(level.projection(), level.position.to_vector());
     };
     let origin = Cell::from(opened.origin);
     // A level that kept its size was moved as a whole. Growing or cropping it moves only its corner.
     if opened.size == [level.size.width, level.size.height] {
         return origin;
     }
-    origin + opened_cell_size(level).cell_at(level.position - Pixel::from(opened.position).to_vector())
+    let place = Pixel::from(opened.position) - map.corner_of_part(Rect::at(origin, opened.size.into()));
+    map.first_cell_of(level.projection(), level.position - place)
 }

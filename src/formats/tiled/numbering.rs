@@ -83,8 +83,8 @@ impl GlobalIds {
         let listed =
             self.entries.iter().filter_map(|entry| entry.first_gid.checked_add(entry.numbering?.id(tile)?));
         let unknown = (tile.tileset == UNKNOWN_TILESET).then(|| tile.picture_number());
-        let mut gids = listed.chain(unknown).map(|id| gid::with_flips(id, tile.flips));
-        gids.find(|&gid| self.tile(gid) == Some(tile))
+        let id = listed.chain(unknown).find(|&id| self.tile(id) == Some(tile.unflipped()))?;
+        Some(gid::with_flips(id, tile.flips))
     }
 
     /// The entry with the highest first id that is not above `id`. Of two alike, it is the later one.

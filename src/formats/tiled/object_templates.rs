@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::notes::{self, template_of};
 use super::schema::{Inheritance, MARKERS};
-use super::view::{is_from_tiled, object_anchor};
+use super::view::{is_from_tiled, moved_object, object_anchor};
 use crate::error::{Result, ensure, error};
 use crate::foreign::Foreign;
 use crate::formats::shared::{file_name_from, members_of};
@@ -132,7 +132,7 @@ pub fn making_template(project: &Project, level: &Level, entity: &Entity, file: 
     notes::put_template(&mut members, file);
     instance.foreign = Foreign::new(members);
     instance.sprite =
-        project.pose(entity, level.cell_size).sprite.map_or(EntitySprite::None, EntitySprite::Own);
+        project.pose(entity, level.projection()).sprite.map_or(EntitySprite::None, EntitySprite::Own);
 
     let mut stamps = project.stamps.clone();
     let name = unused(file_name, |name| stamps.iter().any(|stamp| stamp.name == name));
@@ -192,8 +192,7 @@ fn following(project: &Project, level: &Level, instance: &Entity, old: &Entity, 
     }
     followed.foreign = Foreign::new(members);
     let shift = object_anchor(project, level, instance) - object_anchor(project, level, &followed);
-    followed.position += level.cell_size.to_cells(shift.to_point()).to_vector();
-    followed
+    moved_object(level, &followed, shift)
 }
 
 fn follow<T: Clone + PartialEq>(own: &T, old: &T, new: &T) -> T {

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::lattice::ObjectSpace;
 use crate::foreign::Foreign;
 use crate::formats::shared::members_of;
-use crate::grid::{CellSize, Extent, PixelPoint, PixelVector, rotated};
+use crate::grid::{Extent, Outline, PixelPoint, PixelUnit, PixelVector, rotated};
 use crate::project::{DrawOrder, Entity, Level, Project};
 
 pub fn object_name(entity: &Entity) -> &str {
@@ -35,22 +36,32 @@ pub fn make_point(entity: &mut Entity) {
     entity.size = Extent::zero();
 }
 
-/// The point that is an object's x and y, in the level's own pixels. Tiled turns the object about it.
+/// An object's x and y. Tiled turns the object about that point.
 pub fn object_anchor(project: &Project, level: &Level, entity: &Entity) -> PixelPoint {
-    let corner = level.cell_size.to_pixels(entity.position);
+    let space = ObjectSpace(level);
     let Some(tile) = entity.sprite.own() else {
-        return corner + rotated(origin_of_points(level, entity).unwrap_or_default(), entity.rotation);
+        let shape = space.shape_of(&entity.outline());
+        return shape.position
+            + rotated(origin_of_points(&shape, entity).unwrap_or_default(), entity.rotation);
     };
-    let size = level.cell_size.extent_to_pixels(entity.size);
-    let [across, down] =
-        project.tileset(tile.tileset).map(|tileset| tileset.alignment).unwrap_or_default().fractions();
-    let bottom_left = corner + PixelVector::new(0.0, size.height);
-    bottom_left + rotated(PixelVector::new(across * size.width, (down - 1.0) * size.height), entity.rotation)
+    let Outline { position, size, .. } = space.footing(true).shown(&entity.outline());
+    let alignment = project.tileset(tile.tileset).map(|tileset| tileset.alignment).unwrap_or_default();
+    let [across, down] = alignment.fractions(level.lattice);
+    let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+    space.position_of(position + PixelVector::new(0.0, size.height) + rotated(from_foot, entity.rotation))
+}
+
+/// The entity moved so that its object's x and y grow by `shift`.
+pub fn moved_object(level: &Level, entity: &Entity, shift: PixelVector) -> Entity {
+    let space = ObjectSpace(level);
+    let footing = space.footing(entity.sprite.own().is_some());
+    let way = space.pixel_at(shift.to_point()) - space.pixel_at(PixelPoint::zero());
+    Entity { position: footing.moved(entity.position, entity.size, way), ..entity.clone() }
 }
 
 /// How far from its corner the points of a polygon or a polyline count from.
-fn origin_of_points(level: &Level, entity: &Entity) -> Option<PixelVector> {
-    let first = level.cell_size.to_pixels(entity.shape.points().first()?.to_point());
+fn origin_of_points(shape: &Outline<PixelUnit>, entity: &Entity) -> Option<PixelVector> {
+    let first = shape.shape.points().first()?.to_point();
     let members = members_of(&entity.foreign)?;
     let stated = members.get("polygon").or(members.get("polyline"))?.get(0)?;
     let coordinate = |key| stated.get(key).and_then(Value::as_f64);

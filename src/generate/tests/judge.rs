@@ -17,8 +17,17 @@ pub struct Verdict {
 /// A column and a row.
 type Place = (usize, usize);
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cells {
+    /// Diamonds have the same neighbours.
+    Squares,
+    /// Pointy ones, with the odd rows shifted to the right.
+    Hexagons,
+}
+
 struct Map<'a> {
     rows: Vec<&'a [u8]>,
+    cells: Cells,
 }
 
 impl Map<'_> {
@@ -39,7 +48,12 @@ impl Map<'_> {
         let mut seen = HashSet::from([from]);
         let mut pending = vec![from];
         while let Some((x, y)) = pending.pop() {
-            for next in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
+            let mut neighbours = vec![(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+            if self.cells == Cells::Hexagons {
+                let beside = if y % 2 == 1 { x + 1 } else { x - 1 };
+                neighbours.extend([(beside, y - 1), (beside, y + 1)]);
+            }
+            for next in neighbours {
                 if is_passable(self.at(next)) && seen.insert(next) {
                     pending.push(next);
                 }
@@ -83,7 +97,11 @@ fn count_doorways(doors: &[Place]) -> usize {
 }
 
 pub fn judge(text: &str) -> Result<Verdict, &'static str> {
-    let map = Map { rows: text.lines().map(str::as_bytes).collect() };
+    judge_as(text, Cells::Squares)
+}
+
+pub fn judge_as(text: &str, cells: Cells) -> Result<Verdict, &'static str> {
+    let map = Map { rows: text.lines().map(str::as_bytes).collect(), cells };
     if map.find(|symbol| symbol != b'#').into_iter().any(|place| map.is_in_margin(place)) {
         return Err("ground is too near the edge");
     }

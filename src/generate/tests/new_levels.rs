@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use rayon::prelude::*;
 
-use super::judge::{Verdict, judge};
+use super::judge::{Cells, Verdict, judge, judge_as};
 use super::{GENERATOR_NAMES, catalogue, default_level, project_of, reachability_of, recipe, text_of};
 use crate::dungeon::kinds;
 use crate::generate::algorithms::GENERATORS;
@@ -19,7 +19,7 @@ use crate::{assets, hash};
 
 /// `WARREN_SEEDS=50000` runs the whole guarantee.
 #[test]
-fn every_level_of_every_preset_can_be_finished() {
+fn every_level_of_every_preset_can_be_finished_on_every_grid() {
     let seeds = std::env::var("WARREN_SEEDS").map_or(250, |seeds| seeds.parse().unwrap());
     let catalogue = catalogue();
     for &(name, _) in assets::GENERATORS {
@@ -32,10 +32,11 @@ fn assert_can_be_finished(name: &str, seed: u64, catalogue: &Catalogue) {
     let generated = generate(&recipe(name, seed, &[]), catalogue)
         .unwrap_or_else(|error| panic!("{name} {seed}: {error}"));
     let text = text_of(&project_of(&generated));
-    let Verdict { keys_needed, shortcuts } =
-        judge(&text).unwrap_or_else(|fault| panic!("{name} {seed}: {fault}\n{text}"));
+    let [Verdict { keys_needed, shortcuts }, on_hexagons] = [Cells::Squares, Cells::Hexagons].map(|cells| {
+        judge_as(&text, cells).unwrap_or_else(|fault| panic!("{name} {seed} on {cells:?}: {fault}\n{text}"))
+    });
     if name == "keys" {
-        assert_eq!(keys_needed, 3, "seed {seed}\n{text}");
+        assert_eq!([keys_needed, on_hexagons.keys_needed], [3, 3], "seed {seed}\n{text}");
         assert!(shortcuts > 0, "seed {seed} has no shortcut\n{text}");
         assert!(generated.plan.loops() > shortcuts, "seed {seed} has no loop\n{text}");
         assert!(generated.plan.dead_ends() > 1, "seed {seed} has no side room\n{text}");

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::error::{Result, ensure};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Lattice};
 use crate::project::TiledLevel;
 use crate::rules::{Gates, Rule, RuleList, RuleSet, Source, TerrainCode, Test, Value};
 use crate::tileset::Tile;
@@ -21,6 +21,7 @@ type Clue = BTreeMap<Cell, Vec<u16>>;
 
 struct Candidates<'a> {
     rules: &'a RuleSet,
+    lattice: Lattice,
     source: Source,
     /// No terrain comes first.
     codes: Vec<TerrainCode>,
@@ -33,6 +34,7 @@ pub fn terrain_from_tiles(tiles: &TiledLevel, name: &str) -> Result<Grid<Terrain
     let own = rules.terrains.iter().filter(|terrain| terrain.layer == name).map(|terrain| terrain.code);
     let candidates = Candidates {
         rules,
+        lattice: level.lattice,
         source: Source::Terrain(name.into()),
         codes: [0].into_iter().chain(own).collect(),
     };
@@ -48,8 +50,8 @@ pub fn terrain_from_tiles(tiles: &TiledLevel, name: &str) -> Result<Grid<Terrain
         let clue_of_mark: Vec<_> = layer.marks.iter().map(|mark| clues.get(&mark.tile(rules)?)).collect();
         for (cell, mark) in layer.cells.filled() {
             let Some(clue) = clue_of_mark[usize::from(mark)] else { continue };
-            for (&offset, added) in clue.iter().filter(|&(&offset, _)| area.contains(cell + offset)) {
-                let at = cell + offset;
+            let clued = clue.iter().map(|(&steps, added)| (level.lattice.step(cell, steps), added));
+            for (at, added) in clued.filter(|&(at, _)| area.contains(at)) {
                 let first = (at.y * area.size().width + at.x) as usize * count;
                 for (total, &cost) in costs[first..].iter_mut().zip(added) {
                     *total = total.saturating_add(cost);
@@ -91,11 +93,11 @@ impl<'a> Candidates<'a> {
         from_anchor: &Clue,
         by_layer: &mut BTreeMap<&'a str, HashMap<Tile, Clue>>,
     ) {
-        for flips in rule.symmetry.orientations() {
+        for flips in rule.symmetry.orientations(self.lattice) {
             for output in &rule.outputs {
                 let from_tile: Clue = from_anchor
                     .iter()
-                    .map(|(&at, costs)| (flips.turn(at - output.at), costs.clone()))
+                    .map(|(&at, costs)| (flips.turn_steps(self.lattice, at - output.at), costs.clone()))
                     .collect();
                 let clues = by_layer.entry(&output.layer).or_default();
                 for tile in

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::patterns::Patterns;
 use super::solver::{Ground, Spot, solve, spot_of};
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
 use crate::hash;
 use crate::id::{LayerId, TilesetId};
 use crate::project::{LevelEdit, Project};
@@ -89,8 +89,15 @@ impl WangBrush {
     }
 
     /// The number of the colour on a cell: at its top-left corner in a corner set, and else on most of its sides.
-    pub fn colour_at(&self, tile_at: &dyn Fn(Cell) -> Option<Tile>, area: Rect, cell: Cell) -> Option<u8> {
-        let ground = Ground { patterns: &self.patterns, tile_at, area };
+    pub fn colour_at(
+        &self,
+        tile_at: &dyn Fn(Cell) -> Option<Tile>,
+        area: Rect,
+        lattice: Lattice,
+        cell: Cell,
+    ) -> Option<u8> {
+        let ground = Ground { patterns: &self.patterns, tile_at, area, lattice };
+        let cell = ground.steps_to(cell);
         if self.marks_only_corners() {
             return Some(ground.colour_at(cell, TOP_LEFT)).filter(|&colour| colour != 0);
         }
@@ -104,18 +111,20 @@ impl WangBrush {
         &self,
         tile_at: &dyn Fn(Cell) -> Option<Tile>,
         area: Rect,
+        lattice: Lattice,
         cells: &[Cell],
         tip: WangTip,
         seed: u64,
     ) -> Vec<(Cell, Option<Tile>)> {
-        let ground = Ground { patterns: &self.patterns, tile_at, area };
+        let ground = Ground { patterns: &self.patterns, tile_at, area, lattice };
+        let cells: Vec<_> = cells.iter().map(|&cell| ground.steps_to(cell)).collect();
         let mut changes = Vec::new();
-        for (cell, id) in solve(ground, &self.spots(ground, cells, tip), self.colour, hash::combine(seed, 1))
+        for (cell, id) in solve(ground, &self.spots(ground, &cells, tip), self.colour, hash::combine(seed, 1))
         {
             let tile = self.patterns.pick_tile(id, hash::roll(hash::combine(seed, 0), cell.x, cell.y));
             // Taking terrain away does not erase the tiles of other sets.
             if tile.is_some() || ground.id_at(cell).is_some() {
-                changes.push((cell, tile));
+                changes.push((ground.cell_of(cell), tile));
             }
         }
         changes
@@ -140,7 +149,7 @@ impl WangBrush {
         let draws_path = self.draws_paths(tip) && self.colour != 0;
         let all_sides = if draws_path { &EDGES[..] } else { &self.patterns.sides };
         let mut spots = Vec::new();
-        for &cell in cells.iter().filter(|&&cell| ground.area.contains(cell)) {
+        for &cell in cells.iter().filter(|&&cell| ground.contains(cell)) {
             let mut sides = all_sides.to_vec();
             if draws_path {
                 sides.retain(|&side| continues_path(cell + Cell::from(WANG_SIDES[side])));

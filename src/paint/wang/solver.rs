@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::patterns::Patterns;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
 use crate::hash;
 use crate::tileset::{NO_COLOURS, Tile, WANG_SIDES, WangId};
 
@@ -32,21 +32,39 @@ fn cells_at(spot: Spot) -> impl Iterator<Item = Cell> {
     Rect::spanning(first, last).cells()
 }
 
-/// The tiles of a layer, as colours.
+/// The tiles of a layer, as colours. Its cells are counted in steps from the layer's first. As in Tiled, a hexagon
+/// joins only the four neighbours that a diamond would have.
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
     pub patterns: &'a Patterns,
     pub tile_at: &'a dyn Fn(Cell) -> Option<Tile>,
     pub area: Rect,
+    pub lattice: Lattice,
 }
 
 impl Ground<'_> {
+    pub fn steps_to(&self, cell: Cell) -> Cell {
+        self.lattice.steps_between(Cell::ZERO, cell)
+    }
+
+    pub fn cell_of(&self, steps: Cell) -> Cell {
+        self.lattice.step(Cell::ZERO, steps)
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.area.contains(self.cell_of(cell))
+    }
+
+    fn tile(&self, cell: Cell) -> Option<Tile> {
+        (self.tile_at)(self.cell_of(cell))
+    }
+
     /// A cell's colours, if its tile is one of the set's.
     pub fn id_at(&self, cell: Cell) -> Option<WangId> {
-        if !self.area.contains(cell) {
+        if !self.contains(cell) {
             return None;
         }
-        self.patterns.id_of((self.tile_at)(cell)?)
+        self.patterns.id_of(self.tile(cell)?)
     }
 
     /// The colour on one side of a cell: its own tile's, or else that of a neighbour that shares the side.
@@ -85,7 +103,7 @@ struct Solver<'a> {
 /// The new colours of each cell that changes when `spots` get `colour`.
 pub fn solve(ground: Ground, spots: &[Spot], colour: u8, seed: u64) -> BTreeMap<Cell, WangId> {
     let mut touched: Vec<_> =
-        spots.iter().flat_map(|&spot| cells_at(spot)).filter(|&cell| ground.area.contains(cell)).collect();
+        spots.iter().flat_map(|&spot| cells_at(spot)).filter(|&cell| ground.contains(cell)).collect();
     touched.sort_unstable();
     touched.dedup();
     let mut solver = Solver {
@@ -141,8 +159,8 @@ impl Solver<'_> {
         if self.ground.patterns.distance(old, new).is_none() {
             return;
         }
-        for cell in cells_at(spot).filter(|&cell| cell != from && self.ground.area.contains(cell)) {
-            let is_empty = (self.ground.tile_at)(cell).is_none();
+        for cell in cells_at(spot).filter(|&cell| cell != from && self.ground.contains(cell)) {
+            let is_empty = self.ground.tile(cell).is_none();
             if is_empty || self.solved.contains_key(&cell) || self.ground.id_at(cell).is_some() {
                 self.queue.push_back((cell, reach));
             }

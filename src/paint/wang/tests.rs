@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::grid::{Cell, PixelSize, Rect, Size};
+use crate::grid::{Cell, Lattice, PixelSize, Rect, Size};
 use crate::id::TilesetId;
 use crate::project::{Level, Project};
 use crate::testing::seeded;
@@ -92,8 +92,14 @@ impl Layer {
 
     /// Returns how many cells changed.
     fn paint(&mut self, colour: u8, cells: &[Cell], tip: WangTip) -> usize {
-        let changes =
-            self.brush(colour).paint(&|cell| self.tiles.get(&cell).copied(), self.area, cells, tip, 7);
+        let changes = self.brush(colour).paint(
+            &|cell| self.tiles.get(&cell).copied(),
+            self.area,
+            Lattice::Orthogonal,
+            cells,
+            tip,
+            7,
+        );
         for &(cell, tile) in &changes {
             match tile {
                 Some(tile) => self.tiles.insert(cell, tile),
@@ -104,7 +110,12 @@ impl Layer {
     }
 
     fn colour_at(&self, x: i32, y: i32) -> Option<u8> {
-        self.brush(0).colour_at(&|cell| self.tiles.get(&cell).copied(), self.area, Cell::new(x, y))
+        self.brush(0).colour_at(
+            &|cell| self.tiles.get(&cell).copied(),
+            self.area,
+            Lattice::Orthogonal,
+            Cell::new(x, y),
+        )
     }
 
     fn id_at(&self, x: i32, y: i32) -> WangId {

@@ -44,6 +44,8 @@ impl<'a> Map<'a> {
             new_keys: HashSet::new(),
             dangers: HashSet::new(),
         };
+        let projection = game.collision().projection();
+        let lattice = projection.lattice;
         let mut entities =
             game.world
                 .query::<(&Blueprint, Option<&Door>, Option<&Exit>, Option<&Hurts>, Option<&Velocity>)>();
@@ -54,7 +56,11 @@ impl<'a> Map<'a> {
                     map.doors.entry(cell).or_default().push(entity.lock().into());
                 } else if blueprint.blocks {
                     map.props.insert(cell);
-                } else if !blueprint.touches(entity.centre(), cell.centre(), ON_CELL_MARGIN) {
+                } else if !blueprint.touches(
+                    projection.to_ground(entity.centre()),
+                    lattice.ground_centre(cell),
+                    ON_CELL_MARGIN,
+                ) {
                     continue;
                 }
                 if let Some(exit) = exit {
@@ -70,7 +76,7 @@ impl<'a> Map<'a> {
         }
         for (blueprint, position) in &mut game.world.query::<(&Blueprint, &Position)>().with::<&Key>() {
             if !game.carried().keys.contains(blueprint.entity.lock()) {
-                map.new_keys.insert(Cell::under(position.now));
+                map.new_keys.insert(lattice.cell_on_ground(position.now));
             }
         }
         map
@@ -103,7 +109,12 @@ impl<'a> Map<'a> {
     /// The cells that a path from `start` can go on to, each with its cost.
     fn steps_from(&self, cell: Cell, start: Cell) -> impl Iterator<Item = (Cell, u32)> {
         let leaves_level = cell != start && self.exit_at(cell).is_some_and(|exit| exit.is_armed);
-        let open = cell.neighbours().into_iter().filter(move |&next| !leaves_level && self.is_open(next));
+        let open = self
+            .game
+            .collision()
+            .lattice()
+            .neighbours(cell)
+            .filter(move |&next| !leaves_level && self.is_open(next));
         open.map(|next| (next, if self.dangers.contains(&next) { DANGER_COST } else { 1 }))
     }
 
@@ -122,6 +133,10 @@ impl<'a> Map<'a> {
     }
 
     fn shut_door_beside(&self, cell: Cell) -> Option<Cell> {
-        cell.neighbours().into_iter().find(|&next| self.doors.contains_key(&next) && !self.is_open(next))
+        self.game
+            .collision()
+            .lattice()
+            .neighbours(cell)
+            .find(|&next| self.doors.contains_key(&next) && !self.is_open(next))
     }
 }

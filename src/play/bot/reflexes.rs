@@ -35,13 +35,13 @@ pub fn fight(game: &Game, position: Point) -> Option<Keys> {
         return Some(Keys::default());
     }
     // The key that turns the player also walks them into the foe, so the bot only taps it.
-    Some(Keys { space: true, ..press_towards(facing_along(way).vector()) })
+    Some(Keys { space: true, ..press_towards(facing_along(way, game).vector()) })
 }
 
 fn way_to_nearest_foe(game: &Game, from: Point) -> Option<Vector> {
     let can_hit = |foe: &Blueprint, centre: Point| {
         foe.touches(centre, from, SWING_REACH)
-            && swing_hits(game.collision(), from, facing_along(centre - from), foe, centre)
+            && swing_hits(game.collision(), from, facing_along(centre - from, game), foe, centre)
     };
     let mut foes = game.world.query::<(&Blueprint, &Position)>().with::<(&Health, &Hurts)>();
     foes.iter()
@@ -50,8 +50,9 @@ fn way_to_nearest_foe(game: &Game, from: Point) -> Option<Vector> {
         .min_by(|first, second| first.length().total_cmp(&second.length()))
 }
 
-/// The nearest of the four directions.
-fn facing_along(way: Vector) -> Cell {
+/// The nearest of the four directions on the screen.
+fn facing_along(on_ground: Vector, game: &Game) -> Cell {
+    let way = game.collision().lattice().screen_direction(on_ground);
     if way.x.abs() > way.y.abs() {
         Cell::new(way.x.signum() as i32, 0)
     } else {

@@ -38,11 +38,10 @@ pub fn animate(world: &mut World, resources: &mut Resources) {
         } else {
             Action::Idle
         };
+        let across = resources.collision.lattice().screen_direction(velocity).x;
         let facing = match walker {
             Some(walker) => walker.facing,
-            None if patrol.is_some() && velocity.x.abs() > SLOWEST_TURN => {
-                Cell::new(velocity.x.signum() as i32, 0)
-            }
+            None if patrol.is_some() && across.abs() > SLOWEST_TURN => Cell::new(across.signum() as i32, 0),
             None => animation.facing,
         };
         let has_changed = action != animation.action || facing != animation.facing;

@@ -27,7 +27,7 @@ const OTHERS_SAFE_TICKS: u32 = 14;
 
 /// Whether a swing hits a target whose centre is `at`. A swing does not go through walls.
 pub fn swing_hits(collision: &Collision, from: Point, facing: Cell, target: &Blueprint, at: Point) -> bool {
-    let blade = from + facing.vector() * SWING_REACH * BLADE_CENTRE;
+    let blade = from + collision.lattice().ground_direction(facing.vector()) * SWING_REACH * BLADE_CENTRE;
     target.touches(at, blade, SWING_REACH * BLADE_HALF) && sees(collision, from, at, f64::INFINITY)
 }
 

@@ -44,7 +44,9 @@ pub fn look(world: &mut World, resources: &mut Resources) {
         is_anyone_chasing |= chase.is_chasing();
     }
     if is_anyone_chasing && !resources.side_view {
-        resources.way_to_player.lead_to(&resources.collision, Cell::under(player));
+        resources
+            .way_to_player
+            .lead_to(&resources.collision, resources.collision.lattice().cell_on_ground(player));
     }
 }
 
@@ -79,6 +81,14 @@ struct Monster<'a> {
 }
 
 impl Monster<'_> {
+    fn cell(&self) -> Cell {
+        self.collision.lattice().cell_on_ground(self.centre)
+    }
+
+    fn centre_of(&self, cell: Cell) -> Point {
+        self.collision.lattice().ground_centre(cell)
+    }
+
     /// The velocity that leads to `goal`, and does not overshoot it.
     fn towards(&self, goal: Point, speed: f64) -> Vector {
         let way = goal - self.centre;
@@ -86,10 +96,14 @@ impl Monster<'_> {
     }
 
     fn chase(&self, resources: &Resources) -> Vector {
-        let Some(next) = resources.way_to_player.next(Cell::under(self.centre)) else {
+        let Some(next) = resources.way_to_player.next(self.cell()) else {
             return Vector::zero();
         };
-        let goal = if next == Cell::under(resources.player) { resources.player } else { next.centre() };
+        let goal = if next == self.collision.lattice().cell_on_ground(resources.player) {
+            resources.player
+        } else {
+            self.centre_of(next)
+        };
         self.towards(goal, self.patrol.speed)
     }
 
@@ -105,15 +119,17 @@ impl Monster<'_> {
             self.choose_path(roll, searches_left);
         }
         match self.patrol.path.last() {
-            Some(next) => self.towards(next.centre(), self.patrol.speed * STROLL),
+            Some(next) => self.towards(self.centre_of(*next), self.patrol.speed * STROLL),
             None => Vector::zero(),
         }
     }
 
     /// Drops the next cell of the path once it is reached. At the end of the path the monster rests.
     fn advance_on_path(&mut self, roll: u32) {
+        let lattice = self.collision.lattice();
         let patrol = &mut *self.patrol;
-        let reached = patrol.path.pop_if(|next| self.centre.distance_to(next.centre()) < ARRIVAL_RADIUS);
+        let reached =
+            patrol.path.pop_if(|next| self.centre.distance_to(lattice.ground_centre(*next)) < ARRIVAL_RADIUS);
         if reached.is_some() && patrol.path.is_empty() {
             patrol.rest = REST_TICKS + roll % REST_TICKS;
             patrol.next_stop += 1;
@@ -122,19 +138,20 @@ impl Monster<'_> {
 
     fn should_abandon_path(&self, roll: u32) -> bool {
         let Some(&next) = self.patrol.path.last() else { return false };
-        let is_pushed_off = (next - Cell::under(self.centre)).reach() > FARTHEST_FROM_PATH;
+        let is_pushed_off = (next - self.cell()).reach() > FARTHEST_FROM_PATH;
         let is_walled_in = self.collider.blocked.any() && self.collision.is_solid(next);
         is_pushed_off || is_walled_in || roll.is_multiple_of(REPLAN_TICKS)
     }
 
     /// With no route, a monster near its home takes a random step. Otherwise it heads for its next stop, or home.
     fn choose_path(&mut self, roll: u32, searches_left: &mut u32) {
+        let here = self.cell();
+        let lattice = self.collision.lattice();
         let patrol = &mut *self.patrol;
-        let here = Cell::under(self.centre);
         let home = patrol.home;
         let is_near_home = |cell: Cell| (cell - home).reach() <= WANDER_RANGE;
         if patrol.route.is_empty() && is_near_home(here) {
-            let next = here + Cell::STEPS[roll as usize % Cell::STEPS.len()];
+            let next = lattice.step(here, lattice.sides()[roll as usize % lattice.sides().len()]);
             if is_near_home(next) && !self.collision.is_solid(next) {
                 patrol.path.push(next);
             }

@@ -3,7 +3,7 @@
 use hecs::{Entity, World};
 
 use super::entities::pawn;
-use crate::grid::{Point, Rect, Vector};
+use crate::grid::{Lattice, Point, Rect, Vector};
 use crate::play::axis::{Axis, AxisFlags};
 use crate::play::components::{Ball, Collider, Position, Velocity, Walker};
 use crate::play::physics::sweep;
@@ -40,7 +40,7 @@ pub fn travel(world: &mut World, resources: &mut Resources) {
         let is_player = Some(entity) == pawn;
         position.before = position.now;
         if is_player && resources.no_clip {
-            position.now = fly(position.now, *velocity, resources.area);
+            position.now = fly(position.now, *velocity, resources.area, resources.collision.lattice());
             collider.blocked = AxisFlags::default();
         } else {
             for axis in Axis::BOTH {
@@ -61,8 +61,11 @@ pub fn travel(world: &mut World, resources: &mut Resources) {
 }
 
 /// Moves through walls, but no further than the centres of the level's outermost cells.
-fn fly(from: Point, velocity: Vector, level: Rect) -> Point {
+fn fly(from: Point, velocity: Vector, level: Rect, lattice: Lattice) -> Point {
     let to = from + velocity * NO_CLIP_SPEEDUP;
+    if lattice.stagger().is_some() {
+        return if level.contains(lattice.cell_on_ground(to)) { to } else { from };
+    }
     let end = level.max.point();
     Point::new(to.x.clamp(0.5, end.x - 0.5), to.y.clamp(0.5, end.y - 0.5))
 }

@@ -39,7 +39,7 @@ pub fn steer(world: &mut World, resources: &mut Resources) {
     } else {
         let is_diagonal = direction.x != 0.0 && direction.y != 0.0;
         let speed = if is_diagonal { walker.speed * FRAC_1_SQRT_2 } else { walker.speed };
-        *velocity = direction * speed;
+        *velocity = resources.collision.lattice().ground_direction(direction) * speed;
         walker.facing = facing_from_above(walker, direction);
         direction != Vector::zero()
     };

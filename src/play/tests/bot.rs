@@ -10,9 +10,11 @@ use crate::dungeon::kinds;
 use crate::field::Field;
 use crate::formats::{self, native};
 use crate::generate::generate;
+use crate::grid::Lattice;
 use crate::play::{Driver, Game, Keys, Outcome};
 use crate::project::{Recipe, TiledLevel};
-use crate::testing::{classic, look};
+use crate::rules::Look;
+use crate::testing::{classic, look, other_grids};
 
 const MAX_TICKS: u32 = 60_000;
 
@@ -36,11 +38,25 @@ fn why_the_bot_fails(tiled: &TiledLevel) -> Option<String> {
 
 #[test]
 fn the_bot_wins_two_hundred_seeds_of_each_preset() {
-    let look = look("classic");
+    assert_bot_wins(Lattice::Orthogonal, 200);
+}
+
+#[test]
+fn the_bot_wins_each_preset_on_every_grid() {
+    for lattice in other_grids() {
+        // The cells of a staggered grid have other neighbours than those that the generators join.
+        if !matches!(lattice, Lattice::Staggered(_)) {
+            assert_bot_wins(lattice, 12);
+        }
+    }
+}
+
+fn assert_bot_wins(lattice: Lattice, seeds: u64) {
+    let look = Look { lattice, ..look("classic") };
     for (name, _) in assets::GENERATORS {
         let preset = native::load_preset(Path::new(name)).unwrap();
         let catalogue = preset.catalogue().unwrap();
-        let losses: Vec<_> = (1..=200_u64)
+        let losses: Vec<_> = (1..=seeds)
             .into_par_iter()
             .filter_map(|seed| {
                 let generated = generate(&Recipe { seed, ..preset.recipe.clone() }, &catalogue).unwrap();
@@ -48,7 +64,7 @@ fn the_bot_wins_two_hundred_seeds_of_each_preset() {
                 Some((seed, why_the_bot_fails(&tiled)?))
             })
             .collect();
-        assert_eq!(losses, [], "{name}");
+        assert_eq!(losses, [], "{name} on {lattice:?}");
     }
 }
 

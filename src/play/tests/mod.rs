@@ -1,6 +1,7 @@
 //! Tests of the game, and the helpers that they share.
 
 mod bot;
+mod grids;
 mod lifecycle;
 mod live_and_replays;
 mod monsters;

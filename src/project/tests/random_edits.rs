@@ -11,7 +11,8 @@ use crate::dungeon::kinds;
 use crate::field::{Field, FieldDef, Fields, Reference, TileBlock};
 use crate::formats::text;
 use crate::grid::{
-    Cell, Extent, Outline, Pixel, PixelOffset, PixelPoint, PixelSize, Point, Rect, Shape, Size,
+    Cell, Extent, Lattice, Outline, Pixel, PixelOffset, PixelPoint, PixelSize, Point, Rect, Shape, Size,
+    StaggerAxis,
 };
 use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, RuleId, SlotId, TerrainId, TilesetId};
 use crate::paint::Surface;
@@ -195,6 +196,10 @@ impl Examples<'_> {
             Kind::SetFields => LevelEdit::SetFields(every_field(level.id, x)),
             Kind::SetOpenGround => LevelEdit::SetOpenGround(true),
             Kind::SetSideView => LevelEdit::SetSideView(true),
+            Kind::SetGrid => LevelEdit::SetGrid {
+                lattice: if x % 2 == 0 { Lattice::Isometric } else { Lattice::hexagons(StaggerAxis::X, 4) },
+                cell_size: level.cell_size,
+            },
             Kind::Resize => LevelEdit::Resize(Rect::at(Cell::new(x - 16, y - 11), Size::new(y + 9, x + 1))),
         }
     }

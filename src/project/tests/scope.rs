@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::reopened;
-use crate::grid::{Cell, PixelSize};
+use crate::grid::{Cell, Lattice, PixelSize};
 use crate::id::{RuleId, TilesetId};
 use crate::project::{Edit, Project, Scope, TiledLevel};
 use crate::rules::{LayerSpec, Look, Output, Role, Rule, RuleList, RuleSet, Source};
@@ -35,7 +35,14 @@ fn clashing_look(project: &Project) -> Look {
     };
     rules.lists.push(RuleList { rules: vec![Arc::new(rule)], ..RuleList::new("floor", Source::main()) });
     let layers = layers.iter().map(|&name| LayerSpec::new(name, Role::Replace)).collect();
-    Look { description: String::new(), cell_size, tilesets: vec![tileset], layers, rules }
+    Look {
+        description: String::new(),
+        lattice: Lattice::Orthogonal,
+        cell_size,
+        tilesets: vec![tileset],
+        layers,
+        rules,
+    }
 }
 
 fn with_added_rules(open: &TestProject, scope: Scope) -> Project {

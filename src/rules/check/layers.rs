@@ -2,6 +2,7 @@
 
 use super::list::{ListCheck, is_mostly_on};
 use super::neighbourhood::neighbourhoods;
+use crate::grid::Lattice;
 use crate::rules::{RuleList, RuleSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,9 +21,12 @@ struct CheckedList<'a> {
 
 impl RuleSet {
     /// One entry for each layer that rules write to, in the order of their names.
-    pub fn check(&self) -> Vec<LayerCheck> {
-        let lists: Vec<_> =
-            self.lists.iter().map(|list| CheckedList { list, check: self.check_list(list) }).collect();
+    pub fn check(&self, lattice: Lattice) -> Vec<LayerCheck> {
+        let lists: Vec<_> = self
+            .lists
+            .iter()
+            .map(|list| CheckedList { list, check: self.check_list(list, lattice) })
+            .collect();
         self.written_layers().into_iter().map(|layer| check_layer(layer, &lists)).collect()
     }
 }
@@ -55,5 +59,5 @@ fn count_uncovered(layer: &str, mut writers: Vec<&CheckedList>) -> usize {
         }
     }
     let is_gap = |&neighbourhood: &u16| writers.iter().all(|checked| checked.check.is_gap(neighbourhood));
-    neighbourhoods(is_mostly_on(centres)).filter(is_gap).count()
+    neighbourhoods(writers[0].check.lattice, is_mostly_on(centres)).filter(is_gap).count()
 }

@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::neighbourhood::{NEIGHBOURHOOD_COUNT, NeighbourhoodSet, States, has_centre_on, neighbourhoods};
 use super::requirements::{Domain, Requirements};
+use crate::grid::Lattice;
 use crate::rules::{Outside, Rule, RuleList, RuleSet};
 use crate::tileset::Flips;
 
@@ -23,6 +24,7 @@ pub struct Outcome {
 
 #[derive(Clone, Debug)]
 pub struct ListCheck {
+    pub lattice: Lattice,
     /// One for each neighbourhood.
     pub outcomes: Vec<Outcome>,
     /// The index of each enabled rule that can never fire, with the reason.
@@ -39,7 +41,7 @@ impl ListCheck {
 
     /// The neighbourhoods with this centre that no rule takes.
     pub fn gaps(&self, centre_is_on: bool) -> impl Iterator<Item = u16> {
-        neighbourhoods(centre_is_on).filter(|&neighbourhood| self.is_gap(neighbourhood))
+        neighbourhoods(self.lattice, centre_is_on).filter(|&neighbourhood| self.is_gap(neighbourhood))
     }
 
     pub(super) fn is_gap(&self, neighbourhood: u16) -> bool {
@@ -54,12 +56,13 @@ pub fn is_mostly_on(centres: impl IntoIterator<Item = States>) -> bool {
 }
 
 impl RuleSet {
-    pub fn check_list(&self, list: &RuleList) -> ListCheck {
+    pub fn check_list(&self, list: &RuleList, lattice: Lattice) -> ListCheck {
         let count = usize::from(NEIGHBOURHOOD_COUNT);
         let mut checker = ListChecker {
             list,
-            domain: Domain::of(self, list),
+            domain: Domain::of(self, list, lattice),
             check: ListCheck {
+                lattice,
                 outcomes: vec![Outcome::default(); count],
                 dead: BTreeMap::new(),
                 centres: Vec::new(),
@@ -103,7 +106,7 @@ impl<'a> ListChecker<'a> {
         let rule = &self.list.rules[index];
         let mut findings = Findings::default();
         if rule.enabled && rule.stray_bits() == 0 && rule.gates.chance > 0.0 {
-            for flips in rule.symmetry.orientations() {
+            for flips in rule.symmetry.orientations(self.domain.lattice) {
                 self.check_orientation(index, flips, &mut findings);
             }
         }

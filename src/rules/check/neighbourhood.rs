@@ -1,12 +1,15 @@
 //! Sets of 3×3 neighbourhoods.
 
+use crate::grid::Lattice;
 use crate::rules::Rule;
 
 pub const NEIGHBOURHOOD_COUNT: u16 = Rule::ALL_BITS + 1;
 
-/// The 256 neighbourhoods whose centre is on, or those whose centre is off.
-pub fn neighbourhoods(centre_is_on: bool) -> impl Iterator<Item = u16> {
-    (0..NEIGHBOURHOOD_COUNT).filter(move |&bits| has_centre_on(bits) == centre_is_on)
+/// The 256 neighbourhoods whose centre is on, or those whose centre is off. A hexagon has 64.
+pub fn neighbourhoods(lattice: Lattice, centre_is_on: bool) -> impl Iterator<Item = u16> {
+    let used_bits = Rule::bits_on(lattice);
+    (0..NEIGHBOURHOOD_COUNT)
+        .filter(move |&bits| has_centre_on(bits) == centre_is_on && bits & !used_bits == 0)
 }
 
 pub fn has_centre_on(neighbourhood: u16) -> bool {

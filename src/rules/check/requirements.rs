@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fixedbitset::FixedBitSet;
 
 use super::neighbourhood::{NeighbourhoodSet, States};
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Lattice, Rect};
 use crate::id::TilesetId;
 use crate::rules::{Mark, Rule, RuleList, RuleSet, Source, Value};
 use crate::tileset::{Flips, Tile};
@@ -47,14 +47,16 @@ impl<'a> Requirements<'a> {
 pub struct Domain<'a> {
     rules: &'a RuleSet,
     list: &'a RuleList,
+    pub lattice: Lattice,
     marks: Vec<Mark>,
     /// The contents of the list's own source that set a bit of a neighbourhood.
     on: FixedBitSet,
 }
 
 impl<'a> Domain<'a> {
-    pub fn of(rules: &'a RuleSet, list: &'a RuleList) -> Self {
-        let mut domain = Self { rules, list, marks: distinct_marks(rules, list), on: FixedBitSet::new() };
+    pub fn of(rules: &'a RuleSet, list: &'a RuleList, lattice: Lattice) -> Self {
+        let mut domain =
+            Self { rules, list, lattice, marks: distinct_marks(rules, list), on: FixedBitSet::new() };
         domain.on = domain.contents_among(&list.source, &list.on);
         domain
     }
@@ -81,7 +83,7 @@ impl<'a> Domain<'a> {
             if rule.matches & bit == 0 {
                 passing.toggle_range(..);
             }
-            requirements.add((&self.list.source, flips.turn(at)), passing);
+            requirements.add((&self.list.source, flips.turn_steps(self.lattice, at)), passing);
         }
         for test in &rule.tests {
             let source = test.source.as_ref().unwrap_or(&self.list.source);
@@ -89,7 +91,7 @@ impl<'a> Domain<'a> {
             if test.negated {
                 passing.toggle_range(..);
             }
-            requirements.add((source, flips.turn(test.at)), passing);
+            requirements.add((source, flips.turn_steps(self.lattice, test.at)), passing);
         }
         requirements
     }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::grid::{CHUNK, Cell, Rect, chunk_area, chunk_of};
+use crate::grid::{CHUNK, Cell, Parity, Rect, Stagger, StaggerAxis, chunk_area, chunk_of};
 use crate::rules::gates::Anchors;
 
 /// How many cells beyond a chunk can have an effect on its tiles.
-const HALO: i32 = 32;
+pub const HALO: i32 = 32;
 /// The width and height of a frame, in cells.
 pub const SIDE: usize = (CHUNK + 2 * HALO) as usize;
 
@@ -39,6 +39,17 @@ impl Frame {
     #[inline]
     pub fn cell(self, column: i32, row: usize) -> Cell {
         self.origin + Cell::new(column, row as i32)
+    }
+}
+
+/// The bits that a stagger shifts, in a frame's even rows and in its odd ones. A frame starts on an even cell.
+pub fn shifted_bits(stagger: Stagger) -> [Row; 2] {
+    const EVEN_COLUMNS: Row = Row::MAX / 3;
+    match (stagger.axis, stagger.index) {
+        (StaggerAxis::X, Parity::Even) => [EVEN_COLUMNS; 2],
+        (StaggerAxis::X, Parity::Odd) => [!EVEN_COLUMNS; 2],
+        (StaggerAxis::Y, Parity::Even) => [Row::MAX, 0],
+        (StaggerAxis::Y, Parity::Odd) => [0, Row::MAX],
     }
 }
 

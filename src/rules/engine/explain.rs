@@ -24,7 +24,7 @@ pub enum Verdict {
     /// The rule has match bits outside its mask.
     Impossible,
     GroupOff,
-    /// The first test that failed, in the orientation that came nearest. The test's offset is as on the map.
+    /// The first test that failed, in the orientation that came nearest. The test's steps are as on the map.
     Failed {
         test: Test,
         seen: Seen,
@@ -121,10 +121,12 @@ impl Tiler {
     /// The failed test nearest to the anchor, in the orientation with the fewest. `None` if one has none.
     fn nearest_failure(&self, list: &RuleList, rule: &Rule, anchor: Cell) -> Option<Verdict> {
         let mut pattern = rule.pattern(&list.on);
-        pattern.sort_by_key(|test| test.at.reach());
+        let lattice = self.tiling.input.lattice;
+        pattern.sort_by_key(|test| lattice.reach(test.at));
         let mut by_orientation = Vec::new();
-        for flips in rule.symmetry.orientations() {
-            let turned = pattern.iter().map(|test| Test { at: flips.turn(test.at), ..test.clone() });
+        for flips in rule.symmetry.orientations(lattice) {
+            let turned =
+                pattern.iter().map(|test| Test { at: flips.turn_steps(lattice, test.at), ..test.clone() });
             let failures: Vec<_> = turned.filter_map(|test| self.failure(list, rule, test, anchor)).collect();
             by_orientation.push(failures);
         }
@@ -134,7 +136,8 @@ impl Tiler {
     /// [`Verdict::Failed`], unless the test holds.
     fn failure(&self, list: &RuleList, rule: &Rule, test: Test, anchor: Cell) -> Option<Verdict> {
         let source = test.source.as_ref().unwrap_or(&list.source);
-        let seen = self.see_with(list.outside_for(rule), source, anchor + test.at);
+        let seen =
+            self.see_with(list.outside_for(rule), source, self.tiling.input.lattice.step(anchor, test.at));
         let holds = match &seen {
             Seen::Terrain(code) => self.rules().terrain_is(*code, &test.values) != test.negated,
             Seen::Mark(mark) => mark.is(&test.values, self.rules()) != test.negated,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::grid::{Cell, Grid, PixelSize, Rect, Size};
+use crate::grid::{Cell, Grid, Lattice, PixelSize, Rect, Size};
 use crate::rules::dice::Dice;
 use crate::rules::{
     BIOME_TERRAIN, ImportedTiles, LdtkDice, Outside, Role, Rule, RuleList, RuleSet, Source, TerrainCode,
@@ -42,6 +42,7 @@ impl Target {
 pub struct Input {
     pub rules: Arc<RuleSet>,
     pub seed: u64,
+    pub lattice: Lattice,
     pub size: Size,
     /// The groups that the level switches on or off, whatever their default.
     pub switches: BTreeMap<String, bool>,
@@ -75,6 +76,7 @@ impl Input {
             && self.targets.iter().zip(&other.targets).all(|(own, other)| own.has_shape_of(other));
         has_same_targets
             && self.seed == other.seed
+            && self.lattice == other.lattice
             && self.size == other.size
             && self.switches == other.switches
             && self.terrain_shapes().eq(other.terrain_shapes())

@@ -13,9 +13,10 @@ impl Input {
         }
         let tests = self.tests_of(list, rule);
         let matches = |flips: Flips| {
-            tests.iter().all(|test| self.may_hold(list, rule, test, anchor + flips.turn(test.at)))
+            let cell_of = |test: &Test| self.lattice.step(anchor, flips.turn_steps(self.lattice, test.at));
+            tests.iter().all(|test| self.may_hold(list, rule, test, cell_of(test)))
         };
-        rule.symmetry.orientations().into_iter().any(matches)
+        rule.symmetry.orientations(self.lattice).into_iter().any(matches)
             && rule.gates.shut_at(&self.dice(list, rule, Flips::NONE), anchor).is_none()
     }
 

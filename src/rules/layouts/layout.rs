@@ -2,6 +2,7 @@
 
 use super::scheme::Scheme;
 use crate::error::{Result, error};
+use crate::grid::{Lattice, StaggerAxis};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -28,6 +29,7 @@ const CORNER_TABLE: Arrangement = Arrangement::Table(
      0 8 34 128",
 );
 
+/// The layouts of squares.
 pub const LAYOUTS: &[Layout] = &[
     Layout {
         name: "blob-12x4",
@@ -123,12 +125,64 @@ pub const LAYOUTS: &[Layout] = &[
     },
 ];
 
+const ALL_HEXAGONS: Arrangement = Arrangement::Table(
+    "0 1 2 3 4 5 6 7
+     8 9 10 11 12 13 14 15
+     16 17 18 19 20 21 22 23
+     24 25 26 27 28 29 30 31
+     32 33 34 35 36 37 38 39
+     40 41 42 43 44 45 46 47
+     48 49 50 51 52 53 54 55
+     56 57 58 59 60 61 62 63",
+);
+const TURNING_HEXAGONS: Arrangement = Arrangement::Table(
+    "0 1 3 5 9 7 11
+     13 21 15 23 27 31 63",
+);
+
+const HEXAGON_LAYOUTS: &[Layout] = &[
+    Layout {
+        name: "pointy-8x8",
+        help: "64 hexagons, numbered by the sides that join: 1 for the upper right one, and so on clockwise",
+        scheme: Scheme::Hexagon(StaggerAxis::Y),
+        arrangement: ALL_HEXAGONS,
+    },
+    Layout {
+        name: "pointy-7x2",
+        help: "The 14 of those 64 hexagons that give all the others when they are turned",
+        scheme: Scheme::TurningHexagon(StaggerAxis::Y),
+        arrangement: TURNING_HEXAGONS,
+    },
+    Layout {
+        name: "flat-8x8",
+        help: "64 hexagons, numbered by the sides that join: 1 for the top one, and so on clockwise",
+        scheme: Scheme::Hexagon(StaggerAxis::X),
+        arrangement: ALL_HEXAGONS,
+    },
+    Layout {
+        name: "flat-7x2",
+        help: "The 14 of those 64 hexagons that give all the others when they are turned",
+        scheme: Scheme::TurningHexagon(StaggerAxis::X),
+        arrangement: TURNING_HEXAGONS,
+    },
+];
+
 impl Layout {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        LAYOUTS.iter().chain(HEXAGON_LAYOUTS)
+    }
+
+    /// Diamonds have the layouts of squares, with north at their upper right side.
+    pub fn suits(&self, lattice: Lattice) -> bool {
+        let can_be_assembled = lattice.is_orthogonal() || self.arrangement != Arrangement::Quarters;
+        self.scheme.hexagon_axis() == lattice.hexagon_axis() && can_be_assembled
+    }
+
     pub fn named(name: &str) -> Result<&'static Self> {
-        if let Some(layout) = LAYOUTS.iter().find(|layout| layout.name == name) {
+        if let Some(layout) = Self::all().find(|layout| layout.name == name) {
             return Ok(layout);
         }
-        let names: Vec<_> = LAYOUTS.iter().map(|layout| layout.name).collect();
+        let names: Vec<_> = Self::all().map(|layout| layout.name).collect();
         Err(error!("there is no layout \"{name}\"; there are: {}", names.join(", ")))
     }
 

@@ -50,7 +50,7 @@ impl SheetPlan {
 fn is_terrain(scheme: Scheme, shape: u8, at: Pixel, size: PixelSize) -> bool {
     let third = |distance: i32, length: i32| match scheme {
         Scheme::Corner | Scheme::Dual => 2 * usize::from(distance >= length / 2),
-        Scheme::Blob | Scheme::Edge => {
+        Scheme::Blob | Scheme::Edge | Scheme::Hexagon(_) | Scheme::TurningHexagon(_) => {
             usize::from(distance >= length / 4) + usize::from(distance >= length - length / 4)
         }
     };

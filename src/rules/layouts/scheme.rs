@@ -1,5 +1,6 @@
 //! A tile's shape is a number whose eight bits run clockwise from north, which is 1. A scheme says what they mean.
 
+use crate::grid::{Lattice, StaggerAxis};
 use crate::rules::Rule;
 
 /// The bits of a rule's mask.
@@ -32,9 +33,35 @@ pub enum Scheme {
     Corner,
     /// The corners that are terrain, on a grid shifted by half a cell.
     Dual,
+    /// The sides of a hexagon that join. Its shape has six bits, clockwise from the top.
+    Hexagon(StaggerAxis),
+    /// The same, with one tile for all the ways in which a shape can be turned.
+    TurningHexagon(StaggerAxis),
 }
 
 impl Scheme {
+    pub fn hexagon_axis(self) -> Option<StaggerAxis> {
+        match self {
+            Self::Hexagon(axis) | Self::TurningHexagon(axis) => Some(axis),
+            _ => None,
+        }
+    }
+
+    /// The name of the rule for a shape, such as `n ne e`.
+    pub fn name_of(self, shape: u8) -> String {
+        let names: &[&str] = match self.hexagon_axis() {
+            None => &COMPASS_NAMES,
+            Some(StaggerAxis::X) => &["n", "ne", "se", "s", "sw", "nw"],
+            Some(StaggerAxis::Y) => &["ne", "e", "se", "sw", "w", "nw"],
+        };
+        let joined: Vec<_> = directions(shape).map(|direction| names[direction]).collect();
+        match joined.len() {
+            0 => "alone".into(),
+            count if count == names.len() => "inside".into(),
+            _ => joined.join(" "),
+        }
+    }
+
     /// The mask and the match of the rule for a shape.
     pub fn pattern(self, shape: u8) -> (u16, u16) {
         let next_clockwise = shape.rotate_left(1);
@@ -44,6 +71,12 @@ impl Scheme {
                 // A corner matters only between two joined sides.
                 let corners = next_clockwise & next_anticlockwise & !SIDES;
                 (centre_and(SIDES | corners), centre_and(shape))
+            }
+            Self::Hexagon(axis) | Self::TurningHexagon(axis) => {
+                let sides = Lattice::hexagons(axis, 0).sides();
+                let bits_of =
+                    |shape| directions(shape).filter_map(|side| Rule::bit_of(*sides.get(side)?)).sum::<u16>();
+                (CENTRE | bits_of(u8::MAX), CENTRE | bits_of(shape))
             }
             Self::Edge => (centre_and(SIDES), centre_and(shape)),
             Self::Corner => {
@@ -55,15 +88,6 @@ impl Scheme {
                 (NORTH_WEST | NORTH | WEST | CENTRE, filled)
             }
         }
-    }
-}
-
-/// The name of the rule for a shape, such as `n ne e`.
-pub fn name_of(shape: u8) -> String {
-    match shape {
-        0 => "alone".into(),
-        u8::MAX => "inside".into(),
-        _ => directions(shape).map(|direction| COMPASS_NAMES[direction]).collect::<Vec<_>>().join(" "),
     }
 }
 

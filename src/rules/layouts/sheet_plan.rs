@@ -6,10 +6,11 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::layout::{Arrangement, Layout};
-use super::scheme::{Scheme, name_of};
+use super::scheme::Scheme;
 use crate::error::{Result, ensure, error};
-use crate::grid::{Cell, PixelSize, Rect, Size, pixels_in, size_text};
+use crate::grid::{Cell, Lattice, PixelOffset, PixelSize, Rect, Size, pixels_in, size_text};
 use crate::id::{RuleId, TilesetId};
+use crate::rules::model::Symmetry;
 use crate::rules::{LayerSpec, Look, Output, Role, Rule, RuleList, RuleSet, Source, Value};
 use crate::tileset::{Images, SheetLayout, Tile, Tileset, quarters, size_of};
 
@@ -30,6 +31,8 @@ pub struct SheetPlan {
     pub name: String,
     /// The terrain that the tiles are for.
     pub on: Vec<Value>,
+    /// The grid and its cell size. Without them, the cells are the size of a tile and the shape of the layout's.
+    pub grid: Option<(Lattice, PixelSize)>,
 }
 
 /// One tile of a layout.
@@ -50,6 +53,7 @@ impl SheetPlan {
             blank_first: false,
             name: "ground".into(),
             on: vec![Value::Walkable],
+            grid: None,
         }
     }
 
@@ -98,14 +102,28 @@ impl SheetPlan {
         };
         self.ensure_block_fits(sheet, image_size)?;
         let tileset = if self.is_assembled() { self.assembled_tileset(sheet)? } else { self.tileset.clone() };
+        let own_lattice =
+            self.layout.scheme.hexagon_axis().map(|axis| Lattice::usual_hexagons(axis, sheet.tile_size));
+        let (lattice, cell_size) = self.grid.unwrap_or((own_lattice.unwrap_or_default(), sheet.tile_size));
+        ensure!(
+            self.layout.suits(lattice),
+            "the layout {} is not one for this {lattice} grid",
+            self.layout.name
+        );
         let mut layer = LayerSpec::new(&self.name, Role::Replace);
         if self.layout.scheme == Scheme::Dual {
             layer.overhang = true;
-            layer.offset = -sheet.tile_size.to_vector() / 2;
+            let to_first_corner = if lattice.is_orthogonal() {
+                cell_size.to_vector()
+            } else {
+                PixelOffset::new(0, cell_size.height)
+            };
+            layer.offset = -to_first_corner / 2;
         }
         Ok(Look {
             description: self.layout.help.into(),
-            cell_size: sheet.tile_size,
+            lattice,
+            cell_size,
             layers: vec![layer],
             rules: self.rules(tileset.id),
             tilesets: vec![tileset],
@@ -171,8 +189,12 @@ impl SheetPlan {
             list.rules.push(Arc::new(Rule {
                 mask,
                 matches,
+                symmetry: Symmetry {
+                    rotate: matches!(self.layout.scheme, Scheme::TurningHexagon(_)),
+                    ..Symmetry::default()
+                },
                 outputs: vec![Output::new(&self.name, Cell::ZERO, slot)],
-                ..Rule::new(RuleId::named(&slot_name), name_of(shape))
+                ..Rule::new(RuleId::named(&slot_name), self.layout.scheme.name_of(shape))
             }));
         }
         rules.lists.push(list);

@@ -7,7 +7,7 @@ use super::labels::Labels;
 use super::layer_fit::LayerFit;
 use super::rule_writer::RuleWriter;
 use crate::error::{Result, ensure};
-use crate::grid::{Cell, Grid, PixelSize, Rect};
+use crate::grid::{Cell, Grid, Lattice, PixelSize, Rect};
 use crate::rules::{LayerSpec, Look, Role, RuleSet, TerrainCode};
 use crate::tileset::{Paint, Tileset};
 
@@ -21,6 +21,7 @@ pub struct Example {
     pub area: Rect,
     /// From the bottom layer to the top one. An entity layer only keeps its place in that order.
     pub layers: Vec<(LayerSpec, Grid<Paint>)>,
+    pub lattice: Lattice,
     pub cell_size: PixelSize,
     pub tilesets: Vec<Tileset>,
     /// The terrains of these rules give the codes their meaning, and their slots name the tiles.
@@ -49,8 +50,8 @@ pub fn learn(example: &Example) -> Result<LearnedRules> {
     let cells: Vec<_> = example.area.cells().collect();
     let layers = labelled_layers(example, &cells);
 
-    let walkability = Facts::of_walkability(&cells, &example.terrain, &example.known);
-    let terrains = Facts::of_terrains(&cells, &example.terrain, &example.known);
+    let walkability = Facts::of_walkability(&cells, example.lattice, &example.terrain, &example.known);
+    let terrains = Facts::of_terrains(&cells, example.lattice, &example.terrain, &example.known);
     let fits: Vec<_> =
         layers.par_iter().map(|(_, labels)| LayerFit::best(&walkability, &terrains, labels)).collect();
 
@@ -85,6 +86,7 @@ fn look_with(rules: RuleSet, example: &Example) -> Look {
     let is_used = |tileset: &&Tileset| rules.slots.tiles().any(|tile| tile.tileset == tileset.id);
     Look {
         description: "Learned from an example.".into(),
+        lattice: example.lattice,
         cell_size: example.cell_size,
         tilesets: example.tilesets.iter().filter(is_used).cloned().collect(),
         layers: example.layers.iter().map(|(spec, _)| spec.clone()).collect(),

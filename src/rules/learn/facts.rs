@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fixedbitset::{Block, FixedBitSet};
 
-use crate::grid::{Cell, Grid, Rect};
+use crate::grid::{Cell, Grid, Lattice};
 use crate::hash;
 use crate::rules::{RuleSet, TerrainCode, Value};
 
@@ -40,6 +40,7 @@ pub struct Literal {
 /// The fact that the terrain at an offset from a cell is `value`.
 pub struct Fact {
     pub at: Cell,
+    lattice: Lattice,
     pub value: Value,
     /// The cells of which it is true.
     pub cells: CellSet,
@@ -49,7 +50,7 @@ impl Fact {
     /// How unlikely it is that a designer meant this fact.
     pub fn cost(&self) -> f64 {
         let naming_cost = if self.value == Value::Walkable { 0.0 } else { NAMED_TERRAIN_COST };
-        1.0 + naming_cost + DISTANCE_COST * f64::from(self.at.x.pow(2) + self.at.y.pow(2))
+        1.0 + naming_cost + DISTANCE_COST * self.lattice.on_ground(self.at).square_length().round()
     }
 }
 
@@ -58,29 +59,46 @@ pub struct Facts(Vec<Fact>);
 
 impl Facts {
     /// Whether each cell of the window is walkable.
-    pub fn of_walkability(cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
-        Self::about(&[Value::Walkable], cells, terrain, rules)
+    pub fn of_walkability(
+        cells: &[Cell],
+        lattice: Lattice,
+        terrain: &Grid<TerrainCode>,
+        rules: &RuleSet,
+    ) -> Self {
+        Self::about(&[Value::Walkable], cells, lattice, terrain, rules)
     }
 
     /// Whether each cell of the window is walkable, and which terrain it is.
-    pub fn of_terrains(cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
+    pub fn of_terrains(
+        cells: &[Cell],
+        lattice: Lattice,
+        terrain: &Grid<TerrainCode>,
+        rules: &RuleSet,
+    ) -> Self {
         let codes: BTreeSet<_> = terrain.filled().map(|(_, code)| code).collect();
         let terrains = codes.into_iter().filter_map(|code| rules.terrain_coded(code));
         let mut values = vec![Value::Walkable];
         values.extend(terrains.map(|terrain| Value::Terrain(terrain.id)));
-        Self::about(&values, cells, terrain, rules)
+        Self::about(&values, cells, lattice, terrain, rules)
     }
 
-    fn about(values: &[Value], cells: &[Cell], terrain: &Grid<TerrainCode>, rules: &RuleSet) -> Self {
+    fn about(
+        values: &[Value],
+        cells: &[Cell],
+        lattice: Lattice,
+        terrain: &Grid<TerrainCode>,
+        rules: &RuleSet,
+    ) -> Self {
         let mut facts = Vec::new();
         for value in values {
             let codes = 0..=TerrainCode::MAX;
             let is_value: Vec<_> =
                 codes.map(|code| rules.terrain_is(code, std::slice::from_ref(value))).collect();
-            for at in Rect::of(Cell::ZERO).grown(WINDOW_REACH).cells() {
-                let cells =
-                    cells_where(cells.len(), |index| is_value[usize::from(terrain.get(cells[index] + at))]);
-                facts.push(Fact { at, value: value.clone(), cells });
+            for at in lattice.within(WINDOW_REACH) {
+                let cells = cells_where(cells.len(), |index| {
+                    is_value[usize::from(terrain.get(lattice.step(cells[index], at)))]
+                });
+                facts.push(Fact { at, lattice, value: value.clone(), cells });
             }
         }
         facts.sort_by(|first, second| first.cost().total_cmp(&second.cost()));
@@ -92,7 +110,7 @@ impl Facts {
         let mut facts = Vec::new();
         for fact in &self.0 {
             let cells = cells_where(cells.len(), |index| fact.cells.contains(cells[index]));
-            facts.push(Fact { at: fact.at, value: fact.value.clone(), cells });
+            facts.push(Fact { at: fact.at, lattice: fact.lattice, value: fact.value.clone(), cells });
         }
         Self(facts)
     }
@@ -112,7 +130,7 @@ impl Facts {
     /// A hash of all that is true within `reach` of a cell.
     pub fn context(&self, cell: usize, reach: i32) -> u64 {
         let mut context = 0;
-        for (fact, number) in self.0.iter().filter(|fact| fact.at.reach() <= reach).zip(1..) {
+        for (fact, number) in self.0.iter().filter(|fact| fact.lattice.reach(fact.at) <= reach).zip(1..) {
             if fact.cells.contains(cell) {
                 context ^= hash::mix(number);
             }

@@ -32,7 +32,7 @@ pub struct Unshown {
 /// If the area `is_finished`, each of its bare cells is meant to have no tile.
 pub fn learn_patch(example: &Example, is_finished: bool) -> Result<(LearnedRules, Vec<Unshown>)> {
     example.validate()?;
-    let shapes = Shapes::new(&example.terrain, &example.known);
+    let shapes = Shapes::new(example.lattice, &example.terrain, &example.known);
     let mut writer = RuleWriter::new(&example.known);
     let mut unexplained = Vec::new();
     let mut unshown = BTreeMap::<String, BTreeSet<Cell>>::new();
@@ -45,10 +45,15 @@ pub fn learn_patch(example: &Example, is_finished: bool) -> Result<(LearnedRules
         if !labels.has_tiles() {
             continue;
         }
-        let walkability = Facts::of_walkability(&cells, &example.terrain, &example.known);
-        let terrains = Facts::of_terrains(&cells, &example.terrain, &example.known);
+        let walkability = Facts::of_walkability(&cells, example.lattice, &example.terrain, &example.known);
+        let terrains = Facts::of_terrains(&cells, example.lattice, &example.terrain, &example.known);
         let cell_shapes: Vec<_> = cells.iter().map(|&cell| shapes.at(cell)).collect();
-        let table = fit_table(&walkability, &labels, &cell_shapes);
+        // The table's idea of similar shapes is that of squares.
+        let table = if example.lattice.is_hexagonal() {
+            None
+        } else {
+            fit_table(&walkability, &labels, &cell_shapes)
+        };
         let fit = better_fit(LayerFit::best(&walkability, &terrains, &labels), table, cells.len());
         writer.add_list(&spec.name, &fit, &labels);
         unexplained.push((spec.name.clone(), fit.unexplained.iter().map(|&index| cells[index]).collect()));
@@ -73,7 +78,7 @@ fn drop_unfinished(cells: &mut Vec<Cell>, grid: &Grid<Paint>, shapes: &Shapes, o
             && is_on_side(cell)
             && (tiles_plain_cells || !is_plain(shapes.at(cell)))
     };
-    let is_at_edge = |&&cell: &&Cell| is_doubtful(cell) && cell.neighbours().into_iter().any(is_painted);
+    let is_at_edge = |&&cell: &&Cell| is_doubtful(cell) && shapes.lattice.neighbours(cell).any(is_painted);
     if !painted.is_empty() && cells.iter().filter(is_at_edge).count() * PAINTED_PER_BARE <= painted.len() {
         cells.retain(|&cell| !is_doubtful(cell));
     }
@@ -91,7 +96,7 @@ fn better_fit<'a>(patterns: LayerFit<'a>, table: Option<LayerFit<'a>>, cell_coun
 
 /// The cells of the level whose tile on one layer is a guess, each with what it is.
 fn guesses(example: &Example, cells: &[Cell], grid: &Grid<Paint>, fit: &LayerFit) -> Vec<(String, Cell)> {
-    let shapes = Shapes::new(&example.terrain, &example.known);
+    let shapes = Shapes::new(example.lattice, &example.terrain, &example.known);
     let tiled = cells.iter().filter(|&&cell| grid.get(cell).tile().is_some());
     let tiled_sides: BTreeSet<_> = tiled.map(|&cell| is_on_ground(shapes.at(cell))).collect();
     let outlines: BTreeSet<_> = cells.iter().map(|&cell| outline(shapes.at(cell))).collect();

@@ -1,6 +1,6 @@
 //! The 3×3 shapes of walkable ground round cells: how alike two are, and what a designer calls them.
 
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Lattice};
 use crate::rules::{Rule, RuleSet, TerrainCode, Value};
 
 /// The bits of [`Rule::bit_of`], set where a cell is walkable.
@@ -18,21 +18,24 @@ const CORNERS: [(Shape, Shape); 4] =
 const EDGE_DISTANCE: u32 = 5;
 
 pub struct Shapes<'a> {
+    pub lattice: Lattice,
     terrain: &'a Grid<TerrainCode>,
     /// By terrain code.
     is_walkable: Vec<bool>,
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(terrain: &'a Grid<TerrainCode>, rules: &RuleSet) -> Self {
+    pub fn new(lattice: Lattice, terrain: &'a Grid<TerrainCode>, rules: &RuleSet) -> Self {
         let is_walkable =
             (0..=TerrainCode::MAX).map(|code| rules.terrain_is(code, &[Value::Walkable])).collect();
-        Self { terrain, is_walkable }
+        Self { lattice, terrain, is_walkable }
     }
 
+    /// The two bits that are no neighbours of a hexagon are like its own.
     pub fn at(&self, cell: Cell) -> Shape {
+        let seen = |steps| if self.lattice.reach(steps) > 1 { cell } else { self.lattice.step(cell, steps) };
         let walkable = Rule::neighbourhood()
-            .filter(|&(at, _)| self.is_walkable[usize::from(self.terrain.get(cell + at))]);
+            .filter(|&(steps, _)| self.is_walkable[usize::from(self.terrain.get(seen(steps)))]);
         walkable.map(|(_, bit)| bit).sum()
     }
 }

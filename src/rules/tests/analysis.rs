@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::random::Random;
 use crate::assets;
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice};
 use crate::id::{RuleId, TerrainId};
 use crate::rules::*;
 use crate::testing::{look, project, seeded};
@@ -29,11 +29,11 @@ fn list_of(rules: Vec<Rule>) -> RuleList {
 
 #[test]
 fn classic_leaves_only_solid_rock_and_no_built_in_rule_is_dead() {
-    let layers = look("classic").rules.check();
+    let layers = look("classic").rules.check(Lattice::Orthogonal);
     let uncovered: Vec<_> = layers.iter().map(|layer| (layer.name.as_str(), layer.uncovered)).collect();
     assert_eq!(uncovered, [("cliff", 1), ("floor", 0), ("shadow", 128), ("wall", 1)]);
     for (name, _) in assets::RULE_SETS {
-        for layer in look(name).rules.check() {
+        for layer in look(name).rules.check(look(name).lattice) {
             assert_eq!(layer.dead_rules, [], "{name}");
         }
     }
@@ -50,7 +50,7 @@ fn wide_rule(terrains: &[&str], chance: f64) -> Rule {
 }
 
 fn dead_among(rules: Vec<Rule>) -> BTreeMap<usize, String> {
-    look("classic").rules.check_list(&list_of(rules)).dead
+    look("classic").rules.check_list(&list_of(rules), Lattice::Orthogonal).dead
 }
 
 #[test]
@@ -112,7 +112,7 @@ proptest! {
         let rule_count = rules.len();
         let mut look = look("classic");
         look.rules.lists = vec![list_of(rules)];
-        let check = look.rules.check_list(&look.rules.lists[0]);
+        let check = look.rules.check_list(&look.rules.lists[0], look.lattice);
         let winners = winners(&look);
 
         let outcomes = check.outcomes.iter().map(|outcome| outcome.rule.map(|(index, _)| index));
@@ -134,7 +134,7 @@ proptest! {
             tiler.update(input.clone()).unwrap();
             let fresh = tiler.count_firings(index, tiler.area());
             prop_assert_eq!(firings.counts(&tiler, index), &fresh);
-            prop_assert!(rules.check_list(list).dead.keys().all(|&rule| fresh[rule] == 0));
+            prop_assert!(rules.check_list(list, Lattice::Orthogonal).dead.keys().all(|&rule| fresh[rule] == 0));
         }
     }
 

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use image::{RgbaImage, imageops};
 
-use crate::grid::{Cell, PixelSize};
+use crate::grid::{Cell, Lattice, PixelSize};
 use crate::hash;
 use crate::id::TilesetId;
-use crate::rules::{LAYOUTS, Layout, SheetPlan};
+use crate::rules::{Layout, SheetPlan};
 use crate::tileset::{ImageSource, Tileset};
 
 fn tileset(tile_size: PixelSize) -> Tileset {
@@ -29,7 +29,7 @@ fn assert_is_guessed(plan: &SheetPlan) {
 
 #[test]
 fn every_layout_is_guessed_at_any_tile_size() {
-    for layout in LAYOUTS {
+    for layout in Layout::all().filter(|layout| layout.suits(Lattice::Orthogonal)) {
         for side in [8, 22, 50] {
             assert_is_guessed(&plan(layout.name, side));
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::grid::{Cell, Grid, PixelOffset, PixelSize, Rect, Size};
+use crate::grid::{Cell, Grid, Lattice, PixelOffset, PixelSize, Rect, Size};
 use crate::rules::dice::Dice;
 use crate::rules::{
     BIOME_TERRAIN, Input, Mark, Output, Outside, Role, Rule, RuleList, Source, Target, TerrainCode,
@@ -77,12 +77,21 @@ struct Firing<'a> {
     orientation: usize,
     flips: Flips,
     anchor: Cell,
+    lattice: Lattice,
 }
 
 impl Firing<'_> {
     fn footprint(&self) -> impl Iterator<Item = Cell> {
-        self.rule.outputs.iter().map(|output| self.anchor + self.flips.turn(output.at)).chain([self.anchor])
+        self.rule
+            .outputs
+            .iter()
+            .map(|output| reached(self.lattice, self.anchor, self.flips, output.at))
+            .chain([self.anchor])
     }
+}
+
+fn reached(lattice: Lattice, anchor: Cell, flips: Flips, steps: Cell) -> Cell {
+    lattice.step(anchor, flips.turn_steps(lattice, steps))
 }
 
 struct Interpreter<'a> {
@@ -158,7 +167,7 @@ impl<'a> Interpreter<'a> {
         };
         let jitter = flips.turn_pixel_size(PixelSize::from(output.jitter)).to_vector();
         PlacedMark {
-            cell: anchor + flips.turn(output.at),
+            cell: reached(self.input.lattice, anchor, flips, output.at),
             mark,
             offset: flips.turn_offset(output.offset) + dice.jitter(jitter, anchor),
             alpha: output.alpha,
@@ -184,9 +193,17 @@ impl<'a> Interpreter<'a> {
     fn matches_at(&self, list: &'a RuleList, anchor: Cell) -> Vec<Firing<'a>> {
         let mut matches = Vec::new();
         for (index, rule) in list.rules.iter().enumerate().filter(|(_, rule)| rule.enabled) {
-            for (orientation, flips) in rule.symmetry.orientations().into_iter().enumerate() {
+            for (orientation, flips) in rule.symmetry.orientations(self.input.lattice).into_iter().enumerate()
+            {
                 if self.passes(list, rule, flips, anchor) {
-                    matches.push(Firing { index, rule, orientation, flips, anchor });
+                    matches.push(Firing {
+                        index,
+                        rule,
+                        orientation,
+                        flips,
+                        anchor,
+                        lattice: self.input.lattice,
+                    });
                     if rule.stop && !rule.reserve {
                         return matches;
                     }
@@ -215,7 +232,7 @@ impl<'a> Interpreter<'a> {
         let outside = list.outside_for(rule);
         let mut neighbourhood = 0;
         for (at, bit) in Rule::neighbourhood().filter(|(_, bit)| rule.mask & bit != 0) {
-            match self.is(&list.source, outside, anchor + flips.turn(at), &list.on) {
+            match self.is(&list.source, outside, reached(self.input.lattice, anchor, flips, at), &list.on) {
                 Some(true) => neighbourhood |= bit,
                 Some(false) => {}
                 None => return false,
@@ -226,7 +243,9 @@ impl<'a> Interpreter<'a> {
         }
         for test in &rule.tests {
             let source = test.source.as_ref().unwrap_or(&list.source);
-            if self.is(source, outside, anchor + flips.turn(test.at), &test.values) != Some(!test.negated) {
+            if self.is(source, outside, reached(self.input.lattice, anchor, flips, test.at), &test.values)
+                != Some(!test.negated)
+            {
                 return false;
             }
         }

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::grid::{Cell, Grid, PixelOffset, PixelSize, Rect, Size};
+use crate::grid::{Cell, Grid, Lattice, PixelOffset, PixelSize, Rect, Size};
 use crate::id::{RuleId, SlotId, TerrainId, TilesetId};
 use crate::rules::*;
 use crate::tileset::{Paint, Tile};
@@ -98,6 +98,7 @@ impl Random {
         let mut input = Input {
             rules: Arc::new(self.rules()),
             seed: self.0.random(),
+            lattice: Lattice::Orthogonal,
             size,
             switches: self.several(0..=1, |random| (GROUP.into(), random.one_in(2))).into_iter().collect(),
             terrains: [MAIN_TERRAIN, BIOME_TERRAIN].map(|name| (name.into(), Grid::new(size))).into(),

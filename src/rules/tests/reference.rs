@@ -1,12 +1,13 @@
 //! The engine, held to the worked example and to the plain interpreter.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::interpreter::{interpret, layers_of};
 use super::random::Random;
 use crate::assets;
-use crate::rules::Tiler;
-use crate::testing::{EXAMPLE, classic, look, project, seeded};
+use crate::rules::{Input, Tiler};
+use crate::testing::{EXAMPLE, classic, look, other_grids, project, seeded};
 
 #[test]
 fn classic_gives_the_worked_example() {
@@ -39,6 +40,22 @@ proptest! {
         let input = Random::new(seed).input();
         input.rules.validate().unwrap();
         let tiler = Tiler::new(input.clone()).unwrap();
+        prop_assert!(layers_of(&tiler, &input) == interpret(&input));
+    }
+
+    #[test]
+    fn every_grid_tiles_and_updates_as_the_interpreter_does(seed: u64, lattice in select(other_grids())) {
+        let mut random = Random::new(seed);
+        let mut input = Input { lattice, ..random.input() };
+        let tiler = Tiler::new(input.clone());
+        // A diagonal step crosses two staggered rows, so the very largest stamps are past the limit there.
+        prop_assume!(!tiler.as_ref().is_err_and(|refusal| refusal.to_string().contains("reach too far")));
+        let mut tiler = tiler.unwrap();
+        prop_assert!(layers_of(&tiler, &input) == interpret(&input));
+        for edits in [1, 1, 3] {
+            random.edit(&mut input, edits);
+            tiler.update(input.clone()).unwrap();
+        }
         prop_assert!(layers_of(&tiler, &input) == interpret(&input));
     }
 

@@ -7,6 +7,7 @@ use super::kind::kind_or_new;
 use super::layer_list::add_layer;
 use crate::error::{Result, ensure};
 use crate::field::Fields;
+use crate::formats::FileView;
 use crate::grid::{Cell, CellSize, PixelExtent, PixelPoint, PixelVector};
 use crate::id::LevelId;
 use crate::project::{Entity, EntitySprite, Owner};
@@ -165,7 +166,7 @@ fn anchor(session: &Session, level: LevelId, entity: &Entity) -> Result<PixelPoi
 fn put_anchor_at(session: &Session, level: LevelId, entity: &mut Entity, target: PixelPoint) -> Result<()> {
     let shift = target - anchor(session, level, entity)?;
     let shift = PixelVector::new(Measure::rounded(shift.x).0, Measure::rounded(shift.y).0);
-    entity.position += session.level(level)?.cell_size.to_cells(shift.to_point()).to_vector();
+    *entity = FileView::moved(session.project(), session.level(level)?, entity, shift);
     Ok(())
 }
 

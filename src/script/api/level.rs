@@ -5,7 +5,7 @@ use rhai::{Dynamic, Map};
 use super::fields::{self, Assignment, Converter};
 use crate::error::Result;
 use crate::field::Fields;
-use crate::grid::{Cell, Pixel, Rect, Size};
+use crate::grid::{Cell, Lattice, Pixel, Rect, Size};
 use crate::id::LevelId;
 use crate::project::{LevelEdit, Owner};
 use crate::script::registry::Registry;
@@ -43,6 +43,15 @@ pub fn register(registry: &mut Registry) {
         "name",
         |session, id| Ok(session.level(id)?.name.clone()),
         |session, id, name| session.edit_level(id, LevelEdit::Rename(name)),
+    );
+    level.property(
+        "grid",
+        |session, id| session.file_lattice(id),
+        |session, id, lattice: Lattice| {
+            let lattice = lattice.seen_from(session.view.origin(id));
+            let cell_size = session.level(id)?.cell_size;
+            session.edit_level(id, LevelEdit::SetGrid { lattice, cell_size })
+        },
     );
     level.read_only("width", |session, id| Ok(session.level(id)?.size.width));
     level.read_only("height", |session, id| Ok(session.level(id)?.size.height));

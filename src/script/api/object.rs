@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Result, ensure, error};
+use crate::formats::FileView;
 use crate::formats::tiled::{
     ObjectTemplate, TextObject, detached, making_template, new_template_file, order_by_position,
 };
-use crate::grid::{CellSize, Outline, PixelPoint, Shape};
+use crate::grid::{Outline, PixelPoint, Shape};
 use crate::project::{DrawOrder, Entity, LevelEdit, Restack, flipped_together};
 use crate::script::handles::{EntityHandle, LayerHandle};
 use crate::script::registry::{Members, Registry};
@@ -77,7 +78,7 @@ fn move_in_order(session: &mut Session, handle: EntityHandle, restack: Restack) 
 
 fn flip(session: &mut Session, handle: EntityHandle, flips: Flips) -> Result<()> {
     let entity = session.entity(handle)?;
-    let pose = session.project().pose(&entity, session.level(handle.level)?.cell_size);
+    let pose = session.project().pose(&entity, session.level(handle.level)?.projection());
     for flipped in flipped_together(&[pose], flips) {
         session.replace_entity(handle, flipped)?;
     }
@@ -87,12 +88,12 @@ fn flip(session: &mut Session, handle: EntityHandle, flips: Flips) -> Result<()>
 /// Where the points of a polygon or a path show, as `[x, y]` in the map's pixels.
 fn points(session: &mut Session, handle: EntityHandle) -> Result<Vec<Vec<Measure>>> {
     let entity = session.entity(handle)?;
-    let cell_size = session.level(handle.level)?.cell_size;
-    let pose = session.project().pose(&entity, cell_size);
-    let origin = session.view.origin(handle.level).vector();
+    let level = session.level(handle.level)?;
+    let pose = session.project().pose(&entity, level.projection());
+
     let mut points = Vec::new();
     for &point in entity.shape.points() {
-        let pixel = cell_size.to_pixels(pose.shown(entity.position + point) + origin);
+        let pixel = FileView::position_of(level, pose.to_pixels(pose.shown(entity.position + point)));
         points.push(vec![Measure::rounded(pixel.x), Measure::rounded(pixel.y)]);
     }
     Ok(points)
@@ -105,14 +106,14 @@ fn set_points(session: &mut Session, handle: EntityHandle, points: Vec<Vec<Measu
     let (shape, fewest) =
         if is_path { (Shape::Path(Vec::new()), 2) } else { (Shape::Polygon(Vec::new()), 3) };
     ensure!(points.len() >= fewest, "it needs at least {fewest} points");
-    let cell_size = session.level(handle.level)?.cell_size;
+    let level = session.level(handle.level)?;
     let line = Entity { shape, ..entity };
-    let pose = session.project().pose(&line, cell_size);
-    let origin = session.view.origin(handle.level).vector();
+    let pose = session.project().pose(&line, level.projection());
+
     let mut stored = Vec::new();
     for point in points {
         let [Measure(x), Measure(y)] = point[..] else { return Err(error!("each point must be [x, y]")) };
-        stored.push(pose.stored(cell_size.to_cells(PixelPoint::new(x, y)) - origin));
+        stored.push(pose.stored(pose.to_cells(FileView::pixel_at(level, PixelPoint::new(x, y)))));
     }
     session.replace_entity(handle, pose.reshaped(Outline::through(&stored, &line.shape)))
 }
@@ -121,7 +122,8 @@ fn set_text(session: &mut Session, handle: EntityHandle, words: Option<String>) 
     let mut entity = session.entity(handle)?;
     let words = words.ok_or_else(|| error!("a text object stays one; its text can be \"\""))?;
     TextObject::ensure_held_by(session.project())?;
-    let has_sprite = session.project().pose(&entity, session.level(handle.level)?.cell_size).sprite.is_some();
+    let has_sprite =
+        session.project().pose(&entity, session.level(handle.level)?.projection()).sprite.is_some();
     ensure!(entity.shape == Shape::Box && !has_sprite, "only a rectangle can have text");
     TextObject { words, ..TextObject::of(&entity).unwrap_or_default() }.put_on(&mut entity);
     session.replace_entity(handle, entity)

@@ -80,7 +80,7 @@ fn add_rules(session: &mut Session, level: LevelId, name: &str, scope: Scope) ->
     let mut look = builtin_look(name)?;
     look.cell_size = session.level(level)?.cell_size;
     for tileset in &mut look.tilesets {
-        tileset.fit_builtin_art(look.cell_size);
+        tileset.fit_builtin_art(look.lattice.square_art_size(look.cell_size));
     }
     let mut own_ids = BTreeMap::new();
     for terrain in &look.rules.terrains {

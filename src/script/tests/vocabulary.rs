@@ -81,6 +81,7 @@ fn level_example(kind: LevelEditDiscriminants) -> &'static str {
         Kind::SetFields => r#"level["music"] = "drums""#,
         Kind::SetOpenGround => "level.open_ground = true",
         Kind::SetSideView => "level.side_view = true",
+        Kind::SetGrid => r#"level.grid = #{ orientation: "hexagonal", axis: "x", side: 4 }"#,
         Kind::Resize => "level.crop(#{ x: -1, y: 1, width: 6, height: 6 })",
     }
 }

@@ -9,6 +9,7 @@ use crate::assets;
 use crate::editor::model::{Command, Context, GeneratorAction};
 use crate::editor::ui::{theme, widgets};
 use crate::generate::{Generator, SettingSpec};
+use crate::grid::{Lattice, StaggerAxis};
 use crate::hash;
 use crate::project::Recipe;
 
@@ -21,6 +22,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
     let settings = &cx.workspace.generator;
     let Ok(generator) = Generator::of(&settings.recipe) else { return };
     preset_row(ui, cx, generator);
+    widgets::row(ui, "Grid", "A built-in look changes with it", |ui| grid_choice(ui, cx));
 
     let mut recipe = settings.recipe.clone();
     seed_row(ui, cx, &mut recipe);
@@ -55,6 +57,17 @@ fn preset_row(ui: &mut Ui, cx: &Context, generator: &Generator) {
             cx.emit(GeneratorAction::UsePreset(chosen.into()));
         }
     });
+}
+
+fn grid_choice(ui: &mut Ui, cx: &Context) {
+    let level = cx.level();
+    let hexagonal = Lattice::usual_hexagons(StaggerAxis::Y, level.cell_size);
+    let options = [Lattice::Orthogonal, Lattice::Isometric, hexagonal];
+    let mut chosen = level.lattice;
+    widgets::choice(ui, "Generator grid", ui.available_width(), &mut chosen, options, Lattice::to_string);
+    if chosen.name() != level.lattice.name() {
+        cx.emit(GeneratorAction::UseGrid(chosen));
+    }
 }
 
 fn seed_row(ui: &mut Ui, cx: &Context, recipe: &mut Recipe) {

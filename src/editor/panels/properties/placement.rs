@@ -7,7 +7,7 @@ use crate::editor::model::{BrushAction, Command, Context, ObjectCommand, Tool};
 use crate::editor::ui::widgets;
 use crate::formats::FileView;
 use crate::formats::tiled::{ObjectTemplate, object_name, order_by_position, set_object_name};
-use crate::grid::{CellSize, Extent, MAX_SIDE, PixelPoint};
+use crate::grid::{Extent, MAX_SIDE, PixelPoint, PixelVector};
 use crate::id::{KindId, LayerId};
 use crate::project::{DrawOrder, Edit, Entity, Layer, LevelEdit, Restack};
 use crate::tileset::Flips;
@@ -70,7 +70,6 @@ impl Rows<'_> {
     }
 
     fn position_row(&self, ui: &mut Ui, unit: &mut Unit) {
-        let cell_size = self.cx.level().cell_size;
         let (old, help) = match unit {
             Unit::Pixels => {
                 (self.anchor(self.first).to_array(), "The x and y that the file has. The others move along")
@@ -80,9 +79,11 @@ impl Rows<'_> {
         widgets::row(ui, "Position", help, |ui| {
             let [x, y] = self.pair(ui, "Position", old, *unit, -1.0);
             if [x, y] != old {
-                let by = PixelPoint::new(x - old[0], y - old[1]);
-                let by = if *unit == Unit::Pixels { cell_size.to_cells(by) } else { by.cast_unit() };
-                change_selected(self.cx, "move entities", |entity| entity.position += by.to_vector());
+                let by = PixelVector::new(x - old[0], y - old[1]);
+                change_selected(self.cx, "move entities", |entity| match unit {
+                    Unit::Pixels => self.move_anchor(entity, by),
+                    Unit::Cells => entity.position += by.cast_unit(),
+                });
             }
             widgets::from_right(ui, |ui| {
                 let label =
@@ -220,14 +221,17 @@ impl Rows<'_> {
         self.view.anchor(self.cx.project(), self.cx.level(), entity)
     }
 
+    fn move_anchor(&self, entity: &mut Entity, by: PixelVector) {
+        *entity = FileView::moved(self.cx.project(), self.cx.level(), entity, by);
+    }
+
     /// Changes the selected entities, and keeps the position that shows for each.
     fn reshape(&self, label: &'static str, unit: Unit, change: impl Fn(&mut Entity)) {
         change_selected(self.cx, label, |entity| {
             let anchor = self.anchor(entity);
             change(entity);
             if unit == Unit::Pixels {
-                let shift = (anchor - self.anchor(entity)).to_point();
-                entity.position += self.cx.level().cell_size.to_cells(shift).to_vector();
+                self.move_anchor(entity, anchor - self.anchor(entity));
             }
         });
     }

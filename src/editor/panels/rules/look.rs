@@ -31,7 +31,7 @@ pub fn look_row(ui: &mut Ui, cx: &Context) {
 
 pub fn tool_row(ui: &mut Ui, cx: &Context) {
     ui.horizontal_wrapped(|ui| {
-        let help = "All 256 neighbourhoods, with the tiles that this list gives them";
+        let help = "Every neighbourhood, with the tiles that this list gives it";
         if widgets::labelled_button(ui, Icon::LayoutGrid, "Coverage").on_hover_text(help).clicked() {
             cx.emit(RuleAction::ShowCoverage(!cx.workspace.rules.shows_coverage));
         }

@@ -153,7 +153,7 @@ fn rule_row(
 
 fn pattern_and_swatches(ui: &mut Ui, cx: &Context, list: &RuleList, rule: &Rule) {
     let square = allocate_square(ui, ROW_SWATCH);
-    paint_small_pattern(ui, cx.rules(), list, rule, square);
+    paint_small_pattern(ui, cx, list, rule, square);
     for output in rule.outputs.iter().take(MAX_SWATCHES) {
         let square = allocate_square(ui, ROW_SWATCH);
         let tile = output.variants.first().and_then(|variant| outputs::tile_of(cx, &output.layer, variant));

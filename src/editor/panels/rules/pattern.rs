@@ -8,14 +8,14 @@ use eframe::egui::{
 use indexmap::IndexSet;
 use lucide_icons::Icon;
 
-use super::pattern_picture::{cell_squares, reach_of, test_colour};
+use super::pattern_picture::{reach_of, test_colour};
 use super::pen::{Pen, clear_beyond, clear_cell};
 use super::values;
-use crate::editor::controls::{describe, source_label};
+use crate::editor::controls::{PatternShape, describe, source_label};
 use crate::editor::model::Context;
 use crate::editor::panels::layout::allocate_square;
 use crate::editor::ui::{theme, widgets};
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice};
 use crate::rules::{MAX_PATTERN_REACH, Rule, RuleList, RuleSet, Test};
 
 /// The side of a 3×3 grid, and how much it grows with each ring of cells round that.
@@ -26,9 +26,10 @@ pub fn show(ui: &mut Ui, cx: &Context, list: &RuleList, rule: &mut Rule) {
     // Each rule has a pen of its own, which starts afresh when the list reads something else.
     let pen_id = ui.make_persistent_id(("pen", &list.source, &list.on));
     let mut pen = ui.data(|data| data.get_temp(pen_id)).unwrap_or_else(|| Pen::for_rule(list, rule));
-    pen.reach = pen.reach.max(reach_of(&rule.pattern(&list.on)));
+    let lattice = cx.level().lattice;
+    pen.reach = pen.reach.max(reach_of(&rule.pattern(&list.on), lattice));
 
-    let mut editor = PatternEditor { rules: cx.rules(), list, rule, pen };
+    let mut editor = PatternEditor { rules: cx.rules(), lattice, list, rule, pen };
     ui.horizontal_top(|ui| {
         editor.grid(ui);
         ui.vertical(|ui| editor.numbers(ui));
@@ -42,6 +43,7 @@ pub fn show(ui: &mut Ui, cx: &Context, list: &RuleList, rule: &mut Rule) {
 
 struct PatternEditor<'a> {
     rules: &'a RuleSet,
+    lattice: Lattice,
     list: &'a RuleList,
     rule: &'a mut Rule,
     pen: Pen,
@@ -51,19 +53,22 @@ impl PatternEditor<'_> {
     fn grid(&mut self, ui: &mut Ui) {
         let extra_rings = (self.pen.reach - 1).max(0);
         let rect = allocate_square(ui, GRID_SIDE + GROWTH_PER_RING * extra_rings as f32);
-        for (at, square) in cell_squares(self.pen.reach, rect) {
-            self.cell(ui, at, square.shrink(1.0));
+        let shape = PatternShape::regular(self.lattice, self.pen.reach, rect);
+        for at in shape.cells() {
+            self.cell(ui, shape, at);
         }
     }
 
-    fn cell(&mut self, ui: &Ui, at: Cell, rect: Rect) {
+    fn cell(&mut self, ui: &Ui, shape: PatternShape, at: Cell) {
         let mut tests = self.rule.pattern(&self.list.on);
         tests.retain(|test| test.at == at);
         let has_stray_bit = Rule::bit_of(at).is_some_and(|bit| self.rule.stray_bits() & bit != 0);
-        let response = ui.interact(rect, ui.make_persistent_id(at), Sense::click());
+        let target = shape.target_of(at, ui.ctx().pointer_latest_pos());
+        let response = ui.interact(target, ui.make_persistent_id(at), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cell {at}")));
 
-        ui.painter().rect_filled(rect, 3, test_colour(self.rules, self.list, tests.last()));
+        shape.fill(ui.painter(), at, 1.0, test_colour(self.rules, self.list, tests.last()));
+        let rect = shape.core_of(at);
         match tests.last() {
             _ if has_stray_bit => paint_sign(ui, rect, Icon::TriangleAlert, theme::BAD),
             Some(test) if test.negated => paint_sign(ui, rect, Icon::X, theme::TEXT),
@@ -71,9 +76,9 @@ impl PatternEditor<'_> {
             None => {}
         }
         if response.hovered() {
-            widgets::outline(ui, rect, theme::ACCENT);
+            shape.outline(ui.painter(), at, theme::ACCENT);
         } else if at == Cell::ZERO {
-            widgets::outline(ui, rect, theme::TEXT);
+            shape.outline(ui.painter(), at, theme::TEXT);
         }
 
         let mut tooltip: Vec<_> = tests.iter().map(|test| meaning(self.rules, test)).collect();
@@ -92,14 +97,22 @@ impl PatternEditor<'_> {
     }
 
     fn numbers(&mut self, ui: &mut Ui) {
-        let help = format!("The 3×3 cells that test for {}, as bits", describe(self.rules, &self.list.on));
+        let values = describe(self.rules, &self.list.on);
+        let help = format!("Which of the cell and its neighbours test for {values}, as bits");
         for (name, bits) in [("Mask", &mut self.rule.mask), ("Match", &mut self.rule.matches)] {
             narrow_row(ui, name, |ui| {
                 widgets::number(ui, name, bits, 0..=Rule::ALL_BITS).on_hover_text(&help);
             });
         }
         narrow_row(ui, "Size", |ui| {
-            let size_label = |reach: &i32| format!("{0}×{0}", 2 * reach + 1);
+            let lattice = self.lattice;
+            let size_label = |&reach: &i32| {
+                if lattice.is_hexagonal() {
+                    lattice.within(reach).count().to_string()
+                } else {
+                    format!("{0}×{0}", 2 * reach + 1)
+                }
+            };
             if widgets::choice(
                 ui,
                 "Pattern size",
@@ -108,7 +121,7 @@ impl PatternEditor<'_> {
                 0..=MAX_PATTERN_REACH,
                 size_label,
             ) {
-                clear_beyond(self.rule, self.pen.reach);
+                clear_beyond(self.rule, lattice, self.pen.reach);
             }
         });
         widgets::hint(ui, "Click a cell: is, is not, any. Right-click clears.");

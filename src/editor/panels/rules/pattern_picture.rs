@@ -1,10 +1,11 @@
 //! How a pattern is drawn: where its cells go, and the colour of each test.
 
-use eframe::egui::{Color32, Rect, Ui, Vec2};
+use eframe::egui::{Color32, Rect, Ui};
 
-use crate::editor::model::screen::cell_to_vec;
+use crate::editor::controls::PatternShape;
+use crate::editor::model::Context;
 use crate::editor::ui::theme;
-use crate::grid::{self, Cell};
+use crate::grid::Lattice;
 use crate::rules::{Rule, RuleList, RuleSet, Test, Value};
 
 const NEGATED: Color32 = Color32::from_rgb(150, 62, 70);
@@ -25,27 +26,20 @@ pub fn test_colour(rules: &RuleSet, list: &RuleList, test: Option<&Test>) -> Col
 }
 
 /// How far the furthest test is from the centre.
-pub fn reach_of(tests: &[Test]) -> i32 {
-    tests.iter().map(|test| test.at.reach()).max().unwrap_or(0)
+pub fn reach_of(tests: &[Test], lattice: Lattice) -> i32 {
+    tests.iter().map(|test| lattice.reach(test.at)).max().unwrap_or(0)
 }
 
-/// Each cell within `reach` of the centre, with its square in `rect`.
-pub fn cell_squares(reach: i32, rect: Rect) -> impl Iterator<Item = (Cell, Rect)> {
-    let side = rect.width() / (2 * reach + 1) as f32;
-    let cells = grid::Rect::of(Cell::ZERO).grown(reach).cells();
-    cells.map(move |at| {
-        (at, Rect::from_center_size(rect.center() + cell_to_vec(at) * side, Vec2::splat(side)))
-    })
-}
-
-/// Paints a rule's pattern as plain squares, for a row of a list.
-pub fn paint_small_pattern(ui: &Ui, rules: &RuleSet, list: &RuleList, rule: &Rule, rect: Rect) {
+/// Paints a rule's pattern as plain cells, for a row of a list.
+pub fn paint_small_pattern(ui: &Ui, cx: &Context, list: &RuleList, rule: &Rule, rect: Rect) {
     if !ui.is_rect_visible(rect) {
         return;
     }
+    let lattice = cx.level().lattice;
     let tests = rule.pattern(&list.on);
-    for (at, square) in cell_squares(reach_of(&tests).max(1), rect) {
+    let shape = PatternShape::regular(lattice, reach_of(&tests, lattice).max(1), rect);
+    for at in shape.cells() {
         let last_test = tests.iter().rfind(|test| test.at == at);
-        ui.painter().rect_filled(square.shrink(0.5), 0, test_colour(rules, list, last_test));
+        shape.fill(ui.painter(), at, 0.5, test_colour(cx.rules(), list, last_test));
     }
 }

@@ -1,6 +1,6 @@
 //! The pen that draws a rule's pattern: what a click on a cell asks for, and how the click changes the rule.
 
-use crate::grid::Cell;
+use crate::grid::{Cell, Lattice};
 use crate::rules::{Rule, RuleList, Source, Test, Value};
 
 #[derive(Clone)]
@@ -61,13 +61,13 @@ pub fn clear_cell(rule: &mut Rule, at: Cell) {
 }
 
 /// Takes every condition off the cells that are further than `reach` from the centre.
-pub fn clear_beyond(rule: &mut Rule, reach: i32) {
+pub fn clear_beyond(rule: &mut Rule, lattice: Lattice, reach: i32) {
     for (at, bit) in Rule::neighbourhood() {
-        if at.reach() > reach {
+        if lattice.reach(at) > reach {
             clear_bit(rule, bit);
         }
     }
-    rule.tests.retain(|test| test.at.reach() <= reach);
+    rule.tests.retain(|test| lattice.reach(test.at) <= reach);
 }
 
 fn clear_bit(rule: &mut Rule, bit: u16) {

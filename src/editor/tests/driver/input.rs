@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::window::Window;
 use crate::editor::model::screen::cell_to_vec;
-use crate::grid::{self, Cell};
+use crate::grid::Cell;
 
 /// Widgets.
 impl Window {
@@ -181,7 +181,7 @@ impl Window {
 
     /// Where the middle of a cell of the map is on the screen.
     pub fn cell(&self, x: i32, y: i32) -> Pos2 {
-        self.lens().cells_to_screen(grid::Rect::of(Cell::new(x, y)), self.level().cell_size).center()
+        self.lens().onto(self.level(), None).cell(Cell::new(x, y)).center()
     }
 
     /// Drags through these cells of the map.

@@ -8,7 +8,7 @@ use crate::tileset::Flips;
 /// The corners or points of the first entity, where they show.
 fn corners(desk: &Desk) -> Vec<[f64; 2]> {
     let cx = desk.cx();
-    let mut edge = cx.project().pose(desk.entities()[0], cx.level().cell_size).edge();
+    let mut edge = cx.project().pose(desk.entities()[0], cx.level().projection()).edge();
     edge.pop();
     edge.into_iter().map(|point: Point| point.to_array().map(|along| (along * 1e4).round() / 1e4)).collect()
 }

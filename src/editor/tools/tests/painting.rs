@@ -4,7 +4,7 @@ use super::Desk;
 use crate::dungeon::kinds;
 use crate::editor::model::{BrushAction, Ink, SelectionAction, Tool};
 use crate::editor::tools::ghost;
-use crate::grid::{Cell, Rect, Size};
+use crate::grid::{Cell, Lattice, Rect, Size};
 use crate::paint::Brush;
 use crate::project::{Edit, HALLWAY, ROOM};
 use crate::testing::paint;
@@ -88,7 +88,7 @@ fn a_stamp_is_laid_side_by_side_and_fills_as_a_pattern() {
 fn a_turned_stamp_turns_its_tiles_too() {
     let mut desk = Desk::blank(2, 2);
     desk.take_block([1, 1]);
-    let turned = desk.cx().workspace.brush.ink.tiles().unwrap().turned(Flips::CLOCKWISE);
+    let turned = desk.cx().workspace.brush.ink.tiles().unwrap().turned(Flips::CLOCKWISE, Lattice::Orthogonal);
     desk.take(Ink::Stamp(turned.into()));
     desk.drag(Tool::Brush, &[[0, 0]]);
     assert_eq!(desk.tiles(), "20 31");

@@ -10,7 +10,7 @@ use crate::formats::companion::file::BY_HAND;
 use crate::formats::companion::host::Host;
 use crate::formats::companion::tiles::{is_bare, loose_tile, take_lowest_tiles, tile};
 use crate::formats::native::parts::SparseRows;
-use crate::grid::{Cell, CellSize, Grid, MAX_SIDE, Pixel, Rect, Size};
+use crate::grid::{Cell, Grid, MAX_SIDE, Pixel, Rect, Size};
 use crate::id::{EntityId, LayerId};
 use crate::project::{Layer, Level, Project, TileStrata};
 use crate::rules::Mark;
@@ -75,7 +75,7 @@ impl Drawn {
     /// The cells on which the map lacks what the layer shows, or has a lowest tile that it does not, and the spots
     /// of the map's tiles that the layer does show.
     fn compare(&self, view: &LayerView, level: &Level, host: &Host) -> (Vec<Cell>, Vec<Spot>) {
-        let foot_of = |cell: Cell| view.cell_size.corner_of(cell + Cell::new(0, 1));
+        let foot_of = |cell: Cell| view.projection.foot_of(cell);
         let mut unclaimed = HashMap::<(Pixel, Tile), Vec<Spot>>::new();
         for (index, part) in self.parts.iter().enumerate() {
             for (cell, paint) in part.tiles().into_iter().flat_map(|tiles| tiles.strata.painted().filled()) {

@@ -23,7 +23,7 @@ use crate::formats::companion::opening::Parts;
 use crate::formats::companion::patch::Patch;
 use crate::formats::native::parts::{LayerFile, Reader, entities_model, read_tiles};
 use crate::formats::shared::Report;
-use crate::grid::{Cell, CellSize, Grid};
+use crate::grid::{Cell, Grid};
 use crate::id::LevelId;
 use crate::names::unused;
 use crate::project::{Layer, LayerContent, Level, Project, TileStrata};
@@ -241,7 +241,7 @@ fn fit(level: &mut Level, map: &Level, entry: &LevelEntry, frame: Frame) -> Resu
         level.resize(bounds)?;
         level.fields = fields;
     }
-    let shift = map.cell_size.offset_of(frame.bounds.min);
+    let shift = map.projection().corner_of_part(frame.bounds);
     level.position = entry.position.map_or(map.position + shift, Into::into);
     level.parallax_origin = map.parallax_origin - shift.to_f64();
     if frame.bounds.min != Cell::ZERO {

@@ -12,7 +12,7 @@ use crate::formats::tiled::PLAIN_OBJECT;
 use crate::grid::{Cell, CellSize, Pixel, PixelVector, Shape};
 use crate::id::{EntityId, KindId};
 use crate::project::{
-    DrawOrder, Entity, EntityKind, EntitySprite, Layer, LayerContent, Level, ONE_CELL, Project,
+    DrawOrder, Entity, EntityKind, EntitySprite, Footing, Layer, LayerContent, Level, ONE_CELL, Project,
 };
 use crate::scene::Object;
 use crate::tileset::Tile;
@@ -96,7 +96,10 @@ impl<'a> EntityLowerer<'a> {
             let size = art.size_of(tile).unwrap_or(cell_size).to_f64();
             let id = EntityId::named(&format!("{tile:?} at {foot:?}"));
             let object = Entity {
-                position: cell_size.to_cells(foot.to_f64() - PixelVector::new(0.0, size.height)),
+                position: self.footing().position_at(
+                    foot.to_f64() - PixelVector::new(0.0, size.height),
+                    cell_size.extent_to_cells(size),
+                ),
                 size: cell_size.extent_to_cells(size),
                 sprite: EntitySprite::Own(tile),
                 by_hand: true,
@@ -136,12 +139,18 @@ impl<'a> EntityLowerer<'a> {
         without_diagonal_flip(object, self.level)
     }
 
+    fn footing(&self) -> Footing {
+        Footing { projection: self.level.projection(), has_sprite: true }
+    }
+
     /// On one cell a kind's sprite keeps its own size, while an object's tile always fills its box.
     fn sprite_of_kind(&self, tile: Tile, object: &mut Entity, art: &mut Art) -> EntitySprite {
         let Some(size) = art.size_of(tile) else { return EntitySprite::None };
         if object.size == ONE_CELL {
+            let corner = self.footing().foot_of_sprite(object.position, size)
+                - PixelVector::new(0.0, size.height.into());
             object.size = self.level.cell_size.extent_to_cells(size.to_f64());
-            object.position.y += ONE_CELL.height - object.size.height;
+            object.position = self.footing().position_at(corner, object.size);
         }
         EntitySprite::Own(tile)
     }

@@ -123,7 +123,7 @@ impl<'a> LevelLowerer<'a> {
         art: &mut Art<'a>,
     ) {
         let mut earlier_parts = self.parts_as_read(layer.id);
-        for (index, part) in deal(view, plain.size, plain.cell_size, art).into_iter().enumerate() {
+        for (index, part) in deal(view, plain.projection(), art).into_iter().enumerate() {
             let content = match part.content {
                 Content::Tiles { grid, palette } => painted_layer(&paints(&grid, &palette), plain.size),
                 Content::Objects(objects) => {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::art::Art;
-use crate::grid::{Cell, Grid, PixelSize, Size};
-use crate::project::{Layer, LayerContent, LayerGrid, ONE_CELL, Overlap, TileLayer, TileStrata};
+use crate::grid::{Cell, Grid, Projection, Size};
+use crate::project::{Layer, LayerContent, LayerGrid, Overlap, TileLayer, TileStrata};
 use crate::scene::{Content, LayerView, Part, PlaneStack, Sprite, everywhere};
 use crate::tileset::{Paint, Tile};
 
@@ -17,21 +17,21 @@ pub fn needs_baking(layer: &Layer, written: &BTreeSet<&str>) -> bool {
     written.contains(layer.name.as_str()) || layer.overhangs() || layer.tiles().is_some_and(is_derived)
 }
 
-/// Deals a layer's tiles onto planes of a map of `size` cells. The first plane is one of opaque tiles.
-pub fn deal(view: &LayerView, size: Size, cell_size: PixelSize, art: &mut Art) -> Vec<Part> {
+/// Deals a layer's tiles onto planes of a map. The first plane is one of opaque tiles.
+pub fn deal(view: &LayerView, map: Projection, art: &mut Art) -> Vec<Part> {
     let palette = view.palette();
     let mut sprites = view.sprites_on(everywhere());
-    let is_on_map_grid = view.cell_size == cell_size;
+    let is_on_map_grid = view.cell_size == map.cell_size;
     if is_on_map_grid && sprites.is_empty() && !view.layer.overhangs() {
         return vec![Part::opaque(Content::Tiles { grid: view.grid().clone(), palette })];
     }
-    let mut stack = PlaneStack::new(size, cell_size);
+    let mut stack = PlaneStack::new(map.size, map);
     let loose_tiles: Vec<_> = if is_on_map_grid {
         stack.add_grid(view.grid(), &palette)
     } else {
         view.grid().filled().filter_map(|(cell, index)| Some((cell, palette[usize::from(index)]?))).collect()
     };
-    let as_sprite = |(cell, tile): (Cell, Tile)| Sprite::in_box(tile, cell.point(), ONE_CELL, view.cell_size);
+    let as_sprite = |(cell, tile): (Cell, Tile)| Sprite::standing_on(view.projection.foot_of(cell), tile);
     let mut off_grid: Vec<_> = loose_tiles.into_iter().map(as_sprite).collect();
     off_grid.append(&mut sprites);
     for sprite in &off_grid {

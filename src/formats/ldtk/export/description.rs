@@ -108,6 +108,7 @@ fn cut_levels(
 }
 
 fn ensure_square_cells(level: &Level) -> Result<()> {
+    ensure!(level.lattice.is_orthogonal(), "it is {}, and LDtk has only orthogonal grids", level.lattice);
     let mut cell_sizes = level.layers.iter().map(|layer| level.cell_size_of(layer)).chain([level.cell_size]);
     ensure!(cell_sizes.all(|size| size.width == size.height), "its cells are not square, as LDtk's must be");
     Ok(())

@@ -33,6 +33,7 @@ pub fn read_example(path: &Path) -> Result<(Example, Vec<PathBuf>)> {
         terrain: Grid::new(level.size),
         area: level.size.rect(),
         layers: example_layers(level),
+        lattice: level.lattice,
         cell_size: level.cell_size,
         tilesets,
         known,

@@ -16,9 +16,10 @@ use crate::formats::shared::{folder_of, resolve_file_properties};
 use crate::formats::tiled::gid;
 use crate::formats::tiled::node::{Node, Take, has_text, text_of};
 use crate::formats::tiled::notes;
+use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::schema::{is_drawn_by_y, parse_colour};
-use crate::grid::{CellSize, Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::grid::{Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::id::LayerId;
 use crate::names::unused;
 use crate::project::{
@@ -200,7 +201,7 @@ impl LayerReader<'_> {
 
     /// Fills the grid a whole chunk at a time, which is much quicker than cell by cell.
     fn paint(&mut self, blocks: &[Block]) -> Grid<Paint> {
-        let origin = self.level.cell_size.cell_at(self.level.position);
+        let origin = map_origin(self.level);
         let mut grid = Grid::new(self.level.size);
         for block in blocks.iter().filter(|block| !block.gids.is_empty()) {
             let placed = block.area.moved(-origin);
@@ -215,7 +216,7 @@ impl LayerReader<'_> {
                         continue;
                     }
                     let paints = paints.get_or_insert_with(|| vec![Paint::UNTOUCHED; area.size().area()]);
-                    paints[index_in_chunk(cell)] = self.tiles.paint(gid, self.resources);
+                    paints[index_in_chunk(cell)] = self.tiles.paint(gid, self.level.lattice, self.resources);
                 }
                 grid.put_chunk(chunk, paints.and_then(|paints| Arc::<[Paint]>::from(paints).try_into().ok()));
             }

@@ -4,22 +4,23 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::file::parse;
 use super::layers::{DecodedLayer, read_layers};
 use super::resources::Resources;
 use super::tile_data::MapExtent;
 use super::tileset_list::read_tilesets;
-use crate::error::{Context, Result, ensure, error};
+use crate::error::{Context, Result, ensure};
 use crate::foreign::Foreign;
 use crate::formats::shared::SourceFile;
-use crate::formats::tiled::node::{Node, Take, items, text_of};
+use crate::formats::tiled::lattice::take_lattice;
+use crate::formats::tiled::node::{Node, Take, items, node, text_of};
 use crate::formats::tiled::notes;
 use crate::formats::tiled::properties::{PropertyReader, take_properties};
 use crate::formats::tiled::schema::{cells_of_chunks, chunks_under, is_infinite};
 use crate::formats::tiled::source::MapSource;
-use crate::grid::{Cell, CellSize, PixelPoint, PixelSize, Rect, Size, ensure_level_size};
+use crate::grid::{Cell, MAX_SIDE, PixelPoint, PixelSize, Projection, Rect, Size, ensure_level_size};
 use crate::id::{EntityId, LevelId};
 use crate::project::Level;
 use crate::tileset::ensure_tile_size;
@@ -52,7 +53,8 @@ pub struct DecodedMap {
     node: Node,
     layers: Vec<DecodedLayer>,
     bounds: Rect,
-    cell_size: PixelSize,
+    /// Its size is the one that the map states, even if the map is infinite.
+    projection: Projection,
 }
 
 impl DecodedMap {
@@ -63,13 +65,16 @@ impl DecodedMap {
     }
 
     pub fn decode(file: SourceFile, mut map: Node, count: &CellCount) -> Result<Self> {
-        let Some(orientation) = map.take_optional::<String>("orientation")? else {
-            return Err(error!("not a Tiled map: it has no orientation"));
-        };
-        ensure!(orientation == "orthogonal", "the map is {orientation}; Warren reads only orthogonal maps");
+        let lattice = take_lattice(&mut map)?;
         let stated_size = Size::new(map.take_required("width")?, map.take_required("height")?);
         let cell_size = PixelSize::new(map.take_required("tilewidth")?, map.take_required("tileheight")?);
         ensure_tile_size("the tile size", cell_size)?;
+        let projection = Projection {
+            lattice,
+            cell_size,
+            size: stated_size.max(Size::square(0)).min(Size::square(MAX_SIDE)),
+        };
+        projection.validate()?;
         let extent = if is_infinite(&map) { MapExtent::Infinite } else { MapExtent::Fixed };
         if extent == MapExtent::Fixed {
             ensure_level_size(stated_size)?;
@@ -85,7 +90,7 @@ impl DecodedMap {
             MapExtent::Infinite => infinite_bounds(&layers),
         };
         ensure_level_size(bounds.size())?;
-        Ok(Self { file, node: map, layers, bounds, cell_size })
+        Ok(Self { file, node: map, layers, bounds, projection })
     }
 
     /// Reads the rest, and adds the tilesets and templates that the map refers to to `resources`.
@@ -96,7 +101,7 @@ impl DecodedMap {
         resources: &mut Resources,
     ) -> Result<(Level, MapSource)> {
         let path = self.file.path.clone();
-        resources.cell_size = self.cell_size;
+        resources.cell_size = self.projection.cell_size;
         resources.images.open_maps.push(path.clone());
         let read = self.read_level(id, name, resources);
         resources.images.open_maps.pop();
@@ -104,19 +109,26 @@ impl DecodedMap {
     }
 
     fn read_level(self, id: LevelId, name: &str, resources: &mut Resources) -> Result<(Level, MapSource)> {
-        let Self { file, node: mut map, layers, bounds, cell_size } = self;
-        let position = cell_size.corner_of(bounds.min);
+        let Self { file, node: mut map, layers, bounds, projection } = self;
+        let position = projection.corner_of_part(bounds).to_point();
         let parallax_origin =
             PixelPoint::new(map.take_or_default("parallaxoriginx")?, map.take_or_default("parallaxoriginy")?);
         let mut level = Level {
             id,
-            cell_size,
+            lattice: projection.lattice.seen_from(bounds.min),
+            cell_size: projection.cell_size,
             position,
             open_ground: true,
             render_order: map.take_word("renderorder"),
             parallax_origin: parallax_origin - position.to_f64().to_vector(),
             ..Level::new(name, bounds.size())
         };
+        if is_infinite(&map) {
+            // The layers need to know where the level lies in its map.
+            let mut frame = node(json!({"infinite": true}));
+            notes::put_projection(&mut frame, projection);
+            level.foreign = Foreign::new(frame);
+        }
         let ids = read_tilesets(map.take_or_default("tilesets")?, &file.path, resources)?;
         read_layers(layers, &mut level, &ids, &file.path, resources)?;
 
@@ -127,7 +139,7 @@ impl DecodedMap {
         level.fields = properties.into_fields(&mut map);
 
         if is_infinite(&map) {
-            notes::put_cell_size(&mut map, cell_size);
+            notes::put_projection(&mut map, projection);
         }
         map.discard(&REWRITTEN_MEMBERS);
         level.foreign = Foreign::new(map);

@@ -13,17 +13,16 @@ use super::tileset_list::read_tilesets;
 use crate::dungeon::kinds;
 use crate::error::{Context, Result};
 use crate::foreign::Foreign;
+use crate::formats::tiled::lattice::ObjectSpace;
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::notes;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::properties::{Spellings, take_properties};
 use crate::formats::tiled::schema::PLAIN_OBJECT;
-use crate::grid::{
-    Cell, CellSize, Outline, PixelPoint, PixelSize, PixelUnit, PixelVector, ensure_near, rotated,
-};
+use crate::grid::{Cell, Outline, PixelPoint, PixelVector, ensure_near, rotated};
 use crate::id::{EntityId, KindId};
 use crate::project::{Entity, EntitySprite, Level};
-use crate::tileset::{Images, Tile, Tileset};
+use crate::tileset::{Tile, Tileset};
 
 /// Reads the objects of one map.
 pub struct ObjectReader<'a, 'ids> {
@@ -54,7 +53,7 @@ impl ObjectReader<'_, '_> {
         let info = tile.zip(tileset).and_then(|(tile, tileset)| tileset.tiles.get(&tile.at()));
 
         let rotation = object.take_or_default("rotation")?;
-        let outline = take_turned_outline(&mut object, rotation, tile, tileset)?;
+        let outline = take_turned_outline(&mut object, rotation, tile, tileset, self.level)?;
         let mut kind_name = take_class(&mut object)?;
         if kind_name.is_empty() {
             kind_name = info
@@ -85,7 +84,7 @@ impl ObjectReader<'_, '_> {
             by_hand: true,
             ..Entity::new(id, kind_id(&kind_name), Cell::ZERO)
         };
-        let entity = entity.with_outline(self.within_reach(id, in_cells(&outline, self.level)));
+        let entity = entity.with_outline(self.within_reach(id, outline));
         entity.validate()?;
         self.resources.kind_names.insert(kind_name);
         Ok(entity)
@@ -133,27 +132,31 @@ fn take_turned_outline(
     rotation: f64,
     tile: Option<Tile>,
     tileset: Option<&Tileset>,
-) -> Result<Outline<PixelUnit>> {
+    level: &Level,
+) -> Result<Outline> {
+    let space = ObjectSpace(level);
     let anchor = PixelPoint::new(coordinate(object, "x"), coordinate(object, "y"));
-    let turned = |pivot: PixelPoint| anchor + rotated(pivot - anchor, rotation);
+
     let mut outline = take_outline(object)?;
     let Some(tile) = tile else {
-        outline.position = turned(outline.position);
-        return Ok(outline);
+        outline.position = anchor + rotated(outline.position - anchor, rotation);
+        return Ok(space.outline_of(&outline));
     };
     // A tile object that states no size has its tile's.
-    let natural = tileset.and_then(|tileset| natural_size(tileset, tile)).unwrap_or_default().to_f64();
+    let natural = tileset.and_then(|tileset| tileset.size_of_tile(tile)).unwrap_or_default().to_f64();
     if outline.size.width == 0.0 {
         outline.size.width = natural.width;
     }
     if outline.size.height == 0.0 {
         outline.size.height = natural.height;
     }
-    let [across, down] = tileset.map(|tileset| tileset.alignment).unwrap_or_default().fractions();
+    let [across, down] =
+        tileset.map(|tileset| tileset.alignment).unwrap_or_default().fractions(level.lattice);
     let size = outline.size;
-    let bottom_left = anchor + PixelVector::new(-across * size.width, (1.0 - down) * size.height);
-    outline.position = turned(bottom_left) - PixelVector::new(0.0, size.height);
-    Ok(outline)
+    let to_bottom_left = PixelVector::new(-across * size.width, (1.0 - down) * size.height);
+    outline.position =
+        space.pixel_at(anchor) + rotated(to_bottom_left, rotation) - PixelVector::new(0.0, size.height);
+    Ok(space.footing(true).stored(&outline))
 }
 
 fn coordinate(object: &Node, key: &str) -> f64 {
@@ -165,19 +168,4 @@ fn take_visible(object: &mut Node) -> bool {
     let Some(&Value::Bool(visible)) = object.get("visible") else { return true };
     object.shift_remove("visible");
     visible
-}
-
-fn natural_size(tileset: &Tileset, tile: Tile) -> Option<PixelSize> {
-    let picture = match &tileset.images {
-        Images::Sheet(layout) => return Some(layout.tile_size),
-        Images::Collection(pictures) => pictures.get(&tile.picture_number())?,
-        Images::Picture(picture) => picture,
-    };
-    Some(picture.crop.map_or(picture.placeholder_size, |crop| crop.size()))
-}
-
-/// Converts an outline from the map's pixels to the level's cells.
-fn in_cells(outline: &Outline<PixelUnit>, level: &Level) -> Outline {
-    let position = outline.position - level.position.to_f64().to_vector();
-    outline.stretched(level.cell_size.to_cells(position), level.cell_size.extent_to_cells(outline.size))
 }

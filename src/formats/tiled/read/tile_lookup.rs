@@ -6,6 +6,7 @@ use super::resources::Resources;
 use crate::error::Result;
 use crate::formats::tiled::gid;
 use crate::formats::tiled::numbering::{GlobalIds, UNKNOWN_TILESET};
+use crate::grid::Lattice;
 use crate::tileset::{Paint, Tile};
 
 /// The tiles of greater ids are worked out each time.
@@ -26,7 +27,7 @@ impl<'a> TileLookup<'a> {
         Self { ids, cache: Vec::new(), strays: BTreeSet::new(), has_unknown_tiles: false }
     }
 
-    pub fn paint(&mut self, gid: u32, resources: &Resources) -> Paint {
+    pub fn paint(&mut self, gid: u32, lattice: Lattice, resources: &Resources) -> Paint {
         let id = gid::without_flips(gid);
         let index = id as usize;
         let mut paint = self.cache.get(index).copied().unwrap_or_default();
@@ -37,7 +38,7 @@ impl<'a> TileLookup<'a> {
                 self.cache[index] = paint;
             }
         }
-        if id == gid { paint } else { paint.flipped(gid::flips_of(gid)) }
+        if id == gid { paint } else { paint.flipped(gid::flips_on(lattice, gid)) }
     }
 
     /// The tile of an id that `ids` number, which are the map's or a template's.

@@ -22,7 +22,7 @@ use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::schema::was_infinite;
 use crate::formats::tiled::source::MapSource;
-use crate::grid::{CellSize, MAX_SIDE, Size};
+use crate::grid::{MAX_SIDE, Size};
 use crate::id::EntityId;
 use crate::project::Level;
 use crate::tileset::Tile;
@@ -100,7 +100,9 @@ impl MapSaver<'_> {
             dialect: &dialect,
             tile_ids: &tile_ids,
             differences: tilesets.differences,
-            reaches_all: is_reframed || tile_ids.is_renumbered || level.cell_size != stored.level.cell_size,
+            reaches_all: is_reframed
+                || tile_ids.is_renumbered
+                || level.projection() != stored.level.projection(),
         };
         let stated_size = map.members(&["width", "height"]);
         save_head(&mut map, &before, &after, &new_ids)?;
@@ -121,8 +123,12 @@ impl MapSaver<'_> {
             old_origin: map_origin(stored.level),
             origin: map_origin(level),
             chunk_size: if is_infinite { Some(chunk_size(map, model)?) } else { None },
-            resized_from: is_resized
-                .then(|| level.cell_size.cell_at((level.position - stored.level.position).to_point())),
+            resized_from: is_resized.then(|| {
+                stored
+                    .level
+                    .projection()
+                    .first_cell_of(level.projection(), level.position - stored.level.position)
+            }),
         })
     }
 }

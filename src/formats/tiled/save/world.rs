@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::qt_json::{change_file, list_of, set_list};
 use crate::error::{Result, error};
 use crate::formats::shared::{Changes, Report, folder_of, reference, resolve};
+use crate::formats::tiled::notes::map_corner;
 use crate::formats::tiled::source::{Root, Source};
 use crate::formats::tiled::world::World;
-use crate::grid::{CellSize, Pixel, PixelSize};
+use crate::grid::{Pixel, PixelSize};
 use crate::id::LevelId;
 use crate::names::unused;
 use crate::project::{Level, Project};
@@ -91,7 +92,7 @@ fn placements<'a>(source: &'a Source, project: &Project, new_maps: &'a NewMaps) 
         let Some(path) = source.file_of(level.id).or(new_maps.get(&level.id).map(PathBuf::as_path)) else {
             continue;
         };
-        let position = level.position - level.cell_size.offset_of(source.origin_of(level));
+        let position = level.position - map_corner(level);
         placements.push(Placement { path, position, size: level.pixels().size() });
     }
     placements

@@ -13,6 +13,7 @@ use super::properties::with_inherited;
 use super::tilesets::exported_tilesets;
 use crate::error::{Result, ensure};
 use crate::formats::shared::{Bundle, Named};
+use crate::formats::tiled::lattice::stagger_members;
 use crate::formats::tiled::node::{Node, node, number};
 use crate::formats::tiled::schema::was_infinite;
 use crate::grid::{PixelPoint, Size};
@@ -85,10 +86,10 @@ impl NodeWriter<'_> {
         let level = self.level;
         let parallax_origin = level.parallax_origin + self.origin().to_f64();
         let has_parallax_origin = parallax_origin != PixelPoint::zero();
-        node(json!({
-            "type": "map",
+        let mut settings = node(json!({
+        "type": "map",
             "version": "1.10",
-            "orientation": "orthogonal",
+            "orientation": level.lattice.name(),
             "renderorder": level.render_order.name(),
             "width": size.width,
             "height": size.height,
@@ -97,6 +98,8 @@ impl NodeWriter<'_> {
             "infinite": was_infinite(level),
             "parallaxoriginx": has_parallax_origin.then(|| number(parallax_origin.x)),
             "parallaxoriginy": has_parallax_origin.then(|| number(parallax_origin.y)),
-        }))
+        }));
+        settings.extend(stagger_members(level));
+        settings
     }
 }

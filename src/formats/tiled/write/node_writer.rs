@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::formats::tiled::notes::map_origin;
-use crate::grid::{CellSize, PixelOffset};
+use crate::formats::tiled::notes::map_corner;
+use crate::grid::PixelOffset;
 use crate::id::EntityId;
 use crate::project::{Level, Project};
 use crate::tileset::Tile;
@@ -30,6 +30,6 @@ pub struct NodeWriter<'a> {
 impl NodeWriter<'_> {
     /// Where the level's top-left corner is on the map.
     pub(super) fn origin(self) -> PixelOffset {
-        self.level.cell_size.offset_of(map_origin(self.level))
+        map_corner(self.level)
     }
 }

@@ -7,9 +7,10 @@ use super::outline::outline_members;
 use super::properties::with_inherited;
 use crate::field::Fields;
 use crate::formats::shared::members_of;
+use crate::formats::tiled::lattice::ObjectSpace;
 use crate::formats::tiled::node::{Node, node, number};
 use crate::formats::tiled::schema::PLAIN_OBJECT;
-use crate::grid::{CellSize, Outline, PixelExtent, PixelPoint, PixelUnit, PixelVector, rotated};
+use crate::grid::{Outline, PixelExtent, PixelPoint, PixelUnit, PixelVector, rotated};
 use crate::project::Entity;
 use crate::scene::Object;
 use crate::tileset::{Flips, Sheets, Tile};
@@ -30,10 +31,12 @@ struct PlacedTile {
 impl NodeWriter<'_> {
     /// An entity on the level's grid, with only its own fields and its own sprite.
     pub fn entity(self, entity: &Entity, id: u32) -> Node {
-        let outline = entity.outline().mapped(|point| self.level.cell_size.to_pixels(point));
+        let outline = ObjectSpace(self.level).footing(true).shown(&entity.outline());
         let as_tile = own_sprite(entity, &outline).and_then(|placed| self.tile_members(placed));
         let mut written = self.identity(entity, id);
-        written.extend(as_tile.unwrap_or_else(|| self.shape_members(entity, &outline)));
+        written.extend(as_tile.unwrap_or_else(|| {
+            Self::shape_members(entity, &ObjectSpace(self.level).shape_of(&entity.outline()))
+        }));
         written.extend(self.own_identity(entity));
         self.finish_entity(written, entity, &entity.fields)
     }
@@ -48,7 +51,9 @@ impl NodeWriter<'_> {
             return Some(written);
         };
         let mut written = self.identity(entity, id);
-        written.extend(as_tile.unwrap_or_else(|| self.shape_members(entity, outline)));
+        written.extend(
+            as_tile.unwrap_or_else(|| Self::shape_members(entity, &self.exported_shape(entity, outline))),
+        );
         if entity.foreign.is_some() {
             written.extend(self.own_identity(entity));
         }
@@ -82,11 +87,18 @@ impl NodeWriter<'_> {
     }
 
     /// An object with no tile is hidden, as it is in Warren's own picture of the level.
-    fn shape_members(self, entity: &Entity, outline: &Outline<PixelUnit>) -> Node {
-        let on_map = Outline { position: outline.position + self.origin().to_f64(), ..outline.clone() };
-        let mut members = outline_members(&on_map, entity.rotation, members_of(&entity.foreign));
+    fn shape_members(entity: &Entity, on_map: &Outline<PixelUnit>) -> Node {
+        let mut members = outline_members(on_map, entity.rotation, members_of(&entity.foreign));
         members.insert("visible".into(), false.into());
         members
+    }
+
+    /// `shown` is in the pixels of the entity's layer, which may have cells of its own on an orthogonal level.
+    fn exported_shape(self, entity: &Entity, shown: &Outline<PixelUnit>) -> Outline<PixelUnit> {
+        if self.level.lattice.is_orthogonal() {
+            return Outline { position: shown.position + self.origin().to_f64(), ..shown.clone() };
+        }
+        ObjectSpace(self.level).shape_of(&entity.outline())
     }
 
     fn tile_members(self, placed: PlacedTile) -> Option<Node> {
@@ -98,9 +110,9 @@ impl NodeWriter<'_> {
             size = PixelExtent::new(size.height, size.width);
             rotation += 90.0;
         }
-        let [across, down] = self.project.tileset(tile.tileset)?.alignment.fractions();
+        let [across, down] = self.project.tileset(tile.tileset)?.alignment.fractions(self.level.lattice);
         let to_anchor = PixelVector::new(across * size.width, (down - 1.0) * size.height);
-        let position = bottom_left + rotated(to_anchor, rotation) + self.origin().to_f64();
+        let position = ObjectSpace(self.level).position_of(bottom_left + rotated(to_anchor, rotation));
         Some(node(json!({
             "gid": self.numbering.gid(tile)?,
             "x": number(position.x),

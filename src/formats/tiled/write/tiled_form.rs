@@ -10,7 +10,8 @@ fn order_of(tag: &str) -> &'static str {
     match tag {
         "map" => {
             "version tiledversion class orientation renderorder compressionlevel width height tilewidth tileheight \
-             infinite parallaxoriginx parallaxoriginy backgroundcolor nextlayerid nextobjectid editorsettings properties"
+             infinite hexsidelength staggeraxis staggerindex parallaxoriginx parallaxoriginy backgroundcolor \
+             nextlayerid nextobjectid editorsettings properties"
         }
         "tileset" => {
             "firstgid source version tiledversion name class tilewidth tileheight spacing margin tilecount columns \

@@ -126,8 +126,8 @@ fn find_number(number: u16, slices: &[Rows], rows: Range<usize>, cells: &mut [Ro
 
 /// Gives each cell the bit that is `dx` cells to its right.
 fn shift(from: &[Row], to: &mut [Row], dx: i32) {
-    // A pattern reaches less than eight cells. The mask tells the compiler that the shift is short.
-    let distance = dx.unsigned_abs() & 7;
+    // A pattern reaches less than sixteen columns. The mask tells the compiler that the shift is short.
+    let distance = dx.unsigned_abs() & 15;
     if dx >= 0 {
         for (to, from) in to.iter_mut().zip(from) {
             *to = from >> distance;

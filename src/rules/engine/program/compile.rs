@@ -7,9 +7,9 @@ use super::classifier::Classifier;
 use super::model::{Case, List, Plane, Probe, Program, Write};
 use super::presence::{self, Presence};
 use super::stages::plan_stages;
-use crate::error::Result;
-use crate::grid::{Cell, PixelOffset, Rect, Size};
-use crate::rules::engine::bits::Polarity;
+use crate::error::{Result, ensure};
+use crate::grid::{Cell, Lattice, Parity, PixelOffset, Rect, Size, Stagger};
+use crate::rules::engine::bits::{HALO, Polarity};
 use crate::rules::engine::input::{Beyond, Input, SourceIndex};
 use crate::rules::engine::output::{Mark, Rank, TiledLayer};
 use crate::rules::{Output, Outside, Role, Rule, RuleList, RulePlace, Source, Test, Value};
@@ -78,34 +78,49 @@ impl Compiler<'_> {
         let input = self.input;
         let list = &input.rules.lists[place.list];
         let rule = &list.rules[place.rule];
-        for (orientation, flips) in rule.symmetry.orientations().into_iter().enumerate() {
-            let mut case = Case {
-                rule: place.rule,
-                flips,
-                probes: Vec::new(),
-                bounds: self.program.lists[place.list].anchors,
-                gates: rule.gates,
-                dice: input.dice(list, rule, flips),
-                stop: rule.stop,
-                footprint: footprint_of(rule, flips),
-                opaque_variants: opaque_variants_of(rule),
-                presences: Presence::all_of(input, list, rule),
-            };
-            for test in tests {
-                self.add_probe(place, &mut case, test);
+        for (orientation, flips) in rule.symmetry.orientations(input.lattice).into_iter().enumerate() {
+            for anchors in anchor_kinds(input.lattice, rule, tests, flips) {
+                let offset_of = |steps| anchors.offset_of(flips.turn_steps(input.lattice, steps));
+                let mut case = Case {
+                    rule: place.rule,
+                    flips,
+                    lines: anchors.lines,
+                    probes: Vec::new(),
+                    bounds: self.program.lists[place.list].anchors,
+                    gates: rule.gates,
+                    dice: input.dice(list, rule, flips),
+                    stop: rule.stop,
+                    footprint: footprint_of(rule).into_iter().map(offset_of).collect(),
+                    opaque_variants: opaque_variants_of(rule),
+                    presences: Presence::all_of(input, list, rule),
+                };
+                for test in tests {
+                    self.add_probe(place, &mut case, test, offset_of(test.at));
+                }
+                let mut output_reach = 0;
+                for (index, output) in rule.outputs.iter().enumerate() {
+                    let at = offset_of(output.at);
+                    self.add_write(place, (orientation << OUTPUT_BITS | index) as u16, output, flips, at)?;
+                    output_reach = output_reach.max(at.reach());
+                }
+                add_case(&mut self.program.lists[place.list], case, output_reach);
             }
-            for (index, output) in rule.outputs.iter().enumerate() {
-                self.add_write(place, (orientation << OUTPUT_BITS | index) as u16, output, flips)?;
-            }
-            add_case(&mut self.program.lists[place.list], case, rule);
         }
+        let compiled = &self.program.lists[place.list];
+        ensure!(
+            compiled.anchor_reach() + compiled.pattern_reach <= HALO,
+            "rule \"{}\" makes the list \"{}\" reach too far for a grid that is {}; make its stamps smaller",
+            rule.name,
+            list.name,
+            input.lattice
+        );
         Ok(())
     }
 
-    fn add_probe(&mut self, place: RulePlace, case: &mut Case, test: &Test) {
+    /// `at` is in columns and rows from the anchor.
+    fn add_probe(&mut self, place: RulePlace, case: &mut Case, test: &Test, at: Cell) {
         let input = self.input;
         let list = &input.rules.lists[place.list];
-        let at = case.flips.turn(test.at);
         let named_source = test.source.as_ref().unwrap_or(&list.source);
         let source = input.index_of(named_source);
         let outside = list.outside_for(&list.rules[place.rule]);
@@ -162,7 +177,14 @@ impl Compiler<'_> {
     }
 
     /// Adds a write for the case that the list gets next. An output to a layer that the level lacks is dropped.
-    fn add_write(&mut self, place: RulePlace, part: u16, output: &Output, flips: Flips) -> Result<()> {
+    fn add_write(
+        &mut self,
+        place: RulePlace,
+        part: u16,
+        output: &Output,
+        flips: Flips,
+        at: Cell,
+    ) -> Result<()> {
         let Some(target) = self.input.target_index(&output.layer) else { return Ok(()) };
         let floating = output.floats() || self.input.targets[target].role != Role::Replace;
         let mut marks = Choices::default();
@@ -175,15 +197,46 @@ impl Compiler<'_> {
             case: self.program.lists[place.list].cases.len(),
             rank: Rank::of(place),
             part,
-            at: flips.turn(output.at),
+            at,
             marks,
             floating,
             offset: flips.turn_offset(output.offset),
-            jitter: flips.turn_offset(output.jitter).abs(),
+            jitter: flips.without_sixths().turn_offset(output.jitter).abs(),
             alpha: output.alpha,
         });
         Ok(())
     }
+}
+
+/// The anchors from which the same steps lead to the same columns and rows.
+#[derive(Clone, Copy)]
+struct AnchorKind {
+    /// The grid as it is seen from one of them.
+    lattice: Lattice,
+    lines: Option<Stagger>,
+}
+
+impl AnchorKind {
+    fn offset_of(self, steps: Cell) -> Cell {
+        self.lattice.step(Cell::ZERO, steps)
+    }
+}
+
+/// One kind is enough for a rule whose steps all end on rows or columns that are shifted as the anchor's is.
+fn anchor_kinds(lattice: Lattice, rule: &Rule, tests: &[Test], flips: Flips) -> Vec<AnchorKind> {
+    let mut all_steps = tests.iter().map(|test| test.at).chain(rule.outputs.iter().map(|output| output.at));
+    let changes_shift = |steps| {
+        lattice.shifts(lattice.step(Cell::ZERO, flips.turn_steps(lattice, steps)))
+            != lattice.shifts(Cell::ZERO)
+    };
+    let Some(stagger) = lattice.stagger().filter(|_| all_steps.any(changes_shift)) else {
+        return vec![AnchorKind { lattice, lines: None }];
+    };
+    let kind = |index, anchor| AnchorKind {
+        lattice: lattice.seen_from(anchor),
+        lines: Some(Stagger { index, ..stagger }),
+    };
+    vec![kind(Parity::Even, Cell::ZERO), kind(Parity::Odd, Cell::new(1, 1))]
 }
 
 fn anchors_of(input: &Input, list: &RuleList) -> Rect {
@@ -201,10 +254,9 @@ fn can_fire(list: &RuleList, rule: &Rule, tests: &[Test]) -> bool {
 }
 
 /// Adds a case to a list, and widens the list's reaches to cover it.
-fn add_case(list: &mut List, case: Case, rule: &Rule) {
-    let output_reach = rule.outputs.iter().map(|output| output.at.reach()).max().unwrap_or(0);
+fn add_case(list: &mut List, case: Case, output_reach: i32) {
     list.output_reach = list.output_reach.max(output_reach);
-    if rule.reserve {
+    if case.reserves() {
         // A stamp covers an anchor from one reach away, and loses to candidates two reaches further.
         list.rivalry_reach = list.rivalry_reach.max(3 * output_reach);
     }
@@ -214,11 +266,11 @@ fn add_case(list: &mut List, case: Case, rule: &Rule) {
     list.cases.push(case);
 }
 
-fn footprint_of(rule: &Rule, flips: Flips) -> Vec<Cell> {
+fn footprint_of(rule: &Rule) -> Vec<Cell> {
     if !rule.reserve {
         return Vec::new();
     }
-    rule.outputs.iter().map(|output| flips.turn(output.at)).chain([Cell::ZERO]).collect()
+    rule.outputs.iter().map(|output| output.at).chain([Cell::ZERO]).collect()
 }
 
 fn opaque_variants_of(rule: &Rule) -> Vec<Choices<bool>> {

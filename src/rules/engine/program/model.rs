@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::choices::Choices;
 use super::classifier::Classifier;
 use super::presence::Presence;
-use crate::grid::{Cell, PixelOffset, Rect, Size};
+use crate::grid::{Cell, PixelOffset, Rect, Size, Stagger};
 use crate::id::RuleId;
 use crate::rules::dice::Dice;
 use crate::rules::engine::bits::Polarity;
@@ -59,12 +59,15 @@ pub struct Probe {
     pub polarity: Polarity,
 }
 
-/// One rule in one orientation.
+/// One rule in one orientation. On a staggered grid there is a case for the shifted anchors and one for the others,
+/// since the same steps lead to other columns and rows from each.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The rule's index in its list.
     pub rule: usize,
     pub flips: Flips,
+    /// The case is tried only on the rows or columns that this shifts.
+    pub lines: Option<Stagger>,
     pub probes: Vec<Probe>,
     /// The anchors at which the case may be tried.
     pub bounds: Rect,

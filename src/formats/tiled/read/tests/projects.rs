@@ -55,17 +55,17 @@ fn an_infinite_map_has_its_origin_at_its_place_in_the_world() {
 #[test]
 fn a_map_that_cannot_be_opened_is_left_out_with_a_warning() {
     let folder = TestFolder::with_cases();
-    folder.write("iso.tmx", folder.text("plain.tmx").replace("orthogonal", "isometric"));
-    let maps = ["iso.tmx", "gone.tmx", "plain.tmx"].map(|name| json!({"fileName": name}));
+    folder.write("skew.tmx", folder.text("plain.tmx").replace("orthogonal", "oblique"));
+    let maps = ["skew.tmx", "gone.tmx", "plain.tmx"].map(|name| json!({"fileName": name}));
     folder.write_json("a.world", &json!({"maps": maps}));
     let (imported, source) = folder.open("a.world");
     assert_eq!(places(&imported.project), [("plain", [0, 0])]);
-    assert!(imported.warnings[0].starts_with("iso.tmx: the map is isometric"), "{:?}", imported.warnings);
-    assert_eq!(*source.skipped, [folder.path("iso.tmx"), folder.path("gone.tmx")]);
+    assert!(imported.warnings[0].starts_with("skew.tmx: the map is oblique"), "{:?}", imported.warnings);
+    assert_eq!(*source.skipped, [folder.path("skew.tmx"), folder.path("gone.tmx")]);
     assert_eq!(source.missing_files().iter().map(|file| file.role).collect::<Vec<_>>(), [FileRole::Map]);
 
     folder.write_json("a.world", &json!({"maps": maps[..1]}));
-    assert!(folder.refusal("a.world").contains("isometric"));
+    assert!(folder.refusal("a.world").contains("oblique"));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_project_has_each_map_of_its_folders_once_and_passes_over_other_files() {
     folder.write("game/maps/items.json", "[1, 2");
     folder.write_json(
         "game/maps/tileset.json",
-        &json!({"tilewidth": 8, "grid": {"orientation": "isometric"}, "name": "layer"}),
+        &json!({"tilewidth": 8, "grid": {"orientation": "oblique"}, "name": "layer"}),
     );
     folder.write_json("game/game.tiled-project", &json!({"folders": ["maps", "maps/cave"]}));
     let (imported, _) = folder.open("game/game.tiled-project");

@@ -26,15 +26,15 @@ const EDITS_BETWEEN_SAVES: usize = 8;
 /// Tiled filters and rounds what these give in its own way, so they are left out where pictures are compared.
 const BLURRING_KINDS: [Kind; 3] = [Kind::StyleLayer, Kind::SetCellSize, Kind::ChangeTileset];
 
-/// The orthogonal maps in a folder, by their paths within it.
+/// The maps in a folder, by their paths within it.
 fn maps_in(folder: &Path) -> Vec<PathBuf> {
     let is_map = |path: &PathBuf| {
         let has_map_extension = ["tmx", "tmj", "json"].iter().any(|extension| has_extension(path, extension));
         has_map_extension && {
             let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).replace(' ', "");
             let head = text.split("<tileset").next().unwrap_or_default();
-            head.contains("orientation=\"orthogonal\"")
-                || (text.contains("\"orientation\":\"orthogonal\"") && text.contains("\"layers\""))
+            (head.contains("<map") && head.contains("orientation="))
+                || (text.contains("\"orientation\":") && text.contains("\"layers\""))
         }
     };
     files_in(folder)

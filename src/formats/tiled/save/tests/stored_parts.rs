@@ -143,7 +143,8 @@ impl Comparison<'_> {
         let [old_level, level] = self.levels;
         let head = Allowed::default()
             .when(true, "nextlayerid nextobjectid")
-            .when(self.is_reframed(), "width height tilewidth tileheight parallaxoriginx parallaxoriginy");
+            .when(self.is_reframed(), "width height tilewidth tileheight parallaxoriginx parallaxoriginy")
+            .when(self.is_reframed(), "staggerindex");
         head.with_fields(&old_level.fields, &level.fields).check(place, &old_map.head, &map.head);
         if !self.has_other_tilesets {
             assert_eq!(old_map.tilesets, map.tilesets[..old_map.tilesets.len()], "{place}");

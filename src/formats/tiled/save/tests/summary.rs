@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::field::{Field, Fields};
-use crate::formats::tiled::notes::{map_origin, stated_name};
+use crate::formats::tiled::notes::{map_corner, map_origin, stated_name};
 use crate::formats::tiled::schema::{PLAIN_OBJECT, was_infinite};
-use crate::grid::{CellSize, Outline, PixelUnit};
+use crate::grid::{Outline, PixelUnit};
 use crate::hash;
-use crate::project::{Entity, Layer, Level, Project};
+use crate::project::{Entity, Footing, Layer, Level, Project};
 use crate::tileset::{ImageSource, Tile, Tileset};
 
 /// XML has six significant digits, and at least two decimals.
@@ -20,6 +20,7 @@ pub fn of_level(project: &Project, level: &Level) -> Value {
     json!({
         "size": (!was_infinite(level)).then(|| level.size.to_string()),
         "cell size": level.cell_size.to_array(),
+        "grid": format!("{:?}", level.lattice.seen_from(-map_origin(level))),
         "fields": of_fields(level, &level.fields),
         "layers": layers,
     })
@@ -28,8 +29,7 @@ pub fn of_level(project: &Project, level: &Level) -> Value {
 fn of_layer(project: &Project, level: &Level, layer: &Layer) -> Value {
     let style = layer.style;
     let origin = map_origin(level);
-    let offset =
-        if layer.image().is_some() { style.offset + level.cell_size.offset_of(origin) } else { style.offset };
+    let offset = if layer.image().is_some() { style.offset + map_corner(level) } else { style.offset };
     // A digest for each row of the map keeps large layers quick to compare.
     let mut rows = HashMap::<i32, u32>::new();
     let mut digests = HashMap::new();
@@ -57,18 +57,24 @@ fn of_tile(project: &Project, tile: Tile) -> String {
 }
 
 fn of_entity(project: &Project, level: &Level, entity: &Entity) -> Value {
-    let origin = map_origin(level).vector();
     // An object with no class cannot help having its tile's.
     let of_own_tile =
         entity.sprite.own().and_then(|tile| project.tile_info(tile)).map(|info| info.name.as_str());
     let class = Some(project.kind_name(entity.kind)).filter(|&name| name != PLAIN_OBJECT).or(of_own_tile);
     json!({
         "class": class.unwrap_or_default(),
-        "outline": of_outline(&entity.outline().mapped(|point| level.cell_size.to_pixels(point + origin))),
+        "outline": of_outline(&outline_on_map(level, entity)),
         "settings": [entity.rotation, entity.opacity, entity.visible],
         "tile": entity.sprite.own().map(|tile| of_tile(project, tile)),
         "fields": of_fields(level, &project.fields_of(entity)),
     })
+}
+
+/// The boxes round staggered cells overlap, so there two positions in cells can be the same place.
+fn outline_on_map(level: &Level, entity: &Entity) -> Outline<PixelUnit> {
+    let footing = Footing { projection: level.projection(), has_sprite: entity.sprite.own().is_some() };
+    let shown = footing.shown(&entity.outline());
+    Outline { position: shown.position + map_corner(level).to_f64(), ..shown }
 }
 
 fn of_outline(outline: &Outline<PixelUnit>) -> Value {
