@@ -11,9 +11,9 @@ use crate::editor::services::Workers;
 use crate::tileset::{Sheet, SheetId, Sheets};
 
 /// One frame uploads at most this many bytes of images.
-const BYTES_PER_FRAME: usize = 4 << 20;
+const BYTES_PER_FRAME: usize = 1 << 20;
 /// However small an image is, making and filling its texture takes about as long as this many bytes more would.
-const BYTES_PER_UPLOAD: usize = 64 << 10;
+const BYTES_PER_UPLOAD: usize = 16 << 10;
 const BYTES_PER_PIXEL: usize = 4;
 
 #[derive(Default)]

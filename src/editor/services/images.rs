@@ -13,8 +13,8 @@ use crate::error::Error;
 use crate::grid::{Pixel, PixelRect, PixelSize};
 use crate::tileset::{ImageSource, SheetId, Sheets, Tileset, size_of};
 
-const PAGE_SIDE: i32 = 1024;
-/// One full page, which is four megabytes.
+const PAGE_SIDE: i32 = 512;
+/// One full page, which is one megabyte.
 const PIXELS_PER_FRAME: i32 = PAGE_SIDE * PAGE_SIDE;
 /// Each texture costs time of its own, however small it is.
 const PAGES_PER_FRAME: usize = 32;
