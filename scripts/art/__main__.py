@@ -9,7 +9,13 @@ from .canvas import Canvas
 from .sounds import sounds
 
 ROOT = Path(__file__).resolve().parents[2]
-LOOKS = {"classic": classic.tiles, "keep": keep.tiles, "cave": cave.tiles, "crypt": crypt.tiles, "isles": isles.tiles}
+LOOKS = {
+    "classic": classic.tiles,
+    "keep": keep.tiles,
+    "cave": cave.tiles,
+    "crypt": crypt.tiles,
+    "isles": isles.tiles,
+}
 
 
 def images() -> dict[str, Canvas]:

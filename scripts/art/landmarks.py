@@ -22,7 +22,9 @@ def _oak(dice: Dice) -> Canvas:
             dx, dy = x - centre_x, y - centre_y
             if math.hypot(dx, dy) < radius:
                 lit = -(dx + 1.4 * dy) / radius + dice.unit() * 0.5 - (y - 6) * 0.06
-                tree.put(x, y, "N" if lit > 1.3 else "n" if lit > 0.55 else "l" if lit > -0.3 else "M")
+                tree.put(
+                    x, y, "N" if lit > 1.3 else "n" if lit > 0.55 else "l" if lit > -0.3 else "M"
+                )
     return tree.outlined("m")
 
 
