@@ -9,7 +9,7 @@ install_packages() {
     for package in "$@"; do
         # By what each package provides too, since newer releases rename some.
         dpkg-query -W -f '${db:Status-Abbrev} ${Package} ${Provides} \n' |
-            grep -E "^ii .*[ ]${package}[ ,]" >/dev/null || missing+=("$package")
+            grep -E "^ii .*[ ]${package//+/[+]}[ ,]" >/dev/null || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" -eq 0 ] || as_root=(sudo)
