@@ -16,8 +16,7 @@ use crate::grid::{
 };
 use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, RuleId, SlotId, TerrainId, TilesetId};
 use crate::paint::Surface;
-pub use crate::project::edit::EditDiscriminants;
-use crate::project::edit::LevelEditDiscriminants;
+pub use crate::project::edit::{EditDiscriminants, LevelEditDiscriminants};
 use crate::project::{
     Edit, Entity, EntityKind, EntitySprite, Export, ImageLayer, LOCK_FIELD, Layer, LayerContent, LevelEdit,
     Overlap, Owner, Scope, Stamp, Style, Template, TiledLevel,

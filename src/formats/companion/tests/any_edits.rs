@@ -8,7 +8,9 @@ use super::comparison::{assert_same, assert_same_in_ldtk};
 use super::support::{Folder, Session, TILED_PROJECT};
 use crate::formats::native;
 use crate::grid::Rect;
-use crate::project::tests::random_edits::{EditDiscriminants, Examples, Kind, all_kinds};
+use crate::project::tests::random_edits::{
+    EditDiscriminants, Examples, Kind, LevelEditDiscriminants, all_kinds,
+};
 use crate::project::{Edit, LevelEdit, Project, TiledLevel};
 use crate::rules::RuleEdit;
 use crate::testing::{look, seeded};
@@ -110,6 +112,11 @@ fn keeping_maps(mut choices: Vec<Choice>) -> Vec<Choice> {
 
 /// LDtk's saver refuses any other cells.
 fn with_square_cells(mut choices: Vec<Choice>) -> Vec<Choice> {
+    for (kind, ..) in
+        choices.iter_mut().filter(|(kind, ..)| *kind == Kind::Level(LevelEditDiscriminants::SetGrid))
+    {
+        *kind = Kind::Level(LevelEditDiscriminants::SetOpenGround);
+    }
     for (_, x, y) in
         choices.iter_mut().filter(|(kind, ..)| *kind == Kind::Project(EditDiscriminants::SetCellSize))
     {
@@ -152,7 +159,11 @@ fn check_each_kind(folder: &Folder, name: &str) {
         if number == 0 {
             furnish(&mut session, "classic");
         }
-        session.project = edited(&session.project, &with_square_cells(vec![(kind, 4, 4), (kind, 7, 5)]));
+        let mut choices = vec![(kind, 4, 4), (kind, 7, 5)];
+        if name.ends_with("ldtk") {
+            choices = with_square_cells(choices);
+        }
+        session.project = edited(&session.project, &choices);
         session.save();
         let opened = folder.open(name).project;
         println!("after {kind:?}");

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::field::Reference;
 use crate::formats::companion::describe::{clear_dead_references, take_made_definitions};
 use crate::formats::companion::members::change_references_within;
 use crate::formats::companion::tiles::is_bare;
 use crate::formats::native;
-use crate::grid::Grid;
+use crate::grid::{CellSize, Grid};
 use crate::id::{EntityId, LayerId, LevelId};
 use crate::project::{
     DrawOrder, EntitySprite, Layer, LayerContent, Level, Project, Style, TileStrata, TiledLevel,
@@ -88,7 +88,11 @@ pub fn assert_same_in_ldtk(before_edits: &Project, saved: &Project, opened: &Pro
             layer.as_object_mut().unwrap().retain(|key, _| key != "seed" && key != "saved");
             layer["settings"].as_object_mut().unwrap().shift_remove("stack");
         }
-        serde_json::from_str::<Value>(&file.to_string().to_lowercase().replace([' ', '!'], "_")).unwrap()
+        let mut text = file.to_string();
+        for layer in project.levels.iter().flat_map(|level| &level.layers) {
+            text = text.replace(&json!(layer.name).to_string(), &json!(simplified(&layer.name)).to_string());
+        }
+        serde_json::from_str::<Value>(&text.to_lowercase().replace([' ', '!'], "_")).unwrap()
     });
     let mut found = found;
     // LDtk's saver may add a sheet of turned tiles.
@@ -252,6 +256,11 @@ fn relabel(level: &Level, id: LevelId, project: &Project) -> Level {
                         count += 1;
                         entity.id = EntityId(count);
                         entity.fields = project.fields_of(&entity);
+                        if level.lattice.stagger().is_some() {
+                            // The boxes round staggered cells overlap, so two positions can mean one place.
+                            let middle = level.projection().to_pixels(entity.position + entity.size / 2.0);
+                            entity.position = level.cell_size.to_cells(middle);
+                        }
                         let kind_has_no_sprite = project.kind(entity.kind).unwrap().tiles().next().is_none();
                         if entity.sprite == EntitySprite::OfKind && kind_has_no_sprite {
                             entity.sprite = EntitySprite::None;
