@@ -9,7 +9,7 @@ use crate::editor::services::Workers;
 use crate::grid::{CHUNK, Cell, Rect, Size, chunks_over};
 
 /// One frame uploads at most this many bytes of cells, which takes a few milliseconds.
-const BYTES_PER_FRAME: usize = 1280 << 10;
+const BYTES_PER_FRAME: usize = 2 << 20;
 /// However small an upload is, it takes about as long as this many bytes more would.
 const BYTES_PER_UPLOAD: usize = 16 << 10;
 const BYTES_PER_CHUNK: usize = (CHUNK * CHUNK) as usize * size_of::<u16>();

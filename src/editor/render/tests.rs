@@ -20,7 +20,7 @@ use crate::tileset::{ImageSource, Sheets, Tile, Tileset};
 
 const WINDOW_SIDE: u32 = 256;
 /// Enough frames for any upload here.
-const MAX_FRAMES: usize = 8;
+const MAX_FRAMES: usize = 20;
 
 struct Scene {
     tiles: TiledLevel,

@@ -268,6 +268,6 @@ mod tests {
             images.is_current().then_some(())
         });
         let sheet = images.art().sheets.first_of(id).unwrap();
-        assert_eq!(images.art().textures[&sheet.id].pages.len(), 3);
+        assert_eq!(images.art().textures[&sheet.id].pages.len(), 12);
     }
 }

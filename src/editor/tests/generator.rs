@@ -76,6 +76,8 @@ fn a_slider_regenerates_live_as_one_undo_step_and_a_refusal_names_the_setting() 
     assert_eq!(*window.project(), first);
 
     window.click("More settings");
+    window.widget("Width").scroll_to_me();
+    window.run_frames(30);
     window.type_into("Width", "8");
     assert!(window.shows("`width` must be at least"));
     assert_eq!(*window.project(), first);

@@ -196,3 +196,25 @@ fn the_player_is_as_solid_on_a_level_with_no_entity_layer_or_no_layer_at_all() {
         assert!(pixels.pixels().zip(usual.pixels()).all(|(&pixel, &usual)| shows_pixel(pixel, usual)));
     }
 }
+
+/// How much more red than blue the middle of the map has, at the start of a game in the crypt. The crypt's stone is
+/// cold and the player is warm.
+fn warmth_at_the_player(terrain: &str) -> i32 {
+    let mut window = Window::with_gpu(1.0).showing(testing::project(terrain, &look("crypt")).project());
+    window.click("Play");
+    window.run_frames(3);
+    let centre = window.rect_of("Map").center();
+    let screenshot = window.screenshot();
+    let middle =
+        imageops::crop_imm(&screenshot, centre.x as u32 - 8, centre.y as u32 - 24, 16, 24).to_image();
+    let warmths = middle.pixels().map(|pixel| i32::from(pixel[0]) - i32::from(pixel[2]));
+    warmths.max().unwrap()
+}
+
+#[test]
+fn a_tall_tile_in_front_of_the_player_covers_the_player_who_still_shows() {
+    let in_the_open = warmth_at_the_player(".....\n.....\n..@..\n.....\n.....");
+    let behind_a_wall = warmth_at_the_player(".....\n.....\n..@#.\n..##.\n.....");
+    assert!(behind_a_wall < in_the_open * 3 / 4, "{behind_a_wall} against {in_the_open}");
+    assert!(behind_a_wall > in_the_open / 8, "{behind_a_wall} against {in_the_open}");
+}
