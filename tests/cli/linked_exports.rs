@@ -36,12 +36,13 @@ fn team_folder() -> Folder {
 fn a_map_refers_to_the_teams_own_tilesets_also_by_way_of_a_project() {
     let folder = team_folder();
     folder.ok("convert team/village.tmx -o game.warren");
-    folder.ok("convert team/village.tmx -o copied.tmx");
+    // A `.tmj` has its templates filled in, which Tiled 1.8's rasterizer needs.
+    folder.ok("convert team/village.tmx -o copied.tmj");
     for input in ["team/village.tmx", "game.warren"] {
         folder.ok(&format!("convert {input} --link-files -o out/a.tmx"));
         assert_eq!(names_in(&folder, "out"), ["a.tmx"]);
         assert!(folder.text("out/a.tmx").contains(r#"source="../team/props.tsx""#));
-        assert!(folder.rasterize("out/a.tmx") == folder.rasterize("copied.tmx"));
+        assert!(folder.rasterize("out/a.tmx") == folder.rasterize("copied.tmj"));
     }
 }
 
