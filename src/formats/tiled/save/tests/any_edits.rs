@@ -228,8 +228,12 @@ fn tiled_draws_the_edited_fixtures_as_warren_does() {
 }
 
 #[test]
-#[ignore = "needs WARREN_CORPUS"]
+#[ignore = "needs WARREN_CORPUS, and Tiled 1.12 as WARREN_TMXRASTERIZER"]
 fn tiled_draws_the_edited_corpus_as_warren_does() {
+    if std::env::var_os("WARREN_TMXRASTERIZER").is_none() {
+        eprintln!("skipped: Tiled 1.8 gives some infinite maps a picture of another size");
+        return;
+    }
     assert_tiled_draws_edits_to_most(&corpus());
 }
 
