@@ -32,7 +32,7 @@ pub use new_project::{empty_project, new_project, project_from_preset};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use save::{prepare, save, save_project};
 pub use shared::{
-    Bundle, Guard, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
+    Bundle, Guard, Named, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
     has_extension, imported_kind, is_same_file, parse_colour, read_text, related_path, resolved_path,
     tileset_for_image,
 };

@@ -76,6 +76,13 @@ pub enum Parity {
     Even,
 }
 
+impl StaggerAxis {
+    /// A cell's width for `X`, and its height for `Y`. No side of a hexagon can be longer.
+    pub fn length_of(self, cell_size: PixelSize) -> i32 {
+        if self == Self::X { cell_size.width } else { cell_size.height }
+    }
+}
+
 impl Stagger {
     pub fn shifts(self, cell: Cell) -> bool {
         let along = if self.axis == StaggerAxis::X { cell.x } else { cell.y };
@@ -86,7 +93,7 @@ impl Stagger {
 impl Lattice {
     /// Hexagons of the usual shape in cells of this size: their straight sides are half as long as the cells.
     pub fn usual_hexagons(axis: StaggerAxis, cell_size: PixelSize) -> Self {
-        Self::hexagons(axis, if axis == StaggerAxis::X { cell_size.width } else { cell_size.height } / 2)
+        Self::hexagons(axis, axis.length_of(cell_size) / 2)
     }
 
     /// Hexagons whose odd rows or columns are shifted.
@@ -211,7 +218,7 @@ impl Lattice {
         self.sides().iter().map(move |&steps| self.step(cell, steps))
     }
 
-    /// In which ring round a cell the cell lies that is these steps away.
+    /// How many rings of neighbours these steps cross. It is 1 for each of [`Self::ring`].
     pub fn reach(self, steps: Cell) -> i32 {
         match self.hexagon_axis() {
             None => steps.reach(),
@@ -242,7 +249,8 @@ impl Lattice {
         (0..=count).map(move |index| self.steps_on_ground(stride * f64::from(index) + nudge))
     }
 
-    /// Some steps as a way over the ground, on which cells are squares or regular hexagons, 1 from their neighbours.
+    /// Converts steps to a vector on the *ground*, the plane on which Play moves. There, cells are squares or regular
+    /// hexagons, and the middles of two neighbours are 1 apart.
     pub fn on_ground(self, steps: Cell) -> Vector {
         if self.is_hexagonal() {
             Self::Isometric.place_of(steps).vector().component_mul(self.ground_pitch())

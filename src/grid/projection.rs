@@ -24,8 +24,7 @@ impl Projection {
     pub fn validate(self) -> Result<()> {
         let size = size_text(self.cell_size);
         if let Lattice::Hexagonal { stagger, side } = self.lattice {
-            let longest =
-                if stagger.axis == StaggerAxis::X { self.cell_size.width } else { self.cell_size.height };
+            let longest = stagger.axis.length_of(self.cell_size);
             ensure!(
                 (0..=longest).contains(&side),
                 "the side of a hexagon of {size} pixels must be from 0 to {longest}, and is {side}"
@@ -225,7 +224,8 @@ impl Projection {
         if self.lattice.stagger().is_none() { point } else { self.to_cells(self.ground_to_pixels(point)) }
     }
 
-    /// The projection of the space in which shapes are drawn. It is this one, unless this one has jumps in it.
+    /// The projection in which shapes are drawn. On a staggered or hexagonal grid it is an orthogonal one, since a line
+    /// that is straight in columns and rows would zigzag on the screen.
     pub fn for_shapes(self) -> Self {
         if self.lattice.stagger().is_some() { Self { lattice: Lattice::Orthogonal, ..self } } else { self }
     }
@@ -261,12 +261,12 @@ impl Projection {
         Self { lattice: self.lattice.seen_from(cells.min), size: cells.size(), ..self }
     }
 
-    /// Where the pixels of such a level start.
+    /// The pixel of this level at which a level of only these cells has its pixel zero.
     pub fn corner_of_part(self, cells: Rect) -> PixelOffset {
         self.foot_of(cells.min) - self.of_part(cells).foot_of(Cell::ZERO)
     }
 
-    /// The first cell of a part of this size whose pixels start at `corner`.
+    /// The inverse of [`Self::corner_of_part`]: the cell of this level at which `part` begins.
     pub fn first_cell_of(self, part: Self, corner: PixelOffset) -> Cell {
         if self.lattice.is_orthogonal() {
             return self.cell_size.cell_at(corner.to_point());

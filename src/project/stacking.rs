@@ -51,9 +51,8 @@ impl Project {
         let mut anchor = self.pose(entity, projection).to_pixels(entity.position);
         if let Some(tile) = entity.sprite.own().or_else(|| self.kind(entity.kind)?.sprite_of(entity)) {
             let alignment = self.tileset(tile.tileset).map(|tileset| tileset.alignment);
-            let [across, down] = alignment.unwrap_or_default().fractions(projection.lattice);
             let size = projection.cell_size.extent_to_pixels(entity.size);
-            let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+            let from_foot = alignment.unwrap_or_default().offset_from_foot(size, projection.lattice);
             anchor += PixelVector::new(0.0, size.height) + rotated(from_foot, entity.rotation);
         }
         // On an isometric map it is the y along the cells' sides, and not the screen's.
@@ -105,8 +104,8 @@ impl Project {
         Some(LevelEdit::OrderEntities { layer: layer.id, order: DrawOrder::AsListed, entities })
     }
 
-    /// A list of a layer's entities that looks as the layer does. That of a Tiled map is its file's, so there an entity
-    /// moves only to get under one that covers it.
+    /// A layer's entities in an order that gives the same picture when they are drawn as listed. A Tiled map's list is
+    /// the order in its file, so there an entity moves only to get under one that covers it.
     fn listed_as_drawn<'a>(&self, layer: &'a Layer, projection: Projection) -> Vec<&'a Entity> {
         let mut drawn: Vec<_> = layer.entities().iter().collect();
         self.sort_for_drawing(layer, projection, &mut drawn);

@@ -12,7 +12,6 @@ use crate::tileset::{Sheets, Tile};
 pub struct Flat {
     /// The columns and rows of the planes of tiles.
     pub size: Size,
-    pub cell_size: PixelSize,
     pub projection: Projection,
     pub render_order: RenderOrder,
     /// From the bottom plane to the top one.
@@ -40,7 +39,6 @@ impl Flat {
         let map = level.pixels();
         let mut flat = Self {
             size,
-            cell_size: level.cell_size,
             projection: level.projection(),
             render_order: level.render_order,
             planes: Vec::new(),
@@ -107,12 +105,15 @@ impl Flat {
         let grid = view.grid();
         let palette = view.palette();
         let sprites = view.sprites_on(everywhere());
-        let is_on_map_grid = view.cell_size == self.cell_size && grid.size().fits_in(self.size);
+        let is_on_map_grid =
+            view.projection.cell_size == self.projection.cell_size && grid.size().fits_in(self.size);
         if is_on_map_grid && sprites.is_empty() {
             return vec![Part::opaque(Content::Tiles { grid: grid.clone(), palette })];
         }
         let mut stack = PlaneStack::new(self.size, self.projection);
-        if is_on_map_grid || (view.cell_size == self.cell_size && view.layer.overhangs()) {
+        if is_on_map_grid
+            || (view.projection.cell_size == self.projection.cell_size && view.layer.overhangs())
+        {
             for (cell, tile) in stack.add_grid(grid, &palette) {
                 stack.add_sprite(&view.tile_sprite(tile, view.projection.foot_of(cell)), sheets);
             }

@@ -19,7 +19,6 @@ pub struct LayerView<'a> {
     /// The layer's style, with its groups taken into account.
     pub style: Style,
     pub tiled: &'a TiledLayer,
-    pub cell_size: PixelSize,
     pub projection: Projection,
     /// How far beyond its cell a sprite may show, in pixels.
     sprite_reach: i32,
@@ -39,7 +38,6 @@ pub fn layers(tiled: &TiledLevel) -> impl DoubleEndedIterator<Item = LayerView<'
         layer,
         style: level.style_of(layer),
         tiled: tiled.tiler().layer(&layer.name).unwrap_or(TiledLayer::blank()),
-        cell_size: level.cell_size_of(layer),
         projection: level.projection_of(layer),
         sprite_reach,
         has_grid_sized_tiles,
@@ -123,7 +121,8 @@ impl LayerView<'_> {
     pub fn tile_sprite(&self, tile: Tile, foot: Pixel) -> Sprite {
         let fills_cell =
             self.has_grid_sized_tiles && self.project.tileset(tile.tileset).is_some_and(is_grid_sized);
-        let stretch = fills_cell.then(|| tile.flips.turn_pixel_size(self.cell_size).to_f32().to_array());
+        let stretch =
+            fills_cell.then(|| tile.flips.turn_pixel_size(self.projection.cell_size).to_f32().to_array());
         Sprite { stretch, ..Sprite::standing_on(foot, tile) }
     }
 
@@ -136,7 +135,7 @@ impl LayerView<'_> {
         sprite.alpha = (entity.opacity * 255.0).round() as u8;
         // An entity's own tile is stretched even to a box of one cell.
         if sprite.stretch.is_none() && entity.sprite.own().is_some() {
-            sprite.stretch = Some(self.cell_size.to_f32().to_array());
+            sprite.stretch = Some(self.projection.cell_size.to_f32().to_array());
         }
         Some(sprite)
     }

@@ -61,7 +61,7 @@ impl Sampler<'_> {
         let tile = picture.or(self.tiles[usize::from(self.view.grid().get(cell))])?;
         let ShownTile { sheet, pixels: source, flips } = self.sheets.shown(tile)?;
         let size = flips.turn_pixel_size(source.size());
-        let cell_size = self.view.cell_size;
+        let cell_size = self.view.projection.cell_size;
         let shown = match picture {
             Some(_) => PixelBox::from_size(size.to_f64()),
             None => placed_on_cell(sheet, flips, cell_size)

@@ -39,8 +39,14 @@ pub enum Alignment {
 }
 
 impl Alignment {
+    /// The point as seen from the bottom-left corner of a box of this size.
+    pub fn offset_from_foot(self, size: PixelExtent, lattice: Lattice) -> PixelVector {
+        let [across, down] = self.fractions(lattice);
+        PixelVector::new(across * size.width, (down - 1.0) * size.height)
+    }
+
     /// The point as fractions of the box's width and height, from its top-left corner.
-    pub fn fractions(self, lattice: Lattice) -> [f64; 2] {
+    fn fractions(self, lattice: Lattice) -> [f64; 2] {
         match self {
             Self::TopLeft => [0.0, 0.0],
             Self::Top => [0.5, 0.0],

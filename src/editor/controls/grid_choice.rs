@@ -15,7 +15,7 @@ pub fn grid_row(ui: &mut Ui, lattice: &mut Lattice, cell_size: PixelSize) {
         Lattice::usual_hexagons(StaggerAxis::Y, cell_size),
         Lattice::usual_hexagons(StaggerAxis::X, cell_size),
     ];
-    // The grid as it is stands for its own kind, so that choosing it again changes nothing.
+    // The current grid replaces the option of its kind, so that choosing that again keeps its shift and its side.
     let options = options.map(|option| if label(option) == label(*lattice) { *lattice } else { option });
     widgets::row(ui, "Grid", "The shape of the cells", |ui| {
         widgets::choice(ui, "Grid", ui.available_width(), lattice, options, |&option| label(option).into());
@@ -33,7 +33,7 @@ pub fn stagger_row(ui: &mut Ui, lattice: &mut Lattice, cell_size: PixelSize) {
             widgets::choice(ui, "Shifted", 64.0, &mut stagger.index, [Parity::Odd, Parity::Even], label);
         }
         if let Lattice::Hexagonal { stagger, side } = lattice {
-            let longest = if stagger.axis == StaggerAxis::X { cell_size.width } else { cell_size.height };
+            let longest = stagger.axis.length_of(cell_size);
             ui.label("Side");
             widgets::number(ui, "Hexagon side", side, 0..=longest)
                 .on_hover_text("The length of a hexagon's upright or level sides, in pixels");

@@ -53,7 +53,7 @@ fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
 fn grid_rows(ui: &mut Ui, cx: &Context, level: &Level) {
     let mut lattice = level.lattice;
     let mut cell_size = level.cell_size;
-    // LDtk has no other grid.
+    // A project with foreign data came from LDtk, which has only orthogonal grids.
     ui.add_enabled_ui(!cx.project().foreign.is_some(), |ui| grid_row(ui, &mut lattice, cell_size));
     stagger_row(ui, &mut lattice, cell_size);
     if !level.lattice.is_orthogonal() {

@@ -44,7 +44,7 @@ impl<'a> TallTiles<'a> {
 /// The box of a tile, if it has any pixel above its cell. Many sheets give a flat floor a tall, empty box.
 fn tall_box(tile: Tile, view: &LayerView<'_>, sheets: &Sheets) -> Option<PixelBox> {
     let (sheet, pixels) = sheets.locate(tile)?;
-    let bounds = placed_on_cell(sheet, tile.flips, view.cell_size);
+    let bounds = placed_on_cell(sheet, tile.flips, view.projection.cell_size);
     let rows_above = (-bounds.min.y - view.projection.cell_box().y) as i32;
     if rows_above <= 0 {
         return None;

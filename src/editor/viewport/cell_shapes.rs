@@ -35,7 +35,7 @@ pub fn area(ui: &Ui, lens: CellLens, cells: Rect, fill: Color32, stroke: impl In
         let corners = Outline::from(cells).edge().into_iter().skip(1).map(|corner| lens.point(corner));
         ui.painter().add(Shape::convex_polygon(corners.collect(), fill, stroke));
     } else {
-        // The box stands in for the cells' own ragged shape only as a fill, which is faint.
+        // The fill is faint, so a plain box will do for it. The outline follows the cells' zigzag edge.
         let inset = lens.cell(cells.min).size() / 4.0;
         ui.painter().rect_filled(lens.rect(cells).shrink2(inset), 0, fill);
         border(ui, lens, cells_along_edge(cells), |cell| cells.contains(cell), stroke);

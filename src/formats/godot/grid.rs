@@ -25,8 +25,8 @@ pub struct GodotGrid(pub Projection);
 
 impl GodotGrid {
     /// Godot's rows of hexagons are three quarters of a tile apart, and a tile is whole pixels. Where that cannot
-    /// give the level's distance, bricks can, and they have the same six neighbours.
-    pub fn has_bricks_for_hexagons(self) -> bool {
+    /// give the level's distance, half-offset squares can, and they have the same six neighbours.
+    pub fn needs_half_offset_squares(self) -> bool {
         let pitch = self.0.pitch();
         match self.0.lattice.hexagon_axis() {
             Some(StaggerAxis::X) => pitch.x % 3.0 != 0.0,
@@ -39,7 +39,7 @@ impl GodotGrid {
         match self.0.lattice {
             Lattice::Orthogonal => TileShape::Square,
             Lattice::Isometric | Lattice::Staggered(_) => TileShape::Isometric,
-            Lattice::Hexagonal { .. } if self.has_bricks_for_hexagons() => TileShape::HalfOffsetSquare,
+            Lattice::Hexagonal { .. } if self.needs_half_offset_squares() => TileShape::HalfOffsetSquare,
             Lattice::Hexagonal { .. } => TileShape::Hexagon,
         }
     }

@@ -82,7 +82,7 @@ pub fn write(
     report: &mut Report,
 ) -> Result<TileSetFile> {
     let grid = GodotGrid(flat.projection);
-    if grid.has_bricks_for_hexagons() {
+    if grid.needs_half_offset_squares() {
         report.note("Godot has no hexagons of these measures, so the tile shape is Half-Offset Square; the tiles are in their places");
     }
     let mut writer = Writer {
@@ -96,7 +96,7 @@ pub fn write(
         sheet_sources: HashMap::new(),
         animation_sources: HashMap::new(),
         adaptations: Adaptations::of(flat, sheets),
-        name_parts: vec![size_text(flat.cell_size)],
+        name_parts: vec![size_text(flat.projection.cell_size)],
     };
     let lattice = flat.projection.lattice;
     if !lattice.is_orthogonal() {

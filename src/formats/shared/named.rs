@@ -1,5 +1,6 @@
 //! The words that files have for the drawing settings. Warren's own files spell them as Tiled does.
 
+use crate::grid::{Parity, StaggerAxis};
 use crate::project::{BlendMode, RenderOrder};
 use crate::tileset::{Alignment, FillMode, RenderSize};
 
@@ -15,6 +16,14 @@ pub trait Named: Copy + PartialEq + 'static {
     fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|&&(_, own_name)| own_name == name).map(|&(value, _)| value)
     }
+}
+
+impl Named for StaggerAxis {
+    const NAMES: &[(Self, &str)] = &[(Self::Y, "y"), (Self::X, "x")];
+}
+
+impl Named for Parity {
+    const NAMES: &[(Self, &str)] = &[(Self::Odd, "odd"), (Self::Even, "even")];
 }
 
 impl Named for RenderOrder {

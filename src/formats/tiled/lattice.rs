@@ -5,6 +5,7 @@ use serde_json::json;
 use super::node::{Node, Take, node, text_of};
 use super::notes::{map_corner, map_origin};
 use crate::error::{Result, error};
+use crate::formats::shared::Named;
 use crate::grid::{
     CellSize, Lattice, Outline, Parity, PixelPoint, PixelSize, PixelUnit, Stagger, StaggerAxis,
 };
@@ -16,8 +17,8 @@ pub fn take_lattice(map: &mut Node) -> Result<Lattice> {
         return Err(error!("not a Tiled map: it has no orientation"));
     };
     let stagger = Stagger {
-        axis: if text_of(map, "staggeraxis") == "x" { StaggerAxis::X } else { StaggerAxis::Y },
-        index: if text_of(map, "staggerindex") == "even" { Parity::Even } else { Parity::Odd },
+        axis: StaggerAxis::from_name(text_of(map, "staggeraxis")).unwrap_or_default(),
+        index: Parity::from_name(text_of(map, "staggerindex")).unwrap_or_default(),
     };
     let lattice = match orientation.as_str() {
         "orthogonal" => return Ok(Lattice::Orthogonal),
@@ -40,8 +41,8 @@ pub fn stagger_members(level: &Level) -> Node {
     let Some(stagger) = lattice.stagger() else { return Node::new() };
     node(json!({
         "hexsidelength": if let Lattice::Hexagonal { side, .. } = lattice { Some(side) } else { None },
-        "staggeraxis": if stagger.axis == StaggerAxis::X { "x" } else { "y" },
-        "staggerindex": if stagger.index == Parity::Even { "even" } else { "odd" },
+        "staggeraxis": stagger.axis.name(),
+        "staggerindex": stagger.index.name(),
     }))
 }
 

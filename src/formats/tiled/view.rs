@@ -46,8 +46,7 @@ pub fn object_anchor(project: &Project, level: &Level, entity: &Entity) -> Pixel
     };
     let Outline { position, size, .. } = space.footing(true).shown(&entity.outline());
     let alignment = project.tileset(tile.tileset).map(|tileset| tileset.alignment).unwrap_or_default();
-    let [across, down] = alignment.fractions(level.lattice);
-    let from_foot = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+    let from_foot = alignment.offset_from_foot(size, level.lattice);
     space.position_of(position + PixelVector::new(0.0, size.height) + rotated(from_foot, entity.rotation))
 }
 

@@ -31,7 +31,7 @@ impl<'a> Shapes<'a> {
         Self { lattice, terrain, is_walkable }
     }
 
-    /// The two bits that are no neighbours of a hexagon are like its own.
+    /// A hexagon has no neighbour for two of the nine bits, so those copy the cell's own bit.
     pub fn at(&self, cell: Cell) -> Shape {
         let seen = |steps| if self.lattice.reach(steps) > 1 { cell } else { self.lattice.step(cell, steps) };
         let walkable = Rule::neighbourhood()

@@ -3,7 +3,8 @@
 use rhai::{Dynamic, Map};
 
 use crate::error::{Result, error};
-use crate::grid::{Lattice, Parity, Stagger, StaggerAxis};
+use crate::formats::Named;
+use crate::grid::{Lattice, Stagger};
 use crate::script::values::{FromScript, ToScript, map_of, member};
 
 impl ToScript for Lattice {
@@ -21,10 +22,7 @@ impl FromScript for Lattice {
 fn map_of_lattice(lattice: Lattice) -> Map {
     let mut map = map_of([("orientation", lattice.name().into())]);
     if let Some(Stagger { axis, index }) = lattice.stagger() {
-        map.extend(map_of([
-            ("axis", if axis == StaggerAxis::X { "x" } else { "y" }.into()),
-            ("index", if index == Parity::Odd { "odd" } else { "even" }.into()),
-        ]));
+        map.extend(map_of([("axis", axis.name().into()), ("index", index.name().into())]));
     }
     if let Lattice::Hexagonal { side, .. } = lattice {
         map.insert("side".into(), Dynamic::from_int(side.into()));
@@ -33,10 +31,7 @@ fn map_of_lattice(lattice: Lattice) -> Map {
 }
 
 fn lattice_of_map(map: &Map) -> Result<Lattice> {
-    let stagger = Stagger {
-        axis: choice(map, "axis", [("y", StaggerAxis::Y), ("x", StaggerAxis::X)])?,
-        index: choice(map, "index", [("odd", Parity::Odd), ("even", Parity::Even)])?,
-    };
+    let stagger = Stagger { axis: choice(map, "axis")?, index: choice(map, "index")? };
     match member::<String>(map, "orientation")?.as_str() {
         "orthogonal" => Ok(Lattice::Orthogonal),
         "isometric" => Ok(Lattice::Isometric),
@@ -48,12 +43,10 @@ fn lattice_of_map(map: &Map) -> Result<Lattice> {
     }
 }
 
-/// Without the member, it is the first of the two.
-fn choice<T: Copy>(map: &Map, name: &str, [usual, other]: [(&str, T); 2]) -> Result<T> {
-    let Some(value) = map.get(name) else { return Ok(usual.1) };
+/// Reads a member that is one of a few words. A missing member gives the default.
+fn choice<T: Named + Default>(map: &Map, name: &str) -> Result<T> {
+    let Some(value) = map.get(name) else { return Ok(T::default()) };
     let word = String::from_script(value.clone())?;
-    let found = [usual, other].into_iter().find(|&(known, _)| known == word);
-    found
-        .map(|(_, value)| value)
-        .ok_or_else(|| error!("the {name} must be \"{}\" or \"{}\"", usual.0, other.0))
+    let known: Vec<_> = T::NAMES.iter().map(|(_, known)| format!("\"{known}\"")).collect();
+    T::from_name(&word).ok_or_else(|| error!("the {name} must be {}", known.join(" or ")))
 }

@@ -21,7 +21,7 @@ pub fn needs_baking(layer: &Layer, written: &BTreeSet<&str>) -> bool {
 pub fn deal(view: &LayerView, map: Projection, art: &mut Art) -> Vec<Part> {
     let palette = view.palette();
     let mut sprites = view.sprites_on(everywhere());
-    let is_on_map_grid = view.cell_size == map.cell_size;
+    let is_on_map_grid = view.projection.cell_size == map.cell_size;
     if is_on_map_grid && sprites.is_empty() && !view.layer.overhangs() {
         return vec![Part::opaque(Content::Tiles { grid: view.grid().clone(), palette })];
     }

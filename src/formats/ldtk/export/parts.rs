@@ -129,7 +129,7 @@ impl<'a> Exporter<'a> {
     /// A part of type `Tiles` with a layer's settings, and nothing on it.
     pub fn blank_part(&self, level: &Level, view: &LayerView) -> Part {
         let grid = view.layer.grid().copied().unwrap_or_default();
-        let side = view.cell_size.width;
+        let side = view.projection.cell_size.width;
         let offset = view.style.offset;
         let own_offset = if grid.overhang {
             // LDtk gives a layer an extra column and row where the level's own offset is negative.
@@ -154,7 +154,7 @@ impl<'a> Exporter<'a> {
         stack: &mut Stack,
     ) {
         if let Some(entry) = part.entry {
-            part.key.offset += self.atlas.entries[entry].image.shift(view.cell_size.width);
+            part.key.offset += self.atlas.entries[entry].image.shift(view.projection.cell_size.width);
         }
         let is_out_of_order = stack.is_out_of_order(&part.key);
         let def = stack.place(&part.key, view.layer.id, view.style);
@@ -177,7 +177,7 @@ impl<'a> Exporter<'a> {
     /// A layer's rules, if it has any and LDtk can run them.
     fn cached_rules(&mut self, view: &LayerView, stack: &mut Stack) -> Option<Rc<LayerRules>> {
         let name = &view.layer.name;
-        let key = (name.clone(), view.cell_size.width);
+        let key = (name.clone(), view.projection.cell_size.width);
         if let Some(known) = stack.rules_cache.get(&key) {
             return known.clone();
         }
@@ -189,7 +189,7 @@ impl<'a> Exporter<'a> {
             Err("some levels give it other cells than it has in LDtk")
         } else {
             let earlier_groups = self.earlier_translation(name, stack);
-            self.layer_rules(view.layer, view.cell_size.width, &stack.int_grids, earlier_groups)
+            self.layer_rules(view.layer, view.projection.cell_size.width, &stack.int_grids, earlier_groups)
         };
         let rules = match written {
             Ok(rules) => rules.map(Rc::new),
@@ -276,8 +276,8 @@ impl<'a> Exporter<'a> {
         let mut top_layers = Grid::<u16>::new(size);
         for (anchor, placement) in tiles {
             let Some(located) = self.locate(placement.tile)? else { continue };
-            let cell = placement.cell(anchor, view.cell_size, size.rect());
-            let shift = placement.shift - view.cell_size.offset_of(cell - anchor);
+            let cell = placement.cell(anchor, view.projection.cell_size, size.rect());
+            let shift = placement.shift - view.projection.cell_size.offset_of(cell - anchor);
             if shift != PixelOffset::zero() || placement.alpha != u8::MAX {
                 self.report.note(format!(
                     "layer \"{}\" has shifted or faded tiles, which games get as they are but LDtk's editor evens out",

@@ -60,13 +60,13 @@ fn terrain_lines(project: &Project, level: &Level, view: &LayerView) -> Vec<Stri
 fn tile_lines(tiled: &TiledLevel, view: &LayerView) -> Vec<String> {
     let palette = view.palette();
     let on_grid = view.grid().filled().filter_map(|(cell, index)| {
-        Some((view.cell_size.corner_of(cell), palette[usize::from(index)]?, u8::MAX))
+        Some((view.projection.cell_size.corner_of(cell), palette[usize::from(index)]?, u8::MAX))
     });
     let placed = tiled.tiler().placements(&view.layer.name).into_iter();
     let mut tiles: Vec<_> = on_grid
-        .chain(
-            placed.map(|(anchor, own)| (view.cell_size.corner_of(anchor) + own.shift, own.tile, own.alpha)),
-        )
+        .chain(placed.map(|(anchor, own)| {
+            (view.projection.cell_size.corner_of(anchor) + own.shift, own.tile, own.alpha)
+        }))
         .collect();
     tiles.sort_by_key(|(pixel, ..)| pixel.to_array());
     let sheet_name = |id| &tiled.project().tileset(id).unwrap().name;

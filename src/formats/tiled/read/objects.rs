@@ -150,10 +150,9 @@ fn take_turned_outline(
     if outline.size.height == 0.0 {
         outline.size.height = natural.height;
     }
-    let [across, down] =
-        tileset.map(|tileset| tileset.alignment).unwrap_or_default().fractions(level.lattice);
+    let alignment = tileset.map(|tileset| tileset.alignment).unwrap_or_default();
     let size = outline.size;
-    let to_bottom_left = PixelVector::new(-across * size.width, (1.0 - down) * size.height);
+    let to_bottom_left = -alignment.offset_from_foot(size, level.lattice);
     outline.position =
         space.pixel_at(anchor) + rotated(to_bottom_left, rotation) - PixelVector::new(0.0, size.height);
     Ok(space.footing(true).stored(&outline))

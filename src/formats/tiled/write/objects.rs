@@ -110,8 +110,8 @@ impl NodeWriter<'_> {
             size = PixelExtent::new(size.height, size.width);
             rotation += 90.0;
         }
-        let [across, down] = self.project.tileset(tile.tileset)?.alignment.fractions(self.level.lattice);
-        let to_anchor = PixelVector::new(across * size.width, (down - 1.0) * size.height);
+        let to_anchor =
+            self.project.tileset(tile.tileset)?.alignment.offset_from_foot(size, self.level.lattice);
         let position = ObjectSpace(self.level).position_of(bottom_left + rotated(to_anchor, rotation));
         Some(node(json!({
             "gid": self.numbering.gid(tile)?,

@@ -84,7 +84,7 @@ impl Compiler<'_> {
                 let mut case = Case {
                     rule: place.rule,
                     flips,
-                    lines: anchors.lines,
+                    rows_or_columns: anchors.rows_or_columns,
                     probes: Vec::new(),
                     bounds: self.program.lists[place.list].anchors,
                     gates: rule.gates,
@@ -213,7 +213,7 @@ impl Compiler<'_> {
 struct AnchorKind {
     /// The grid as it is seen from one of them.
     lattice: Lattice,
-    lines: Option<Stagger>,
+    rows_or_columns: Option<Stagger>,
 }
 
 impl AnchorKind {
@@ -230,11 +230,11 @@ fn anchor_kinds(lattice: Lattice, rule: &Rule, tests: &[Test], flips: Flips) -> 
             != lattice.shifts(Cell::ZERO)
     };
     let Some(stagger) = lattice.stagger().filter(|_| all_steps.any(changes_shift)) else {
-        return vec![AnchorKind { lattice, lines: None }];
+        return vec![AnchorKind { lattice, rows_or_columns: None }];
     };
     let kind = |index, anchor| AnchorKind {
         lattice: lattice.seen_from(anchor),
-        lines: Some(Stagger { index, ..stagger }),
+        rows_or_columns: Some(Stagger { index, ..stagger }),
     };
     vec![kind(Parity::Even, Cell::ZERO), kind(Parity::Odd, Cell::new(1, 1))]
 }

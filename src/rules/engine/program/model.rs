@@ -66,8 +66,8 @@ pub struct Case {
     /// The rule's index in its list.
     pub rule: usize,
     pub flips: Flips,
-    /// The case is tried only on the rows or columns that this shifts.
-    pub lines: Option<Stagger>,
+    /// If set, the case is tried only on the odd, or only on the even, rows or columns.
+    pub rows_or_columns: Option<Stagger>,
     pub probes: Vec<Probe>,
     /// The anchors at which the case may be tried.
     pub bounds: Rect,
