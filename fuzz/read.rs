@@ -1,6 +1,6 @@
 //! Feeds one of Warren's readers, and exports whatever it accepts.
 //!
-//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `replay`, `aseprite` or the extension of a level. The images that the
+//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `dot`, `replay`, `aseprite` or the extension of a level. The images that the
 //! seeds name lie in `WARREN_FUZZ_FOLDER`.
 #![no_main]
 
@@ -49,7 +49,16 @@ fn variable(name: &str) -> String {
 fn read(reader: &str, path: &Path) -> Result<Map, Error> {
     match reader {
         "rules" => Layout::from_text("#..#\n@.,>\n#..#")?.tile(&Rules::load(path)?),
-        "preset" => Preset::load(path)?.with("rooms", 4)?.generate(1)?.tile(&Rules::load("classic")?),
+        "preset" => {
+            let preset = Preset::load(path)?.with("floors", 1)?;
+            // Only some generators have this setting.
+            let small = preset.clone().with("rooms", 4).unwrap_or(preset);
+            small.generate(1)?.tile(&Rules::load("classic")?)
+        }
+        "dot" => {
+            let text = std::fs::read_to_string(path).unwrap_or_default();
+            Preset::load("graph")?.with_graph(&text)?.generate(1)?.tile(&Rules::load("classic")?)
+        }
         _ => Map::open(path),
     }
 }

@@ -46,8 +46,19 @@ pub const SOUNDS: &[(&str, &[u8])] = embed!(
 pub const RULE_SETS: &[(&str, &str)] =
     embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave", "crypt", "isles");
 /// The first is the default.
-pub const GENERATORS: &[(&str, &str)] =
-    embed!(include_str, "presets/generators", ".json", "rooms", "bsp", "caves", "keys");
+pub const GENERATORS: &[(&str, &str)] = embed!(
+    include_str,
+    "presets/generators",
+    ".json",
+    "rooms",
+    "bsp",
+    "caves",
+    "keys",
+    "graph",
+    "example",
+    "floors",
+    "lair"
+);
 pub const EXAMPLES: &[(&str, &str)] = embed!(
     include_str,
     "presets/examples",

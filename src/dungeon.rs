@@ -16,6 +16,8 @@ pub mod kinds {
     pub const BALL: KindId = KindId::from_name("ball");
     pub const TREASURE: KindId = KindId::from_name("treasure");
     pub const PROP: KindId = KindId::from_name("prop");
+    /// A project gets this kind only once a level needs it.
+    pub const STAIRS: KindId = KindId::from_name("stairs");
     /// Play spawns the player at the start.
     pub const PLAYER: KindId = KindId::from_name("player");
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Context, Error, error};
+use crate::error::{Context, Error, ensure, error};
 use crate::formats::in_place::Source;
-use crate::formats::{self, Opened, Sources, native, text};
-use crate::generate::{Catalogue, generate};
+use crate::formats::{self, Added, Opened, Sources, dot, native, text};
+use crate::generate::{Catalogue, Dungeon, ensure_can_be_finished, generate_floors, graph_of};
 use crate::grid::Cell;
 use crate::paint::wang::rules_from_wang_set;
-use crate::project::{self, Collision, Edit, Generated, LevelEdit, Recipe, TerrainLayer, TiledLevel};
+use crate::project::{self, Collision, Edit, LevelEdit, Recipe, Sample, TerrainLayer, TiledLevel};
 use crate::rules::{BIOME_TERRAIN, Look, MAIN_TERRAIN, TerrainCode};
 use crate::scene;
 use crate::tileset::{Flips, Sheets};
@@ -57,20 +57,44 @@ impl Preset {
         Ok(self)
     }
 
-    /// Lays out and populates a level. The same preset and seed always give the same one.
+    /// Makes the level follow a room graph in Graphviz's DOT language, as `--graph` does. Settings that the
+    /// generator `graph` lacks are dropped.
+    ///
+    /// # Errors
+    /// If the text is not DOT, or the graph cannot be finished; the message names the line or the room.
+    pub fn with_graph(mut self, dot: &str) -> Result<Self, Error> {
+        let graph = dot::parse_graph(dot)?.graph;
+        ensure_can_be_finished(&graph)?;
+        let preset = Arc::make_mut(&mut self.preset);
+        preset.recipe = preset.recipe.clone().with_graph(graph);
+        Ok(self)
+    }
+
+    /// Makes the level more like a map, as `--example` does: like its terrain or, if it has none, like its tiles.
+    /// The rules that tile the result must have the map's terrains.
+    ///
+    /// # Errors
+    /// If the map is empty, or too large to be an example.
+    pub fn with_example(mut self, example: &Map) -> Result<Self, Error> {
+        let sample = Sample::cut(&example.tiled, example.tiled.level().size.rect())?;
+        Arc::make_mut(&mut self.preset).take_example(sample, example.tiled.project());
+        Ok(self)
+    }
+
+    /// Lays out and populates a level, or with the setting `floors` several. The same preset and seed always give the same.
     ///
     /// # Errors
     /// If the settings cannot be met; the message names the setting.
     pub fn generate(&self, seed: u64) -> Result<Layout, Error> {
-        let generated = generate(&Recipe { seed, ..self.preset.recipe.clone() }, &self.catalogue)?;
-        Ok(Layout { generated, preset: Some(self.preset.clone()) })
+        let dungeon = generate_floors(&Recipe { seed, ..self.preset.recipe.clone() }, &self.catalogue)?;
+        Ok(Layout { dungeon, preset: Some(self.preset.clone()) })
     }
 }
 
 /// Terrain and entities, not yet tiled.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    generated: Generated,
+    dungeon: Dungeon,
     /// The preset that made the layout. Its templates go into the project.
     preset: Option<Arc<native::Preset>>,
 }
@@ -81,17 +105,22 @@ impl Layout {
     /// # Errors
     /// On a character that means nothing, with its line and column.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        Ok(Self { generated: text::parse(text)?, preset: None })
+        Ok(Self { dungeon: Dungeon { floors: vec![text::parse(text)?], warnings: Vec::new() }, preset: None })
     }
 
-    /// Runs the rules.
+    /// Where the layout departs from what was asked, as when a room graph needs stairs.
+    pub fn warnings(&self) -> &[String] {
+        &self.dungeon.warnings
+    }
+
+    /// Runs the rules. Of several floors the map is the first, and [`Map::level`] gives the others.
     ///
     /// # Errors
-    /// If the level would be past one of Warren's limits.
+    /// If the level would be past one of Warren's limits, or the rules lack a terrain that the preset names.
     pub fn tile(&self, rules: &Rules) -> Result<Map, Error> {
         let project = match &self.preset {
-            Some(preset) => formats::project_from_preset(&self.generated, &rules.look, preset)?,
-            None => formats::new_project(&self.generated, &rules.look)?,
+            Some(preset) => formats::project_from_preset(&self.dungeon.floors, &rules.look, preset)?,
+            None => formats::new_project(&self.dungeon.floors[0], &rules.look)?,
         };
         Ok(Map { tiled: TiledLevel::new(project, 0)?, sources: Sources::default(), source: Mutex::default() })
     }
@@ -174,6 +203,43 @@ impl Map {
         }
         let sheets = Sheets::load(&self.tiled.project().tilesets);
         formats::save(&self.tiled, &sheets, path, &sources)
+    }
+
+    /// How many levels the map's project has.
+    pub fn level_count(&self) -> usize {
+        self.tiled.project().levels.len()
+    }
+
+    /// Another level of the map's project, counting from 0. It has a copy of the project, so later changes to one map
+    /// are not in the other.
+    ///
+    /// # Errors
+    /// If there is no such level.
+    pub fn level(&self, index: usize) -> Result<Self, Error> {
+        ensure!(index < self.level_count(), "there is no level {index}; there are {}", self.level_count());
+        let source = self.source.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let tiled = TiledLevel::new(self.tiled.project().clone(), index)?;
+        Ok(Self { tiled, sources: self.sources.clone(), source: Mutex::new(source) })
+    }
+
+    /// Adds a generated level to the map's project, with that project's layers, rules and kinds, as `--into` does.
+    /// The map is then that level. Returns warnings.
+    ///
+    /// # Errors
+    /// If the settings cannot be met, or the project lacks a terrain that the preset names.
+    pub fn add_level(&mut self, preset: &Preset, seed: u64) -> Result<Vec<String>, Error> {
+        let Added { project, level, warnings } =
+            formats::add_level(self.tiled.project(), self.tiled.level_index(), &preset.preset, seed)?;
+        self.tiled = TiledLevel::new(project, level)?;
+        Ok(warnings)
+    }
+
+    /// The rooms and links of a generated level, with its keys and locks, as DOT.
+    ///
+    /// # Errors
+    /// If the level was not generated.
+    pub fn room_graph(&self) -> Result<String, Error> {
+        Ok(dot::write_graph(&graph_of(self.tiled.project(), self.tiled.level())?))
     }
 
     /// The number of columns.

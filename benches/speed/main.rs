@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
 mod converting;
+mod directing;
 mod generating;
 mod grids;
 mod growth;
@@ -17,7 +18,7 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 13] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
@@ -26,6 +27,8 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("rules", many_rules::run),
     ("grids", grids::run),
     ("generate", generating::run),
+    ("graphs", directing::graphs),
+    ("examples", directing::examples),
     ("play", playing::run),
     ("tiled", converting::beside_tiled),
     ("saving", saving::run),

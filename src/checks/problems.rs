@@ -3,7 +3,7 @@
 use super::reachability::Reachability;
 use crate::field::{self, Fields};
 use crate::grid::{Cell, Grid};
-use crate::project::{Edit, Entity, Level, LevelEdit, Project, component};
+use crate::project::{Edit, Entity, Level, LevelEdit, Part, Project, component};
 use crate::tileset::Paint;
 
 /// How many problems of one kind are listed. More would be no more help.
@@ -106,10 +106,12 @@ impl<'a> Checker<'a> {
     }
 
     fn check_start_and_exit_exist(&mut self) {
-        if self.reachability.start.is_none() {
+        let is_wanted =
+            |part| self.level.recipe.as_ref().is_none_or(|recipe| !recipe.content.leaves_out(part));
+        if self.reachability.start.is_none() && is_wanted(Part::Start) {
             self.found.push(Problem::error("no-start", "there is no player start", None));
         }
-        if self.reachability.exits.is_empty() {
+        if self.reachability.exits.is_empty() && is_wanted(Part::Exit) {
             self.found.push(Problem::error("no-exit", "there is no exit", None));
         }
     }

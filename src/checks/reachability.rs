@@ -3,10 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use crate::dungeon::kinds::STAIRS;
+use crate::field;
 use crate::grid::{Cell, Lattice, Size};
+use crate::id::LevelId;
 use crate::project::{Collision, Entity, EntityKind, Level, Project, component};
 
 const UNREACHED: u32 = u32::MAX;
+/// Stands in for a direction, where a path takes the stairs.
+const BY_STAIRS: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Passage {
@@ -42,9 +47,12 @@ pub struct Reachability {
     zones: Vec<u8>,
     /// The locks of the blocking entities on each cell. They are read only where the passage is a door.
     doors: BTreeMap<Cell, Vec<String>>,
+    /// The cell that each exit within the level leads to.
+    stairs: BTreeMap<Cell, Cell>,
     /// The keys in the order in which they were reached. Zone `n` opens with the `n`th, counting from 1.
     pub keys: Vec<FoundKey>,
     pub start: Option<Cell>,
+    /// Stairs that lead back count only in a level with no other exit.
     pub exits: Vec<Cell>,
 }
 
@@ -52,7 +60,9 @@ impl Reachability {
     pub fn of(project: &Project, level: &Level) -> Self {
         let collision = Collision::of(project, level);
         let mut reachability = Self::of_ground(level.lattice, level.size, |cell| collision.is_ground(cell));
-        let mut keys = reachability.place_entities(level.entities(), &project.kinds);
+        let entities: Vec<_> = level.entities().collect();
+        let mut keys = reachability.place_entities(&entities, &project.kinds);
+        reachability.place_exits(level.id, &entities, &project.kinds, |exit| project.leads_back(level, exit));
         // A player who comes through another level's exit starts at the entrance, and may bring keys along.
         if let Some(entrance) = project.entrance(level) {
             let start = *reachability.start.get_or_insert(entrance.cell());
@@ -64,15 +74,18 @@ impl Reachability {
     }
 
     /// For a layout that is not a level yet.
-    pub fn new<'a>(
-        lattice: Lattice,
+    pub fn new(
+        level: LevelId,
         size: Size,
         is_ground: impl Fn(Cell) -> bool,
-        entities: impl Iterator<Item = &'a Entity>,
+        entities: &[Entity],
         kinds: &[EntityKind],
     ) -> Self {
-        let mut reachability = Self::of_ground(lattice, size, is_ground);
-        let keys = reachability.place_entities(entities, kinds);
+        // A hexagon's neighbours include those of the square with its column and row, so what holds for squares holds for it.
+        let mut reachability = Self::of_ground(Lattice::Orthogonal, size, is_ground);
+        let entities: Vec<_> = entities.iter().collect();
+        let keys = reachability.place_entities(&entities, kinds);
+        reachability.place_exits(level, &entities, kinds, |exit| exit.kind == STAIRS);
         reachability.explore(keys);
         reachability
     }
@@ -86,27 +99,21 @@ impl Reachability {
             distances: vec![UNREACHED; size.area()],
             zones: vec![0; size.area()],
             doors: BTreeMap::new(),
+            stairs: BTreeMap::new(),
             keys: Vec::new(),
             start: None,
             exits: Vec::new(),
         }
     }
 
-    /// Notes the start, the exits and what blocks the way, and returns the keys.
-    fn place_entities<'a>(
-        &mut self,
-        entities: impl Iterator<Item = &'a Entity>,
-        kinds: &[EntityKind],
-    ) -> Vec<FoundKey> {
+    /// Notes the start and what blocks the way, and returns the keys.
+    fn place_entities(&mut self, entities: &[&Entity], kinds: &[EntityKind]) -> Vec<FoundKey> {
         let mut keys = Vec::new();
         for entity in entities {
             let Some(kind) = kinds.iter().find(|kind| kind.id == entity.kind) else { continue };
             let cell = entity.cell();
             if self.start.is_none() && kind.has(component::START) {
                 self.start = Some(cell);
-            }
-            if kind.has(component::EXIT) {
-                self.exits.push(cell);
             }
             if kind.has(component::KEY) {
                 keys.push(FoundKey { lock: entity.lock().into(), cell });
@@ -116,6 +123,34 @@ impl Reachability {
             }
         }
         keys
+    }
+
+    fn place_exits(
+        &mut self,
+        level: LevelId,
+        entities: &[&Entity],
+        kinds: &[EntityKind],
+        leads_back: impl Fn(&Entity) -> bool,
+    ) {
+        let exit_kinds: Vec<_> =
+            kinds.iter().filter(|kind| kind.has(component::EXIT)).map(|kind| kind.id).collect();
+        let mut ways_back = Vec::new();
+        for exit in entities.iter().filter(|entity| exit_kinds.contains(&entity.kind)) {
+            let target = field::references(&exit.fields).next().filter(|target| target.level == level);
+            if let Some(arrival) =
+                target.and_then(|target| entities.iter().find(|other| other.id == target.entity))
+            {
+                self.stairs.insert(exit.cell(), arrival.cell());
+            }
+            if leads_back(exit) {
+                ways_back.push(exit.cell());
+            } else {
+                self.exits.push(exit.cell());
+            }
+        }
+        if self.exits.is_empty() {
+            self.exits = ways_back;
+        }
     }
 
     fn block(&mut self, entity: &Entity, passage: Passage) {
@@ -183,7 +218,7 @@ impl Reachability {
             }
             self.distances[index] = steps;
             self.zones[index] = zone;
-            for next in self.lattice.neighbours(cell) {
+            for next in self.lattice.neighbours(cell).chain(self.stairs.get(&cell).copied()) {
                 if self.distance(next).is_some() {
                     continue;
                 }
@@ -292,12 +327,20 @@ impl Reachability {
                     queue.push_back(next);
                 }
             }
+            for (&stairs, _) in self.stairs.iter().filter(|&(_, &arrival)| arrival == cell) {
+                if self.is_passable(stairs, keys_held) && entered_by[self.index(stairs)?].is_none() {
+                    entered_by[self.index(stairs)?] = Some(BY_STAIRS);
+                    queue.push_back(stairs);
+                }
+            }
         }
         let mut path = vec![from];
         let mut cell = from;
         while cell != to {
-            let direction = entered_by[self.index(cell)?]?;
-            cell = self.lattice.step(cell, -self.lattice.sides()[usize::from(direction)]);
+            cell = match entered_by[self.index(cell)?]? {
+                BY_STAIRS => self.stairs[&cell],
+                direction => self.lattice.step(cell, -self.lattice.sides()[usize::from(direction)]),
+            };
             path.push(cell);
         }
         Some(path)

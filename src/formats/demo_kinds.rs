@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::native::builtin_kinds;
+use super::native::{builtin_kinds, stairs_kind};
 use super::shared::{is_start_name, members_of};
 use crate::dungeon::kinds::{PLAYER, START};
 use crate::error::Result;
@@ -23,7 +23,8 @@ pub fn demo_kinds_for(
     level: &Level,
     is_wanted: impl Fn(KindId) -> bool,
 ) -> Result<Vec<Edit>> {
-    let (tilesets, kinds) = builtin_kinds()?;
+    let (tilesets, mut kinds) = builtin_kinds()?;
+    kinds.extend(stairs_kind(&kinds));
     let lacks_demo = project.kind(PLAYER).is_none();
     let mut edits = Vec::new();
     for demo in kinds.into_iter().filter(|demo| is_wanted(demo.id)) {

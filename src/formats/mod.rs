@@ -7,9 +7,11 @@ mod collision;
 mod companion;
 mod csv;
 mod demo_kinds;
+pub mod dot;
 pub mod exports;
 mod file_view;
 mod format;
+mod generating;
 mod godot;
 pub mod in_place;
 mod ldtk;
@@ -18,18 +20,21 @@ mod missing;
 pub mod native;
 mod new_project;
 mod open;
+mod own_things;
 mod save;
 mod shared;
 pub mod text;
 pub mod tiled;
 
 pub use companion::without_diagonal_flip;
-pub use demo_kinds::{demo_kinds_for, kinds_for_generated, playable};
+pub use demo_kinds::{demo_kinds_for, playable};
 pub use file_view::FileView;
 pub use format::Format;
+pub use generating::{Added, Generation, Request, Staged, Target, add_level, generate_in, run_preset};
 pub use missing::{missing_files, project_problems};
-pub use new_project::{empty_project, new_project, project_from_preset};
+pub use new_project::{empty_project, new_project, project_from_preset, project_like};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
+pub use own_things::guess_content;
 pub use save::{prepare, save, save_project};
 pub use shared::{
     Bundle, Guard, Named, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,

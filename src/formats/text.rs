@@ -1,13 +1,12 @@
 //! Text terrain: one character for each cell.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
 
 use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Grid, MAX_SIDE, Size, ensure_level_size};
 use crate::id::{EntityId, KindId};
-use crate::project::{Collision, Entity, Generated, HALLWAY, ROOM, TiledLevel};
+use crate::project::{Collision, Entity, Generated, HALLWAY, LOCKS, ROOM, TiledLevel, without_floor};
 use crate::scene;
 
 const PROP_SYMBOL: char = '%';
@@ -22,8 +21,6 @@ const SYMBOLS: [(char, KindId); 6] = [
 ];
 /// Keys, doors and all else that blocks the way rank with props in [`SYMBOLS`].
 const PROP_RANK: usize = 2;
-/// A key is written as its lock, and a door as its lock in capitals.
-const LOCKS: RangeInclusive<char> = 'a'..='h';
 
 pub fn parse(text: &str) -> Result<Generated> {
     let text = text.trim_end_matches(['\r', '\n']);
@@ -56,6 +53,7 @@ fn size_of(text: &str) -> Result<Size> {
     Ok(size)
 }
 
+/// A key is written as its lock, and a door as its lock in capitals.
 fn parse_entity(symbol: char, id: EntityId, cell: Cell) -> Result<Entity> {
     let lock = symbol.to_ascii_lowercase();
     if LOCKS.contains(&lock) {
@@ -104,7 +102,7 @@ fn passable_symbol(entity: &Entity) -> Option<Symbol> {
 }
 
 fn lock_of(entity: &Entity) -> Option<char> {
-    entity.lock().parse().ok().filter(|lock| LOCKS.contains(lock))
+    without_floor(entity.lock()).parse().ok().filter(|lock| LOCKS.contains(lock))
 }
 
 /// The symbols of the stored entities, and of those that rules place, which never block.

@@ -1,6 +1,6 @@
 //! One attempt at a level, while it is being made.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::canvas::Canvas;
 use super::dice::Dice;
@@ -12,7 +12,7 @@ use super::settings::{ROOM_MAX, ROOM_MIN, SettingSpec, Settings, TEMPLATES};
 use super::sizing::{Dimensions, FootprintFn};
 use super::stage::Stage;
 use crate::error::{Error, Result, error};
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::hash;
 use crate::id::{EntityId, KindId};
 use crate::project::{Entity, Template, TemplateTile, TerrainRef};
@@ -36,16 +36,19 @@ pub struct Draft<'a> {
     pub dice: Dice,
     pub entities: Vec<Entity>,
     pub tiles: Vec<TemplateTile>,
-    /// The terrains of templates other than room and hallway.
-    pub other_terrains: Vec<(TerrainRef, Cell)>,
+    /// The terrains other than room and hallway.
+    pub other_terrains: Vec<(TerrainRef, Vec<Cell>)>,
+    /// The tags that rooms have from a template or a room graph, by the room's bounds.
+    pub tags: HashMap<Rect, String>,
     pub stages: Vec<Stage>,
+    pub warnings: Vec<String>,
     taken_ids: BTreeSet<EntityId>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(
         job: Job<'a>,
-        footprint: FootprintFn,
+        footprint: Option<FootprintFn>,
         settings: &'a Settings,
         preserved: &'a Preserved,
         attempt: u64,
@@ -55,24 +58,26 @@ impl<'a> Draft<'a> {
             templates.extend(&job.catalogue.own_templates);
             templates.extend(&job.catalogue.builtin_templates);
         }
-        let footprint = footprint(settings, own_among(&templates, job));
-        let Dimensions { size, inner, room_count } = Dimensions::new(settings, footprint, preserved)?;
-        let mut canvas = Canvas::new(size, inner);
-        for &(cell, terrain) in &preserved.cells {
-            canvas.lock(cell, terrain);
-        }
+        let Dimensions { size, inner, room_count } = match footprint {
+            Some(footprint) => {
+                Dimensions::new(settings, footprint(settings, own_among(&templates, job)), preserved)?
+            }
+            None => Dimensions::default(),
+        };
         Ok(Self {
             job,
             settings,
             preserved,
             templates,
             room_count,
-            canvas,
+            canvas: preserved.canvas(size, inner),
             dice: Dice::new(hash::combine(job.recipe.seed, attempt)),
             entities: preserved.entities.clone(),
             tiles: preserved.tiles.clone(),
             other_terrains: Vec::new(),
+            tags: HashMap::new(),
             stages: Vec::new(),
+            warnings: Vec::new(),
             taken_ids: preserved.entity_ids().collect(),
         })
     }
@@ -112,6 +117,19 @@ impl<'a> Draft<'a> {
             self.room_count,
             self.canvas.size()
         )
+    }
+
+    /// The lock for a letter. Keys are carried from floor to floor, so each floor has locks of its own.
+    pub fn lock(&self, letter: char) -> String {
+        match self.job.recipe.depth() {
+            0 => letter.into(),
+            depth => format!("{letter}{}", depth + 1),
+        }
+    }
+
+    /// Whether the level gets the demo's monsters, treasure, props and ball.
+    pub fn has_demo_things(&self) -> bool {
+        self.job.recipe.content.spawns.is_none()
     }
 
     /// The cell of the first entity of a kind.

@@ -5,16 +5,18 @@ use petgraph::unionfind::UnionFind;
 use super::connect::connect;
 use super::draft::Draft;
 use super::geometry::centres;
-use super::graph::triangulate;
-use super::job::Outcome;
+use super::job::{Job, Outcome};
 use super::layout::{Layout, Room};
 use super::populate::populate;
+use super::room_tags::{room_tags, room_terrains};
 use super::settings::HALLWAY_WIDTH;
+use super::spawns::spawn;
+use super::triangulation::triangulate;
 use crate::checks::Reachability;
 use crate::dungeon::kinds;
 use crate::error::Result;
-use crate::grid::{Cell, Lattice};
-use crate::project::{Generated, Plan};
+use crate::grid::Cell;
+use crate::project::{Generated, GroundTerrains, Plan};
 
 /// The penalty for ground that cannot be reached, or for a missing start or exit. A small fault costs 1.
 const UNSOUND_PENALTY: usize = 1000;
@@ -30,39 +32,62 @@ pub struct Candidate {
 
 pub fn finish(mut draft: Draft, layout: &Layout) -> Result<Candidate> {
     let preserved = draft.preserved;
-    join_up(&mut draft, layout)?;
+    if !layout.is_final {
+        join_up(&mut draft, layout)?;
+    }
     for &(cell, terrain) in &preserved.hidden {
         draft.canvas.lock(cell, terrain);
     }
     draft.job.progress.report(80..90, 0, 1)?;
     populate(&mut draft, layout);
+    let tags = room_tags(&draft, layout);
+    spawn(&mut draft, layout, &tags);
     draft.job.progress.report(90..100, 0, 1)?;
-    // A hexagon's neighbours include those of the square with its column and row, so what holds for squares holds for it.
     let reachability = Reachability::new(
-        Lattice::Orthogonal,
+        draft.job.level_id(),
         draft.canvas.size(),
         |cell| draft.canvas.is_ground(cell),
-        draft.entities.iter(),
+        &draft.entities,
         &draft.job.catalogue.kinds,
     );
     let penalty = penalty(&draft, layout, &reachability);
 
-    let mut terrain = draft.canvas.to_grid();
-    for &(cell, original) in &preserved.originals {
-        terrain.set(cell, original);
-    }
     let mut plan = layout.plan();
     add_preserved_rooms(&mut plan, &preserved.plan);
+    let exit = draft.entities.iter().find(|entity| entity.kind == kinds::EXIT).map(|exit| exit.id);
     draft.entities.retain(|entity| !entity.by_hand);
+    let recipe = draft.job.recipe;
     let generated = Generated {
-        terrain,
+        terrain: draft.canvas.to_grid(),
+        // An example names the terrain of each cell itself.
+        ground: recipe
+            .example
+            .as_ref()
+            .map(|_| GroundTerrains::default())
+            .or(recipe.content.terrains.clone()),
         other_terrains: draft.other_terrains,
+        room_terrains: room_terrains(&recipe.content.room_terrains, layout, &tags, &reachability),
+        kept: preserved.stays.clone(),
+        open_ground: open_ground(draft.job).filter(|_| preserved.selection.is_none()),
         tiles: draft.tiles,
         entities: draft.entities,
         plan,
-        recipe: Some(draft.job.recipe.clone()),
+        recipe: Some(recipe.clone()),
     };
-    Ok(Candidate { outcome: Outcome { generated, reachability, stages: draft.stages }, penalty })
+    let outcome = Outcome { generated, reachability, stages: draft.stages, exit, warnings: draft.warnings };
+    Ok(Candidate { outcome, penalty })
+}
+
+/// Whether cells with no terrain are to be walked on. The usual terrains leave that as the level's maker set it.
+fn open_ground(job: Job) -> Option<bool> {
+    if let Some(sample) = &job.recipe.example {
+        return Some(sample.has_open_ground());
+    }
+    if let Some(terrains) = &job.recipe.content.terrains {
+        return Some(terrains.room.is_none() || terrains.hallway.is_none());
+    }
+    let last_recipe = job.base?.level.recipe.as_ref()?;
+    last_recipe.has_own_ground().then_some(false)
 }
 
 /// In a level with locks, a preserved start must join the first zone and a preserved exit the last. Other ground
@@ -71,7 +96,7 @@ fn join_up(draft: &mut Draft, layout: &Layout) -> Result<()> {
     let start = draft.preserved.cell_of(kinds::START);
     let exit = draft.preserved.cell_of(kinds::EXIT);
     let may_join = |piece: &[Cell], at: Cell| {
-        if layout.keys.is_empty() {
+        if layout.chained_keys() == 0 {
             return true;
         }
         let Some(room) = layout.rooms.iter().find(|room| room.bounds.grown(1).contains(at)) else {
@@ -103,7 +128,7 @@ fn penalty(draft: &Draft, layout: &Layout, reachability: &Reachability) -> usize
         penalty += UNSOUND_PENALTY;
     }
     let needs_every_key =
-        |&exit: &Cell| reachability.zone(exit).is_some_and(|zone| usize::from(zone) >= layout.keys.len());
+        |&exit: &Cell| reachability.zone(exit).is_some_and(|zone| usize::from(zone) >= layout.chained_keys());
     if !reachability.exits.iter().all(needs_every_key) {
         penalty += EXIT_PENALTY;
     }
@@ -121,6 +146,8 @@ fn is_reached_early(room: &Room, reachability: &Reachability) -> bool {
 
 /// The plan shows each group of preserved rooms as linked to the nearest new room.
 fn add_preserved_rooms(plan: &mut Plan, preserved: &Plan) {
+    // A room graph has taken over the preserved rooms that it names.
+    let preserved = preserved.filter_rooms(|room| (!plan.rooms.contains(room)).then_some(*room));
     if preserved.rooms.is_empty() {
         return;
     }

@@ -12,7 +12,8 @@ pub struct Generator {
     /// Any change to the generator's output needs a new version.
     pub version: u32,
     pub settings: &'static [SettingSpec],
-    pub(super) footprint: FootprintFn,
+    /// A generator that has none gives the draft its size itself.
+    pub(super) footprint: Option<FootprintFn>,
     pub(super) carve: fn(&mut Draft) -> Result<Layout>,
 }
 
@@ -32,6 +33,9 @@ impl Generator {
     pub(super) fn settings_of(&self, recipe: &Recipe) -> Result<Settings> {
         for (key, &value) in &recipe.settings {
             self.setting(key)?.ensure_in_range(value)?;
+        }
+        for (key, &rise) in &recipe.per_floor {
+            self.setting(key)?.ensure_may_rise_by(rise)?;
         }
         Settings::new(self.settings, recipe)
     }

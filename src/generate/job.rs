@@ -4,6 +4,7 @@ use super::preserve::Base;
 use super::progress::Progress;
 use super::stage::Stage;
 use crate::checks::Reachability;
+use crate::id::{EntityId, LevelId};
 use crate::project::{EntityKind, Generated, Recipe, Template};
 
 /// The entity kinds and room templates that generators furnish a level with.
@@ -13,6 +14,12 @@ pub struct Catalogue {
     /// The designer's templates, which are placed before any built-in one.
     pub own_templates: Vec<Template>,
     pub builtin_templates: Vec<Template>,
+}
+
+impl Catalogue {
+    pub fn kind_named(&self, name: &str) -> Option<&EntityKind> {
+        self.kinds.iter().find(|kind| kind.name == name)
+    }
 }
 
 /// A request for one level.
@@ -25,9 +32,28 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
 }
 
+impl Job<'_> {
+    /// The id that the level has or, in a new project, will have.
+    pub fn level_id(self) -> LevelId {
+        self.base.map_or_else(|| new_level_id(self.recipe.depth()), |base| base.level.id)
+    }
+}
+
+/// The name of a new project's level at this depth.
+pub fn new_level_name(depth: u32) -> String {
+    format!("Level {}", depth + 1)
+}
+
+pub fn new_level_id(depth: u32) -> LevelId {
+    LevelId::named(&new_level_name(depth))
+}
+
 pub struct Outcome {
     pub generated: Generated,
     pub reachability: Reachability,
     /// This is empty if the generator has no stages to show.
     pub stages: Vec<Stage>,
+    /// The exit, which on a floor of a dungeon leads down to the next.
+    pub exit: Option<EntityId>,
+    pub warnings: Vec<String>,
 }

@@ -30,15 +30,31 @@ pub struct Layout {
     /// The rooms for the start and the exit, if the algorithm has chosen them.
     pub start: Option<usize>,
     pub exit: Option<usize>,
-    /// The room of each key, in order.
-    pub keys: Vec<usize>,
+    /// The letter and the room of each key.
+    pub keys: Vec<(char, usize)>,
+    /// The pairs of rooms that stairs join.
+    pub stairs: Vec<Link>,
+    /// The names that the rooms have in the room graph. A layout with none is not from a graph.
+    pub names: Vec<String>,
+    /// Whether all that can be joined is, and no hallway may be dug.
+    pub is_final: bool,
     /// Whether thin walls may be dug away. In a level with locks, that could open a way round one.
     pub digs_slivers: bool,
 }
 
 impl Layout {
     pub fn plan(&self) -> Plan {
-        Plan { rooms: self.rooms.iter().map(|room| room.bounds).collect(), links: self.links.clone() }
+        let rooms = self.rooms.iter().map(|room| room.bounds).collect();
+        Plan { rooms, links: self.links.clone(), names: self.names.clone() }
+    }
+
+    pub fn is_from_graph(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// How many keys the exit is to be behind, each in a zone of its own. A room graph makes no such promise.
+    pub fn chained_keys(&self) -> usize {
+        if self.is_from_graph() { 0 } else { self.keys.len() }
     }
 }
 

@@ -1,29 +1,24 @@
-//! Puts the start, the exit, keys, treasure, monsters and props into a joined-up layout.
+//! Puts the start, the exit, keys, stairs, treasure, monsters and props into a joined-up layout.
 
 use super::canvas::UNREACHED;
+use super::cast::{TARGET_FIELD, stairs_up_id};
 use super::draft::{Draft, new_entity};
 use super::geometry::squared_distance;
-use super::layout::{Layout, Room, lock_of};
+use super::layout::{Layout, Room};
+use super::occupancy::{Occupancy, is_against_wall};
 use super::settings::{MONSTERS, PROPS, TREASURE};
 use crate::dungeon::kinds;
+use crate::field::{Field, Reference};
 use crate::grid::{Cell, Rect};
-use crate::id::KindId;
-use crate::project::{Entity, ROOM, degrees};
+use crate::id::{EntityId, KindId};
+use crate::project::{Entity, ROOM, degrees, tags};
 
 /// No monster is nearer to the start than this many steps.
 const SAFE_STEPS: u32 = 10;
 /// Where the ball lies, from the middle of the start's room.
 const BALL_OFFSET: Cell = Cell::new(2, -1);
-/// The eight cells round a cell, clockwise.
-const RING: [[i32; 2]; 8] = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Occupancy {
-    Empty,
-    /// An entity stands on the cell, but the player can walk through it.
-    Taken,
-    Blocked,
-}
+/// Where stairs stand, from the middle of their room. They keep clear of the middle, which most ways cross.
+const STAIRS_OFFSET: Cell = Cell::new(-2, -1);
 
 /// Which floor an entity may be put on.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,15 +31,15 @@ enum Floor {
 struct Populator<'a, 'b> {
     draft: &'a mut Draft<'b>,
     layout: &'a Layout,
-    /// This has an entry for each cell of the canvas.
-    occupancy: Vec<Occupancy>,
+    occupancy: Occupancy,
 }
 
 pub fn populate(draft: &mut Draft, layout: &Layout) {
     let preserved = draft.preserved;
-    let mut populator = Populator::new(draft, layout);
+    let mut populator = Populator { occupancy: Occupancy::of(draft), draft, layout };
     let mut essential_rooms = Vec::new();
-    if let Some(selection) = preserved.selection {
+    // The layout of a room graph has all the level's rooms, even if only a selection is new.
+    if let Some(selection) = preserved.selection.filter(|_| !layout.is_from_graph()) {
         for entity in &preserved.displaced {
             populator.relocate(entity, selection);
         }
@@ -54,28 +49,16 @@ pub fn populate(draft: &mut Draft, layout: &Layout) {
             populator.restore_identity(entity);
         }
     }
-    populator.place_treasure(&essential_rooms);
-    populator.place_monsters_and_props();
+    if populator.draft.has_demo_things() {
+        populator.place_treasure(&essential_rooms);
+        populator.place_monsters_and_props();
+    }
 }
 
-impl<'a, 'b> Populator<'a, 'b> {
-    fn new(draft: &'a mut Draft<'b>, layout: &'a Layout) -> Self {
-        let canvas = &draft.canvas;
-        let mut occupancy = vec![Occupancy::Empty; canvas.size().area()];
-        for entity in &draft.entities {
-            if canvas.size().rect().contains(entity.cell()) {
-                let blocks =
-                    draft.job.catalogue.kinds.iter().any(|kind| kind.id == entity.kind && kind.blocks);
-                occupancy[canvas.index(entity.cell())] =
-                    if blocks { Occupancy::Blocked } else { Occupancy::Taken };
-            }
-        }
-        Self { draft, layout, occupancy }
-    }
-
+impl Populator<'_, '_> {
     fn is_empty_floor(&self, cell: Cell, floor: Floor) -> bool {
         let canvas = &self.draft.canvas;
-        let is_empty = canvas.get(cell) == ROOM && self.occupancy[canvas.index(cell)] == Occupancy::Empty;
+        let is_empty = canvas.get(cell) == ROOM && self.occupancy.is_empty(canvas, cell);
         is_empty && (floor == Floor::Any || canvas.is_free(cell))
     }
 
@@ -90,9 +73,7 @@ impl<'a, 'b> Populator<'a, 'b> {
     }
 
     fn put(&mut self, entity: Entity) {
-        let index = self.draft.canvas.index(entity.cell());
-        self.occupancy[index] =
-            if entity.kind == kinds::PROP { Occupancy::Blocked } else { Occupancy::Taken };
+        self.occupancy.take(&self.draft.canvas, entity.cell(), entity.kind == kinds::PROP);
         self.draft.add_entity(entity);
     }
 
@@ -121,14 +102,63 @@ impl<'a, 'b> Populator<'a, 'b> {
         let aim = if exit == start { exit_room.bounds.min } else { exit_room.bounds.centre() };
         self.put_unless_present(kinds::EXIT, exit_room, aim);
 
-        for (key, &index) in layout.keys.iter().enumerate() {
-            let room = &layout.rooms[index];
-            if let Some(cell) = self.spot_in_room(room, room.bounds.centre()) {
-                self.put(new_entity(kinds::KEY, cell).with_lock(lock_of(key)));
+        for &(letter, room) in &layout.keys {
+            self.put_key(letter, &layout.rooms[room]);
+        }
+        self.place_stairs(start_room);
+        if self.draft.has_demo_things() {
+            self.put_unless_present(kinds::BALL, start_room, start_room.bounds.centre() + BALL_OFFSET);
+        }
+        [start, exit].into_iter().chain(layout.keys.iter().map(|&(_, room)| room)).collect()
+    }
+
+    /// A pinned room of a room graph may have its key already.
+    fn put_key(&mut self, letter: char, room: &Room) {
+        let lock = self.draft.lock(letter);
+        let is_this_key =
+            |key: &Entity| key.kind == kinds::KEY && key.lock() == lock && room.bounds.contains(key.cell());
+        let is_present = self.layout.is_from_graph() && self.draft.entities.iter().any(is_this_key);
+        if !is_present && let Some(cell) = self.spot_in_room(room, room.bounds.centre()) {
+            self.put(new_entity(kinds::KEY, cell).with_lock(lock));
+        }
+    }
+
+    /// The ids of stairs follow from their rooms' names, so that a pinned one still leads to its partner.
+    fn place_stairs(&mut self, start_room: &Room) {
+        let layout = self.layout;
+        if self.draft.job.recipe.depth() > 0 {
+            self.put_stairs(stairs_up_id(), None, start_room);
+        }
+        let id_of = |from: usize, to: usize| {
+            EntityId::named(&format!("stairs {} to {}", layout.names[from], layout.names[to]))
+        };
+        for &[first, second] in &layout.stairs {
+            for (from, to) in [(first, second), (second, first)] {
+                let partner = Reference { level: self.draft.job.level_id(), entity: id_of(to, from) };
+                self.put_stairs(id_of(from, to), Some(partner), &layout.rooms[from]);
             }
         }
-        self.put_unless_present(kinds::BALL, start_room, start_room.bounds.centre() + BALL_OFFSET);
-        [start, exit].into_iter().chain(layout.keys.iter().copied()).collect()
+    }
+
+    /// Stairs take the player away at a touch, so they stand where no way needs to cross them.
+    fn put_stairs(&mut self, id: EntityId, target: Option<Reference>, room: &Room) {
+        if self.draft.entities.iter().any(|entity| entity.id == id) {
+            return;
+        }
+        let canvas = &self.draft.canvas;
+        let aim = room.bounds.centre() + STAIRS_OFFSET;
+        let aside = room.bounds.cells().filter(|&cell| {
+            self.is_empty_floor(cell, Floor::Any) && self.occupancy.leaves_a_way_round(canvas, Rect::of(cell))
+        });
+        let Some(cell) =
+            aside.min_by_key(|&cell| squared_distance(cell, aim)).or_else(|| self.spot_in_room(room, aim))
+        else {
+            return;
+        };
+        let mut stairs = Entity::new(id, kinds::STAIRS, cell);
+        stairs.fields.insert(TARGET_FIELD.into(), Field::Reference(target));
+        self.occupancy.take(canvas, cell, true);
+        self.draft.entities.push(stairs);
     }
 
     /// A cell for the start to be far from: the exit, or else one in the exit's room, or else one in `fallback_room`.
@@ -149,11 +179,16 @@ impl<'a, 'b> Populator<'a, 'b> {
         (0..rooms.len()).max_by_key(|&index| steps_to(&rooms[index])).unwrap_or(0)
     }
 
-    /// Gives the new start or exit the id and the fields of the old one, so that links between levels hold.
+    /// Gives the new start, exit, key or stairs the id and the fields of the old one, so that links between levels hold.
     fn restore_identity(&mut self, old: &Entity) {
         let preserved = self.draft.preserved;
         let is_new = |entity: &Entity| preserved.entity_ids().all(|id| id != entity.id);
-        match self.draft.entities.iter_mut().find(|entity| entity.kind == old.kind && is_new(entity)) {
+        let is_successor = |entity: &Entity| match old.kind {
+            kinds::STAIRS => entity.id == old.id,
+            kinds::KEY => entity.kind == old.kind && is_new(entity) && entity.lock() == old.lock(),
+            _ => entity.kind == old.kind && is_new(entity),
+        };
+        match self.draft.entities.iter_mut().find(|entity| is_successor(entity)) {
             Some(new) => *new = old.clone().moved(new.cell() - old.cell()),
             None if old.kind == kinds::EXIT => self.relocate(old, self.draft.canvas.inner),
             // A start that was put down by hand has taken the old one's place.
@@ -168,11 +203,11 @@ impl<'a, 'b> Populator<'a, 'b> {
             .spot_in(within, entity.cell(), Floor::Unlocked)
             .or_else(|| within.cells().find(|&cell| canvas.is_free(cell) && canvas.is_ground(cell)))
             .unwrap_or(entity.cell());
-        self.occupancy[canvas.index(cell)] = Occupancy::Taken;
+        self.occupancy.take(canvas, cell, false);
         self.draft.entities.push(entity.clone().moved(cell - entity.cell()));
     }
 
-    /// Treasure goes in every dead end that holds nothing else, and by chance in other rooms.
+    /// Treasure goes in every dead end that holds nothing else, in rooms tagged for it, and by chance in others.
     fn place_treasure(&mut self, essential_rooms: &[usize]) {
         let layout = self.layout;
         let degrees = degrees(layout.rooms.len(), &layout.links);
@@ -183,7 +218,8 @@ impl<'a, 'b> Populator<'a, 'b> {
             }
             let is_lucky = self.draft.dice.percent(percent);
             let is_dead_end = degrees[index] == 1;
-            if is_lucky || (is_dead_end && percent > 0) {
+            let is_tagged = self.draft.tags.get(&room.bounds).is_some_and(|tag| tag == tags::TREASURE);
+            if is_lucky || is_tagged || (is_dead_end && percent > 0) {
                 let aim = self.draft.dice.cell_in(room.bounds.grown(-1));
                 self.put_in_room(kinds::TREASURE, room, aim);
             }
@@ -211,20 +247,8 @@ impl<'a, 'b> Populator<'a, 'b> {
         }
     }
 
-    /// A prop stands against a wall and away from hallways. The open cells round it must form one unbroken run,
-    /// so that any way through its cell can also go round it.
     fn suits_prop(&self, cell: Cell) -> bool {
         let canvas = &self.draft.canvas;
-        let is_against_wall = cell.neighbours().into_iter().any(|next| !canvas.is_ground(next));
-        if !is_against_wall {
-            return false;
-        }
-        let ring = RING.map(|step| cell + step.into());
-        let is_open = ring
-            .map(|next| canvas.is_ground(next) && self.occupancy[canvas.index(next)] != Occupancy::Blocked);
-        let ends_run = |&index: &usize| is_open[index] && !is_open[(index + 1) % RING.len()];
-        let open_runs = (0..RING.len()).filter(ends_run).count();
-        let is_hallway = |next: Cell| canvas.is_ground(next) && canvas.get(next) != ROOM;
-        open_runs == 1 && !ring.into_iter().any(is_hallway)
+        is_against_wall(canvas, Rect::of(cell)) && self.occupancy.leaves_a_way_round(canvas, Rect::of(cell))
     }
 }

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::canvas::{Canvas, MARGIN, ROCK};
+use super::cast::Cast;
 use crate::checks::Reachability;
 use crate::dungeon::kinds;
 use crate::error::{Result, ensure};
 use crate::field::{self, Reference};
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::id::{EntityId, KindId};
-use crate::project::{Collision, Entity, Level, Plan, Project, ROOM, TemplateTile, component, plain_terrain};
+use crate::project::{
+    Collision, Entity, Level, Plan, Project, ROOM, Recipe, TemplateTile, component, plain_terrain,
+};
 use crate::rules::{MAIN_TERRAIN, TerrainCode};
 
 /// The level that is to be generated again.
@@ -40,8 +43,10 @@ pub struct Preserved {
     pub present_size: Size,
     /// The cells that cannot be carved, with the terrain that generators are to see on them.
     pub cells: Vec<(Cell, TerrainCode)>,
-    /// The generated terrain to put back on those cells afterwards.
-    pub originals: Vec<(Cell, TerrainCode)>,
+    /// The cells that stay, together with their generated terrain, entities and tiles.
+    pub stays: Option<Grid<bool>>,
+    /// The level's terrain as it is now.
+    pub terrain: Option<PlainTerrain>,
     /// Ground that generators see as rock, so that they join nothing to it.
     pub hidden: Vec<(Cell, TerrainCode)>,
     /// New rooms keep clear of these.
@@ -49,7 +54,7 @@ pub struct Preserved {
     /// The entities that stay where they are.
     pub entities: Vec<Entity>,
     /// The entities that stood on ground that is made anew, and need a new place. In a selection these are the
-    /// starts, exits and keys. In a whole level they are the start and the exit, if they are linked.
+    /// starts, exits, keys and stairs. In a whole level they are the start and the exit, if they are linked.
     pub displaced: Vec<Entity>,
     pub tiles: Vec<TemplateTile>,
     pub plan: Plan,
@@ -58,53 +63,63 @@ pub struct Preserved {
 }
 
 impl Preserved {
-    pub fn of(base: &Base) -> Result<Self> {
-        let Base { project, level, selection } = base;
-        let terrain = PlainTerrain::of(project, level);
+    /// The entities have Warren's own kinds for the parts that the recipe gives to others.
+    pub fn of(base: &Base, recipe: &Recipe, cast: &Cast) -> Result<Self> {
+        let Base { project, selection, .. } = base;
+        let level = &cast.with_demo_kinds(project, &base.level);
+        let has_own_ground =
+            recipe.has_own_ground() || level.recipe.as_ref().is_some_and(Recipe::has_own_ground);
+        let terrain = PlainTerrain::of(project, level, has_own_ground);
         let mut preserved = Self { selection: *selection, pins: level.pins.clone(), ..Self::default() };
-        // The cells that stay, together with their generated entities and tiles.
         let mut stays = Grid::<bool>::new(level.size);
         let mut hidden = Grid::<bool>::new(level.size);
         for pin in &level.pins {
             mark(&mut stays, pin.intersection(level.size.rect()).cells());
         }
         if let Some(selection) = *selection {
-            hidden = other_zones(level, selection, &terrain);
+            // A room graph says itself where the doors go.
+            if recipe.graph.is_none() {
+                hidden = other_zones(level, selection, &terrain);
+            }
             mark_surroundings(&mut stays, selection, &hidden);
             ensure!(selection.cells().any(|cell| !stays.get(cell)), "all of the selection is pinned");
-            preserved.is_flawed = !Reachability::of(project, level).is_all_reached();
+            preserved.is_flawed = !Reachability::of(project, &base.level).is_all_reached();
         }
         // The ground under a prop is hidden, so that no hallway ends at it.
         let props = level.entities().filter(|entity| is_prop(project, entity));
         mark(&mut hidden, props.map(Entity::cell).filter(|&cell| stays.get(cell)));
 
-        preserved.cells.extend(hand_made_cells(level, &terrain, &stays));
-        preserved.take_terrain(level, &terrain, &stays, &hidden);
+        preserved.cells.extend(hand_made_cells(level, recipe, &terrain, &stays));
+        preserved.take_terrain(&terrain, &stays, &hidden);
         preserved.take_entities(project, level, &stays);
         preserved.take_tiles(level, &stays);
         preserved.plan = level.plan.filter_rooms(|&room| stays.get(room.centre()).then_some(room));
         preserved.present_size = level.size;
         preserved.size = if selection.is_some() { level.size } else { preserved.size_to_hold(level) };
-        Ok(preserved)
+        Ok(Self { stays: Some(stays), terrain: Some(terrain), ..preserved })
     }
 
-    fn take_terrain(
-        &mut self,
-        level: &Level,
-        terrain: &PlainTerrain,
-        stays: &Grid<bool>,
-        hidden: &Grid<bool>,
-    ) {
-        let main_layer = level.terrain(MAIN_TERRAIN);
+    /// A canvas of rock, with the preserved cells locked in.
+    pub fn canvas(&self, size: Size, inner: Rect) -> Canvas {
+        let mut canvas = Canvas::new(size, inner);
+        for &(cell, terrain) in &self.cells {
+            canvas.lock(cell, terrain);
+        }
+        canvas
+    }
+
+    /// Whether a cell is pinned, or lies outside the selection.
+    pub fn stays(&self, cell: Cell) -> bool {
+        self.stays.as_ref().is_some_and(|stays| stays.get(cell))
+    }
+
+    fn take_terrain(&mut self, terrain: &PlainTerrain, stays: &Grid<bool>, hidden: &Grid<bool>) {
         for (cell, _) in stays.filled() {
             if hidden.get(cell) {
                 self.cells.push((cell, ROCK));
                 self.hidden.push((cell, terrain.at(cell)));
             } else {
                 self.cells.push((cell, terrain.at(cell)));
-            }
-            if let Some(layer) = main_layer {
-                self.originals.push((cell, layer.generated().get(cell)));
             }
         }
     }
@@ -167,17 +182,24 @@ impl Preserved {
 }
 
 /// A level's terrain as generators see it: only rock, room and hallway.
-struct PlainTerrain {
+#[derive(Debug)]
+pub struct PlainTerrain {
     collision: Collision,
     ground: Grid<TerrainCode>,
 }
 
 impl PlainTerrain {
-    fn of(project: &Project, level: &Level) -> Self {
-        Self { collision: Collision::of_terrain(project, level), ground: level.ground() }
+    /// Where ground is the game's own, open ground and solid tiles count too.
+    fn of(project: &Project, level: &Level, has_own_ground: bool) -> Self {
+        let collision = if has_own_ground {
+            Collision::of(project, level)
+        } else {
+            Collision::of_terrain(project, level)
+        };
+        Self { collision, ground: level.ground() }
     }
 
-    fn at(&self, cell: Cell) -> TerrainCode {
+    pub fn at(&self, cell: Cell) -> TerrainCode {
         plain_terrain(self.collision.is_ground(cell), self.ground.get(cell))
     }
 }
@@ -201,8 +223,14 @@ fn mark_surroundings(stays: &mut Grid<bool>, selection: Rect, hidden: &Grid<bool
 }
 
 /// The painted terrain, and ground under each essential entity that was placed by hand.
-fn hand_made_cells(level: &Level, terrain: &PlainTerrain, stays: &Grid<bool>) -> BTreeMap<Cell, TerrainCode> {
-    let painted = level.terrain(MAIN_TERRAIN).into_iter().flat_map(|layer| layer.painted().filled());
+fn hand_made_cells(
+    level: &Level,
+    recipe: &Recipe,
+    terrain: &PlainTerrain,
+    stays: &Grid<bool>,
+) -> BTreeMap<Cell, TerrainCode> {
+    let layers = level.ground_layers().filter(|layer| layer.name == MAIN_TERRAIN || recipe.has_own_ground());
+    let painted = layers.flat_map(|layer| layer.painted().filled());
     let mut cells: BTreeMap<_, _> = painted.map(|(cell, _)| (cell, terrain.at(cell))).collect();
     for entity in level.entities().filter(|entity| entity.by_hand && is_essential(entity)) {
         let cell = entity.cell();
@@ -215,7 +243,7 @@ fn hand_made_cells(level: &Level, terrain: &PlainTerrain, stays: &Grid<bool>) ->
 
 /// Whether a level cannot be finished without this entity.
 fn is_essential(entity: &Entity) -> bool {
-    [kinds::START, kinds::EXIT, kinds::KEY].contains(&entity.kind)
+    [kinds::START, kinds::EXIT, kinds::KEY, kinds::STAIRS].contains(&entity.kind)
 }
 
 fn is_prop(project: &Project, entity: &Entity) -> bool {

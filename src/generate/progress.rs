@@ -26,6 +26,10 @@ impl Progress {
     pub fn report(&self, span: Range<u32>, done: usize, total: usize) -> Result<()> {
         let percent = span.start + (span.len() * done / total.max(1)) as u32;
         self.percent.store(percent, Ordering::Relaxed);
+        self.ensure_not_cancelled()
+    }
+
+    pub fn ensure_not_cancelled(&self) -> Result<()> {
         ensure!(!self.cancelled.load(Ordering::Relaxed), "generating was cancelled");
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! Runs a job: makes drafts of the level until one has no faults.
 
 use super::algorithms;
+use super::cast::Cast;
 use super::draft::Draft;
 use super::finish::{Candidate, finish};
+use super::floor_recipe::recipe_of_floor;
 use super::generator::Generator;
 use super::job::{Catalogue, Job, Outcome};
 use super::preserve::Preserved;
@@ -14,6 +16,8 @@ use crate::project::{Generated, Recipe};
 
 /// With nothing preserved and only the built-in templates, the first attempt nearly always succeeds.
 const ATTEMPTS: u64 = 24;
+/// The generators that follow a graph or an example take longer, and try many things within one attempt.
+const DIRECTED_ATTEMPTS: u64 = 3;
 
 /// Generates a whole new level.
 pub fn generate(recipe: &Recipe, catalogue: &Catalogue) -> Result<Generated> {
@@ -30,16 +34,28 @@ impl Job<'_> {
             !is_staggered,
             "a staggered level cannot be generated; make its grid isometric or hexagonal first"
         );
+        self.recipe.validate()?;
+        let cast = Cast::new(&self.recipe.content, self.catalogue)?;
+        let on_floor = recipe_of_floor(self.recipe, Generator::of(self.recipe)?.settings);
+        let mut outcome =
+            Job { recipe: &on_floor, catalogue: &cast.catalogue, ..self }.best_attempt(&cast)?;
+        cast.give_own_kinds(&mut outcome.generated.entities, self.base.map(|base| &*base.level));
+        outcome.generated.recipe = Some(self.recipe.clone());
+        Ok(outcome)
+    }
+
+    fn best_attempt(self, cast: &Cast) -> Result<Outcome> {
         let mut generator = Generator::of(self.recipe)?;
         let settings = generator.settings_of(self.recipe)?;
         let preserved = match self.base {
-            Some(base) => Preserved::of(base)?,
+            Some(base) => Preserved::of(base, self.recipe, cast)?,
             None => Preserved::default(),
         };
         if preserved.selection.is_some() {
             generator = algorithms::for_selection(generator);
         }
-        let attempts = if preserved.is_flawed { 1 } else { ATTEMPTS };
+        let most_attempts = if generator.footprint.is_some() { ATTEMPTS } else { DIRECTED_ATTEMPTS };
+        let attempts = if preserved.is_flawed { 1 } else { most_attempts };
         let mut best: Option<Candidate> = None;
         for attempt in 0..attempts {
             let mut draft = Draft::new(self, generator.footprint, &settings, &preserved, attempt)?;
@@ -65,16 +81,21 @@ impl Job<'_> {
         loop {
             let outcome = Job { recipe: &recipe, ..self }.run();
             let rooms = ROOMS.value_in(&recipe);
-            if outcome.is_ok() || recipe.size().is_none() || rooms <= ROOMS.min {
+            let has_fewer = rooms > ROOMS.min && Generator::of(&recipe)?.setting(ROOMS.key).is_ok();
+            if outcome.is_ok() || recipe.size().is_none() || !has_fewer {
                 return outcome;
             }
-            // This fails if the run was cancelled.
-            self.progress.report(0..1, 0, 1)?;
+            self.progress.ensure_not_cancelled()?;
             recipe.settings.insert(ROOMS.key.into(), rooms * 3 / 4);
         }
     }
 
     fn no_sound_level(self) -> Error {
+        if self.recipe.example.is_some() {
+            return error!(
+                "the example gives no level whose ground is joined and has space for a start and an exit"
+            );
+        }
         let cause = if self.catalogue.own_templates.is_empty() {
             "`rooms`: it has too little space"
         } else {

@@ -23,12 +23,39 @@ impl SettingSpec {
         Self { default, ..self }
     }
 
+    pub const fn with_help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
     pub fn value_in(&self, recipe: &Recipe) -> i32 {
         recipe.settings.get(self.key).copied().unwrap_or(self.default)
     }
 
+    /// Whether the setting is only on or off.
+    pub fn is_switch(&self) -> bool {
+        (self.min, self.max) == (0, 1)
+    }
+
+    /// Whether the setting can change from floor to floor.
+    pub fn may_rise(&self) -> bool {
+        self.key != FLOORS.key && !self.is_switch()
+    }
+
+    pub(super) fn ensure_may_rise_by(&self, rise: i32) -> Result<()> {
+        let Self { key, max, .. } = *self;
+        ensure!(self.may_rise(), "setting `{key}` cannot change from floor to floor");
+        ensure!(
+            (-max..=max).contains(&rise),
+            "setting `{key}` can change by at most {max} from floor to floor"
+        );
+        Ok(())
+    }
+
     pub(super) fn parse(&self, text: &str) -> Result<i32> {
-        let value = text.trim().parse().map_err(|_| self.refusal(text))?;
+        let value = match text.trim().parse::<bool>() {
+            Ok(is_on) if self.is_switch() => i32::from(is_on),
+            _ => text.trim().parse().map_err(|_| self.refusal(text))?,
+        };
         self.ensure_in_range(value)?;
         Ok(value)
     }
@@ -38,6 +65,9 @@ impl SettingSpec {
     }
 
     fn refusal(&self, given: &str) -> Error {
+        if self.is_switch() {
+            return error!("setting `{}` must be true or false, not \"{given}\"", self.key);
+        }
         error!(
             "setting `{}` must be a whole number from {} to {}, not \"{given}\"",
             self.key, self.min, self.max
@@ -236,4 +266,34 @@ pub const HEIGHT: SettingSpec = SettingSpec {
     min: 0,
     usual_max: 256,
     max: MAX_SIDE,
+};
+
+pub const FLOORS: SettingSpec = SettingSpec {
+    key: "floors",
+    label: "Floors",
+    help: "How many levels the dungeon has, joined by stairs",
+    default: 1,
+    min: 1,
+    usual_max: 10,
+    max: 100,
+};
+
+pub const PATTERN: SettingSpec = SettingSpec {
+    key: "pattern",
+    label: "Pattern",
+    help: "Every square of this side is one of the example's",
+    default: 3,
+    min: 2,
+    usual_max: 5,
+    max: 8,
+};
+
+pub const SYMMETRY: SettingSpec = SettingSpec {
+    key: "symmetry",
+    label: "Symmetry",
+    help: "Whether the example's squares may be turned and mirrored",
+    default: 0,
+    min: 0,
+    usual_max: 1,
+    max: 1,
 };

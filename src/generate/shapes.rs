@@ -25,9 +25,15 @@ enum Shape {
 
 impl Draft<'_> {
     pub fn carve_room(&mut self, room: Rect) {
+        self.carve_room_with(room, &[]);
+    }
+
+    /// The room has all the cells in `entrances`. If its shape would lack one, it is a rectangle.
+    pub fn carve_room_with(&mut self, room: Rect, entrances: &[Cell]) {
         let mut shape = Shape::random(&mut self.dice);
         let is_shaped = self.dice.percent(self.setting(&SHAPES));
-        if !is_shaped || shorter_side(room) < SMALLEST_SHAPED_SIDE {
+        let has_entrances = entrances.iter().all(|&cell| shape.covers(room, cell));
+        if !is_shaped || !has_entrances || shorter_side(room) < SMALLEST_SHAPED_SIDE {
             shape = Shape::Rectangle;
         }
         for cell in room.cells() {

@@ -24,6 +24,7 @@ pub struct Footprint {
 /// Gives an algorithm's footprint for these settings and the designer's own templates.
 pub type FootprintFn = fn(&Settings, &[&Template]) -> Footprint;
 
+#[derive(Default)]
 pub struct Dimensions {
     pub size: Size,
     /// Where new ground may be made.

@@ -118,11 +118,12 @@ impl Draft<'_> {
             }
         }
         for (terrain, cell) in &template.terrains {
-            self.other_terrains.push((terrain.clone(), *cell + corner));
+            self.other_terrains.push((terrain.clone(), vec![*cell + corner]));
         }
         for tile in &template.tiles {
             self.tiles.push(TemplateTile { cell: tile.cell + corner, ..tile.clone() });
         }
+        self.tags.insert(Rect::at(corner, template.size), template.tag.clone());
         for entity in &template.entities {
             if self.wants_entity(entity, Purpose::of(template)) {
                 self.add_entity(entity.clone().moved(corner));

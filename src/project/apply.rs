@@ -98,6 +98,7 @@ impl Project {
                 level.order_entities(*layer, *order, entities)?
             }
             LevelEdit::Generate(generated) => level.regenerate(generated, &self.rules),
+            LevelEdit::SetGraph(graph) => level.set_graph(graph)?,
             LevelEdit::SetPins(pins) => level.pins.clone_from(pins),
             LevelEdit::SetTileSeed(seed) => level.seed = *seed,
             LevelEdit::SwitchGroup { group, on } => {
@@ -172,6 +173,7 @@ impl Project {
             self.link_templates(&before.rules);
         }
         self.validate_definitions()?;
+        self.carry_names_into_recipes(before);
         let unchanged: HashSet<_> = before.levels.iter().map(Arc::as_ptr).collect();
         for index in 0..self.levels.len() {
             if !unchanged.contains(&Arc::as_ptr(&self.levels[index])) {
@@ -214,7 +216,7 @@ impl Project {
         Ok(())
     }
 
-    /// Carries a layer's new name into the rules, the templates and the stamps.
+    /// Carries a layer's new name into the rules, the recipes, the templates and the stamps.
     pub fn carry_layer_name(&mut self, old: &str, new: &str) {
         let rename = |name: &mut String| {
             if name == old {
@@ -222,6 +224,7 @@ impl Project {
             }
         };
         Arc::make_mut(&mut self.rules).rename_layer(old, new);
+        self.carry_layer_name_into_recipes(old, new);
         for template in Arc::make_mut(&mut self.templates) {
             for tile in &mut template.tiles {
                 rename(&mut tile.layer);

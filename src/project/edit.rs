@@ -10,6 +10,7 @@ use super::layer::{DrawOrder, Layer, Overlap, Style};
 use super::level::Level;
 use super::model::Project;
 use super::regenerate::Generated;
+use super::room_graph::RoomGraph;
 use super::stamp::Stamp;
 use super::template::Template;
 use crate::field::{FieldDef, Fields};
@@ -110,6 +111,8 @@ pub enum LevelEdit {
     },
 
     Generate(Box<Generated>),
+    /// Changes the room graph of a level that has one. The rooms follow only once it is generated again.
+    SetGraph(Arc<RoomGraph>),
     SetPins(Vec<Rect>),
     SetTileSeed(u64),
     SwitchGroup {
@@ -245,6 +248,7 @@ impl LevelEdit {
             Self::RemoveEntities(_) => "remove entities",
             Self::OrderEntities { .. } => "reorder entities",
             Self::Generate(_) => "generate",
+            Self::SetGraph(_) => "change room graph",
             Self::SetPins(_) => "change pins",
             Self::SetTileSeed(_) => "reshuffle variants",
             Self::SwitchGroup { .. } => "switch rule group",

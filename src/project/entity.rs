@@ -15,6 +15,11 @@ const HALF_A_CELL: Vector = Vector::new(0.5, 0.5);
 /// The text field that a key shares with the doors that it opens.
 pub const LOCK_FIELD: &str = "lock";
 
+/// A lock without the number that it has on a dungeon's deeper floors.
+pub fn without_floor(lock: &str) -> &str {
+    lock.trim_end_matches(|symbol: char| symbol.is_ascii_digit())
+}
+
 /// Which sprite an entity is drawn with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EntitySprite {
@@ -79,7 +84,7 @@ impl Entity {
         Self { by_hand: true, ..self }
     }
 
-    pub fn with_lock(mut self, lock: char) -> Self {
+    pub fn with_lock(mut self, lock: impl Into<String>) -> Self {
         self.fields.insert(LOCK_FIELD.into(), Field::Text(lock.into()));
         self
     }

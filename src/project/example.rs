@@ -31,7 +31,7 @@ impl TiledLevel {
         example
     }
 
-    fn topmost_tiles(&self, layer: &Layer) -> Grid<Paint> {
+    pub(super) fn topmost_tiles(&self, layer: &Layer) -> Grid<Paint> {
         let mut grid = Grid::new(self.level().size_of(layer));
         let Some(tiled) = self.tiler().layer(&layer.name) else { return grid };
         let tiles = tiled.marks.iter().map(|mark| mark.tile(&self.project().rules));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::entity::{Entity, EntitySprite, ONE_CELL};
+use super::entity::{Entity, EntitySprite, ONE_CELL, without_floor};
 use crate::error::{Context, Result, ensure};
 use crate::field::FieldDefs;
 use crate::grid::{Cell, Extent, MAX_SIDE, Shape};
@@ -94,7 +94,9 @@ impl EntityKind {
 
     fn chosen_sprite(&self, entity: &Entity) -> Option<Tile> {
         let choice = self.sprite_by.as_ref()?;
-        choice.sprites.get(entity.text(&choice.field)?).copied()
+        let text = entity.text(&choice.field)?;
+        // The locks of deeper floors, such as `a2`, look like those of the first.
+        choice.sprites.get(text).or_else(|| choice.sprites.get(without_floor(text))).copied()
     }
 
     /// Every tile that the kind may be drawn with.

@@ -114,6 +114,10 @@ impl Level {
             self.plan.links.iter().flatten().all(|&room| room < self.plan.rooms.len()),
             "a link names a room that is not there"
         );
+        ensure!(self.plan.names.len() <= self.plan.rooms.len(), "there are more names of rooms than rooms");
+        if let Some(recipe) = &self.recipe {
+            recipe.validate_inputs()?;
+        }
         self.validate_groups()?;
         field::validate(&self.fields)?;
         for entity in self.entities() {

@@ -8,6 +8,7 @@ mod adopt;
 mod apply;
 mod classes;
 mod collision;
+mod content;
 mod definitions;
 mod document;
 mod drawing;
@@ -30,8 +31,12 @@ mod painting;
 mod plan;
 mod pose;
 mod recipe;
+mod recipe_names;
 mod regenerate;
 mod resize;
+mod room_graph;
+mod sample;
+mod sample_cutting;
 mod sheet_terrain;
 mod stacking;
 mod stamp;
@@ -46,12 +51,16 @@ mod usage;
 mod world;
 
 pub use collision::Collision;
+pub use content::{
+    Content, GroundTerrains, MAX_SPAWN_COUNT, MAX_SPAWN_WEIGHT, Part, RoomTerrain, Spawn, SpawnPlace,
+    SpawnTable,
+};
 pub use document::Document;
 pub use drawing::{BlendMode, RenderOrder};
 pub use edit::{Edit, LevelEdit, Owner, Scope};
 #[cfg(test)]
 pub use edit::{EditDiscriminants, LevelEditDiscriminants};
-pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies};
+pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies, without_floor};
 pub use entity_list::Entities;
 pub use export::{Export, LEVEL_PATTERN};
 pub use footing::Footing;
@@ -65,8 +74,13 @@ pub use level::{Level, MAX_WORLD_REACH};
 pub use model::{HALLWAY, Project, ROOM, Sounds, ground_terrains};
 pub use plan::{Link, Plan, degrees};
 pub use pose::{Pose, centre_of, flipped_together};
-pub use recipe::Recipe;
+pub use recipe::{Floor, Recipe};
 pub use regenerate::Generated;
+pub use room_graph::{
+    ALWAYS, GraphLink, GraphRoom, LOCKS, MAX_GRAPH_LINKS, MAX_GRAPH_ROOMS, ROOM_SIDES, RoomGraph,
+};
+pub use sample::{Sample, Swatch};
+pub use sample_cutting::SwatchReader;
 pub use sheet_terrain::SheetTerrain;
 pub use stacking::Restack;
 pub use stamp::Stamp;

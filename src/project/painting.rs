@@ -15,7 +15,7 @@ use crate::tileset::Paint;
 
 impl Level {
     /// The cells on which a tile was painted or erased by hand, layer by layer.
-    pub(super) fn painted_tile_cells(&self) -> impl Iterator<Item = Cell> {
+    pub fn painted_tile_cells(&self) -> impl Iterator<Item = Cell> {
         self.tile_layers().flat_map(|tiles| tiles.strata.painted().filled()).map(|(cell, _)| cell)
     }
 

@@ -11,6 +11,8 @@ pub type Link = [usize; 2];
 pub struct Plan {
     pub rooms: Vec<Rect>,
     pub links: Vec<Link>,
+    /// The names that the first rooms have in the level's room graph. Without a graph there are none.
+    pub names: Vec<String>,
 }
 
 /// How many of `links` each of `count` rooms has.
@@ -25,6 +27,19 @@ pub fn degrees(count: usize, links: &[Link]) -> Vec<usize> {
 impl Plan {
     pub fn room_at(&self, cell: Cell) -> Option<Rect> {
         self.rooms.iter().copied().find(|room| room.contains(cell))
+    }
+
+    /// A room's name in the level's room graph or, in a level that has none, its number from 1.
+    pub fn name_of(&self, room: usize) -> Option<String> {
+        if self.names.is_empty() { Some((room + 1).to_string()) } else { self.names.get(room).cloned() }
+    }
+
+    pub fn room_named(&self, name: &str) -> Option<usize> {
+        if self.names.is_empty() {
+            name.parse::<usize>().ok()?.checked_sub(1).filter(|&room| room < self.rooms.len())
+        } else {
+            self.names.iter().position(|own| own == name)
+        }
     }
 
     /// How many links each room has.
@@ -57,6 +72,7 @@ impl Plan {
             if let Some(room) = change(room) {
                 new_indices[index] = Some(plan.rooms.len());
                 plan.rooms.push(room);
+                plan.names.extend(self.names.get(index).cloned());
             }
         }
         for &[from, to] in &self.links {

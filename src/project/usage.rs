@@ -23,6 +23,9 @@ impl Project {
             note_tilesets(&mut used, stamp.entities.iter().filter_map(|entity| entity.sprite.own()));
         }
         for level in &self.levels {
+            if let Some(sample) = level.recipe.as_ref().and_then(|recipe| recipe.example.as_ref()) {
+                note_tilesets(&mut used, sample.tiles().map(|&(_, tile)| tile));
+            }
             for tiles in level.tile_layers() {
                 note_tilesets(
                     &mut used,
@@ -57,9 +60,9 @@ impl Project {
         terrains.iter().filter(is_offered).collect()
     }
 
-    /// Whether a level was generated, or a list draws whatever can be walked on.
+    /// Whether a level was generated with them, or a list draws whatever can be walked on.
     fn has_dungeon_ground(&self) -> bool {
-        self.levels.iter().any(|level| level.recipe.is_some())
+        self.levels.iter().filter_map(|level| level.recipe.as_ref()).any(|recipe| !recipe.has_own_ground())
             || self.rules.lists.iter().any(|list| list.on.contains(&Value::Walkable))
     }
 

@@ -56,6 +56,13 @@ impl Project {
         targets.filter(|target| target.level == level.id).find_map(|target| level.entity(target.entity))
     }
 
+    /// Whether an entity refers to its own level or to an earlier one. Such an exit is stairs, not the way onward.
+    pub fn leads_back(&self, level: &Level, entity: &Entity) -> bool {
+        let Some(target) = field::references(&entity.fields).next() else { return false };
+        let mut up_to_own = self.levels.iter().take_while(|other| other.id != level.id);
+        target.level == level.id || up_to_own.any(|earlier| earlier.id == target.level)
+    }
+
     /// A level with the layers of `model` and nothing on them, in a free place.
     pub fn blank_level(&self, model: &Level, size: Size) -> Level {
         let mut names = (1..=self.levels.len() + 1).map(|number| format!("Level {number}"));
@@ -87,6 +94,10 @@ impl Project {
         let into_copy =
             |old: Reference| if old.level == original.id { Reference { level: id, ..old } } else { old };
         field::change_references(&mut copy.fields, into_copy);
+        // The copy is no floor of the original's dungeon.
+        if let Some(recipe) = &mut copy.recipe {
+            recipe.floor = None;
+        }
         for entities in copy.entity_lists_mut() {
             entities.rewrite(
                 |entity| field::references(&entity.fields).any(|target| target.level == original.id),

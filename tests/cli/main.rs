@@ -5,6 +5,7 @@ mod architecture;
 mod bad_input;
 mod commands;
 mod companions;
+mod directed;
 mod drawing;
 mod dual_grid;
 mod exports;

@@ -35,6 +35,8 @@ impl Editor {
             Command::LoadRules => self.choose_file(FilePurpose::Load(FileToLoad::Rules)),
             Command::LoadPreset => self.choose_file(FilePurpose::Load(FileToLoad::Preset)),
             Command::SaveRules => self.choose_file(FilePurpose::SaveRules),
+            Command::LoadGraph => self.choose_file(FilePurpose::Load(FileToLoad::RoomGraph)),
+            Command::SaveGraph => self.choose_file(FilePurpose::SaveGraph(self.graph_to_save()?)),
             Command::SavePreset => self.choose_file(FilePurpose::SavePreset),
 
             Command::Undo | Command::Cancel if is_generating => self.cancel_generating(),
@@ -49,12 +51,17 @@ impl Editor {
             Command::Level(command) => self.run_on_level(command)?,
             Command::Layer(command) => self.run_on_layer(command)?,
 
-            Command::Generate => self.generate_another(),
+            Command::Generate => self.generate_another()?,
+            Command::GenerateNewLevel => self.generate_new_level()?,
+            Command::ShowContent => workspace.generator.shows_content = !workspace.generator.shows_content,
+            Command::EditAsGraph => self.edit_as_graph()?,
+            Command::UseAsExample => self.use_as_example()?,
+            Command::MoreLikeThis => self.make_more_like_this()?,
             Command::BrowseSeeds => workspace.generator.browses_seeds = !workspace.generator.browses_seeds,
             Command::Stages => workspace.generator.stage = workspace.generator.stage.xor(Some(0)),
             Command::Pin => self.pin_selection()?,
             Command::Unpin => self.unpin_selection()?,
-            Command::RegenerateSelection => self.regenerate(Some(self.selected_area()?)),
+            Command::RegenerateSelection => self.regenerate_selection()?,
             Command::MakeTemplate => self.make_template()?,
 
             Command::Play => self.play_from(None)?,

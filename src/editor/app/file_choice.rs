@@ -7,7 +7,7 @@ use super::file_tasks::{FilePurpose, FileTask, Leaving, SaveTarget};
 use crate::audio::SOUND_EXTENSIONS;
 use crate::editor::model::{FileAction, FileToLoad};
 use crate::editor::services::{FileRequest, OpenSource, SideFile};
-use crate::formats::{self, native};
+use crate::formats::{self, dot, native};
 use crate::tileset::IMAGE_EXTENSIONS;
 
 impl Editor {
@@ -48,6 +48,9 @@ impl Editor {
             FilePurpose::SavePreset => {
                 to_write("Save preset", &self.open.workspace.generator.recipe.generator, "json")
             }
+            FilePurpose::SaveGraph(_) => {
+                to_write("Save room graph", &self.open.file.stem(), dot::EXTENSIONS[0])
+            }
             FilePurpose::SaveRun(_) => to_write("Save run", &self.open.file.stem(), native::RUN_EXTENSION),
         }
     }
@@ -75,6 +78,7 @@ impl Editor {
                 let preset = native::Preset::of(&self.open.workspace.generator.recipe, self.open.project());
                 self.write_side_file(SideFile::Preset(Box::new(preset)), path);
             }
+            FilePurpose::SaveGraph(graph) => self.write_side_file(SideFile::RoomGraph(graph), path),
             FilePurpose::SaveRun(run) => self.write_side_file(SideFile::Run(run), path),
         }
     }
@@ -103,6 +107,7 @@ fn to_load(purpose: &FileToLoad) -> FileRequest {
         FileToLoad::AutotileSheet => to_read("Autotile sheet", &["png"]),
         FileToLoad::Rules => to_read("Load rules", &["json"]),
         FileToLoad::Preset => to_read("Load preset", &["json"]),
+        FileToLoad::RoomGraph => to_read("Load room graph", &dot::EXTENSIONS),
         FileToLoad::Run => to_read("Open run", &[native::RUN_EXTENSION]),
         FileToLoad::Sound(_) => to_read("Choose a sound", SOUND_EXTENSIONS),
     }

@@ -9,6 +9,7 @@ use crate::formats::Format;
 use crate::grid::Projection;
 use crate::id::LevelId;
 use crate::play::Run;
+use crate::project::RoomGraph;
 
 /// Something that would discard the open project.
 pub enum Leaving {
@@ -66,6 +67,7 @@ pub enum FilePurpose {
     },
     SaveRules,
     SavePreset,
+    SaveGraph(RoomGraph),
     SaveRun(Arc<Run>),
 }
 

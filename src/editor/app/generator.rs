@@ -4,17 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::editor::Editor;
+use crate::assets;
 use crate::editor::model::{DialogRequest, GeneratorAction, Pane};
-use crate::editor::services::GenerationOutcome;
+use crate::editor::services::{GenerationOutcome, Order};
 use crate::editor::ui::widgets::capitalised;
 use crate::error::{Error, Result, error};
 use crate::formats::native::{self, Preset};
+use crate::formats::{Generation, Target};
 use crate::grid::{Lattice, Rect};
 use crate::hash;
 use crate::names::unused;
-use crate::project::{Edit, Generated, LevelEdit, Recipe, Template};
+use crate::project::{Content, Edit, LevelEdit, Recipe, Template};
 use crate::rules::Look;
-use crate::{assets, formats};
 
 /// Rolled seeds are below this, so that they are short enough to note down.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -29,11 +30,12 @@ impl Editor {
                 generator.recipe = recipe;
                 // A stray click on a slider must not fill a hand-made level with rooms.
                 if is_new_seed || self.open.level().recipe.is_some() {
-                    self.regenerate(None);
+                    self.regenerate()?;
                 } else {
                     self.open.workspace.generator.refusal = None;
                 }
             }
+            GeneratorAction::SetGraph(graph) => self.set_graph(graph)?,
             GeneratorAction::UsePreset(name) => self.use_preset(native::load_preset(Path::new(&name))?)?,
             GeneratorAction::UseGrid(lattice) => self.use_grid(lattice)?,
             GeneratorAction::ShowStage(stage) => self.open.workspace.generator.stage = stage,
@@ -42,8 +44,18 @@ impl Editor {
         Ok(())
     }
 
-    /// If the project already has a level from this generator and seed, the designer wants another, so a seed is rolled.
-    pub(super) fn generate_another(&mut self) {
+    pub(super) fn generate_another(&mut self) -> Result<()> {
+        self.roll_seed_if_used();
+        self.regenerate()
+    }
+
+    pub(super) fn generate_new_level(&mut self) -> Result<()> {
+        self.roll_seed_if_used();
+        self.generate(Target::NewLevelLike(self.open.workspace.level_id()))
+    }
+
+    /// If the project already has a level from this generator and seed, the designer wants another.
+    fn roll_seed_if_used(&mut self) {
         self.open.workspace.generator.may_drop_rooms = true;
         let recipe = &mut self.open.workspace.generator.recipe;
         let levels = &self.open.document.project().levels;
@@ -51,26 +63,35 @@ impl Editor {
         if used.any(|other| other.seed == recipe.seed && other.generator == recipe.generator) {
             recipe.seed = 1 + hash::fresh() % (SEED_LIMIT - 1);
         }
-        self.regenerate(None);
     }
 
-    /// Runs the generator panel's recipe on the whole level, or with a new seed on a selection.
-    pub(super) fn regenerate(&mut self, selection: Option<Rect>) {
-        let open = &mut self.open;
-        let mut recipe = open.workspace.generator.recipe.clone();
-        if selection.is_some() {
-            recipe.seed = hash::fresh();
+    /// Runs the generator panel's recipe on the whole level, or on a new one if this one is another editor's work.
+    pub(super) fn regenerate(&mut self) -> Result<()> {
+        let level = self.open.level();
+        let adds_level = self.open.workspace.generator.adds_level(level);
+        self.generate(if adds_level { Target::NewLevelLike(level.id) } else { Target::Level(level.id) })
+    }
+
+    pub(super) fn regenerate_selection(&mut self) -> Result<()> {
+        self.generate(Target::Selection(self.open.workspace.level_id(), self.selected_area()?))
+    }
+
+    fn generate(&mut self, target: Target) -> Result<()> {
+        let generator = &self.open.workspace.generator;
+        let mut order = Order {
+            recipe: generator.recipe.clone(),
+            target,
+            may_drop_rooms: generator.may_drop_rooms,
+            look: self.look_for_empty_project()?,
+        };
+        match target {
+            Target::Selection(..) => order.recipe.seed = hash::fresh(),
+            // The size that is kept is that of the level that is shown.
+            Target::NewLevelLike(_) if self.keeps_level_size() => order.recipe.set_size(None),
+            Target::Level(_) | Target::NewLevelLike(_) => {}
         }
-        let index = open.workspace.level_index();
-        let may_drop_rooms = open.workspace.generator.may_drop_rooms && selection.is_none();
-        open.services.generation.start(
-            &self.workers,
-            &open.document,
-            index,
-            recipe,
-            selection,
-            may_drop_rooms,
-        );
+        self.open.services.generation.start(&self.workers, &self.open.document, order);
+        Ok(())
     }
 
     pub(super) fn cancel_generating(&mut self) {
@@ -80,26 +101,17 @@ impl Editor {
     }
 
     pub(super) fn finish_generating(&mut self, outcome: GenerationOutcome) -> Result<()> {
-        let GenerationOutcome { generated, revision, selection } = outcome;
-        match generated {
+        let GenerationOutcome { generation, revision, target } = outcome;
+        match generation {
             // A stroke that is going on is neither cut short nor painted over.
-            Ok(_) if self.is_in_gesture() => self.regenerate(selection),
+            Ok(_) if self.is_in_gesture() => self.generate(target)?,
             // What was pinned or painted meanwhile must survive too, and is an undo step of its own.
             Ok(_) if self.open.document.revision() != revision => {
                 self.open.document.end_gesture();
-                self.regenerate(selection);
+                self.generate(target)?;
             }
-            Ok(mut generated) => {
-                if selection.is_some() {
-                    generated.recipe.clone_from(&self.open.level().recipe);
-                } else if let Some(recipe) = &generated.recipe
-                    && self.open.workspace.generator.may_drop_rooms
-                {
-                    self.open.workspace.generator.recipe.settings.clone_from(&recipe.settings);
-                }
-                self.take_generated(generated)?;
-            }
-            Err(refusal) if selection.is_some() => return Err(refusal),
+            Ok(generation) => self.take_generation(generation, target)?,
+            Err(refusal) if matches!(target, Target::Selection(..)) => return Err(refusal),
             // The refusal goes beside the sliders and not in a toast, since a drag may pass many values that do not work.
             Err(refusal) => self.show_refusal(&refusal),
         }
@@ -159,18 +171,26 @@ impl Editor {
         Ok(())
     }
 
-    fn take_generated(&mut self, generated: Generated) -> Result<()> {
+    fn take_generation(&mut self, generation: Generation, target: Target) -> Result<()> {
+        let Generation { edits, level, recipe, warnings } = generation;
         let old_size = self.open.level().size;
-        self.open.workspace.generator.expect_recipe(generated.recipe.clone());
-        let mut edits = Vec::from_iter(self.look_for_empty_project()?);
-        edits.extend(formats::kinds_for_generated(
-            self.open.project(),
-            self.open.level(),
-            &generated.entities,
-        )?);
-        edits.push(LevelEdit::Generate(Box::new(generated)).in_level(self.open.workspace.level_id()));
+        let generator = &mut self.open.workspace.generator;
+        if let (Some(recipe), Target::Level(_)) = (&recipe, target) {
+            generator.recipe.floor = recipe.floor;
+            if generator.may_drop_rooms {
+                generator.recipe.settings.clone_from(&recipe.settings);
+            }
+        }
+        generator.expect_recipe(recipe);
+        // A warning is shown once, and not again for each step of a slider.
+        for warning in warnings.iter().filter(|warning| !generator.warnings.contains(warning)) {
+            self.notices.toasts.info(capitalised(warning));
+        }
+        generator.warnings = warnings;
         self.apply(&Edit::Named("generate", edits))?;
-        if self.open.level().size != old_size {
+        if level != self.open.workspace.level_id() {
+            self.show_level(level);
+        } else if self.open.level().size != old_size {
             self.views.map.fit();
         }
         Ok(())
@@ -189,12 +209,19 @@ impl Editor {
         let generator = &mut self.open.workspace.generator;
         generator.may_drop_rooms = true;
         generator.preset_look = preset.rules;
-        generator.recipe = Recipe { seed: generator.recipe.seed, ..preset.recipe };
-        if kept_size.is_some() {
+        let seed = generator.recipe.seed;
+        let old = std::mem::replace(&mut generator.recipe, Recipe { seed, ..preset.recipe });
+        // The designer's own terrains and kinds outlast a preset that names none.
+        if generator.recipe.content == Content::default() && !is_builtin_content(&old.content) {
+            generator.recipe.content = old.content;
+        }
+        // A room graph cannot do with fewer rooms, so it takes the space that it needs.
+        if generator.recipe.graph.is_some() {
+            self.preferences.reveal(Pane::RoomGraph);
+        } else if kept_size.is_some() {
             generator.recipe.set_size(kept_size);
         }
-        self.regenerate(None);
-        Ok(())
+        self.regenerate()
     }
 
     fn has_untouched_preset_look(&self) -> bool {
@@ -247,4 +274,10 @@ impl Editor {
         self.open_dialog(DialogRequest::Template { template: Box::new(template), replaces: None });
         Ok(())
     }
+}
+
+fn is_builtin_content(content: &Content) -> bool {
+    let mut presets =
+        assets::GENERATORS.iter().filter_map(|&(name, _)| native::load_preset(Path::new(name)).ok());
+    presets.any(|preset| preset.recipe.content == *content)
 }

@@ -50,6 +50,7 @@ impl Editor {
             Loaded::GuessedSheet(plan) => self.open_dialog(DialogRequest::GuessedSheet(plan)),
             Loaded::Rules { look, file } => self.adopt(*look, &file)?,
             Loaded::Preset(preset) => self.use_preset(*preset)?,
+            Loaded::RoomGraph(read) => self.use_loaded_graph(read)?,
             Loaded::Run(recording) => self.replay_opened(recording)?,
             Loaded::Sound { name, file } => self.apply(&Edit::SetSound(name.into(), Some(file)))?,
             Loaded::Project(path) => self.confirm(Leaving::Open(Some(path))),

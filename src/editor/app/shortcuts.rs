@@ -3,6 +3,7 @@
 use eframe::egui::{self, Event, Key, KeyboardShortcut};
 
 use crate::editor::model::{Command, Context, KeyPress, Keymap, SelectionCommand, is_game_key};
+use crate::editor::panels::graph_canvas_id;
 use crate::editor::viewport::map_id;
 
 /// A text field has its own use for these, with or without Ctrl, whatever command they were given to.
@@ -29,6 +30,8 @@ struct Rivals {
     popup: bool,
     /// A widget other than the map has the focus.
     panel: bool,
+    /// The room graph has the focus, and its own selection to delete.
+    graph: bool,
     game: bool,
 }
 
@@ -39,6 +42,7 @@ pub fn take_commands(cx: &Context, context: &egui::Context) -> Vec<Command> {
         text_field: context.text_edit_focused(),
         popup: egui::Popup::is_any_open(context),
         panel: context.memory(egui::Memory::focused).is_some_and(|id| id != map_id()),
+        graph: context.memory(|memory| memory.has_focus(graph_canvas_id())),
         game: cx.is_playing(),
     };
     let mut commands = Vec::new();
@@ -70,6 +74,7 @@ impl Rivals {
         match command {
             Command::Cancel => self.popup || self.text_field,
             Command::Selection(SelectionCommand::Nudge(_)) => self.popup || self.panel,
+            Command::Selection(SelectionCommand::Delete) => self.text_field || self.graph,
             Command::Undo | Command::Redo | Command::Selection(_) => self.text_field,
             _ => {
                 let is_function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);

@@ -1,4 +1,4 @@
-//! Holds the one dialog that is open, and the two windows that may float beside it.
+//! Holds the one dialog that is open, and the windows that may float beside it.
 
 use eframe::egui;
 
@@ -15,7 +15,7 @@ use super::shortcuts::ShortcutsDialog;
 use super::template::TemplateDialog;
 use super::tileset::TilesetDialog;
 use super::wang_sets::WangSetsWindow;
-use super::{exports, relink, report};
+use super::{content, exports, relink, report};
 use crate::editor::model::{Context, DialogRequest, Report};
 use crate::editor::services::Workers;
 
@@ -66,7 +66,7 @@ impl Dialogs {
         self.dialog = None;
     }
 
-    /// The Coverage and Seeds windows do not count.
+    /// The windows that float beside it do not count.
     pub fn is_open(&self) -> bool {
         self.dialog.is_some()
     }
@@ -94,6 +94,7 @@ impl Dialogs {
     pub fn show(&mut self, context: &egui::Context, cx: &Context) {
         self.coverage.show(context, cx);
         self.seeds.show(context, cx);
+        content::show(context, cx);
         let Some(dialog) = &mut self.dialog else { return };
         if dialog.show(context, cx) == Next::Close {
             self.close();

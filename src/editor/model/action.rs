@@ -17,7 +17,7 @@ use crate::grid::{Cell, Lattice, Projection};
 use crate::id::{EntityId, LayerId, LevelId, SlotId, TilesetId};
 use crate::paint::{Brush, LearningPlan, Selection};
 use crate::play::Event;
-use crate::project::{Edit, Recipe};
+use crate::project::{Edit, Recipe, RoomGraph};
 use crate::rules::RulePlace;
 use crate::tileset::Tileset;
 
@@ -114,6 +114,8 @@ pub enum RuleAction {
 pub enum GeneratorAction {
     /// Changes the seed or the settings, and generates the level again.
     SetRecipe(Recipe),
+    /// Changes the room graph, and generates the level again if that can be finished.
+    SetGraph(RoomGraph),
     /// Uses the built-in preset of this name.
     UsePreset(String),
     /// Changes the grid, and with it a built-in look that the designer has not changed.
@@ -177,6 +179,7 @@ pub enum FileToLoad {
     AutotileSheet,
     Rules,
     Preset,
+    RoomGraph,
     Run,
     /// The designer's own file for the sound of this name.
     Sound(&'static str),

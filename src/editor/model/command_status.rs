@@ -20,6 +20,10 @@ impl Context<'_> {
             ) => self.is_playing(),
             Command::Hints => !self.project().is_imported(),
             Command::Relink => self.art.sheets.iter().any(|sheet| sheet.missing_image().is_some()),
+            Command::EditAsGraph => !self.level().plan.rooms.is_empty(),
+            Command::SaveGraph => {
+                workspace.generator.recipe.graph.is_some() || !self.level().plan.rooms.is_empty()
+            }
             Command::Retile => self.project().has_imported_tiles(),
             Command::Flip(_) => has_stamp || self.flips_entities(),
             Command::Object(command) => self.can_do_to_entities(command),

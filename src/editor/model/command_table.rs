@@ -81,6 +81,8 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::SaveRules, Icon::FileOutput, "Save rules…", &[]),
         entry(Command::LoadPreset, Icon::FileInput, "Load preset…", &[]),
         entry(Command::SavePreset, Icon::FileOutput, "Save preset…", &[]),
+        entry(Command::LoadGraph, Icon::FileInput, "Load room graph…", &[]),
+        entry(Command::SaveGraph, Icon::FileOutput, "Save room graph…", &[]),
     ], &[
         entry(Command::Quit, Icon::LogOut, "Quit", &[control(Key::Q)]),
     ]]),
@@ -136,6 +138,12 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Unpin, Icon::PinOff, "Unpin", &[plain(Key::U)]),
         entry(Command::RegenerateSelection, Icon::RefreshCw, "Regenerate selection", &[control_shift(Key::G)]),
         entry(Command::MakeTemplate, Icon::LayoutTemplate, "Make template…", &[]),
+    ], &[
+        entry(Command::GenerateNewLevel, Icon::CopyPlus, "Generate a new level", &[]),
+        entry(Command::ShowContent, Icon::Shapes, "Your game's things", &[]),
+        entry(Command::EditAsGraph, Icon::Workflow, "Edit as a room graph", &[]),
+        entry(Command::MoreLikeThis, Icon::Sparkles, "More like this", &[]),
+        entry(Command::UseAsExample, Icon::Pipette, "Use as the example", &[]),
     ]]),
     (Menu::Layer, &[&[
         entry(Command::Layer(LayerCommand::Add), Icon::Plus, "Add layer", &[]),
@@ -251,6 +259,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::Runs), Icon::Footprints, "Runs", &[]),
         entry(Command::Pane(Pane::Log), Icon::ScrollText, "Log", &[]),
         entry(Command::Pane(Pane::Sound), Icon::Volume2, "Sound", &[]),
+        entry(Command::Pane(Pane::RoomGraph), Icon::Workflow, "Room graph", &[]),
         entry(Command::Pane(Pane::Console), Icon::SquareTerminal, "Script console", &[control(Key::Backtick)]),
     ], &[
         entry(Command::ResetLayout, Icon::PanelsTopLeft, "Reset layout", &[]),

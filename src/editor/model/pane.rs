@@ -23,6 +23,7 @@ pub enum Pane {
     Log,
     Sound,
     Console,
+    RoomGraph,
 }
 
 /// The layout of a first start, and of Reset layout.

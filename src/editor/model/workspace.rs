@@ -86,7 +86,7 @@ impl Workspace {
         }
         self.layers.follow(level);
         self.selection.follow(level);
-        self.generator.follow(level);
+        self.generator.follow(project, level);
         self.brush.follow(project);
         self.rules.follow(&project.rules);
     }

@@ -29,5 +29,6 @@ fn buttons(ui: &mut Ui, cx: &Context, area: Rect) {
         labelled_command(ui, cx, Command::Unpin);
     }
     command_button(ui, cx, Command::RegenerateSelection);
+    command_button(ui, cx, Command::MoreLikeThis);
     command_button(ui, cx, Command::MakeTemplate);
 }

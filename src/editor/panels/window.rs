@@ -7,6 +7,7 @@ use super::layers::LayersPanel;
 use super::level_list::LevelList;
 use super::objects::ObjectList;
 use super::properties::PropertiesPanel;
+use super::room_graph::RoomGraphPanel;
 use super::rules::RulesPanel;
 use super::slots::SlotsPanel;
 use super::why::WhyPanel;
@@ -30,6 +31,7 @@ pub struct Panels {
     levels: LevelList,
     objects: ObjectList,
     properties: PropertiesPanel,
+    room_graph: RoomGraphPanel,
     rules: RulesPanel,
     slots: SlotsPanel,
     why: WhyPanel,
@@ -62,7 +64,11 @@ impl Tabs<Pane> for PanelTabs<'_> {
     }
 
     fn least_width(&self, pane: Pane) -> f32 {
-        if matches!(pane, Pane::Rules | Pane::Console) { WIDE_PANEL_WIDTH } else { PANEL_WIDTH }
+        if matches!(pane, Pane::Rules | Pane::Console | Pane::RoomGraph) {
+            WIDE_PANEL_WIDTH
+        } else {
+            PANEL_WIDTH
+        }
     }
 
     fn button_count(&self, pane: Pane) -> usize {
@@ -91,6 +97,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
             Pane::Slots => panels.slots.show(ui, cx),
             Pane::Inspector => play::inspector::show(ui, cx),
             Pane::Console => panels.console.show(ui, cx),
+            Pane::RoomGraph => panels.room_graph.show(ui, cx),
             Pane::Log => play::log::show(ui, cx),
         }
     }
@@ -100,6 +107,7 @@ impl Tabs<Pane> for PanelTabs<'_> {
 fn header_commands(pane: Pane) -> &'static [Command] {
     match pane {
         Pane::Generator => &[Command::BrowseSeeds, Command::Stages, Command::LoadPreset, Command::SavePreset],
+        Pane::RoomGraph => &[Command::LoadGraph, Command::SaveGraph],
         Pane::Levels => &[
             Command::Switch(Switch::World),
             Command::Level(LevelCommand::Add),

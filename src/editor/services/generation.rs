@@ -2,23 +2,31 @@
 
 use super::job::{Job, PATIENCE, Workers};
 use crate::error::Result;
-use crate::formats::native;
-use crate::generate::{self, Base};
+use crate::formats::{self, Request, Target};
+use crate::generate::Base;
 use crate::grid::Rect;
-use crate::project::{Document, Generated, Project, Recipe};
+use crate::project::{Document, Edit, Project, Recipe};
 
 /// The level at `index`, for a generator to keep pins and hand work from.
 pub fn base_of(project: &Project, index: usize, selection: Option<Rect>) -> Base {
     Base { project: project.clone(), level: project.levels[index].clone(), selection }
 }
 
+/// What the designer has asked the generator for.
+pub struct Order {
+    pub recipe: Recipe,
+    pub target: Target,
+    pub may_drop_rooms: bool,
+    /// An edit that comes first, if the project has no look yet.
+    pub look: Option<Edit>,
+}
+
 pub struct GenerationOutcome {
-    /// The level, or why the settings allow none.
-    pub generated: Result<Generated>,
+    /// The edits, or why the settings allow no level.
+    pub generation: Result<formats::Generation>,
     /// The project's revision when the run started.
     pub revision: u64,
-    /// The part of the level that was made anew, if it was not all of it.
-    pub selection: Option<Rect>,
+    pub target: Target,
 }
 
 #[derive(Default)]
@@ -27,23 +35,21 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// Generates the level at `index`, in place of any run that is still going.
-    pub fn start(
-        &mut self,
-        workers: &Workers,
-        document: &Document,
-        index: usize,
-        recipe: Recipe,
-        selection: Option<Rect>,
-        may_drop_rooms: bool,
-    ) {
-        let base = base_of(document.project(), index, selection);
+    /// Starts in place of any run that is still going.
+    pub fn start(&mut self, workers: &Workers, document: &Document, order: Order) {
+        let project = document.project().clone();
         let revision = document.revision();
         self.job.start(workers, "Generating", move |progress| {
-            let catalogue = native::catalogue_of(&base.project)?;
-            let job = generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(&base), progress };
-            let outcome = if may_drop_rooms { job.run_with_rooms_that_fit() } else { job.run() };
-            Ok(GenerationOutcome { generated: outcome.map(|outcome| outcome.generated), revision, selection })
+            let Order { recipe, target, may_drop_rooms, look } = order;
+            let project = look.as_ref().map_or(Ok(project.clone()), |look| project.edited(look))?;
+            let mut generation = formats::generate_in(
+                &project,
+                &Request { recipe: &recipe, target, may_drop_rooms, progress },
+            );
+            if let Ok(generation) = &mut generation {
+                generation.edits.splice(..0, look);
+            }
+            Ok(GenerationOutcome { generation, revision, target })
         });
     }
 

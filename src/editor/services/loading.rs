@@ -1,4 +1,4 @@
-//! Reads the files that go into a project, on a worker: images, rule sets, presets, runs and sounds.
+//! Reads the files that go into a project, on a worker: images, rule sets, presets, room graphs, runs and sounds.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use crate::audio::read_sound;
 use crate::editor::model::{FileToLoad, Recording};
 use crate::error::{Context, Result, error};
 use crate::formats;
+use crate::formats::dot::{self, ReadGraph};
 use crate::formats::native::{self, Preset};
 use crate::grid::PixelSize;
 use crate::play::Replay;
@@ -31,6 +32,7 @@ pub enum Loaded {
         file: PathBuf,
     },
     Preset(Box<Preset>),
+    RoomGraph(ReadGraph),
     Run(Recording),
     Sound {
         name: &'static str,
@@ -81,6 +83,8 @@ fn purpose_of(path: &Path) -> Option<FileToLoad> {
         Some(FileToLoad::Tileset)
     } else if has_extension(native::RUN_EXTENSION) {
         Some(FileToLoad::Run)
+    } else if dot::EXTENSIONS.into_iter().any(has_extension) {
+        Some(FileToLoad::RoomGraph)
     } else if native::is_rule_set(path) {
         Some(FileToLoad::Rules)
     } else if native::is_preset(path) {
@@ -105,6 +109,7 @@ fn load(purpose: FileToLoad, path: PathBuf, cell_size: PixelSize) -> Result<Load
         FileToLoad::ImageLayer => Loaded::ImageLayer { name: stem_of(&path), image: read_image(&path)? },
         FileToLoad::Rules => Loaded::Rules { look: Box::new(native::load_look(&path)?), file: path },
         FileToLoad::Preset => Loaded::Preset(Box::new(native::load_preset(&path)?)),
+        FileToLoad::RoomGraph => Loaded::RoomGraph(dot::read_graph(&path)?),
         FileToLoad::Run => Loaded::Run(play_through(&path)?),
         FileToLoad::Sound(name) => {
             read_sound(&path)?;

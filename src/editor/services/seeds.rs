@@ -5,14 +5,13 @@ use rayon::prelude::*;
 
 use super::generation::base_of;
 use super::job::{Job, Workers};
-use crate::dungeon::kinds;
 use crate::editor::model::{SeedSample, SeedSamples, Workspace, lock_colour};
 use crate::editor::ui::theme;
 use crate::error::Result;
-use crate::formats::native;
-use crate::generate::{self, Base, Outcome, Progress};
+use crate::formats::{Staged, native};
+use crate::generate::{self, Outcome};
 use crate::grid::{Cell, Rect, Size};
-use crate::project::{Entity, Generated, HALLWAY, Project, Recipe};
+use crate::project::{HALLWAY, Project, Recipe};
 
 const BATCH: u64 = 24;
 const PAGE: u64 = 120;
@@ -74,10 +73,22 @@ impl SeedSearch {
         if !self.job.is_running() && seeds.tried < subject.pages * PAGE {
             let first =
                 Recipe { seed: subject.recipe.seed.wrapping_add(seeds.tried), ..subject.recipe.clone() };
-            let base = base_of(project, workspace.level_index(), None);
+            let project = project.clone();
+            let index = workspace.level_index();
+            let is_for_new_level = workspace.generator.adds_level(&project.levels[index]);
             let context = workers.context().clone();
             self.job.start(workers, "Browsing seeds", move |progress| {
-                make_batch(&context, &base, &first, progress)
+                // A recipe that does not suit the project makes no level of any seed. Generate says why.
+                let Ok(ready) = Staged::ready_for(&first, &project, &project.levels[index]) else {
+                    return Ok(Vec::new());
+                };
+                let base = base_of(&ready.project, index, None);
+                let catalogue = native::catalogue_of(&base.project)?;
+                let base = Some(&base).filter(|_| !is_for_new_level);
+                Ok(make_batch(
+                    &context,
+                    generate::Job { recipe: &first, catalogue: &catalogue, base, progress },
+                ))
             });
         }
         seeds.is_making_more = self.job.is_running();
@@ -93,21 +104,13 @@ impl SeedSearch {
 }
 
 /// A seed that makes no level is left out.
-fn make_batch(
-    context: &egui::Context,
-    base: &Base,
-    first: &Recipe,
-    progress: &Progress,
-) -> Result<Vec<SeedSample>> {
-    let catalogue = native::catalogue_of(&base.project)?;
+fn make_batch(context: &egui::Context, first: generate::Job) -> Vec<SeedSample> {
     let samples = (0..BATCH).into_par_iter().filter_map(|index| {
-        let recipe = Recipe { seed: first.seed.wrapping_add(index), ..first.clone() };
-        let outcome = generate::Job { recipe: &recipe, catalogue: &catalogue, base: Some(base), progress }
-            .run()
-            .ok()?;
+        let recipe = Recipe { seed: first.recipe.seed.wrapping_add(index), ..first.recipe.clone() };
+        let outcome = generate::Job { recipe: &recipe, ..first }.run().ok()?;
         Some(sample_of(context, recipe.seed, &outcome))
     });
-    Ok(samples.collect())
+    samples.collect()
 }
 
 fn sample_of(context: &egui::Context, seed: u64, outcome: &Outcome) -> SeedSample {
@@ -118,11 +121,12 @@ fn sample_of(context: &egui::Context, seed: u64, outcome: &Outcome) -> SeedSampl
         path_length: outcome.reachability.critical_path().map_or(0, |path| path.len() - 1),
         loops: plan.loops(),
         dead_ends: plan.dead_ends(),
-        picture: context.load_texture("seed", picture_of(&outcome.generated), TextureOptions::NEAREST),
+        picture: context.load_texture("seed", picture_of(outcome), TextureOptions::NEAREST),
     }
 }
 
-fn picture_of(generated: &Generated) -> ColorImage {
+fn picture_of(outcome: &Outcome) -> ColorImage {
+    let generated = &outcome.generated;
     let cells = generated.terrain.size();
     let step = cells.width.max(cells.height) / PICTURE_SIDE + 1;
     let size = Size::new((cells.width + step - 1) / step, (cells.height + step - 1) / step);
@@ -133,9 +137,8 @@ fn picture_of(generated: &Generated) -> ColorImage {
             _ => GROUND_COLOUR,
         });
     let mut picture = ColorImage::new([size.width as usize, size.height as usize], pixels.collect());
-    for entity in &generated.entities {
-        let Some((colour, radius)) = dot_for(entity) else { continue };
-        let centre = Cell::new(entity.cell().x / step, entity.cell().y / step);
+    for (cell, colour, radius) in dots_of(outcome) {
+        let centre = Cell::new(cell.x / step, cell.y / step);
         for at in Rect::of(centre).grown(radius).intersection(size.rect()).cells() {
             picture[(at.x as usize, at.y as usize)] = colour;
         }
@@ -143,13 +146,13 @@ fn picture_of(generated: &Generated) -> ColorImage {
     picture
 }
 
-/// The colour and the radius of the dot that marks an entity, if it is one that the picture shows.
-fn dot_for(entity: &Entity) -> Option<(Color32, i32)> {
-    match entity.kind {
-        kinds::START => Some((theme::GOOD, 1)),
-        kinds::EXIT => Some((theme::BAD, 1)),
-        kinds::KEY => Some((lock_colour(entity.lock()), 1)),
-        kinds::DOOR => Some((lock_colour(entity.lock()), 0)),
-        _ => None,
-    }
+/// The cell, the colour and the radius of each dot: for the start, the exit, keys and doors, of whatever kinds they are.
+fn dots_of(outcome: &Outcome) -> Vec<(Cell, Color32, i32)> {
+    let reachability = &outcome.reachability;
+    let locked = outcome.generated.entities.iter().filter(|entity| !entity.lock().is_empty());
+    let mut dots: Vec<_> = locked.map(|entity| (entity.cell(), lock_colour(entity.lock()), 0)).collect();
+    dots.extend(reachability.keys.iter().map(|key| (key.cell, lock_colour(&key.lock), 1)));
+    dots.extend(reachability.start.map(|start| (start, theme::GOOD, 1)));
+    dots.extend(reachability.exits.iter().map(|&exit| (exit, theme::BAD, 1)));
+    dots
 }

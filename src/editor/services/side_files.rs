@@ -1,4 +1,4 @@
-//! Writes rule sets, presets and runs to files of their own, on a worker.
+//! Writes rule sets, presets, room graphs and runs to files of their own, on a worker.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::job::{Jobs, Workers};
 use crate::error::Result;
 use crate::formats::native::{self, Preset};
-use crate::formats::{Bundle, Guard};
+use crate::formats::{Bundle, Guard, dot};
 use crate::play::Run;
+use crate::project::RoomGraph;
 use crate::rules::Look;
 
 pub enum SideFile {
     Rules(Box<Look>),
     Preset(Box<Preset>),
+    RoomGraph(RoomGraph),
     Run(Arc<Run>),
 }
 
@@ -21,6 +23,7 @@ impl SideFile {
         let text = match self {
             Self::Rules(look) => native::write_look(look, path)?,
             Self::Preset(preset) => native::write_preset(preset, path)?,
+            Self::RoomGraph(graph) => dot::write_graph(graph),
             Self::Run(run) => native::write_run(run, path)?,
         };
         Bundle::single(path, text).write(guard)

@@ -18,7 +18,7 @@ use crate::dungeon::is_builtin_kind;
 use crate::error::{Error, Result};
 use crate::grid::Extent;
 use crate::id::KindId;
-use crate::project::{EntityKind, ONE_CELL, SpriteChoice};
+use crate::project::{Content, EntityKind, ONE_CELL, Part, SpriteChoice};
 use crate::tileset::Tileset;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -133,6 +133,29 @@ impl SpriteChoiceFile {
 pub fn plain_kind(name: &str, others: &[EntityKind]) -> EntityKind {
     let id = KindId::unused(name, |id| others.iter().any(|kind| kind.id == id));
     EntityKind { id, is_builtin: is_builtin_kind(name), ..EntityKind::new(name) }
+}
+
+/// A plain kind for each that a recipe names and `known` lacks.
+pub fn kinds_named_in(content: &Content, known: &[EntityKind]) -> Vec<EntityKind> {
+    let mut kinds = known.to_vec();
+    for name in content.kind_names() {
+        if kinds.iter().all(|kind| kind.name != *name) {
+            kinds.push(plain_kind(name, &kinds));
+        }
+    }
+    kinds.split_off(known.len())
+}
+
+/// Stairs are an exit that looks like a ladder. No project starts with them, since few levels have any.
+pub fn stairs_kind(builtin: &[EntityKind]) -> Option<EntityKind> {
+    let named = |name: &str| builtin.iter().find(|kind| kind.name == name);
+    let exit = named(Part::Exit.name())?;
+    Some(EntityKind {
+        sprite: named("ladder")?.sprite,
+        components: exit.components.clone(),
+        fields: exit.fields.clone(),
+        ..EntityKind::new(Part::Stairs.name())
+    })
 }
 
 /// The tilesets of the built-in sprites, and the entity kinds that a new project starts with.

@@ -66,6 +66,9 @@ pub struct LevelFile {
     /// Pairs of indices into `rooms`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<[usize; 2]>,
+    /// The names that the first of `rooms` have in the recipe's room graph.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    room_names: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pins: Vec<RectFile>,
     /// Painted cells under which generating has changed the ground.
@@ -109,9 +112,10 @@ impl LevelFile {
             tiled: foreign_file(&level.foreign),
             seed: level.seed,
             switches: level.switches.clone(),
-            recipe: level.recipe.clone().map(Into::into),
+            recipe: level.recipe.as_ref().map(RecipeFile::of),
             rooms: rects_file(&level.plan.rooms),
             links: level.plan.links.clone(),
+            room_names: level.plan.names.clone(),
             pins: rects_file(&level.pins),
             stranded: level.stranded.iter().map(|&cell| cell.into()).collect(),
             terrains: level.terrains.iter().map(TerrainLayerFile::of).collect(),
@@ -142,8 +146,16 @@ impl LevelFile {
             exact_size: self.exact_size.map(Into::into),
             seed: self.seed,
             switches: self.switches,
-            recipe: self.recipe.map(Into::into),
-            plan: Arc::new(Plan { rooms: rects_model(self.rooms), links: self.links }),
+            recipe: self
+                .recipe
+                .map(|recipe| recipe.into_model(&reader.tiles))
+                .transpose()
+                .within(|| "its recipe".into())?,
+            plan: Arc::new(Plan {
+                rooms: rects_model(self.rooms),
+                links: self.links,
+                names: self.room_names,
+            }),
             pins: rects_model(self.pins),
             stranded: Arc::new(self.stranded.into_iter().map(Into::into).collect()),
             terrains: Vec::new(),

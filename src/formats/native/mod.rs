@@ -3,6 +3,7 @@
 //! Each `...File` type is the JSON shape of one part of the model, and its doc comments become the descriptions in
 //! `docs/schemas`. Files refer to terrains, slots and kinds by name, so that people can read and write them.
 
+mod content;
 mod convert;
 mod entity;
 mod field;
@@ -20,12 +21,14 @@ mod preset;
 mod project;
 mod reader;
 mod recipe;
+mod room_graph;
 mod rule;
 pub mod rule_json;
 mod rule_list;
 mod rule_names;
 mod rule_set;
 mod run;
+mod sample;
 mod shape;
 mod stable_id;
 mod stamp;
@@ -39,8 +42,9 @@ mod tileset;
 mod wang;
 mod word;
 
-pub use kind::builtin_kinds;
+pub use kind::{builtin_kinds, kinds_named_in, stairs_kind};
 pub use look::{default_look, is_rule_set, load_look, look_for_grid, write_look};
 pub use preset::{Preset, catalogue_of, default_preset, is_preset, load_preset, write_preset};
 pub use project::{parse_project, read_project, write_project};
 pub use run::{RUN_EXTENSION, read_run, write_run};
+pub use template::builtin_templates;

@@ -6,25 +6,29 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::content::ContentFile;
 use super::convert::convert_all;
-use super::kind::{builtin_kinds, plain_kind};
+use super::kind::{builtin_kinds, kinds_named_in, plain_kind, stairs_kind};
 use super::look::{default_look, load_look};
 use super::lookup::{has_format, load};
 use super::migrate;
 use super::reader::Reader;
+use super::recipe::RecipeFile;
+use super::room_graph::GraphFile;
+use super::sample::SampleFile;
 use super::template::{TemplateFile, builtin_templates};
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
-use crate::dungeon::kinds::PLAYER;
+use crate::dungeon::kinds::{PLAYER, STAIRS};
 use crate::error::{Result, ensure};
 use crate::formats::shared::{folder_of, json, own_file_text, resolve_in_own_file};
 use crate::generate::Catalogue;
-use crate::project::{Edit, EntityKind, Project, Recipe, Template};
+use crate::project::{Edit, EntityKind, Project, Recipe, Sample, Template};
 use crate::rules::{Look, RuleSet};
 use crate::tileset::Tileset;
 
 const FORMAT: &str = "warren-generator";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const FIRST_SEED: u64 = 1;
 
 /// A preset moves between projects, so its terrains and entity kinds are matched to a project's by name.
@@ -35,7 +39,7 @@ pub struct Preset {
     /// The name of the built-in look that suits the preset.
     pub rules: Option<String>,
     pub templates: Vec<Template>,
-    /// The tilesets that the templates' tiles are on.
+    /// The tilesets that the tiles of the templates and the example are on.
     pub tilesets: Vec<Tileset>,
     /// A plain kind for each that the templates' entities have. Only their names are stored.
     pub kinds: Vec<EntityKind>,
@@ -50,16 +54,29 @@ impl Preset {
             template.unlink_terrains(&project.rules);
         }
         let tiles = templates.iter().flat_map(|template| &template.tiles);
-        let used: HashSet<_> = tiles.filter_map(|tile| tile.paint.tile()).map(|tile| tile.tileset).collect();
+        let mut used: HashSet<_> =
+            tiles.filter_map(|tile| tile.paint.tile()).map(|tile| tile.tileset).collect();
+        used.extend(recipe.example.iter().flat_map(|sample| sample.tiles()).map(|(_, tile)| tile.tileset));
         let has_builtin_rules = assets::find(assets::RULE_SETS, &project.rules.name).is_some();
         Self {
             description: String::new(),
-            recipe: recipe.clone(),
+            recipe: Recipe { floor: None, ..recipe.clone() },
             rules: has_builtin_rules.then(|| project.rules.name.clone()),
             tilesets: project.tilesets.iter().filter(|tileset| used.contains(&tileset.id)).cloned().collect(),
             templates,
             kinds,
         }
+    }
+
+    /// Makes the preset one for the generator `example`. The sample was cut from `project`.
+    pub fn take_example(&mut self, sample: Sample, project: &Project) {
+        for tileset in project.tilesets.iter() {
+            let is_used = sample.tiles().any(|(_, tile)| tile.tileset == tileset.id);
+            if is_used && self.tilesets.iter().all(|own| own.id != tileset.id) {
+                self.tilesets.push(tileset.clone());
+            }
+        }
+        self.recipe = self.recipe.clone().with_example(sample);
     }
 
     /// Gives a project the templates, in place of any with their names, and the kinds and tilesets that it lacks.
@@ -88,6 +105,8 @@ impl Preset {
     pub fn catalogue(&self) -> Result<Catalogue> {
         let (_, mut kinds) = builtin_kinds()?;
         let own_templates = match_kinds(&self.templates, &self.kinds, &mut kinds);
+        lend_stairs(&mut kinds)?;
+        kinds.extend(kinds_named_in(&self.recipe.content, &kinds));
         Ok(Catalogue { kinds, own_templates, builtin_templates: builtin_templates()? })
     }
 
@@ -130,11 +149,19 @@ pub fn catalogue_of(project: &Project) -> Result<Catalogue> {
             }
         }
     }
+    lend_stairs(&mut kinds)?;
     Ok(Catalogue {
         kinds,
         own_templates: project.templates.to_vec(),
         builtin_templates: builtin_templates()?,
     })
+}
+
+fn lend_stairs(kinds: &mut Vec<EntityKind>) -> Result<()> {
+    if kinds.iter().all(|kind| kind.id != STAIRS) {
+        kinds.extend(stairs_kind(&builtin_kinds()?.1));
+    }
+    Ok(())
 }
 
 /// Settings for one of Warren's generators.
@@ -153,6 +180,17 @@ pub struct PresetFile {
     rules: Option<String>,
     #[serde(default)]
     settings: BTreeMap<String, i32>,
+    /// What is added to a setting for each floor below the first.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    per_floor: BTreeMap<String, i32>,
+    /// The input of the generator `graph`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<GraphFile>,
+    /// The input of the generator `example`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    example: Option<SampleFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<ContentFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tilesets: Vec<TilesetFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -178,13 +216,6 @@ fn parse_preset(text: &str, folder: &Path) -> Result<Preset> {
     if let Some(resolved) = resolve_in_own_file(text, folder) {
         file = json::parse(&resolved, FORMAT, VERSION)?;
     }
-    let recipe = Recipe {
-        generator: file.generator,
-        version: file.algorithm,
-        seed: FIRST_SEED,
-        settings: file.settings,
-    };
-    recipe.validate()?;
     if let Some(name) = &file.rules {
         ensure!(
             assets::find(assets::RULE_SETS, name).is_some(),
@@ -193,6 +224,20 @@ fn parse_preset(text: &str, folder: &Path) -> Result<Preset> {
         );
     }
     let (tilesets, tiles) = read_tilesets(file.tilesets, folder, &HashSet::new())?;
+    let PresetFile { generator, algorithm, settings, per_floor, graph, example, content, .. } = file;
+    let recipe = RecipeFile {
+        generator,
+        algorithm,
+        seed: FIRST_SEED,
+        settings,
+        per_floor,
+        graph,
+        example,
+        content,
+        floor: None,
+    };
+    let recipe = recipe.into_model(&tiles)?;
+    recipe.validate()?;
     let mut reader = Reader::new(tiles, Vec::new());
     let mut templates = convert_all(file.templates, |template| template.into_model(&mut reader))?;
     if file.version < 3 {
@@ -209,14 +254,20 @@ pub fn write_preset(preset: &Preset, path: &Path) -> Result<String> {
     let templates =
         preset.templates.iter().map(|template| TemplateFile::of(template, &no_rules, &preset.kinds));
     let folder = folder_of(path)?;
+    let RecipeFile { generator, algorithm, settings, per_floor, graph, example, content, .. } =
+        RecipeFile::of(&preset.recipe);
     let file = PresetFile {
         format: FORMAT.into(),
         version: VERSION,
         description: preset.description.clone(),
-        generator: preset.recipe.generator.clone(),
-        algorithm: preset.recipe.version,
+        generator,
+        algorithm,
         rules: preset.rules.clone(),
-        settings: preset.recipe.settings.clone(),
+        settings,
+        per_floor,
+        graph,
+        example,
+        content,
         tilesets: tilesets_file(&preset.tilesets, &folder)?,
         templates: templates.collect(),
     };

@@ -8,15 +8,15 @@ use crate::generate::dice::Dice;
 use crate::generate::draft::{Draft, RoomSides};
 use crate::generate::generator::Generator;
 use crate::generate::geometry::{centres, corners_within, manhattan_distance};
-use crate::generate::graph::{choose_links, triangulate};
 use crate::generate::hallways::{End, Need};
 use crate::generate::layout::{Layout, Room};
 use crate::generate::settings::{
-    HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, PROPS, ROOM_MAX, ROOM_MIN, ROOMS, SHAPES, SPACING, TREASURE,
-    WIDTH,
+    FLOORS, HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, PROPS, ROOM_MAX, ROOM_MIN, ROOMS, SHAPES, SPACING,
+    TREASURE, WIDTH,
 };
 use crate::generate::sizing::Footprint;
 use crate::generate::stage::{Emphasis, Stage};
+use crate::generate::triangulation::{choose_links, triangulate};
 use crate::grid::{Cell, Rect, Size};
 use crate::project::Link;
 
@@ -36,8 +36,12 @@ pub const GENERATOR: Generator = Generator {
         PROPS,
         WIDTH,
         HEIGHT,
+        FLOORS,
     ],
-    footprint: |settings, _| Footprint { area: settings.mean_pitch().pow(2) * 11 / 10, plot_pitch: None },
+    footprint: Some(|settings, _| Footprint {
+        area: settings.mean_pitch().pow(2) * 11 / 10,
+        plot_pitch: None,
+    }),
     carve,
 };
 

@@ -7,12 +7,13 @@ use crate::generate::canvas::ROCK;
 use crate::generate::draft::Draft;
 use crate::generate::generator::Generator;
 use crate::generate::geometry::{centres, corners_within};
-use crate::generate::graph::{choose_links, triangulate};
 use crate::generate::layout::{Layout, Room};
 use crate::generate::settings::{
-    HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, OPENNESS, POCKETS, PROPS, ROOMS, SMOOTHING, TREASURE, WIDTH,
+    FLOORS, HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, OPENNESS, POCKETS, PROPS, ROOMS, SMOOTHING, TREASURE,
+    WIDTH,
 };
 use crate::generate::sizing::Footprint;
+use crate::generate::triangulation::{choose_links, triangulate};
 use crate::grid::{Cell, Rect, Size};
 use crate::project::{Link, ROOM};
 
@@ -31,8 +32,9 @@ pub const GENERATOR: Generator = Generator {
         PROPS.with_default(1),
         WIDTH,
         HEIGHT,
+        FLOORS,
     ],
-    footprint: |_, _| Footprint { area: AREA_PER_CHAMBER, plot_pitch: None },
+    footprint: Some(|_, _| Footprint { area: AREA_PER_CHAMBER, plot_pitch: None }),
     carve,
 };
 

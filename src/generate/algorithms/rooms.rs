@@ -7,17 +7,17 @@ use crate::error::Result;
 use crate::generate::draft::{Draft, RoomSides};
 use crate::generate::generator::Generator;
 use crate::generate::geometry::{centres, corners_within, scaled, squares_under};
-use crate::generate::graph::{ChosenLinks, choose_links, triangulate};
 use crate::generate::hallways::{End, Need};
 use crate::generate::layout::{Layout, Room};
 use crate::generate::packing::Packing;
 use crate::generate::settings::{
-    HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, PROPS, ROOM_MAX, ROOM_MIN, ROOMS, SHAPES, SPACING, Settings,
-    TEMPLATES, TREASURE, WIDTH,
+    FLOORS, HALLWAY_WIDTH, HEIGHT, LOOPS, MONSTERS, PROPS, ROOM_MAX, ROOM_MIN, ROOMS, SHAPES, SPACING,
+    Settings, TEMPLATES, TREASURE, WIDTH,
 };
 use crate::generate::sizing::{Footprint, SMALLEST_ROOM};
 use crate::generate::stage::{Emphasis, Stage};
 use crate::generate::templates::{Deck, Doorway, Purpose};
+use crate::generate::triangulation::{ChosenLinks, choose_links, triangulate};
 use crate::grid::{Cell, Rect, Size};
 use crate::project::Template;
 
@@ -38,8 +38,9 @@ pub const GENERATOR: Generator = Generator {
         PROPS,
         WIDTH,
         HEIGHT,
+        FLOORS,
     ],
-    footprint,
+    footprint: Some(footprint),
     carve,
 };
 

@@ -1,5 +1,10 @@
 //! Tests of the generators, and the helpers that they share.
 
+mod content;
+mod examples;
+mod floors;
+mod graph_judge;
+mod graphs;
 mod judge;
 mod new_levels;
 mod pins_and_rerolls;
@@ -7,10 +12,11 @@ mod problems;
 
 use std::path::Path;
 
-use super::{Catalogue, generate};
+use super::{Catalogue, Progress, generate};
 use crate::checks::{self, Problem, Reachability};
-use crate::formats::{self, native, text};
-use crate::project::{Generated, Recipe, TiledLevel};
+use crate::error::Result;
+use crate::formats::{self, Request, Target, native, text};
+use crate::project::{Edit, Generated, Recipe, TiledLevel};
 use crate::testing::{TestProject, look};
 
 const GENERATOR_NAMES: [&str; 4] = ["rooms", "bsp", "caves", "keys"];
@@ -20,8 +26,9 @@ fn preset(name: &str) -> native::Preset {
 }
 
 fn recipe(name: &str, seed: u64, settings: &[(&str, i32)]) -> Recipe {
-    let settings = settings.iter().map(|&(key, value)| (key.into(), value)).collect();
-    Recipe { seed, settings, ..preset(name).recipe }
+    let mut recipe = Recipe { seed, ..preset(name).recipe };
+    recipe.settings.extend(settings.iter().map(|&(key, value)| (key.into(), value)));
+    recipe
 }
 
 fn catalogue() -> Catalogue {
@@ -37,6 +44,14 @@ fn project_of(generated: &Generated) -> TestProject {
 
 fn default_level(name: &str, seed: u64) -> TestProject {
     project_of(&generate(&recipe(name, seed, &[]), &catalogue()).unwrap())
+}
+
+/// Generates as the editor does, as one undo step. Returns the warnings.
+fn generate_into(project: &mut TestProject, recipe: &Recipe, target: Target) -> Result<Vec<String>> {
+    let request = Request { recipe, target, may_drop_rooms: false, progress: &Progress::default() };
+    let generation = formats::generate_in(project.project(), &request)?;
+    project.step(&Edit::Several(generation.edits));
+    Ok(generation.warnings)
 }
 
 fn text_of(tiled: &TiledLevel) -> String {

@@ -9,8 +9,8 @@ use super::judge::{Cells, Verdict, judge, judge_as};
 use super::{GENERATOR_NAMES, catalogue, default_level, project_of, reachability_of, recipe, text_of};
 use crate::dungeon::kinds;
 use crate::generate::algorithms::GENERATORS;
-use crate::generate::graph::triangulate;
-use crate::generate::{Catalogue, Job, Progress, SettingSpec, generate};
+use crate::generate::triangulation::triangulate;
+use crate::generate::{Catalogue, Job, Progress, SettingSpec, generate, generate_floors};
 use crate::grid::Cell;
 use crate::project::Generated;
 use crate::rules::TerrainCode;
@@ -54,6 +54,22 @@ fn a_seed_gives_the_same_level_in_every_release_on_any_thread_count() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         assert_eq!(pool.install(|| GENERATOR_NAMES.map(|name| fingerprint(name, &catalogue))), GOLDEN);
     }
+}
+
+/// The same promise, for the presets that follow a graph or an example, or have floors or spawn tables.
+#[test]
+fn a_seed_of_a_directed_preset_gives_the_same_levels_in_every_release() {
+    const GOLDEN: [&str; 4] = ["graph", "example", "floors", "lair"];
+    let fingerprint = |name: &str| {
+        let dungeons = (0..6).map(|seed| generate_floors(&recipe(name, seed, &[]), &catalogue()).unwrap());
+        let floors = dungeons.flat_map(|dungeon| dungeon.floors);
+        let without_stairs = floors.map(|mut floor| {
+            floor.entities.retain(|entity| entity.kind != kinds::STAIRS);
+            text_of(&project_of(&floor))
+        });
+        format!("{name} {:016x}", hash::text(&without_stairs.collect::<String>()))
+    };
+    assert_eq!(["graph", "example", "floors", "lair"].map(fingerprint), GOLDEN);
 }
 
 /// A hash of twelve levels of growing size.

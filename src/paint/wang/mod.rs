@@ -8,4 +8,4 @@ mod solver;
 mod tests;
 
 pub use brush::{WangBrush, WangInk, WangTip};
-pub use rules::{rules_from_wang_set, rules_on_layer};
+pub use rules::{colour_names, rules_for_colours, rules_from_wang_set, rules_on_layer};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, PixelOffset};
-use crate::id::{RuleId, SlotId, TerrainId};
+use crate::id::{LevelId, RuleId, SlotId, TerrainId};
 use crate::names::unused;
 use crate::project::{Edit, Layer, Level, LevelEdit, Project};
 use crate::rules::{
@@ -35,6 +35,31 @@ pub fn rules_from_wang_set(
     let mut edits = vec![LevelEdit::AddLayer { layer: Box::new(layer), position }.in_level(level.id)];
     edits.append(&mut rule_edits);
     Ok(Edit::Named("make rules from a Wang set", edits))
+}
+
+/// The names of the colours of all of a project's Wang sets.
+pub fn colour_names(project: &Project) -> impl Iterator<Item = &str> {
+    let sets = project.tilesets.iter().flat_map(|tileset| tileset.wang_sets.iter());
+    sets.flat_map(|set| &set.colours).map(|colour| colour.name.as_str()).filter(|name| !name.is_empty())
+}
+
+/// The edits of [`rules_from_wang_set`] for the first set that has each of these colours.
+pub fn rules_for_colours(project: &Project, level: LevelId, names: &[&String]) -> Result<Vec<Edit>> {
+    let mut edited = project.clone();
+    let mut edits = Vec::new();
+    for tileset in project.tilesets.iter() {
+        for set in tileset.wang_sets.iter() {
+            let is_wanted =
+                |name: &String| names.contains(&name) && edited.rules.terrain_named(name).is_none();
+            if set.colours.iter().any(|colour| is_wanted(&colour.name)) {
+                let edit =
+                    rules_from_wang_set(&edited, &edited.levels[edited.level_index(level)?], tileset, set)?;
+                edited = edited.edited(&edit)?;
+                edits.push(edit);
+            }
+        }
+    }
+    Ok(edits)
 }
 
 /// Like [`rules_from_wang_set`], for a layer that is there. It does nothing if the set has rules for that layer.

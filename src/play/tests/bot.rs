@@ -9,7 +9,7 @@ use crate::assets;
 use crate::dungeon::kinds;
 use crate::field::Field;
 use crate::formats::{self, native};
-use crate::generate::generate;
+use crate::generate::generate_floors;
 use crate::grid::Lattice;
 use crate::play::{Driver, Game, Keys, Outcome};
 use crate::project::{Recipe, TiledLevel};
@@ -52,15 +52,21 @@ fn the_bot_wins_each_preset_on_every_grid() {
 }
 
 fn assert_bot_wins(lattice: Lattice, seeds: u64) {
-    let look = Look { lattice, ..look("classic") };
+    // This look has the water that one preset asks for.
+    let mut look = Look { lattice, ..look("cave") };
+    look.rules.lists.clear();
     for (name, _) in assets::GENERATORS {
         let preset = native::load_preset(Path::new(name)).unwrap();
         let catalogue = preset.catalogue().unwrap();
         let losses: Vec<_> = (1..=seeds)
             .into_par_iter()
             .filter_map(|seed| {
-                let generated = generate(&Recipe { seed, ..preset.recipe.clone() }, &catalogue).unwrap();
-                let tiled = TiledLevel::new(formats::new_project(&generated, &look).unwrap(), 0).unwrap();
+                let dungeon = generate_floors(&Recipe { seed, ..preset.recipe.clone() }, &catalogue).unwrap();
+                let tiled = TiledLevel::new(
+                    formats::project_from_preset(&dungeon.floors, &look, &preset).unwrap(),
+                    0,
+                )
+                .unwrap();
                 Some((seed, why_the_bot_fails(&tiled)?))
             })
             .collect();

@@ -42,7 +42,11 @@ fn with_muddy_template() -> TestProject {
 
 /// The name of the terrain that the template's muddy cell gets when a generator places it.
 fn terrain_placed_by_template(tiled: &TiledLevel) -> String {
-    let other_terrains = tiled.project().templates[0].terrains.clone();
+    let other_terrains = tiled.project().templates[0]
+        .terrains
+        .iter()
+        .map(|(terrain, cell)| (terrain.clone(), vec![*cell]))
+        .collect();
     let generated = Generated { other_terrains, ..Generated::plain(tiled.level().ground(), Vec::new()) };
     let edit = LevelEdit::Generate(Box::new(generated)).in_level(tiled.level().id);
     let project = tiled.project().edited(&edit).unwrap();

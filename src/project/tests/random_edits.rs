@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use crate::dungeon::kinds;
 use crate::field::{Field, FieldDef, Fields, Reference, TileBlock};
-use crate::formats::text;
+use crate::formats::{native, text};
 use crate::grid::{
     Cell, Extent, Lattice, Outline, Pixel, PixelOffset, PixelPoint, PixelSize, Point, Rect, Shape, Size,
     StaggerAxis,
@@ -18,8 +18,8 @@ use crate::id::{EntityId, FieldId, KindId, LayerId, LevelId, RuleId, SlotId, Ter
 use crate::paint::Surface;
 pub use crate::project::edit::{EditDiscriminants, LevelEditDiscriminants};
 use crate::project::{
-    Edit, Entity, EntityKind, EntitySprite, Export, ImageLayer, LOCK_FIELD, Layer, LayerContent, LevelEdit,
-    Overlap, Owner, Scope, Stamp, Style, Template, TiledLevel,
+    Edit, Entity, EntityKind, EntitySprite, Export, GraphRoom, ImageLayer, LOCK_FIELD, Layer, LayerContent,
+    LevelEdit, Overlap, Owner, RoomGraph, Scope, Stamp, Style, Template, TiledLevel,
 };
 use crate::rules::{
     Group, LayerSpec, MAIN_TERRAIN, Output, Outside, Role, Rule, RuleEdit, RuleEditDiscriminants, RuleList,
@@ -162,7 +162,14 @@ impl Examples<'_> {
                 }
             }
             Kind::Generate => {
-                LevelEdit::Generate(text::parse(&"..@,\n".repeat(y as usize + 1)).unwrap().into())
+                let mut generated = text::parse(&"..@,\n".repeat(y as usize + 1)).unwrap();
+                generated.recipe =
+                    (x % 2 == 0).then(|| native::load_preset("graph".as_ref()).unwrap().recipe);
+                LevelEdit::Generate(generated.into())
+            }
+            Kind::SetGraph => {
+                let rooms = vec![GraphRoom::new(format!("room {x}"))];
+                LevelEdit::SetGraph(RoomGraph { rooms, links: Vec::new() }.into())
             }
             Kind::SetPins => LevelEdit::SetPins(vec![Rect::spanning(Cell::ZERO, self.cell())]),
             Kind::SetTileSeed => LevelEdit::SetTileSeed(x as u64 + 1),

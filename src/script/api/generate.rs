@@ -8,8 +8,8 @@ use rhai::Map;
 use super::level::Area;
 use crate::assets;
 use crate::error::{Context, Result, ensure, error};
-use crate::formats::{self, native};
-use crate::generate::{Base, Job};
+use crate::formats::{self, Request, Target, dot, native};
+use crate::generate::graph_of;
 use crate::grid::{Cell, Rect};
 use crate::id::LevelId;
 use crate::paint::{Brush, Painter, Selection, Surface};
@@ -28,6 +28,7 @@ pub fn register(registry: &mut Registry) {
     level.read_only("seed", |session, id| {
         Ok(session.level(id)?.recipe.as_ref().map(|recipe| recipe.seed as i64))
     });
+    level.property("graph", graph, set_graph);
     level.property("pins", pins, set_pins);
     level.method("make_template", make_template);
     level.method("make_stamp", make_stamp);
@@ -72,14 +73,32 @@ fn reroll(session: &mut Session, id: LevelId, seed: usize) -> Result<()> {
 
 fn run_recipe(session: &mut Session, id: LevelId, recipe: &Recipe) -> Result<()> {
     let project = session.settled()?.clone();
-    let level = project.levels[session.draft.level_index(id)?].clone();
-    let catalogue = native::catalogue_of(&project)?;
-    let base = Base { project, level, selection: None };
-    let job = Job { recipe, catalogue: &catalogue, base: Some(&base), progress: &session.stop.generator };
-    let generated = job.run().within(|| format!("seed {}", recipe.seed))?.generated;
-    let mut edits = formats::kinds_for_generated(&base.project, &base.level, &generated.entities)?;
-    edits.push(LevelEdit::Generate(Box::new(generated)).in_level(id));
-    session.apply(Edit::Several(edits))
+    let request = Request {
+        recipe,
+        target: Target::Level(id),
+        may_drop_rooms: false,
+        progress: &session.stop.generator,
+    };
+    let generation = formats::generate_in(&project, &request).within(|| format!("seed {}", recipe.seed))?;
+    session.apply(Edit::Several(generation.edits))
+}
+
+fn graph(session: &mut Session, id: LevelId) -> Result<String> {
+    session.settled()?;
+    Ok(dot::write_graph(&graph_of(session.project(), session.level(id)?)?))
+}
+
+/// The level follows at once, with the seed and the settings that it has.
+fn set_graph(session: &mut Session, id: LevelId, text: String) -> Result<()> {
+    let graph = dot::parse_graph(&text)?.graph;
+    let recipe = match session.level(id)?.recipe.clone() {
+        Some(recipe) => recipe,
+        None => native::default_preset()?.recipe,
+    };
+    if recipe.graph.is_some() {
+        session.edit_level(id, LevelEdit::SetGraph(Arc::new(graph.clone())))?;
+    }
+    run_recipe(session, id, &recipe.with_graph(graph))
 }
 
 fn pins(session: &mut Session, id: LevelId) -> Result<Vec<Area>> {

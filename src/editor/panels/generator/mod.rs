@@ -1,14 +1,16 @@
 //! The Generator panel: the preset and its settings, the progress of a run, and the stepper through its stages.
 
+mod input;
 mod templates;
 
 use eframe::egui::{ProgressBar, Slider, SliderClamping, Ui};
 use lucide_icons::Icon;
 
 use crate::assets;
+use crate::editor::controls::small_command;
 use crate::editor::model::{Command, Context, GeneratorAction};
 use crate::editor::ui::{theme, widgets};
-use crate::generate::{Generator, SettingSpec};
+use crate::generate::{FLOORS, Generator, SettingSpec};
 use crate::grid::{Lattice, StaggerAxis};
 use crate::hash;
 use crate::project::Recipe;
@@ -17,6 +19,8 @@ use crate::project::Recipe;
 const SETTINGS_SHOWN: usize = 5;
 /// The room beside the seed for the box "Keep size".
 const KEEP_SIZE_WIDTH: f32 = 96.0;
+/// The room beside the preset for the button "Your game's things".
+const CONTENT_BUTTON_WIDTH: f32 = 30.0;
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let settings = &cx.workspace.generator;
@@ -26,9 +30,17 @@ pub fn show(ui: &mut Ui, cx: &Context) {
 
     let mut recipe = settings.recipe.clone();
     seed_row(ui, cx, &mut recipe);
-    let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN);
+    input::input_row(ui, cx, &recipe);
+    // The row of an input takes the place of a setting, or with its picture, of two.
+    let input_rows = usize::from(recipe.graph.is_some()) + 2 * usize::from(recipe.example.is_some());
+    let (shown, folded) = generator.settings.split_at(SETTINGS_SHOWN - input_rows);
     setting_rows(ui, shown, &mut recipe);
     widgets::folding(ui, "More settings", |ui| setting_rows(ui, folded, &mut recipe));
+    if FLOORS.value_in(&recipe) > 1 {
+        widgets::folding(ui, "Rise with each floor", |ui| {
+            per_floor_rows(ui, generator.settings, &mut recipe)
+        });
+    }
     if recipe != settings.recipe {
         cx.emit(GeneratorAction::SetRecipe(recipe));
     }
@@ -53,9 +65,17 @@ fn preset_row(ui: &mut Ui, cx: &Context, generator: &Generator) {
     widgets::row(ui, "Preset", "", |ui| {
         let mut chosen = generator.name;
         let names = assets::GENERATORS.iter().map(|&(name, _)| name);
-        if widgets::choice(ui, "Preset", ui.available_width(), &mut chosen, names, |&name| name.into()) {
+        if widgets::choice(
+            ui,
+            "Preset",
+            ui.available_width() - CONTENT_BUTTON_WIDTH,
+            &mut chosen,
+            names,
+            |&name| name.into(),
+        ) {
             cx.emit(GeneratorAction::UsePreset(chosen.into()));
         }
+        small_command(ui, cx, Command::ShowContent);
     });
 }
 
@@ -102,8 +122,30 @@ fn setting_rows(ui: &mut Ui, specs: &[SettingSpec], recipe: &mut Recipe) {
     }
 }
 
+fn per_floor_rows(ui: &mut Ui, specs: &[SettingSpec], recipe: &mut Recipe) {
+    for spec in specs.iter().filter(|spec| spec.may_rise()) {
+        let mut rise = recipe.per_floor.get(spec.key).copied().unwrap_or(0);
+        let help = "This is added to the setting for each floor below the first";
+        let name = format!("{} rise", spec.label);
+        if widgets::row(ui, spec.label, help, |ui| {
+            widgets::number(ui, &name, &mut rise, -spec.max..=spec.max)
+        })
+        .changed()
+        {
+            recipe.per_floor.insert(spec.key.into(), rise);
+            recipe.per_floor.retain(|_, rise| *rise != 0);
+        }
+    }
+}
+
 /// The slider covers the usual values. The number beside it goes on up to the limit.
 fn setting_controls(ui: &mut Ui, spec: &SettingSpec, value: &mut i32) {
+    if spec.is_switch() {
+        let mut is_on = *value == 1;
+        ui.checkbox(&mut is_on, "").accessible_name(spec.label).on_hover_text(spec.help);
+        *value = is_on.into();
+        return;
+    }
     ui.spacing_mut().slider_width = ui.available_width() - 52.0;
     let slider =
         Slider::new(value, spec.min..=spec.usual_max).show_value(false).clamping(SliderClamping::Edits);
@@ -125,7 +167,7 @@ fn stepper(ui: &mut Ui, cx: &Context, wanted_stage: usize) {
     if stages.is_empty() {
         widgets::hint(
             ui,
-            "No stages to show: caves have none, and a partly regenerated level cannot be replayed.",
+            "No stages to show: caves and examples have none, and a partly regenerated level cannot be replayed.",
         );
         return;
     }

@@ -15,12 +15,13 @@ pub fn describe_terrains(
     pairs: &[Pair],
 ) -> Vec<TerrainEntry> {
     let rules = &describer.project.rules;
+    let generated_layers = level.generated_layers(rules);
     let mut entries = Vec::new();
     for terrain in &level.terrains {
         let held_terrain = held_terrain(terrain, held, pairs);
         let digest = held_terrain.map(|held| digest_of_terrain(held.cells(), &describer.held.rules));
-        // Only the main terrain is generated again, so only there do the two strata matter.
-        let has_strata = terrain.name == MAIN_TERRAIN && level.recipe.is_some();
+        // The two strata matter only in a layer that is generated again.
+        let has_strata = generated_layers.contains(terrain.name.as_str());
         let is_held = terrain.grid_of.is_some()
             && !has_strata
             && digest.as_ref().is_some_and(|digest| *digest == digest_of_terrain(terrain.cells(), rules));

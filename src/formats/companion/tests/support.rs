@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::formats::demo_kinds::kinds_for_generated;
 use crate::formats::in_place::Source;
-use crate::formats::{Sources, kinds_for_generated, native, open_with_report, save};
+use crate::formats::{Sources, native, open_with_report, save};
 use crate::generate::generate;
 use crate::grid::{Cell, Size};
 use crate::id::RuleId;

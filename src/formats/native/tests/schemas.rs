@@ -45,8 +45,9 @@ fn the_published_schemas_are_current() {
     }
 }
 
+/// Version 4 only adds keys to those of version 3, so its fixtures have only those.
 #[test]
-fn the_fixtures_of_this_version_use_every_key() {
+fn the_fixtures_use_every_key() {
     for (name, schema) in versioned_schemas() {
         let mut unused = BTreeSet::new();
         visit_members(schema.as_value(), &mut |key, member| {
@@ -56,7 +57,7 @@ fn the_fixtures_of_this_version_use_every_key() {
         });
         assert!(!unused.is_empty());
         for (_, file) in all_fixtures() {
-            if file["format"] == format!("warren-{name}") && file["version"] == 3 {
+            if file["format"] == format!("warren-{name}") && file["version"].as_u64() >= Some(3) {
                 visit_members(&file, &mut |key, _| {
                     unused.remove(key);
                 });
