@@ -67,7 +67,11 @@ pub const EXAMPLES: &[(&str, &str)] = embed!(
     "Crystal cave",
     "Old crypt",
     "Green isles",
-    "First rules"
+    "First rules",
+    "Drawn castle",
+    "More of the same",
+    "Haunted library",
+    "Deep floors"
 );
 pub const ICON: &[u8] = include_bytes!("../assets/icon.png");
 pub const TEMPLATES: &str = include_str!("../presets/templates.json");

@@ -86,8 +86,13 @@ pub fn examples() {
             seed += 1;
             milliseconds(|| preset.generate(seed).unwrap())
         };
-        let [own, wfc, ghx] = medians(rounds, [&mut own_timer, &mut peer_timer("wfc", side), &mut peer_timer("ghx_proc_gen", side)]);
-        println!("{side}×{side} from an example: Warren {own:.0} ms; wfc {wfc:.0} ms; ghx_proc_gen {ghx:.0} ms");
+        let [own, wfc, ghx] = medians(
+            rounds,
+            [&mut own_timer, &mut peer_timer("wfc", side), &mut peer_timer("ghx_proc_gen", side)],
+        );
+        println!(
+            "{side}×{side} from an example: Warren {own:.0} ms; wfc {wfc:.0} ms; ghx_proc_gen {ghx:.0} ms"
+        );
         report("  times as fast as the faster peer", wfc.min(ghx) / own, Target::AtLeast(3.0));
         let failures = (1..=SEEDS).filter(|&seed| preset.generate(seed).is_err()).count();
         report(&format!("  failed seeds of {SEEDS}"), failures as f64, Target::AtMost(0.0));

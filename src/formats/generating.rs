@@ -1,11 +1,12 @@
 //! Generating within a project: all the edits that give it a recipe's level, or its floors.
 
 use super::demo_kinds::kinds_for_generated;
+use super::ldtk::world_grid;
 use super::native::{Preset, catalogue_of, kinds_named_in};
 use super::own_things::{guess_content, kinds_in_parts, prepare_terrains};
 use crate::error::Result;
 use crate::generate::{Base, Job, NewFloor, Progress, floor_recipes, link_floors, warnings_of};
-use crate::grid::Rect;
+use crate::grid::{Cell, MAX_SIDE, Pixel, PixelSize, Rect, Size};
 use crate::id::LevelId;
 use crate::project::{Content, Edit, Generated, Level, LevelEdit, Project, Recipe};
 use crate::tileset::Paint;
@@ -130,13 +131,52 @@ impl Staged {
 
     /// Moves each new floor to the right of all else, now that the levels have their sizes.
     fn place_side_by_side(&mut self, new_floors: &[LevelId]) -> Result<()> {
+        let grid = world_grid(&self.project).unwrap_or(PixelSize::splat(1));
         for (index, &id) in new_floors.iter().enumerate() {
             let placed = self.project.levels.iter().filter(|level| !new_floors[index..].contains(&level.id));
-            if let Some(position) = placed.map(|level| level.beside()).max_by_key(|place| place.x) {
+            if let Some(beside) = placed.map(|level| level.beside()).max_by_key(|place| place.x) {
+                let position =
+                    Pixel::new(rounded_up(beside.x, grid.width), rounded_up(beside.y, grid.height));
                 self.apply(vec![LevelEdit::Place(position).in_level(id)])?;
             }
         }
         Ok(())
+    }
+}
+
+fn rounded_up(value: i32, step: i32) -> i32 {
+    value.saturating_add((-value).rem_euclid(step))
+}
+
+/// Adds rock on the right and below, until the level fits the grid of an LDtk world that has one.
+fn pad_to_world_grid(generated: &mut Generated, project: &Project, level: &Level) {
+    // An example has no rock of its own to add, and a size that was asked for stands.
+    let may_grow =
+        generated.recipe.as_ref().is_some_and(|recipe| recipe.example.is_none() && recipe.size().is_none());
+    let Some(grid) = world_grid(project).filter(|_| may_grow) else { return };
+    let side =
+        |cells: i32, cell: i32, step: i32| (rounded_up(cells * cell, step) / cell).clamp(cells, MAX_SIDE);
+    let Size { width, height } = generated.terrain.size();
+    let size = Size::new(
+        side(width, level.cell_size.width, grid.width),
+        side(height, level.cell_size.height, grid.height),
+    );
+    generated.terrain = generated.terrain.resized(size, Cell::ZERO);
+}
+
+/// LDtk defines a field for all entities of a kind, so one that is new to a kind changes the project's other levels.
+fn note_new_fields(project: &Project, generated: &Generated, warnings: &mut Vec<String>) {
+    for entity in generated.entities.iter().filter(|_| project.foreign.is_some()) {
+        let Some(kind) = project.kind(entity.kind) else { continue };
+        for name in entity.fields.keys().filter(|name| kind.fields.named(name).is_none()) {
+            let warning = format!(
+                "kind \"{}\" does not define the field \"{name}\" that the recipe gives it; an LDtk file will add it to them all",
+                kind.name
+            );
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
     }
 }
 
@@ -151,6 +191,7 @@ pub fn generate_in(project: &Project, request: &Request) -> Result<Generation> {
         Target::Level(id) => generate_dungeon(&mut staged, request, id, &mut warnings)?,
         Target::NewLevelLike(model) => {
             let id = staged.add_level(model, LevelId::random())?;
+            staged.place_side_by_side(&[id])?;
             generate_dungeon(&mut staged, request, id, &mut warnings)?
         }
     };
@@ -228,7 +269,9 @@ fn generate_dungeon(
     }
     link_floors(&mut floors, &former, &catalogue)?;
     warnings.extend(warnings_of(&floors));
-    for NewFloor { id, outcome, changed_by_linking, .. } in floors {
+    for NewFloor { id, mut outcome, changed_by_linking, .. } in floors {
+        pad_to_world_grid(&mut outcome.generated, &staged.project, staged.level(id)?);
+        note_new_fields(&staged.project, &outcome.generated, warnings);
         staged.put(id, outcome.generated)?;
         if !changed_by_linking.is_empty() {
             staged.apply(vec![

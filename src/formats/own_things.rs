@@ -104,6 +104,10 @@ fn own_kinds_only(project: &Project) -> Content {
             content.parts.insert(part, kind.map(|kind| kind.name.clone()));
         }
     }
+    // Doors with no keys would shut the player in.
+    if content.leaves_out(Part::Key) {
+        content.parts.insert(Part::Door, None);
+    }
     content
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::job::Catalogue;
+use super::catalogue::Catalogue;
 use crate::dungeon::kinds;
 use crate::error::{Result, error};
 use crate::field::{Field, FieldType};

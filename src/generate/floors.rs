@@ -3,7 +3,8 @@
 //! Each floor is walked from its stairs to its exit with its own keys alone, so the whole dungeon can be finished.
 
 use super::cast::{stairs_up_id, target_field_of};
-use super::job::{Catalogue, Job, Outcome, new_level_id};
+use super::catalogue::Catalogue;
+use super::job::{Job, Outcome, new_level_id};
 use super::progress::Progress;
 use super::settings::FLOORS;
 use crate::error::{Context, Result, ensure, error};

@@ -1,26 +1,12 @@
 //! What goes into generating a level, and what comes out.
 
+use super::catalogue::Catalogue;
 use super::preserve::Base;
 use super::progress::Progress;
 use super::stage::Stage;
 use crate::checks::Reachability;
 use crate::id::{EntityId, LevelId};
-use crate::project::{EntityKind, Generated, Recipe, Template};
-
-/// The entity kinds and room templates that generators furnish a level with.
-#[derive(Clone, Debug)]
-pub struct Catalogue {
-    pub kinds: Vec<EntityKind>,
-    /// The designer's templates, which are placed before any built-in one.
-    pub own_templates: Vec<Template>,
-    pub builtin_templates: Vec<Template>,
-}
-
-impl Catalogue {
-    pub fn kind_named(&self, name: &str) -> Option<&EntityKind> {
-        self.kinds.iter().find(|kind| kind.name == name)
-    }
-}
+use crate::project::{Generated, Recipe};
 
 /// A request for one level.
 #[derive(Clone, Copy)]

@@ -9,6 +9,7 @@
 mod algorithms;
 mod canvas;
 mod cast;
+mod catalogue;
 mod connect;
 mod dice;
 mod draft;
@@ -40,9 +41,10 @@ mod triangulation;
 mod wave;
 
 pub use algorithms::GRAPH_GENERATOR;
+pub use catalogue::Catalogue;
 pub use floors::{Dungeon, NewFloor, floor_recipes, generate_floors, link_floors, warnings_of};
 pub use generator::Generator;
-pub use job::{Catalogue, Job, Outcome, new_level_id, new_level_name};
+pub use job::{Job, Outcome, new_level_id, new_level_name};
 pub use preserve::Base;
 pub use progress::Progress;
 pub use room_graph::{Fault, ensure_can_be_finished, fault_of, graph_of};

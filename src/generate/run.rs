@@ -2,11 +2,12 @@
 
 use super::algorithms;
 use super::cast::Cast;
+use super::catalogue::Catalogue;
 use super::draft::Draft;
 use super::finish::{Candidate, finish};
 use super::floor_recipe::recipe_of_floor;
 use super::generator::Generator;
-use super::job::{Catalogue, Job, Outcome};
+use super::job::{Job, Outcome};
 use super::preserve::Preserved;
 use super::progress::Progress;
 use super::settings::ROOMS;

@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 use warren::{Layout, Map, Preset, Rules};
 
-use crate::{Folder, corpus, list};
+use crate::{Folder, corpus, int, list};
 
 const TERRAIN: &str = include_str!("../fixtures/classic/terrain.txt");
 const GAME: &str = include_str!("../fixtures/foreign/game.ldtk");
@@ -209,7 +209,7 @@ fn a_level_is_added_to_an_ldtk_project_with_its_own_values_rules_and_entities() 
         "format": "warren-generator", "version": 4, "generator": "keys", "algorithm": 1, "settings": {"rooms": 6, "keys": 1},
         "content": {
             "terrains": {"rock": "rock"},
-            "parts": {"start": null, "exit": null, "key": null, "door": "Door"},
+            "parts": {"start": null, "exit": null, "key": null, "door": null},
             "spawns": [{"entries": [{"kind": "Hero", "fields": {"life": 2}}], "tags": ["boss"]}],
         },
     });
@@ -248,6 +248,26 @@ fn a_level_is_added_to_an_ldtk_project_with_its_own_values_rules_and_entities() 
             .count(),
         1
     );
+}
+
+#[test]
+fn a_new_level_fits_the_grid_of_its_world_and_a_field_that_is_new_to_a_kind_is_warned_of() {
+    let folder = folder_with_game();
+    folder.edit_json("game.ldtk", |game| {
+        game["worldLayout"] = "GridVania".into();
+        game["worldGridWidth"] = 70.into();
+        game["worldGridHeight"] = 45.into();
+    });
+    let content = json!({"terrains": {"rock": "rock"}, "parts": {"door": "Door"}});
+    let preset = json!({"format": "warren-generator", "version": 4, "generator": "keys", "algorithm": 1, "content": content});
+    folder.write("mine.json", preset.to_string());
+    let run = folder.run("generate --preset mine.json --into game.ldtk");
+    assert!(run.errors.contains(r#"kind "Door" does not define the field "lock""#), "{}", run.errors);
+    let game = folder.json("game.ldtk");
+    let added = list(&game["levels"]).last().unwrap();
+    let remainders = [("worldX", 70), ("pxWid", 70), ("worldY", 45), ("pxHei", 45)]
+        .map(|(key, step)| int(&added[key]) % step);
+    assert_eq!(remainders, [0; 4]);
 }
 
 #[test]

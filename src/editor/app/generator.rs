@@ -27,7 +27,7 @@ impl Editor {
                 let generator = &mut self.open.workspace.generator;
                 let is_new_seed = recipe.seed != generator.recipe.seed;
                 generator.may_drop_rooms = is_new_seed;
-                generator.recipe = recipe;
+                generator.recipe = *recipe;
                 // A stray click on a slider must not fill a hand-made level with rooms.
                 if is_new_seed || self.open.level().recipe.is_some() {
                     self.regenerate()?;
@@ -68,7 +68,7 @@ impl Editor {
     /// Runs the generator panel's recipe on the whole level, or on a new one if this one is another editor's work.
     pub(super) fn regenerate(&mut self) -> Result<()> {
         let level = self.open.level();
-        let adds_level = self.open.workspace.generator.adds_level(level);
+        let adds_level = self.open.workspace.generator.adds_level(self.open.project(), level);
         self.generate(if adds_level { Target::NewLevelLike(level.id) } else { Target::Level(level.id) })
     }
 

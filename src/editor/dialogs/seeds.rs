@@ -174,6 +174,6 @@ fn thumbnail(ui: &mut Ui, cx: &Context, sample: &SeedSample) {
         widgets::outline(ui, well, theme::ACCENT);
     }
     if response.on_hover_text(name).clicked() {
-        cx.emit(GeneratorAction::SetRecipe(Recipe { seed: *seed, ..recipe.clone() }));
+        cx.emit(GeneratorAction::SetRecipe(Box::new(Recipe { seed: *seed, ..recipe.clone() })));
     }
 }

@@ -113,7 +113,7 @@ pub enum RuleAction {
 
 pub enum GeneratorAction {
     /// Changes the seed or the settings, and generates the level again.
-    SetRecipe(Recipe),
+    SetRecipe(Box<Recipe>),
     /// Changes the room graph, and generates the level again if that can be finished.
     SetGraph(RoomGraph),
     /// Uses the built-in preset of this name.

@@ -259,7 +259,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::Runs), Icon::Footprints, "Runs", &[]),
         entry(Command::Pane(Pane::Log), Icon::ScrollText, "Log", &[]),
         entry(Command::Pane(Pane::Sound), Icon::Volume2, "Sound", &[]),
-        entry(Command::Pane(Pane::RoomGraph), Icon::Workflow, "Room graph", &[]),
+        entry(Command::Pane(Pane::RoomGraph), Icon::Workflow, "Graph editor", &[]),
         entry(Command::Pane(Pane::Console), Icon::SquareTerminal, "Script console", &[control(Key::Backtick)]),
     ], &[
         entry(Command::ResetLayout, Icon::PanelsTopLeft, "Reset layout", &[]),

@@ -82,10 +82,12 @@ impl GeneratorSettings {
     }
 
     /// Whether Generate adds a level. It does where the recipe would write over a level that another editor made.
-    pub fn adds_level(&self, level: &Level) -> bool {
-        let has_work =
-            level.hand_work().is_some() || level.terrains.iter().any(|terrain| !terrain.cells().is_blank());
-        self.recipe.has_own_ground() && level.recipe.is_none() && level.foreign.is_some() && has_work
+    pub fn adds_level(&self, project: &Project, level: &Level) -> bool {
+        // Terrain that is read from a file lies in the generated stratum, and its tiles in the painted one.
+        let has_terrain = level.terrains.iter().any(|terrain| !terrain.generated().is_blank());
+        let is_imported_work =
+            project.is_imported() && (has_terrain || level.painted_tile_cells().next().is_some());
+        self.recipe.has_own_ground() && level.recipe.is_none() && is_imported_work
     }
 
     /// Notes a recipe that the panel itself asked for, so that its arrival in the level does not pull a slider back.

@@ -75,7 +75,7 @@ impl SeedSearch {
                 Recipe { seed: subject.recipe.seed.wrapping_add(seeds.tried), ..subject.recipe.clone() };
             let project = project.clone();
             let index = workspace.level_index();
-            let is_for_new_level = workspace.generator.adds_level(&project.levels[index]);
+            let is_for_new_level = workspace.generator.adds_level(&project, &project.levels[index]);
             let context = workers.context().clone();
             self.job.start(workers, "Browsing seeds", move |progress| {
                 // A recipe that does not suit the project makes no level of any seed. Generate says why.

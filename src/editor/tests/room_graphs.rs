@@ -1,4 +1,4 @@
-//! The Room graph panel.
+//! The Graph editor.
 
 use eframe::egui::{Key, vec2};
 
@@ -27,7 +27,7 @@ fn bounds_of(window: &Window, room: &str) -> Option<Rect> {
 fn a_room_that_is_drawn_appears_in_the_level_as_one_undo_step() {
     let mut window = with_graph();
     let before = window.project().clone();
-    let empty_spot = window.rect_of("Room throne").center() + vec2(90.0, -40.0);
+    let empty_spot = window.rect_of("Room pantry").center() - vec2(0.0, 70.0);
     window.drag_widget("Link from chapel", empty_spot);
     assert!(bounds_of(&window, "room").is_some());
     assert_eq!(window.workspace().selection.cells, bounds_of(&window, "room").map(Into::into));

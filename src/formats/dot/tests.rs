@@ -72,7 +72,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_names_are_the_same_after_writing_and_reading(name in r#"[a-c"\\{}\[\];#/*<> \n-é]{1,8}"#, tag in r#"[a-c"\\ ]{0,4}"#) {
+    fn any_names_are_the_same_after_writing_and_reading(name in r#"[a-c"\\{}\[\];#/*<> \né-]{1,8}"#, tag in r#"[a-c"\\ ]{0,4}"#) {
         let room = GraphRoom { tag, size: Some(Size::new(4, 9)), template: Some(name.clone()), chance: 7, ..GraphRoom::new(name) };
         let graph = RoomGraph { rooms: vec![room, GraphRoom::new("node")], links: vec![GraphLink { rooms: [1, 0], lock: Some('h') }] };
         prop_assert_eq!(parse_graph(&write_graph(&graph)).unwrap().graph, graph);

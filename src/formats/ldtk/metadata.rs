@@ -294,3 +294,16 @@ pub fn shortfall(settings: Option<&Members>, level: &Level) -> PixelSize {
         )
     })
 }
+
+/// The grid that the edges of a world's levels must lie on, if it has one.
+pub fn grid_of_world(settings: &Members) -> Option<PixelSize> {
+    let side = |key: &str| settings.get(key)?.as_u64().map(|side| side.clamp(1, i32::MAX as u64) as i32);
+    let has_grid = settings.get("worldLayout").is_some_and(|layout| layout == "GridVania");
+    side("worldGridWidth").zip(side("worldGridHeight")).filter(|_| has_grid).map(Into::into)
+}
+
+/// The grid of a project that has just one world.
+pub fn world_grid(project: &Project) -> Option<PixelSize> {
+    let metadata = Metadata::of(project);
+    grid_of_world(&metadata.settings).filter(|_| metadata.worlds.is_empty())
+}

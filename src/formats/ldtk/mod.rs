@@ -16,6 +16,6 @@ mod version;
 mod view;
 
 pub use export::write;
-pub use metadata::backdrop;
+pub use metadata::{backdrop, world_grid};
 pub use save::{Source, import};
 pub use view::View;

@@ -28,7 +28,7 @@ pub struct Annealer<'a> {
     rerouted: Vec<usize>,
     is_rerouted: Vec<bool>,
     old_routes: Vec<Vec<Cell>>,
-    rooms_tried: u64,
+    plots_tried: u64,
 }
 
 impl<'a> Annealer<'a> {
@@ -42,7 +42,7 @@ impl<'a> Annealer<'a> {
             rerouted: Vec::new(),
             is_rerouted: vec![false; links.len()],
             old_routes: Vec::new(),
-            rooms_tried: 0,
+            plots_tried: 0,
         }
     }
 
@@ -57,10 +57,10 @@ impl<'a> Annealer<'a> {
     }
 
     fn work_done(&self) -> u64 {
-        self.rooms_tried + self.board.plots_searched
+        self.plots_tried + self.board.plots_searched
     }
 
-    /// Tries changes until so many rooms and plots have been looked at. The higher the temperature, the more a change
+    /// Tries changes until so many plots have been looked at. The higher the temperature, the more a change
     /// may cost and still be kept.
     pub fn run(&mut self, temperature: i64, work: u64, dice: &mut Dice) {
         let rooms = &self.board.sketch.rooms;
@@ -70,7 +70,7 @@ impl<'a> Annealer<'a> {
         let mut placings = Vec::new();
         while self.work_done() < end {
             self.moves.propose(&self.board, dice, &mut placings);
-            self.rooms_tried += 1 + placings.len() as u64;
+            self.plots_tried += 1 + placings.iter().map(|(_, plots)| plots.size().area() as u64).sum::<u64>();
             // Each further `temperature` of allowance is half as likely as the last.
             let halvings = i64::from((dice.below(1 << 16) as u16).leading_zeros());
             let allowance = temperature * halvings + dice.below(temperature as usize) as i64;

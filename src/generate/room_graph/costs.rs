@@ -26,7 +26,11 @@ pub fn cost_of_steps(steps: i32) -> i64 {
 
 /// The most steps that a link can have for this cost.
 pub fn steps_within(cost: i64) -> i32 {
-    (1..).find(|&steps| cost_of_steps(steps + 1) > cost).unwrap_or(1)
+    let mut steps = 1;
+    while cost_of_steps(steps + 1) <= cost {
+        steps += 1;
+    }
+    steps
 }
 
 pub fn cost_of_route(route: &[Cell]) -> i64 {

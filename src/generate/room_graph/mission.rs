@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use super::darts::{darts_by_room, head, link_of};
 use crate::error::{Error, Result};
 use crate::generate::dice::Dice;
-use crate::project::{RoomGraph, tags};
+use crate::project::{LOCKS, RoomGraph, tags};
 
 /// Why a graph cannot be finished.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,7 +101,7 @@ fn start_fault(graph: &RoomGraph) -> Option<Fault> {
 }
 
 fn cut_off_room(graph: &RoomGraph) -> Option<Fault> {
-    let walk = Walk::of(graph, |_| true, &graph.links.iter().filter_map(|link| link.lock).collect());
+    let walk = Walk::of(graph, |_| true, &LOCKS.collect());
     let room = (0..graph.rooms.len()).find(|&room| !walk.reaches(room))?;
     Some(fault_at(
         graph,
@@ -126,7 +126,8 @@ fn lock_fault(graph: &RoomGraph) -> Option<Fault> {
         shut.push((lock, holder));
     }
     for &(lock, holder) in &shut {
-        if Walk::of(graph, |_| true, &BTreeSet::from([lock])).reaches(holder) {
+        let other_keys = LOCKS.filter(|&other| other != lock).collect();
+        if !Walk::of(graph, |_| true, &other_keys).reaches(holder) {
             return Some(fault_at(graph, holder, format!("has key {lock}, which is behind its own lock")));
         }
     }

@@ -109,6 +109,18 @@ fn a_level_grows_round_the_piece_that_was_painted() {
 }
 
 #[test]
+fn a_tiny_level_has_a_start_and_an_exit() {
+    for seed in 0..20 {
+        let recipe = recipe_like(
+            &classic(".....\n.,.#.\n....."),
+            seed,
+            &[("width", 6), ("height", 5), ("pattern", 2)],
+        );
+        assert_eq!(problem_kinds(&project_of(&generate(&recipe, &catalogue()).unwrap())), [""; 0]);
+    }
+}
+
+#[test]
 fn an_example_that_cannot_fill_the_space_says_so() {
     let refusal = |example: &str, settings: &[_]| {
         generate(&recipe_like(&classic(example), 1, settings), &catalogue()).unwrap_err().to_string()

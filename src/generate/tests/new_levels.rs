@@ -59,7 +59,12 @@ fn a_seed_gives_the_same_level_in_every_release_on_any_thread_count() {
 /// The same promise, for the presets that follow a graph or an example, or have floors or spawn tables.
 #[test]
 fn a_seed_of_a_directed_preset_gives_the_same_levels_in_every_release() {
-    const GOLDEN: [&str; 4] = ["graph", "example", "floors", "lair"];
+    const GOLDEN: [&str; 4] = [
+        "graph 1ccaaa82d5f31fe4",
+        "example b6d29e54574f80c8",
+        "floors abeb9560b3e232b9",
+        "lair a155fb3849a8b3d6",
+    ];
     let fingerprint = |name: &str| {
         let dungeons = (0..6).map(|seed| generate_floors(&recipe(name, seed, &[]), &catalogue()).unwrap());
         let floors = dungeons.flat_map(|dungeon| dungeon.floors);

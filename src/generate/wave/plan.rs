@@ -22,6 +22,10 @@ pub fn layout_of_ground(canvas: &Canvas) -> Layout {
     if rooms.iter().filter(|room| is_large(room)).count() >= 2 {
         rooms.retain(is_large);
     }
+    // The start and the exit need more than one small square.
+    if rooms.len() < 2 {
+        rooms = vec![canvas.inner];
+    }
     Layout {
         links: links_between(canvas, &rooms),
         rooms: rooms.into_iter().map(Room::plain).collect(),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use pathfinding::prelude::dijkstra;
 
 use crate::grid::Cell;
-use crate::id::EntityId;
+use crate::id::{EntityId, LevelId};
 use crate::play::components::{Blueprint, Door, Exit, Hurts, Key, Position, Velocity};
 use crate::play::game::Game;
 
@@ -17,7 +17,8 @@ const ON_CELL_MARGIN: f64 = 0.01;
 #[derive(Clone, Copy)]
 pub struct MappedExit {
     pub id: EntityId,
-    pub wins: bool,
+    /// The level that the exit leads to. With none, it wins.
+    pub to: Option<LevelId>,
     pub is_armed: bool,
 }
 
@@ -66,7 +67,11 @@ impl<'a> Map<'a> {
                 if let Some(exit) = exit {
                     map.exits.insert(
                         cell,
-                        MappedExit { id: entity.id, wins: exit.to.is_none(), is_armed: exit.is_armed },
+                        MappedExit {
+                            id: entity.id,
+                            to: exit.to.map(|target| target.level),
+                            is_armed: exit.is_armed,
+                        },
                     );
                 }
                 if hurts.is_some() && velocity.is_none() {

@@ -16,7 +16,7 @@ pub fn show(context: &egui::Context, cx: &Context) {
     let mut content = settings.recipe.content.clone();
     let mut is_open = true;
     let window =
-        widgets::window(context, "Your game's things").open(&mut is_open).default_size([330.0, 560.0]);
+        widgets::window(context, "Your game's things").open(&mut is_open).default_size([330.0, 760.0]);
     window.show(context, |ui| {
         ui.horizontal(|ui| labelled_command(ui, cx, Command::GenerateNewLevel));
         if let Some(refusal) = &settings.refusal {
@@ -33,7 +33,7 @@ pub fn show(context: &egui::Context, cx: &Context) {
         });
     });
     if content != settings.recipe.content {
-        cx.emit(GeneratorAction::SetRecipe(Recipe { content, ..settings.recipe.clone() }));
+        cx.emit(GeneratorAction::SetRecipe(Box::new(Recipe { content, ..settings.recipe.clone() })));
     }
     if !is_open {
         cx.emit(Command::ShowContent);

@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         });
     }
     if recipe != settings.recipe {
-        cx.emit(GeneratorAction::SetRecipe(recipe));
+        cx.emit(GeneratorAction::SetRecipe(Box::new(recipe)));
     }
 
     if generator.places_templates() {

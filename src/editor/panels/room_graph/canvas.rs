@@ -12,7 +12,8 @@ use crate::editor::ui::theme;
 use crate::project::{GraphRoom, RoomGraph, tags};
 
 pub const NODE_SIZE: Vec2 = vec2(84.0, 36.0);
-const HANDLE_RADIUS: f32 = 6.0;
+const HANDLE_RADIUS: f32 = 5.0;
+const HANDLE_REACH: f32 = 20.0;
 const BADGE_RADIUS: f32 = 8.0;
 /// A click this near to a link selects it.
 const LINK_REACH: f32 = 7.0;
@@ -56,6 +57,14 @@ impl Canvas {
         let background = ui
             .interact(rect, graph_canvas_id(), Sense::click_and_drag())
             .accessible_name("Room graph canvas");
+        // A view that shows no node, as after another graph is loaded, goes back to showing them all.
+        let shows_a_node = |view: &TSTransform| {
+            scene
+                .positions
+                .iter()
+                .any(|&at| node_rect(at, *view).intersects(Rect::from_min_size(Pos2::ZERO, rect.size())))
+        };
+        self.view.take_if(|view| !background.dragged() && !shows_a_node(view));
         let view = self.view.unwrap_or_else(|| fitted_view(&scene.positions, rect.size()));
         let to_screen = TSTransform::from_translation(rect.min.to_vec2()) * view;
         if let Some(Drag::Node(room, by)) = self.drag
@@ -139,21 +148,18 @@ impl Canvas {
             )
         };
         let node = sense("node", rect).accessible_name(format!("Room {name}"));
-        let handle_rect = Rect::from_center_size(
-            rect.right_center(),
-            Vec2::splat(2.0 * HANDLE_RADIUS + 4.0) * to_screen.scaling.min(1.0),
-        );
+        let handle_rect =
+            Rect::from_center_size(rect.right_center(), Vec2::splat(rect.height().min(HANDLE_REACH)));
         let handle = sense("handle", handle_rect)
             .accessible_name(format!("Link from {name}"))
             .on_hover_text("Drag to a room to link it, or to an empty spot for a new room");
-        if node.hovered() || handle.hovered() || *scene.selected == Some(Item::Room(room)) {
-            painter.circle(
-                rect.right_center(),
-                HANDLE_RADIUS * to_screen.scaling.min(1.0),
-                theme::ACCENT,
-                Stroke::new(1.0, theme::VOID),
-            );
-        }
+        let colour = if node.hovered() || handle.hovered() { theme::ACCENT } else { theme::DIM };
+        painter.circle(
+            rect.right_center(),
+            HANDLE_RADIUS * to_screen.scaling.min(1.0),
+            colour,
+            Stroke::new(1.0, theme::VOID),
+        );
         if node.clicked() || node.drag_started() {
             *scene.selected = Some(Item::Room(room));
         }

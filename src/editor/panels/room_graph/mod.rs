@@ -1,4 +1,4 @@
-//! The Room graph panel: a node for each room, and the settings of the selected room or link.
+//! The Graph editor: a node for each room, and the settings of the selected room or link.
 
 mod canvas;
 mod changes;

@@ -8,6 +8,7 @@ use super::defaults::into_members;
 use super::exporter::Exporter;
 use crate::formats::ldtk::identifier::Name;
 use crate::formats::ldtk::iid::{hashed_iid, new_level_iid};
+use crate::formats::ldtk::metadata::grid_of_world;
 use crate::formats::ldtk::metadata::{LevelOrigin, shortfall};
 use crate::formats::ldtk::version::Version;
 use crate::formats::shared::Members;
@@ -73,9 +74,7 @@ impl World {
             _ => WorldLayout::Free,
         };
         let identifier = settings.get("identifier").and_then(Value::as_str).unwrap_or("World").into();
-        let side = |key: &str| settings.get(key)?.as_u64().map(|side| side.clamp(1, i32::MAX as u64) as i32);
-        let has_grid = settings.get("worldLayout").is_some_and(|layout| layout == "GridVania");
-        let grid = side("worldGridWidth").zip(side("worldGridHeight")).filter(|_| has_grid).map(Into::into);
+        let grid = grid_of_world(settings).map(Into::into);
         Self { iid, identifier, layout, grid, drop }
     }
 
