@@ -2,6 +2,7 @@
 
 use super::annealing::Doors;
 use super::costs::{SideSet, side_bit};
+use super::squeeze::Leeway;
 use crate::error::{Result, ensure, error};
 use crate::generate::draft::Draft;
 use crate::generate::geometry::shorter_side;
@@ -24,6 +25,10 @@ pub struct Form {
 impl Form {
     pub fn of_template(template: Template) -> Self {
         Self { size: template.size, largest: template.size, template: Some(template) }
+    }
+
+    pub fn leeway(&self) -> Leeway {
+        Leeway { smallest: self.size, largest: self.largest, has_fixed_doors: self.template.is_some() }
     }
 
     /// A room is wider than its hallways by a cell on each side, so that two of them cannot meet at its corner.

@@ -7,7 +7,7 @@ use super::carving::carve;
 use super::costs::{SideSet, side_bit};
 use super::crossings::links_to_cut;
 use super::darts::{Dart, darts_by_room};
-use super::forms::{doors_of, form_for};
+use super::forms::{Form, doors_of, form_for};
 use super::mission::{Mission, ensure_can_be_finished};
 use super::old_layout::OldLayout;
 use super::rework::Rework;
@@ -26,6 +26,7 @@ use crate::project::{GraphLink, Link, RoomGraph};
 
 /// A layout that misses a template's doors, or the size that was asked for, is made again up to this many times.
 const TRIES: usize = 8;
+const SQUEEZE_ROUNDS: usize = 3;
 /// A warning names at most this many links.
 const LINKS_NAMED: usize = 5;
 
@@ -155,7 +156,8 @@ fn arranged_once(
     }
     draft.job.progress.report(50..60, 0, 1)?;
     let mut blueprint = Blueprint::new(&sketch, links, &forms, gauge);
-    squeeze(&mut blueprint, links, &forms, gauge);
+    let leeways: Vec<_> = forms.iter().map(Form::leeway).collect();
+    squeeze(&mut blueprint, links, &leeways, gauge, SQUEEZE_ROUNDS);
     let mut arrangement = blueprint.into_arrangement(links, forms, gauge);
 
     let beyond_preserved = draft.preserved.cells.iter().map(|(cell, _)| cell.x + 1 + gauge.spacing).max();

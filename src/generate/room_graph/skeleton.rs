@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::angles::{Angles, Heading, SIDES, turned};
 use super::darts::{Dart, Rotation, twin};
-use super::sketch::Sketch;
+use super::sketch::{Sketch, route_through};
 use crate::grid::{Cell, Rect};
 
 const NORTH: Heading = 0;
@@ -31,11 +31,8 @@ pub fn first_sketch(rotation: &Rotation, angles: &Angles) -> Sketch {
         sketch.rooms.extend(points.into_iter().map(|point| Rect::of(plot_of(point))).reduce(Rect::union));
     }
     for points in routes {
-        let mut route = vec![plot_of(points[0])];
-        for pair in points.windows(2) {
-            route.extend(plot_of(pair[0]).line_to(plot_of(pair[1])).skip(1));
-        }
-        sketch.routes.push(route);
+        let corners: Vec<_> = points.into_iter().map(plot_of).collect();
+        sketch.routes.push(route_through(&corners));
     }
     sketch
 }

@@ -40,3 +40,12 @@ impl Sketch {
         plots.next().unwrap_or_default() - inside
     }
 }
+
+/// Every plot of the straight lines from each corner to the next.
+pub fn route_through(corners: &[Cell]) -> Vec<Cell> {
+    let mut route = vec![corners[0]];
+    for pair in corners.windows(2) {
+        route.extend(pair[0].line_to(pair[1]).skip(1));
+    }
+    route
+}

@@ -2,15 +2,17 @@
 
 use super::angles::Angles;
 use super::annealing::{Annealer, Doors};
+use super::blueprint::{Blueprint, Gauge};
 use super::darts::Rotation;
 use super::faces::{Faces, with_branches_in_long_faces};
 use super::planarity::embed;
 use super::skeleton::first_sketch;
 use super::sketch::Sketch;
+use super::squeeze::{Leeway, squeeze};
 use crate::error::{Result, error};
 use crate::generate::dice::Dice;
 use crate::generate::progress::Progress;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Rect, Size};
 use crate::project::Link;
 
 /// A round anneals the sketches that are left, and keeps the best for the next.
@@ -33,6 +35,8 @@ const TEMPERATURE_STEPS: usize = 8;
 const ROOMS_SKETCHED: usize = 1200;
 const MOST_SKETCHES: usize = 20;
 const MOST_DRAWINGS: usize = 10;
+/// Annealing alone makes a sketch of this many rooms compact.
+const MOST_ROOMS_UNSQUEEZED: usize = 80;
 
 /// The graph must be joined and planar. `doors` has an entry for each room.
 pub fn sketch(links: &[Link], doors: &[Doors], dice: &mut Dice, progress: &Progress) -> Result<Sketch> {
@@ -51,6 +55,7 @@ pub fn sketch(links: &[Link], doors: &[Doors], dice: &mut Dice, progress: &Progr
         let work = round.work_per_room * room_count / rivals.len() / TEMPERATURE_STEPS;
         let mut annealed = Vec::new();
         for sketch in rivals {
+            let sketch = if room_count > MOST_ROOMS_UNSQUEEZED { squeezed(sketch, links) } else { sketch };
             let mut annealer = Annealer::new(sketch, links, doors);
             for step in 0..TEMPERATURE_STEPS {
                 progress.report(15..50, done, ROUNDS.len())?;
@@ -65,6 +70,15 @@ pub fn sketch(links: &[Link], doors: &[Doors], dice: &mut Dice, progress: &Progr
         rivals = annealed.into_iter().map(|(_, sketch)| sketch).collect();
     }
     Ok(rivals.swap_remove(0))
+}
+
+/// Annealing moves only a few rooms at a time. This closes the wide gaps between whole parts of a sketch.
+fn squeezed(sketch: Sketch, links: &[Link]) -> Sketch {
+    let one_plot = Leeway { smallest: Size::square(1), largest: Size::square(1), has_fixed_doors: false };
+    let leeways = vec![one_plot; sketch.rooms.len()];
+    let mut blueprint = Blueprint::from(sketch);
+    squeeze(&mut blueprint, links, &leeways, Gauge { hallway_width: 1, spacing: 0 }, 1);
+    blueprint.into()
 }
 
 /// Of a few drawings, the one with the longest face. That can be the outside, and the rest are small loops.

@@ -3,35 +3,39 @@
 //! Things that are level with each other keep their order and their spacing, so nothing comes to touch.
 
 use super::blueprint::{Blueprint, Gauge, only_bends};
-use super::forms::Form;
 use super::slider::Slider;
 use crate::grid::{Cell, Rect, Size};
 use crate::project::Link;
 
-const ROUNDS: usize = 3;
-const SWEEPS: usize = 2;
-/// What a cell of length costs: of a hallway, of a sidestep in one, of a room, and of a room that is past its largest.
-const HALLWAY_COST: i32 = 1000;
-const SIDESTEP_COST: i32 = 2500;
-const ROOM_COST: i32 = 700;
-const OVERSIZE_COST: i32 = 3000;
-/// A slight pull towards the middle moves the rooms whose hallways are as long either way.
-const OUTLYING_COST: i32 = 1;
+/// What a cell of length costs: of a hallway, of a sidestep in one, of a room, of a room that is past its largest, and
+/// of the whole layout.
+const HALLWAY_COST: i32 = 10;
+const SIDESTEP_COST: i32 = 25;
+const ROOM_COST: i32 = 7;
+const OVERSIZE_COST: i32 = 30;
+const LAYOUT_COST: i32 = 1;
 
-pub fn squeeze(blueprint: &mut Blueprint, links: &[Link], forms: &[Form], gauge: Gauge) {
-    for pass in 0..2 * ROUNDS {
+/// How far a room may be changed.
+#[derive(Clone, Copy)]
+pub struct Leeway {
+    pub smallest: Size,
+    pub largest: Size,
+    pub has_fixed_doors: bool,
+}
+
+/// Each round is one pass across and one down.
+pub fn squeeze(blueprint: &mut Blueprint, links: &[Link], leeways: &[Leeway], gauge: Gauge, rounds: usize) {
+    for pass in 0..2 * rounds {
         let width_of = |size: Size| if pass % 2 == 0 { size.width } else { size.height };
         let mut press = Press::new(blueprint, gauge);
-        for (room, form) in forms.iter().enumerate() {
-            press.hold_room(room, width_of(form.size), width_of(form.largest));
+        for (room, leeway) in leeways.iter().enumerate() {
+            press.hold_room(room, width_of(leeway.smallest), width_of(leeway.largest));
         }
         for (link, &rooms) in links.iter().enumerate() {
-            press.hold_hallway(link, rooms, rooms.map(|room| forms[room].template.is_some()));
+            press.hold_hallway(link, rooms, rooms.map(|room| leeways[room].has_fixed_doors));
         }
         press.keep_pieces_apart();
-        for _ in 0..SWEEPS {
-            press.slider.sweep();
-        }
+        press.slider.minimise();
         press.centre_doors(links);
         *blueprint = press.transposed_result();
     }
@@ -77,15 +81,12 @@ impl<'a> Press<'a> {
             }
             corners.push(positions);
         }
-        let middle =
-            blueprint.rooms.iter().map(|room| room.centre().x).sum::<i32>() / blueprint.rooms.len() as i32;
-        for (room, &[left, right]) in blueprint.rooms.iter().zip(&sides) {
-            let is_right_of_middle = room.centre().x > middle;
-            if is_right_of_middle {
-                slider.add_cost(right, OUTLYING_COST);
-            } else {
-                slider.add_cost(left, -OUTLYING_COST);
-            }
+        let bounds = blueprint.rooms.iter().copied().reduce(Rect::union).unwrap_or_default();
+        let [leftmost, rightmost] = [bounds.min.x, bounds.max.x].map(|x| slider.add(x));
+        slider.pull_together(leftmost, rightmost, LAYOUT_COST);
+        for &[left, right] in &sides {
+            slider.keep_apart(leftmost, left, 0);
+            slider.keep_apart(right, rightmost, 0);
         }
         Self { blueprint, gauge, slider, sides, corners, pieces: Vec::new(), sidesteps: Vec::new() }
     }
@@ -138,7 +139,8 @@ impl<'a> Press<'a> {
             self.slider.tie(end, left);
         } else {
             let width = self.gauge.hallway_width;
-            let inset = ((self.blueprint.rooms[room].size().width - width) / 4).max(1);
+            let quarter = (self.blueprint.rooms[room].size().width - width) / 4;
+            let inset = quarter.max(1).min(self.gauge.spacing);
             self.slider.keep_apart(left, end, inset);
             self.slider.keep_apart(end, right, inset + width);
         }
@@ -175,13 +177,7 @@ impl<'a> Press<'a> {
             });
             let aims = if ends[0] == ends[1] { [i32::midpoint(middles[0], middles[1]); 2] } else { middles };
             for (end, aim) in ends.into_iter().zip(aims) {
-                let way = aim - self.slider.position(end);
-                let cluster = self.slider.cluster_of(end, if way > 0 { 1 } else { -1 });
-                if let Some(cluster) =
-                    cluster.filter(|cluster| cluster.members.len() == 1 && cluster.cost <= 0)
-                {
-                    self.slider.shift(&cluster, way.signum() * way.abs().min(cluster.free_steps));
-                }
+                self.slider.slide_towards(end, aim);
             }
         }
     }

@@ -60,7 +60,7 @@ fn a_seed_gives_the_same_level_in_every_release_on_any_thread_count() {
 #[test]
 fn a_seed_of_a_directed_preset_gives_the_same_levels_in_every_release() {
     const GOLDEN: [&str; 4] = [
-        "graph 1ccaaa82d5f31fe4",
+        "graph b3a4df781a743b6f",
         "example b6d29e54574f80c8",
         "floors abeb9560b3e232b9",
         "lair a155fb3849a8b3d6",
