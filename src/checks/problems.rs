@@ -142,18 +142,21 @@ impl<'a> Checker<'a> {
     fn check_doors(&mut self) {
         for (lock, door) in self.reachability.shut_doors() {
             let key = self.entities_with(component::KEY).find(|key| key.lock() == lock);
+            let (door_name, key_name) = if lock.is_empty() {
+                ("a door".into(), "a key".into())
+            } else {
+                (format!("door {}", lock.to_uppercase()), format!("key {lock}"))
+            };
             self.found.push(match key {
-                None => {
-                    Problem::error("no-key", format!("door {} has no key", lock.to_uppercase()), Some(door))
-                }
+                None => Problem::error("no-key", format!("{door_name} has no key"), Some(door)),
                 Some(key) if self.is_behind_its_door(key) => Problem::error(
                     "key-behind-door",
-                    format!("key {lock} is behind its own door"),
+                    format!("{key_name} is behind its own door"),
                     Some(key.cell()),
                 ),
                 Some(key) => Problem::error(
                     "key-unreachable",
-                    format!("key {lock} cannot be reached"),
+                    format!("{key_name} cannot be reached"),
                     Some(key.cell()),
                 ),
             });

@@ -18,7 +18,7 @@ use crate::formats::native::{self, Preset};
 use crate::formats::{self, Format, Guard, Opened, Sources, Target};
 use crate::generate::{Catalogue, FLOORS, ensure_can_be_finished, generate_floors};
 use crate::grid::{Lattice, PixelSize, StaggerAxis};
-use crate::project::{Content, Export, LEVEL_PATTERN, Project, Recipe, Sample, TiledLevel};
+use crate::project::{Content, Export, LEVEL_PATTERN, Part, Project, Recipe, Sample, TiledLevel};
 use crate::rules::Look;
 
 const SEED_PATTERN: &str = "{seed}";
@@ -147,6 +147,12 @@ fn add_to_project(arguments: &Arguments, file: &Path, timings: &Timings) -> Resu
     for warning in added.warnings.into_iter().chain(timings.stage("write", || opened.save(&added.project))?) {
         warn_about(file, warning);
     }
+    if ["tmx", "tmj"].iter().any(|extension| formats::has_extension(file, extension)) {
+        warn_about(
+            file,
+            "a map holds one level, so the new one is in the companion file, which Tiled does not read; use --into with a .world or a .tiled-project",
+        );
+    }
     say(format!("added \"{}\"", added.project.levels[added.level].name));
     Ok(())
 }
@@ -236,6 +242,11 @@ impl Input {
         let recipe = &mut self.preset.recipe;
         if recipe.content == Content::default() && arguments.into.is_none() {
             recipe.content = formats::guess_content(&project, level, recipe).unwrap_or_default();
+            // A new project can be played at once, with Warren's start and exit if the example has no kinds for them.
+            recipe
+                .content
+                .parts
+                .retain(|part, kind| kind.is_some() || ![Part::Start, Part::Exit].contains(part));
         }
         self.like_example = Some(formats::project_like(&project, level));
         Ok(())

@@ -35,6 +35,9 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
         warn_about(file, warning);
     }
     let outcome = run_script(arguments, &text, &opened.project, timings)?;
+    for warning in &outcome.warnings {
+        warn_about(file, warning);
+    }
     write(file, &opened, outcome, timings)
 }
 

@@ -117,16 +117,15 @@ impl Staged {
     }
 
     /// A floor that the recipe no longer has is removed, unless the designer has worked on it.
-    fn retire(&mut self, id: LevelId, warnings: &mut Vec<String>) -> Result<()> {
+    fn retire(&mut self, id: LevelId, first_floor: LevelId, warnings: &mut Vec<String>) -> Result<()> {
         let level = self.level(id)?;
-        if level.hand_work().is_none() && level.pins.is_empty() {
-            return self.apply(vec![Edit::RemoveLevel(id)]);
+        let former = format!("\"{}\" is no longer a floor of the dungeon", level.name);
+        if is_worked_on(level, self.level(first_floor)?) {
+            warnings.push(format!("{former}. It stays, since it has pins or hand work"));
+            return Ok(());
         }
-        warnings.push(format!(
-            "\"{}\" is no longer a floor of the dungeon. It stays, since it has pins or hand work",
-            level.name
-        ));
-        Ok(())
+        warnings.push(format!("{former}, and is removed"));
+        self.apply(vec![Edit::RemoveLevel(id)])
     }
 
     /// Moves each new floor to the right of all else, now that the levels have their sizes.
@@ -142,6 +141,15 @@ impl Staged {
         }
         Ok(())
     }
+}
+
+/// Whether a floor has anything that generating would not give it again.
+fn is_worked_on(floor: &Level, first_floor: &Level) -> bool {
+    let number = floor.name.strip_prefix("Level").map(|rest| rest.trim_start_matches([' ', '_']));
+    let is_renamed = number.is_none_or(|number| number.parse::<u32>().is_err());
+    let has_own_layer = floor.layers.iter().any(|layer| first_floor.layer_named(&layer.name).is_none());
+    let has_own_settings = !floor.fields.is_empty() || !floor.switches.is_empty();
+    is_renamed || has_own_layer || has_own_settings || !floor.pins.is_empty() || floor.hand_work().is_some()
 }
 
 fn rounded_up(value: i32, step: i32) -> i32 {
@@ -180,12 +188,25 @@ fn note_new_fields(project: &Project, generated: &Generated, warnings: &mut Vec<
     }
 }
 
+/// A kind that gets a part has it in every level, where checks may then find problems.
+fn note_new_parts(project: &Project, content: &Content, warnings: &mut Vec<String>) {
+    for kind in kinds_in_parts(&project.kinds, content) {
+        if project.levels.iter().any(|level| level.entities().any(|entity| entity.kind == kind.id)) {
+            warnings.push(format!(
+                "kind \"{}\" now has its part in the way through every level, so checks and Play treat the ones that were there so too",
+                kind.name
+            ));
+        }
+    }
+}
+
 pub fn generate_in(project: &Project, request: &Request) -> Result<Generation> {
     let mut staged = Staged { project: project.clone(), edits: Vec::new() };
     let mut warnings = Vec::new();
     for kind in kinds_named_in(&request.recipe.content, &catalogue_of(project)?.kinds) {
         warnings.push(format!("the project had no kind \"{}\", and now has a plain one", kind.name));
     }
+    note_new_parts(project, &request.recipe.content, &mut warnings);
     let level = match request.target {
         Target::Selection(id, area) => generate_selection(&mut staged, request, id, area, &mut warnings)?,
         Target::Level(id) => generate_dungeon(&mut staged, request, id, &mut warnings)?,
@@ -280,7 +301,7 @@ fn generate_dungeon(
         }
     }
     for &id in &former {
-        staged.retire(id, warnings)?;
+        staged.retire(id, floor_ids[0], warnings)?;
     }
     staged.place_side_by_side(&added)?;
     Ok(if former.contains(&id) { floor_ids[0] } else { id })

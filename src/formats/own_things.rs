@@ -1,5 +1,9 @@
 //! Gets a project ready for a recipe's own terrains and kinds, and guesses them for a project from another editor.
 
+use std::path::Path;
+
+use super::native::load_preset;
+use crate::assets;
 use crate::error::{Result, ensure, error};
 use crate::paint::wang::{colour_names, rules_for_colours};
 use crate::project::{Content, Edit, EntityKind, GroundTerrains, Level, Part, Project, Recipe};
@@ -90,6 +94,16 @@ pub fn guess_content(project: &Project, level: &Level, recipe: &Recipe) -> Optio
     Some(Content { terrains, ..own_kinds_only(project) })
 }
 
+/// The content that a level keeps when it gets a preset that names no terrains or kinds. A built-in preset's is not
+/// the designer's own, and goes with that preset.
+pub fn outlasting_content(old: &Content, of_preset: Content) -> Content {
+    let mut builtin = assets::GENERATORS.iter().filter_map(|&(name, _)| load_preset(Path::new(name)).ok());
+    if of_preset != Content::default() || builtin.any(|preset| preset.recipe.content == *old) {
+        return of_preset;
+    }
+    old.clone()
+}
+
 /// A part for which the project has no kind is left out.
 fn own_kinds_only(project: &Project) -> Content {
     let mut content = Content { spawns: Some(Vec::new()), ..Content::default() };
@@ -97,14 +111,17 @@ fn own_kinds_only(project: &Project) -> Content {
         let words = PART_WORDS.iter().filter(|(own, _)| *own == part).flat_map(|(_, words)| *words);
         let is_named_so =
             |kind: &&EntityKind| words.clone().any(|word| kind.name.to_lowercase().contains(word));
-        let placeable = || project.kinds.iter().filter(|kind| !kind.is_class);
+        let is_free = |kind: &EntityKind| !content.kind_names().any(|name| *name == kind.name);
+        let suits =
+            |kind: &&EntityKind| !kind.is_class && is_free(kind) && (part == Part::Door || !kind.blocks);
+        let placeable = || project.kinds.iter().filter(suits);
         let has_component = |kind: &&EntityKind| part != Part::Stairs && kind.has(part.component());
         let kind = placeable().find(has_component).or_else(|| placeable().find(is_named_so));
         if kind.is_some() || part != Part::Stairs {
             content.parts.insert(part, kind.map(|kind| kind.name.clone()));
         }
     }
-    // Doors with no keys would shut the player in.
+    // A kind that is named a door would come to block the way, with no key to open it.
     if content.leaves_out(Part::Key) {
         content.parts.insert(Part::Door, None);
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::catalogue::Catalogue;
 use crate::dungeon::kinds;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::field::{Field, FieldType};
 use crate::grid::{Cell, Rect, Size};
 use crate::id::{EntityId, KindId};
@@ -42,6 +42,11 @@ impl Cast {
                 own_kinds.insert(part, kind.cloned());
             }
         }
+        // Doors with no keys would shut the player in.
+        if content.leaves_out(Part::Key) {
+            own_kinds.insert(Part::Door, None);
+        }
+        ensure_kinds_suit_parts(&own_kinds)?;
         let mut cast = Self { own_kinds, catalogue: catalogue.clone() };
         if content.spawns.is_some() {
             for template in &mut cast.catalogue.builtin_templates {
@@ -78,6 +83,16 @@ impl Cast {
         recast
     }
 
+    /// Names the parts that these entities have, and that the level will be without.
+    pub fn warning_of_left_out_parts(&self, entities: &[Entity]) -> Option<String> {
+        let is_placed = |part: Part| entities.iter().any(|entity| entity.kind == part.demo_kind());
+        let left_out = self.own_kinds.iter().filter(|&(&part, kind)| kind.is_none() && is_placed(part));
+        let names: Vec<_> = left_out.map(|(part, _)| part.name()).collect();
+        (!names.is_empty()).then(|| {
+            format!("the level has no {}, since the recipe has no kind for that", names.join(", no "))
+        })
+    }
+
     /// An entity that `old_level` had already, with the designer's kind, changes no further.
     pub fn give_own_kinds(&self, entities: &mut Vec<Entity>, old_level: Option<&Level>) {
         for (&part, own_kind) in &self.own_kinds {
@@ -98,6 +113,27 @@ impl Cast {
             }
         }
     }
+}
+
+fn ensure_kinds_suit_parts(own_kinds: &BTreeMap<Part, Option<EntityKind>>) -> Result<()> {
+    for (&part, kind) in own_kinds {
+        let Some(kind) = kind else { continue };
+        let (name, part_name) = (&kind.name, part.name());
+        ensure!(
+            !kind.blocks || part == Part::Door,
+            "kind \"{name}\" blocks the way, so it cannot be the {part_name}"
+        );
+        for other in Part::ALL.into_iter().filter(|other| other.component() != part.component()) {
+            let others_kind =
+                own_kinds.get(&other).map_or(Some(other.demo_kind()), |own| Some(own.as_ref()?.id));
+            ensure!(
+                others_kind != Some(kind.id),
+                "kind \"{name}\" cannot be both the {part_name} and the {}",
+                other.name()
+            );
+        }
+    }
+    Ok(())
 }
 
 fn in_part(kind: &EntityKind, part: Part, demo: &Entity) -> Entity {

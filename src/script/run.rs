@@ -49,6 +49,7 @@ pub struct Outcome {
     /// The edits that lead there from the project that the script began with.
     pub edits: Vec<Edit>,
     pub exports: Vec<ExportRequest>,
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Run<'a> {
@@ -118,7 +119,8 @@ impl<'a> Run<'a> {
         let project = session.settled()?.clone();
         stop.check()?;
         let exports = std::mem::take(&mut session.exports).into_values().collect();
-        Ok(Outcome { project, edits: session.draft.take_edits(), exports })
+        let warnings = session.warnings.drain(..).collect();
+        Ok(Outcome { project, edits: session.draft.take_edits(), exports, warnings })
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Session {
 
     /// By file, so that a later export to a file replaces an earlier one.
     pub exports: IndexMap<PathBuf, ExportRequest>,
+    /// What generating has warned of, each once.
+    pub warnings: IndexSet<String>,
     pub added_levels: usize,
     /// The kinds that were added only because an entity was given their names, as they were then.
     pub implied_kinds: Vec<EntityKind>,
@@ -67,6 +69,7 @@ impl Session {
             batched_cells: 0,
             entity_batches: BTreeMap::new(),
             exports: IndexMap::new(),
+            warnings: IndexSet::new(),
             added_levels: 0,
             implied_kinds: Vec::new(),
             unlisted_levels: HashSet::new(),

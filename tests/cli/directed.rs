@@ -173,6 +173,8 @@ fn an_example_of_tiles_alone_gives_only_its_own_squares_of_tiles() {
     assert_eq!((more[0].len(), more.len()), (30, 20));
     assert!(squares(&more, 2).is_subset(&squares(&example, 2)));
     assert!(squares(&more, 2).len() > 4);
+    folder.ok("generate --example meadow.tmx --set pattern=2 -o more.warren");
+    folder.ok("play more.warren --bot");
     assert_eq!(folder.text("meadow.tmx"), MEADOW);
 }
 
@@ -189,12 +191,12 @@ fn floors_go_to_one_project_or_a_file_each_and_the_bot_gets_through_them_all() {
     folder.ok("play deep.warren --bot");
 
     folder.ok("generate --preset floors -o {level}.txt");
-    folder.ok("check Level~3.txt");
+    folder.ok("check Level_3.txt");
     let first =
         Preset::load("floors").unwrap().generate(1).unwrap().tile(&Rules::load("keep").unwrap()).unwrap();
     assert_eq!(first.level_count(), 3);
     first.level(2).unwrap().save(folder.path("last.txt")).unwrap();
-    assert_eq!(folder.text("last.txt"), folder.text("Level 3.txt"));
+    assert_eq!(folder.text("last.txt"), folder.text("Level_3.txt"));
     assert!(first.level(3).is_err());
 }
 
@@ -288,6 +290,13 @@ fn a_level_is_added_to_a_tiled_project_from_its_wang_set() {
 }
 
 #[test]
+fn a_level_that_tiled_will_not_see_or_that_lacks_a_start_is_warned_of() {
+    let run = folder_with_meadow().run("generate --preset keys --into meadow.tmx");
+    assert!(run.errors.contains("which Tiled does not read"), "{}", run.errors);
+    assert!(run.errors.contains("has no start, no exit, no key, no door"), "{}", run.errors);
+}
+
+#[test]
 fn the_library_adds_a_level_and_saves_it_in_place() {
     let folder = folder_with_game();
     let mut map = Map::open(folder.path("game.ldtk")).unwrap();
@@ -305,6 +314,7 @@ fn ldtks_own_samples_are_examples_to_make_more_of() {
     let folder = Folder::new();
     for name in ["AutoLayers_1_basic", "AutoLayers_2_stamps", "Typical_TopDown_example"] {
         let file = corpus(&format!("ldtk/samples/{name}.ldtk")).display().to_string().replace(' ', "~");
+        folder.ok(&format!("generate --example {file} -o unturned.warren"));
         folder.ok(&format!("generate --example {file} --set symmetry=true -o {name}.ldtk"));
         let map = Map::open(folder.path(&format!("{name}.ldtk"))).unwrap();
         assert_eq!((map.width(), map.height(), map.level_count()), (64, 48, 1));

@@ -77,7 +77,7 @@ fn old_projects_export_as_they_did_before_and_after_they_are_saved_again() {
     for [fixture, format, released] in released_exports() {
         let folder = folder_with(&fixture);
         folder.ok(&format!("convert {fixture} -o v1/saved.warren"));
-        assert_eq!(folder.json("v1/saved.warren")["version"], 3);
+        assert_eq!(folder.json("v1/saved.warren")["version"], 4);
         let before = export_digest(program, &folder, &fixture, &format, "before");
         let after = export_digest(program, &folder, "v1/saved.warren", &format, "after");
         if before != released || after != released {
@@ -88,12 +88,13 @@ fn old_projects_export_as_they_did_before_and_after_they_are_saved_again() {
 }
 
 #[test]
-fn a_version_3_project_opens_whole_and_saves_to_the_same_bytes() {
+fn a_version_3_project_opens_whole_and_saves_with_only_its_version_changed() {
     for name in ["everything", "collection", "from-tiled", "from-ldtk"] {
         let fixture = format!("v3/{name}.warren");
         let folder = folder_with(&fixture);
         folder.ok(&format!("convert {fixture} -o v3/b.warren"));
-        assert_eq!(folder.text(&fixture), folder.text("v3/b.warren"));
+        let expected = folder.text(&fixture).replacen(r#""version": 3"#, r#""version": 4"#, 1);
+        assert_eq!(folder.text("v3/b.warren"), expected);
     }
 }
 
@@ -105,7 +106,7 @@ fn a_version_2_project_opens_whole_and_saves_with_only_its_version_and_missing_k
     let last_kind = r#""speed": 1.5}}"#;
     let expected = folder
         .text("v2/a.warren")
-        .replace(r#""version": 2"#, r#""version": 3"#)
+        .replace(r#""version": 2"#, r#""version": 4"#)
         .replace(last_kind, &format!("{last_kind},\n    {{\"name\": \"ball\"}}"));
     assert_eq!(folder.text("v2/b.warren"), expected);
 }

@@ -10,11 +10,12 @@ use crate::editor::services::{GenerationOutcome, Order};
 use crate::editor::ui::widgets::capitalised;
 use crate::error::{Error, Result, error};
 use crate::formats::native::{self, Preset};
+use crate::formats::outlasting_content;
 use crate::formats::{Generation, Target};
 use crate::grid::{Lattice, Rect};
 use crate::hash;
 use crate::names::unused;
-use crate::project::{Content, Edit, LevelEdit, Recipe, Template};
+use crate::project::{Edit, LevelEdit, Recipe, Template};
 use crate::rules::Look;
 
 /// Rolled seeds are below this, so that they are short enough to note down.
@@ -209,12 +210,8 @@ impl Editor {
         let generator = &mut self.open.workspace.generator;
         generator.may_drop_rooms = true;
         generator.preset_look = preset.rules;
-        let seed = generator.recipe.seed;
-        let old = std::mem::replace(&mut generator.recipe, Recipe { seed, ..preset.recipe });
-        // The designer's own terrains and kinds outlast a preset that names none.
-        if generator.recipe.content == Content::default() && !is_builtin_content(&old.content) {
-            generator.recipe.content = old.content;
-        }
+        let content = outlasting_content(&generator.recipe.content, preset.recipe.content);
+        generator.recipe = Recipe { seed: generator.recipe.seed, content, ..preset.recipe };
         // A room graph cannot do with fewer rooms, so it takes the space that it needs.
         if generator.recipe.graph.is_some() {
             self.preferences.reveal(Pane::RoomGraph);
@@ -274,10 +271,4 @@ impl Editor {
         self.open_dialog(DialogRequest::Template { template: Box::new(template), replaces: None });
         Ok(())
     }
-}
-
-fn is_builtin_content(content: &Content) -> bool {
-    let mut presets =
-        assets::GENERATORS.iter().filter_map(|&(name, _)| native::load_preset(Path::new(name)).ok());
-    presets.any(|preset| preset.recipe.content == *content)
 }

@@ -106,7 +106,7 @@ impl Editor {
     /// Returns a summary of what the script did.
     fn take_script_success(&mut self, success: ScriptSuccess) -> Result<String> {
         let ScriptSuccess { revision, outcome, exported, warnings } = success;
-        for warning in warnings {
+        for warning in outcome.warnings.iter().chain(&warnings) {
             self.open.results.script.printed.add(&format!("warning: {warning}"));
         }
         let revision_before = self.open.document.revision();

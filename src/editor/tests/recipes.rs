@@ -72,6 +72,7 @@ fn generate_in_an_ldtk_project_adds_a_level_of_its_own_terrains_and_kinds() {
     let mut window = Window::new();
     window.write_file("game.ldtk", include_str!("../../../tests/fixtures/foreign/game.ldtk"));
     window.open("game.ldtk");
+    window.click("Close");
     let before = window.project().clone();
     window.click("Generate");
     assert_eq!(window.project().levels[0], before.levels[0]);

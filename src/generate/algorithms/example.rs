@@ -33,6 +33,10 @@ pub const GENERATOR: Generator = Generator {
 const USUAL_SIZE: Size = Size::new(64, 48);
 /// A larger level would take minutes.
 const MAX_AREA: usize = 4096 * 4096;
+/// Whether each attempt uses only the squares that can go on without end, and whether it asks for rock at the level's edge.
+/// An example whose ground always runs to its own edge gives nothing but rock within a rim of it.
+const ATTEMPTS: [(bool, bool); 7] =
+    [(true, true), (true, true), (true, true), (false, true), (true, false), (true, false), (false, false)];
 
 fn carve(draft: &mut Draft) -> Result<Layout> {
     let sample =
@@ -44,11 +48,11 @@ fn carve(draft: &mut Draft) -> Result<Layout> {
     let patterns = Patterns::of(sample, draft.setting(&PATTERN), draft.setting(&SYMMETRY) == 1)?;
     let size = level_size(draft, patterns.side)?;
     draft.canvas = draft.preserved.canvas(size, draft.preserved.selection.unwrap_or(size.rect()));
-    let holds = holds_of(draft, sample, &patterns)?;
 
     let mut failure = String::new();
-    for is_endless in [true, true, true, false] {
-        let mut weave = Weave::new(&patterns, size, holds.clone(), is_endless);
+    for (is_endless, has_rock_edge) in ATTEMPTS {
+        let holds = holds_of(draft, sample, &patterns, has_rock_edge)?;
+        let mut weave = Weave::new(&patterns, size, holds, is_endless);
         failure = match complete(draft, &mut weave)? {
             Some(cause) => cause,
             None => return Ok(take_weave(draft, &weave)),
@@ -76,11 +80,17 @@ fn level_size(draft: &Draft, pattern: i32) -> Result<Size> {
 }
 
 /// Locked cells ask for what they have. The level's margin asks for rock, if the example has any to make it of.
-fn holds_of(draft: &mut Draft, sample: &Sample, patterns: &Patterns) -> Result<Vec<Hold>> {
+fn holds_of(
+    draft: &mut Draft,
+    sample: &Sample,
+    patterns: &Patterns,
+    has_rock_edge: bool,
+) -> Result<Vec<Hold>> {
     let size = draft.canvas.size();
     let mut holds = vec![Hold::default(); size.area()];
     let within_margin = size.rect().grown(-MARGIN);
-    if patterns.has_solid_square()
+    if has_rock_edge
+        && patterns.has_solid_square()
         && within_margin.size().width.min(within_margin.size().height) >= 4 * MARGIN
     {
         for cell in size.rect().cells().filter(|&cell| !within_margin.contains(cell)) {

@@ -13,6 +13,7 @@ use crate::project::{
     SpawnPlace, SpawnTable, tags,
 };
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit, Terrain};
+use crate::script::Run;
 use crate::testing::TestProject;
 
 /// A level of a project that has the terrains and kinds of another game too.
@@ -227,6 +228,22 @@ fn a_recipe_follows_renamed_terrains_and_kinds() {
 }
 
 #[test]
+fn a_recipe_with_no_keys_places_no_doors() {
+    let project =
+        generated_with("keys", 1, Content { parts: [(Part::Key, None)].into(), ..Content::default() });
+    assert!(project.level().entities().all(|entity| entity.kind != kinds::DOOR));
+    assert_eq!(problem_kinds(&project), [""; 0]);
+}
+
+#[test]
+fn a_script_that_changes_the_preset_keeps_the_games_own_things() {
+    let project = generated_with("keys", 1, own_game());
+    let run = Run::new(r#"project.levels[0].generate("caves", 2);"#, project.project());
+    let outcome = run.run(drop, || false).unwrap();
+    assert_eq!(outcome.project.levels[0].recipe.as_ref().unwrap().content, own_game());
+}
+
+#[test]
 fn content_that_does_not_suit_the_project_is_refused_or_warned_of() {
     let outcome = |content: Content| {
         let mut project = other_game();
@@ -250,7 +267,17 @@ fn content_that_does_not_suit_the_project_is_refused_or_warned_of() {
             .contains(r#"no kind "cat""#)
     );
 
-    let (_, project) = outcome(Content { parts: [(Part::Exit, None)].into(), ..Content::default() });
+    let with_parts = |parts: &[(Part, &str)]| {
+        let parts = parts.iter().map(|&(part, kind)| (part, Some(kind.into()))).collect();
+        outcome(Content { parts, ..Content::default() }).0
+    };
+    assert!(with_parts(&[(Part::Exit, "statue")]).contains("blocks the way, so it cannot be the exit"));
+    assert!(with_parts(&[(Part::Start, "gem"), (Part::Key, "gem")]).contains("both the start and the key"));
+    assert!(with_parts(&[(Part::Key, "exit")]).contains("both the key and the exit"));
+    assert!(with_parts(&[(Part::Exit, "treasure")]).contains("the ones that were there"));
+
+    let (warning, project) = outcome(Content { parts: [(Part::Exit, None)].into(), ..Content::default() });
+    assert!(warning.starts_with("the level has no exit,"), "{warning}");
     assert!(project.level().entities().all(|entity| entity.kind != kinds::EXIT));
     assert_eq!(problem_kinds(&project), [""; 0]);
 }

@@ -10,6 +10,7 @@ use crate::formats::{self, Target};
 use crate::generate::generate_floors;
 use crate::grid::Cell;
 use crate::project::{Entity, Level, LevelEdit, Project, ROOM, Recipe};
+use crate::script::Run;
 use crate::testing::{TestProject, look, paint};
 
 fn only(level: &Level, kind: crate::id::KindId) -> &Entity {
@@ -109,7 +110,21 @@ fn fewer_floors_remove_only_those_that_have_no_hand_work() {
         project.project().levels.iter().map(|level| level.id).collect::<Vec<_>>(),
         [0, 1, 3].map(|depth| levels[depth].id)
     );
-    assert!(warnings[0].contains("no longer a floor"), "{warnings:?}");
+    assert!(warnings[0].ends_with("is removed") && warnings[1].contains("It stays"), "{warnings:?}");
+}
+
+#[test]
+fn a_floor_with_a_name_a_field_or_a_layer_of_its_own_is_not_removed() {
+    for work in [r#"floor.name = "Throne""#, r#"floor["music"] = "boss""#, r#"floor.add_layer("sky")"#] {
+        let mut project = default_level("rooms", 1);
+        set_floors(&mut project, "rooms", 1, 3);
+        let script =
+            format!(r#"let floor = project.levels[2]; {work}; project.levels[0].generate("caves", 1);"#);
+        let outcome = Run::new(&script, project.project()).run(drop, || false).unwrap();
+        assert_eq!(outcome.project.levels.len(), 2, "{work}");
+        assert_eq!(outcome.project.levels[1].id, project.project().levels[2].id);
+        assert_eq!(outcome.warnings.len(), 2);
+    }
 }
 
 #[test]

@@ -4,8 +4,9 @@ use proptest::prelude::*;
 
 use super::random_edits::{Examples, Kind, all_kinds};
 use super::{reopened, saved};
+use crate::formats::{native, text};
 use crate::project::edit::{EditDiscriminants, LevelEditDiscriminants};
-use crate::project::{Edit, TiledLevel};
+use crate::project::{Edit, LevelEdit, TiledLevel};
 use crate::rules::RuleEditDiscriminants;
 use crate::testing::{EXAMPLE, TestProject, classic, seeded};
 
@@ -55,6 +56,9 @@ proptest! {
 /// A project in which there is something for every kind of edit to change.
 fn furnished() -> TestProject {
     let mut open = classic(EXAMPLE);
+    let mut generated = text::parse(EXAMPLE).unwrap();
+    generated.recipe = Some(native::load_preset("graph".as_ref()).unwrap().recipe);
+    open.step_level(LevelEdit::Generate(generated.into()));
     let set_up = [
         Kind::Project(EditDiscriminants::AddLevel),
         Kind::Project(EditDiscriminants::PutKind),

@@ -59,6 +59,9 @@ fn generate_with(
 ) -> Result<()> {
     find_named("built-in preset", &preset, assets::GENERATORS.iter().copied())?;
     let mut recipe = Recipe { seed: seed as u64, ..native::load_preset(Path::new(&preset))?.recipe };
+    if let Some(old) = &session.level(level)?.recipe {
+        recipe.content = formats::outlasting_content(&old.content, recipe.content);
+    }
     for (key, value) in settings {
         recipe.set(&key, &value.to_string())?;
     }
@@ -80,17 +83,23 @@ fn run_recipe(session: &mut Session, id: LevelId, recipe: &Recipe) -> Result<()>
         progress: &session.stop.generator,
     };
     let generation = formats::generate_in(&project, &request).within(|| format!("seed {}", recipe.seed))?;
+    session.warnings.extend(generation.warnings);
     session.apply(Edit::Several(generation.edits))
 }
 
 fn graph(session: &mut Session, id: LevelId) -> Result<String> {
     session.settled()?;
-    Ok(dot::write_graph(&graph_of(session.project(), session.level(id)?)?))
+    let level = session.level(id)?;
+    if level.plan.rooms.is_empty() {
+        return Ok(String::new());
+    }
+    Ok(dot::write_graph(&graph_of(session.project(), level)?))
 }
 
 /// The level follows at once, with the seed and the settings that it has.
 fn set_graph(session: &mut Session, id: LevelId, text: String) -> Result<()> {
-    let graph = dot::parse_graph(&text)?.graph;
+    let dot::ReadGraph { graph, warnings } = dot::parse_graph(&text)?;
+    session.warnings.extend(warnings);
     let recipe = match session.level(id)?.recipe.clone() {
         Some(recipe) => recipe,
         None => native::default_preset()?.recipe,

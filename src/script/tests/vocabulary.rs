@@ -64,7 +64,7 @@ fn level_example(kind: LevelEditDiscriminants) -> &'static str {
         Kind::RemoveEntities => "level.entities[0].remove()",
         Kind::OrderEntities => "level.entities[0].raise_to_top(); level.entities[0].raise_to_top()",
         Kind::Generate => r#"level.generate("rooms", 3, #{ rooms: 3 }); level.reroll(level.seed + 1)"#,
-        Kind::SetGraph => r#"level.graph = "graph { a -- b }"; level.graph = level.graph"#,
+        Kind::SetGraph => r#"level.graph = "graph { a -- b }"; level.graph = "graph { a -- c }""#,
         Kind::SetPins => "level.pins.push(#{ x: 1, y: 1, width: 3, height: 3 })",
         Kind::SetTileSeed => "level.tile_seed += 1",
         Kind::SwitchGroup => r#"level.switch_group("spare", false)"#,

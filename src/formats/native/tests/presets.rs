@@ -31,7 +31,7 @@ fn a_project_that_lacks_a_kind_gets_it_with_the_id_that_generators_use() {
     assert_eq!(template.terrains[0].0, TerrainRef::Name("@swamp".into()));
     let catalogue = shared_preset().catalogue().unwrap();
     assert_eq!(catalogue.own_templates, *project.templates);
-    assert_eq!(catalogue.kinds, *project.kinds);
+    assert!(project.kinds.iter().all(|kind| catalogue.kinds.contains(kind)));
 }
 
 #[test]

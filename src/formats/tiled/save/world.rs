@@ -22,9 +22,15 @@ const MAX_STEM_LENGTH: usize = 60;
 /// The files of the levels that have been added since the opening.
 pub type NewMaps = BTreeMap<LevelId, PathBuf>;
 
-/// A file for a new level, which is named after it, lies beside the last map and has that map's extension.
+/// A file for a new level, which is named after it. It lies in the folder that has the most maps, and has the extension
+/// of the last map there.
 pub fn new_map_path(source: &Source, level: &Level, taken: &NewMaps) -> Result<PathBuf> {
-    let last = source.baseline.levels.last().and_then(|last| source.file_of(last.id));
+    let maps: Vec<_> = source.baseline.levels.iter().filter_map(|level| source.file_of(level.id)).collect();
+    let mut counts = BTreeMap::<_, usize>::new();
+    for map in &maps {
+        *counts.entry(map.parent()).or_default() += 1;
+    }
+    let last = maps.iter().max_by_key(|map| counts[&map.parent()]);
     let last = last.ok_or_else(|| error!("there is no map to put level \"{}\" beside", level.name))?;
     let extension = last.extension().unwrap_or_default().to_string_lossy();
     let folder = folder_of(last)?;
