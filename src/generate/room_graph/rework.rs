@@ -13,7 +13,7 @@ use super::darts::{Dart, darts_by_room, head, link_of};
 use super::forms::{Form, templates_for};
 use super::old_layout::OldLayout;
 use super::routing::{End, Port, Site};
-use crate::error::{Result, error};
+use crate::error::{Result, ensure};
 use crate::generate::canvas::MARGIN;
 use crate::generate::draft::Draft;
 use crate::generate::geometry::scaled;
@@ -28,6 +28,8 @@ const SPOTS_TRIED: usize = 4;
 /// To make way for something new, up to this many of the rooms round it are built anew, each number a few times.
 const MOST_CLEARED: usize = 12;
 const TRIES: usize = 6;
+/// A room that has no space beside its neighbours may lie this many cells farther off, at the end of a longer hallway.
+const FARTHEST_STRAY: i32 = 24;
 /// A reroll builds this many linked rooms anew together.
 const REROLLED_TOGETHER: usize = 4;
 /// The level may grow to the right and downwards by this many rooms.
@@ -50,6 +52,8 @@ pub struct Rework<'a, 'b> {
     /// The rooms and the hallways that cannot change.
     holds_room: Vec<bool>,
     holds_hallway: Vec<bool>,
+    /// How far from the usual places the rooms that are being built may lie.
+    stray: i32,
 }
 
 impl<'a, 'b> Rework<'a, 'b> {
@@ -69,6 +73,7 @@ impl<'a, 'b> Rework<'a, 'b> {
             state: State { rooms: vec![None; graph.rooms.len()], hallways: vec![None; links.len()] },
             holds_room: vec![false; graph.rooms.len()],
             holds_hallway: vec![false; links.len()],
+            stray: 0,
         };
         for (room, &bounds) in old.rooms.iter().enumerate() {
             let Some(bounds) = bounds else { continue };
@@ -155,19 +160,29 @@ impl<'a, 'b> Rework<'a, 'b> {
     /// Adds the rooms and hallways that the level lacks.
     pub fn complete(&mut self) -> Result<()> {
         while let Some(room) = self.build_all()? {
-            let lacking = self.count_lacking();
-            let is_mended = |rework: &Self| rework.count_lacking() < lacking;
-            let mut sizes = (1..=MOST_CLEARED).flat_map(|size| [size; TRIES]);
-            loop {
-                let size = sizes.next().ok_or_else(|| {
-                    error!("room \"{}\" or one of its links finds no space among what is pinned or painted; unpin a room near it", self.graph.rooms[room].name)
-                })?;
-                if self.try_anew(room, size, is_mended)? {
-                    break;
-                }
-            }
+            let is_mended = self.make_way_for(room, 0)? || self.make_way_for(room, FARTHEST_STRAY)?;
+            ensure!(
+                is_mended,
+                "room \"{}\" or one of its links finds no space among what is pinned or painted; unpin a room near it",
+                self.graph.rooms[room].name
+            );
         }
         Ok(())
+    }
+
+    /// Builds more and more of the rooms round `room` anew. Returns whether the level then lacks less.
+    fn make_way_for(&mut self, room: usize, stray: i32) -> Result<bool> {
+        let lacking = self.count_lacking();
+        let mut is_mended = false;
+        self.stray = stray;
+        for count in (1..=MOST_CLEARED).flat_map(|count| [count; TRIES]) {
+            is_mended = self.try_anew(room, count, |rework| rework.count_lacking() < lacking)?;
+            if is_mended {
+                break;
+            }
+        }
+        self.stray = 0;
+        Ok(is_mended)
     }
 
     /// Builds every room anew that can be, unless that makes the hallways much longer.
@@ -299,8 +314,8 @@ impl<'a, 'b> Rework<'a, 'b> {
                 max: neighbour.max + Cell::new(1, 1),
             };
             let gap = spacing + dice.between(0, 3) * dice.between(0, spacing);
-            spots
-                .push(Rect::at(square_at_wall(touching, outwards, in_line, 1) + scaled(outwards, gap), size));
+            let corner = square_at_wall(touching, outwards, in_line, 1) + scaled(outwards, gap);
+            spots.push(Rect::at(dice.cell_in(Rect::of(corner).grown(self.stray)), size));
         }
         spots.sort_by_key(|&spot| {
             neighbours.iter().map(|&neighbour| steps_between(spot, neighbour)).sum::<i32>()
