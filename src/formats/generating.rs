@@ -188,12 +188,12 @@ fn note_new_fields(project: &Project, generated: &Generated, warnings: &mut Vec<
     }
 }
 
-/// A kind that gets a part has it in every level, where checks may then find problems.
+/// Making a kind the exit, say, makes it one in every level, where checks may then find problems.
 fn note_new_parts(project: &Project, content: &Content, warnings: &mut Vec<String>) {
     for kind in kinds_in_parts(&project.kinds, content) {
         if project.levels.iter().any(|level| level.entities().any(|entity| entity.kind == kind.id)) {
             warnings.push(format!(
-                "kind \"{}\" now has its part in the way through every level, so checks and Play treat the ones that were there so too",
+                "checks and Play now take every \"{}\" for a start, an exit, a key or a door, as the recipe says; that includes the ones that were there",
                 kind.name
             ));
         }

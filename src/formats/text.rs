@@ -6,7 +6,7 @@ use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Grid, MAX_SIDE, Size, ensure_level_size};
 use crate::id::{EntityId, KindId};
-use crate::project::{Collision, Entity, Generated, HALLWAY, LOCKS, ROOM, TiledLevel, without_floor};
+use crate::project::{Collision, Entity, Generated, HALLWAY, LOCKS, ROOM, TiledLevel, lock_letter};
 use crate::scene;
 
 const PROP_SYMBOL: char = '%';
@@ -102,7 +102,7 @@ fn passable_symbol(entity: &Entity) -> Option<Symbol> {
 }
 
 fn lock_of(entity: &Entity) -> Option<char> {
-    without_floor(entity.lock()).parse().ok().filter(|lock| LOCKS.contains(lock))
+    lock_letter(entity.lock())
 }
 
 /// The symbols of the stored entities, and of those that rules place, which never block.

@@ -145,10 +145,15 @@ fn in_part(kind: &EntityKind, part: Part, demo: &Entity) -> Entity {
     };
     for (name, value) in &demo.fields {
         let name = if name == TARGET_FIELD { target_field_of(kind) } else { name };
-        let converted = kind.fields.default_of(name).and_then(|default| value.converted_like(default));
-        entity.fields.insert(name.into(), converted.unwrap_or_else(|| value.clone()));
+        entity.fields.insert(name.into(), as_field_of(kind, name, value));
     }
     entity
+}
+
+/// A value in the type that a kind gives the field, if the kind has that field and the value can be converted.
+pub fn as_field_of(kind: &EntityKind, name: &str, value: &Field) -> Field {
+    let converted = kind.fields.default_of(name).and_then(|default| value.converted_like(default));
+    converted.unwrap_or_else(|| value.clone())
 }
 
 /// The field that says where an exit of this kind leads: its first reference.

@@ -1,7 +1,7 @@
 //! Fills the rooms of a layout from the recipe's spawn tables.
 
 use super::canvas::UNREACHED;
-use super::cast::area_round;
+use super::cast::{area_round, as_field_of};
 use super::dice::Dice;
 use super::draft::Draft;
 use super::layout::Layout;
@@ -74,8 +74,7 @@ impl Spawner<'_, '_> {
     fn put(&mut self, kind: &EntityKind, entry: &Spawn, area: Rect) {
         let mut entity = kind.instance(EntityId(0), area.min);
         for (name, value) in &entry.fields {
-            let converted = kind.fields.default_of(name).and_then(|default| value.converted_like(default));
-            entity.fields.insert(name.clone(), converted.unwrap_or_else(|| value.clone()));
+            entity.fields.insert(name.clone(), as_field_of(kind, name, value));
         }
         for cell in area.cells() {
             self.occupancy.take(&self.draft.canvas, cell, kind.blocks);

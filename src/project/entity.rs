@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::room_graph::LOCKS;
 use crate::error::{Context, Result, ensure};
 use crate::field::{self, Field, Fields, Reference};
 use crate::foreign::Foreign;
@@ -14,6 +15,11 @@ const HALF_A_CELL: Vector = Vector::new(0.5, 0.5);
 
 /// The text field that a key shares with the doors that it opens.
 pub const LOCK_FIELD: &str = "lock";
+
+/// The letter from a to h that a lock is written as, on any floor.
+pub fn lock_letter(lock: &str) -> Option<char> {
+    without_floor(lock).parse().ok().filter(|letter| LOCKS.contains(letter))
+}
 
 /// A lock without the number that it has on a dungeon's deeper floors.
 pub fn without_floor(lock: &str) -> &str {

@@ -60,7 +60,7 @@ pub use drawing::{BlendMode, RenderOrder};
 pub use edit::{Edit, LevelEdit, Owner, Scope};
 #[cfg(test)]
 pub use edit::{EditDiscriminants, LevelEditDiscriminants};
-pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies, without_floor};
+pub use entity::{Entity, EntitySprite, LOCK_FIELD, ONE_CELL, copies, lock_letter};
 pub use entity_list::Entities;
 pub use export::{Export, LEVEL_PATTERN};
 pub use footing::Footing;

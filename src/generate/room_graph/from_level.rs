@@ -4,7 +4,7 @@ use crate::checks::Reachability;
 use crate::error::{Result, ensure};
 use crate::grid::{Cell, Rect};
 use crate::project::{
-    GraphLink, GraphRoom, LOCKS, Level, Project, ROOM_SIDES, RoomGraph, component, tags, without_floor,
+    GraphLink, GraphRoom, Level, Project, ROOM_SIDES, RoomGraph, component, lock_letter, tags,
 };
 
 /// The graph has the level's rooms with their sizes, its links, its start and exit, and its keys and locks.
@@ -20,7 +20,6 @@ pub fn graph_of(project: &Project, level: &Level) -> Result<RoomGraph> {
     );
     let reachability = Reachability::of(project, level);
     let room_at = |cell: Cell| plan.rooms.iter().position(|room| room.contains(cell));
-    let letter_of = |lock: &str| without_floor(lock).parse().ok().filter(|letter| LOCKS.contains(letter));
 
     let mut graph = RoomGraph::default();
     for (index, bounds) in plan.rooms.iter().enumerate() {
@@ -38,7 +37,7 @@ pub fn graph_of(project: &Project, level: &Level) -> Result<RoomGraph> {
     let own_keys = level.entities().filter(|entity| project.has_component(entity, component::KEY));
     for key in own_keys {
         if let Some(room) = room_at(key.cell()) {
-            graph.rooms[room].key = letter_of(key.lock());
+            graph.rooms[room].key = lock_letter(key.lock());
         }
     }
     let zone_of = |room: Rect| room.cells().filter_map(|cell| reachability.zone(cell)).min().unwrap_or(0);
@@ -47,7 +46,9 @@ pub fn graph_of(project: &Project, level: &Level) -> Result<RoomGraph> {
         let key =
             reachability.keys.get(zones[0].max(zones[1]).wrapping_sub(1)).filter(|_| zones[0] != zones[1]);
         if from != to && graph.link_between(from, to).is_none() {
-            graph.links.push(GraphLink { rooms: [from, to], lock: key.and_then(|key| letter_of(&key.lock)) });
+            graph
+                .links
+                .push(GraphLink { rooms: [from, to], lock: key.and_then(|key| lock_letter(&key.lock)) });
         }
     }
     graph.validate()?;

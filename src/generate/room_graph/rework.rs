@@ -170,7 +170,7 @@ impl<'a, 'b> Rework<'a, 'b> {
         Ok(())
     }
 
-    /// Builds more and more of the rooms round `room` anew. Returns whether the level then lacks less.
+    /// Builds more and more of the rooms round `room` anew. Returns whether fewer rooms and hallways are then missing.
     fn make_way_for(&mut self, room: usize, stray: i32) -> Result<bool> {
         let lacking = self.count_lacking();
         let mut is_mended = false;

@@ -40,7 +40,7 @@ pub fn show(context: &egui::Context, cx: &Context) {
     }
 }
 
-/// Who plays a part.
+/// Which kind is placed as the start, the exit, a key, a door or stairs.
 #[derive(Clone, PartialEq)]
 enum Casting {
     Usual,

@@ -78,10 +78,10 @@ impl Canvas {
 
         let mut is_used = background.clicked() || background.dragged();
         for room in 0..scene.positions.len() {
-            is_used |= self.work_node(ui, &painter, &mut scene, room, to_screen);
+            is_used |= self.interact_with_node(ui, &painter, &mut scene, room, to_screen);
         }
-        Self::work_background(&background, &mut scene, to_screen);
-        self.steer(ui, &background, view, is_used);
+        Self::interact_with_background(&background, &mut scene, to_screen);
+        self.pan_and_zoom(ui, &background, view, is_used);
         if is_used {
             background.request_focus();
         }
@@ -93,7 +93,7 @@ impl Canvas {
     }
 
     /// A drag pans and the wheel zooms. Once the canvas is used its view holds still, whatever the graph does.
-    fn steer(&mut self, ui: &Ui, background: &Response, mut view: TSTransform, is_used: bool) {
+    fn pan_and_zoom(&mut self, ui: &Ui, background: &Response, mut view: TSTransform, is_used: bool) {
         view.translation += background.drag_delta();
         let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| background.contains_pointer());
         let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
@@ -108,7 +108,7 @@ impl Canvas {
         }
     }
 
-    fn work_background(background: &Response, scene: &mut Scene, to_screen: TSTransform) {
+    fn interact_with_background(background: &Response, scene: &mut Scene, to_screen: TSTransform) {
         let Some(pointer) = background.interact_pointer_pos() else { return };
         if background.double_clicked() {
             let at = to_screen.inverse() * pointer;
@@ -125,7 +125,7 @@ impl Canvas {
     }
 
     /// Returns whether the node was clicked or dragged.
-    fn work_node(
+    fn interact_with_node(
         &mut self,
         ui: &Ui,
         painter: &Painter,
@@ -170,11 +170,11 @@ impl Canvas {
             self.drag = None;
             move_node(&mut scene.graph.rooms[room], scene.positions[room]);
         }
-        self.work_handle(&handle, painter, scene, room, to_screen);
+        self.interact_with_handle(&handle, painter, scene, room, to_screen);
         node.clicked() || node.dragged() || handle.dragged()
     }
 
-    fn work_handle(
+    fn interact_with_handle(
         &mut self,
         handle: &Response,
         painter: &Painter,
