@@ -19,7 +19,7 @@ pub mod kinds {
     /// A project gets this kind only once a level needs it.
     pub const STAIRS: KindId = KindId::from_name("stairs");
     /// Play spawns the player at the start.
-    pub const PLAYER: KindId = KindId::from_name("player");
+    pub const PLAYER: KindId = crate::project::PLAYER_KIND;
 }
 
 /// The names of those kinds. A reader sets `EntityKind::is_builtin` for a kind that has one of them.

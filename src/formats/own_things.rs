@@ -8,6 +8,7 @@ use crate::error::{Result, ensure, error};
 use crate::paint::wang::{colour_names, rules_for_colours};
 use crate::project::{Content, Edit, EntityKind, GroundTerrains, Level, Part, Project, Recipe};
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit};
+use crate::tileset::Surface;
 
 /// A kind whose name has one of these words is taken for that part.
 const PART_WORDS: [(Part, &[&str]); 4] = [
@@ -57,6 +58,7 @@ pub fn prepare_terrains(project: &Project, level: &Level, recipe: &Recipe) -> Re
                 id: terrain.id,
                 color: terrain.color,
                 walkable,
+                surface: Surface::Plain,
                 groups: terrain.groups.clone(),
             }
             .into(),

@@ -17,7 +17,7 @@ pub use lattice::{Lattice, Parity, Stagger, StaggerAxis};
 pub use outline::{Outline, Shape, ensure_near, rotated};
 pub use projection::Projection;
 pub use units::{
-    CellSize, Extent, Pixel, PixelBox, PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit,
-    PixelVector, Point, Reach, Vector, pixel_text, pixels_in, size_text,
+    Bounds, CellSize, Extent, Pixel, PixelBox, PixelExtent, PixelOffset, PixelPoint, PixelRect, PixelSize,
+    PixelUnit, PixelVector, Point, Reach, Vector, pixel_text, pixels_in, size_text,
 };
 pub use values::{Chunk, Grid, index_in_chunk};

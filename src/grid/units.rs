@@ -19,6 +19,9 @@ pub type Vector = Vector2D<f64, CellUnit>;
 /// A width and height in cells.
 pub type Extent = Size2D<f64, CellUnit>;
 
+/// A box in cells.
+pub type Bounds = Box2D<f64, CellUnit>;
+
 pub type Pixel = Point2D<i32, PixelUnit>;
 pub type PixelOffset = Vector2D<i32, PixelUnit>;
 pub type PixelSize = Size2D<i32, PixelUnit>;

@@ -111,6 +111,7 @@ impl Project {
             LevelEdit::MoveLayer { id, position, parent } => level.move_layer(*id, *position, *parent)?,
             LevelEdit::ShowLayer { id, visible } => level.layer_mut(*id)?.style.visible = *visible,
             LevelEdit::LockLayer { id, locked } => level.layer_mut(*id)?.locked = *locked,
+            LevelEdit::SetSolid { id, solid } => level.layer_mut(*id)?.solid = *solid,
             LevelEdit::StyleLayer { id, style } => {
                 let layer = level.layer_mut(*id)?;
                 layer.style = Style { visible: layer.style.visible, ..*style };

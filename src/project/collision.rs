@@ -1,66 +1,23 @@
 //! Where one can walk in a level. Play, checks and exports all ask this.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::entity::Entity;
-use super::layer::Layer;
+use super::kind::component;
 use super::level::Level;
 use super::model::Project;
+use super::obstacles::Obstacle;
+use super::tile_collision::{LayerCells, LayerCollision};
 use super::tiled_level::TiledLevel;
-use crate::grid::{Cell, Grid, Lattice, Pixel, PixelOffset, Point, Projection, Rect};
-use crate::rules::{BIOME_TERRAIN, TerrainCode, TiledLayer, Tiler};
+use crate::grid::{Bounds, Cell, Grid, Lattice, Pixel, Point, Projection, Rect};
+use crate::rules::{BIOME_TERRAIN, Terrain, TerrainCode, Tiler};
+use crate::tileset::{Surface, TileInfo};
 
-/// A terrain with this name, or in this group, can be climbed.
+/// A plain terrain with this name, or in this group, can be climbed.
 const LADDER: &str = "ladder";
-
-/// Where the cells of a layer lie among the level's pixels.
-#[derive(Clone, Copy, Debug)]
-struct LayerCells {
-    offset: PixelOffset,
-    projection: Projection,
-}
-
-impl LayerCells {
-    fn of(level: &Level, layer: &Layer) -> Self {
-        Self { offset: level.style_of(layer).offset, projection: level.projection_of(layer) }
-    }
-
-    fn cell_at(self, pixel: Pixel) -> Cell {
-        self.projection.cell_at((pixel - self.offset).to_f64())
-    }
-}
-
-/// The solid tiles of one layer.
-#[derive(Clone, Debug)]
-struct SolidTiles {
-    /// The index of the topmost mark on each cell.
-    cells: Grid<u16>,
-    /// Whether each mark is solid.
-    is_solid: Vec<bool>,
-    /// The cells on which a solid tile lies under another tile of a stack.
-    buried: HashSet<Cell>,
-    layer_cells: LayerCells,
-}
-
-impl SolidTiles {
-    /// Returns `None` if no tile of the layer is solid.
-    fn of(project: &Project, tiled: &TiledLayer, layer_cells: LayerCells) -> Option<Self> {
-        let infos = tiled.marks.iter().map(|mark| project.tile_info(mark.tile(&project.rules)?));
-        let is_solid: Vec<_> = infos.map(|info| info.is_some_and(|info| info.solid)).collect();
-        if !is_solid.contains(&true) {
-            return None;
-        }
-        let extras = tiled.extras.iter().flat_map(|(_, extras)| extras);
-        let buried =
-            extras.filter(|extra| is_solid[usize::from(extra.mark)]).map(|extra| extra.cell).collect();
-        Some(Self { cells: tiled.cells.clone(), is_solid, buried, layer_cells })
-    }
-
-    fn covers(&self, pixel: Pixel) -> bool {
-        let cell = self.layer_cells.cell_at(pixel);
-        self.is_solid[usize::from(self.cells.get(cell))] || self.buried.contains(&cell)
-    }
-}
+/// How many cells of a neighbouring level are looked at. A player enters it before they are past them.
+pub const BORDER_CELLS: i32 = 10;
 
 #[derive(Clone, Debug)]
 struct TerrainGrid {
@@ -76,19 +33,25 @@ pub struct Collision {
     terrains: Vec<TerrainGrid>,
     /// These two are indexed by terrain code.
     is_walkable: [bool; 256],
-    is_ladder: [bool; 256],
+    surfaces: [Surface; 256],
     open_ground: bool,
-    tiles: Vec<SolidTiles>,
+    tiles: Vec<LayerCollision>,
+    /// The objects of solid layers.
+    objects: Arc<[Obstacle]>,
+    /// The cells outside the level, where it borders on another. A solid one has no surface.
+    beyond: Arc<HashMap<Cell, Option<Surface>>>,
     /// How many blocking entities stand on each cell.
     blockers: HashMap<Cell, u32>,
 }
 
 impl Collision {
-    /// Tiles the level first, if any tile is solid.
+    /// Tiles the level first, if any tile may be in the way.
     pub fn of(project: &Project, level: &Level) -> Self {
         let mut tiles = project.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
-        let has_solid_tiles = tiles.any(|tile| tile.solid);
-        let tiler = if has_solid_tiles { Tiler::new(level.rule_input(&project.rules)).ok() } else { None };
+        let matters =
+            |tile: &TileInfo| tile.solid || !tile.shapes.is_empty() || tile.surface() != Surface::Plain;
+        let needs_tiles = tiles.any(matters) || level.layers.iter().any(|layer| layer.solid);
+        let tiler = if needs_tiles { Tiler::new(level.rule_input(&project.rules)).ok() } else { None };
         Self::new(project, level, tiler.as_ref())
     }
 
@@ -103,10 +66,9 @@ impl Collision {
 
     fn new(project: &Project, level: &Level, tiler: Option<&Tiler>) -> Self {
         let mut is_walkable = [false; 256];
-        let mut is_ladder = [false; 256];
+        let mut surfaces = [Surface::Plain; 256];
         for terrain in &project.rules.terrains {
-            let mut names = terrain.groups.iter().chain([&terrain.name]);
-            is_ladder[usize::from(terrain.code)] = names.any(|name| name.eq_ignore_ascii_case(LADDER));
+            surfaces[usize::from(terrain.code)] = surface_of(terrain);
             is_walkable[usize::from(terrain.code)] = terrain.walkable;
         }
         Self {
@@ -114,15 +76,41 @@ impl Collision {
             projection: level.projection(),
             terrains: terrain_grids(level),
             is_walkable,
-            is_ladder,
+            surfaces,
             open_ground: level.open_ground,
-            tiles: tiler.map_or_else(Vec::new, |tiler| solid_tiles(project, level, tiler)),
+            tiles: tiler.map_or_else(Vec::new, |tiler| layer_collisions(project, level, tiler)),
+            objects: solid_objects(project, level),
+            beyond: Arc::default(),
             blockers: count_blockers(project, level),
         }
     }
 
     fn centre_of(&self, cell: Cell) -> Pixel {
         self.projection.centre_of(cell).floor().cast()
+    }
+
+    /// Opens the level's edges towards the levels that touch it.
+    pub fn open_to_neighbours(&mut self, project: &Project, level: &Level) {
+        let mut beyond = HashMap::new();
+        for neighbour in project.neighbours_of(level) {
+            let collision = Self::of(project, neighbour);
+            for cell in level.cells_under(neighbour).intersection(self.area.grown(BORDER_CELLS)).cells() {
+                let there = Cell::under(level.point_in(neighbour, cell.centre()));
+                if !self.area.contains(cell) {
+                    beyond.insert(cell, collision.is_ground(there).then(|| collision.surface(there)));
+                }
+            }
+        }
+        self.beyond = Arc::new(beyond);
+    }
+
+    /// Whether a cell outside the level is one of a neighbour's.
+    pub fn is_in_neighbour(&self, cell: Cell) -> bool {
+        self.beyond.contains_key(&cell)
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -161,17 +149,54 @@ impl Collision {
     /// A quick test for a level with nothing in the way. It may say no for such a level, but never a wrong yes.
     pub fn is_all_open(&self) -> bool {
         self.open_ground
-            && self.tiles.is_empty()
+            && !self.tiles.iter().any(LayerCollision::has_solid_tiles)
             && self.blockers.is_empty()
             && self.terrains.iter().all(|terrain| terrain.codes.is_blank())
     }
 
-    pub fn is_ladder(&self, cell: Cell) -> bool {
-        self.codes_at(cell).any(|code| self.is_ladder[code])
+    /// What an open cell is. A tile's word counts before a terrain's.
+    pub fn surface(&self, cell: Cell) -> Surface {
+        if !self.area.contains(cell) {
+            return self.beyond.get(&cell).copied().flatten().unwrap_or_default();
+        }
+        let of_tiles = self.tiles.iter().rev().map(|tiles| tiles.surface_at(self.centre_of(cell)));
+        let of_terrains = self.codes_at(cell).map(|code| self.surfaces[code]);
+        of_tiles.chain(of_terrains).find(|&surface| surface != Surface::Plain).unwrap_or_default()
     }
 
     pub fn is_solid(&self, cell: Cell) -> bool {
-        !self.is_ground(cell) || self.blockers.get(&cell).is_some_and(|&count| count > 0)
+        if self.is_ground(cell) {
+            self.blockers.get(&cell).is_some_and(|&count| count > 0)
+        } else {
+            self.beyond.get(&cell).is_none_or(Option::is_none)
+        }
+    }
+
+    /// A quick test, which may say yes for a level that has none.
+    pub fn may_have_obstacles(&self) -> bool {
+        !self.objects.is_empty() || self.tiles.iter().any(LayerCollision::has_shapes)
+    }
+
+    /// A quick test, which may say yes for a level that has none.
+    pub fn may_have_deadly_cells(&self) -> bool {
+        self.surfaces.contains(&Surface::Deadly) || self.tiles.iter().any(LayerCollision::has_deadly_tiles)
+    }
+
+    /// The obstacles on a part of the ground, and perhaps some beside it.
+    pub fn obstacles_in(&self, ground: Bounds) -> Vec<Obstacle> {
+        let is_near = |object: &&Obstacle| object.bounds().inflate(1.0, 1.0).intersects(&ground);
+        let mut obstacles: Vec<_> = self.objects.iter().filter(is_near).cloned().collect();
+        for tiles in &self.tiles {
+            tiles.add_obstacles_in(ground, self.projection, &mut obstacles);
+        }
+        obstacles
+    }
+
+    /// Puts a blocking entity on its cells, as when a gate shuts.
+    pub fn block(&mut self, entity: &Entity) {
+        for cell in entity.cells().intersection(self.area).cells() {
+            *self.blockers.entry(cell).or_default() += 1;
+        }
     }
 
     /// Takes a blocking entity off its cells, as when a door opens.
@@ -197,11 +222,36 @@ fn terrain_grids(level: &Level) -> Vec<TerrainGrid> {
     grids
 }
 
-fn solid_tiles(project: &Project, level: &Level, tiler: &Tiler) -> Vec<SolidTiles> {
+fn surface_of(terrain: &Terrain) -> Surface {
+    let mut names = terrain.groups.iter().chain([&terrain.name]);
+    if terrain.surface == Surface::Plain && names.any(|name| name.eq_ignore_ascii_case(LADDER)) {
+        Surface::Ladder
+    } else {
+        terrain.surface
+    }
+}
+
+fn layer_collisions(project: &Project, level: &Level, tiler: &Tiler) -> Vec<LayerCollision> {
     let layers = level.layers.iter().filter(|layer| layer.holds_tiles());
-    layers
-        .filter_map(|layer| SolidTiles::of(project, tiler.layer(&layer.name)?, LayerCells::of(level, layer)))
-        .collect()
+    layers.filter_map(|layer| LayerCollision::of(project, level, layer, tiler.layer(&layer.name)?)).collect()
+}
+
+/// An entity that does more in Play than show, such as the start or a key, is no part of the ground.
+fn solid_objects(project: &Project, level: &Level) -> Arc<[Obstacle]> {
+    let mut obstacles = Vec::new();
+    for layer in level.layers.iter().filter(|layer| layer.solid) {
+        for entity in layer.entities().iter() {
+            let Some(kind) = project.kind(entity.kind) else { continue };
+            if kind.components.iter().all(|name| name == component::SPRITE) {
+                obstacles.push(Obstacle::of_entity(
+                    entity,
+                    entity.sprite.own().is_some(),
+                    level.projection(),
+                ));
+            }
+        }
+    }
+    obstacles.into()
 }
 
 fn count_blockers(project: &Project, level: &Level) -> HashMap<Cell, u32> {

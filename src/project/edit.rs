@@ -149,6 +149,10 @@ pub enum LevelEdit {
         id: LayerId,
         style: Style,
     },
+    SetSolid {
+        id: LayerId,
+        solid: bool,
+    },
     SetOverlap {
         id: LayerId,
         overlap: Overlap,
@@ -260,7 +264,7 @@ impl LevelEdit {
             Self::ShowLayer { visible: false, .. } => "hide layer",
             Self::LockLayer { locked: true, .. } => "lock layer",
             Self::LockLayer { locked: false, .. } => "unlock layer",
-            Self::StyleLayer { .. } | Self::SetOverlap { .. } => "change layer",
+            Self::StyleLayer { .. } | Self::SetOverlap { .. } | Self::SetSolid { .. } => "change layer",
             Self::Rename(_) => "rename level",
             Self::Place(_) => "move level",
             Self::SetFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",

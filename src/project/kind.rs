@@ -16,6 +16,10 @@ pub mod component {
     pub const EXIT: &str = "Exit";
     pub const KEY: &str = "Key";
     pub const DOOR: &str = "Door";
+    pub const WALKER: &str = "Walker";
+    pub const LADDER: &str = "Ladder";
+    pub const PLATFORM: &str = "Platform";
+    pub const SCRIPT: &str = "Script";
 }
 
 /// Sprites chosen by the text of a field, as a key's colour is by its lock.

@@ -21,6 +21,8 @@ pub struct Layer {
     /// The group that the layer is in.
     pub parent: Option<LayerId>,
     pub locked: bool,
+    /// Every tile or object on it is in the way.
+    pub solid: bool,
     /// The layer's own style. `Level::style_of` takes its groups into account.
     pub style: Style,
     /// The offset that an imported file stated, if it has a fraction. It counts only while `style.offset` is
@@ -161,6 +163,7 @@ impl Layer {
             name: name.into(),
             parent: None,
             locked: false,
+            solid: false,
             style: Style::PLAIN,
             exact_offset: None,
             foreign: Foreign::default(),

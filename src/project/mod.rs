@@ -27,6 +27,8 @@ mod layer_order;
 mod level;
 mod memory;
 mod model;
+mod neighbours;
+mod obstacles;
 mod painting;
 mod plan;
 mod pose;
@@ -46,11 +48,12 @@ mod template_cutting;
 #[cfg(test)]
 pub mod tests;
 mod tile_cache;
+mod tile_collision;
 mod tiled_level;
 mod usage;
 mod world;
 
-pub use collision::Collision;
+pub use collision::{BORDER_CELLS, Collision};
 pub use content::{
     Content, GroundTerrains, MAX_SPAWN_COUNT, MAX_SPAWN_WEIGHT, Part, RoomTerrain, Spawn, SpawnPlace,
     SpawnTable,
@@ -71,7 +74,8 @@ pub use layer::{
 };
 pub use layer_moves::{Direction, LayerPlace};
 pub use level::{Level, MAX_WORLD_REACH};
-pub use model::{HALLWAY, Project, ROOM, Sounds, ground_terrains};
+pub use model::{HALLWAY, PLAYER_KIND, Project, ROOM, Sounds, ground_terrains};
+pub use obstacles::Obstacle;
 pub use plan::{Link, Plan, degrees};
 pub use pose::{Pose, centre_of, flipped_together};
 pub use recipe::{Floor, Recipe};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::entity::Entity;
 use super::export::Export;
-use super::kind::EntityKind;
+use super::kind::{EntityKind, component};
 use super::level::Level;
 use super::stamp::Stamp;
 use super::template::Template;
@@ -17,11 +17,13 @@ use crate::grid::ensure_level_size;
 use crate::id::{KindId, LevelId, SlotId, TerrainId, TilesetId};
 use crate::names::ensure_distinct;
 use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode};
-use crate::tileset::{Tile, TileInfo, Tileset};
+use crate::tileset::{Surface, Tile, TileInfo, Tileset};
 
 /// Every project has these two terrains, whatever it calls them: generators and text terrain use them.
 pub const ROOM: TerrainCode = 1;
 pub const HALLWAY: TerrainCode = 2;
+
+pub const PLAYER_KIND: KindId = KindId::from_name("player");
 
 /// The designer's own sound files, by the name of the built-in sound that each replaces.
 pub type Sounds = BTreeMap<String, PathBuf>;
@@ -53,6 +55,7 @@ pub fn ground_terrains() -> Vec<Terrain> {
         name: name.into(),
         color,
         walkable: true,
+        surface: Surface::Plain,
         groups: Vec::new(),
         layer: MAIN_TERRAIN.into(),
     };
@@ -84,6 +87,12 @@ impl Project {
 
     pub fn kind(&self, id: KindId) -> Option<&EntityKind> {
         self.kinds.iter().find(|kind| kind.id == id)
+    }
+
+    /// The kind that the player is made from: a start that walks, or else the kind `player`.
+    pub fn player_kind(&self) -> Option<&EntityKind> {
+        let walks_itself = |kind: &&EntityKind| kind.has(component::START) && kind.has(component::WALKER);
+        self.kinds.iter().find(walks_itself).or_else(|| self.kind(PLAYER_KIND))
     }
 
     pub fn kind_named(&self, name: &str) -> Option<&EntityKind> {

@@ -9,6 +9,7 @@ use crate::grid::PixelSize;
 use crate::id::{LevelId, TerrainId};
 use crate::names::unused;
 use crate::rules::{MAIN_TERRAIN, RuleEdit, SheetPlan, Terrain, TerrainCode, Value};
+use crate::tileset::Surface;
 
 /// A terrain that is to be made from a sheet. It and its layer take the plan's name.
 pub struct SheetTerrain<'a> {
@@ -40,7 +41,14 @@ impl SheetTerrain<'_> {
         let id = if let Some(id) = id_of(ROOM).filter(|_| is_first_ground) {
             edits.push(RuleEdit::RenameTerrain { id, name: name.clone() }.into());
             edits.push(
-                RuleEdit::SetTerrain { id, color: self.colour, walkable: true, groups: Vec::new() }.into(),
+                RuleEdit::SetTerrain {
+                    id,
+                    color: self.colour,
+                    walkable: true,
+                    surface: Surface::Plain,
+                    groups: Vec::new(),
+                }
+                .into(),
             );
             on.extend(id_of(HALLWAY).map(Value::Terrain));
             id
@@ -66,6 +74,7 @@ impl SheetTerrain<'_> {
             name,
             color: self.colour,
             walkable: self.is_walkable,
+            surface: Surface::Plain,
             groups: Vec::new(),
             layer: MAIN_TERRAIN.into(),
         })

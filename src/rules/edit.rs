@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Binding, Group, Outside, Rule, RuleList, RuleSet, Slot, Source, Terrain, Value};
 use crate::error::{Result, ensure, error};
 use crate::id::{SlotId, TerrainId};
-use crate::tileset::Tile;
+use crate::tileset::{Surface, Tile};
 
 /// Where a rule is: the index of its list, and its own index in that list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,7 @@ pub enum RuleEdit {
         id: TerrainId,
         color: [u8; 3],
         walkable: bool,
+        surface: Surface,
         groups: Vec<String>,
     },
     /// It is refused while rules use the terrain.
@@ -99,10 +100,11 @@ impl RuleEdit {
         match self {
             Self::AddTerrain(terrain) => rules.terrains.push(terrain.clone()),
             Self::RenameTerrain { id, name } => rules.terrain_mut(*id)?.name.clone_from(name),
-            Self::SetTerrain { id, color, walkable, groups } => {
+            Self::SetTerrain { id, color, walkable, surface, groups } => {
                 let terrain = rules.terrain_mut(*id)?;
                 terrain.color = *color;
                 terrain.walkable = *walkable;
+                terrain.surface = *surface;
                 terrain.groups.clone_from(groups);
             }
             Self::RemoveTerrain(id) => rules.remove_terrain(*id)?,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Gates, LdtkVersion, Slots};
 use crate::grid::{Cell, Lattice, PixelOffset};
 use crate::id::{RuleId, SlotId, TerrainId};
-use crate::tileset::{Flips, Tile};
+use crate::tileset::{Flips, Surface, Tile};
 
 /// The terrain layer that generators fill and that lists read unless they say otherwise.
 pub const MAIN_TERRAIN: &str = "terrain";
@@ -26,6 +26,8 @@ pub struct Terrain {
     pub name: String,
     pub color: [u8; 3],
     pub walkable: bool,
+    /// It counts only for a terrain that is walkable.
+    pub surface: Surface,
     pub groups: Vec<String>,
     /// The terrain layer that it is painted on.
     pub layer: String,

@@ -1,8 +1,9 @@
 //! The name, fields, animation and collision shapes that a designer gives to one tile.
 
+use super::surface::{SURFACE_FIELD, Surface};
 use super::tile::Tile;
 use crate::error::{Result, ensure};
-use crate::field::{self, Fields};
+use crate::field::{self, Field, Fields};
 use crate::foreign::Foreign;
 use crate::grid::{Cell, Outline, PixelUnit};
 
@@ -21,12 +22,30 @@ pub struct TileInfo {
     pub solid: bool,
     /// These frames show in place of the tile, in a loop.
     pub animation: Vec<AnimationFrame>,
-    /// Collision shapes, for the game's own physics.
+    /// Collision shapes, for Play and for the game's own physics.
     pub shapes: Vec<Outline<PixelUnit>>,
     pub foreign: Foreign,
 }
 
 impl TileInfo {
+    /// It is a field, so that it reaches every engine. Any other text there is the game's own business.
+    pub fn surface(&self) -> Surface {
+        match self.fields.get(SURFACE_FIELD) {
+            Some(Field::Text(word) | Field::Enum { value: word, .. }) => {
+                Surface::from_word(word).unwrap_or_default()
+            }
+            _ => Surface::Plain,
+        }
+    }
+
+    pub fn set_surface(&mut self, surface: Surface) {
+        if surface != Surface::Plain {
+            self.fields.insert(SURFACE_FIELD.into(), Field::Text(surface.word().into()));
+        } else if self.surface() != Surface::Plain {
+            self.fields.remove(SURFACE_FIELD);
+        }
+    }
+
     /// The frame that shows at a time, and for how many more milliseconds.
     pub fn frame_at(&self, milliseconds: u64) -> Option<(Cell, u64)> {
         let loop_length = self.animation.iter().map(|frame| u64::from(frame.milliseconds)).sum();

@@ -30,6 +30,9 @@ pub struct LayerFile {
     hidden: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     locked: bool,
+    /// Every tile or object on it is in the way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    solid: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     is_group: bool,
     /// It is an image layer, although it has no `picture`.
@@ -100,6 +103,7 @@ impl LayerFile {
             settings: LayerSpecFile::of(&spec),
             hidden: !visible,
             locked: layer.locked,
+            solid: layer.solid,
             is_group: false,
             is_image: false,
             parent: layer.parent.map(|id| id.to_string()),
@@ -158,6 +162,7 @@ impl LayerFile {
             name: spec.name,
             parent: self.parent.as_deref().map(LayerId::named),
             locked: self.locked,
+            solid: self.solid,
             style: Style {
                 visible: !self.hidden,
                 opacity: spec.opacity,

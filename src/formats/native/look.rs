@@ -23,7 +23,7 @@ use crate::rules::Look;
 use crate::tileset::ensure_tile_size;
 
 const FORMAT: &str = "warren-rules";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// A Warren rule set, with the tilesets and layers that it needs.
 #[derive(Serialize, Deserialize, JsonSchema)]

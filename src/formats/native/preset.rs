@@ -28,7 +28,7 @@ use crate::rules::{Look, RuleSet};
 use crate::tileset::Tileset;
 
 const FORMAT: &str = "warren-generator";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const FIRST_SEED: u64 = 1;
 
 /// A preset moves between projects, so its terrains and entity kinds are matched to a project's by name.

@@ -33,7 +33,7 @@ use crate::id::LevelId;
 use crate::project::{Export, Level, Project, Sounds, Stamp};
 
 const FORMAT: &str = "warren-project";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 /// A Warren project. It holds intent; the tiles that rules place are worked out on opening.
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -10,11 +10,13 @@ use super::rule_list::ListFile;
 use super::rule_names::{terrain_id, terrain_name};
 use super::stable_id::{StableId, StableIds};
 use super::tile::{TileReader, tile_text};
+use super::word::Word;
 use crate::error::{Context, Result, error};
 use crate::formats::shared::{colour_text, parse_colour};
 use crate::id::{SlotId, TerrainId};
 use crate::names::ensure_distinct;
 use crate::rules::{Binding, Group, MAIN_TERRAIN, RuleSet, Slot, Slots, Terrain, TerrainCode};
+use crate::tileset::Surface;
 
 pub type SlotsFile = BTreeMap<String, Option<String>>;
 
@@ -45,6 +47,9 @@ pub struct TerrainFile {
     color: String,
     #[serde(default)]
     walkable: bool,
+    /// What a walkable terrain is in Play.
+    #[serde(default, skip_serializing_if = "is_default")]
+    surface: Word<Surface>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -141,6 +146,7 @@ impl TerrainFile {
             stable_id: StableId::of(terrain.id.0, &terrain.name),
             color: colour_text(&terrain.color),
             walkable: terrain.walkable,
+            surface: Word(terrain.surface),
             groups: terrain.groups.clone(),
             layer: unless(terrain.layer.as_str(), &MAIN_TERRAIN).map(String::from),
         }
@@ -153,7 +159,16 @@ impl TerrainFile {
         let [color @ .., _alpha] =
             parse_colour(&self.color).within(|| format!("terrain \"{}\"", self.name))?;
         let layer = self.layer.unwrap_or_else(|| MAIN_TERRAIN.into());
-        Ok(Terrain { id, code, name: self.name, color, walkable: self.walkable, groups: self.groups, layer })
+        Ok(Terrain {
+            id,
+            code,
+            name: self.name,
+            color,
+            walkable: self.walkable,
+            surface: self.surface.0,
+            groups: self.groups,
+            layer,
+        })
     }
 }
 

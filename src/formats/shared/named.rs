@@ -1,8 +1,8 @@
-//! The words that files have for the drawing settings. Warren's own files spell them as Tiled does.
+//! The words that files have for settings. Warren's own files spell the drawing settings as Tiled does.
 
 use crate::grid::{Parity, StaggerAxis};
 use crate::project::{BlendMode, RenderOrder};
-use crate::tileset::{Alignment, FillMode, RenderSize};
+use crate::tileset::{Alignment, FillMode, RenderSize, Surface};
 
 /// A setting that a file states as one word.
 pub trait Named: Copy + PartialEq + 'static {
@@ -20,6 +20,10 @@ pub trait Named: Copy + PartialEq + 'static {
 
 impl Named for StaggerAxis {
     const NAMES: &[(Self, &str)] = &[(Self::Y, "y"), (Self::X, "x")];
+}
+
+impl Named for Surface {
+    const NAMES: &[(Self, &str)] = Self::WORDS;
 }
 
 impl Named for Parity {

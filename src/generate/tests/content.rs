@@ -15,6 +15,7 @@ use crate::project::{
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit, Terrain};
 use crate::script::Run;
 use crate::testing::TestProject;
+use crate::tileset::Surface;
 
 /// A level of a project that has the terrains and kinds of another game too.
 fn other_game() -> TestProject {
@@ -32,6 +33,7 @@ fn other_game() -> TestProject {
             name: name.into(),
             color: [0; 3],
             walkable,
+            surface: Surface::Plain,
             groups: Vec::new(),
             layer: layer.into(),
         };

@@ -12,7 +12,7 @@ use crate::rules::{
     LayerSpec, MAX_WEIGHT, Output, Outside, Role, Rule, RuleEdit, RuleList, RuleSet, Source, Terrain, Test,
     Value, Variant,
 };
-use crate::tileset::{Flips, Tile, Tileset, WANG_SIDES, WangId, WangSet, WangTile, flipped_wang_id};
+use crate::tileset::{Flips, Surface, Tile, Tileset, WANG_SIDES, WangId, WangSet, WangTile, flipped_wang_id};
 
 const TOP_LEFT: usize = 7;
 /// Each corner of a [`WangId`], with the painted cell that stands for it.
@@ -119,6 +119,7 @@ impl<'a> Builder<'a> {
                 name,
                 color: colour.colour,
                 walkable: true,
+                surface: Surface::Plain,
                 groups: Vec::new(),
                 layer: self.layer.into(),
             }))?;

@@ -80,7 +80,7 @@ fn sound_footsteps(world: &World, resources: &mut Resources) {
 
 /// A ladder is a terrain or an entity.
 fn is_ladder(world: &World, resources: &Resources, at: Point) -> bool {
-    if resources.collision.is_ladder(Cell::under(at)) {
+    if resources.collision.surface(Cell::under(at)) == crate::tileset::Surface::Ladder {
         return true;
     }
     let mut ladders = world.query::<(&Blueprint, &Position)>().with::<&Ladder>();

@@ -11,6 +11,7 @@ use crate::project::{Edit, Entity, EntityKind, Generated, LevelEdit, Owner, Stam
 use crate::rules::{MAIN_TERRAIN, Output, Rule, RuleEdit, RuleList, Source, Terrain};
 use crate::scene;
 use crate::testing::{EXAMPLE, TestProject, classic, look, paint};
+use crate::tileset::Surface;
 
 const MUD: TerrainId = TerrainId(1);
 const MUD_CODE: u8 = 9;
@@ -23,6 +24,7 @@ fn mud(name: &str) -> Terrain {
         name: name.into(),
         color: [1, 2, 3],
         walkable: true,
+        surface: Surface::Plain,
         groups: Vec::new(),
         layer: MAIN_TERRAIN.into(),
     }

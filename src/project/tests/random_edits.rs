@@ -26,7 +26,9 @@ use crate::rules::{
     RulePlace, Source, Terrain, Test, Value,
 };
 use crate::testing::look;
-use crate::tileset::{AnimationFrame, Flips, ImageSource, Images, Paint, Picture, Tile, TileInfo, Tileset};
+use crate::tileset::{
+    AnimationFrame, Flips, ImageSource, Images, Paint, Picture, Surface, Tile, TileInfo, Tileset,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -196,6 +198,7 @@ impl Examples<'_> {
                 };
                 LevelEdit::StyleLayer { id, style }
             }
+            Kind::SetSolid => LevelEdit::SetSolid { id, solid: true },
             Kind::SetOverlap => LevelEdit::SetOverlap { id, overlap: Overlap::Stack },
             Kind::Rename => LevelEdit::Rename(format!("a/{x}")),
             Kind::Place => LevelEdit::Place(Pixel::new(-x, -y)),
@@ -224,6 +227,7 @@ impl Examples<'_> {
                 name: format!("mud {y}"),
                 color: [1, 2, 3],
                 walkable: true,
+                surface: Surface::Plain,
                 groups: Vec::new(),
                 layer: MAIN_TERRAIN.into(),
             }),
@@ -232,6 +236,7 @@ impl Examples<'_> {
                 id: terrain,
                 color: [y as u8; 3],
                 walkable: y % 3 > 0,
+                surface: if x % 2 == 0 { Surface::Plain } else { Surface::OneWay },
                 groups: vec!["wet".into()],
             },
             Kind::RemoveTerrain => RuleEdit::RemoveTerrain(rules.terrains.last().unwrap().id),

@@ -8,7 +8,7 @@ use crate::id::{LevelId, RuleId, SlotId, TerrainId, TilesetId};
 use crate::project::{Edit, Level, LevelEdit, ROOM, TiledLevel};
 use crate::rules::*;
 use crate::testing::{EXAMPLE, TestProject, classic, look, paint, project};
-use crate::tileset::{Paint, Tile};
+use crate::tileset::{Paint, Surface, Tile};
 
 /// Square text terrain of one symbol.
 fn filled(side: usize, symbol: &str) -> String {
@@ -239,6 +239,7 @@ fn a_group_is_switched_by_the_level_and_by_biomes() {
         name: "swamp".into(),
         color: [0; 3],
         walkable: false,
+        surface: Surface::Plain,
         groups: Vec::new(),
         layer: BIOME_TERRAIN.into(),
     });

@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 use crate::grid::{Cell, Grid, Lattice, PixelOffset, PixelSize, Rect, Size};
 use crate::id::{RuleId, SlotId, TerrainId, TilesetId};
 use crate::rules::*;
-use crate::tileset::{Paint, Tile};
+use crate::tileset::{Paint, Surface, Tile};
 
 const TERRAINS: [&str; 4] = ["room", "hallway", "water", "lava"];
 const SLOTS: [&str; 4] = ["a", "b", "c", "d"];
@@ -36,6 +36,7 @@ fn terrain(name: &str, code: TerrainCode) -> Terrain {
         name: name.into(),
         color: [0; 3],
         walkable: code < 3,
+        surface: Surface::Plain,
         groups: vec![group.into()],
         layer: MAIN_TERRAIN.into(),
     }

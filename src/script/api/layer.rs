@@ -23,6 +23,13 @@ pub fn register(registry: &mut Registry) {
         session.edit_level(handle.level, LevelEdit::LockLayer { id: session.layer(handle)?.id, locked })
     });
     layer.property(
+        "solid",
+        |session, handle| Ok(session.layer(handle)?.solid),
+        |session, handle, solid| {
+            session.edit_level(handle.level, LevelEdit::SetSolid { id: session.layer(handle)?.id, solid })
+        },
+    );
+    layer.property(
         "stacks",
         |session, handle| {
             Ok(session.layer(handle)?.tiles().is_some_and(|tiles| tiles.overlap == Overlap::Stack))

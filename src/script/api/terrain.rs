@@ -7,6 +7,7 @@ use crate::script::handles::ProjectHandle;
 use crate::script::registry::Registry;
 use crate::script::session::{Session, find_named};
 use crate::script::values::Colour;
+use crate::tileset::Surface;
 
 const GREY: [u8; 3] = [128; 3];
 
@@ -31,6 +32,15 @@ pub fn register(registry: &mut Registry) {
         "walkable",
         |session, id| Ok(terrain_of(session, id)?.walkable),
         |session, id, walkable| change(session, id, |terrain| terrain.walkable = walkable),
+    );
+    terrain.property(
+        "surface",
+        |session, id| Ok(terrain_of(session, id)?.surface.word().to_owned()),
+        |session, id, word: String| {
+            let surface =
+                find_named("surface", &word, Surface::WORDS.iter().map(|&(surface, word)| (word, surface)))?;
+            change(session, id, |terrain| terrain.surface = surface)
+        },
     );
     terrain.property(
         "groups",
@@ -77,7 +87,19 @@ fn add_terrain_for_layer(
     layer: String,
 ) -> Result<TerrainId> {
     let id = TerrainId::from_name(&name);
-    add_like(session, Terrain { id, code: 0, name, color: GREY, walkable: false, groups: Vec::new(), layer })
+    add_like(
+        session,
+        Terrain {
+            id,
+            code: 0,
+            name,
+            color: GREY,
+            walkable: false,
+            surface: Surface::Plain,
+            groups: Vec::new(),
+            layer,
+        },
+    )
 }
 
 /// Adds a terrain with the settings of `model`, and with an id and a code that are free.
@@ -94,8 +116,8 @@ pub fn add_like(session: &mut Session, model: Terrain) -> Result<TerrainId> {
 fn change(session: &mut Session, id: TerrainId, change: impl FnOnce(&mut Terrain)) -> Result<()> {
     let mut terrain = terrain_of(session, id)?.clone();
     change(&mut terrain);
-    let Terrain { color, walkable, groups, .. } = terrain;
-    session.apply(RuleEdit::SetTerrain { id, color, walkable, groups })
+    let Terrain { color, walkable, surface, groups, .. } = terrain;
+    session.apply(RuleEdit::SetTerrain { id, color, walkable, surface, groups })
 }
 
 fn remove(session: &mut Session, id: TerrainId) -> Result<()> {

@@ -75,6 +75,7 @@ fn level_example(kind: LevelEditDiscriminants) -> &'static str {
         Kind::MoveLayer => r#"level.layers[-1].move_below(level.layer("floor"))"#,
         Kind::ShowLayer => r#"let layer = level.layer("floor"); layer.visible = false"#,
         Kind::LockLayer => r#"let layer = level.layer("floor"); layer.locked = true"#,
+        Kind::SetSolid => r#"let layer = level.layer("floor"); layer.solid = true"#,
         Kind::StyleLayer => r##"let layer = level.layer("floor"); layer.tint = "#808080""##,
         Kind::SetOverlap => r#"let layer = level.layer("floor"); layer.stacks = true"#,
         Kind::Rename => r#"level.name = "first""#,

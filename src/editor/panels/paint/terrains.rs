@@ -8,6 +8,7 @@ use crate::editor::ui::{theme, widgets};
 use crate::id::TerrainId;
 use crate::names::unused;
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit, Terrain, TerrainCode};
+use crate::tileset::Surface;
 
 /// New terrains take these colours in turn.
 const COLOURS: [[u8; 3]; 6] =
@@ -74,6 +75,7 @@ fn add_terrain(cx: &Context, layer: &str) {
         name: unused(layer, |name| cx.rules().terrain_named(name).is_some()),
         color: colour_for(code),
         walkable: layer == MAIN_TERRAIN,
+        surface: Surface::Plain,
         groups: Vec::new(),
         layer: layer.into(),
     }));
@@ -113,8 +115,8 @@ fn settings(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
         groups_row(ui, &mut changed);
     }
     if changed != *terrain {
-        let Terrain { id, color, walkable, groups, .. } = changed;
-        cx.edit_rules(RuleEdit::SetTerrain { id, color, walkable, groups });
+        let Terrain { id, color, walkable, surface, groups, .. } = changed;
+        cx.edit_rules(RuleEdit::SetTerrain { id, color, walkable, surface, groups });
     }
     if is_removed {
         cx.edit_rules(RuleEdit::RemoveTerrain(terrain.id));

@@ -46,7 +46,7 @@ impl<'a> LevelLowerer<'a> {
         let mut entities = EntityLowerer::new(project, level, opening, host, fields, kinds);
         for (index, layer) in level.layers.iter().enumerate() {
             let view = views.get(index).filter(|_| is_baked(layer));
-            let mut lowered = Layer { name: self.name_in_file(layer), ..layer.clone() };
+            let mut lowered = Layer { name: self.name_in_file(layer), solid: false, ..layer.clone() };
             match (&layer.content, view) {
                 (LayerContent::Tiles(_), Some(view)) => {
                     self.add_baked(&lowered, view, &mut plain, &mut entities, art);

@@ -11,6 +11,7 @@ use crate::id::TerrainId;
 use crate::names::unused;
 use crate::project::{HALLWAY, ROOM};
 use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode, Value};
+use crate::tileset::Surface;
 
 const GROUND_CODES: [TerrainCode; 2] = [ROOM, HALLWAY];
 /// The colour of a value that has no readable one.
@@ -127,7 +128,16 @@ fn add_terrain(
     let groups: Vec<_> = value.and_then(|value| def.value_group_name(value.group_uid)).into_iter().collect();
     let [color @ .., _alpha] = value.and_then(|value| parse_colour(&value.color).ok()).unwrap_or(GREY);
     let walkable = name.eq_ignore_ascii_case("ladder") || groups.iter().any(|group| group == WALKABLE);
-    rules.terrains.push(Terrain { id, code, name, color, walkable, groups, layer: layer.into() });
+    rules.terrains.push(Terrain {
+        id,
+        code,
+        name,
+        color,
+        walkable,
+        surface: Surface::Plain,
+        groups,
+        layer: layer.into(),
+    });
     metadata.set_value(id, IntGridValue { number, name: identifier });
     Ok(code)
 }

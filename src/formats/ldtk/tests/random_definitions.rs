@@ -10,7 +10,7 @@ use crate::grid::Cell;
 use crate::id::{FieldId, KindId, RuleId, TerrainId};
 use crate::project::{Edit, EntityKind, LevelEdit, Owner, Project};
 use crate::rules::{Rule, RuleEdit, RulePlace, Terrain};
-use crate::tileset::{Tile, Tileset};
+use crate::tileset::{Surface, Tile, Tileset};
 
 pub const OF_DEFINITIONS: [Recipe; 14] = [
     add_terrain,
@@ -49,7 +49,16 @@ fn add_terrain(maker: &mut Maker) -> Option<Sample> {
     let name = maker.name();
     let code = maker.project.rules.unused_terrain_code()?;
     let id = TerrainId::from_name(&name);
-    let new = Terrain { id, code, name, color: [1, 2, 171], walkable: false, groups: Vec::new(), layer };
+    let new = Terrain {
+        id,
+        code,
+        name,
+        color: [1, 2, 171],
+        walkable: false,
+        surface: Surface::Plain,
+        groups: Vec::new(),
+        layer,
+    };
     Some(global(
         RuleEdit::AddTerrain(new),
         "intGridValues+",
@@ -58,11 +67,11 @@ fn add_terrain(maker: &mut Maker) -> Option<Sample> {
 }
 
 fn change_terrain(maker: &mut Maker) -> Option<Sample> {
-    let Terrain { id, color, walkable, groups, .. } = terrain(maker)?.clone();
+    let Terrain { id, color, walkable, surface, groups, .. } = terrain(maker)?.clone();
     if maker.dice.random() {
         return Some(global(RuleEdit::RenameTerrain { id, name: maker.name() }, "identifier", None));
     }
-    let recolour = move |color| RuleEdit::SetTerrain { id, color, walkable, groups: groups.clone() };
+    let recolour = move |color| RuleEdit::SetTerrain { id, color, walkable, surface, groups: groups.clone() };
     Some(global(recolour([9, 8, 171]), "color", back(move |_| recolour(color).into())))
 }
 
