@@ -32,6 +32,7 @@ mod generate;
 mod grid;
 mod hash;
 mod id;
+mod motion;
 mod names;
 mod paint;
 mod play;

@@ -5,9 +5,9 @@ use petgraph::algo::tarjan_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use super::components::Blueprint;
-use super::time::TICKS_PER_SECOND;
 use crate::error::{Result, ensure, error};
 use crate::field::Field;
+use crate::motion::TICKS_PER_SECOND;
 
 const LARGEST_SETTING: f64 = 1e6;
 

@@ -2,10 +2,10 @@
 
 use super::bot::{Bot, Stuck};
 use super::game::Game;
-use super::input::Keys;
 use super::replay::Replay;
 use super::resources::Outcome;
 use crate::error::Result;
+use crate::motion::Keys;
 
 pub enum Driver {
     Person,

@@ -7,7 +7,6 @@ use hecs::{Entity, EntityBuilder, World};
 use super::component_type::{ComponentType, Hook, in_dependency_order};
 use super::components::{Blueprint, Controller, Exit, Health, PlayerState, Position};
 use super::game::Game;
-use super::input::Keys;
 use super::paths::FlowField;
 use super::phase_log::{Phase, PhaseLog};
 use super::physics::way_out;
@@ -19,6 +18,7 @@ use super::systems::{self, EXIT_CLEARANCE, SYSTEMS, despawn};
 use crate::error::{Result, ensure, error};
 use crate::field::Reference;
 use crate::grid::{Cell, Point};
+use crate::motion::Keys;
 use crate::project::{Collision, TiledLevel};
 
 /// The time from a death to the next pawn.

@@ -33,13 +33,12 @@ mod spawning;
 mod systems;
 #[cfg(test)]
 mod tests;
-mod time;
 
 pub use self::bot::{Bot, Stuck};
 pub use self::driver::Driver;
 pub use self::figures::Figure;
 pub use self::game::{Game, HitPoints};
-pub use self::input::{Keys, parse_script, write_script};
+pub use self::input::{parse_script, write_script};
 pub use self::inspect::{EntitySummary, Sketch};
 pub use self::properties::PROPERTIES;
 pub use self::registry::COMPONENTS;
@@ -50,5 +49,5 @@ pub use self::resources::Outcome;
 pub use self::run::{Event, Run, Start, Trace};
 pub use self::sight::sees;
 pub use self::sound::Sound;
-pub use self::time::TICKS_PER_SECOND;
+pub use crate::motion::{Keys, TICKS_PER_SECOND};
 pub use hexagons::radius_of;

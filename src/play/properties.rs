@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 use super::components::{
     Attack, Chase, Collider, Health, Hurts, Patrol, Position, Trap, Treasure, Velocity, Walker,
 };
-use super::time::TICKS_PER_SECOND;
+use crate::motion::TICKS_PER_SECOND;
 
 /// One number of one component, in the units of fields: cells and seconds. Saved runs store its two names.
 pub struct Property {

@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::components::Blueprint;
 use super::crowd::Crowd;
-use super::input::Keys;
 use super::paths::FlowField;
 use super::physics::nearest;
 use super::sound::Sound;
 use crate::field::Reference;
 use crate::grid::{Point, Rect};
 use crate::id::{EntityId, LevelId};
+use crate::motion::Keys;
 use crate::project::{Collision, Level};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::input::Keys;
 use crate::grid::{Cell, Point};
 use crate::id::LevelId;
+use crate::motion::Keys;
 use crate::project::Project;
 
 /// A move of this many cells in one tick is a respawn or an exit, not a step.

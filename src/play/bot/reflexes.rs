@@ -1,9 +1,9 @@
 //! What the bot does from one tick to the next, whatever its plan: it walks, fights, and waits for traps.
 
 use crate::grid::{Cell, Point, Vector};
+use crate::motion::Keys;
 use crate::play::components::{Attack, Blueprint, Health, Hurts, Position, Trap};
 use crate::play::game::Game;
-use crate::play::input::Keys;
 use crate::play::systems::{SWING_REACH, swing_hits};
 
 /// The bot presses no key to move less than this many cells.

@@ -27,7 +27,7 @@ use crate::rules::{
 };
 use crate::testing::look;
 use crate::tileset::{
-    AnimationFrame, Flips, ImageSource, Images, Paint, Picture, Surface, Tile, TileInfo, Tileset,
+    self, AnimationFrame, Flips, ImageSource, Images, Paint, Picture, Tile, TileInfo, Tileset,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,7 +227,7 @@ impl Examples<'_> {
                 name: format!("mud {y}"),
                 color: [1, 2, 3],
                 walkable: true,
-                surface: Surface::Plain,
+                surface: tileset::Surface::Plain,
                 groups: Vec::new(),
                 layer: MAIN_TERRAIN.into(),
             }),
@@ -236,7 +236,7 @@ impl Examples<'_> {
                 id: terrain,
                 color: [y as u8; 3],
                 walkable: y % 3 > 0,
-                surface: if x % 2 == 0 { Surface::Plain } else { Surface::OneWay },
+                surface: if x % 2 == 0 { tileset::Surface::Plain } else { tileset::Surface::OneWay },
                 groups: vec!["wet".into()],
             },
             Kind::RemoveTerrain => RuleEdit::RemoveTerrain(rules.terrains.last().unwrap().id),

@@ -87,7 +87,7 @@ fn with_picture_in_collection(mut file: Value) -> Value {
 fn every_fixture_of_every_version_opens_whole() {
     for (path, mut old) in all_fixtures() {
         let mut new: Value = serde_json::from_str(&rewritten(&path, &old["format"])).unwrap();
-        assert_eq!(new["version"], if old["format"] == "warren-rules" { 3 } else { 4 });
+        assert_eq!(new["version"], if old["format"] == "warren-rules" { 4 } else { 5 });
         let version = old.as_object_mut().unwrap().shift_remove("version").unwrap();
         if version == 1 {
             forget_builtin_kinds(&mut old);
