@@ -20,7 +20,9 @@ pub const IMAGES: &[(&str, &[u8])] = embed!(
     "crypt",
     "crypt_tall",
     "isles",
-    "isles_tall"
+    "isles_tall",
+    "cliffs",
+    "gadgets"
 );
 /// These images keep their size whatever the cells' is.
 pub const ART_FOR_OTHER_GRIDS: [&str; 4] = ["crypt", "crypt_tall", "isles", "isles_tall"];
@@ -44,7 +46,7 @@ pub const SOUNDS: &[(&str, &[u8])] = embed!(
 );
 /// The first is the default.
 pub const RULE_SETS: &[(&str, &str)] =
-    embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave", "crypt", "isles");
+    embed!(include_str, "presets/rules", ".json", "keep", "classic", "cave", "crypt", "isles", "cliffs");
 /// The first is the default.
 pub const GENERATORS: &[(&str, &str)] = embed!(
     include_str,

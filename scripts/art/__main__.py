@@ -4,7 +4,20 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import automap, cave, classic, crypt, files, icon, isles, keep, sheets, sprites
+from . import (
+    automap,
+    cave,
+    classic,
+    cliffs,
+    crypt,
+    files,
+    gadgets,
+    icon,
+    isles,
+    keep,
+    sheets,
+    sprites,
+)
 from .canvas import Canvas
 from .sounds import sounds
 
@@ -15,6 +28,7 @@ LOOKS = {
     "cave": cave.tiles,
     "crypt": crypt.tiles,
     "isles": isles.tiles,
+    "cliffs": cliffs.tiles,
 }
 
 
@@ -22,7 +36,13 @@ def images() -> dict[str, Canvas]:
     looks: dict[str, Canvas] = {}
     for name, tiles in LOOKS.items():
         looks.update(sheets.lay_out(ROOT / "presets" / "rules" / f"{name}.json", tiles()))
-    return {**looks, "sprites": sprites.sheet(), "automap": automap.sheet(), "icon": icon.icon()}
+    return {
+        **looks,
+        "sprites": sprites.sheet(),
+        "gadgets": gadgets.sheet(),
+        "automap": automap.sheet(),
+        "icon": icon.icon(),
+    }
 
 
 def main() -> int:

@@ -10,6 +10,8 @@ RAMPS = {
     "uUtvVW": "16294a 1c4468 226083 3388b5 62c9d6 c0f5ee",
     "pPqk": "45236b 8044b4 be82ec f58ab8",
     "Hh": "c98563 f4c195",
+    "FGIJK": "7db4d2 88bfdc 96cbe6 c3e2f1 ebf6f9",
+    "LOQS": "467c6c 569277 6ba983 8ac192",
 }
 
 RGB = {
