@@ -36,7 +36,7 @@ install_rust() {
     export RUSTUP_TOOLCHAIN="$needed"
 }
 
-# A compiler, ALSA's headers, the libraries that the window loads, Vulkan, and file dialogs.
-install_packages gcc libc6-dev pkg-config libasound2-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 \
+# A compiler, the headers of ALSA and udev, the libraries that the window loads, Vulkan, and file dialogs.
+install_packages gcc libc6-dev pkg-config libasound2-dev libudev-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 \
     libvulkan1 mesa-vulkan-drivers zenity
 install_rust

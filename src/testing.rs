@@ -53,6 +53,13 @@ pub fn classic(terrain: &str) -> TestProject {
     project(terrain, &look("classic"))
 }
 
+/// A project of one side view, from the rows of a text terrain.
+pub fn side_view(rows: &[&str]) -> TestProject {
+    let mut project = classic(&rows.join("\n"));
+    project.step_level(LevelEdit::SetSideView(true));
+    project
+}
+
 pub fn paint(cells: impl IntoIterator<Item = Cell>, terrain: TerrainCode) -> LevelEdit {
     LevelEdit::PaintTerrain { layer: MAIN_TERRAIN.into(), cells: cells.into_iter().collect(), terrain }
 }

@@ -1,6 +1,7 @@
 //! The list of Problems: what would stop a player, and what a reroll has left behind.
 
 use super::reachability::Reachability;
+use super::scripts::way_changing_kinds;
 use crate::field::{self, Fields};
 use crate::grid::{Cell, Grid};
 use crate::project::{Edit, Entity, Level, LevelEdit, Part, Project, component};
@@ -35,12 +36,19 @@ impl Problem {
         Self { severity: Severity::Warning, ..Self::error(kind, message, cell) }
     }
 
+    /// Makes a warning of what a walk has found, where there may be ways that it does not follow.
+    pub fn doubt(&mut self) {
+        self.severity = Severity::Warning;
+        self.message.push_str(", as far as the check can follow");
+        self.remedy = None;
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }
 
-/// The problems of a level, errors first.
+/// The problems of a level that show without playing it. `proof` adds the others.
 pub fn problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {
     let mut found = Vec::new();
     if is_dungeon(project, level) {
@@ -61,7 +69,7 @@ pub fn problems_of(project: &Project, level: &Level) -> Vec<Problem> {
 
 /// Another editor's project is for a game with rules of its own, and so is one with no kind of start or exit. A level
 /// that was generated or given an exit is a dungeon in any project.
-fn is_dungeon(project: &Project, level: &Level) -> bool {
+pub fn is_dungeon(project: &Project, level: &Level) -> bool {
     let has_exit = || level.entities().any(|entity| project.has_component(entity, component::EXIT));
     let has_dungeon_kinds =
         project.kinds.iter().any(|kind| kind.has(component::START) || kind.has(component::EXIT));
@@ -73,16 +81,32 @@ fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachabilit
     checker.check_start_and_exit_exist();
     checker.check_entities_in_walls();
     checker.check_start_is_free();
-    if level.is_side_view() {
-        let message = "it is a side view, so what can be reached is not checked";
-        checker.found.push(Problem::warning("side-view", message, None));
-    } else if reachability.start.is_some_and(|start| reachability.distance(start).is_some()) {
+    let unfollowed = unfollowed_scripts(project, level);
+    let has_free_start = reachability.start.is_some_and(|start| reachability.distance(start).is_some());
+    if has_free_start && !level.is_side_view() {
+        let first_of_walk = checker.found.len();
         checker.check_doors();
         checker.check_exit_is_reached();
         checker.check_ground_is_reached();
+        if unfollowed.is_some() || checker.has_neighbours() {
+            for problem in &mut checker.found[first_of_walk..] {
+                problem.doubt();
+            }
+        }
     }
+    checker.found.extend(unfollowed);
     checker.check_spare_starts();
     checker.found
+}
+
+fn unfollowed_scripts(project: &Project, level: &Level) -> Option<Problem> {
+    let kinds = way_changing_kinds(project, level);
+    let first = kinds.first()?;
+    let names: Vec<_> = kinds.iter().map(|kind| format!("\"{}\"", kind.name)).collect();
+    let message =
+        format!("the scripts of {} may change the way, and the check did not follow them", names.join(", "));
+    let cell = level.entities().find(|entity| entity.kind == first.id).map(Entity::cell);
+    Some(Problem::warning("scripts-not-followed", message, cell))
 }
 
 /// The problems that a level of any game can have.
@@ -105,7 +129,15 @@ impl<'a> Checker<'a> {
         self.level.entities().filter(move |entity| project.has_component(entity, component))
     }
 
+    fn has_neighbours(&self) -> bool {
+        self.project.neighbours_of(self.level).next().is_some()
+    }
+
+    /// A level that touches another can be entered and left by its edges.
     fn check_start_and_exit_exist(&mut self) {
+        if self.has_neighbours() {
+            return;
+        }
         let is_wanted =
             |part| self.level.recipe.as_ref().is_none_or(|recipe| !recipe.content.leaves_out(part));
         if self.reachability.start.is_none() && is_wanted(Part::Start) {

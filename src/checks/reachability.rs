@@ -1,12 +1,13 @@
 //! Walks a level from its start, picking up keys and opening their doors, as a player could.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use crate::dungeon::kinds::STAIRS;
 use crate::field;
 use crate::grid::{Cell, Lattice, Size};
 use crate::id::LevelId;
+use crate::motion::obstructed_cells;
 use crate::project::{Collision, Entity, EntityKind, Level, Project, component};
 
 const UNREACHED: u32 = u32::MAX;
@@ -63,6 +64,9 @@ impl Reachability {
         let entities: Vec<_> = level.entities().collect();
         let mut keys = reachability.place_entities(&entities, &project.kinds);
         reachability.place_exits(level.id, &entities, &project.kinds, |exit| project.leads_back(level, exit));
+        if !level.is_side_view() {
+            reachability.obstruct(obstructed_cells(&collision), &keys);
+        }
         // A player who comes through another level's exit starts at the entrance, and may bring keys along.
         if let Some(entrance) = project.entrance(level) {
             let start = *reachability.start.get_or_insert(entrance.cell());
@@ -150,6 +154,18 @@ impl Reachability {
         }
         if self.exits.is_empty() {
             self.exits = ways_back;
+        }
+    }
+
+    /// The start, keys and exits are left open, since a shape need not fill its cell.
+    fn obstruct(&mut self, cells: HashSet<Cell>, keys: &[FoundKey]) {
+        for cell in cells {
+            let is_goal = self.start == Some(cell)
+                || self.exits.contains(&cell)
+                || keys.iter().any(|key| key.cell == cell);
+            if !is_goal && let Some(index) = self.index(cell) {
+                self.passages[index] = Passage::Blocked;
+            }
         }
     }
 
@@ -348,7 +364,7 @@ impl Reachability {
 }
 
 /// The locks of the keys that other levels have and this one lacks.
-fn locks_of_keys_elsewhere<'a>(project: &'a Project, level: &Level) -> BTreeSet<&'a str> {
+pub fn locks_of_keys_elsewhere<'a>(project: &'a Project, level: &Level) -> BTreeSet<&'a str> {
     let is_key = |entity: &&Entity| project.has_component(entity, component::KEY);
     let own_locks: BTreeSet<_> = level.entities().filter(is_key).map(Entity::lock).collect();
     let all_keys = project.levels.iter().flat_map(|other| other.entities()).filter(is_key);

@@ -7,16 +7,20 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::output::say;
+use super::side_view::PlayOptions;
 use super::timings::Timings;
-use crate::checks::{Problem, problems_of};
+use crate::checks::Problem;
 use crate::error::{Context, Result, error};
 use crate::formats::{self, Opened};
+use crate::proof;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Projects of Warren, Tiled or LDtk, or .txt terrains
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    options: PlayOptions,
     #[arg(long)]
     json: bool,
 }
@@ -33,7 +37,8 @@ struct Finding {
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let reports: Vec<_> = arguments.files.par_iter().map(|file| check_file(file, timings)).collect();
+    let reports: Vec<_> =
+        arguments.files.par_iter().map(|file| check_file(file, &arguments.options, timings)).collect();
     if arguments.json {
         say(json!({"files": reports.iter().map(FileReport::to_json).collect::<Vec<_>>()}));
     } else {
@@ -45,8 +50,8 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
 }
 
 /// A file that cannot be read is a problem too, so that the other files are still checked.
-fn check_file<'a>(file: &'a Path, timings: &Timings) -> FileReport<'a> {
-    let findings = match timings.stage("read", || formats::open_with_report(file, None)) {
+fn check_file<'a>(file: &'a Path, options: &PlayOptions, timings: &Timings) -> FileReport<'a> {
+    let findings = match timings.stage("read", || options.open(file, None)) {
         Ok(opened) => timings.stage("check", || check_project(&opened)),
         Err(failure) => {
             vec![Finding { level: None, problem: Problem::error("unreadable", failure.cause(), None) }]
@@ -61,9 +66,12 @@ fn check_project(opened: &Opened) -> Vec<Finding> {
     for problem in formats::project_problems(opened) {
         findings.push(Finding { level: None, problem });
     }
-    for level in &project.levels {
+    for problem in proof::script_problems(project) {
+        findings.push(Finding { level: None, problem });
+    }
+    for (index, level) in project.levels.iter().enumerate() {
         let name = (project.levels.len() > 1).then(|| level.name.clone());
-        for problem in problems_of(project, level) {
+        for problem in proof::level_problems(project, index) {
             findings.push(Finding { level: name.clone(), problem });
         }
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::level_choice::level_index;
 use super::output::warn_about;
+use super::side_view::PlayOptions;
 use super::timings::Timings;
 use super::writer::LevelWriter;
 use crate::error::{Context, Result, error};
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// Refer to your own images and tileset files where they lie, in place of copying them
     #[arg(long)]
     link_files: bool,
+    #[command(flatten)]
+    options: PlayOptions,
     /// The extension picks the format; {level} stands for each level's name. IN itself is saved in place
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -91,7 +94,7 @@ fn export(arguments: &Arguments, opened: &Opened, timings: &Timings) -> Result<(
 
 fn read(arguments: &Arguments) -> Result<Opened> {
     let look = arguments.rules.as_deref().map(native::load_look).transpose()?;
-    let mut opened = formats::open_with_report(&arguments.input, look.as_ref())?;
+    let mut opened = arguments.options.open(&arguments.input, look.as_ref())?;
     opened.sources.included.extend(arguments.rules.clone());
     Ok(opened)
 }

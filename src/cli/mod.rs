@@ -11,6 +11,7 @@ mod presets;
 mod program;
 mod rules;
 mod script;
+mod side_view;
 mod timings;
 mod writer;
 

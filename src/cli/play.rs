@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::level_choice::level_index;
-use super::output::{say, warn};
+use super::output::{say, warn, warn_about};
+use super::side_view::PlayOptions;
 use super::timings::Timings;
 use crate::audio::Recorder;
 use crate::error::{Context, Result, ensure, error};
 use crate::formats::{self, Bundle, Guard, Opened, Sources, native};
-use crate::play::{Bot, Driver, Game, Keys, Outcome, Replay, Stuck, parse_script};
+use crate::play::{Driver, Game, Keys, Outcome, Replay, Stuck, parse_script};
 use crate::project::TiledLevel;
 
 /// Keys, each with the number of ticks that they are held for.
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(long)]
     bot: bool,
     /// Play a recorded run again
-    #[arg(long, conflicts_with = "level")]
+    #[arg(long, conflicts_with_all = ["level", "side_view", "player"])]
     replay: bool,
     /// Run for this many ticks; past the end of the input no key is held [default for the bot: 60000]
     #[arg(long, value_name = "N")]
@@ -39,6 +40,8 @@ pub struct Arguments {
     /// The level to play [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    #[command(flatten)]
+    options: PlayOptions,
     /// Write what the speakers would have played
     #[arg(long, value_name = "OUT.wav")]
     audio: Option<PathBuf>,
@@ -75,6 +78,9 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     }
     timings.stage("write", || bundle.write(&guard))?;
 
+    for failure in game.script_failures() {
+        warn_about(file, failure);
+    }
     stop_and_report(&mut game, driver.stuck(), arguments);
     match driver.stuck() {
         Some(stuck) => Err(error!("the bot is {stuck}")).in_file(file),
@@ -110,7 +116,7 @@ fn start_replay(arguments: &Arguments, timings: &Timings) -> Result<Session> {
 
 fn start_level(arguments: &Arguments, timings: &Timings) -> Result<Session> {
     let file = &arguments.file;
-    let Opened { project, sources, .. } = timings.stage("read", || formats::open_with_report(file, None))?;
+    let Opened { project, sources, .. } = timings.stage("read", || arguments.options.open(file, None))?;
     let index = match &arguments.level {
         Some(name) => level_index(&project, Some(name)).in_file(file)?,
         None => 0,
@@ -121,7 +127,7 @@ fn start_level(arguments: &Arguments, timings: &Timings) -> Result<Session> {
         let default_ticks = script.iter().map(|&(_, ticks)| ticks).fold(0, u32::saturating_add);
         return Ok(Session { game, driver: Driver::Person, default_ticks, sources });
     }
-    let driver = Driver::Bot(Box::new(Bot::new(&game).in_file(file)?));
+    let driver = Driver::Bot(Box::default());
     Ok(Session { game, driver, default_ticks: BOT_TICKS, sources })
 }
 
@@ -191,6 +197,8 @@ fn stop_and_report(game: &mut Game, stuck: Option<&Stuck>, arguments: &Arguments
         "treasure": carried.treasure,
         "kills": carried.kills,
         "deaths": carried.deaths,
+        "text": game.script_lines().collect::<Vec<_>>(),
+        "script_errors": game.script_failures().iter().map(ToString::to_string).collect::<Vec<_>>(),
         "reason": stuck.map(|stuck| &stuck.reason),
     }));
 }

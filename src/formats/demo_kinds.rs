@@ -44,20 +44,33 @@ pub fn demo_kinds_for(
     Ok(edits)
 }
 
-/// A level as a game needs it: with a kind for the player, and with an object that is named as a start being one.
+/// A level as a game needs it: with a kind and a sprite for the player, and with an object that is named as a start being one.
 /// The result is the game's own copy, and the designer's project stays as it is.
 pub fn playable(tiled: &TiledLevel) -> Result<TiledLevel> {
     let original = tiled.project();
-    let lacks_player = original.kind(PLAYER).is_none();
+    let lacks_player = original.player_kind().is_none();
+    let faceless = faceless_player(original);
     let named_start = named_start(original, tiled.level());
-    if !lacks_player && named_start.is_none() {
+    if !lacks_player && faceless.is_none() && named_start.is_none() {
         return Ok(tiled.clone());
     }
     let (tilesets, kinds) = builtin_kinds()?;
     let mut project = original.clone();
-    if lacks_player {
-        let players = kinds.into_iter().filter(|kind| kind.id == PLAYER);
-        Arc::make_mut(&mut project.kinds).extend(players.map(|player| with_unused_name(player, original)));
+    if let Some(hero) = kinds.into_iter().find(|kind| kind.id == PLAYER)
+        && (lacks_player || faceless.is_some())
+    {
+        let kinds = Arc::make_mut(&mut project.kinds);
+        match kinds.iter_mut().find(|kind| Some(kind.id) == faceless) {
+            Some(own) => {
+                *own = EntityKind {
+                    sprite: hero.sprite,
+                    animations: hero.animations,
+                    size: hero.size,
+                    ..own.clone()
+                }
+            }
+            None => kinds.push(with_unused_name(hero, original)),
+        }
         Arc::make_mut(&mut project.tilesets).extend(lacking(tilesets, original, tiled.level()));
     }
     if let Some(start) = named_start {
@@ -72,6 +85,14 @@ pub fn playable(tiled: &TiledLevel) -> Result<TiledLevel> {
     let mut playable = tiled.clone();
     playable.follow(project, tiled.level_index())?;
     Ok(playable)
+}
+
+/// The designer's own kind of player, if neither it nor any of its entities has a sprite.
+fn faceless_player(project: &Project) -> Option<KindId> {
+    let kind = project.player_kind().filter(|kind| kind.has(component::START) && kind.sprite.is_none())?;
+    let mut entities = project.levels.iter().flat_map(|level| level.entities());
+    let has_face = entities.any(|entity| entity.kind == kind.id && entity.sprite.own().is_some());
+    (!has_face).then_some(kind.id)
 }
 
 /// The first object whose name says that it is the start, in a level where no kind says so.

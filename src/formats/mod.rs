@@ -21,6 +21,7 @@ pub mod native;
 mod new_project;
 mod open;
 mod own_things;
+mod play_setup;
 mod save;
 mod shared;
 pub mod text;
@@ -35,6 +36,7 @@ pub use missing::{missing_files, project_problems};
 pub use new_project::{empty_project, new_project, project_from_preset, project_like};
 pub use open::{OPENED, Opened, backdrop, open, open_with_report};
 pub use own_things::{guess_content, outlasting_content};
+pub use play_setup::{Ground, PlaySetup};
 pub use save::{prepare, save, save_project};
 pub use shared::{
     Bundle, Guard, Named, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,

@@ -5,9 +5,13 @@ use std::cmp::Reverse;
 use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
 use crate::grid::{Cell, Grid, MAX_SIDE, Size, ensure_level_size};
-use crate::id::{EntityId, KindId};
-use crate::project::{Collision, Entity, Generated, HALLWAY, LOCKS, ROOM, TiledLevel, lock_letter};
+use crate::id::{EntityId, KindId, TerrainId};
+use crate::project::{
+    Collision, Edit, Entity, Generated, HALLWAY, LOCKS, ROOM, TerrainRef, TiledLevel, lock_letter,
+};
+use crate::rules::{MAIN_TERRAIN, RuleEdit, RuleSet, Terrain};
 use crate::scene;
+use crate::tileset::Surface;
 
 const PROP_SYMBOL: char = '%';
 /// Where two entities share a cell, the one that is earlier here is written.
@@ -22,11 +26,54 @@ const SYMBOLS: [(char, KindId); 6] = [
 /// Keys, doors and all else that blocks the way rank with props in [`SYMBOLS`].
 const PROP_RANK: usize = 2;
 
+/// Each surface's character, and the name and colour of the terrain that stands for it.
+const SURFACES: [(char, Surface, &str, [u8; 3]); 5] = [
+    ('=', Surface::OneWay, "platform", [194, 159, 104]),
+    ('|', Surface::Ladder, "ladder", [252, 200, 74]),
+    ('/', Surface::SlopeRight, "slope_right", [99, 154, 69]),
+    ('\\', Surface::SlopeLeft, "slope_left", [72, 110, 58]),
+    ('^', Surface::Deadly, "spikes", [207, 66, 64]),
+];
+
+/// The edits that give a project the terrains which a text's platforms, ladders, slopes and spikes stand for.
+pub fn terrains_for(generated: &Generated, rules: &RuleSet) -> Result<Edit> {
+    let mut rules = rules.clone();
+    let mut edits = Vec::new();
+    for (_, surface, name, color) in SURFACES {
+        if generated.other_terrains.iter().all(|(terrain, _)| terrain.name(&rules) != name) {
+            continue;
+        }
+        let edit = if let Some(Terrain { id, color, groups, .. }) = rules.terrain_named(name).cloned() {
+            RuleEdit::SetTerrain { id, color, walkable: true, surface, groups }
+        } else {
+            let code = rules
+                .unused_terrain_code()
+                .ok_or_else(|| error!("the rules have no room for a terrain \"{name}\""))?;
+            let id = TerrainId::unused(name, |id| rules.terrain(id).is_some());
+            let layer = MAIN_TERRAIN.into();
+            RuleEdit::AddTerrain(Terrain {
+                id,
+                code,
+                name: name.into(),
+                color,
+                walkable: true,
+                surface,
+                groups: Vec::new(),
+                layer,
+            })
+        };
+        edit.apply(&mut rules)?;
+        edits.push(edit.into());
+    }
+    Ok(Edit::Several(edits))
+}
+
 pub fn parse(text: &str) -> Result<Generated> {
     let text = text.trim_end_matches(['\r', '\n']);
     let size = size_of(text)?;
     let mut cells = vec![0; size.area()];
     let mut entities = Vec::new();
+    let mut by_surface = SURFACES.map(|(_, _, name, _)| (TerrainRef::Name(name.into()), Vec::new()));
     for ((line, row), y) in text.lines().zip(cells.chunks_mut(size.width as usize)).zip(0..) {
         for ((symbol, terrain), x) in line.chars().zip(row).zip(0..) {
             *terrain = match symbol {
@@ -34,13 +81,21 @@ pub fn parse(text: &str) -> Result<Generated> {
                 '.' => ROOM,
                 ',' => HALLWAY,
                 _ => {
-                    entities.push(parse_entity(symbol, EntityId::nth(0, entities.len()), Cell::new(x, y))?);
+                    match SURFACES.iter().position(|&(known, ..)| known == symbol) {
+                        Some(index) => by_surface[index].1.push(Cell::new(x, y)),
+                        None => entities.push(parse_entity(
+                            symbol,
+                            EntityId::nth(0, entities.len()),
+                            Cell::new(x, y),
+                        )?),
+                    }
                     ROOM
                 }
             };
         }
     }
-    Ok(Generated::plain(Grid::from_rows(size, &cells), entities))
+    let other_terrains = by_surface.into_iter().filter(|(_, cells)| !cells.is_empty()).collect();
+    Ok(Generated { other_terrains, ..Generated::plain(Grid::from_rows(size, &cells), entities) })
 }
 
 fn size_of(text: &str) -> Result<Size> {
@@ -63,7 +118,7 @@ fn parse_entity(symbol: char, id: EntityId, cell: Cell) -> Result<Entity> {
     match SYMBOLS.iter().find(|&&(known, _)| known == symbol) {
         Some(&(_, kind)) => Ok(Entity::new(id, kind, cell)),
         None => Err(error!(
-            "line {}, column {}: {symbol:?} is not a terrain character (# . , @ > a-h A-H m o $ %)",
+            "line {}, column {}: {symbol:?} is not a terrain character (# . , @ > a-h A-H m o $ % = | / \\ ^)",
             cell.y + 1,
             cell.x + 1
         )),
@@ -136,11 +191,14 @@ pub fn write(tiled: &TiledLevel, warnings: &mut Vec<String>) -> String {
     let mut has_other_terrains = false;
     for cell in level.size.rect().cells() {
         let terrain = ground.get(cell);
-        has_other_terrains |= terrain > HALLWAY;
-        text[index_of(cell)] = match (collision.is_ground(cell), terrain) {
-            (false, _) => b'#',
-            (true, HALLWAY) => b',',
-            (true, _) => b'.',
+        let surface = collision.surface(cell);
+        let surface = SURFACES.iter().find(|&&(_, own, ..)| own == surface);
+        has_other_terrains |= terrain > HALLWAY && surface.is_none();
+        text[index_of(cell)] = match surface {
+            _ if !collision.is_ground(cell) => b'#',
+            Some(&(symbol, ..)) => symbol as u8,
+            None if terrain == HALLWAY => b',',
+            None => b'.',
         };
     }
     if has_other_terrains {

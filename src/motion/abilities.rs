@@ -6,12 +6,20 @@ use crate::grid::{Extent, Vector};
 pub const TICKS_PER_SECOND: u32 = 60;
 const SECOND: f64 = TICKS_PER_SECOND as f64;
 
-/// The fields that say how the player moves, with their defaults. Speed is in cells a second, and times in seconds.
-pub const PLAYER_FIELDS: [(&str, Field); 6] = [
-    ("speed", Field::Float(6.0)),
-    ("jump", Field::Float(3.3)),
-    ("jump_time", Field::Float(0.4)),
-    ("run_up", Field::Float(0.1)),
+/// Speed is in cells a second, height in cells, and times in seconds.
+pub mod defaults {
+    pub const SPEED: f64 = 6.0;
+    pub const JUMP: f64 = 3.3;
+    pub const JUMP_TIME: f64 = 0.4;
+    pub const RUN_UP: f64 = 0.1;
+}
+
+/// The fields that say how the player moves, with their defaults.
+const PLAYER_FIELDS: [(&str, Field); 6] = [
+    ("speed", Field::Float(defaults::SPEED)),
+    ("jump", Field::Float(defaults::JUMP)),
+    ("jump_time", Field::Float(defaults::JUMP_TIME)),
+    ("run_up", Field::Float(defaults::RUN_UP)),
     ("air_jumps", Field::Integer(0)),
     ("wall_jump", Field::Bool(false)),
 ];
@@ -64,7 +72,7 @@ impl Abilities {
             run_up: run_up * SECOND,
             air_jumps: air_jumps as u8,
             wall_jump: wall_jump > 0.0,
-            half: Vector::new(half_of(size.width.min(width)), half_of(size.height)),
+            half: Vector::new(half_of(width), half_of(size.height)),
         }
     }
 
@@ -98,8 +106,13 @@ impl Abilities {
         if self.jump > 0.0 { (2.0 * self.gravity() * (self.jump + CLEARANCE)).sqrt() } else { 0.0 }
     }
 
+    /// About the speed of [`Self::launch`], but never zero.
+    pub(super) fn pace_of_jump(&self) -> f64 {
+        (2.0 * self.gravity() * self.jump.max(1.0)).sqrt()
+    }
+
     pub fn fastest_fall(&self) -> f64 {
-        (FALL_OF_LAUNCH * (2.0 * self.gravity() * self.jump.max(1.0)).sqrt()).min(FASTEST)
+        (FALL_OF_LAUNCH * self.pace_of_jump()).min(FASTEST)
     }
 }
 

@@ -31,11 +31,6 @@ impl Surroundings {
         self.pieces.push(piece);
     }
 
-    /// The outline of each piece.
-    pub fn outlines(&self) -> impl Iterator<Item = [Point; 4]> {
-        self.pieces.iter().map(Piece::corners)
-    }
-
     fn box_at(&self, centre: Point) -> Bounds {
         Bounds::new(centre - self.half, centre + self.half)
     }
@@ -101,13 +96,11 @@ impl Surroundings {
         for _ in 0..strides as u32 {
             let stride = distance / strides;
             let next = Point::new(centre.x + stride, centre.y);
-            match self.climb(*centre, next, is_walking) {
-                Some(place) => *centre = place,
-                None => {
-                    *centre = self.against_wall(*centre, stride);
-                    return true;
-                }
-            }
+            let Some(place) = self.climb(*centre, next, is_walking) else {
+                *centre = self.against_wall(*centre, stride);
+                return true;
+            };
+            *centre = place;
         }
         false
     }

@@ -193,9 +193,13 @@ impl Course {
         (!stage.area.contains(cell) && self.edges.contains(&cell)).then_some(Ending::Edge(cell))
     }
 
-    /// The paths of a held jump at full speed to the left and to the right, from the ground under a point.
-    pub fn arcs_from(&self, point: Point) -> Vec<Vec<Point>> {
+    /// The paths of a held jump at full speed to the left and to the right, from the ground under a cell.
+    pub fn arcs_from(&self, cell: Cell) -> Vec<Vec<Point>> {
         let half = self.abilities.half;
+        let is_slope =
+            Surroundings::of(&self.stage, cell.centre(), half, Vector::zero()).is_blocked(cell.centre());
+        // The feet begin at the bottom of the cell, or at its top if a slope fills a part of it.
+        let point = Point::new(cell.centre().x, f64::from(cell.y + i32::from(!is_slope)) - half.y);
         let near = Surroundings::of(&self.stage, point, half, Vector::new(0.0, GROUND_SEARCH));
         let Some(depth) = near.floor_within(point, GROUND_SEARCH, false).filter(|_| !near.is_blocked(point))
         else {

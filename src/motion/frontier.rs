@@ -201,11 +201,11 @@ impl<'a> Frontier<'a> {
         None
     }
 
-    fn add(&mut self, node: Node, bucket: Bucket) -> u32 {
+    fn add(&mut self, mut node: Node, bucket: Bucket) -> u32 {
         let index = self.nodes.len() as u32;
-        let twin = self.buckets.insert(bucket, index).unwrap_or(NO_NODE);
+        node.twin = self.buckets.insert(bucket, index).unwrap_or(NO_NODE);
         self.queue.push(Reverse(((self.rank)(&node.moment), index)));
-        self.nodes.push(Node { twin, ..node });
+        self.nodes.push(node);
         index
     }
 
@@ -218,7 +218,7 @@ impl<'a> Frontier<'a> {
         }
         let place = Cell::under(body.centre.to_vector().component_div(side).to_point());
         let run = (body.velocity.x / abilities.top_speed().max(f64::MIN_POSITIVE)).round().clamp(-1.0, 1.0);
-        let rise = (self.grain.rise_steps * body.velocity.y / abilities.fastest_fall() * 1.6).floor();
+        let rise = (self.grain.rise_steps * body.velocity.y / abilities.pace_of_jump()).floor();
         let flags = [
             body.stance == Stance::Standing,
             body.stance == Stance::Climbing,

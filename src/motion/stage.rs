@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::piece::{Piece, Stuff};
-use crate::grid::{Bounds, Cell, Rect, Size};
+use crate::grid::{Bounds, Cell, Point, Rect, Size};
 use crate::project::{BORDER_CELLS, Collision, Obstacle};
 use crate::tileset::Surface;
 
@@ -150,6 +150,14 @@ impl Stage {
                 pieces.extend_from_slice(&patch.pieces[start as usize..end as usize]);
             }
         }
+    }
+
+    /// The corners of the pieces under a box, but for solid cells.
+    pub fn outlines_in(&self, bounds: Bounds) -> Vec<[Point; 4]> {
+        let mut pieces = Vec::new();
+        self.gather(bounds, &mut pieces);
+        pieces.retain(|piece| *piece != Piece::filling(Cell::under(piece.bounds().min), Stuff::Solid));
+        pieces.iter().map(Piece::corners).collect()
     }
 
     #[inline]

@@ -55,7 +55,7 @@ impl Body {
     }
 
     /// Whether the body holds on to a ladder, with its middle or its feet.
-    fn is_at_ladder(&self, stage: &Stage, half: Vector, reaches_down: bool) -> bool {
+    pub fn is_at_ladder(&self, stage: &Stage, half: Vector, reaches_down: bool) -> bool {
         let feet = self.centre.y + half.y + if reaches_down { 2.0 * SKIN } else { -2.0 * SKIN };
         [self.centre.y, feet].iter().any(|&y| stage.is_ladder(Cell::under(Point::new(self.centre.x, y))))
     }

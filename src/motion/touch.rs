@@ -9,7 +9,7 @@ pub const EXIT_MARGIN: f64 = 0.05;
 /// How far the player must step away from the exit that they arrived on, before it works.
 pub const EXIT_CLEARANCE: f64 = 0.5;
 /// Half the side of a player of one cell, who touches with their centre alone.
-const USUAL_HALF: f64 = 0.4;
+pub const USUAL_HALF: f64 = 0.4;
 
 /// Whether `point` is within `margin` of an entity whose centre has moved to `centre`.
 pub fn touches(entity: &Entity, centre: Point, point: Point, margin: f64) -> bool {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::axis::AxisFlags;
 use crate::field::Reference;
-use crate::grid::{Cell, Point, Shape, Vector};
+use crate::grid::{Cell, Point, Vector};
 use crate::id::LayerId;
+use crate::motion::{self, Abilities, Body, Route};
 use crate::project::{Entity, EntityKind};
 use crate::tileset::Tile;
 
@@ -23,20 +24,14 @@ pub struct Blueprint {
     pub blocks: bool,
     /// A run numbers its entities as it spawns them, so that a replay can find the same one.
     pub serial: u32,
+    /// A script has spawned it, so the level knows nothing of it.
+    pub is_spawned: bool,
 }
 
 impl Blueprint {
     /// Whether `point` is within `margin` of the entity, whose centre has moved to `centre`.
     pub fn touches(&self, centre: Point, point: Point, margin: f64) -> bool {
-        let offset = point - centre;
-        let size = self.entity.size;
-        let touches_box =
-            offset.x.abs() < size.width / 2.0 + margin && offset.y.abs() < size.height / 2.0 + margin;
-        if !touches_box || self.entity.shape == Shape::Box {
-            return touches_box;
-        }
-        let moved_by = centre - self.entity.centre();
-        self.entity.outline().touches(point - moved_by, margin)
+        motion::touches(&self.entity, centre, point, margin)
     }
 }
 
@@ -112,9 +107,9 @@ pub struct Animation {
 
 /// Walks as the keys say.
 pub struct Walker {
-    pub speed: f64,
-    /// The height of a jump, in side view.
-    pub jump: f64,
+    pub abilities: Abilities,
+    /// The state of a jump or a climb. Its centre and velocity give way to those of the other components.
+    pub body: Body,
     pub facing: Cell,
     /// How much longer the present swing lasts.
     pub swing_left: u32,
@@ -191,6 +186,35 @@ impl Chase {
 
 pub struct Treasure {
     pub value: i64,
+}
+
+/// It can be stood on in side view, and carries the player.
+pub struct Platform {
+    pub route: Route,
+    /// For how long it has followed the route.
+    pub age: u32,
+    /// Where it was when it last carried anyone.
+    pub last_centre: Point,
+}
+
+/// What a script has set of its entity. The script itself is in `Scripts`.
+#[derive(Default)]
+pub struct Script {
+    pub animation: Option<String>,
+    pub animation_age: u32,
+    pub is_hidden: bool,
+    pub is_removed: bool,
+    /// Whether the player touched the entity in the last tick.
+    pub is_touching: bool,
+}
+
+impl Script {
+    pub fn play(&mut self, animation: String) {
+        if self.animation.as_ref() != Some(&animation) {
+            self.animation = Some(animation);
+            self.animation_age = 0;
+        }
+    }
 }
 
 pub struct Ball;

@@ -2,10 +2,12 @@
 
 use hecs::Entity;
 
-use super::components::{Appearance, Blueprint, Health, Position};
+use super::components::{Appearance, Blueprint, Health, Position, Script, Walker};
 use super::game::Game;
+use super::systems::FRAME_TICKS;
 use crate::grid::{Extent, Lattice, Point, Projection};
 use crate::id::LayerId;
+use crate::motion::{Stance, drop_onto_slope};
 use crate::tileset::Tile;
 
 /// The player is drawn in front of whatever stands less than this many cells lower.
@@ -43,16 +45,28 @@ impl Figure {
 impl Game {
     /// The figures from far to near, `blend` of the way from the tick before to the last one.
     pub fn figures(&self, blend: f64) -> Vec<Figure> {
+        type Extras<'a> = (Option<&'a Health>, Option<&'a Walker>, Option<&'a Script>);
         let pawn = self.pawn();
         let projection = self.collision().projection();
         let mut figures = Vec::new();
-        let mut visible = self.world.query::<(Entity, &Position, &Appearance, &Blueprint, Option<&Health>)>();
-        for (entity, position, appearance, blueprint, health) in &mut visible {
+        let mut visible = self.world.query::<(Entity, &Position, &Appearance, &Blueprint, Extras)>();
+        for (entity, position, appearance, blueprint, (health, walker, script)) in &mut visible {
+            if script.is_some_and(|script| script.is_hidden) {
+                continue;
+            }
             let size = blueprint.entity.size;
+            let mut centre = position.between(blend);
+            if let (Some(walker), Some(stage)) = (walker, self.resources.side_stage()) {
+                let half = walker.abilities.half;
+                centre.y += half.y - size.height / 2.0;
+                if walker.body.stance == Stance::Standing {
+                    centre.y += drop_onto_slope(stage, position.now, half);
+                }
+            }
             figures.push(Figure {
                 layer: blueprint.layer,
-                tile: appearance.tile,
-                position: projection.ground_to_cells(position.between(blend)) - size / 2.0,
+                tile: script.and_then(|script| scripted_frame(script, blueprint)).unwrap_or(appearance.tile),
+                position: projection.ground_to_cells(centre) - size / 2.0,
                 size,
                 opacity: blueprint.entity.opacity,
                 is_faint: health.is_some_and(|health| health.safe_for / FLICKER_TICKS % 2 == 1),
@@ -62,4 +76,9 @@ impl Game {
         figures.sort_by(|first, second| first.depth(projection).total_cmp(&second.depth(projection)));
         figures
     }
+}
+
+fn scripted_frame(script: &Script, blueprint: &Blueprint) -> Option<Tile> {
+    let frames = blueprint.kind.animations.get(script.animation.as_ref()?)?;
+    frames.get(((script.animation_age / FRAME_TICKS) as usize).checked_rem(frames.len())?).copied()
 }

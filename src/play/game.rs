@@ -1,5 +1,6 @@
 //! The state of one game, and the plain questions that can be asked of it.
 
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use hecs::{Entity, World};
@@ -7,12 +8,16 @@ use hecs::{Entity, World};
 use super::component_type::ComponentType;
 use super::components::{Blueprint, Health, Position};
 use super::phase_log::PhaseLog;
-use super::resources::{Carried, Outcome, Resources};
+use super::resources::{Carried, Outcome, Resources, Speech};
 use super::run::Run;
+use super::scripting::{ScriptFailure, Scripts};
 use super::sound::Sound;
 use super::systems::{self, SYSTEMS};
-use crate::grid::Point;
+use crate::grid::{Cell, Point};
+use crate::id::{EntityId, LevelId};
+use crate::motion::Abilities;
 use crate::project::{Collision, TiledLevel};
+use crate::rules::TerrainCode;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HitPoints {
@@ -30,6 +35,13 @@ pub struct Game {
     /// The level's entities in the order of their spawning. Some may have been despawned since.
     pub(super) spawn_order: Vec<Entity>,
     pub(super) last_serial: u32,
+    /// The serial that each entity of the level was last spawned with.
+    pub(super) serials: HashMap<EntityId, u32>,
+    pub(super) scripts: Scripts,
+    /// The terrain that scripts have painted, by level and terrain layer.
+    pub(super) painted: BTreeMap<(LevelId, String), BTreeMap<Cell, TerrainCode>>,
+    /// The player's abilities as the inspector has set them. Each new pawn has them.
+    pub(super) tuning: Option<Abilities>,
     pub(super) log: PhaseLog,
     /// The time that each system takes, smoothed over recent ticks.
     pub(super) timings: Vec<Duration>,
@@ -62,6 +74,11 @@ impl Game {
         &self.resources.collision
     }
 
+    /// The exit that the player last went through.
+    pub fn last_exit(&self) -> Option<EntityId> {
+        self.resources.last_exit
+    }
+
     pub fn is_no_clip(&self) -> bool {
         self.resources.no_clip
     }
@@ -73,6 +90,41 @@ impl Game {
     pub(super) fn entity_with_serial(&self, serial: u32) -> Option<Entity> {
         let mut entities = self.world.query::<(Entity, &Blueprint)>();
         entities.iter().find(|(_, blueprint)| blueprint.serial == serial).map(|(entity, _)| entity)
+    }
+
+    /// It changes with each life and each level. It is 0 while the player is dead.
+    pub fn pawn_serial(&self) -> u32 {
+        let blueprint = self.pawn().and_then(|pawn| self.world.get::<&Blueprint>(pawn).ok());
+        blueprint.map_or(0, |blueprint| blueprint.serial)
+    }
+
+    /// The player's abilities, if they were set in the inspector.
+    pub fn tuning(&self) -> Option<&Abilities> {
+        self.tuning.as_ref()
+    }
+
+    /// Gives the player a key, as if they had brought it from another level.
+    pub fn lend_key(&mut self, lock: &str) {
+        self.resources.carried.keys.insert(lock.into());
+    }
+
+    /// The text that a script is showing.
+    pub fn speech(&self) -> Option<&Speech> {
+        self.resources.speech.as_ref().filter(|speech| self.ticks() <= speech.until)
+    }
+
+    /// The latest lines that scripts have said or printed.
+    pub fn script_lines(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.scripts.lines.iter().map(String::as_str)
+    }
+
+    pub fn script_failures(&self) -> &[ScriptFailure] {
+        &self.scripts.failures
+    }
+
+    /// Whether scripts have made the game's terrain differ from the project's.
+    pub fn has_own_terrain(&self) -> bool {
+        !self.painted.is_empty()
     }
 
     pub fn is_dead(&self) -> bool {

@@ -2,10 +2,12 @@
 
 use hecs::Entity;
 
-use super::components::{Blueprint, Chase, Collider, Door, Patrol, Position};
+use super::components::{Blueprint, Chase, Collider, Door, Patrol, Position, Walker};
 use super::game::Game;
 use super::properties::PROPERTIES;
-use crate::grid::Point;
+use super::walls::Shapes;
+use crate::grid::{Bounds, Point, Vector};
+use crate::id::KindId;
 
 /// An entity as the inspector lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +25,7 @@ pub type Values = Vec<(usize, f64)>;
 pub enum Sketch {
     Collider {
         centre: Point,
-        half: f64,
+        half: Vector,
     },
     Path(Vec<Point>),
     /// A line from a door to its key.
@@ -52,6 +54,10 @@ impl Game {
             .collect()
     }
 
+    pub fn kind_of(&self, serial: u32) -> Option<KindId> {
+        Some(self.world.get::<&Blueprint>(self.entity_with_serial(serial)?).ok()?.kind.id)
+    }
+
     /// The names of an entity's components, and the values of their properties.
     pub fn inspect(&self, serial: u32) -> Option<(Vec<String>, Values)> {
         let entity = self.entity_with_serial(serial)?;
@@ -66,18 +72,35 @@ impl Game {
         Some((components, values))
     }
 
+    /// The outlines, on the ground, of what is in the way in `area` and does not fill its cell.
+    pub fn outlines_in(&self, area: Bounds) -> Vec<[Point; 4]> {
+        match self.resources.walls().shapes {
+            Shapes::FromAbove(stage) | Shapes::FromSide(stage) => stage.outlines_in(area),
+            Shapes::None => Vec::new(),
+        }
+    }
+
     /// The overlays' shapes, `blend` of the way from the tick before to the last one.
     pub fn sketches(&self, blend: f64) -> Vec<Sketch> {
         let lattice = self.collision().lattice();
         let mut sketches = Vec::new();
-        let mut query =
-            self.world
-                .query::<(&Position, Option<&Collider>, Option<&Patrol>, Option<&Chase>, Option<&Door>)>();
-        for (position, collider, patrol, chase, door) in &mut query {
+        let mut query = self.world.query::<(
+            &Position,
+            Option<&Collider>,
+            Option<&Patrol>,
+            Option<&Chase>,
+            Option<&Door>,
+            Option<&Walker>,
+        )>();
+        for (position, collider, patrol, chase, door, walker) in &mut query {
             let centre = position.between(blend);
             let is_chasing = chase.is_some_and(Chase::is_chasing);
             if let Some(collider) = collider {
-                sketches.push(Sketch::Collider { centre, half: collider.half });
+                let half = match walker {
+                    Some(walker) if self.resources.is_platformer() => walker.abilities.half,
+                    _ => Vector::splat(collider.half),
+                };
+                sketches.push(Sketch::Collider { centre, half });
             }
             if let Some(patrol) = patrol {
                 let mut points = vec![centre];

@@ -1,26 +1,34 @@
 //! Starts, ticks and stops a game, in phases. Each phase ends for every entity before the next begins.
 
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use hecs::{Entity, EntityBuilder, World};
 
 use super::component_type::{ComponentType, Hook, in_dependency_order};
-use super::components::{Blueprint, Controller, Exit, Health, PlayerState, Position};
+use super::components::{
+    Blueprint, Controller, Exit, Health, PlayerState, Position, Script, Velocity, Walker,
+};
 use super::game::Game;
 use super::paths::FlowField;
 use super::phase_log::{Phase, PhaseLog};
 use super::physics::way_out;
 use super::registry::COMPONENTS;
 use super::resources::{Carried, Outcome, Resources};
-use super::run::{Run, Start};
+use super::run::{Edition, Run, Start};
+use super::scripting::Scripts;
 use super::sound::Sound;
-use super::systems::{self, EXIT_CLEARANCE, SYSTEMS, despawn};
+use super::spawning::collision_of;
+use super::systems::{SYSTEMS, Work, despawn};
 use crate::error::{Result, ensure, error};
 use crate::field::Reference;
 use crate::grid::{Cell, Point};
-use crate::motion::Keys;
-use crate::project::{Collision, TiledLevel};
+use crate::id::LevelId;
+use crate::motion::{EXIT_CLEARANCE, Keys};
+use crate::project::{Collision, TiledLevel, component};
 
+/// Each tick counts for one part in this many of a system's smoothed time.
+const TIMING_SMOOTHING: u32 = 16;
 /// The time from a death to the next pawn.
 const RESPAWN_TICKS: u32 = 45;
 /// Half the side of the square that must be open round a starting point, in cells.
@@ -29,24 +37,32 @@ const START_CLEARANCE: f64 = 0.4;
 impl Game {
     /// Starts in a level, at a point or else at the level's own start.
     pub fn start(tiled: &TiledLevel, at: Option<Point>) -> Result<Self> {
+        Self::start_by(Edition::Current, tiled, at)
+    }
+
+    pub(super) fn start_by(edition: Edition, tiled: &TiledLevel, at: Option<Point>) -> Result<Self> {
         let mut log = PhaseLog::default();
         let component_order =
             log.run(Phase::EngineInit, "component order, clock and input recording", || {
                 in_dependency_order(COMPONENTS)
             })?;
         let carried = log.run(Phase::GameInstanceInit, "keys and score", Carried::default);
-        let collision = log.run(Phase::LoadMap, "collision", || Collision::of_tiled(tiled));
+        let collision = log.run(Phase::LoadMap, "collision", || collision_of(tiled, edition));
         let open_point = at.map(|at| open_point_near(&collision, at)).transpose()?;
         let mut game = Self {
             tiled: tiled.clone(),
             world: World::new(),
-            resources: Resources::new(tiled.level(), collision, carried),
+            resources: Resources::new(edition, tiled.level(), collision, carried),
             component_order,
             spawn_order: Vec::new(),
             last_serial: 0,
+            serials: HashMap::new(),
+            scripts: Scripts::default(),
+            painted: BTreeMap::new(),
+            tuning: None,
             log,
             timings: vec![Duration::ZERO; SYSTEMS.len()],
-            run: Run::new(Start { project: tiled.project().clone(), level: tiled.level().id, at }),
+            run: Run::new(Start { edition, project: tiled.project().clone(), level: tiled.level().id, at }),
         };
         game.begin_level(open_point, None)?;
         game.phase(Phase::StartPlay, "music", |game| game.resources.sounds.push(Sound::StartMusic));
@@ -61,9 +77,9 @@ impl Game {
         self.resources.keys = keys;
         let deaths_before = self.resources.carried.deaths;
         if self.resources.tick == 0 {
-            self.phase(Phase::Tick, "first tick", Self::run_systems);
+            self.phase(Phase::Tick, "first tick", Self::run_systems)?;
         } else {
-            self.run_systems();
+            self.run_systems()?;
         }
         self.resources.tick += 1;
 
@@ -74,7 +90,8 @@ impl Game {
         }
         match self.resources.destination.take() {
             Some(destination) => self.travel(destination)?,
-            None => self.respawn_when_due(),
+            None if self.is_dead() => self.respawn_when_due(),
+            None => self.cross_edge()?,
         }
         // A tick that fails is not recorded, so that the run can still be replayed.
         self.run.input.push(keys);
@@ -87,8 +104,21 @@ impl Game {
         self.resources.sounds.push(Sound::StopMusic);
     }
 
-    fn run_systems(&mut self) {
-        systems::run(&mut self.world, &mut self.resources, &mut self.timings);
+    /// Runs every system once, and updates the smoothed time of each.
+    fn run_systems(&mut self) -> Result<()> {
+        let mut started = Instant::now();
+        for (index, system) in SYSTEMS.iter().enumerate() {
+            match system.work {
+                Work::Plain(run) => run(&mut self.world, &mut self.resources),
+                Work::TickScripts => self.tick_scripts()?,
+                Work::NotifyScripts => self.notify_scripts()?,
+            }
+            let ended = Instant::now();
+            let timing = &mut self.timings[index];
+            *timing = (*timing * (TIMING_SMOOTHING - 1) + (ended - started)) / TIMING_SMOOTHING;
+            started = ended;
+        }
+        Ok(())
     }
 
     /// Does some work of a phase, and logs it.
@@ -113,6 +143,16 @@ impl Game {
             game.resources.way_to_player = FlowField::default();
         });
         self.run_hooks(Phase::InitializeComponent, |component| component.initialise);
+        let mut scripted = self.spawn_order.clone();
+        scripted.retain(|&entity| self.world.satisfies::<&Script>(entity));
+        let scripts = format!("{} on {}", component::SCRIPT, scripted.len());
+        if !scripted.is_empty() {
+            self.phase(Phase::InitializeComponent, &scripts, |game| {
+                for &entity in &scripted {
+                    game.add_script(entity);
+                }
+            });
+        }
         self.phase(
             Phase::PostInitializeComponents,
             "doors find their keys, and patrols their routes",
@@ -120,6 +160,9 @@ impl Game {
         );
         self.log_in(player, health);
         self.run_hooks(Phase::BeginPlay, |component| component.begin);
+        if !self.scripts.is_idle() {
+            self.phase(Phase::BeginPlay, &scripts, Self::run_due_scripts)?;
+        }
         self.phase(Phase::BeginPlay, "entities; an exit under the player waits", Self::arm_exits);
         Ok(())
     }
@@ -188,7 +231,7 @@ impl Game {
         let is_first_level = self.resources.tick == 0;
         for (exit, blueprint, position) in self.world.query_mut::<(&mut Exit, &Blueprint, &Position)>() {
             exit.is_armed =
-                is_first_level || !blueprint.touches(position.now, self.resources.player, EXIT_CLEARANCE);
+                is_first_level || !self.resources.is_player_near(blueprint, position.now, EXIT_CLEARANCE);
         }
     }
 
@@ -198,6 +241,9 @@ impl Game {
             while let Some(entity) = game.spawn_order.pop() {
                 despawn(&mut game.world, entity);
             }
+            game.scripts.end_level();
+            game.serials.clear();
+            game.resources.speech = None;
         });
     }
 
@@ -220,8 +266,36 @@ impl Game {
         let project = self.tiled.project().clone();
         let (_, target) =
             project.resolve(destination).ok_or_else(|| error!("the exit leads to an entity that is gone"))?;
-        let arrival = target.centre();
-        let index = project.level_index(destination.level)?;
+        self.enter_level(destination.level, target.centre())?;
+        self.phase(Phase::StartPlay, "the level", |game| game.resources.sound_at_player("door"));
+        Ok(())
+    }
+
+    /// Hands a player who has left the level to the neighbour that they are in. They keep their speed and their jump.
+    fn cross_edge(&mut self) -> Result<()> {
+        let place = self.resources.player;
+        if !self.resources.collision.is_in_neighbour(Cell::under(place)) {
+            return Ok(());
+        }
+        let neighbour = self.tiled.project().neighbour_at(self.tiled.level(), place);
+        let Some((level, arrival)) = neighbour.map(|(level, arrival)| (level.id, arrival)) else {
+            return Ok(());
+        };
+        let motion = self.pawn().and_then(|pawn| self.world.remove::<(Walker, Velocity)>(pawn).ok());
+        self.enter_level(level, arrival)?;
+        if let Some((before, speed)) = motion
+            && let Some(pawn) = self.pawn()
+            && let Ok((walker, velocity)) = self.world.query_one_mut::<(&mut Walker, &mut Velocity)>(pawn)
+        {
+            *walker = Walker { abilities: walker.abilities, ..before };
+            *velocity = speed;
+        }
+        Ok(())
+    }
+
+    fn enter_level(&mut self, level: LevelId, arrival: Point) -> Result<()> {
+        let project = self.tiled.project().clone();
+        let index = project.level_index(level)?;
         let health = self.health().map(|health| health.current);
         self.end_level();
         self.phase(Phase::LoadMap, "tiles and collision", |game| -> Result<()> {
@@ -229,16 +303,7 @@ impl Game {
             game.load_collision();
             Ok(())
         })?;
-        self.begin_level(Some(arrival), health)?;
-        self.phase(Phase::StartPlay, "the level", |game| game.resources.sound_at_player("door"));
-        Ok(())
-    }
-
-    pub(super) fn load_collision(&mut self) {
-        let level = self.tiled.level();
-        self.resources.level = level.id;
-        self.resources.area = level.size.rect();
-        self.resources.collision = Collision::of_tiled(&self.tiled);
+        self.begin_level(Some(arrival), health)
     }
 }
 

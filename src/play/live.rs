@@ -4,17 +4,14 @@ use std::collections::HashMap;
 
 use hecs::Entity;
 
-use super::components::{Blueprint, Collider, Health, PlayerState, Position};
+use super::components::{Blueprint, Health, PlayerState, Walker};
 use super::game::Game;
-use super::paths::FlowField;
-use super::physics::way_out;
 use super::properties::PROPERTIES;
-use super::run::Event;
+use super::run::{Edition, Event};
 use super::spawning::blueprints;
 use super::systems::despawn;
-use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
-use crate::project::{Project, TiledLevel};
+use crate::project::{Project, TiledLevel, component};
 
 /// The inspector cannot set a number beyond this, of either sign.
 const LARGEST_VALUE: f64 = 1e6;
@@ -29,6 +26,12 @@ impl Game {
                 ensure!(value.abs() <= LARGEST_VALUE, "{value} is out of range");
                 let entity = self.entity_with_serial(serial).ok_or_else(|| error!("that entity is gone"))?;
                 (PROPERTIES[property].set)(&self.world, entity, value);
+                if self.resources.edition == Edition::Current
+                    && PROPERTIES[property].component == component::WALKER
+                    && Some(entity) == self.pawn()
+                {
+                    self.tuning = self.world.get::<&Walker>(entity).ok().map(|walker| walker.abilities);
+                }
             }
         }
         self.finish_event(event);
@@ -54,17 +57,23 @@ impl Game {
         let index = project
             .level_index(self.resources.level)
             .map_err(|_| error!("the level that was being played is gone"))?;
-        tiled.follow(project.clone(), index)?;
-        let old_blueprints = blueprints(&self.tiled)?;
-        let new_blueprints = blueprints(&tiled)?;
-        let player_changed = self.tiled.project().kind(kinds::PLAYER) != project.kind(kinds::PLAYER);
+        tiled.follow(self.with_painted_terrain(project)?, index)?;
+        let edition = self.resources.edition;
+        let old_blueprints = blueprints(&self.tiled, edition)?;
+        let new_blueprints = blueprints(&tiled, edition)?;
+        let old_player = self.player_kind().cloned();
+        let has_same_script = |kind| self.tiled.project().kind(kind) == project.kind(kind);
+        self.scripts.failures.retain(|stopped| has_same_script(stopped.kind));
         self.tiled = tiled;
         self.load_collision();
         self.resources.side_view = self.tiled.level().is_side_view();
-        self.resources.way_to_player = FlowField::default();
         self.replace_changed_entities(old_blueprints, new_blueprints);
+        if edition == Edition::Current {
+            self.block_by_living_entities();
+        }
         self.link_entities();
-        if player_changed {
+        if self.player_kind() != old_player.as_ref() {
+            self.tuning = None;
             self.remake_player()?;
         }
         Ok(())
@@ -120,18 +129,6 @@ impl Game {
             }
         }
         Ok(())
-    }
-
-    /// Moves each entity that is in a wall to the nearest open cell. A player with no-clip stays.
-    fn move_out_of_walls(&mut self) {
-        let exempt = if self.resources.no_clip { self.pawn() } else { None };
-        for (entity, position, collider) in self.world.query_mut::<(Entity, &mut Position, &Collider)>() {
-            if Some(entity) != exempt
-                && let Some(open) = way_out(&self.resources.collision, position.now, collider.half)
-            {
-                *position = Position::at(open);
-            }
-        }
     }
 }
 

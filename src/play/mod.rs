@@ -4,12 +4,13 @@
 //! `registry` says which components an entity kind can list, and `lifecycle` builds the world from a level.
 //!
 //! A game is deterministic, so a [`Run`] replays from its input alone. Saved runs depend on the order of the
-//! systems, of the entities and of every operation on floats.
+//! systems, of the entities and of every operation on floats. What would change a run belongs to a new `Edition`.
 
 mod axis;
 mod bot;
 mod component_type;
 mod components;
+mod course;
 mod crowd;
 mod driver;
 mod figures;
@@ -27,12 +28,14 @@ mod registry;
 mod replay;
 mod resources;
 mod run;
+mod scripting;
 mod sight;
 mod sound;
 mod spawning;
 mod systems;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 pub use self::bot::{Bot, Stuck};
 pub use self::driver::Driver;
@@ -46,7 +49,8 @@ pub use self::replay::Replay;
 #[cfg(test)]
 pub use self::resources::Carried;
 pub use self::resources::Outcome;
-pub use self::run::{Event, Run, Start, Trace};
+pub use self::run::{Edition, Event, Run, Start, Trace};
+pub use self::scripting::{NEW_SCRIPT, check_script};
 pub use self::sight::sees;
 pub use self::sound::Sound;
 pub use crate::motion::{Keys, TICKS_PER_SECOND};

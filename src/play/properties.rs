@@ -18,6 +18,15 @@ pub struct Property {
     pub set: fn(&World, Entity, f64),
 }
 
+const WALL_JUMP: &str = "wall_jump";
+
+impl Property {
+    /// Whether it is 0 for off and 1 for on.
+    pub fn is_switch(&self) -> bool {
+        self.name == WALL_JUMP
+    }
+}
+
 /// The inspector shows the stored value times `scale`, and clamps what it sets to `range`.
 macro_rules! property {
     ($component:ident, $name:literal, |$binding:ident| $place:expr, $scale:expr, $range:expr) => {
@@ -50,8 +59,30 @@ pub const PROPERTIES: &[Property] = &[
     property!(Velocity, "x", |velocity| velocity.0.x, PER_SECOND, SIGNED),
     property!(Velocity, "y", |velocity| velocity.0.y, PER_SECOND, SIGNED),
     property!(Collider, "half", |collider| collider.half, UNSCALED, COLLIDER_HALVES),
-    property!(Walker, "speed", |walker| walker.speed, PER_SECOND, POSITIVE),
-    property!(Walker, "jump", |walker| walker.jump, UNSCALED, POSITIVE),
+    property!(Walker, "speed", |walker| walker.abilities.speed, PER_SECOND, POSITIVE),
+    property!(Walker, "jump", |walker| walker.abilities.jump, UNSCALED, POSITIVE),
+    property!(Walker, "jump_time", |walker| walker.abilities.jump_time, SECONDS, POSITIVE),
+    property!(Walker, "run_up", |walker| walker.abilities.run_up, SECONDS, POSITIVE),
+    Property {
+        component: "Walker",
+        name: "air_jumps",
+        get: |world, entity| Some(world.get::<&Walker>(entity).ok()?.abilities.air_jumps.into()),
+        set: |world, entity, value| {
+            if let Ok(mut walker) = world.get::<&mut Walker>(entity) {
+                walker.abilities.air_jumps = value.round() as u8;
+            }
+        },
+    },
+    Property {
+        component: "Walker",
+        name: WALL_JUMP,
+        get: |world, entity| Some(u8::from(world.get::<&Walker>(entity).ok()?.abilities.wall_jump).into()),
+        set: |world, entity, value| {
+            if let Ok(mut walker) = world.get::<&mut Walker>(entity) {
+                walker.abilities.wall_jump = value > 0.0;
+            }
+        },
+    },
     property!(Health, "now", |health| health.current, UNSCALED, POSITIVE),
     property!(Health, "most", |health| health.max, UNSCALED, POSITIVE),
     property!(Attack, "damage", |attack| attack.damage, UNSCALED, POSITIVE),

@@ -5,19 +5,27 @@ use hecs::{Entity, EntityBuilder, World};
 use super::component_type::{ComponentType, Setting};
 use super::components::{
     Action, Animation, Appearance, Attack, Ball, Blueprint, Chase, Collider, Door, Exit, Health, Hurts, Key,
-    Ladder, Patrol, Start, Trap, Treasure, Velocity, Walker,
+    Ladder, Patrol, Platform, Script, Start, Trap, Treasure, Velocity, Walker,
 };
 use super::systems::show_first_frame;
 use crate::error::{Result, ensure, error};
 use crate::field::{self, Field, FieldType};
 use crate::grid::{Cell, Vector};
+use crate::motion::{Abilities, Body, FASTEST, Route, defaults};
 use crate::project::{EntityKind, LOCK_FIELD, component};
 
 static HEALTH: Setting = Setting { name: "health", default: Field::Integer(3) };
 static DAMAGE: Setting = Setting { name: "damage", default: Field::Integer(1) };
 static VALUE: Setting = Setting { name: "value", default: Field::Integer(10) };
-static WALKER_SPEED: Setting = Setting { name: "speed", default: Field::Float(6.0) };
-static JUMP: Setting = Setting { name: "jump", default: Field::Float(3.3) };
+static WALKER_SPEED: Setting = Setting { name: "speed", default: Field::Float(defaults::SPEED) };
+static JUMP: Setting = Setting { name: "jump", default: Field::Float(defaults::JUMP) };
+static JUMP_TIME: Setting = Setting { name: "jump_time", default: Field::Float(defaults::JUMP_TIME) };
+static RUN_UP: Setting = Setting { name: "run_up", default: Field::Float(defaults::RUN_UP) };
+static AIR_JUMPS: Setting = Setting { name: "air_jumps", default: Field::Integer(0) };
+static WALL_JUMP: Setting = Setting { name: "wall_jump", default: Field::Bool(false) };
+static PLATFORM_SPEED: Setting = Setting { name: "speed", default: Field::Float(2.0) };
+static PLATFORM_ROUTE: Setting =
+    Setting { name: "route", default: Field::List(FieldType::Point, Vec::new()) };
 static BALL_SPEED: Setting = Setting { name: "speed", default: Field::Float(4.2) };
 static PATROL_SPEED: Setting = Setting { name: "speed", default: Field::Float(3.0) };
 static ROUTE: Setting = Setting { name: "patrol", default: Field::List(FieldType::Point, Vec::new()) };
@@ -51,9 +59,9 @@ pub static COMPONENTS: &[ComponentType] = &[
         .needing(MOVING)
         .reading(&[&BALL_SPEED])
         .on_initialise(launch_ball),
-    ComponentType::new("Walker", "Moves by the keys, if it is the player", add_walker)
+    ComponentType::new(component::WALKER, "Moves by the keys, if it is the player", add_walker)
         .needing(MOVING)
-        .reading(&[&WALKER_SPEED, &JUMP]),
+        .reading(&[&WALKER_SPEED, &JUMP, &JUMP_TIME, &RUN_UP, &AIR_JUMPS, &WALL_JUMP]),
     ComponentType::new("Health", "It can be hurt, and killed", add_health).reading(&[&HEALTH]),
     ComponentType::new("Attack", "Its swing hurts whatever has health", add_attack)
         .needing(&["Walker"])
@@ -74,12 +82,19 @@ pub static COMPONENTS: &[ComponentType] = &[
         .needing(&["Patrol"])
         .reading(&[&SIGHT, &PATIENCE]),
     ComponentType::new("Treasure", "Adds to the score when it is touched", add_treasure).reading(&[&VALUE]),
-    ComponentType::new("Ladder", "It can be climbed, in side view", add_ladder),
+    ComponentType::new(component::LADDER, "It can be climbed, in side view", add_ladder),
     ComponentType::new(component::START, "The player begins here", add_start),
     ComponentType::new(component::EXIT, "Leads to the entity that it refers to, or else wins", add_exit)
         .reading(&[&DESTINATION]),
     ComponentType::new(component::KEY, "Opens the doors that have its lock", add_key).reading(&[&LOCK]),
     ComponentType::new(component::DOOR, "Opens for the key that has its lock", add_door).reading(&[&LOCK]),
+    ComponentType::new(
+        component::PLATFORM,
+        "It is stood on in side view, and carries the player through its points and back",
+        add_platform,
+    )
+    .reading(&[&PLATFORM_SPEED, &PLATFORM_ROUTE]),
+    ComponentType::new(component::SCRIPT, "Does what its script says", add_script),
 ];
 
 /// Refuses a kind that lists an unknown component, or lacks one that another needs.
@@ -140,8 +155,8 @@ fn launch_ball(world: &mut World, entity: Entity) {
 
 fn add_walker(blueprint: &Blueprint, builder: &mut EntityBuilder) {
     builder.add(Walker {
-        speed: WALKER_SPEED.per_tick(blueprint),
-        jump: JUMP.number(blueprint),
+        abilities: Abilities::of(&blueprint.entity.fields, blueprint.entity.size),
+        body: Body::default(),
         facing: DOWN,
         swing_left: 0,
         is_climbing: false,
@@ -191,6 +206,15 @@ fn add_treasure(blueprint: &Blueprint, builder: &mut EntityBuilder) {
 
 fn add_ladder(_: &Blueprint, builder: &mut EntityBuilder) {
     builder.add(Ladder);
+}
+
+fn add_platform(blueprint: &Blueprint, builder: &mut EntityBuilder) {
+    let route = Route { points: Vec::new(), speed: PLATFORM_SPEED.per_tick(blueprint).min(FASTEST) };
+    builder.add(Platform { route, age: 0, last_centre: blueprint.entity.centre() });
+}
+
+fn add_script(_: &Blueprint, builder: &mut EntityBuilder) {
+    builder.add(Script::default());
 }
 
 fn add_start(_: &Blueprint, builder: &mut EntityBuilder) {

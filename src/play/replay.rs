@@ -22,7 +22,7 @@ impl Replay {
     }
 
     pub fn start(&self) -> Result<Game> {
-        let mut game = Game::start(&self.first_level, self.run.start.at)?;
+        let mut game = Game::start_by(self.run.start.edition, &self.first_level, self.run.start.at)?;
         self.apply_due_events(&mut game)?;
         Ok(game)
     }

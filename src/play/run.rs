@@ -27,8 +27,17 @@ pub enum Event {
     },
 }
 
+/// The rules that a run is played by. A saved run keeps its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    /// Only whole cells are in the way, levels end at their edges, and the side view has a simpler jump.
+    First,
+    Current,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Start {
+    pub edition: Edition,
     pub project: Project,
     pub level: LevelId,
     /// Where the player begins, if not at the level's start.

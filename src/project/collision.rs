@@ -109,6 +109,11 @@ impl Collision {
         self.beyond.contains_key(&cell)
     }
 
+    /// The open cells outside the level, in no order.
+    pub fn open_cells_of_neighbours(&self) -> impl Iterator<Item = Cell> {
+        self.beyond.iter().filter(|(_, surface)| surface.is_some()).map(|(&cell, _)| cell)
+    }
+
     pub fn area(&self) -> Rect {
         self.area
     }
@@ -190,6 +195,10 @@ impl Collision {
             tiles.add_obstacles_in(ground, self.projection, &mut obstacles);
         }
         obstacles
+    }
+
+    pub fn release_all(&mut self) {
+        self.blockers.clear();
     }
 
     /// Puts a blocking entity on its cells, as when a gate shuts.

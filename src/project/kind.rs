@@ -46,6 +46,8 @@ pub struct EntityKind {
     pub blocks: bool,
     /// What an entity of this kind does in Play.
     pub components: Vec<String>,
+    /// The Rhai source that the component `Script` runs.
+    pub script: String,
     /// The `res://` scene that a Godot export makes an instance of.
     pub scene: Option<String>,
     pub fields: FieldDefs,
@@ -69,6 +71,7 @@ impl EntityKind {
             size: ONE_CELL,
             blocks: false,
             components: Vec::new(),
+            script: String::new(),
             scene: None,
             fields: FieldDefs::default(),
         }

@@ -1,45 +1,53 @@
-//! Rhai itself, without what could reach outside, wait, or take all memory in one step.
-//!
-//! Rhai is built without modules and clocks, so it has no `import` and reads no file.
+//! The engine for a script that edits a project. It can be stopped, and no step of it takes all memory.
 
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
-use rhai::{Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, Map, OptimizationLevel, Scope};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, Scope};
 
 use super::limits::{Allowance, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, MAX_TEXT_BYTES, Stop};
-use super::values::{ScriptResult, thrown};
 use crate::error::{Result, ensure};
+use crate::language::{Failure, ScriptResult, closed_engine, thrown};
 
 /// What the script prints goes to `printed`.
 pub fn new_engine(allowance: Allowance, stop: &Arc<Stop>, printed: SyncSender<String>) -> Engine {
-    let mut engine = Engine::new();
-    // The optimiser takes `project` for a constant, and runs code before any limit is checked.
-    engine.set_optimization_level(OptimizationLevel::None);
-    engine.set_max_call_levels(MAX_CALL_DEPTH);
-    engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
-    engine.disable_symbol("eval");
-    watch_steps(&mut engine, allowance.steps, stop.clone());
-
-    let print = move |text: &str| {
+    let mut engine = closed_engine(move |text| {
         if printed.send(text.into()).is_err() {
             log::debug!("nobody reads what the script prints");
         }
-    };
-    engine.on_print(print.clone());
-    engine.on_debug(move |text, _, _| print(text));
-
-    refuse_waiting_and_blobs(&mut engine);
+    });
+    engine.set_max_call_levels(MAX_CALL_DEPTH);
+    engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
+    watch_steps(&mut engine, allowance.steps, stop.clone());
     replace_padding(&mut engine, stop.clone());
     engine.register_fn("replace", replace);
     engine.register_fn("replace", |text: &mut ImmutableString, old: char, new: &str| {
         replace(text, &old.to_string(), new)
     });
-    // A position is an integer where it is whole, so what rounds a float must take an integer too.
-    for name in ["floor", "ceiling", "round"] {
-        engine.register_fn(name, |number: i64| number);
-    }
     engine
+}
+
+/// `last_miss` says what the latest search by name did not find, since a script that goes on to use the `()` fails only then.
+pub fn failure_of(error: EvalAltResult, last_miss: Option<&str>) -> Failure {
+    let mut failure = Failure::of(error, explain);
+    if let Some(miss) = last_miss
+        && failure.cause.contains("()")
+    {
+        failure.cause = format!("{}; {miss}", failure.cause);
+    }
+    failure
+}
+
+fn explain(error: &EvalAltResult) -> Option<String> {
+    match error {
+        EvalAltResult::ErrorStackOverflow(_) => {
+            Some(format!("functions call each other more deeply than the limit of {MAX_CALL_DEPTH}"))
+        }
+        EvalAltResult::ErrorVariableNotFound(name, _) if name == "level" => {
+            Some("there is no variable `level` here; pick a level with --level, or use project.levels".into())
+        }
+        _ => None,
+    }
 }
 
 /// Frees a script's variables piece by piece. Dropping them would recurse, and a loop can nest closures more deeply than
@@ -71,17 +79,6 @@ fn watch_steps(engine: &mut Engine, max_steps: u64, stop: Arc<Stop>) {
         }
         stop.reason().map(|reason| reason.to_owned().into())
     });
-}
-
-fn refuse_waiting_and_blobs(engine: &mut Engine) {
-    fn refuse(name: &str) -> ScriptResult<()> {
-        Err(thrown(format!("{name} is not available in Warren's scripts")))
-    }
-    engine.register_fn("sleep", |_: i64| refuse("sleep"));
-    engine.register_fn("sleep", |_: f64| refuse("sleep"));
-    engine.register_fn("blob", |_: i64| refuse("blob"));
-    engine.register_fn("blob", |_: i64, _: i64| refuse("blob"));
-    engine.register_fn("pad", |_: &mut Blob, _: i64, _: i64| refuse("blob"));
 }
 
 /// Rhai's own `pad` asks for all of its memory at once. These can be stopped on the way.

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine};
 
 use super::session::Session;
-use super::values::{FromScript, Handle, ScriptResult, ToScript, thrown};
+use super::values::{FromScript, Handle, ToScript};
 use crate::error::{Context, Result};
+use crate::language::{ScriptResult, thrown};
 
 type SharedSession = Rc<RefCell<Session>>;
 type Getter<This, Value> = fn(&mut Session, This) -> Result<Value>;

@@ -11,14 +11,14 @@ use rhai::{Dynamic, EvalAltResult, Module, Scope};
 
 use super::api;
 use super::exports::ExportRequest;
-use super::failure::Failure;
 use super::handles::ProjectHandle;
-use super::language::{free, new_engine};
+use super::language::{failure_of, free, new_engine};
 use super::limits::{Allowance, MAX_PRINTED_BYTES, MAX_SCRIPT_BYTES, Stop};
 use super::registry::Registry;
 use super::session::Session;
 use crate::error::{Error, error};
 use crate::id::LevelId;
+use crate::language::Failure;
 use crate::project::{Edit, Project};
 
 /// Rhai recurses through calls, expressions and nested values. The pages that it does not reach cost nothing.
@@ -109,7 +109,7 @@ impl<'a> Run<'a> {
         free(scope);
         let mut session = session.borrow_mut();
         if let Err(error) = result {
-            let mut failure = Failure::of(*error, session.last_miss.as_deref());
+            let mut failure = failure_of(*error, session.last_miss.as_deref());
             if let Some(reason) = stop.reason() {
                 failure.cause = reason.into();
             }

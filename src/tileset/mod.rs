@@ -25,7 +25,7 @@ pub use model::{Images, Picture, SheetLayout, Tileset};
 pub use placement::{Alignment, FillMode, RenderSize};
 pub use sheet::{Cut, Sheet, SheetId};
 pub use sheets::{Sheets, ShownTile};
-pub use surface::{SURFACE_FIELD, Surface};
+pub use surface::Surface;
 pub use tile::{Flips, Paint, Tile};
 pub use wang::{
     FLIP_CHOICES, MAX_WANG_COLOURS, NO_COLOURS, WANG_SIDES, WangColour, WangId, WangKind, WangSet, WangTile,

@@ -25,6 +25,7 @@ mod released_content;
 mod rules;
 mod saving;
 mod scripts;
+mod side_view;
 mod tiled_corpus;
 mod tiled_exports;
 mod tiled_maps;

@@ -24,10 +24,6 @@ fn the_bot_wins_or_exits_1_and_its_run_replays() {
     folder.refused("play shut.txt --bot", &["shut.txt", "(0, 0)", "door A"]);
     assert_eq!(parse(&folder.run("play shut.txt --bot --json").out)["outcome"], "stuck");
 
-    folder.edit_json("a.warren", |project| project["levels"][0]["side_view"] = json!(true));
-    folder.refused("play a.warren --bot", &["side-view"]);
-    assert!(folder.ok("check a.warren").contains("side view"));
-
     // Exactly one of the input, the bot and a replay must press the keys.
     assert_eq!(folder.run("play a.warren").status, 2);
     assert_eq!(folder.run("play a.warren --bot --input up:1").status, 2);

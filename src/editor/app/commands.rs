@@ -64,7 +64,7 @@ impl Editor {
             Command::RegenerateSelection => self.regenerate_selection()?,
             Command::MakeTemplate => self.make_template()?,
 
-            Command::Play => self.play_from(None)?,
+            Command::Play => self.play()?,
             Command::Game(command) => self.run_in_play(command)?,
             Command::PlayOverlay(overlay) => toggle(&mut self.open.play.overlays, overlay),
 

@@ -53,5 +53,5 @@ pub fn windowless_editor(
     file: PathBuf,
     data: PathBuf,
 ) -> Result<impl eframe::App + use<>> {
-    Editor::new(creation, Box::new(Desktop { data }), Some(file))
+    Editor::new(creation, Box::new(Desktop::with_data_folder(data)), Some(file))
 }

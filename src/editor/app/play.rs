@@ -7,13 +7,16 @@ use eframe::egui::{self, Response, Ui};
 use super::editor::Editor;
 use super::file_tasks::FilePurpose;
 use super::open_project::Playback;
-use crate::editor::model::{FileToLoad, Pane, PlayAction, PlayCommand, Recording, Session};
+use crate::editor::model::{
+    Command, DialogRequest, FileToLoad, Pane, PlayAction, PlayCommand, Recording, Session,
+};
 use crate::editor::services::{SoundProblem, SoundThread};
 use crate::editor::viewport::map_id;
 use crate::error::{Result, error};
 use crate::formats::playable;
 use crate::grid::Point;
-use crate::play::{Bot, Driver, Event, Game, Replay, Run};
+use crate::play::{Driver, Event, Game, Replay, Run};
+use crate::project::component;
 
 /// A frame counts as at most this many seconds, so that after a stall the game slows down and does not leap.
 const LONGEST_FRAME: f32 = 0.25;
@@ -39,14 +42,21 @@ impl Editor {
 
     pub(super) fn run_in_play(&mut self, command: PlayCommand) -> Result<()> {
         match command {
+            PlayCommand::FromPointer | PlayCommand::Bot if self.asks_for_setup(Command::Game(command)) => {
+                Ok(())
+            }
             PlayCommand::FromPointer => {
                 let cursor = self.open.workspace.cursor;
                 self.play_from(Some(cursor.hovered.unwrap_or(cursor.visible.centre()).centre()))
             }
             PlayCommand::Bot => {
                 let game = Game::start(&playable(self.open.awaited_tiles()?)?, None)?;
-                let bot = Bot::new(&game)?;
-                self.begin_session(game, Driver::Bot(Box::new(bot)));
+                self.begin_session(game, Driver::Bot(Box::default()));
+                Ok(())
+            }
+            PlayCommand::SetUp => {
+                self.stop_playing();
+                self.queue.emitted.push(DialogRequest::PlaySetup(Command::Play));
                 Ok(())
             }
             PlayCommand::Replay => {
@@ -74,8 +84,31 @@ impl Editor {
         }
     }
 
+    /// A project with no player is set up first, and `then` is run after that.
+    fn asks_for_setup(&mut self, then: Command) -> bool {
+        let has_no_player = self.open.project().player_kind().is_none();
+        if has_no_player {
+            self.queue.emitted.push(DialogRequest::PlaySetup(then));
+        }
+        has_no_player
+    }
+
+    /// In a game of the designer's own, most levels have no start. The player is then put down in the middle of the view.
+    pub(super) fn play(&mut self) -> Result<()> {
+        if self.asks_for_setup(Command::Play) {
+            return Ok(());
+        }
+        let tiled = playable(self.open.awaited_tiles()?)?;
+        let (project, level) = (tiled.project(), tiled.level());
+        let is_own_game = project.player_kind().is_some_and(|kind| kind.has(component::START));
+        let has_start = project.entrance(level).is_some()
+            || level.entities().any(|entity| project.has_component(entity, component::START));
+        let middle = level.size.rect().nearest(self.open.workspace.cursor.visible.centre()).centre();
+        self.play_from((is_own_game && !has_start).then_some(middle))
+    }
+
     /// Starts a game at `start`, or at the level's own start.
-    pub(super) fn play_from(&mut self, start: Option<Point>) -> Result<()> {
+    fn play_from(&mut self, start: Option<Point>) -> Result<()> {
         let game = Game::start(&playable(self.open.awaited_tiles()?)?, start)?;
         self.begin_session(game, Driver::Person);
         Ok(())
@@ -184,6 +217,7 @@ impl Editor {
         let Some(session) = &mut self.open.play.session else { return Ok(()) };
         let Some(playback) = &mut self.open.playback else { return Ok(()) };
         read_keys(ui, response, session);
+        session.gamepad = self.host.gamepad();
         playback.sound.set_volume(if session.is_paused { 0.0 } else { self.preferences.volume.gain() });
         if session.is_moving() {
             ui.ctx().request_repaint();

@@ -3,11 +3,13 @@
 use eframe::egui;
 
 use super::coverage::CoverageWindow;
+use super::entity_script::ScriptWindow;
 use super::frame::Next;
 use super::from_sheet::FromSheetDialog;
 use super::learned_rules::LearnedRulesDialog;
 use super::new_project::NewProjectDialog;
 use super::palette::PaletteDialog;
+use super::play_setup::PlaySetupDialog;
 use super::read_back::ReadBackDialog;
 use super::resize::ResizeDialog;
 use super::seeds::SeedsWindow;
@@ -24,6 +26,7 @@ pub struct Dialogs {
     dialog: Option<Dialog>,
     coverage: CoverageWindow,
     seeds: SeedsWindow,
+    script: ScriptWindow,
 }
 
 enum Dialog {
@@ -34,6 +37,7 @@ enum Dialog {
     Template(Box<TemplateDialog>),
     ReadBack(Box<ReadBackDialog>),
     WangSets(WangSetsWindow),
+    PlaySetup(PlaySetupDialog),
     Resize(ResizeDialog),
     Palette(PaletteDialog),
     Shortcuts(ShortcutsDialog),
@@ -49,6 +53,7 @@ impl Dialogs {
             dialog: None,
             coverage: CoverageWindow::default(),
             seeds: SeedsWindow::default(),
+            script: ScriptWindow::default(),
         }
     }
 
@@ -58,7 +63,8 @@ impl Dialogs {
             (Some(Dialog::LearnedRules(dialog)), DialogRequest::LearnedRules(offer)) => {
                 dialog.set_offer(*offer)
             }
-            (_, request) => self.dialog = Some(Dialog::new(request, &self.workers, cx)),
+            (_, DialogRequest::EntityScript(kind)) => self.script.kind = Some(kind),
+            (_, request) => self.dialog = Dialog::new(request, &self.workers, cx),
         }
     }
 
@@ -94,6 +100,7 @@ impl Dialogs {
     pub fn show(&mut self, context: &egui::Context, cx: &Context) {
         self.coverage.show(context, cx);
         self.seeds.show(context, cx);
+        self.script.show(context, cx);
         content::show(context, cx);
         let Some(dialog) = &mut self.dialog else { return };
         if dialog.show(context, cx) == Next::Close {
@@ -103,8 +110,11 @@ impl Dialogs {
 }
 
 impl Dialog {
-    fn new(request: DialogRequest, workers: &Workers, cx: &Context) -> Self {
-        match request {
+    /// There is none for a window that floats beside the dialog.
+    fn new(request: DialogRequest, workers: &Workers, cx: &Context) -> Option<Self> {
+        Some(match request {
+            DialogRequest::EntityScript(_) => return None,
+            DialogRequest::PlaySetup(then) => Self::PlaySetup(PlaySetupDialog::new(then, cx)),
             DialogRequest::Tileset(draft) => Self::Tileset(Box::new(TilesetDialog::new(*draft, workers, cx))),
             DialogRequest::FromSheet(tileset) => {
                 Self::FromSheet(Box::new(FromSheetDialog::new(tileset.as_deref(), workers, cx)))
@@ -127,7 +137,7 @@ impl Dialog {
             DialogRequest::Report(report) => Self::Report(report),
             DialogRequest::Exports => Self::Exports,
             DialogRequest::Relink => Self::Relink,
-        }
+        })
     }
 
     fn show(&mut self, context: &egui::Context, cx: &Context) -> Next {
@@ -139,6 +149,7 @@ impl Dialog {
             Self::Template(dialog) => dialog.show(context, cx),
             Self::ReadBack(dialog) => dialog.show(context, cx),
             Self::WangSets(window) => window.show(context, cx),
+            Self::PlaySetup(dialog) => dialog.show(context, cx),
             Self::Resize(dialog) => dialog.show(context, cx),
             Self::Palette(dialog) => dialog.show(context, cx),
             Self::Shortcuts(dialog) => dialog.show(context, cx),

@@ -102,6 +102,7 @@ pub enum PlayCommand {
     Bot,
     Replay,
     OpenRun,
+    SetUp,
     Pause,
     Step,
     Speed(isize),

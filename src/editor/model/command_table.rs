@@ -210,6 +210,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Game(PlayCommand::Bot), Icon::Bot, "Watch the bot", &[plain(Key::F7)]),
         entry(Command::Game(PlayCommand::Replay), Icon::Repeat, "Replay", &[shift(Key::F5)]),
         entry(Command::Game(PlayCommand::OpenRun), Icon::FolderOpen, "Open run…", &[]),
+        entry(Command::Game(PlayCommand::SetUp), Icon::Gamepad2, "Set up Play…", &[]),
     ], &[
         entry(Command::Game(PlayCommand::Pause), Icon::Pause, "Pause", &[plain(Key::F8)]),
         entry(Command::Game(PlayCommand::Step), Icon::StepForward, "Step a tick", &[plain(Key::F9)]),
@@ -238,6 +239,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Overlay(Overlay::Path), Icon::Route, "Critical path", &[plain(Key::Num2)]),
         entry(Command::Overlay(Overlay::Distance), Icon::Thermometer, "Distance from the start", &[plain(Key::Num3)]),
         entry(Command::Overlay(Overlay::Zones), Icon::KeyRound, "Zones and their keys", &[plain(Key::Num4)]),
+        entry(Command::Overlay(Overlay::Reach), Icon::Footprints, "What the player can reach", &[plain(Key::Num8)]),
     ]]),
     (Menu::Window, &[&[
         entry(Command::Palette, Icon::Search, "Find a command…", &[control(Key::P), control(Key::K)]),

@@ -2,7 +2,8 @@
 
 use eframe::egui::TextureHandle;
 
-use crate::id::{LevelId, TilesetId};
+use super::command::Command;
+use crate::id::{KindId, LevelId, TilesetId};
 use crate::paint::{LearningPlan, ReadBack};
 use crate::project::Template;
 use crate::rules::{LearnedRules, SheetPlan, Unshown};
@@ -24,6 +25,9 @@ pub enum DialogRequest {
     },
     /// The Wang sets of a tileset. It starts at the set with this key, if there is one.
     WangSets(TilesetId, u32),
+    /// The command is run once the dialog is accepted.
+    PlaySetup(Command),
+    EntityScript(KindId),
     Resize,
     Palette,
     Shortcuts,

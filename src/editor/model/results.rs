@@ -9,8 +9,9 @@ use super::colours::Tint;
 use super::script::ScriptResults;
 use crate::checks::{FoundKey, Problem};
 use crate::generate::Stage;
-use crate::grid::Cell;
+use crate::grid::{Cell, Point};
 use crate::id::LevelId;
+use crate::motion::Course;
 use crate::rules::ListCheck;
 
 #[derive(Default)]
@@ -50,11 +51,22 @@ pub struct Analysis {
     pub problems: Vec<Problem>,
     /// The shortest way from the start to the exit.
     pub path: Option<Vec<Cell>>,
+    /// In side view, the player's place after each tick of a run that wins.
+    pub run: Option<Vec<Point>>,
+    /// In side view, what the overlay of the player's reach shows besides its tint.
+    pub reach: Option<Reach>,
     /// The keys, in the order in which a player finds them.
     pub keys: Vec<FoundKey>,
     /// The overlays that are on and that colour cells.
     pub tints: Vec<Tint>,
     pub stages: Vec<Stage>,
+}
+
+pub struct Reach {
+    /// Jumps are drawn on it.
+    pub course: Course,
+    pub dead_ends: Vec<Cell>,
+    pub is_cut_short: bool,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use eframe::egui::Key;
 
+use super::gamepad::Gamepad;
 use crate::error::{Result, ensure};
 use crate::play::{Driver, Event, Game, Keys, TICKS_PER_SECOND};
 
@@ -26,6 +27,7 @@ pub struct Session {
     pub game: Game,
     pub driver: Driver,
     pub is_paused: bool,
+    pub gamepad: Gamepad,
     speed_index: usize,
     /// The time that has not been simulated yet, in ticks.
     ticks_behind: f64,
@@ -40,6 +42,7 @@ impl Session {
             game,
             driver,
             is_paused: false,
+            gamepad: Gamepad::default(),
             speed_index: USUAL_SPEED_INDEX,
             ticks_behind: 0.0,
             held: HashSet::new(),
@@ -117,7 +120,15 @@ impl Session {
         let is_down = |key: &Key| self.held.contains(key) || self.tapped.contains(key);
         let [left, right, up, down, space] = GAME_KEYS.map(|keys| keys.iter().any(is_down));
         self.tapped.clear();
-        self.driver.tick(&mut self.game, Keys { left, right, up, down, space })?;
+        let pad = self.gamepad.keys(self.game.tiled().level().is_side_view(), self.game.is_at_ladder());
+        let keys = Keys {
+            left: left || pad.left,
+            right: right || pad.right,
+            up: up || pad.up,
+            down: down || pad.down,
+            space: space || pad.space,
+        };
+        self.driver.tick(&mut self.game, keys)?;
         Ok(())
     }
 }

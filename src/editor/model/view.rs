@@ -11,6 +11,7 @@ pub enum Overlay {
     Path,
     Distance,
     Zones,
+    Reach,
 }
 
 #[derive(Default)]

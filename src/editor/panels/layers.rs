@@ -220,6 +220,15 @@ fn settings(ui: &mut Ui, cx: &Context, layer: &Layer) {
     if let Some(tiles) = layer.tiles() {
         tile_layer_rows(ui, cx, layer.id, tiles);
     }
+    if layer.grid().is_some() {
+        let help = "Every tile or plain object on it is in the way, in Play and in checks";
+        widgets::row(ui, "In Play", help, |ui| {
+            let mut solid = layer.solid;
+            if ui.checkbox(&mut solid, "Solid").accessible_name("Solid layer").on_hover_text(help).changed() {
+                cx.edit_level(LevelEdit::SetSolid { id: layer.id, solid });
+            }
+        });
+    }
     let picture = layer.image().and_then(|image| cx.project().tileset(image.picture?));
     if let Some(picture) = picture
         && widgets::labelled_button(ui, Icon::Image, "Image settings…").clicked()

@@ -44,7 +44,7 @@ fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
         return;
     }
     let mut is_side_view = level.side_view;
-    let help = "Neither the bot nor the reachability checks follow jumps";
+    let help = "The player runs, jumps and climbs, and Problems follows their jumps";
     if ui.checkbox(&mut is_side_view, "Side view, with gravity").on_hover_text(help).changed() {
         cx.edit_level(LevelEdit::SetSideView(is_side_view));
     }

@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use crate::checks::Problem;
 use crate::editor::model::{Analysis, Context, ViewAction};
 use crate::editor::ui::{theme, widgets};
+use crate::play::TICKS_PER_SECOND;
 
 pub fn show(ui: &mut Ui, cx: &Context) {
     let Some(analysis) = &cx.results.analysis else {
@@ -13,9 +14,15 @@ pub fn show(ui: &mut Ui, cx: &Context) {
         return;
     };
     if analysis.problems.is_empty() {
-        let text = match &analysis.path {
-            Some(path) => format!("None. The exit is {} steps away.", path.len() - 1),
-            None => "None.".into(),
+        let text = match (&analysis.path, &analysis.run) {
+            (Some(path), _) => format!("None. The exit is {} steps away.", path.len() - 1),
+            (None, Some(run)) => {
+                format!(
+                    "None. The bot reaches the exit in {:.1} s.",
+                    run.len() as f64 / f64::from(TICKS_PER_SECOND)
+                )
+            }
+            (None, None) => "None.".into(),
         };
         ui.colored_label(theme::GOOD, text);
     }

@@ -141,7 +141,7 @@ fn play_advice(cx: &Context, session: &Session) -> &'static str {
     if session.is_replay() {
         "Drag the slider to scrub. Click an entity to inspect it. Esc stops."
     } else if cx.level().side_view {
-        "Left and right walk, up jumps or climbs, Space swings. Every tool still works. Esc stops."
+        "Left and right walk, up jumps or climbs, down drops, Space swings. Every tool still works. Esc stops."
     } else {
         "Arrows or WASD walk, Space swings. Click an entity to inspect it. Every tool still works. Esc stops."
     }

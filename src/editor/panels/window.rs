@@ -126,6 +126,7 @@ fn header_commands(pane: Pane) -> &'static [Command] {
             Command::Overlay(Overlay::Path),
             Command::Overlay(Overlay::Distance),
             Command::Overlay(Overlay::Zones),
+            Command::Overlay(Overlay::Reach),
         ],
         _ => &[],
     }

@@ -8,18 +8,23 @@ use eframe::egui::ecolor::Hsva;
 
 use super::generation::base_of;
 use super::job::{Job, Workers};
-use crate::checks::{Reachability, problems};
-use crate::editor::model::{Analysis, Overlay, Tint, Workspace, lock_colour};
+use crate::checks::{Reachability, is_dungeon, problems};
+use crate::editor::model::{Analysis, Overlay, Reach, Tint, Workspace, lock_colour};
 use crate::error::Result;
 use crate::formats::in_place::Source;
 use crate::formats::{self, native};
 use crate::generate::{self, Base, Progress, Stage};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Size};
 use crate::id::LevelId;
+use crate::motion::Survey;
 use crate::project::Document;
+use crate::proof::{Trial, script_problems};
 
 /// The shade of the farthest cell. One value of a byte is left for cells that cannot be reached.
 const FARTHEST_SHADE: u8 = 254;
+
+const REACHED: Color32 = Color32::from_rgba_premultiplied(20, 85, 40, 90);
+const DEAD_END: Color32 = Color32::from_rgba_premultiplied(150, 30, 30, 160);
 
 /// All that an analysis depends on.
 #[derive(Clone, PartialEq, Eq)]
@@ -101,17 +106,44 @@ impl Analyser {
 fn analyse(base: &Base, request: &Request) -> Analysis {
     let reachability = Reachability::of(&base.project, &base.level);
     let tints = request.overlays.iter().filter_map(|overlay| match overlay {
+        _ if base.level.is_side_view() => None,
         Overlay::Distance => Some(distance_tint(&reachability)),
         Overlay::Zones => Some(zone_tint(&reachability)),
+        Overlay::Reach => Some(tint(reachability.size(), [REACHED].into_iter(), |cell| {
+            reachability.distance(cell).map(|_| 0)
+        })),
         Overlay::Graph | Overlay::Path => None,
     });
-    Analysis {
+    let mut analysis = Analysis {
         revision: request.revision,
         problems: problems(&base.project, &base.level, &reachability),
-        path: if base.level.side_view { None } else { reachability.critical_path() },
+        path: if base.level.is_side_view() { None } else { reachability.critical_path() },
+        run: None,
+        reach: None,
         tints: tints.collect(),
         stages: if request.wants_stages { replay_stages(base).unwrap_or_default() } else { Vec::new() },
         keys: reachability.keys,
+    };
+    analysis.problems.extend(script_problems(&base.project));
+    analyse_side_view(base, request, &mut analysis);
+    analysis
+}
+
+fn analyse_side_view(base: &Base, request: &Request, analysis: &mut Analysis) {
+    let is_checked = is_dungeon(&base.project, &base.level);
+    let shows_reach = request.overlays.contains(&Overlay::Reach);
+    let index = base.project.level_index(base.level.id).ok().filter(|_| is_checked || shows_reach);
+    let Some(mut trial) = index.and_then(|index| Trial::of(&base.project, index)) else { return };
+    if is_checked {
+        let proof = trial.prove();
+        analysis.problems.extend(proof.problems);
+        analysis.run = proof.run;
+    }
+    if shows_reach {
+        let Survey { reached, dead_ends, is_cut_short, .. } = trial.course.survey();
+        let shade_of = |cell| reached.get(cell).then(|| u8::from(dead_ends.binary_search(&cell).is_ok()));
+        analysis.tints.push(tint(base.level.size, [REACHED, DEAD_END].into_iter(), shade_of));
+        analysis.reach = Some(Reach { course: trial.course, dead_ends, is_cut_short });
     }
 }
 
@@ -132,12 +164,7 @@ fn replay_stages(base: &Base) -> Option<Vec<Stage>> {
 }
 
 /// `shade_of` gives an index into `colours`, for the cells that have a colour.
-fn tint(
-    reachability: &Reachability,
-    colours: impl Iterator<Item = Color32>,
-    shade_of: impl Fn(Cell) -> Option<u8>,
-) -> Tint {
-    let size = reachability.size();
+fn tint(size: Size, colours: impl Iterator<Item = Color32>, shade_of: impl Fn(Cell) -> Option<u8>) -> Tint {
     let values: Vec<_> =
         size.rect().cells().map(|cell| shade_of(cell).map_or(0, |shade| shade.saturating_add(1))).collect();
     let colours = std::iter::once(Color32::TRANSPARENT).chain(colours).collect();
@@ -147,7 +174,7 @@ fn tint(
 fn distance_tint(reachability: &Reachability) -> Tint {
     let distances = reachability.size().rect().cells().filter_map(|cell| reachability.distance(cell));
     let farthest = u64::from(distances.max().unwrap_or(0).max(1));
-    tint(reachability, (0..=FARTHEST_SHADE).map(distance_colour), |cell| {
+    tint(reachability.size(), (0..=FARTHEST_SHADE).map(distance_colour), |cell| {
         let steps = u64::from(reachability.distance(cell)?);
         Some((steps * u64::from(FARTHEST_SHADE) / farthest) as u8)
     })
@@ -163,5 +190,5 @@ fn distance_colour(shade: u8) -> Color32 {
 fn zone_tint(reachability: &Reachability) -> Tint {
     let keys = reachability.keys.iter().take(u8::MAX.into());
     let colours = keys.map(|key| lock_colour(&key.lock).gamma_multiply(0.45));
-    tint(reachability, colours, |cell| reachability.zone(cell)?.checked_sub(1))
+    tint(reachability.size(), colours, |cell| reachability.zone(cell)?.checked_sub(1))
 }

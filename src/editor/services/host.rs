@@ -1,9 +1,11 @@
-//! The seam between the editor and the desktop: file dialogs, the sound device and the data folder.
+//! The seam between the editor and the desktop: file dialogs, the sound device, gamepads and the data folder.
 
 use std::path::PathBuf;
 use std::pin::Pin;
 
+use super::gamepads::Gamepads;
 use crate::audio::Speakers;
+use crate::editor::model::Gamepad;
 use crate::error::{Error, Result};
 use crate::play::Sound;
 use crate::project::Sounds;
@@ -26,17 +28,27 @@ pub type SpeakerOpener = Box<dyn FnOnce(&Sounds) -> Result<(SoundOutput, Vec<Err
 pub trait Host {
     fn ask_for_file(&mut self, request: FileRequest) -> FileAnswer;
     fn speakers(&mut self) -> SpeakerOpener;
+    fn gamepad(&mut self) -> Gamepad {
+        Gamepad::default()
+    }
     /// The folder for preferences and autosaves.
     fn data_folder(&self) -> PathBuf;
 }
 
 pub struct Desktop {
-    pub data: PathBuf,
+    data: PathBuf,
+    gamepads: Gamepads,
+}
+
+impl Desktop {
+    pub fn with_data_folder(data: PathBuf) -> Self {
+        Self { data, gamepads: Gamepads::default() }
+    }
 }
 
 impl Default for Desktop {
     fn default() -> Self {
-        Self { data: dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("warren") }
+        Self::with_data_folder(dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("warren"))
     }
 }
 
@@ -68,6 +80,10 @@ impl Host for Desktop {
             let (mut speakers, warnings) = Speakers::open(own_sounds)?;
             Ok((Box::new(move |sound| speakers.play(sound)), warnings))
         })
+    }
+
+    fn gamepad(&mut self) -> Gamepad {
+        self.gamepads.read()
     }
 
     fn data_folder(&self) -> PathBuf {

@@ -100,6 +100,7 @@ fn an_imported_level_is_painted_on_each_grid_and_played_with_what_the_designer_c
     assert_eq!(solid_cells(&window), [false, false, true, false]);
 
     window.press(Key::F5);
+    window.click("Play it");
     assert!(window.is_playing(), "{:?}", window.take_toasts());
 }
 

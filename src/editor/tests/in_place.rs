@@ -168,6 +168,7 @@ fn their_map_has_no_hint_no_demo_kind_and_no_dungeon_problem() {
     }
     assert_eq!(problems(&window), [""; 0]);
     window.press(Key::F5);
+    window.click("Play it");
     assert!(window.is_playing(), "{:?}", window.take_toasts());
 }
 

@@ -23,6 +23,7 @@ mod new_rules;
 mod notices;
 mod objects;
 mod own_art;
+mod own_game;
 mod painting;
 mod palette;
 mod playing;

@@ -70,6 +70,7 @@ fn a_dropped_sheet_is_a_terrain_on_the_brush_after_one_key_and_makes_a_playable_
     assert!(window.shows("The exit is 3 steps away"));
 
     window.press(Key::F5);
+    window.click("Play it");
     window.hold(Key::ArrowRight, 90);
     assert_eq!(window.session().game.outcome(), Outcome::Won);
 

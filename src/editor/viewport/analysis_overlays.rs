@@ -1,15 +1,17 @@
-//! The generator's stages, pins, the room graph, the critical path and keys, drawn over the map.
+//! The generator's stages, pins, the room graph, the critical path, keys and jumps, drawn over the map.
 
-use eframe::egui::{Color32, Rect};
+use eframe::egui::{Color32, Rect, vec2};
 use lucide_icons::Icon;
 
 use super::canvas::Canvas;
 use super::{cell_shapes, shapes};
 use crate::checks::FoundKey;
-use crate::editor::model::{Context, Overlay, lock_colour};
+use crate::editor::model::{Context, Overlay, Reach, lock_colour};
 use crate::editor::ui::theme;
 use crate::generate::{Emphasis, Stage};
-use crate::grid::Cell;
+use crate::grid::{Cell, Point};
+
+const MAX_DEAD_END_LABELS: usize = 12;
 
 pub fn paint(canvas: &Canvas, cx: &Context) {
     let overlays = &cx.workspace.view.overlays;
@@ -25,6 +27,16 @@ pub fn paint(canvas: &Canvas, cx: &Context) {
         && let Some(path) = &analysis.path
     {
         paint_path(canvas, path);
+    }
+    if overlays.contains(&Overlay::Path)
+        && let Some(run) = &analysis.run
+    {
+        paint_line(canvas, run, Color32::WHITE);
+    }
+    if let Some(reach) = analysis.reach.as_ref().filter(|_| overlays.contains(&Overlay::Reach)) {
+        paint_reach(canvas, reach, cx.workspace.cursor.hovered);
+    } else if overlays.contains(&Overlay::Reach) && canvas.level.is_side_view() && analysis.tints.is_empty() {
+        paint_note(canvas, "What the player can reach shows once the level has a start");
     }
     if overlays.contains(&Overlay::Zones) {
         paint_keys(canvas, &analysis.keys);
@@ -88,8 +100,32 @@ fn paint_path(canvas: &Canvas, path: &[Cell]) {
     let bends = path.windows(3).filter(is_bend).map(|cells| &cells[1]);
     let points: Vec<_> =
         path.first().into_iter().chain(bends).chain(path.last()).map(|cell| cell.centre()).collect();
-    shapes::line(canvas.ui, canvas.cells(), &points, (5.0, theme::WELL));
-    shapes::line(canvas.ui, canvas.cells(), &points, (2.5, Color32::WHITE));
+    paint_line(canvas, &points, Color32::WHITE);
+}
+
+fn paint_line(canvas: &Canvas, points: &[Point], colour: Color32) {
+    shapes::line(canvas.ui, canvas.cells(), points, (5.0, theme::WELL));
+    shapes::line(canvas.ui, canvas.cells(), points, (2.5, colour));
+}
+
+/// Names each stretch of dead ends, and draws the jumps from the ground under the pointer.
+fn paint_reach(canvas: &Canvas, reach: &Reach, hovered: Option<Cell>) {
+    let lens = canvas.cells();
+    let begins_stretch = |cell: &&Cell| reach.dead_ends.binary_search(&(**cell - Cell::new(1, 0))).is_err();
+    let in_view = reach.dead_ends.iter().filter(|cell| lens.visible().contains(**cell));
+    for cell in in_view.filter(begins_stretch).take(MAX_DEAD_END_LABELS) {
+        shapes::tag(canvas.ui, lens.point(cell.point()), "No way out", theme::BAD);
+    }
+    for arc in hovered.into_iter().flat_map(|cell| reach.course.arcs_from(cell)) {
+        paint_line(canvas, &arc, theme::ACCENT);
+    }
+    if reach.is_cut_short {
+        paint_note(canvas, "The search was cut short, so more may be in reach");
+    }
+}
+
+fn paint_note(canvas: &Canvas, text: &str) {
+    shapes::tag(canvas.ui, canvas.lens.screen.left_top() + vec2(8.0, 28.0), text, theme::ACCENT);
 }
 
 fn paint_keys(canvas: &Canvas, keys: &[FoundKey]) {

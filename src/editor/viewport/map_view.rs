@@ -10,6 +10,7 @@ use super::context_menu::ContextMenu;
 use super::input::{self, PressArea};
 use super::minimap::Minimap;
 use super::navigator::{Navigator, PanWith};
+use super::play_camera::PlayCamera;
 use super::run_trace::{self, HeatCache};
 use super::{cell_shapes, entities, ghost, guides, play_hud, play_overlays, tints};
 use crate::editor::model::screen::{cell_to_vec, pixel_size_to_vec, pixels_to_rect};
@@ -18,9 +19,9 @@ use crate::editor::render::{Camera, Frame, Lens, Target};
 use crate::editor::tools::{ActiveGesture, ToolInput};
 use crate::editor::ui::theme;
 use crate::formats;
-use crate::grid::{Cell, Lattice, Point, Projection, Rect};
+use crate::grid::{Cell, Lattice, Projection, Rect};
 use crate::id::LevelId;
-use crate::play::TICKS_PER_SECOND;
+use crate::play::{Game, TICKS_PER_SECOND};
 use crate::project::{Level, TiledLevel};
 use crate::scene::{self, LayerView};
 
@@ -59,8 +60,7 @@ pub struct MapView {
     other_cameras: HashMap<LevelId, Camera>,
     /// While a game runs, the camera from before it and that camera's level.
     camera_before_play: Option<(LevelId, Camera)>,
-    /// Where the player was when the camera last looked.
-    last_player_position: Option<Point>,
+    play_camera: PlayCamera,
     heat: HeatCache,
     menu: ContextMenu,
 }
@@ -92,6 +92,10 @@ impl MapView {
 
     /// Each level keeps its own camera.
     pub fn change_level(&mut self, old: LevelId, new: LevelId) {
+        // A game keeps its zoom from level to level.
+        if self.play_camera.is_following() {
+            return;
+        }
         if let Some(camera) = self.navigator.camera {
             self.other_cameras.insert(old, camera);
         }
@@ -101,35 +105,34 @@ impl MapView {
     /// Puts the camera aside for the length of a game.
     pub fn begin_play(&mut self, level: LevelId) {
         self.camera_before_play = self.navigator.camera.take().map(|camera| (level, camera));
-        self.last_player_position = None;
+        self.play_camera = PlayCamera::default();
     }
 
     /// Brings the camera back, unless the game has gone on to another level.
     pub fn end_play(&mut self, shown: LevelId) {
+        self.play_camera = PlayCamera::default();
         self.navigator.camera = match self.camera_before_play.take() {
             Some((level, camera)) if level == shown => Some(camera),
             _ => None,
         };
     }
 
-    /// Centres the camera on the player. While the game is paused and the player stays put, the view can be panned.
+    /// Keeps the camera on the player. While the game is paused and the player stays put, the view can be panned.
     pub fn follow_player(&mut self, ui: &Ui, response: &Response, cx: &Context) {
         let Some(session) = &cx.play.session else { return };
-        let player = session.game.player(session.blend());
-        let has_moved = self.last_player_position != Some(player);
-        self.last_player_position = Some(player);
+        let has_moved = !self.play_camera.has_seen(session.game.player(session.blend()));
         if session.is_paused && !has_moved && self.navigator.camera.is_some() {
             return;
         }
         let projection = session.game.tiled().level().projection();
         let cell_size = pixel_size_to_vec(projection.cell_size);
-        let centre = projection.ground_to_pixels(player).to_f32().to_array().into();
         let zoom = match self.navigator.camera {
             Some(camera) => camera.zoom,
             None => {
                 Camera::crisp(response.rect.height() / (PLAY_VIEW_CELLS * cell_size.y), ui.pixels_per_point())
             }
         };
+        let centre = self.play_camera.look(session, response.rect.size() / zoom);
         self.navigator.camera = Some(Camera { centre, zoom });
     }
 
@@ -264,7 +267,9 @@ fn replay_tiles<'a>(cx: &Context<'a>) -> Option<&'a TiledLevel> {
 /// The layers to draw. There are none while the latest tiles are still those of another level.
 fn shown_layers<'a>(cx: &'a Context) -> impl Iterator<Item = LayerView<'a>> {
     let own_tiles = (cx.tiles.level().id == cx.level().id).then_some(cx.tiles);
-    let tiles = replay_tiles(cx).or(own_tiles);
+    let game = cx.play.session.as_ref().map(|session| &session.game);
+    let changed_by_scripts = game.filter(|game| game.has_own_terrain()).map(Game::tiled);
+    let tiles = replay_tiles(cx).or(changed_by_scripts).or(own_tiles);
     tiles
         .into_iter()
         .flat_map(|tiles| scene::layers(tiles).filter(|view| cx.shows(tiles.level(), view.layer)))

@@ -11,6 +11,7 @@ mod input;
 mod map_view;
 mod minimap;
 mod navigator;
+mod play_camera;
 mod play_hud;
 mod play_overlays;
 mod run_trace;

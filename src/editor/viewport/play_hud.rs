@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use crate::dungeon::kinds;
 use crate::editor::model::{Art, Session};
-use crate::editor::ui::theme;
+use crate::editor::ui::{theme, widgets};
 use crate::field::Field;
 use crate::grid::Cell;
 use crate::id::{EntityId, TilesetId};
@@ -34,6 +34,19 @@ const COIN: Symbol = Symbol { on_sheet: Cell::new(2, 7), icon: Icon::Coins, icon
 
 pub fn paint(ui: &Ui, map: &Response, session: &Session, art: &Art) {
     paint_status(ui, map.rect, session, art);
+    if let Some(stopped) = session.game.script_failures().last() {
+        let text = widgets::capitalised(&stopped.to_string());
+        let galley = ui.painter().layout(
+            text,
+            FontId::proportional(13.0),
+            theme::BAD,
+            map.rect.width() - 4.0 * MARGIN,
+        );
+        let rect = Align2::LEFT_BOTTOM
+            .anchor_size(map.rect.left_bottom() + vec2(MARGIN, -TILE_SIDE - 2.0 * MARGIN), galley.size());
+        ui.painter().rect_filled(rect.expand(4.0), 6, theme::WELL);
+        ui.painter().galley(rect.min, galley, theme::BAD);
+    }
     if let Some(text) = banner_text(session, map) {
         let galley = ui.painter().layout(text, FONT, theme::ACCENT, map.rect.width() - 80.0);
         let rect = Align2::CENTER_CENTER.anchor_size(map.rect.lerp_inside([0.5, 0.25]), galley.size());

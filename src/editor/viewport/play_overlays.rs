@@ -6,7 +6,7 @@ use super::{cell_shapes, shapes};
 use crate::editor::model::{Context, PlayAction, PlayOverlay, PlayState, Session};
 use crate::editor::render::{CellLens, Lens};
 use crate::editor::ui::{theme, widgets};
-use crate::grid::{Outline, Point, Rect, Shape, Vector};
+use crate::grid::{Bounds, Cell, Outline, Point, Rect, Shape, Vector};
 use crate::play::{Driver, Sketch, radius_of, sees};
 use crate::project::Collision;
 
@@ -14,6 +14,8 @@ use crate::project::Collision;
 const MAX_CELLS_MARKED: usize = 20_000;
 /// A click inspects an entity whose centre is less than this many cells away.
 const CLICK_REACH: f64 = 0.9;
+const SPEECH_WIDTH: f32 = 280.0;
+const SPEECH_PADDING: f32 = 8.0;
 
 /// Puts the entity nearest to a click in the inspector.
 pub fn inspect_clicked_entity(map: &Response, lens: Lens, cx: &Context) {
@@ -37,6 +39,9 @@ pub fn paint(ui: &Ui, lens: Lens, session: &Session, play: &PlayState) {
     if !play.overlays.is_empty() {
         paint_overlays(ui, lens, session, play);
     }
+    if let Some(speech) = session.game.speech() {
+        paint_speech(ui, lens.point(speech.above) - Vec2::new(0.0, lens.cell_points()), &speech.text);
+    }
     if let Some(serial) = play.inspected
         && let Some(entity) = session.game.entities().into_iter().find(|entity| entity.serial == serial)
     {
@@ -45,12 +50,32 @@ pub fn paint(ui: &Ui, lens: Lens, session: &Session, play: &PlayState) {
     }
 }
 
+/// A bubble whose foot is at `foot`, as far as it then stays in view.
+fn paint_speech(ui: &Ui, foot: egui::Pos2, text: &str) {
+    let galley =
+        ui.painter().layout(text.into(), egui::FontId::proportional(15.0), theme::TEXT, SPEECH_WIDTH);
+    let half = galley.size() / 2.0 + Vec2::splat(SPEECH_PADDING);
+    let room = egui::Rect::from_center_size(
+        ui.clip_rect().center(),
+        (ui.clip_rect().size() - 2.0 * half).max(Vec2::ZERO),
+    );
+    let centre = room.clamp(foot - Vec2::new(0.0, half.y));
+    ui.painter().rect_filled(egui::Rect::from_center_size(centre, 2.0 * half), 8, theme::PANEL);
+    ui.painter().galley(centre - galley.size() / 2.0, galley, theme::TEXT);
+}
+
 fn paint_overlays(ui: &Ui, lens: CellLens, session: &Session, play: &PlayState) {
     let shows = |overlay| play.overlays.contains(&overlay);
     let lattice = lens.projection.lattice;
     let mut marks = CellMarks::new(lens, session.game.collision());
     if shows(PlayOverlay::Colliders) {
         marks.add_walls();
+        let Rect { min, max } = marks.area;
+        let corners = [min, Cell::new(max.x, min.y), max, Cell::new(min.x, max.y)];
+        let ground = Bounds::from_points(corners.map(|corner| lattice.ground_centre(corner)));
+        for [first, second, third, fourth] in session.game.outlines_in(ground) {
+            shapes::ground_line(ui, lens, &[first, second, third, fourth, first], (1.5, theme::BAD));
+        }
     }
     for sketch in session.game.sketches(session.blend()) {
         match sketch {
@@ -76,14 +101,13 @@ fn paint_overlays(ui: &Ui, lens: CellLens, session: &Session, play: &PlayState) 
     if shows(PlayOverlay::Paths)
         && let Driver::Bot(bot) = &session.driver
     {
-        let points: Vec<_> = bot.path().iter().map(|&cell| lattice.ground_centre(cell)).collect();
-        shapes::ground_line(ui, lens, &points, (2.0, theme::INFO));
+        shapes::ground_line(ui, lens, &bot.path(&session.game), (2.0, theme::INFO));
     }
 }
 
-fn paint_collider(ui: &Ui, lens: CellLens, centre: Point, half_side: f64) {
+fn paint_collider(ui: &Ui, lens: CellLens, centre: Point, half: Vector) {
     let is_disc = lens.projection.lattice.is_hexagonal();
-    let half = Vector::splat(if is_disc { radius_of(half_side) } else { half_side });
+    let half = if is_disc { Vector::splat(radius_of(half.x)) } else { half };
     let outline = Outline::through(
         &[centre - half, centre + half],
         if is_disc { &Shape::Ellipse } else { &Shape::Box },

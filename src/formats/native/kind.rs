@@ -42,6 +42,9 @@ pub struct KindFile {
     blocks: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     components: Vec<String>,
+    /// The Rhai source that the component `Script` runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    script: String,
     /// The `res://` scene that a Godot export makes an instance of.
     #[serde(skip_serializing_if = "Option::is_none")]
     scene: Option<String>,
@@ -85,6 +88,7 @@ impl KindFile {
             size: unless(kind.size, &ONE_CELL).map(Extent::to_array),
             blocks: kind.blocks,
             components: kind.components.clone(),
+            script: kind.script.clone(),
             scene: kind.scene.clone(),
             fields: fields_file(&kind.fields.defaults()),
             field_ids: field_ids_file(&kind.fields),
@@ -108,6 +112,7 @@ impl KindFile {
             size: self.size.map_or(ONE_CELL, Into::into),
             blocks: self.blocks,
             components: self.components,
+            script: self.script,
             scene: self.scene,
             fields: field_defs_model(self.fields, &self.field_ids, &self.field_limits)?,
         })

@@ -12,12 +12,14 @@ use crate::error::{Context, Result, ensure, error};
 use crate::formats::shared::{folder_of, json, read_text};
 use crate::grid::{Point, ensure_near};
 use crate::id::LevelId;
-use crate::play::{Event, Keys, PROPERTIES, Run, Start, TICKS_PER_SECOND, Trace, parse_script, write_script};
+use crate::play::{
+    Edition, Event, Keys, PROPERTIES, Run, Start, TICKS_PER_SECOND, Trace, parse_script, write_script,
+};
 
 pub const RUN_EXTENSION: &str = "replay";
 const FORMAT: &str = "warren-run";
-/// The project inside a run has a format version of its own.
-const VERSION: u32 = 1;
+/// The version says which edition of Play's rules the run has. The project inside it has a format version of its own.
+const VERSION: u32 = 2;
 const MAX_HOURS: u64 = 24;
 const SECONDS_PER_HOUR: u64 = 3600;
 
@@ -66,7 +68,7 @@ pub fn write_run(run: &Run, path: &Path) -> Result<String> {
     }
     json::pretty(&RunFile {
         format: FORMAT.into(),
-        version: VERSION,
+        version: if run.start.edition == Edition::First { 1 } else { VERSION },
         level: run.start.level.to_string(),
         at: run.start.at.map(Point::to_array),
         input: write_script(&run.input),
@@ -98,7 +100,8 @@ impl RunFile {
         for (tick, file) in self.events {
             events.push((tick, file.into_model(tick, &mut latest, folder)?));
         }
-        let start = Start { project, level: LevelId::named(&self.level), at };
+        let edition = if self.version == 1 { Edition::First } else { Edition::Current };
+        let start = Start { edition, project, level: LevelId::named(&self.level), at };
         Ok(Run { start, input, events, trace: Trace::default() })
     }
 }

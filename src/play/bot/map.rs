@@ -6,6 +6,7 @@ use pathfinding::prelude::dijkstra;
 
 use crate::grid::Cell;
 use crate::id::{EntityId, LevelId};
+use crate::motion::obstructed_cells;
 use crate::play::components::{Blueprint, Door, Exit, Hurts, Key, Position, Velocity};
 use crate::play::game::Game;
 
@@ -79,11 +80,16 @@ impl<'a> Map<'a> {
                 }
             }
         }
+        // An exit is made for, whatever else is on its cell.
+        map.props.extend(
+            obstructed_cells(game.collision()).into_iter().filter(|cell| !map.exits.contains_key(cell)),
+        );
         for (blueprint, position) in &mut game.world.query::<(&Blueprint, &Position)>().with::<&Key>() {
             if !game.carried().keys.contains(blueprint.entity.lock()) {
                 map.new_keys.insert(lattice.cell_on_ground(position.now));
             }
         }
+        map.props.retain(|cell| !map.new_keys.contains(cell) || game.collision().is_solid(*cell));
         map
     }
 

@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, Point, Vector};
 use crate::motion::Keys;
-use crate::play::components::{Attack, Blueprint, Health, Hurts, Position, Trap};
+use crate::play::components::{Attack, Blueprint, Health, Hurts, Position, Trap, Walker};
 use crate::play::game::Game;
 use crate::play::systems::{SWING_REACH, swing_hits};
 
@@ -36,6 +36,17 @@ pub fn fight(game: &Game, position: Point) -> Option<Keys> {
     }
     // The key that turns the player also walks them into the foe, so the bot only taps it.
     Some(Keys { space: true, ..press_towards(facing_along(way, game).vector()) })
+}
+
+/// Whether a swing would hit a foe, with the player facing as they do.
+pub fn has_foe_ahead(game: &Game) -> bool {
+    let Some(walker) = game.pawn().and_then(|pawn| game.world.get::<&Walker>(pawn).ok()) else {
+        return false;
+    };
+    let mut foes = game.world.query::<(&Blueprint, &Position)>().with::<(&Health, &Hurts)>();
+    foes.iter().any(|(foe, position)| {
+        swing_hits(game.collision(), game.resources.player, walker.facing, foe, position.now)
+    })
 }
 
 fn way_to_nearest_foe(game: &Game, from: Point) -> Option<Vector> {

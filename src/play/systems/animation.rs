@@ -8,7 +8,7 @@ use crate::play::resources::Resources;
 use crate::project::EntityKind;
 use crate::tileset::{Flips, Tile};
 
-const FRAME_TICKS: u32 = 7;
+pub const FRAME_TICKS: u32 = 7;
 const IDLE_FRAME_TICKS: u32 = 20;
 /// An entity that moves up or down more slowly than this, in cells a tick, is standing still.
 const SLOWEST_WALK: f64 = 1e-6;

@@ -6,9 +6,10 @@ use super::entities::{despawn, near_player, pawn, remove_for_good};
 use super::walking::SWING_TICKS;
 use crate::grid::{Cell, Point, Vector};
 use crate::play::components::{
-    Attack, Ball, Blueprint, Controller, Health, Hurts, Position, Trap, Velocity, Walker,
+    Attack, Ball, Blueprint, Collider, Controller, Health, Hurts, Position, Trap, Velocity, Walker,
 };
 use crate::play::resources::Resources;
+use crate::play::run::Edition;
 use crate::play::sight::sees;
 use crate::project::Collision;
 
@@ -89,13 +90,24 @@ pub fn hurt(world: &mut World, resources: &mut Resources) {
         return;
     }
     let touching = near_player::<Hurts>(world, resources, TOUCH_MARGIN);
-    let Some(threat) = touching.into_iter().find_map(|entity| Threat::of(world, entity)) else { return };
+    if let Some(threat) = touching.into_iter().find_map(|entity| Threat::of(world, entity)) {
+        hurt_player(world, resources, threat.damage, threat.centre);
+    }
+    // In side view the step of movement finds what is deadly.
+    if resources.edition == Edition::Current && !resources.side_view && pawn(world).is_some() {
+        resources.is_player_doomed |= resources.walls().is_deadly_from_above(resources.player);
+    }
+}
+
+/// Wounds the player, unless they cannot be hurt just now.
+pub fn hurt_player(world: &World, resources: &mut Resources, damage: f64, from: Point) {
     if let Some(pawn) = pawn(world)
         && let Ok(mut health) = world.get::<&mut Health>(pawn)
         && health.safe_for == 0
+        && !resources.no_clip
     {
-        wound(&mut health, threat.damage, resources.player - threat.centre, PLAYER_SAFE_TICKS);
-        resources.sound_at("hurt", threat.centre);
+        wound(&mut health, damage, resources.player - from, PLAYER_SAFE_TICKS);
+        resources.sound_at("hurt", from);
     }
 }
 
@@ -126,12 +138,34 @@ impl Threat {
     }
 }
 
+/// Whatever else falls out of a side view is gone until the level is entered again.
+fn remove_fallen(world: &mut World, resources: &Resources) {
+    let bottom = f64::from(resources.area.max.y);
+    let mut fallen = Vec::new();
+    for (entity, position, collider) in
+        world.query_mut::<(Entity, &Position, &Collider)>().without::<&Walker>()
+    {
+        if position.now.y - collider.half > bottom {
+            fallen.push(entity);
+        }
+    }
+    for entity in fallen {
+        despawn(world, entity);
+    }
+}
+
 pub fn die(world: &mut World, resources: &mut Resources) {
     let mut dead = Vec::new();
     for (entity, health) in world.query_mut::<(Entity, &Health)>() {
         if health.current <= 0.0 {
             dead.push(entity);
         }
+    }
+    if std::mem::take(&mut resources.is_player_doomed) {
+        dead.extend(pawn(world).filter(|pawn| !dead.contains(pawn)));
+    }
+    if resources.is_platformer() {
+        remove_fallen(world, resources);
     }
     for entity in dead {
         if pawn(world) == Some(entity) {

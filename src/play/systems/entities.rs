@@ -15,7 +15,7 @@ pub fn near_player<C: Component>(world: &World, resources: &Resources, margin: f
     let mut near = Vec::new();
     let Some(pawn) = pawn(world) else { return near };
     for (entity, position, blueprint) in &mut world.query::<(Entity, &Position, &Blueprint)>().with::<&C>() {
-        if blueprint.touches(position.now, resources.player, margin) && entity != pawn {
+        if resources.is_player_near(blueprint, position.now, margin) && entity != pawn {
             near.push(entity);
         }
     }

@@ -4,14 +4,14 @@ use hecs::World;
 
 use crate::play::axis::Axis;
 use crate::play::components::{Ball, Collider, Position, Velocity, Walker};
-use crate::play::physics::sweep;
 use crate::play::resources::Resources;
 
 /// The most that one tick pushes a body, in cells.
 const FIRMEST_PUSH: f64 = 0.08;
 
 pub fn jostle(world: &mut World, resources: &mut Resources) {
-    let Resources { crowd, collision, .. } = resources;
+    let mut crowd = std::mem::take(&mut resources.crowd);
+    let walls = resources.walls();
     let mut bodies =
         world.query::<(&mut Position, &mut Velocity, &Collider, Option<&Ball>)>().without::<&Walker>();
     let mut count = 0;
@@ -30,10 +30,11 @@ pub fn jostle(world: &mut World, resources: &mut Resources) {
                 continue;
             }
             let distance = push[axis].clamp(-FIRMEST_PUSH, FIRMEST_PUSH);
-            sweep(collision, &mut position.now, collider.half, axis, distance);
+            walls.sweep(&mut position.now, collider.half, axis, distance);
             if ball.is_some() {
                 velocity.0[axis] = velocity.0[axis].copysign(push[axis]);
             }
         }
     }
+    resources.crowd = crowd;
 }

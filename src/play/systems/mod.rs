@@ -3,56 +3,61 @@
 mod animation;
 mod combat;
 mod entities;
+mod first_edition;
 mod jostling;
+mod jumping;
+mod meeting;
 mod monsters;
 mod moving;
 mod touching;
 mod walking;
 
-use std::time::{Duration, Instant};
-
 use hecs::World;
 
-pub use self::animation::show_first_frame;
-pub use self::combat::{SWING_REACH, swing_hits};
+pub use self::animation::{FRAME_TICKS, show_first_frame};
+pub use self::combat::{SWING_REACH, hurt_player, swing_hits};
 pub use self::entities::{despawn, pawn};
-pub use self::touching::EXIT_CLEARANCE;
+pub use self::jumping::body_of;
+pub use self::meeting::scripts_met;
 use super::resources::Resources;
-
-/// Each tick counts for one part in this many of a system's smoothed time.
-const TIMING_SMOOTHING: u32 = 16;
 
 pub struct System {
     pub name: &'static str,
-    run: fn(&mut World, &mut Resources),
+    pub work: Work,
+}
+
+/// Scripts need the whole game, so the game runs them itself.
+pub enum Work {
+    Plain(fn(&mut World, &mut Resources)),
+    TickScripts,
+    NotifyScripts,
+}
+
+const fn system(name: &'static str, run: fn(&mut World, &mut Resources)) -> System {
+    System { name, work: Work::Plain(run) }
 }
 
 pub const SYSTEMS: &[System] = &[
-    System { name: "steer", run: walking::steer },
-    System { name: "look", run: monsters::look },
-    System { name: "prowl", run: monsters::prowl },
-    System { name: "stagger", run: combat::stagger },
-    System { name: "fall", run: moving::fall },
-    System { name: "travel", run: moving::travel },
-    System { name: "slip into gaps", run: walking::slip_into_gaps },
-    System { name: "bounce", run: moving::bounce },
-    System { name: "jostle", run: jostling::jostle },
-    System { name: "strike", run: combat::strike },
-    System { name: "hurt", run: combat::hurt },
-    System { name: "die", run: combat::die },
-    System { name: "pick up", run: touching::pick_up },
-    System { name: "open doors", run: touching::open_doors },
-    System { name: "leave", run: touching::leave },
-    System { name: "animate", run: animation::animate },
+    System { name: "tick scripts", work: Work::TickScripts },
+    system("move platforms", jumping::move_platforms),
+    system("unlock doors", jumping::unlock_doors),
+    system("lay out walls", |_, resources| resources.lay_out_stage()),
+    system("steer", walking::steer),
+    system("look", monsters::look),
+    system("prowl", monsters::prowl),
+    system("stagger", combat::stagger),
+    system("run and jump", jumping::run_and_jump),
+    system("fall", moving::fall),
+    system("travel", moving::travel),
+    system("slip into gaps", walking::slip_into_gaps),
+    system("bounce", moving::bounce),
+    system("jostle", jostling::jostle),
+    system("strike", combat::strike),
+    system("hurt", combat::hurt),
+    System { name: "notify scripts", work: Work::NotifyScripts },
+    system("die", combat::die),
+    system("pick up", touching::pick_up),
+    system("open doors", touching::open_doors),
+    system("leave", touching::leave),
+    system("animate", animation::animate),
 ];
-
-/// Runs every system once, and updates the smoothed time of each.
-pub fn run(world: &mut World, resources: &mut Resources, timings: &mut [Duration]) {
-    let mut started = Instant::now();
-    for (system, timing) in SYSTEMS.iter().zip(timings) {
-        (system.run)(world, resources);
-        let ended = Instant::now();
-        *timing = (*timing * (TIMING_SMOOTHING - 1) + (ended - started)) / TIMING_SMOOTHING;
-        started = ended;
-    }
-}

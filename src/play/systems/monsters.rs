@@ -9,6 +9,7 @@ use crate::play::components::{Blueprint, Chase, Collider, Patrol, Position, Velo
 use crate::play::paths::find_path;
 use crate::play::resources::Resources;
 use crate::play::sight::sees;
+use crate::play::walls::Walls;
 use crate::project::Collision;
 
 /// The speed of a patrol, as a fraction of the speed of a chase.
@@ -58,7 +59,8 @@ pub fn prowl(world: &mut World, resources: &mut Resources) {
         world.query_mut::<(&Blueprint, &Position, &mut Velocity, &Collider, &mut Patrol, Option<&Chase>)>()
     {
         let is_chasing = chase.is_some_and(Chase::is_chasing);
-        let mut monster = Monster { centre: position.now, collider, patrol, collision };
+        let mut monster =
+            Monster { centre: position.now, collider, patrol, collision, walls: resources.walls() };
         if resources.side_view && is_chasing {
             velocity.x = monster.chase_on_platform(resources.player);
         } else if resources.side_view {
@@ -78,6 +80,7 @@ struct Monster<'a> {
     collider: &'a Collider,
     patrol: &'a mut Patrol,
     collision: &'a Collision,
+    walls: Walls<'a>,
 }
 
 impl Monster<'_> {
@@ -174,10 +177,15 @@ impl Monster<'_> {
 
     /// In side view, whether the monster can go left (-1) or right (1) with no wall or edge in its way.
     fn can_walk(&self, direction: f64) -> bool {
+        let is_in_air = self.collider.footing == 0;
+        if let Some(can_walk) =
+            self.walls.can_walk(self.centre, self.collider.half, direction * PROBE, is_in_air)
+        {
+            return can_walk;
+        }
         let ahead = self.centre.x + direction * (self.collider.half + PROBE);
         let below = self.centre.y + self.collider.half + PROBE;
         let is_solid = |x, y| self.collision.is_solid(Cell::under(Point::new(x, y)));
-        let is_in_air = self.collider.footing == 0;
         !is_solid(ahead, self.centre.y) && (is_in_air || is_solid(ahead, below))
     }
 

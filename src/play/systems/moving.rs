@@ -6,7 +6,6 @@ use super::entities::pawn;
 use crate::grid::{Lattice, Point, Rect, Vector};
 use crate::play::axis::{Axis, AxisFlags};
 use crate::play::components::{Ball, Collider, Position, Velocity, Walker};
-use crate::play::physics::sweep;
 use crate::play::resources::Resources;
 
 /// In cells a tick, each tick.
@@ -24,7 +23,8 @@ pub fn fall(world: &mut World, resources: &mut Resources) {
     }
     let bodies = world.query_mut::<(&mut Velocity, Option<&Walker>)>().with::<&Collider>().without::<&Ball>();
     for (Velocity(velocity), walker) in bodies {
-        let is_weightless = walker.is_some_and(|walker| walker.is_climbing || resources.no_clip);
+        let is_weightless =
+            walker.is_some_and(|walker| walker.is_climbing || resources.no_clip || resources.is_platformer());
         if !is_weightless {
             velocity.y = (velocity.y + GRAVITY).min(FASTEST_FALL);
         }
@@ -38,6 +38,9 @@ pub fn travel(world: &mut World, resources: &mut Resources) {
         world.query_mut::<(Entity, &mut Position, &mut Velocity, &mut Collider, Option<&Ball>)>()
     {
         let is_player = Some(entity) == pawn;
+        if is_player && resources.is_platformer() && !resources.no_clip {
+            continue;
+        }
         position.before = position.now;
         if is_player && resources.no_clip {
             position.now = fly(position.now, *velocity, resources.area, resources.collision.lattice());
@@ -45,7 +48,7 @@ pub fn travel(world: &mut World, resources: &mut Resources) {
         } else {
             for axis in Axis::BOTH {
                 collider.blocked[axis] =
-                    sweep(&resources.collision, &mut position.now, collider.half, axis, velocity[axis]);
+                    resources.walls().sweep(&mut position.now, collider.half, axis, velocity[axis]);
             }
         }
         collider.footing = collider.footing.saturating_sub(1);

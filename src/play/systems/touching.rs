@@ -3,15 +3,12 @@
 use hecs::{Entity, World};
 
 use super::entities::{near_player, remove_for_good};
+use crate::motion::{EXIT_CLEARANCE, EXIT_MARGIN, PICK_UP_MARGIN};
 use crate::play::components::{Action, Animation, Blueprint, Door, Exit, Key, Treasure};
 use crate::play::resources::{Outcome, Resources};
 
-// How near the player's centre must come to an entity, in cells.
-const PICK_UP_MARGIN: f64 = 0.2;
+/// How near the player's centre must come to a door, in cells.
 const DOOR_MARGIN: f64 = 0.7;
-const EXIT_MARGIN: f64 = 0.05;
-/// How far the player must step away from the exit that they arrived on, before it works.
-pub const EXIT_CLEARANCE: f64 = 0.5;
 
 pub fn pick_up(world: &mut World, resources: &mut Resources) {
     for key in near_player::<Key>(world, resources, PICK_UP_MARGIN) {
@@ -51,11 +48,12 @@ pub fn open_doors(world: &mut World, resources: &mut Resources) {
 pub fn leave(world: &mut World, resources: &mut Resources) {
     let reached = near_player::<Exit>(world, resources, EXIT_MARGIN);
     let near = near_player::<Exit>(world, resources, EXIT_CLEARANCE);
-    for (entity, exit) in world.query_mut::<(Entity, &mut Exit)>() {
+    for (entity, exit, blueprint) in world.query_mut::<(Entity, &mut Exit, &Blueprint)>() {
         if !near.contains(&entity) {
             exit.is_armed = true;
         }
         if exit.is_armed && reached.contains(&entity) {
+            resources.last_exit = Some(blueprint.entity.id);
             resources.destination = exit.to;
             if exit.to.is_none() {
                 resources.outcome = Outcome::Won;

@@ -7,6 +7,9 @@ mod live_and_replays;
 mod monsters;
 mod movement;
 mod objects;
+mod scripts;
+mod shapes;
+mod side_view;
 
 use super::{Game, HitPoints, Sound, parse_script};
 use crate::dungeon::kinds;

@@ -3,12 +3,11 @@
 use proptest::prelude::*;
 
 use super::{assert_player_at, centre_of, effects, play, press, put, start};
-use crate::checks::{Reachability, problems};
 use crate::grid::{Cell, Point, Rect, Vector};
 use crate::play::axis::Axis;
 use crate::play::components::{Collider, Position};
 use crate::play::physics::sweep;
-use crate::play::{Bot, Event, Game, Keys, PROPERTIES};
+use crate::play::{Edition, Event, Game, Keys, PROPERTIES};
 use crate::project::{Collision, LevelEdit};
 use crate::testing::{EXAMPLE, classic, paint, seeded};
 use crate::tileset::Flips;
@@ -60,14 +59,14 @@ fn balls_bounce_off_each_other() {
 }
 
 #[test]
-fn in_side_view_the_player_falls_jumps_and_climbs() {
+fn in_the_first_edition_s_side_view_the_player_falls_jumps_and_climbs() {
     let rows = ["..........", "........#.", "........#.", "@.......#.", "........#.", "...##...#."];
     let mut project = classic(&rows.join("\n"));
     project.step_level(LevelEdit::SetSideView(true));
     for y in 1..6 {
         put(&mut project, "ladder", [7, y]);
     }
-    let mut game = start(&project);
+    let mut game = Game::start_by(Edition::First, &project, None).unwrap();
     press(&mut game, "right:60");
     assert_player_at(&game, 2.6, 5.6);
     press(&mut game, "right+up:1,right:80");
@@ -76,11 +75,6 @@ fn in_side_view_the_player_falls_jumps_and_climbs() {
     assert!((game.player(1.0).y - 3.35).abs() < 0.01, "a climber hangs on");
     press(&mut game, "up:60,right:80");
     assert_player_at(&game, 9.6, 5.6);
-
-    let reachability = Reachability::of(project.project(), project.level());
-    let problems = problems(project.project(), project.level(), &reachability);
-    assert!(problems.iter().any(|problem| problem.kind == "side-view"));
-    assert!(Bot::new(&game).is_err());
 }
 
 /// The cells under a square that is just smaller than the player.

@@ -83,6 +83,11 @@ pub fn register(registry: &mut Registry) {
         |session, id| Ok(kind_of(session, id)?.scene.clone()),
         |session, id, scene| change(session, id, |kind| kind.scene = scene),
     );
+    kind.property(
+        "script",
+        |session, id| Ok(kind_of(session, id)?.script.clone()),
+        |session, id, script| change(session, id, |kind| kind.script = script),
+    );
     kind.method("remove", remove);
     register_definitions(&mut kind);
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Label, RichText, ScrollArea, Ui};
 
-use super::code::FONT;
+use crate::editor::controls::code::FONT;
 use crate::editor::model::Printed;
 use crate::editor::ui::widgets;
 

@@ -5,11 +5,17 @@ use std::sync::Arc;
 use eframe::egui::{Key, Label, Modifiers, RichText, TextEdit, Ui, UiBuilder};
 use lucide_icons::Icon;
 
-use super::code::{self, Mark};
 use super::output;
+use crate::editor::controls::code::{self, Mark};
 use crate::editor::model::{Context, Script, ScriptAction, ScriptResults, ScriptStatus, script_name};
 use crate::editor::ui::{theme, widgets};
 use crate::script::{EXAMPLES, Failure};
+
+const HINT: &str = "Type a script, or pick an example from Open. Ctrl+Enter runs it.
+
+for level in project.levels {
+    print(`${level.name} has ${level.entities.len()} entities`);
+}";
 
 /// The share of the panel that the script takes. The output has the rest.
 const CODE_SHARE: f32 = 0.6;
@@ -49,7 +55,7 @@ impl ConsolePanel {
         };
         let mark = self.mark(results);
         ui.scope_builder(UiBuilder::new().max_rect(code_area), |ui| {
-            code::show(ui, &mut self.script.text, mark)
+            code::show(ui, "Script", HINT, &mut self.script.text, mark)
         });
         ui.scope_builder(UiBuilder::new().max_rect(output_area.shrink(GAP)), |ui| {
             self.status(ui, &results.status);

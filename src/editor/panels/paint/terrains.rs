@@ -3,8 +3,10 @@
 use eframe::egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 
+use crate::editor::controls::ground_choice;
 use crate::editor::model::{BrushAction, Context, Ink};
 use crate::editor::ui::{theme, widgets};
+use crate::formats::Ground;
 use crate::id::TerrainId;
 use crate::names::unused;
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, RuleEdit, Terrain, TerrainCode};
@@ -113,6 +115,14 @@ fn settings(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
         widgets::row(ui, "Biome", help, |ui| widgets::clipped(ui, "Switches groups of rules"));
     } else {
         groups_row(ui, &mut changed);
+        if changed.walkable {
+            widgets::row(ui, "In Play", "What it is to the player", |ui| {
+                let mut ground = Ground::of(&changed);
+                ground_choice(ui, "What the terrain is", &mut ground);
+                changed.walkable = ground != Ground::Solid;
+                changed.surface = ground.surface();
+            });
+        }
     }
     if changed != *terrain {
         let Terrain { id, color, walkable, surface, groups, .. } = changed;

@@ -4,10 +4,14 @@ use eframe::egui::{Align, DragValue, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::dungeon::kinds::PLAYER;
-use crate::editor::model::{BrushAction, Command, Context, Ink, Pane, PlayAction, Session, Tool};
+use crate::editor::model::{
+    BrushAction, Command, Context, DialogRequest, Ink, Pane, PlayAction, Session, Tool,
+};
 use crate::editor::panels::layout::scrolling;
 use crate::editor::ui::{theme, widgets};
+use crate::motion::Abilities;
 use crate::play::{EntitySummary, Event, PROPERTIES};
+use crate::project::{Edit, Owner, component};
 
 const LIST_WIDTH: f32 = 104.0;
 
@@ -35,7 +39,7 @@ fn without_game(ui: &mut Ui, cx: &Context) {
     let button = widgets::labelled_button(ui, Icon::User, "Edit the player");
     if button.on_hover_text("Its sprite, health, speed and jump").clicked() {
         // The Properties panel shows the kind that is on the brush. With Pan, no click places a player.
-        cx.emit(BrushAction::PickInk(Ink::Entity(PLAYER)));
+        cx.emit(BrushAction::PickInk(Ink::Entity(cx.project().player_kind().map_or(PLAYER, |kind| kind.id))));
         cx.emit(BrushAction::SetTool(Tool::Pan));
         cx.emit(Command::Pane(Pane::Properties));
     }
@@ -67,8 +71,37 @@ fn components(ui: &mut Ui, cx: &Context, session: &Session, serial: u32) {
                     property_row(ui, cx, serial, property, value);
                 }
             }
+            if component == component::WALKER && serial == session.game.pawn_serial() {
+                keep_button(ui, cx, session);
+            }
+            if component == component::SCRIPT
+                && let Some(kind) = session.game.kind_of(serial)
+                && widgets::labelled_button(ui, Icon::Code, "Edit script…").clicked()
+            {
+                cx.emit(DialogRequest::EntityScript(kind));
+            }
         }
     });
+}
+
+/// Makes fields of the player's kind from those abilities that were tuned.
+fn keep_button(ui: &mut Ui, cx: &Context, session: &Session) {
+    let (Some(tuning), Some(kind)) = (session.game.tuning(), cx.project().player_kind()) else { return };
+    let button = widgets::labelled_button(ui, Icon::Save, "Keep for the player");
+    if !button
+        .on_hover_text("These values last only for this game, unless they become fields of its kind")
+        .clicked()
+    {
+        return;
+    }
+    let before = Abilities::of(&kind.fields.defaults(), kind.size).fields();
+    let mut edits = Vec::new();
+    for (name, value) in tuning.fields().into_iter().filter(|(name, value)| before[name] != *value) {
+        let mut fields = kind.fields.clone();
+        fields.set_default(&name, value);
+        edits.extend(fields.named(&name).map(|def| Edit::PutField(Owner::Kind(kind.id), def.clone())));
+    }
+    cx.emit(Edit::Named("tune the player", edits));
 }
 
 /// `property` is an index into [`PROPERTIES`].
@@ -76,8 +109,15 @@ fn property_row(ui: &mut Ui, cx: &Context, serial: u32, property: usize, mut val
     let component = PROPERTIES[property].component;
     let label = PROPERTIES[property].name;
     widgets::row(ui, label, "", |ui| {
-        let field = DragValue::new(&mut value).speed(0.05).max_decimals(2).update_while_editing(false);
-        if ui.add(field).accessible_name(format!("{component} {label}")).changed() {
+        let control = if PROPERTIES[property].is_switch() {
+            let mut is_on = value > 0.0;
+            let checkbox = ui.checkbox(&mut is_on, "");
+            value = u8::from(is_on).into();
+            checkbox
+        } else {
+            ui.add(DragValue::new(&mut value).speed(0.05).max_decimals(2).update_while_editing(false))
+        };
+        if control.accessible_name(format!("{component} {label}")).changed() {
             cx.emit(PlayAction::Intervene(Box::new(Event::Set { serial, property, value })));
         }
     });

@@ -4,10 +4,10 @@ use eframe::egui::{Button, Popup, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::controls::{fields, sheet, swatch};
-use crate::editor::model::Context;
+use crate::editor::model::{Context, DialogRequest};
 use crate::editor::ui::widgets;
 use crate::grid::{CellSize, MAX_SIDE};
-use crate::play::COMPONENTS;
+use crate::play::{COMPONENTS, NEW_SCRIPT};
 use crate::project::{Edit, EntityKind, Owner, component};
 use crate::tileset::Tile;
 
@@ -24,6 +24,9 @@ pub fn show(ui: &mut Ui, cx: &Context, kind: &EntityKind) {
     });
     let title = format!("In Play ({})", kind.components.len());
     widgets::folding(ui, &title, |ui| component_buttons(ui, &mut changed));
+    if kind.has(component::SCRIPT) && widgets::labelled_button(ui, Icon::Code, "Edit script…").clicked() {
+        cx.emit(DialogRequest::EntityScript(kind.id));
+    }
     scene_row(ui, &mut changed);
     if changed.name != kind.name {
         cx.emit(Edit::PutKind(Box::new(changed)));
@@ -113,6 +116,9 @@ fn component_buttons(ui: &mut Ui, kind: &mut EntityKind) {
 fn add_component(kind: &mut EntityKind, name: &str) {
     kind.components.retain(|own| own != name);
     kind.components.push(name.into());
+    if name == component::SCRIPT && kind.script.is_empty() {
+        kind.script = NEW_SCRIPT.into();
+    }
     let Some(component) = COMPONENTS.iter().find(|component| component.name == name) else { return };
     for setting in component.settings {
         if kind.fields.named(setting.name).is_none() {

@@ -6,9 +6,10 @@ use eframe::egui::Ui;
 use lucide_icons::Icon;
 
 use super::shapes;
-use crate::editor::controls::{fields, sheet, swatch};
+use crate::editor::controls::{fields, ground_choice, sheet, swatch};
 use crate::editor::model::{Art, BrushAction, Context, Ink};
 use crate::editor::ui::widgets;
+use crate::formats::Ground;
 use crate::id::TilesetId;
 use crate::project::{Edit, Stamp};
 use crate::tileset::{AnimationFrame, Tile, TileInfo};
@@ -43,9 +44,28 @@ fn several_tiles(ui: &mut Ui, cx: &Context, tiles: &[Tile]) {
         }
         cx.emit(Edit::Several(edits));
     }
+    if let Some(ground) = ground_row(ui, &info_of(cx, tiles[0])) {
+        let edits =
+            tiles.iter().map(|&tile| Edit::SetTile(tile, Box::new(with_ground(info_of(cx, tile), ground))));
+        cx.emit(Edit::Several(edits.collect()));
+    }
     if widgets::labelled_button(ui, Icon::Film, "Animate the first with these").clicked() {
         animate_first(cx, tiles);
     }
+}
+
+/// Returns what the designer has chosen, if anything.
+fn ground_row(ui: &mut Ui, info: &TileInfo) -> Option<Ground> {
+    let mut ground = if info.solid { Ground::Solid } else { Ground::Open(info.surface()) };
+    let help = "What it is to the player. Its collision shapes are solid, one-way or deadly accordingly";
+    widgets::row(ui, "In Play", help, |ui| ground_choice(ui, "What the tile is", &mut ground))
+        .then_some(ground)
+}
+
+fn with_ground(mut info: TileInfo, ground: Ground) -> TileInfo {
+    info.solid = ground == Ground::Solid;
+    info.set_surface(ground.surface());
+    info
 }
 
 fn animate_first(cx: &Context, tiles: &[Tile]) {
@@ -64,6 +84,9 @@ fn one_tile(ui: &mut Ui, cx: &Context, tile: Tile) {
     let mut info = old.clone();
     ui.push_id(tile, |ui| {
         name_row(ui, tile, &mut info);
+        if let Some(ground) = ground_row(ui, &info) {
+            info = with_ground(info.clone(), ground);
+        }
         let title = format!("Animation ({})", old.animation.len());
         widgets::folding(ui, &title, |ui| animation(ui, cx.art, tile.tileset, &mut info.animation));
         let title = format!("Collision shapes ({})", old.shapes.len());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use crate::audio::Recorder;
+use crate::editor::model::Gamepad;
 use crate::editor::services::{FileAnswer, FileRequest, Host, SpeakerOpener};
 use crate::error::ensure;
 use crate::play::Sound;
@@ -15,6 +16,7 @@ pub struct FakeDesktop {
     pub chosen_files: VecDeque<PathBuf>,
     pub sounds_played: Vec<Sound>,
     pub has_no_speakers: bool,
+    pub gamepad: Gamepad,
     pub data_folder: PathBuf,
 }
 
@@ -28,6 +30,10 @@ impl Host for SharedDesktop {
 
     fn data_folder(&self) -> PathBuf {
         self.lock().unwrap().data_folder.clone()
+    }
+
+    fn gamepad(&mut self) -> Gamepad {
+        self.lock().unwrap().gamepad
     }
 
     fn speakers(&mut self) -> SpeakerOpener {

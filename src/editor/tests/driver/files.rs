@@ -7,6 +7,7 @@ use eframe::egui::{self, Key};
 use image::RgbaImage;
 
 use super::window::Window;
+use crate::editor::model::Gamepad;
 use crate::formats::native;
 use crate::play::Sound;
 use crate::project::Project;
@@ -100,6 +101,10 @@ impl Window {
 
     pub fn unplug_speakers(&self) {
         self.desktop.lock().unwrap().has_no_speakers = true;
+    }
+
+    pub fn set_gamepad(&self, gamepad: Gamepad) {
+        self.desktop.lock().unwrap().gamepad = gamepad;
     }
 
     pub fn sounds_played(&self) -> Vec<Sound> {

@@ -14,12 +14,6 @@ pub const FONT: FontId = FontId::monospace(12.5);
 const GUTTER_WIDTH: i8 = 44;
 const NUMBER_GAP: f32 = 10.0;
 
-const HINT: &str = "Type a script, or pick an example from Open. Ctrl+Enter runs it.
-
-for level in project.levels {
-    print(`${level.name} has ${level.entities.len()} entities`);
-}";
-
 /// A line that failed. It counts from 1.
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -27,7 +21,7 @@ pub struct Mark {
     pub scrolls_into_view: bool,
 }
 
-pub fn show(ui: &mut Ui, text: &mut String, mark: Option<Mark>) {
+pub fn show(ui: &mut Ui, name: &str, hint: &str, text: &mut String, mark: Option<Mark>) {
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 4, theme::WELL);
     ScrollArea::both().id_salt("script").auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         let mark_shape = ui.painter().add(Shape::Noop);
@@ -36,14 +30,14 @@ pub fn show(ui: &mut Ui, text: &mut String, mark: Option<Mark>) {
         let field = TextEdit::multiline(text)
             .code_editor()
             .font(FONT)
-            .hint_text(HINT)
+            .hint_text(hint)
             .frame(Frame::new().inner_margin(margin))
             .desired_width(f32::INFINITY)
             .desired_rows(1)
             .min_size(ui.available_size())
             .layouter(&mut layouter);
         let shown = field.show(ui);
-        shown.response.response.accessible_name("Script");
+        shown.response.response.accessible_name(name);
         paint_line_numbers(ui, &shown.galley, shown.galley_pos, mark);
 
         if let Some(mark) = mark

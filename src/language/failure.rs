@@ -4,7 +4,6 @@ use std::fmt;
 
 use rhai::{EvalAltResult, ParseErrorType};
 
-use super::limits::MAX_CALL_DEPTH;
 use crate::error::Error;
 
 /// Both count from 1.
@@ -21,21 +20,15 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// The innermost error, which lies in the function that failed. `last_miss` says what the latest search by
-    /// name did not find, since a script that goes on to use the `()` fails only then.
-    pub(super) fn of(error: EvalAltResult, last_miss: Option<&str>) -> Self {
+    /// The innermost error, which lies in the function that failed. `explain` may give better words for it.
+    pub fn of(error: EvalAltResult, explain: fn(&EvalAltResult) -> Option<String>) -> Self {
         let mut error = error;
         let mut position = error.take_position();
         while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
             error = *inner;
             position = error.take_position().or_else(position);
         }
-        let mut cause = cause_of(&error);
-        if let Some(miss) = last_miss
-            && cause.contains("()")
-        {
-            cause = format!("{cause}; {miss}");
-        }
+        let cause = explain(&error).unwrap_or_else(|| cause_of(&error));
         let place = position.line().map(|line| Place { line, column: position.position().unwrap_or(1) });
         Self { cause, place }
     }
@@ -45,12 +38,6 @@ fn cause_of(error: &EvalAltResult) -> String {
     match error {
         EvalAltResult::ErrorRuntime(value, _) if value.is_unit() => "the script threw an error".into(),
         EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => value.to_string(),
-        EvalAltResult::ErrorStackOverflow(_) => {
-            format!("functions call each other more deeply than the limit of {MAX_CALL_DEPTH}")
-        }
-        EvalAltResult::ErrorVariableNotFound(name, _) if name == "level" => {
-            "there is no variable `level` here; pick a level with --level, or use project.levels".into()
-        }
         EvalAltResult::ErrorParsing(ParseErrorType::AssignmentToInvalidLHS(_), _) => {
             "this cannot be assigned to; to change what a call returns, put it in a variable first".into()
         }
