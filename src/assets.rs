@@ -73,7 +73,8 @@ pub const EXAMPLES: &[(&str, &str)] = embed!(
     "Drawn castle",
     "More of the same",
     "Haunted library",
-    "Deep floors"
+    "Deep floors",
+    "Gadgets"
 );
 pub const ICON: &[u8] = include_bytes!("../assets/icon.png");
 pub const TEMPLATES: &str = include_str!("../presets/templates.json");

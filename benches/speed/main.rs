@@ -9,6 +9,7 @@ mod grids;
 mod growth;
 mod many_rules;
 mod measure;
+mod platforms;
 mod playing;
 mod saving;
 mod support;
@@ -18,7 +19,7 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 13] = [
+const BENCHMARKS: [(&str, fn()); 15] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
@@ -30,6 +31,8 @@ const BENCHMARKS: [(&str, fn()); 13] = [
     ("graphs", directing::graphs),
     ("examples", directing::examples),
     ("play", playing::run),
+    ("proof", platforms::proof),
+    ("scripted", platforms::scripts),
     ("tiled", converting::beside_tiled),
     ("saving", saving::run),
     ("growth", growth::run),

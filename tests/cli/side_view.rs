@@ -81,6 +81,25 @@ fn a_side_view_run_of_the_first_version_ends_where_it_did() {
 }
 
 #[test]
+fn the_gadgets_example_is_won_by_pulling_its_lever_and_riding_its_raft() {
+    let folder = Folder::new();
+    folder.write("a.warren", include_str!("../../presets/examples/Gadgets.warren"));
+    let found = problems(&folder, "a.warren");
+    assert!(found.iter().all(|problem| problem["severity"] == "warning"));
+    assert!(found.iter().any(|problem| problem["kind"] == "scripts-not-followed"));
+
+    folder.write("a.replay", include_str!("../fixtures/runs/v2.replay"));
+    let input = folder.json("a.replay")["input"].as_str().unwrap().to_owned();
+    for command in [format!("play a.warren --input {input}"), "play a.replay --replay".into()] {
+        let end: Value = serde_json::from_str(&folder.ok(&format!("{command} --json"))).unwrap();
+        assert_eq!(end["outcome"], "won");
+        assert!(list(&end["script_errors"]).is_empty() && !list(&end["text"]).is_empty());
+    }
+    let without_lever = input.replace("space", "none");
+    assert!(folder.ok(&format!("play a.warren --input {without_lever}")).starts_with("running"));
+}
+
+#[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn the_bot_wins_the_classic_levels() {
     let folder = Folder::new();

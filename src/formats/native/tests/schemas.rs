@@ -45,7 +45,7 @@ fn the_published_schemas_are_current() {
     }
 }
 
-/// Version 4 only adds keys to those of version 3, so its fixtures have only those.
+/// Later versions only add keys to those of version 3, so their fixtures have only those.
 #[test]
 fn the_fixtures_use_every_key() {
     for (name, schema) in versioned_schemas() {
