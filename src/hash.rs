@@ -1,6 +1,7 @@
 //! Portable hashes. Saved files depend on their exact values, so they never change.
 
 use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
 
 /// The `SplitMix64` finaliser.
 #[inline]
@@ -48,10 +49,15 @@ pub fn bytes(bytes: &[u8]) -> u64 {
     hash
 }
 
+/// A number from the system's randomness. The web has none without JavaScript, so there each run gets the same series.
+pub fn unpredictable() -> u64 {
+    RandomState::new().hash_one(())
+}
+
 /// A random number. Under test, each thread gets the same series on every run.
 pub fn fresh() -> u64 {
     thread_local! {
-        static COUNTER: Cell<u64> = Cell::new(if cfg!(test) { 0 } else { rand::random() });
+        static COUNTER: Cell<u64> = Cell::new(if cfg!(test) { 0 } else { unpredictable() });
     }
     let count = COUNTER.get();
     COUNTER.set(count.wrapping_add(1));

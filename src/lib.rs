@@ -10,6 +10,16 @@
 //! assert!(floor.name.unwrap().starts_with("floor"));
 //! # Ok::<(), warren::Error>(())
 //! ```
+//!
+//! A game can also ship on its level files, on the web too:
+//!
+//! | To | See |
+//! |---|---|
+//! | Load from memory or an archive | [`Files`], [`Map::open_in`] |
+//! | Draw | [`Map::images`], [`Map::all_layers`], [`Map::sprites`], [`Map::animated`] |
+//! | Collide | [`Map::collision`], [`Map::shapes_of`] |
+//! | Spawn | [`Map::objects`], [`Map::kinds`], [`Map::levels`] |
+//! | Dig and build | [`Map::tiles`], [`Map::change_terrain`] |
 
 #![cfg_attr(
     not(feature = "editor"),
@@ -17,8 +27,10 @@
 )]
 
 mod assets;
+#[cfg(not(target_family = "wasm"))]
 mod audio;
 mod checks;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod dungeon;
 #[cfg(feature = "editor")]
@@ -42,17 +54,23 @@ mod proof;
 mod read;
 mod rules;
 mod scene;
+#[cfg(not(target_family = "wasm"))]
 mod script;
 #[cfg(test)]
 mod testing;
 mod tileset;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub use editor::windowless_editor;
 pub use error::Error;
-pub use facade::{Entity, Layout, Map, Preset, Rules, Tile};
+pub use facade::{
+    Blend, Changes, Collision, DrawOrder, Entity, Fields, Files, Frame, Grid, Image, Kind, Layer, LayerKind,
+    Layout, Level, Map, Object, Picture, PlacedTile, Preset, Rect, Rules, Shape, Sprite, Stagger, Surface,
+    Terrain, Tile, TileChange, TileId, TileInfo, Tileset, Value,
+};
 
 /// Reads a run and plays its first second, for the fuzzer alone.
 #[cfg(fuzzing)]

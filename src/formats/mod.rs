@@ -34,12 +34,12 @@ pub use format::Format;
 pub use generating::{Added, Generation, Request, Staged, Target, add_level, generate_in, run_preset};
 pub use missing::{missing_files, project_problems};
 pub use new_project::{empty_project, new_project, project_from_preset, project_like};
-pub use open::{OPENED, Opened, backdrop, open, open_with_report};
+pub use open::{OPENED, Opened, backdrop, open, open_read_only, open_with_report};
 pub use own_things::{guess_content, outlasting_content};
 pub use play_setup::{Ground, PlaySetup};
 pub use save::{prepare, save, save_project};
 pub use shared::{
-    Bundle, Guard, Named, Sources, absolute, colour_text, ensure_extension, file_name_from, folder_of,
-    has_extension, imported_kind, is_same_file, parse_colour, read_text, related_path, resolved_path,
-    tileset_for_image,
+    Bundle, Guard, Named, Sources, absolute, colour_text, encode_png, ensure_extension, file_name_from,
+    folder_of, has_extension, imported_kind, is_same_file, parse_colour, read_text, related_path,
+    resolved_path, tileset_for_image,
 };

@@ -86,6 +86,11 @@ impl Pose<'_> {
         self.footing.shown(&self.entity.outline())
     }
 
+    /// The pixel that the entity is rotated about.
+    pub fn pixel_pivot(self) -> PixelPoint {
+        self.to_pixels(self.pivot_of(&self.entity.outline()))
+    }
+
     fn way_in_pixels(self, way: Vector) -> PixelVector {
         if self.footing.lies_flat() {
             return self.to_pixels(way.to_point()) - self.to_pixels(Point::zero());

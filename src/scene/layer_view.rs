@@ -110,11 +110,16 @@ impl LayerView<'_> {
         let mut sprites = Vec::with_capacity(extras.len());
         for extra in extras {
             if let Some(tile) = tiles[usize::from(extra.mark)] {
-                let foot = self.projection.foot_of(extra.cell) + extra.offset;
-                sprites.push(Sprite { alpha: extra.alpha, ..self.tile_sprite(tile, foot) });
+                sprites.push(self.extra_sprite(tile, &extra));
             }
         }
         sprites
+    }
+
+    /// A stacked, shifted or faded tile as it shows. `tile` is that of the extra's mark.
+    pub fn extra_sprite(&self, tile: Tile, extra: &Extra) -> Sprite {
+        let foot = self.projection.foot_of(extra.cell) + extra.offset;
+        Sprite { alpha: extra.alpha, ..self.tile_sprite(tile, foot) }
     }
 
     /// A tile as it would show on a cell whose bottom-left corner is `foot`.

@@ -13,6 +13,7 @@ use crate::formats::shared::{
 };
 use crate::id::LevelId;
 use crate::project::Project;
+use crate::read;
 
 /// What each companion holds, by its path.
 pub type Contents = BTreeMap<PathBuf, CompanionFile>;
@@ -59,7 +60,7 @@ impl Store {
         if self.files.contains_key(path) || self.set_aside.contains(path) {
             return;
         }
-        if !path.exists() {
+        if !read::exists(path) {
             self.absent.insert(path.into());
             return;
         }

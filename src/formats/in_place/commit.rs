@@ -87,7 +87,7 @@ fn stage(
     folders: &BTreeMap<PathBuf, Writes>,
     needs_journal: bool,
 ) -> Result<()> {
-    let save = rand::random();
+    let save = hash::unpredictable();
     for (folder, writes) in folders {
         let journal =
             Journal { save, other_folders: others_from(folder, folders), entries: entries_of(writes) };

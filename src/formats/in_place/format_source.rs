@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result, error};
 use crate::formats::companion;
 use crate::formats::shared::{Changes, FileRole, Imported, MissingFile, Report, SourceFile, has_extension};
 use crate::id::{LevelId, TilesetId};
@@ -17,6 +17,20 @@ pub fn is_saved_in_place(path: &Path) -> bool {
 
 fn is_tiled(path: &Path) -> bool {
     TILED_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// Reads a project that is not going to be saved, so nothing looks for an interrupted save. A map, a tileset or a template
+/// that is missing or damaged is an error.
+pub fn import_whole(path: &Path) -> Result<Imported> {
+    let (imported, source) = FormatSource::import(path)?;
+    if let Some(missing) = source.missing_files().iter().find(|missing| missing.role != FileRole::Property) {
+        let cause = error!("there is no such file, and {} needs it", missing.named_in.display());
+        return Err(cause).in_file(&missing.path);
+    }
+    match source.damaged_maps().first() {
+        Some(damage) => Err(damage.clone()),
+        None => Ok(imported),
+    }
 }
 
 #[derive(Clone, Debug)]

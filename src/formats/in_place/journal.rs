@@ -2,6 +2,8 @@
 //!
 //! A journal that is found on the disk may come from anybody. So it can name only files that are directly in its own
 //! folder and of a kind that a save writes, and it acts on a file only while that has the fingerprint that it states.
+//!
+//! On the web serde cannot write an [`OsString`], and there is no disk to write a journal to.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -34,6 +36,7 @@ pub struct Journal {
     /// The number that all the journals of one save share.
     pub save: u64,
     /// The save's other folders, relative to this one. Each has a journal of its own.
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     pub other_folders: Vec<OsString>,
     pub entries: Vec<Entry>,
 }
@@ -41,6 +44,7 @@ pub struct Journal {
 /// One file of a save. A fingerprint of `None` means that the file is not there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     pub name: OsString,
     pub before: Option<u64>,
     pub after: Option<u64>,

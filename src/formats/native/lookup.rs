@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::assets;
 use crate::error::{Context, Result, error};
 use crate::formats::shared::{folder_of, has_extension, json, read_text};
+use crate::read;
 
 /// Reads the built-in of that name, or else the file. `what` names the type of file in a message. `parse` gets the
 /// text, and the folder that its paths start from.
@@ -17,7 +18,7 @@ pub fn load<T>(
     if let Some(text) = name.to_str().and_then(|name| assets::find(builtins, name)) {
         return parse(text, Path::new("")).in_file(name);
     }
-    if !name.exists() {
+    if !read::exists(name) {
         let known = assets::names(builtins);
         return Err(error!("no such file, nor a built-in {what} ({known})")).in_file(name);
     }

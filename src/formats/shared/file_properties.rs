@@ -23,7 +23,7 @@ pub fn resolved_path(path: &str, folder: &Path) -> String {
 
 /// How a file in `folder` states a path.
 pub fn related_path(path: &str, folder: &Path) -> String {
-    let relative = reference(Path::new(path), folder).ok().filter(|_| Path::new(path).is_absolute());
+    let relative = reference(Path::new(path), folder).ok().filter(|_| Path::new(path).has_root());
     match relative {
         Some(relative) if relative.is_empty() => ".".into(),
         Some(relative) => relative,
@@ -127,7 +127,7 @@ fn copy_typed_members_to_value(property: &mut Members) {
 /// on a drive of another system.
 fn is_local(path: &str) -> bool {
     let first_part = path.split(['/', '\\']).next().unwrap_or_default();
-    Path::new(path).is_absolute() || (!path.is_empty() && !first_part.contains(':'))
+    Path::new(path).has_root() || (!path.is_empty() && !first_part.contains(':'))
 }
 
 #[cfg(all(test, unix))]

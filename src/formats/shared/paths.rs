@@ -1,18 +1,18 @@
 //! Paths: how files refer to each other, what they are called, and where a path really leads.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::error::{Context, Result, error};
 use crate::hash;
+use crate::read;
 
 /// The most characters of a designer's name that go into a file name.
 const MAX_NAME_LENGTH: usize = 48;
 
 /// Makes a path absolute. `..` is taken out by name alone, so this also works for a file that is missing.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let absolute = std::path::absolute(path).in_file(path)?;
-    Ok(join_by_name(PathBuf::new(), &absolute))
+    read::absolute(path)
 }
 
 /// Where a path leads once symbolic links are followed. Any part that does not exist yet is taken by name.
@@ -22,7 +22,7 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
         if let Ok(real) = ancestor.canonicalize()
             && let Ok(missing) = absolute.strip_prefix(ancestor)
         {
-            return Ok(join_by_name(real, missing));
+            return Ok(read::join_by_name(real, missing));
         }
     }
     Ok(absolute)
@@ -40,17 +40,6 @@ pub fn have_same_extension(first: &Path, second: &Path) -> bool {
 /// When a file was last written, if it is there.
 pub fn time_of_change(file: &Path) -> Option<SystemTime> {
     file.metadata().and_then(|found| found.modified()).ok()
-}
-
-fn join_by_name(mut path: PathBuf, rest: &Path) -> PathBuf {
-    for part in rest.components() {
-        if part == Component::ParentDir {
-            path.pop();
-        } else {
-            path.push(part);
-        }
-    }
-    path
 }
 
 pub fn folder_of(file: &Path) -> Result<PathBuf> {

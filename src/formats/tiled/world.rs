@@ -10,6 +10,7 @@ use crate::error::{Context, Result, ensure, error};
 use crate::formats::shared::{SourceFile, folder_of, has_extension, resolve};
 use crate::grid::{Pixel, PixelSize};
 use crate::project::MAX_WORLD_REACH;
+use crate::read;
 
 #[derive(Debug)]
 pub struct World {
@@ -164,13 +165,12 @@ fn position_of(map: &str, x: f64, y: f64) -> Result<Pixel> {
 /// pattern need match only a part of a name.
 fn file_names_in(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for entry in std::fs::read_dir(folder).in_file(folder)?.flatten() {
-        if let Ok(name) = entry.file_name().into_string()
+    for file in read::files_in(folder)? {
+        if let Some(name) = file.file_name().and_then(|name| name.to_str())
             && !name.starts_with('.')
-            && !has_extension(&entry.path(), "warren")
-            && entry.path().is_file()
+            && !has_extension(&file, "warren")
         {
-            names.push(name);
+            names.push(name.to_owned());
         }
     }
     names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));

@@ -23,6 +23,7 @@ use crate::formats::shared::{Imported, Report, folder_of, resolve};
 use crate::grid::{Pixel, PixelSize, Size};
 use crate::names::unused;
 use crate::project::{EntityKind, Level, Project, ground_terrains};
+use crate::read;
 use crate::rules::{LdtkVersion, RuleSet};
 
 /// The cells between two worlds, and between the levels of a vertical layout.
@@ -135,7 +136,7 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
 
 fn read_level_file(path: &Path, reader: &mut Reader) -> Result<schema::Level> {
     let text = reader(path);
-    ensure!(text.is_ok() || path.exists(), "its file {} is missing", path.display());
+    ensure!(text.is_ok() || read::exists(path), "its file {} is missing", path.display());
     parse_json(path, &text?)
 }
 

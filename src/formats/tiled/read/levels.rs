@@ -18,6 +18,7 @@ use crate::grid::{Pixel, PixelOffset};
 use crate::id::LevelId;
 use crate::names::unused;
 use crate::project::{Level, MAX_WORLD_REACH};
+use crate::read::{self, Storage};
 
 const MAX_MAPS: usize = 16_384;
 /// This many maps are decoded at once, which bounds the memory that they take before they are levels.
@@ -53,8 +54,9 @@ impl Levels {
     pub fn read(wanted: &[WantedMap], resources: &mut Resources) -> Result<Self> {
         let mut levels = Self::default();
         let count = CellCount::default();
+        let storage = Storage::current();
         for batch in wanted.chunks(BATCH_LENGTH) {
-            let decoded: Vec<_> = batch.par_iter().map(|map| decode(map, &count)).collect();
+            let decoded: Vec<_> = batch.par_iter().map(|map| storage.run(|| decode(map, &count))).collect();
             count.ensure_within_limit()?;
             for (map, decoded) in batch.iter().zip(decoded) {
                 levels.add_or_skip(map, decoded, resources);
@@ -71,7 +73,7 @@ impl Levels {
 
     fn add_or_skip(&mut self, map: &WantedMap, found: Result<Found>, resources: &mut Resources) {
         let known_warnings = resources.warnings.len();
-        let may_be_damaged = !matches!(found, Ok(Found::OtherOrientation(_))) && map.path.exists();
+        let may_be_damaged = !matches!(found, Ok(Found::OtherOrientation(_))) && read::exists(&map.path);
         let added = match found {
             Ok(Found::NoMap) => return,
             Ok(Found::Map(decoded)) => self.add(&map.path, *decoded, map.position, resources),

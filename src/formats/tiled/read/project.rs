@@ -18,6 +18,7 @@ use crate::formats::shared::{
 use crate::formats::tiled::source::{Root, Source};
 use crate::formats::tiled::world::World;
 use crate::project::{EntityKind, Project, TiledLevel};
+use crate::read;
 use crate::scene::{Flat, compose};
 use crate::tileset::Sheets;
 
@@ -55,7 +56,7 @@ fn import_world(path: &Path) -> Result<(Imported, Source)> {
     let world = World::read(path, &mut resources.warnings)?;
     let mut wanted = Vec::new();
     for map in &world.maps {
-        if !map.path.exists() {
+        if !read::exists(&map.path) {
             resources.note_missing(&map.path, FileRole::Map, path);
         }
         wanted.push(WantedMap {

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Result, ensure};
 use crate::formats::shared::{SourceFile, folder_of, has_extension, resolve};
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::properties::{PropertyReader, PropertyTypes};
+use crate::read::{self, Storage};
 
 pub const PROJECT_EXTENSION: &str = "tiled-project";
 /// Files with the last two may be anything else too.
@@ -61,6 +63,19 @@ impl ProjectFile {
 
     /// The files that may be maps, each once. Within a folder they come by name, and hidden ones are left out.
     pub fn possible_maps(&self, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+        match Storage::current() {
+            Storage::Disk => self.possible_maps_on_disk(warnings),
+            Storage::Supplied(files) => {
+                let mut maps = IndexSet::new();
+                for folder in &self.folders {
+                    maps.extend(files.visible_files_under(folder)?);
+                }
+                Ok(maps.into_iter().filter(|path| has_map_extension(path)).collect())
+            }
+        }
+    }
+
+    fn possible_maps_on_disk(&self, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
         let mut maps = Vec::new();
         let mut seen = HashSet::new();
         let mut count = 0;
@@ -80,8 +95,7 @@ impl ProjectFile {
                     "its folders have more files than the limit of {MAX_FILES_IN_FOLDERS}"
                 );
                 let path = entry.path();
-                let may_be_map = entry.file_type().is_file()
-                    && MAP_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+                let may_be_map = entry.file_type().is_file() && has_map_extension(path);
                 if may_be_map && seen.insert(path.canonicalize().in_file(path)?) {
                     maps.push(path.into());
                 }
@@ -91,12 +105,13 @@ impl ProjectFile {
     }
 }
 
+fn has_map_extension(path: &Path) -> bool {
+    MAP_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
 fn projects_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut projects: Vec<_> = entries
-        .map(|entry| entry.path())
-        .filter(|path| has_extension(path, PROJECT_EXTENSION) && path.is_file())
-        .collect();
+    let mut projects = read::files_in(folder).unwrap_or_default();
+    projects.retain(|path| has_extension(path, PROJECT_EXTENSION));
     projects.sort();
     projects
 }

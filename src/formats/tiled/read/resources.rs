@@ -16,6 +16,7 @@ use crate::formats::tiled::properties::{Properties, PropertyReader, PropertyType
 use crate::formats::tiled::source::{TemplateSource, TilesetSource};
 use crate::grid::{PixelSize, Size};
 use crate::id::{LevelId, TilesetId};
+use crate::read;
 use crate::tileset::{BUILTIN_TILE, Tile, Tileset};
 
 pub struct Resources {
@@ -124,7 +125,7 @@ impl Resources {
             let Field::File(path) = value else { continue };
             // What is not absolute is empty, or a URL.
             let target = Path::new(path);
-            if target.is_absolute() && !target.exists() {
+            if target.is_absolute() && read::is_missing_from_disk(target) {
                 self.note_missing(target, FileRole::Property, file);
             }
         }

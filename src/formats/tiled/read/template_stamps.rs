@@ -18,6 +18,7 @@ use crate::formats::tiled::object_templates::{TEMPLATE_FOLDER, template_stamp};
 use crate::formats::tiled::source::TemplateSource;
 use crate::names::unused;
 use crate::project::{Entity, Level, Stamp};
+use crate::read;
 
 /// No more files than this are looked at for templates that no map uses.
 const MAX_UNUSED: usize = 2048;
@@ -54,10 +55,9 @@ fn unused_files(levels: &Levels, resources: &Resources) -> Vec<PathBuf> {
         resources.templates.keys().filter_map(|file| folder_of(file).ok()).collect();
     folders.extend(levels.maps.values().map(|map| map.file.path.with_file_name(TEMPLATE_FOLDER)));
     let mut files = Vec::new();
-    for entry in folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten() {
-        let file = entry.path();
+    for file in folders.iter().filter_map(|folder| read::files_in(folder).ok()).flatten() {
         let is_template = has_extension(&file, "tx") || has_extension(&file, "tj");
-        if is_template && file.is_file() && !resources.templates.contains_key(&file) {
+        if is_template && !resources.templates.contains_key(&file) {
             files.push(file);
         }
     }

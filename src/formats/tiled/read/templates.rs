@@ -14,6 +14,7 @@ use crate::formats::tiled::properties::take_properties;
 use crate::formats::tiled::schema::Inheritance;
 use crate::formats::tiled::source::TemplateSource;
 use crate::formats::tiled::write::Syntax;
+use crate::read;
 
 /// What an object got from its template, besides members.
 pub struct Inherited {
@@ -37,7 +38,7 @@ pub fn expand(
     }
     let path = resolve(&source, &folder_of(file)?)?;
     if !resources.templates.contains_key(&path) {
-        if !path.exists() {
+        if !read::exists(&path) {
             if resources.note_missing(&path, FileRole::Template, file) {
                 let name = path.display();
                 resources

@@ -14,6 +14,7 @@ use crate::formats::shared::{FileRole, SourceFile, folder_of, members_of, resolv
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::notes;
 use crate::formats::tiled::numbering::{GlobalIds, Numbering, TilesetEntry, TilesetPlace};
+use crate::read;
 
 /// Reads the tilesets that `file` lists, and adds them to `resources`.
 pub fn read_tilesets(nodes: Vec<Node>, file: &Path, resources: &mut Resources) -> Result<GlobalIds> {
@@ -57,7 +58,7 @@ fn read_external(
     named_in: &Path,
     resources: &mut Resources,
 ) -> Result<(TilesetPlace, Option<Numbering>)> {
-    let is_missing = !path.exists();
+    let is_missing = !read::exists(path);
     if !resources.external_tilesets.contains_key(path) {
         let numbering =
             if is_missing { Some(resources.add_missing_tileset(path)) } else { read_file(path, resources)? };

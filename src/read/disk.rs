@@ -1,12 +1,12 @@
-//! Reading a file's bytes within a limit on its size.
+//! Reading from the disk, within a limit on a file's size.
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result, ensure};
 
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The limit for a pipe or a device, whose length is known only by reading it.
 const MAX_STREAM_BYTES: u64 = 1 << 26;
 
@@ -25,7 +25,12 @@ fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn ensure_within(length: u64, limit: u64) -> Result<()> {
+pub fn ensure_within(length: u64, limit: u64) -> Result<()> {
     ensure!(length <= limit, "it is larger than the limit of {} MiB", limit >> 20);
     Ok(())
+}
+
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().in_file(folder)?.flatten();
+    Ok(entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect())
 }
