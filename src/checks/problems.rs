@@ -4,7 +4,7 @@ use super::reachability::Reachability;
 use super::scripts::way_changing_kinds;
 use crate::field::{self, Fields};
 use crate::grid::{Cell, Grid};
-use crate::project::{Edit, Entity, Level, LevelEdit, Part, Project, component};
+use crate::project::{Collision, Edit, Entity, Level, LevelEdit, Part, Project, component};
 use crate::tileset::Paint;
 
 /// How many problems of one kind are listed. More would be no more help.
@@ -39,7 +39,7 @@ impl Problem {
     /// Makes a warning of what a walk has found, where there may be ways that it does not follow.
     pub fn doubt(&mut self) {
         self.severity = Severity::Warning;
-        self.message.push_str(", as far as the check can follow");
+        self.message.insert_str(0, "as far as the check can follow, ");
         self.remedy = None;
     }
 
@@ -78,7 +78,11 @@ pub fn is_dungeon(project: &Project, level: &Level) -> bool {
 
 fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachability) -> Vec<Problem> {
     let mut checker = Checker { project, level, reachability, found: Vec::new() };
-    checker.check_start_and_exit_exist();
+    // A level that is open to a neighbour can be entered and left there.
+    let has_open_edge = has_open_edge(project, level);
+    if !has_open_edge {
+        checker.check_start_and_exit_exist();
+    }
     checker.check_entities_in_walls();
     checker.check_start_is_free();
     let unfollowed = unfollowed_scripts(project, level);
@@ -88,7 +92,7 @@ fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachabilit
         checker.check_doors();
         checker.check_exit_is_reached();
         checker.check_ground_is_reached();
-        if unfollowed.is_some() || checker.has_neighbours() {
+        if unfollowed.is_some() || has_open_edge {
             for problem in &mut checker.found[first_of_walk..] {
                 problem.doubt();
             }
@@ -97,6 +101,15 @@ fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachabilit
     checker.found.extend(unfollowed);
     checker.check_spare_starts();
     checker.found
+}
+
+fn has_open_edge(project: &Project, level: &Level) -> bool {
+    if project.neighbours_of(level).next().is_none() {
+        return false;
+    }
+    let mut collision = Collision::of(project, level);
+    collision.open_to_neighbours(project, level);
+    !collision.ways_out().is_empty()
 }
 
 fn unfollowed_scripts(project: &Project, level: &Level) -> Option<Problem> {
@@ -129,15 +142,7 @@ impl<'a> Checker<'a> {
         self.level.entities().filter(move |entity| project.has_component(entity, component))
     }
 
-    fn has_neighbours(&self) -> bool {
-        self.project.neighbours_of(self.level).next().is_some()
-    }
-
-    /// A level that touches another can be entered and left by its edges.
     fn check_start_and_exit_exist(&mut self) {
-        if self.has_neighbours() {
-            return;
-        }
         let is_wanted =
             |part| self.level.recipe.as_ref().is_none_or(|recipe| !recipe.content.leaves_out(part));
         if self.reachability.start.is_none() && is_wanted(Part::Start) {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::native::{builtin_kinds, stairs_kind};
 use super::shared::{is_start_name, members_of};
+use super::tiled::foreign_shapes;
 use crate::dungeon::kinds::{PLAYER, START};
 use crate::error::Result;
 use crate::id::KindId;
 use crate::names::unused;
 use crate::project::{Edit, Entity, EntityKind, Level, Project, TiledLevel, component};
-use crate::tileset::Tileset;
+use crate::tileset::{TileInfo, Tileset};
 
 /// The edits that give a project the built-in kinds which generated `entities` have, with their sprites.
 pub fn kinds_for_generated(project: &Project, level: &Level, entities: &[Entity]) -> Result<Vec<Edit>> {
@@ -51,11 +52,15 @@ pub fn playable(tiled: &TiledLevel) -> Result<TiledLevel> {
     let lacks_player = original.player_kind().is_none();
     let faceless = faceless_player(original);
     let named_start = named_start(original, tiled.level());
-    if !lacks_player && faceless.is_none() && named_start.is_none() {
+    let shaped_tilesets = with_foreign_shapes(&original.tilesets);
+    if !lacks_player && faceless.is_none() && named_start.is_none() && shaped_tilesets.is_none() {
         return Ok(tiled.clone());
     }
     let (tilesets, kinds) = builtin_kinds()?;
     let mut project = original.clone();
+    if let Some(shaped) = shaped_tilesets {
+        project.tilesets = Arc::new(shaped);
+    }
     if let Some(hero) = kinds.into_iter().find(|kind| kind.id == PLAYER)
         && (lacks_player || faceless.is_some())
     {
@@ -85,6 +90,21 @@ pub fn playable(tiled: &TiledLevel) -> Result<TiledLevel> {
     let mut playable = tiled.clone();
     playable.follow(project, tiled.level_index())?;
     Ok(playable)
+}
+
+/// The tilesets with those collision shapes added that Tiled has named or turned, if there are any.
+fn with_foreign_shapes(tilesets: &[Tileset]) -> Option<Vec<Tileset>> {
+    let mut shaped: Option<Vec<Tileset>> = None;
+    for (index, tileset) in tilesets.iter().enumerate() {
+        for (at, info) in tileset.tiles.iter().filter(|(_, info)| info.shapes.is_empty()) {
+            let shapes = foreign_shapes(info);
+            if !shapes.is_empty() {
+                let copy = &mut shaped.get_or_insert_with(|| tilesets.to_vec())[index];
+                Arc::make_mut(&mut copy.tiles).insert(*at, TileInfo { shapes, ..info.clone() });
+            }
+        }
+    }
+    shaped
 }
 
 /// The designer's own kind of player, if neither it nor any of its entities has a sprite.
@@ -123,7 +143,7 @@ mod tests {
     use crate::formats::{native, open};
     use crate::generate::{Base, Job, Progress};
     use crate::grid::Point;
-    use crate::play::Game;
+    use crate::play::{Game, Keys};
     use crate::project::LevelEdit;
 
     /// The case of objects, with a part of its text replaced.
@@ -145,6 +165,26 @@ mod tests {
             assert_eq!(game.player(1.0), Point::new(0.75, 0.75));
             assert!(game.health().is_some());
         }
+    }
+
+    #[test]
+    fn a_collision_shape_that_tiled_has_named_is_in_the_way() {
+        let map = r#"<map version="1.10" orientation="orthogonal" width="4" height="1" tilewidth="16" tileheight="16">
+            <tileset firstgid="1" name="a" tilewidth="16" tileheight="16" tilecount="1" columns="1">
+                <image source="a.png" width="16" height="16"/>
+                <tile id="0"><objectgroup><object id="1" name="post" x="8" y="0" width="4" height="16"/></objectgroup></tile>
+            </tileset>
+            <layer id="1" name="things" width="4" height="1"><data encoding="csv">0,0,1,0</data></layer>
+        </map>"#;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.tmx");
+        std::fs::write(&path, map).unwrap();
+        let tiled = TiledLevel::new(open(&path, None).unwrap(), 0).unwrap();
+        let mut game = Game::start(&playable(&tiled).unwrap(), Some(Point::new(0.5, 0.5))).unwrap();
+        for _ in 0..60 {
+            game.tick(Keys { right: true, ..Keys::default() }).unwrap();
+        }
+        assert!((game.player(1.0).x - 2.1).abs() < 0.01);
     }
 
     #[test]

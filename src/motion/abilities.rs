@@ -37,6 +37,7 @@ const FALL_OF_LAUNCH: f64 = 1.6;
 const INSET: f64 = 0.1;
 /// A sprite up to this wide has a body that fits a gap of one cell.
 const WIDEST_IN_ONE_CELL: f64 = 2.0;
+const TALLEST_USUAL: f64 = 2.0;
 const SMALLEST_HALF: f64 = 0.05;
 const LARGEST_HALF: f64 = 8.0;
 
@@ -60,8 +61,10 @@ impl Abilities {
     /// The abilities of a player with these fields, whose sprite has this size.
     pub fn of(fields: &Fields, size: Extent) -> Self {
         let [speed, jump, jump_time, run_up, air_jumps, wall_jump] = PLAYER_FIELDS.map(|(name, default)| {
+            let scale = if matches!(name, "speed" | "jump") { Self::scale_of(size) } else { 1.0 };
+            let usual = number_in(&default).unwrap_or(0.0) * scale;
             let own = fields.get(name).and_then(number_in);
-            own.or(number_in(&default)).unwrap_or(0.0).clamp(0.0, LARGEST_SETTING)
+            own.unwrap_or(usual).clamp(0.0, LARGEST_SETTING)
         });
         let width = if size.width <= WIDEST_IN_ONE_CELL { size.width.min(1.0) } else { size.width / 2.0 };
         let half_of = |side: f64| (side / 2.0 - INSET * side.min(1.0)).clamp(SMALLEST_HALF, LARGEST_HALF);
@@ -74,6 +77,11 @@ impl Abilities {
             wall_jump: wall_jump > 0.0,
             half: Vector::new(half_of(width), half_of(size.height)),
         }
+    }
+
+    /// How many times as large as a usual one a player's sprite is. The default speed and jump grow with that.
+    pub fn scale_of(size: Extent) -> f64 {
+        (size.height / TALLEST_USUAL).max(1.0)
     }
 
     /// The fields that give these abilities.

@@ -5,9 +5,6 @@ use super::game::Game;
 use super::systems::body_of;
 use crate::motion::{self, Body, Course, Lift, Route, Stage};
 
-/// How many cells outside the level a player can be when they are handed to its neighbour.
-const EDGE_CELLS: i32 = 2;
-
 impl Game {
     /// The player's body, in a side view in which they are alive and can walk.
     pub(super) fn body(&self) -> Option<Body> {
@@ -54,9 +51,7 @@ impl Game {
             };
             course.lifts.push(Lift { route, size: blueprint.entity.size, age: platform.age });
         }
-        let rim = self.resources.area.grown(EDGE_CELLS);
-        course.edges = collision.open_cells_of_neighbours().filter(|&cell| rim.contains(cell)).collect();
-        course.edges.sort_unstable();
+        course.edges = collision.ways_out();
         Some(course)
     }
 }

@@ -17,7 +17,7 @@ use crate::error::{Result, error};
 use crate::field::{self, Field, Fields};
 use crate::grid::{Cell, Point, Vector};
 use crate::id::{EntityId, LayerId};
-use crate::motion::USUAL_HALF;
+use crate::motion::{USUAL_HALF, defaults};
 use crate::project::{self, Collision, EntityKind, Level, TiledLevel, component};
 use crate::scene;
 
@@ -162,6 +162,12 @@ impl Game {
         if let Some(start) = start {
             // A start's own fields tune the player for its level.
             entity.fields.extend(start.entity.fields.clone());
+        }
+        if self.resources.edition == Edition::First {
+            // These defaults did not grow with the player then.
+            for (name, default) in [("speed", defaults::SPEED), ("jump", defaults::JUMP)] {
+                entity.fields.entry(name.into()).or_insert(Field::Float(default));
+            }
         }
         let layer = start.map_or_else(|| default_player_layer(level), |start| start.layer);
         Ok(Blueprint { entity, kind: Arc::new(kind), layer, blocks: false, serial: 0, is_spawned: false })

@@ -18,6 +18,8 @@ use crate::tileset::{Surface, TileInfo};
 const LADDER: &str = "ladder";
 /// How many cells of a neighbouring level are looked at. A player enters it before they are past them.
 pub const BORDER_CELLS: i32 = 10;
+/// How far outside the level a player can be when they are handed to its neighbour.
+const DOORSTEP_CELLS: i32 = 2;
 
 #[derive(Clone, Debug)]
 struct TerrainGrid {
@@ -109,9 +111,15 @@ impl Collision {
         self.beyond.contains_key(&cell)
     }
 
-    /// The open cells outside the level, in no order.
-    pub fn open_cells_of_neighbours(&self) -> impl Iterator<Item = Cell> {
-        self.beyond.iter().filter(|(_, surface)| surface.is_some()).map(|(&cell, _)| cell)
+    /// The open cells of neighbours that lie across the edge from an open cell of the level, in reading order.
+    pub fn ways_out(&self) -> Vec<Cell> {
+        let rim = self.area.grown(DOORSTEP_CELLS);
+        let is_way_out = |cell: &Cell| {
+            rim.contains(*cell) && !self.is_solid(*cell) && self.is_ground(self.area.nearest(*cell))
+        };
+        let mut cells: Vec<_> = self.beyond.keys().copied().filter(is_way_out).collect();
+        cells.sort_unstable();
+        cells
     }
 
     pub fn area(&self) -> Rect {

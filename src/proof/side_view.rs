@@ -70,7 +70,7 @@ impl Trial {
             },
             Verdict::Unreachable { nearest, opened } => self.unreachable(nearest, opened),
             Verdict::CutShort { nearest } => {
-                let message = "the search was cut short, so it is not known whether the exit can be reached; it got nearest";
+                let message = "the search was cut short, so it is not known whether the exit can be reached; this is as near as it got";
                 vec![Problem::warning("undecided", message, Some(Cell::under(nearest)))]
             }
         };
@@ -109,7 +109,7 @@ impl Trial {
         let exit =
             exits.min_by(|first, second| first.distance_to(nearest).total_cmp(&second.distance_to(nearest)));
         let message = format!(
-            "the exit at {} cannot be reached; the player gets nearest",
+            "the exit at {} cannot be reached; this is as near as the player gets",
             Cell::under(exit.unwrap_or(nearest))
         );
         let mut problems = vec![Problem::error("exit-unreachable", message, Some(Cell::under(nearest)))];

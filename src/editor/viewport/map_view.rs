@@ -21,6 +21,7 @@ use crate::editor::ui::theme;
 use crate::formats;
 use crate::grid::{Cell, Lattice, Projection, Rect};
 use crate::id::LevelId;
+use crate::motion::Abilities;
 use crate::play::{Game, TICKS_PER_SECOND};
 use crate::project::{Level, TiledLevel};
 use crate::scene::{self, LayerView};
@@ -29,7 +30,7 @@ use crate::scene::{self, LayerView};
 const SCROLL_STEP: f32 = 64.0;
 /// Going to a cell zooms in until cells are at least this many points wide.
 const GO_TO_CELL_POINTS: f32 = 32.0;
-/// A game starts with about this many cells in view from top to bottom.
+/// A game starts with about this many cells in view from top to bottom, and more for a tall player.
 const PLAY_VIEW_CELLS: f32 = 16.0;
 
 /// The id of the map's widget, which has the keyboard's focus while a game is steered.
@@ -129,7 +130,10 @@ impl MapView {
         let zoom = match self.navigator.camera {
             Some(camera) => camera.zoom,
             None => {
-                Camera::crisp(response.rect.height() / (PLAY_VIEW_CELLS * cell_size.y), ui.pixels_per_point())
+                let player = session.game.figures(1.0).into_iter().find(|figure| figure.is_player);
+                let cells =
+                    PLAY_VIEW_CELLS * player.map_or(1.0, |player| Abilities::scale_of(player.size)) as f32;
+                Camera::crisp(response.rect.height() / (cells * cell_size.y), ui.pixels_per_point())
             }
         };
         let centre = self.play_camera.look(session, response.rect.size() / zoom);

@@ -5,9 +5,12 @@ use rand_pcg::Pcg32;
 
 use super::moving::keys_of;
 use super::{course, end_of, play, under_sky};
+use crate::dungeon::kinds::KEY;
 use crate::grid::{Cell, Extent, Point};
+use crate::id::EntityId;
 use crate::motion::frontier::Grain;
-use crate::motion::{Course, Ending, Lift, Route, Verdict};
+use crate::motion::{Course, Ending, Lift, Route, Stance, Verdict};
+use crate::project::Entity;
 
 fn is_won(course: &Course) -> bool {
     match course.find_exit() {
@@ -96,6 +99,15 @@ fn ladders_air_jumps_wall_jumps_and_lifts_open_ways() {
 }
 
 #[test]
+fn a_search_that_cannot_keep_track_of_all_locks_claims_nothing() {
+    let mut course = course(&wall(5), &[]);
+    for lock in 0..=64 {
+        course.add_key(Entity::new(EntityId(lock), KEY, Cell::new(9, 0)).with_lock(lock.to_string()));
+    }
+    assert!(matches!(course.find_exit(), Verdict::CutShort { .. }));
+}
+
+#[test]
 fn a_deep_pit_is_a_dead_end_and_a_shallow_one_is_not() {
     let mut rows = vec!["@..........>", "##..###..###", "##..###..###"];
     rows.extend(["#######..###"; 3]);
@@ -142,7 +154,7 @@ fn random_play_comes_to_stand_nowhere_that_the_search_misses() {
             }
             let way = course.play(input);
             let lived = &way.bodies[..way.bodies.len() - 1];
-            let stood = lived.iter().filter(|body| body.stance == crate::motion::Stance::Standing);
+            let stood = lived.iter().filter(|body| body.stance == Stance::Standing);
             if let Some(body) = stood.into_iter().find(|body| !survey.reached.get(Cell::under(body.centre))) {
                 missed.push((seed, body.centre, end_of(&way)));
                 break;

@@ -1,12 +1,14 @@
 //! Tests of the side view in a whole game: its bot, its monsters, its platforms and the edges of levels.
 
 use super::{assert_player_at, centre_of, press, put, set_field, start};
+use crate::checks::problems_of;
 use crate::dungeon::kinds;
 use crate::field::{Field, FieldType};
 use crate::grid::{Extent, Pixel, Point};
-use crate::id::{KindId, LevelId};
+use crate::id::{EntityId, KindId, LevelId};
+use crate::motion::Verdict;
 use crate::play::{Driver, Event, Game, Keys, Outcome, PROPERTIES};
-use crate::project::{Edit, EntityKind, Level, LevelEdit, component};
+use crate::project::{Edit, Entity, EntityKind, Level, LevelEdit, component};
 use crate::testing::{TestProject, classic, side_view};
 
 fn play_bot(project: &TestProject) -> (Game, Driver) {
@@ -36,7 +38,7 @@ fn the_game_moves_the_player_exactly_as_the_search_foresees() {
         "#########..###########",
     ]);
     let mut game = start(&project);
-    let crate::motion::Verdict::Reached(way) = game.course().unwrap().find_exit() else { panic!() };
+    let Verdict::Reached(way) = game.course().unwrap().find_exit() else { panic!() };
     for (keys, body) in way.input.iter().zip(&way.bodies) {
         game.tick(*keys).unwrap();
         assert_eq!(game.body().as_ref(), Some(body));
@@ -157,6 +159,15 @@ fn from_above_an_edge_is_open_only_where_the_neighbour_is() {
 }
 
 #[test]
+fn a_neighbour_excuses_a_level_only_where_the_edge_is_open() {
+    for (neighbour, is_error) in [("..", false), ("#.", true)] {
+        let project = with_neighbour(classic("@#>"), &classic(neighbour), [3, 0]);
+        let problems = problems_of(project.project(), project.level());
+        assert_eq!((problems[0].kind, problems[0].is_error()), ("exit-unreachable", is_error));
+    }
+}
+
+#[test]
 fn a_start_that_walks_is_the_player_with_its_own_size() {
     let mut project = side_view(&["......", "......", "......", "......", "######"]);
     let components = project.project().kind(kinds::PLAYER).unwrap().components.clone();
@@ -164,11 +175,7 @@ fn a_start_that_walks_is_the_player_with_its_own_size() {
     giant.components.push(component::START.into());
     project.step(&Edit::PutKind(Box::new(giant)));
     put(&mut project, "giant", [0, 1]);
-    project.step_level(LevelEdit::put_entity(crate::project::Entity::new(
-        crate::id::EntityId(5),
-        kinds::EXIT,
-        [5, 3].into(),
-    )));
+    project.step_level(LevelEdit::put_entity(Entity::new(EntityId(5), kinds::EXIT, [5, 3].into())));
     let mut game = start(&project);
     press(&mut game, "none:20");
     assert_player_at(&game, 0.75, 2.6);
