@@ -59,7 +59,8 @@ pub const GENERATORS: &[(&str, &str)] = embed!(
     "graph",
     "example",
     "floors",
-    "lair"
+    "lair",
+    "platforms"
 );
 pub const EXAMPLES: &[(&str, &str)] = embed!(
     include_str,

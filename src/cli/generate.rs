@@ -283,7 +283,7 @@ impl Batch {
             output: output.into(),
             format,
             links_files: arguments.link_files,
-            catalogue: input.preset.catalogue()?,
+            catalogue: input.preset.catalogue_with(&input.look.rules)?,
             sources: Sources { origin: None, included: input.files.clone() },
             subject: arguments.graph.clone().or_else(|| arguments.example.clone()),
             warned: Mutex::default(),

@@ -80,6 +80,10 @@ impl Staged {
     fn add_level(&mut self, model: LevelId, id: LevelId) -> Result<LevelId> {
         let model = self.level(model)?;
         let mut level = self.project.blank_level(model, model.size);
+        // A dungeon that is added beside a generated side view is still played from above.
+        if model.recipe.as_ref().is_some_and(Recipe::is_side_view) {
+            level.side_view = false;
+        }
         if self.project.level(id).is_none() {
             level.id = id;
         }
@@ -169,7 +173,14 @@ fn pad_to_world_grid(generated: &mut Generated, project: &Project, level: &Level
         side(width, level.cell_size.width, grid.width),
         side(height, level.cell_size.height, grid.height),
     );
+    let old_area = generated.terrain.size().rect();
     generated.terrain = generated.terrain.resized(size, Cell::ZERO);
+    // Rock under a side view would close its pits, so its edges are drawn out.
+    if generated.recipe.as_ref().is_some_and(Recipe::is_side_view) {
+        for cell in size.rect().cells().filter(|&cell| !old_area.contains(cell)) {
+            generated.terrain.set(cell, generated.terrain.get(old_area.nearest(cell)));
+        }
+    }
 }
 
 /// LDtk defines a field for all entities of a kind, so one that is new to a kind changes the project's other levels.

@@ -30,6 +30,18 @@ impl Dice {
         self.between(0, 99) < chance
     }
 
+    /// An index into `weights`, each as likely as its weight says. There is none if they are all 0.
+    pub fn by_weight(&mut self, weights: &[usize]) -> Option<usize> {
+        let mut roll = self.below(weights.iter().sum());
+        for (index, &weight) in weights.iter().enumerate() {
+            if roll < weight {
+                return Some(index);
+            }
+            roll -= weight;
+        }
+        None
+    }
+
     pub fn cell_in(&mut self, area: Rect) -> Cell {
         let x = self.between(area.min.x, area.max.x - 1);
         let y = self.between(area.min.y, area.max.y - 1);

@@ -43,15 +43,27 @@ pub fn finish(mut draft: Draft, layout: &Layout) -> Result<Candidate> {
     let tags = room_tags(&draft, layout);
     spawn(&mut draft, layout, &tags);
     draft.job.progress.report(90..100, 0, 1)?;
-    let reachability = Reachability::new(
+    let reachability = walk(&draft);
+    let penalty = penalty(&draft, layout, &reachability);
+    let room_terrains = room_terrains(&draft.job.recipe.content.room_terrains, layout, &tags, &reachability);
+    let mut outcome = outcome_of(draft, layout, reachability);
+    outcome.generated.room_terrains = room_terrains;
+    Ok(Candidate { outcome, penalty })
+}
+
+/// What can be reached in a draft, seen from above.
+pub fn walk(draft: &Draft) -> Reachability {
+    Reachability::new(
         draft.job.level_id(),
         draft.canvas.size(),
         |cell| draft.canvas.is_ground(cell),
         &draft.entities,
         &draft.job.catalogue.kinds,
-    );
-    let penalty = penalty(&draft, layout, &reachability);
+    )
+}
 
+pub fn outcome_of(mut draft: Draft, layout: &Layout, reachability: Reachability) -> Outcome {
+    let preserved = draft.preserved;
     let mut plan = layout.plan();
     add_preserved_rooms(&mut plan, &preserved.plan);
     let exit = draft.entities.iter().find(|entity| entity.kind == kinds::EXIT).map(|exit| exit.id);
@@ -66,7 +78,7 @@ pub fn finish(mut draft: Draft, layout: &Layout) -> Result<Candidate> {
             .map(|_| GroundTerrains::default())
             .or(recipe.content.terrains.clone()),
         other_terrains: draft.other_terrains,
-        room_terrains: room_terrains(&recipe.content.room_terrains, layout, &tags, &reachability),
+        room_terrains: Vec::new(),
         kept: preserved.stays.clone(),
         open_ground: open_ground(draft.job).filter(|_| preserved.selection.is_none()),
         tiles: draft.tiles,
@@ -74,8 +86,7 @@ pub fn finish(mut draft: Draft, layout: &Layout) -> Result<Candidate> {
         plan,
         recipe: Some(recipe.clone()),
     };
-    let outcome = Outcome { generated, reachability, stages: draft.stages, exit, warnings: draft.warnings };
-    Ok(Candidate { outcome, penalty })
+    Outcome { generated, reachability, stages: draft.stages, exit, warnings: draft.warnings }
 }
 
 /// Whether cells with no terrain are to be walked on. The usual terrains leave that as the level's maker set it.

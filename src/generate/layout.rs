@@ -1,7 +1,8 @@
 //! The rooms and links that an algorithm has carved, and what it wants in them.
 
-use crate::grid::Rect;
+use crate::grid::{Grid, Rect};
 use crate::project::{Link, Plan};
+use crate::tileset::Surface;
 
 #[derive(Clone, Debug)]
 pub struct Room {
@@ -40,6 +41,8 @@ pub struct Layout {
     pub is_final: bool,
     /// Whether thin walls may be dug away. In a level with locks, that could open a way round one.
     pub digs_slivers: bool,
+    /// The platforms, ladders, slopes and spikes of a side view. No other layout has any.
+    pub surfaces: Option<Grid<Surface>>,
 }
 
 impl Layout {

@@ -23,6 +23,7 @@ mod job;
 mod layout;
 mod occupancy;
 mod packing;
+mod platforms;
 mod populate;
 mod preserve;
 mod progress;

@@ -8,6 +8,7 @@ use super::finish::{Candidate, finish};
 use super::floor_recipe::recipe_of_floor;
 use super::generator::Generator;
 use super::job::{Job, Outcome};
+use super::platforms::{prove, with_whole_stretches_pinned};
 use super::preserve::Preserved;
 use super::progress::Progress;
 use super::settings::ROOMS;
@@ -19,6 +20,8 @@ use crate::project::{Generated, Recipe};
 const ATTEMPTS: u64 = 24;
 /// The generators that follow a graph or an example take longer, and try many things within one attempt.
 const DIRECTED_ATTEMPTS: u64 = 3;
+/// Each attempt at a side view is searched, which takes far longer than making it.
+const SIDE_VIEW_ATTEMPTS: u64 = 8;
 
 /// Generates a whole new level.
 pub fn generate(recipe: &Recipe, catalogue: &Catalogue) -> Result<Generated> {
@@ -50,19 +53,29 @@ impl Job<'_> {
         let mut generator = Generator::of(self.recipe)?;
         let settings = generator.settings_of(self.recipe)?;
         let preserved = match self.base {
+            Some(base) if self.recipe.is_side_view() => {
+                Preserved::of(&with_whole_stretches_pinned(base)?, self.recipe, cast)?
+            }
             Some(base) => Preserved::of(base, self.recipe, cast)?,
             None => Preserved::default(),
         };
         if preserved.selection.is_some() {
             generator = algorithms::for_selection(generator);
         }
-        let most_attempts = if generator.footprint.is_some() { ATTEMPTS } else { DIRECTED_ATTEMPTS };
+        let most_attempts = match generator.footprint {
+            Some(_) => ATTEMPTS,
+            None if self.recipe.is_side_view() => SIDE_VIEW_ATTEMPTS,
+            None => DIRECTED_ATTEMPTS,
+        };
         let attempts = if preserved.is_flawed { 1 } else { most_attempts };
         let mut best: Option<Candidate> = None;
         for attempt in 0..attempts {
             let mut draft = Draft::new(self, generator.footprint, &settings, &preserved, attempt)?;
             let layout = (generator.carve)(&mut draft)?;
-            let candidate = finish(draft, &layout)?;
+            let candidate = match &layout.surfaces {
+                Some(surfaces) => prove(draft, &layout, surfaces)?,
+                None => finish(draft, &layout)?,
+            };
             if candidate.penalty == 0 {
                 return Ok(candidate.outcome);
             }
@@ -93,6 +106,11 @@ impl Job<'_> {
     }
 
     fn no_sound_level(self) -> Error {
+        if self.recipe.is_side_view() {
+            return error!(
+                "no level could be proven for the player; see the fields of its kind, and any spawned kinds that block"
+            );
+        }
         if self.recipe.example.is_some() {
             return error!(
                 "the example gives no level whose ground is joined and has space for a start and an exit"

@@ -9,7 +9,7 @@ use super::occupancy::{Occupancy, is_against_wall, is_in_the_open};
 use crate::dungeon::kinds;
 use crate::grid::{Cell, Rect};
 use crate::id::EntityId;
-use crate::project::{EntityKind, ROOM, Spawn, SpawnPlace, SpawnTable};
+use crate::project::{Entity, EntityKind, ROOM, Spawn, SpawnPlace, SpawnTable};
 
 struct Spawner<'a, 'b> {
     draft: &'a mut Draft<'b>,
@@ -72,25 +72,24 @@ impl Spawner<'_, '_> {
     }
 
     fn put(&mut self, kind: &EntityKind, entry: &Spawn, area: Rect) {
-        let mut entity = kind.instance(EntityId(0), area.min);
-        for (name, value) in &entry.fields {
-            entity.fields.insert(name.clone(), as_field_of(kind, name, value));
-        }
         for cell in area.cells() {
             self.occupancy.take(&self.draft.canvas, cell, kind.blocks);
         }
-        self.draft.add_entity(entity);
+        self.draft.add_entity(entity_of(kind, entry, area.min));
     }
 }
 
-/// Draws an entry by weight. There is none if all the weights are 0.
-fn draw<'a>(entries: &'a [Spawn], dice: &mut Dice) -> Option<&'a Spawn> {
-    let mut roll = dice.below(entries.iter().map(|entry| entry.weight as usize).sum());
-    for entry in entries {
-        if roll < entry.weight as usize {
-            return Some(entry);
-        }
-        roll -= entry.weight as usize;
+/// The entity that an entry stands for, with its top-left corner at `corner`.
+pub fn entity_of(kind: &EntityKind, entry: &Spawn, corner: Cell) -> Entity {
+    let mut entity = kind.instance(EntityId(0), corner);
+    for (name, value) in &entry.fields {
+        entity.fields.insert(name.clone(), as_field_of(kind, name, value));
     }
-    None
+    entity
+}
+
+/// Draws an entry by weight. There is none if all the weights are 0.
+pub fn draw<'a>(entries: &'a [Spawn], dice: &mut Dice) -> Option<&'a Spawn> {
+    let weights: Vec<_> = entries.iter().map(|entry| entry.weight as usize).collect();
+    Some(&entries[dice.by_weight(&weights)?])
 }

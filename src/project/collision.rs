@@ -231,7 +231,7 @@ fn terrain_grids(level: &Level) -> Vec<TerrainGrid> {
     grids
 }
 
-fn surface_of(terrain: &Terrain) -> Surface {
+pub fn surface_of(terrain: &Terrain) -> Surface {
     let mut names = terrain.groups.iter().chain([&terrain.name]);
     if terrain.surface == Surface::Plain && names.any(|name| name.eq_ignore_ascii_case(LADDER)) {
         Surface::Ladder

@@ -53,7 +53,7 @@ mod tiled_level;
 mod usage;
 mod world;
 
-pub use collision::{BORDER_CELLS, Collision};
+pub use collision::{BORDER_CELLS, Collision, surface_of};
 pub use content::{
     Content, GroundTerrains, MAX_SPAWN_COUNT, MAX_SPAWN_WEIGHT, Part, RoomTerrain, Spawn, SpawnPlace,
     SpawnTable,
@@ -78,7 +78,7 @@ pub use model::{HALLWAY, PLAYER_KIND, Project, ROOM, Sounds, ground_terrains};
 pub use obstacles::Obstacle;
 pub use plan::{Link, Plan, degrees};
 pub use pose::{Pose, centre_of, flipped_together};
-pub use recipe::{Floor, Recipe};
+pub use recipe::{Floor, Recipe, SIDE_VIEW_GENERATOR};
 pub use regenerate::Generated;
 pub use room_graph::{
     ALWAYS, GraphLink, GraphRoom, LOCKS, MAX_GRAPH_LINKS, MAX_GRAPH_ROOMS, ROOM_SIDES, RoomGraph,

@@ -21,11 +21,16 @@ impl Level {
 
     /// The box round all hand work, in the level's cells.
     pub fn hand_work(&self) -> Option<Rect> {
+        self.hand_worked_cells().map(Rect::of).reduce(Rect::union)
+    }
+
+    /// A cell may come more than once.
+    pub fn hand_worked_cells(&self) -> impl Iterator<Item = Cell> {
         let terrain =
             self.terrains.iter().flat_map(|terrain| terrain.painted().filled()).map(|(cell, _)| cell);
         let entities = self.entities().filter(|entity| entity.by_hand).map(Entity::cell);
         let cells = terrain.chain(self.painted_tile_cells()).chain(entities);
-        cells.filter(|&cell| self.size.rect().contains(cell)).map(Rect::of).reduce(Rect::union)
+        cells.filter(|&cell| self.size.rect().contains(cell))
     }
 
     fn ensure_unlocked(&self, layer: &Layer) -> Result<()> {

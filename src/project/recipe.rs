@@ -14,6 +14,9 @@ use crate::id::LevelId;
 const WIDTH: &str = "width";
 const HEIGHT: &str = "height";
 
+/// The one generator whose levels are played from the side.
+pub const SIDE_VIEW_GENERATOR: &str = "platforms";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Recipe {
     pub generator: String,
@@ -43,6 +46,10 @@ pub struct Floor {
 impl Recipe {
     pub fn depth(&self) -> u32 {
         self.floor.map_or(0, |floor| floor.depth)
+    }
+
+    pub fn is_side_view(&self) -> bool {
+        self.generator == SIDE_VIEW_GENERATOR
     }
 
     /// The terrains that the recipe asks for by name. Some may come more than once.

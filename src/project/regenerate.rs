@@ -107,6 +107,10 @@ impl Level {
         }
         self.size = size;
         self.open_ground = generated.open_ground.unwrap_or(self.open_ground);
+        // The other generators leave a level that its maker set to side view as it is.
+        if self.recipe.iter().chain(&generated.recipe).any(Recipe::is_side_view) {
+            self.side_view = generated.recipe.as_ref().is_some_and(Recipe::is_side_view);
+        }
         self.fit_layers();
         self.replace_generated_terrain(generated, rules);
         self.replace_generated_tiles(&generated.tiles);

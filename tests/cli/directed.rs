@@ -273,6 +273,43 @@ fn a_new_level_fits_the_grid_of_its_world_and_a_field_that_is_new_to_a_kind_is_w
 }
 
 #[test]
+fn a_side_view_that_is_fitted_to_the_grid_of_its_world_keeps_its_pits_open() {
+    let folder = folder_with_game();
+    folder.edit_json("game.ldtk", |game| {
+        game["worldLayout"] = "GridVania".into();
+        game["worldGridWidth"] = 70.into();
+        game["worldGridHeight"] = 450.into();
+    });
+    let run = folder.run("generate --preset platforms --set keys=0 --set difficulty=100 --into game.ldtk");
+    assert_eq!(run.status, 0, "{}", run.errors);
+    let game = folder.json("game.ldtk");
+    let added = list(&game["levels"]).last().unwrap();
+    assert_eq!(int(&added["pxHei"]), 450);
+    let level = added["identifier"].as_str().unwrap();
+    folder.run(&format!("convert game.ldtk --level {level} -o added.txt"));
+    assert!(folder.text("added.txt").lines().last().unwrap().contains("#."));
+}
+
+#[test]
+fn a_side_view_has_its_own_look_and_does_without_the_terrains_that_another_lacks() {
+    let folder = Folder::new();
+    folder.ok("generate --preset platforms --set width=60 -o a.warren");
+    let project = folder.json("a.warren");
+    assert_eq!(project["rules"]["name"], "cliffs");
+    assert_eq!(project["levels"][0]["side_view"], true);
+    folder.ok("check a.warren");
+
+    let run = folder.run("generate --preset platforms --set width=60 --rules keep -o b.warren");
+    assert_eq!(run.status, 0);
+    assert!(run.errors.contains("does without these surfaces"), "{}", run.errors);
+    folder
+        .refused("generate --preset platforms --set width=30 --grid isometric -o c.warren", &["orthogonal"]);
+
+    let preset = Preset::load("platforms").unwrap().with("width", 60).unwrap();
+    preset.generate(1).unwrap().tile(&Rules::load("cliffs").unwrap()).unwrap();
+}
+
+#[test]
 fn a_level_is_added_to_a_tiled_project_from_its_wang_set() {
     let folder = folder_with_meadow();
     folder.write("game.tiled-project", r#"{"folders": ["."]}"#);

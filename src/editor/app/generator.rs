@@ -16,7 +16,7 @@ use crate::grid::{Lattice, Rect};
 use crate::hash;
 use crate::names::unused;
 use crate::project::{Edit, LevelEdit, Recipe, Template};
-use crate::rules::Look;
+use crate::rules::{Look, Terrain};
 
 /// Rolled seeds are below this, so that they are short enough to note down.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -233,7 +233,16 @@ impl Editor {
             return false;
         }
         native::load_look(Path::new(name)).is_ok_and(|builtin| {
-            project.look(self.open.level()) == Look { description: String::new(), ..builtin }
+            let mut own = project.look(self.open.level());
+            // The terrains that a level had under an earlier look stay, and may have taken the usual codes.
+            let is_unchanged = |usual: &Terrain| {
+                let namesake = own.rules.terrain_named(&usual.name);
+                namesake.is_some_and(|own| Terrain { code: usual.code, ..own.clone() } == *usual)
+            };
+            if builtin.rules.terrains.iter().all(is_unchanged) {
+                own.rules.terrains.clone_from(&builtin.rules.terrains);
+            }
+            own == Look { description: String::new(), ..builtin }
         })
     }
 

@@ -21,9 +21,11 @@ use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
 use crate::dungeon::kinds::{PLAYER, STAIRS};
 use crate::error::{Result, ensure};
+use crate::field::Fields;
 use crate::formats::shared::{folder_of, json, own_file_text, resolve_in_own_file};
 use crate::generate::Catalogue;
-use crate::project::{Edit, EntityKind, Project, Recipe, Sample, Template};
+use crate::motion::Abilities;
+use crate::project::{Edit, EntityKind, ONE_CELL, Project, Recipe, Sample, Template};
 use crate::rules::{Look, RuleSet};
 use crate::tileset::Tileset;
 
@@ -101,13 +103,25 @@ impl Preset {
         Edit::Several(edits)
     }
 
-    /// What generators furnish a level of a new project from.
+    /// What generators furnish a level of a new project from, if it has the preset's own look.
     pub fn catalogue(&self) -> Result<Catalogue> {
+        // Only a side view asks which terrains there are, so no other waits for the look to be read.
+        let rules = if self.recipe.is_side_view() { self.look()?.rules } else { RuleSet::default() };
+        self.catalogue_with(&rules)
+    }
+
+    pub fn catalogue_with(&self, rules: &RuleSet) -> Result<Catalogue> {
         let (_, mut kinds) = builtin_kinds()?;
         let own_templates = match_kinds(&self.templates, &self.kinds, &mut kinds);
         lend_stairs(&mut kinds)?;
         kinds.extend(kinds_named_in(&self.recipe.content, &kinds));
-        Ok(Catalogue { kinds, own_templates, builtin_templates: builtin_templates()? })
+        Ok(Catalogue {
+            player: abilities_of(kinds.iter().find(|kind| kind.id == PLAYER)),
+            kinds,
+            own_templates,
+            builtin_templates: builtin_templates()?,
+            surfaces: Catalogue::surfaces_of(rules),
+        })
     }
 
     pub fn look(&self) -> Result<Look> {
@@ -151,10 +165,19 @@ pub fn catalogue_of(project: &Project) -> Result<Catalogue> {
     }
     lend_stairs(&mut kinds)?;
     Ok(Catalogue {
+        player: abilities_of(project.player_kind().or_else(|| kinds.iter().find(|kind| kind.id == PLAYER))),
         kinds,
         own_templates: project.templates.to_vec(),
         builtin_templates: builtin_templates()?,
+        surfaces: Catalogue::surfaces_of(&project.rules),
     })
+}
+
+fn abilities_of(player: Option<&EntityKind>) -> Abilities {
+    match player {
+        Some(kind) => Abilities::of(&kind.fields.defaults(), kind.size),
+        None => Abilities::of(&Fields::new(), ONE_CELL),
+    }
 }
 
 fn lend_stairs(kinds: &mut Vec<EntityKind>) -> Result<()> {

@@ -9,6 +9,7 @@ mod judge;
 mod new_levels;
 mod pins_and_rerolls;
 mod problems;
+mod side_views;
 
 use std::path::Path;
 

@@ -22,7 +22,8 @@ use crate::{assets, hash};
 fn every_level_of_every_preset_can_be_finished_on_every_grid() {
     let seeds = std::env::var("WARREN_SEEDS").map_or(250, |seeds| seeds.parse().unwrap());
     let catalogue = catalogue();
-    for &(name, _) in assets::GENERATORS {
+    // This judge walks from above. Side views have tests of their own.
+    for &(name, _) in assets::GENERATORS.iter().filter(|(name, _)| !recipe(name, 1, &[]).is_side_view()) {
         (1..=seeds).into_par_iter().for_each(|seed| assert_can_be_finished(name, seed, &catalogue));
         println!("{name}: {seeds} seeds, all sound");
     }

@@ -57,6 +57,9 @@ fn assert_bot_wins(lattice: Lattice, seeds: u64) {
     look.rules.lists.clear();
     for (name, _) in assets::GENERATORS {
         let preset = native::load_preset(Path::new(name)).unwrap();
+        if preset.recipe.is_side_view() {
+            continue;
+        }
         let catalogue = preset.catalogue().unwrap();
         let losses: Vec<_> = (1..=seeds)
             .into_par_iter()
