@@ -1,10 +1,11 @@
 //! Generates a level's layout from a recipe: settings and a seed, with a room graph or an example for two of the generators.
 //!
 //! One of the `algorithms` carves rooms and hallways into a `draft`. Then `finish` joins, populates and checks
-//! the draft, and `run` tries again if a player could not complete it.
+//! the draft, and `run` tries again if a player could not complete it. A side view is made and checked in `platforms`.
 //!
 //! Only whole numbers and a named random generator are used, so a seed gives the same level on every platform.
-//! The order of the dice rolls is part of that promise.
+//! The order of the dice rolls is part of that promise. A side view also depends on the player, and uses only those
+//! operations on floats that every platform rounds alike.
 
 mod algorithms;
 mod canvas;

@@ -26,6 +26,8 @@ const PLATFORMS: &str = "platforms";
 /// A level that is quick to search, and still has space for a key and a few stretches.
 const SHORT: (&str, i32) = ("width", 90);
 
+type PlayerFields = &'static [(&'static str, f64)];
+
 /// A look's terrains alone, so that it is quick to tile.
 fn bare(name: &str) -> Look {
     let mut bare = look(name);
@@ -48,7 +50,7 @@ fn side_view(seed: u64, settings: &[(&str, i32)]) -> TestProject {
     project
 }
 
-fn set_player(project: &mut TestProject, fields: &[(&str, f64)], size: Extent) {
+fn set_player(project: &mut TestProject, fields: PlayerFields, size: Extent) {
     let mut player = EntityKind { size, ..project.project().kind(kinds::PLAYER).unwrap().clone() };
     for &(name, value) in fields {
         player.fields.set_default(name, Field::Float(value));
@@ -121,7 +123,7 @@ fn a_seed_gives_the_same_side_view_in_every_release() {
 
 #[test]
 fn weak_strong_and_large_players_each_get_levels_that_they_can_win() {
-    let players: [(&[(&str, f64)], [f64; 2]); 8] = [
+    let players: [(PlayerFields, [f64; 2]); 8] = [
         (&[("jump", 0.0)], [1.0, 1.0]),
         (&[("jump", 1.4), ("speed", 3.0)], [1.0, 1.0]),
         (&[("jump", 3.0), ("speed", 1.0)], [1.0, 1.0]),
