@@ -51,6 +51,21 @@ fn the_bot_wins_each_preset_on_every_grid() {
     }
 }
 
+#[test]
+fn the_bot_wins_generated_side_views_through_all_their_floors() {
+    let mut preset = native::load_preset(Path::new("platforms")).unwrap();
+    preset.recipe.settings.extend([("width".into(), 90), ("floors".into(), 2)]);
+    preset.recipe.per_floor.insert("difficulty".into(), 50);
+    let catalogue = preset.catalogue().unwrap();
+    let mut look = look("cliffs");
+    look.rules.lists.clear();
+    (1..=6).into_par_iter().for_each(|seed| {
+        let dungeon = generate_floors(&Recipe { seed, ..preset.recipe.clone() }, &catalogue).unwrap();
+        let project = formats::project_from_preset(&dungeon.floors, &look, &preset).unwrap();
+        assert_eq!(why_the_bot_fails(&TiledLevel::new(project, 0).unwrap()), None, "seed {seed}");
+    });
+}
+
 fn assert_bot_wins(lattice: Lattice, seeds: u64) {
     // This look has the water that one preset asks for.
     let mut look = Look { lattice, ..look("cave") };
