@@ -271,6 +271,7 @@ impl Batch {
     fn read(arguments: &Arguments, output: &Path) -> Result<Self> {
         let format = Format::of(output)?;
         let input = Input::read(arguments)?;
+        input.preset.recipe.ensure_suits_grid(input.look.lattice)?;
         ensure!(
             FLOORS.value_in(&input.preset.recipe) == 1
                 || format.holds_all_levels()

@@ -38,6 +38,9 @@ impl Job<'_> {
             !is_staggered,
             "a staggered level cannot be generated; make its grid isometric or hexagonal first"
         );
+        if let Some(base) = self.base {
+            self.recipe.ensure_suits_grid(base.level.lattice)?;
+        }
         self.recipe.validate()?;
         let cast = Cast::new(&self.recipe.content, self.catalogue)?;
         let on_floor = recipe_of_floor(self.recipe, Generator::of(self.recipe)?.settings);

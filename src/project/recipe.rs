@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::content::Content;
 use super::room_graph::RoomGraph;
 use super::sample::Sample;
-use crate::error::Result;
-use crate::grid::Size;
+use crate::error::{Result, ensure};
+use crate::grid::{Lattice, Size};
 use crate::id::LevelId;
 
 /// The settings that every generator has for the level's size. Where one is 0 or left out, the generator chooses.
@@ -50,6 +50,14 @@ impl Recipe {
 
     pub fn is_side_view(&self) -> bool {
         self.generator == SIDE_VIEW_GENERATOR
+    }
+
+    pub fn ensure_suits_grid(&self, lattice: Lattice) -> Result<()> {
+        ensure!(
+            lattice.is_orthogonal() || !self.is_side_view(),
+            "a side view needs an orthogonal grid, and this one is {lattice}"
+        );
+        Ok(())
     }
 
     /// The terrains that the recipe asks for by name. Some may come more than once.

@@ -14,11 +14,6 @@ use crate::project::{Level, Recipe};
 /// selection. The result has no selection.
 pub fn with_whole_stretches_pinned(base: &Base) -> Result<Base> {
     let level = &base.level;
-    ensure!(
-        level.lattice.is_orthogonal(),
-        "a side view needs an orthogonal grid, and this one is {}",
-        level.lattice
-    );
     if !level.recipe.as_ref().is_some_and(Recipe::is_side_view) {
         ensure!(base.selection.is_none(), "`platforms` can fill a selection only in a level that it made");
         ensure!(
