@@ -271,6 +271,7 @@ impl Batch {
     fn read(arguments: &Arguments, output: &Path) -> Result<Self> {
         let format = Format::of(output)?;
         let input = Input::read(arguments)?;
+        input.preset.recipe.ensure_suits_grid(input.look.lattice)?;
         ensure!(
             FLOORS.value_in(&input.preset.recipe) == 1
                 || format.holds_all_levels()
@@ -283,7 +284,7 @@ impl Batch {
             output: output.into(),
             format,
             links_files: arguments.link_files,
-            catalogue: input.preset.catalogue()?,
+            catalogue: input.preset.catalogue_with(&input.look.rules)?,
             sources: Sources { origin: None, included: input.files.clone() },
             subject: arguments.graph.clone().or_else(|| arguments.example.clone()),
             warned: Mutex::default(),
