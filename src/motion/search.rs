@@ -47,6 +47,7 @@ struct Goal<'a> {
 
 impl Course {
     /// Looks for a way to any exit.
+    #[cfg(test)]
     pub fn find_exit(&self) -> Verdict {
         self.find(&|ending| matches!(ending, Ending::Exit(_)))
     }

@@ -26,7 +26,7 @@ const PROJECTS: [&str; 12] = [
     "foreign/game.ldtk",
 ];
 /// Each preset, with the rules that tile it.
-const GENERATORS: [(&str, &str); 9] = [
+const GENERATORS: [(&str, &str); 10] = [
     ("rooms", "keep"),
     ("bsp", "classic"),
     ("caves", "cave"),
@@ -35,6 +35,7 @@ const GENERATORS: [(&str, &str); 9] = [
     ("example", "keep"),
     ("floors", "keep"),
     ("lair", "cave"),
+    ("platforms", "cliffs"),
     ("v3/preset.json", "v3/rules.json"),
 ];
 

@@ -96,7 +96,7 @@ fn floors_are_added_as_one_undo_step_and_every_preset_has_seeds_to_browse() {
     assert_eq!(*window.project(), first);
 
     window.control(Key::B);
-    for preset in ["graph", "example", "floors", "lair"] {
+    for preset in ["graph", "example", "floors", "lair", "platforms"] {
         window.dispatch(GeneratorAction::UsePreset(preset.into()));
         window.settle();
         let seeds = &window.results().seeds;

@@ -127,15 +127,13 @@ impl MapView {
         }
         let projection = session.game.tiled().level().projection();
         let cell_size = pixel_size_to_vec(projection.cell_size);
-        let zoom = match self.navigator.camera {
-            Some(camera) => camera.zoom,
-            None => {
-                let player = session.game.figures(1.0).into_iter().find(|figure| figure.is_player);
-                let cells =
-                    PLAY_VIEW_CELLS * player.map_or(1.0, |player| Abilities::scale_of(player.size)) as f32;
-                Camera::crisp(response.rect.height() / (cells * cell_size.y), ui.pixels_per_point())
-            }
+        let first_zoom = || {
+            let player = session.game.figures(1.0).into_iter().find(|figure| figure.is_player);
+            let cells =
+                PLAY_VIEW_CELLS * player.map_or(1.0, |player| Abilities::scale_of(player.size)) as f32;
+            Camera::crisp(response.rect.height() / (cells * cell_size.y), ui.pixels_per_point())
         };
+        let zoom = self.navigator.camera.map_or_else(first_zoom, |camera| camera.zoom);
         let centre = self.play_camera.look(session, response.rect.size() / zoom);
         self.navigator.camera = Some(Camera { centre, zoom });
     }
