@@ -5,6 +5,7 @@ use super::frontier::{Arrival, Frontier, Grain, Move};
 use super::keys::Keys;
 use super::step::Body;
 use crate::grid::{Cell, Point};
+use crate::project::Entity;
 
 /// The way still to go counts this many times as much as the time taken. It makes the search quick, and its ways direct.
 const GREED: f64 = 2.0;
@@ -63,7 +64,7 @@ impl Course {
     }
 
     pub fn find_key(&self) -> Verdict {
-        let places = self.keys().map(crate::project::Entity::centre).collect();
+        let places = self.keys().map(Entity::centre).collect();
         self.search(&Goal { places, is_ending: &|_| false, is_any_key: true })
     }
 

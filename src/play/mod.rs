@@ -28,6 +28,7 @@ mod registry;
 mod replay;
 mod resources;
 mod run;
+mod script_commands;
 mod scripting;
 mod sight;
 mod sound;

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::moving::keys_of;
-use super::{course, end_of, play, under_sky};
+use super::{course, play, under_sky};
 use crate::dungeon::kinds::KEY;
 use crate::grid::{Cell, Extent, Point};
 use crate::id::EntityId;
@@ -129,9 +129,10 @@ fn a_drop_without_the_key_is_a_dead_end() {
 }
 
 /// The search merges moments that are alike. This holds it to a player who presses keys at random, on any tick.
+/// With `WARREN_SEEDS` it measures how often the search misses a way, and fails with those seeds.
 #[test]
 fn random_play_comes_to_stand_nowhere_that_the_search_misses() {
-    let levels = std::env::var("PROPTEST_CASES").map_or(12, |cases| cases.parse().unwrap());
+    let levels = std::env::var("WARREN_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
     let mut missed = Vec::new();
     for seed in 0..levels {
         let mut dice = Pcg32::seed_from_u64(seed);
@@ -154,9 +155,9 @@ fn random_play_comes_to_stand_nowhere_that_the_search_misses() {
             }
             let way = course.play(input);
             let lived = &way.bodies[..way.bodies.len() - 1];
-            let stood = lived.iter().filter(|body| body.stance == Stance::Standing);
-            if let Some(body) = stood.into_iter().find(|body| !survey.reached.get(Cell::under(body.centre))) {
-                missed.push((seed, body.centre, end_of(&way)));
+            let mut stood = lived.iter().filter(|body| body.stance == Stance::Standing);
+            if let Some(body) = stood.find(|body| !survey.reached.get(Cell::under(body.centre))) {
+                missed.push((seed, body.centre));
                 break;
             }
         }

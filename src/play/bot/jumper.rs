@@ -7,12 +7,13 @@ use super::stuck::Stuck;
 use crate::field;
 use crate::grid::{Cell, Point};
 use crate::id::{EntityId, LevelId};
-use crate::motion::{Body, Course, Ending, Keys, Stance, Verdict, Way};
+use crate::motion::{Body, Course, Ending, Exit, Keys, Stance, Verdict, Way};
 use crate::play::components::Health;
 use crate::play::game::Game;
 
 /// The bot gives up once it has been thrown off this many plans in one life and level.
 const MAX_PLANS: u32 = 60;
+const LONGEST_FALL_TICKS: usize = 600;
 
 /// A way out of a level.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -131,7 +132,7 @@ impl Jumper {
             Ok(way) => return Ok(way),
             Err(stuck) => stuck,
         };
-        let leads_on = |exit: &crate::motion::Exit| field::references(&exit.entity.fields).next().is_some();
+        let leads_on = |exit: &Exit| field::references(&exit.entity.fields).next().is_some();
         if course.edges.is_empty() && !course.exits.iter().any(leads_on) {
             return Err(first_refusal);
         }
@@ -171,7 +172,6 @@ fn way_of(verdict: Verdict, course: &Course) -> Result<Way, Stuck> {
 
 /// The fall that the player is in, if it kills them with no key pressed.
 fn deadly_fall(course: &Course) -> Option<Way> {
-    const LONGEST_FALL_TICKS: usize = 600;
     Some(course.play(vec![Keys::default(); LONGEST_FALL_TICKS]))
         .filter(|way| way.ending == Some(Ending::Death))
 }

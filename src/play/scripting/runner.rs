@@ -90,7 +90,7 @@ impl Scripts {
     }
 
     /// Stops an entity's script.
-    pub(super) fn stop(&mut self, blueprint: &Blueprint, failure: Failure) {
+    pub fn stop(&mut self, blueprint: &Blueprint, failure: Failure) {
         self.instances.remove(&blueprint.serial);
         self.note_failure(blueprint, failure);
     }
@@ -103,7 +103,7 @@ impl Scripts {
         }
     }
 
-    pub(super) fn note_line(&mut self, line: String) {
+    pub fn note_line(&mut self, line: String) {
         if self.lines.len() == MAX_NOTES {
             self.lines.pop_front();
         }
@@ -111,7 +111,7 @@ impl Scripts {
     }
 
     /// Returns false if too many calls are waiting already.
-    pub(super) fn queue(&mut self, serial: u32, handler: Handler) -> bool {
+    pub fn queue(&mut self, serial: u32, handler: Handler) -> bool {
         let has_room = self.due.len() < MAX_WAITING_CALLS;
         if has_room && self.instances.get(&serial).is_some_and(|instance| instance.program.has(&handler)) {
             self.due.push_back((serial, handler));
@@ -120,14 +120,14 @@ impl Scripts {
     }
 
     /// Forgets the scripts of entities that are gone, and makes `on_tick` due for the others.
-    pub(super) fn queue_ticks(&mut self, world: &hecs::World) {
+    pub fn queue_ticks(&mut self, world: &hecs::World) {
         self.instances.retain(|_, instance| world.satisfies::<&Script>(instance.entity));
         let ticking = self.instances.iter().filter(|(_, instance)| instance.program.has(&Handler::Tick));
         self.due.extend(ticking.map(|(&serial, _)| (serial, Handler::Tick)));
     }
 
     /// Shows the scripts the game as it is now.
-    pub(super) fn look_at(&mut self, tiled: &TiledLevel, resources: &Resources) {
+    pub fn look_at(&mut self, tiled: &TiledLevel, resources: &Resources) {
         let Some(interpreter) = &self.interpreter else { return };
         let mut call = interpreter.call.borrow_mut();
         if self.scene_revision.replace(resources.walls_revision) != Some(resources.walls_revision) {
@@ -139,17 +139,17 @@ impl Scripts {
     }
 
     /// How many of the calls that are due are made in this part of the tick.
-    pub(super) fn calls_allowed(&self) -> usize {
+    pub fn calls_allowed(&self) -> usize {
         self.instances.len() + MAX_CALLS_AT_ONCE
     }
 
-    pub(super) fn has_due_calls(&self) -> bool {
+    pub fn has_due_calls(&self) -> bool {
         !self.due.is_empty()
     }
 
     /// Makes the next call that is due. A call that fails stops its script, and changes nothing.
     /// `centre_of` gives an entity's centre in cells, unless it is gone.
-    pub(super) fn call_next(&mut self, centre_of: impl Fn(Entity) -> Option<Point>) -> Option<Answer> {
+    pub fn call_next(&mut self, centre_of: impl Fn(Entity) -> Option<Point>) -> Option<Answer> {
         let (serial, handler) = self.due.pop_front()?;
         let instance = self.instances.get_mut(&serial).filter(|instance| instance.program.has(&handler))?;
         let interpreter = self.interpreter.as_ref()?;

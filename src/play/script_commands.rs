@@ -5,19 +5,17 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::call::Command;
-use super::interpreter::Handler;
-use super::runner::Answer;
+use super::components::{Blueprint, Position, Script, Velocity};
+use super::game::Game;
+use super::resources::{Outcome, Speech};
+use super::scripting::{Answer, Command, Handler};
+use super::systems::{despawn, hurt_player, scripts_met};
 use crate::error::{Result, ensure, error};
 use crate::field::{self, Fields};
 use crate::grid::{Cell, Point};
 use crate::id::{EntityId, KindId};
-use crate::play::components::{Blueprint, Position, Script, Velocity};
-use crate::play::game::Game;
-use crate::play::resources::{Outcome, Speech};
-use crate::play::systems::{despawn, hurt_player, scripts_met};
 use crate::project::{Edit, LevelEdit, Project};
-use crate::rules::BIOME_TERRAIN;
+use crate::rules::{BIOME_TERRAIN, TerrainCode};
 
 /// A script cannot spawn more once a level has this many entities.
 const MAX_ENTITIES: u32 = 20_000;
@@ -25,7 +23,7 @@ const MAX_ENTITIES: u32 = 20_000;
 const SPAWNED_IDS: u64 = 0x0053_7061_776e;
 
 impl Game {
-    pub(in crate::play) fn tick_scripts(&mut self) -> Result<()> {
+    pub(super) fn tick_scripts(&mut self) -> Result<()> {
         if self.scripts.is_idle() {
             return Ok(());
         }
@@ -38,7 +36,7 @@ impl Game {
     }
 
     /// Tells scripts that the player has touched, used or hit their entities.
-    pub(in crate::play) fn notify_scripts(&mut self) -> Result<()> {
+    pub(super) fn notify_scripts(&mut self) -> Result<()> {
         if self.scripts.is_idle() {
             return Ok(());
         }
@@ -55,7 +53,7 @@ impl Game {
     }
 
     /// Calls are made in the order in which they became due, signals and new entities' beginnings among them.
-    pub(in crate::play) fn run_due_scripts(&mut self) -> Result<()> {
+    pub(super) fn run_due_scripts(&mut self) -> Result<()> {
         if !self.scripts.has_due_calls() {
             return Ok(());
         }
@@ -196,7 +194,7 @@ impl Game {
         }
     }
 
-    fn note_paint(&mut self, layer: Option<String>, cell: Cell, code: u8) {
+    fn note_paint(&mut self, layer: Option<String>, cell: Cell, code: TerrainCode) {
         let level = self.tiled.level();
         let all_layers =
             level.terrains.iter().map(|terrain| terrain.name.clone()).filter(|name| name != BIOME_TERRAIN);
@@ -224,7 +222,7 @@ impl Game {
     }
 
     /// A project with all the terrain that scripts have painted in this run.
-    pub(in crate::play) fn with_painted_terrain(&self, project: &Project) -> Result<Project> {
+    pub(super) fn with_painted_terrain(&self, project: &Project) -> Result<Project> {
         let mut edits = Vec::new();
         for ((level_id, layer), codes) in &self.painted {
             let Some(level) = project.level(*level_id) else { continue };
