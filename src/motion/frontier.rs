@@ -25,6 +25,8 @@ const GROUND_BUCKET: f64 = 0.2;
 /// Within this many cells of a lift's range, moments differ by where the lift is, in steps of `LIFT_BUCKET` cells.
 const LIFT_REACH: f64 = 6.0;
 const LIFT_BUCKET: f64 = 1.0;
+/// A jump is near its top while its speed is under this part of that at which it began.
+const NEAR_TOP: f64 = 0.15;
 const NO_NODE: u32 = u32::MAX;
 
 /// How finely moments are told apart.
@@ -56,7 +58,7 @@ pub struct Node {
     pub parent: u32,
     /// The keys that were held since the parent.
     pub keys: Keys,
-    /// The same keys have been held since the player left the ground.
+    /// The same keys have been held since the player left the ground or jumped.
     is_plain_jump: bool,
     /// The node before it in its bucket, which has other locks opened.
     twin: u32,
@@ -152,7 +154,7 @@ impl<'a> Frontier<'a> {
     fn hold(&mut self, from: u32, keys: Keys, stage: &Stage, on_tick: &mut impl FnMut(&Moment)) -> Arrival {
         let node = &self.nodes[from as usize];
         let first = node.moment;
-        let is_plain_jump = first.body.grace > 0 || (node.is_plain_jump && keys == node.keys);
+        let mut is_plain_jump = first.body.grace > 0 || (node.is_plain_jump && keys == node.keys);
         let first_bucket = self.bucket_of(&first);
         let mut moment = first;
         loop {
@@ -161,6 +163,7 @@ impl<'a> Frontier<'a> {
             }
             on_tick(&moment);
             let held = moment.tick - first.tick;
+            is_plain_jump |= held == 1 && self.begins_further_jump(&first.body, &moment.body);
             let Body { stance, grace, .. } = moment.body;
             let has_settled = stance != first.body.stance && stance != Stance::InAir;
             let must_stop =
@@ -186,6 +189,12 @@ impl<'a> Frontier<'a> {
                 Some(node) => return Arrival::Node(node),
             }
         }
+    }
+
+    /// Whether a tick has begun a wall jump, or an air jump near the top of the jump before it, where that gains the most.
+    fn begins_further_jump(&self, before: &Body, after: &Body) -> bool {
+        let is_near_top = before.velocity.y.abs() < NEAR_TOP * self.course.abilities.pace_of_jump();
+        after.kick > before.kick || (after.air_jumps_used > before.air_jumps_used && is_near_top)
     }
 
     fn taken_by(&self, bucket: Bucket, opened: Locks) -> Option<u32> {

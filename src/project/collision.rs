@@ -113,9 +113,12 @@ impl Collision {
 
     /// The open cells of neighbours that lie across the edge from an open cell of the level, in reading order.
     pub fn ways_out(&self) -> Vec<Cell> {
-        let rim = self.area.grown(DOORSTEP_CELLS);
-        let is_way_out = |cell: &Cell| {
-            rim.contains(*cell) && !self.is_solid(*cell) && self.is_ground(self.area.nearest(*cell))
+        let is_way_out = |&cell: &Cell| {
+            let just_outside = self.area.grown(1).nearest(cell);
+            self.area.grown(DOORSTEP_CELLS).contains(cell)
+                && !self.is_solid(cell)
+                && !self.is_solid(just_outside)
+                && self.is_ground(self.area.nearest(cell))
         };
         let mut cells: Vec<_> = self.beyond.keys().copied().filter(is_way_out).collect();
         cells.sort_unstable();

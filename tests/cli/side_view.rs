@@ -67,7 +67,13 @@ fn a_missing_key_is_named_and_a_way_that_the_bot_does_not_survive_is_not_called_
     assert_eq!(kinds, ["exit-unreachable", "no-key"]);
 
     folder.write("guard.txt", "@....m....>\n###########");
-    let found = problems(&folder, "guard.txt --side-view --player health=1 --player damage=0");
+    folder.ok("convert guard.txt --side-view --player health=1 -o guard.warren");
+    folder.edit_json("guard.warren", |project| {
+        let player =
+            project["kinds"].as_array_mut().unwrap().iter_mut().find(|kind| kind["name"] == "player");
+        player.unwrap()["components"].as_array_mut().unwrap().retain(|component| component != "Attack");
+    });
+    let found = problems(&folder, "guard.warren");
     assert_eq!([&found[0]["kind"], &found[0]["severity"]], ["undecided", "warning"]);
 }
 

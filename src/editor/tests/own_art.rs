@@ -75,7 +75,7 @@ fn a_dropped_sheet_is_a_terrain_on_the_brush_after_one_key_and_makes_a_playable_
     assert_eq!(window.session().game.outcome(), Outcome::Won);
 
     window.press(Key::Escape);
-    window.undo(5);
+    window.undo(6);
     assert_eq!(*window.project(), empty);
 }
 

@@ -58,7 +58,7 @@ fn the_reach_of_a_side_view_and_its_problems_follow_the_brush() {
     let mut window = side_view(&["........", "........", "........", "........", "@......>", "########"]);
     window.dispatch(Command::Overlay(Overlay::Reach));
     let is_reached = |window: &mut Window| {
-        window.finish_jobs();
+        window.settle();
         let analysis = window.results().analysis.as_ref().unwrap();
         (analysis.tints[0].grid.get(Cell::new(6, 4)) != 0, analysis.run.is_some(), analysis.problems.len())
     };
@@ -110,6 +110,7 @@ fn a_script_that_is_typed_in_a_game_runs_at_once_and_a_mistake_is_shown() {
     window.apply_to_level(LevelEdit::put_entity(entity.clone()));
     window.press(Key::F5);
     window.dispatch(DialogRequest::EntityScript(entity.kind));
+    window.run_frames(3);
     window.click("Entity script");
     window.send(Event::Text("fn on_tick() { say(\"Hello\"); ".into()));
     window.run_frames(3);

@@ -4,6 +4,7 @@ use eframe::egui::{Event, Key, Modifiers};
 
 use super::driver::Window;
 use crate::editor::model::{Command, PlayCommand};
+use crate::formats::PlaySetup;
 use crate::play::Outcome;
 use crate::testing::state_of;
 
@@ -137,11 +138,12 @@ fn a_run_leaves_a_trail_and_is_saved_opened_and_scrubbed() {
 }
 
 #[test]
-fn a_tiled_map_is_lent_a_player_and_stays_as_it_is() {
+fn a_player_with_no_sprite_borrows_the_hero_s_for_the_game_alone() {
     let mut window = Window::new();
     window.write_file("objects.tmx", include_str!("../../../tests/fixtures/cases/objects.tmx"));
     window.write_file("sheet.png", include_bytes!("../../../tests/fixtures/cases/sheet.png"));
     window.open("objects.tmx");
+    window.apply(PlaySetup::guess(window.project()).edit(window.project()));
     let opened = window.project().clone();
     window.dispatch(Command::Play);
     window.wait_until(|window| window.sheets().iter().any(|sheet| sheet.tileset.is_builtin()));

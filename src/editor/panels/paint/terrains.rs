@@ -115,15 +115,15 @@ fn settings(ui: &mut Ui, cx: &Context, terrain: &Terrain) {
         widgets::row(ui, "Biome", help, |ui| widgets::clipped(ui, "Switches groups of rules"));
     } else {
         groups_row(ui, &mut changed);
-        if changed.walkable {
-            widgets::row(ui, "In Play", "What it is to the player", |ui| {
-                let mut ground = Ground::of(&changed);
-                ground_choice(ui, "What the terrain is", &mut ground);
-                changed.walkable = ground != Ground::Solid;
-                changed.surface = ground.surface();
-            });
-        }
     }
+    widgets::row(ui, "In Play", "What it is to the player", |ui| {
+        let mut ground = Ground::of(&changed);
+        let is_ground = terrain.layer != BIOME_TERRAIN;
+        if ui.add_enabled_ui(is_ground, |ui| ground_choice(ui, "What the terrain is", &mut ground)).inner {
+            changed.walkable = ground != Ground::Solid;
+            changed.surface = ground.surface();
+        }
+    });
     if changed != *terrain {
         let Terrain { id, color, walkable, surface, groups, .. } = changed;
         cx.edit_rules(RuleEdit::SetTerrain { id, color, walkable, surface, groups });
