@@ -142,12 +142,20 @@ impl Stage {
     /// Adds the pieces on the cells under a box. One that lies on several of them is added several times.
     #[inline]
     pub(super) fn gather(&self, bounds: Bounds, pieces: &mut Vec<Piece>) {
-        let Rect { min, max } = cells_under(bounds);
+        let Rect { min, max } = cells_under(bounds).intersection(self.covered);
         for y in min.y..max.y {
-            for x in min.x..max.x {
-                let Some((patch, index)) = self.locate(Cell::new(x, y)) else { continue };
-                let Range { start, end } = patch.ranges[index];
-                pieces.extend_from_slice(&patch.pieces[start as usize..end as usize]);
+            // The pieces of a row's cells follow each other within a patch, so they are taken together.
+            let mut x = min.x;
+            while x < max.x
+                && let Some((patch, first)) = self.locate(Cell::new(x, y))
+            {
+                let count = (max.x - x).min(PATCH_SIDE - first as i32 % PATCH_SIDE);
+                let start = patch.ranges[first].start as usize;
+                let end = patch.ranges[first + count as usize - 1].end as usize;
+                if start < end {
+                    pieces.extend_from_slice(&patch.pieces[start..end]);
+                }
+                x += count;
             }
         }
     }
