@@ -29,9 +29,13 @@
 mod assets;
 #[cfg(not(target_family = "wasm"))]
 mod audio;
+#[cfg(not(target_family = "wasm"))]
+mod automap;
 mod checks;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod diff;
 mod dungeon;
 #[cfg(feature = "editor")]
 mod editor;
@@ -41,10 +45,13 @@ mod field;
 mod foreign;
 mod formats;
 mod generate;
+#[cfg(not(target_family = "wasm"))]
+mod git;
 mod grid;
 mod hash;
 mod id;
 mod language;
+mod merge;
 mod motion;
 mod names;
 mod paint;

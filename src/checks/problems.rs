@@ -103,7 +103,7 @@ fn dungeon_problems(project: &Project, level: &Level, reachability: &Reachabilit
     checker.found
 }
 
-fn has_open_edge(project: &Project, level: &Level) -> bool {
+pub fn has_open_edge(project: &Project, level: &Level) -> bool {
     if project.neighbours_of(level).next().is_none() {
         return false;
     }

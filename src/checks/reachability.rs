@@ -68,7 +68,12 @@ impl Reachability {
             reachability.obstruct(obstructed_cells(&collision), &keys);
         }
         // A player who comes through another level's exit starts at the entrance, and may bring keys along.
-        if let Some(entrance) = project.entrance(level) {
+        // Finding the entrance reads every level, which one that has its own start and keys can do without.
+        let lacks_key = |door: &&Entity| {
+            project.has_component(door, component::DOOR) && keys.iter().all(|key| key.lock != door.lock())
+        };
+        let needs_others = reachability.start.is_none() || entities.iter().any(lacks_key);
+        if needs_others && let Some(entrance) = project.entrance(level) {
             let start = *reachability.start.get_or_insert(entrance.cell());
             let brought = locks_of_keys_elsewhere(project, level);
             keys.extend(brought.into_iter().map(|lock| FoundKey { lock: lock.into(), cell: start }));

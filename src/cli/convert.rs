@@ -11,7 +11,7 @@ use crate::error::{Context, Result, error};
 use crate::formats::exports::{files_of, mentions};
 use crate::formats::{self, Format, Guard, Opened, native};
 use crate::id::LevelId;
-use crate::project::{Export, LEVEL_PATTERN, Project};
+use crate::project::{Edit, Export, LEVEL_PATTERN, Project};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,6 +30,12 @@ pub struct Arguments {
     /// Refer to your own images and tileset files where they lie, in place of copying them
     #[arg(long)]
     link_files: bool,
+    /// Whether a .warren project gets a file for each level, in a folder beside its own
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    file_per_level: Option<bool>,
+    /// Whether rules see across the borders of levels
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    seamless: Option<bool>,
     #[command(flatten)]
     options: PlayOptions,
     /// The extension picks the format; {level} stands for each level's name. IN itself is saved in place
@@ -49,6 +55,14 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     if arguments.retile {
         opened.project.retile();
     }
+    for edit in arguments
+        .file_per_level
+        .map(Edit::SetFilePerLevel)
+        .into_iter()
+        .chain(arguments.seamless.map(Edit::SetSeamless))
+    {
+        opened.project = opened.project.edited(&edit).in_file(&arguments.input)?;
+    }
     if is_save_in_place(arguments, &opened) {
         save_in_place(arguments, &opened, timings)
     } else {
@@ -57,7 +71,9 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
 }
 
 fn is_save_in_place(arguments: &Arguments, opened: &Opened) -> bool {
-    let Some(source) = &opened.source else { return false };
+    let Some(source) = &opened.source else {
+        return !opened.level_files.is_empty() && formats::is_same_file(&arguments.input, &arguments.output);
+    };
     match (opened.project.levels.as_slice(), arguments.output.to_str()) {
         ([level], Some(output)) => source
             .is_opened_file(output.replace(LEVEL_PATTERN, &formats::file_name_from(&level.name)).as_ref()),

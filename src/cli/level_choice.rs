@@ -5,7 +5,7 @@ use crate::project::Project;
 
 /// With no name, the project must have just one level.
 pub fn level_index(project: &Project, name: Option<&str>) -> Result<usize> {
-    let names: Vec<_> = project.levels.iter().map(|level| level.name.as_str()).collect();
+    let names: Vec<_> = project.outlines().map(|level| level.name.as_str()).collect();
     match name {
         Some(name) => {
             let index = names.iter().position(|&own| own == name);

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::output::{note, say};
 use super::timings::Timings;
-use super::{check, convert, export, generate, play, presets, rules, script};
+use super::{automap, check, convert, diff, export, generate, git, merge, play, presets, rules, script};
 #[cfg(feature = "editor")]
 use crate::editor::run as edit;
 use crate::error::Result;
@@ -41,6 +41,15 @@ enum Command {
     Check(check::Arguments),
     /// Run a script on a project, and save it in place
     Script(script::Arguments),
+    /// Apply Tiled's Automapping to a map
+    Automap(automap::Arguments),
+    /// Say what differs between two versions of a file; that exits 1, and trouble exits 2
+    Diff(diff::Arguments),
+    /// Merge two branches' versions of a file; a conflict exits 1
+    Merge(merge::Arguments),
+    /// Set a git repository up to merge with Warren
+    #[command(subcommand)]
+    Git(git::Command),
     /// Run a level with no window
     Play(play::Arguments),
     /// Check rules, or make them from a sheet or an example
@@ -73,18 +82,23 @@ pub fn main() -> ExitCode {
         Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
     }
     let timings = Timings::default();
+    let failure = if matches!(arguments.command, Some(Command::Diff(_))) {
+        ExitCode::from(2)
+    } else {
+        ExitCode::FAILURE
+    };
     let result = match arguments.command {
         Some(command) => run(command, &timings),
-        None => edit(arguments.file),
+        None => edit(arguments.file).map(|()| ExitCode::SUCCESS),
     };
     if arguments.timings {
         timings.print();
     }
     match result {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             note(format_args!("error: {error}"));
-            ExitCode::FAILURE
+            failure
         }
     }
 }
@@ -96,8 +110,12 @@ fn start_log() {
     }
 }
 
-fn run(command: Command, timings: &Timings) -> Result<()> {
-    match command {
+fn run(command: Command, timings: &Timings) -> Result<ExitCode> {
+    let outcome = match command {
+        Command::Diff(arguments) => return diff::run(&arguments, timings),
+        Command::Merge(arguments) => return merge::run(&arguments, timings),
+        Command::Automap(arguments) => automap::run(&arguments, timings),
+        Command::Git(command) => git::run(&command),
         Command::Generate(arguments) => generate::run(&arguments, timings),
         Command::Convert(arguments) => convert::run(&arguments, timings),
         Command::Export(arguments) => export::run(&arguments, timings),
@@ -110,7 +128,8 @@ fn run(command: Command, timings: &Timings) -> Result<()> {
             print_completions(shell);
             Ok(())
         }
-    }
+    };
+    outcome.map(|()| ExitCode::SUCCESS)
 }
 
 fn print_completions(shell: clap_complete::Shell) {

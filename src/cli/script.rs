@@ -31,6 +31,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let file = &arguments.project;
     let text = script::read_script(&arguments.script)?;
     let opened = timings.stage("read", || formats::open_with_report(file, None))?;
+    opened.project.ensure_readable()?;
     for warning in &opened.warnings {
         warn_about(file, warning);
     }

@@ -21,6 +21,7 @@ impl Map {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let Opened { project, warnings, sources, source, .. } =
             Storage::Disk.run(|| formats::open_with_report(path.as_ref(), None))?;
+        project.ensure_readable()?;
         let mut map = Self::new(TiledLevel::new(project, 0).in_file(path)?, ImageFiles::default());
         map.sources = Some(sources);
         map.source = Mutex::new(source);

@@ -122,7 +122,7 @@ impl Prepared {
     ) -> Result<()> {
         // A level's name may be that of a symbolic link, beyond which no folder must be made.
         if let Some(pattern) = export.file.to_str().filter(|path| path.contains(LEVEL_PATTERN)) {
-            for level in project.levels.iter().filter(|level| export.level.is_none_or(|id| id == level.id)) {
+            for level in project.outlines().filter(|level| export.level.is_none_or(|id| id == level.id)) {
                 let file = pattern.replace(LEVEL_PATTERN, &file_name_from(&level.name));
                 guard.ensure_confined(&export.file, file.as_ref())?;
             }

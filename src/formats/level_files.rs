@@ -2,7 +2,6 @@
 //! file for each level gets the field `to_file`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::format::Format;
 use super::shared::{absolute, file_name_from};
@@ -31,7 +30,7 @@ pub fn with_level_files(project: &Project, level_index: usize, export: &Export) 
         entities.rewrite(|entity| leaves_level(&project.fields_of(entity)), with_files);
     }
     let mut project = project.clone();
-    project.levels[level_index] = Arc::new(level);
+    project.levels[level_index] = level.shared();
     Ok(project)
 }
 

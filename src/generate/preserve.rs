@@ -12,7 +12,7 @@ use crate::field::{self, Reference};
 use crate::grid::{Cell, Grid, Rect, Size};
 use crate::id::{EntityId, KindId};
 use crate::project::{
-    Collision, Entity, Level, Plan, Project, ROOM, Recipe, TemplateTile, component, plain_terrain,
+    Collision, Entity, LazyLevel, Level, Plan, Project, ROOM, Recipe, TemplateTile, component, plain_terrain,
 };
 use crate::rules::{MAIN_TERRAIN, TerrainCode};
 
@@ -20,7 +20,7 @@ use crate::rules::{MAIN_TERRAIN, TerrainCode};
 #[derive(Clone, Debug)]
 pub struct Base {
     pub project: Project,
-    pub level: Arc<Level>,
+    pub level: Arc<LazyLevel>,
     /// If there is a selection, nothing outside it changes.
     pub selection: Option<Rect>,
 }

@@ -47,7 +47,7 @@ impl Job<'_> {
         let mut outcome =
             Job { recipe: &on_floor, catalogue: &cast.catalogue, ..self }.best_attempt(&cast)?;
         outcome.warnings.extend(cast.warning_of_left_out_parts(&outcome.generated.entities));
-        cast.give_own_kinds(&mut outcome.generated.entities, self.base.map(|base| &*base.level));
+        cast.give_own_kinds(&mut outcome.generated.entities, self.base.map(|base| &**base.level));
         outcome.generated.recipe = Some(self.recipe.clone());
         Ok(outcome)
     }

@@ -31,7 +31,7 @@ pub fn blueprints(tiled: &TiledLevel, edition: Edition) -> Result<Vec<Blueprint>
         validate_kind(kind)?;
         let mut kind = kind.clone();
         // An entity that is the player only marks where the pawn begins.
-        if edition == Edition::Current && kind.has(component::START) && kind.has(component::WALKER) {
+        if edition == Edition::Current && kind.is_walking_start() {
             kind.components = vec![component::START.into()];
             kind.blocks = false;
         }
@@ -146,10 +146,7 @@ impl Game {
             .ok_or_else(|| error!("the project has no entity kind \"{PLAYER_NAME}\""))?
             .clone();
         let mut entity = kind.instance(EntityId::named(PLAYER_NAME), Cell::ZERO);
-        if kind.has(component::START)
-            && kind.has(component::WALKER)
-            && self.resources.edition == Edition::Current
-        {
+        if kind.is_walking_start() && self.resources.edition == Edition::Current {
             kind.components.retain(|name| name != component::START);
             // An object from Tiled has its sprite and its size itself.
             let mut all = level.entities().chain(project.levels.iter().flat_map(|level| level.entities()));

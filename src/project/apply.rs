@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::edit::{Edit, LevelEdit};
 use super::layer::Style;
+use super::level::Level;
 use super::model::Project;
 use crate::error::{Result, ensure, error};
 use crate::id::{LayerId, LevelId, TerrainId, TilesetId};
@@ -57,9 +58,13 @@ impl Project {
             Edit::PutField(owner, def) => self.redefine_field(*owner, def.id, Some(def))?,
             Edit::RemoveField(owner, id) => self.redefine_field(*owner, *id, None)?,
             Edit::SetEnum(name, options) => self.set_enum(name, options),
-            Edit::AddLevel(level) => self.levels.push(Arc::new(*level.clone())),
+            Edit::AddLevel(level) => self.levels.push(level.clone().shared()),
             Edit::RemoveLevel(id) => self.remove_level(*id)?,
             Edit::MoveLevel { id, position } => self.move_level(*id, *position)?,
+            Edit::SetSeamless(is_seamless) => {
+                self.world_seed = is_seamless.then(|| self.world_seed.unwrap_or(self.levels[0].seed));
+            }
+            Edit::SetFilePerLevel(has_files) => self.has_file_per_level = *has_files,
             Edit::SetTemplates(templates) => self.templates = Arc::new(templates.clone()),
             Edit::SetStamps(stamps) => self.stamps.clone_from(stamps),
             Edit::SetSound(name, file) => self.set_sound(name, file.clone()),
@@ -78,7 +83,8 @@ impl Project {
             self.ensure_kinds_exist(entities)?;
         }
         let index = self.level_index(id)?;
-        let level = Arc::make_mut(&mut self.levels[index]);
+        self.levels[index].ensure_readable()?;
+        let level: &mut Level = &mut **Arc::make_mut(&mut self.levels[index]);
         match edit {
             LevelEdit::PaintTerrain { layer, cells, terrain } => {
                 ensure!(
@@ -100,13 +106,17 @@ impl Project {
             LevelEdit::Generate(generated) => level.regenerate(generated, &self.rules),
             LevelEdit::SetGraph(graph) => level.set_graph(graph)?,
             LevelEdit::SetPins(pins) => level.pins.clone_from(pins),
-            LevelEdit::SetTileSeed(seed) => level.seed = *seed,
+            LevelEdit::SetTileSeed(seed) => {
+                level.seed = *seed;
+                self.world_seed = self.world_seed.and(Some(*seed));
+            }
             LevelEdit::SwitchGroup { group, on } => {
                 level.switches.insert(group.clone(), *on);
             }
             LevelEdit::AddLayer { layer, position } => level.insert_layer(*layer.clone(), *position)?,
             LevelEdit::EnsureLayer(name) => level.ensure_layer(name),
             LevelEdit::DuplicateLayer { id, copy } => level.duplicate_layer(*id, *copy)?,
+            LevelEdit::ReplaceLayer(layer) => level.layer_mut(layer.id)?.clone_from(layer),
             LevelEdit::RemoveLayer(id) => level.remove_layer(*id),
             LevelEdit::MoveLayer { id, position, parent } => level.move_layer(*id, *position, *parent)?,
             LevelEdit::ShowLayer { id, visible } => level.layer_mut(*id)?.style.visible = *visible,
@@ -177,7 +187,8 @@ impl Project {
         self.carry_names_into_recipes(before);
         let unchanged: HashSet<_> = before.levels.iter().map(Arc::as_ptr).collect();
         for index in 0..self.levels.len() {
-            if !unchanged.contains(&Arc::as_ptr(&self.levels[index])) {
+            let level = &self.levels[index];
+            if !unchanged.contains(&Arc::as_ptr(level)) && level.if_read().is_some() {
                 self.validate_level(&self.levels[index])?;
                 Arc::make_mut(&mut self.levels[index]).fit_layers();
             }

@@ -53,7 +53,7 @@ impl Collision {
         let matters =
             |tile: &TileInfo| tile.solid || !tile.shapes.is_empty() || tile.surface() != Surface::Plain;
         let needs_tiles = tiles.any(matters) || level.layers.iter().any(|layer| layer.solid);
-        let tiler = if needs_tiles { Tiler::new(level.rule_input(&project.rules)).ok() } else { None };
+        let tiler = if needs_tiles { Tiler::new(project.rule_input(level)).ok() } else { None };
         Self::new(project, level, tiler.as_ref())
     }
 

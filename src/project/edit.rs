@@ -67,6 +67,10 @@ pub enum Edit {
         position: usize,
     },
 
+    /// Lets the rules see across the borders of levels, or keeps each level to itself.
+    SetSeamless(bool),
+    SetFilePerLevel(bool),
+
     SetTemplates(Vec<Template>),
     SetStamps(Vec<Arc<Stamp>>),
     /// Replaces a built-in sound with a file, or with `None` brings it back.
@@ -130,6 +134,8 @@ pub enum LevelEdit {
         id: LayerId,
         copy: LayerId,
     },
+    /// Replaces the layer with its id, locked or not. It is for tools that work a whole layer out, such as Automapping.
+    ReplaceLayer(Box<Layer>),
     RemoveLayer(LayerId),
     MoveLayer {
         id: LayerId,
@@ -208,6 +214,7 @@ impl Edit {
             Self::AddLevel(_) => "add level",
             Self::RemoveLevel(_) => "remove level",
             Self::MoveLevel { .. } => "reorder levels",
+            Self::SetSeamless(_) | Self::SetFilePerLevel(_) => "change world",
             Self::SetTemplates(_) => "change templates",
             Self::SetStamps(_) => "change stamps",
             Self::SetSound(..) => "change sound",
@@ -264,7 +271,10 @@ impl LevelEdit {
             Self::ShowLayer { visible: false, .. } => "hide layer",
             Self::LockLayer { locked: true, .. } => "lock layer",
             Self::LockLayer { locked: false, .. } => "unlock layer",
-            Self::StyleLayer { .. } | Self::SetOverlap { .. } | Self::SetSolid { .. } => "change layer",
+            Self::StyleLayer { .. }
+            | Self::ReplaceLayer(_)
+            | Self::SetOverlap { .. }
+            | Self::SetSolid { .. } => "change layer",
             Self::Rename(_) => "rename level",
             Self::Place(_) => "move level",
             Self::SetFields(_) | Self::SetOpenGround(_) | Self::SetSideView(_) => "change level",

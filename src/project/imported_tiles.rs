@@ -28,7 +28,7 @@ impl Level {
 impl Project {
     /// Whether re-tiling would hand anything back to the rules.
     pub fn has_imported_tiles(&self) -> bool {
-        let layers = self.levels.iter().flat_map(|level| level.tile_layers());
+        let layers = self.levels_in_memory().flat_map(Level::tile_layers);
         layers.flat_map(|tiles| tiles.imported.iter()).any(|(_, stack)| ImportedTiles::is_by_rule(stack))
     }
 

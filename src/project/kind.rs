@@ -116,6 +116,11 @@ impl EntityKind {
         self.components.iter().any(|own| own == component)
     }
 
+    /// Whether the player is made from an entity of this kind itself.
+    pub fn is_walking_start(&self) -> bool {
+        self.has(component::START) && self.has(component::WALKER)
+    }
+
     /// Whether it is the start or the exit that generators place. They carry the id and the fields of such an
     /// entity over to their next layout.
     pub fn is_generated_start_or_exit(&self) -> bool {

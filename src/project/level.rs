@@ -327,7 +327,7 @@ impl Level {
         self.layers.len() - 1
     }
 
-    /// Everything that the level's tiles depend on.
+    /// Everything that the level's tiles depend on, unless its world is seamless. See `Project::rule_input`.
     pub fn rule_input(&self, rules: &Arc<RuleSet>) -> Input {
         let mut targets: Vec<_> = self.layers.iter().filter_map(|layer| self.rule_target(layer)).collect();
         // With the targets in the order of their names, reordering layers re-tiles nothing.
@@ -344,6 +344,7 @@ impl Level {
                 .map(|terrain| (terrain.name.clone(), terrain.cells().clone()))
                 .collect(),
             targets,
+            surroundings: None,
         }
     }
 

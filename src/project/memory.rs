@@ -21,11 +21,12 @@ impl Project {
     /// It counts what can grow large, and costs about as much as comparing the two.
     pub(super) fn bytes_not_in(&self, other: &Self) -> usize {
         let mut bytes = size_of_val(self.levels.as_slice());
-        let other_levels: HashMap<_, _> = other.levels.iter().map(|level| (level.id, level)).collect();
+        let other_levels: HashMap<_, _> =
+            other.levels.iter().map(|level| (level.outline().id, level)).collect();
         for level in &self.levels {
-            match other_levels.get(&level.id) {
+            match other_levels.get(&level.outline().id) {
                 Some(other) if Arc::ptr_eq(level, other) => {}
-                other => bytes += level_bytes(level, other.copied().map(Arc::as_ref)),
+                other => bytes += level_bytes(level, other.map(|other| &****other)),
             }
         }
         for stamp in &self.stamps {

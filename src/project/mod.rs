@@ -24,6 +24,7 @@ mod kind;
 mod layer;
 mod layer_moves;
 mod layer_order;
+mod lazy_level;
 mod level;
 mod memory;
 mod model;
@@ -39,6 +40,7 @@ mod resize;
 mod room_graph;
 mod sample;
 mod sample_cutting;
+mod seams;
 mod sheet_terrain;
 mod stacking;
 mod stamp;
@@ -73,6 +75,7 @@ pub use layer::{
     TileLayer,
 };
 pub use layer_moves::{Direction, LayerPlace};
+pub use lazy_level::LazyLevel;
 pub use level::{Level, MAX_WORLD_REACH};
 pub use model::{HALLWAY, PLAYER_KIND, Project, ROOM, Sounds, ground_terrains};
 pub use obstacles::Obstacle;

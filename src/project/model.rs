@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::entity::Entity;
 use super::export::Export;
-use super::kind::{EntityKind, component};
+use super::kind::EntityKind;
+use super::lazy_level::LazyLevel;
 use super::level::Level;
 use super::stamp::Stamp;
 use super::template::Template;
@@ -43,8 +44,12 @@ pub struct Project {
     pub sounds: Arc<Sounds>,
     pub exports: Vec<Export>,
     pub foreign: Foreign,
+    /// With a seed the world is seamless: rules see across the levels' borders, and all levels roll the same dice.
+    pub world_seed: Option<u64>,
+    /// Whether a `.warren` project is saved as a file for each level, beside its own.
+    pub has_file_per_level: bool,
     /// A game starts in the first level.
-    pub levels: Vec<Arc<Level>>,
+    pub levels: Vec<Arc<LazyLevel>>,
 }
 
 /// The two terrains that every project has.
@@ -76,13 +81,15 @@ impl Project {
             sounds: Arc::default(),
             exports: Vec::new(),
             foreign: Foreign::default(),
-            levels: vec![Arc::new(level)],
+            world_seed: None,
+            has_file_per_level: false,
+            levels: vec![level.shared()],
         }
     }
 
     /// Whether the project, or any of its levels, came from another editor.
     pub fn is_imported(&self) -> bool {
-        self.foreign.is_some() || self.levels.iter().any(|level| level.foreign.is_some())
+        self.foreign.is_some() || self.levels.iter().any(|level| level.outline().foreign.is_some())
     }
 
     pub fn kind(&self, id: KindId) -> Option<&EntityKind> {
@@ -91,8 +98,7 @@ impl Project {
 
     /// The kind that the player is made from: a start that walks, or else the kind `player`.
     pub fn player_kind(&self) -> Option<&EntityKind> {
-        let walks_itself = |kind: &&EntityKind| kind.has(component::START) && kind.has(component::WALKER);
-        self.kinds.iter().find(walks_itself).or_else(|| self.kind(PLAYER_KIND))
+        self.kinds.iter().find(|kind| kind.is_walking_start()).or_else(|| self.kind(PLAYER_KIND))
     }
 
     pub fn kind_named(&self, name: &str) -> Option<&EntityKind> {
@@ -168,11 +174,14 @@ impl Project {
     }
 
     pub fn level(&self, id: LevelId) -> Option<&Level> {
-        self.levels.iter().find(|level| level.id == id).map(Arc::as_ref)
+        self.levels.iter().find(|level| level.outline().id == id).map(|level| &***level)
     }
 
     pub fn level_index(&self, id: LevelId) -> Result<usize> {
-        self.levels.iter().position(|level| level.id == id).ok_or_else(|| error!("that level is gone"))
+        self.levels
+            .iter()
+            .position(|level| level.outline().id == id)
+            .ok_or_else(|| error!("that level is gone"))
     }
 
     /// The entity that a field refers to, and its level.
@@ -183,10 +192,26 @@ impl Project {
 
     pub fn validate(&self) -> Result<()> {
         self.validate_definitions()?;
-        for level in &self.levels {
+        // A level that is still in its file is validated as it is read.
+        for level in self.levels_in_memory() {
             self.validate_level(level)?;
         }
         Ok(())
+    }
+
+    /// Reads every level that is still in its file, and fails if one is damaged.
+    pub fn ensure_readable(&self) -> Result<()> {
+        self.levels.iter().try_for_each(|level| level.ensure_readable())
+    }
+
+    /// The levels that have been read. It reads no others.
+    pub fn levels_in_memory(&self) -> impl Iterator<Item = &Level> {
+        self.levels.iter().filter_map(|level| level.if_read())
+    }
+
+    /// The levels' ids, names, places, sizes and grids. It reads no level's file.
+    pub fn outlines(&self) -> impl Iterator<Item = &Level> + Clone {
+        self.levels.iter().map(|level| level.outline())
     }
 
     pub(super) fn validate_level(&self, level: &Level) -> Result<()> {
@@ -222,8 +247,8 @@ impl Project {
         }
         self.validate_stamps()?;
         ensure!(!self.levels.is_empty(), "there is no level");
-        ensure_distinct("level", self.levels.iter().map(|level| &level.name))?;
-        ensure_distinct("level id", self.levels.iter().map(|level| level.id.to_string()))
+        ensure_distinct("level", self.outlines().map(|level| &level.name))?;
+        ensure_distinct("level id", self.outlines().map(|level| level.id.to_string()))
     }
 
     fn validate_stamps(&self) -> Result<()> {
@@ -250,7 +275,7 @@ impl Project {
     }
 
     pub(super) fn levels_mut(&mut self) -> impl Iterator<Item = &mut Level> {
-        self.levels.iter_mut().map(Arc::make_mut)
+        self.levels.iter_mut().map(|level| &mut **Arc::make_mut(level))
     }
 
     /// Changes every level. A level that comes out the same stays shared with the history.
@@ -258,8 +283,8 @@ impl Project {
         for level in &mut self.levels {
             let mut changed = Level::clone(level);
             change(&mut changed);
-            if changed != **level {
-                *level = Arc::new(changed);
+            if changed != ***level && level.damage().is_none() {
+                *level = changed.shared();
             }
         }
     }

@@ -32,10 +32,25 @@ impl Level {
 impl Project {
     /// The levels that share a side with one, and have cells like its own.
     pub fn neighbours_of<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Level> {
-        self.levels.iter().map(AsRef::as_ref).filter(move |other: &&Level| {
+        let touching = self.levels.iter().filter(move |other| {
+            let other = other.outline();
             let are_orthogonal = level.lattice.is_orthogonal() && other.lattice.is_orthogonal();
             are_orthogonal && other.cell_size == level.cell_size && level.touches(other)
-        })
+        });
+        touching.map(|other| &***other)
+    }
+
+    /// The indices of the levels that touch one, at a side or at a corner, on any grid.
+    pub fn levels_beside(&self, level: &Level) -> Vec<usize> {
+        let area = level.area();
+        let mut beside: Vec<_> = self.levels_around(level, 1).into_iter().map(|(index, _)| index).collect();
+        for (index, other) in self.outlines().enumerate() {
+            let meets = area.inflate(1, 1).intersects(&other.area()) && !area.intersects(&other.area());
+            if (meets || level.touches(other)) && !beside.contains(&index) {
+                beside.push(index);
+            }
+        }
+        beside
     }
 
     /// The neighbour that a point outside a level is in, and the point among that neighbour's cells.

@@ -20,18 +20,20 @@ pub struct TiledLevel {
 }
 
 fn rule_input(project: &Project, index: usize) -> Input {
-    project.levels[index].rule_input(&project.rules)
+    project.rule_input(&project.levels[index])
 }
 
 impl TiledLevel {
     /// Tiles the level at `index` of a valid project.
     pub fn new(project: Project, index: usize) -> Result<Self> {
+        project.levels[index].ensure_readable()?;
         let tiler = Tiler::new(rule_input(&project, index))?;
         Ok(Self { project, index, tiler })
     }
 
     /// Tiles only the cells of `area`, which is quick. Elsewhere it has the tiles of `old`, or none.
     pub fn preview(project: Project, index: usize, area: Rect, old: Option<&Self>) -> Result<Self> {
+        project.levels[index].ensure_readable()?;
         let tiler = Tiler::preview(rule_input(&project, index), area, old.map(Self::tiler))?;
         Ok(Self { project, index, tiler })
     }
@@ -55,6 +57,7 @@ impl TiledLevel {
     /// Moves on to another state of the project, or to another level, and re-tiles only what differs.
     /// On failure nothing changes.
     pub fn follow(&mut self, project: Project, index: usize) -> Result<()> {
+        project.levels[index].ensure_readable()?;
         self.tiler.update(rule_input(&project, index))?;
         self.project = project;
         self.index = index;

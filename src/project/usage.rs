@@ -49,7 +49,7 @@ impl Project {
         let rules_read_ground = self.rules.lists.iter().any(|list| list.source.name() == MAIN_TERRAIN);
         let is_for_dungeons = !has_imported_terrains && !self.is_imported();
         let offers_ground =
-            is_for_dungeons || rules_read_ground || self.levels.iter().any(|level| level.has_ground());
+            is_for_dungeons || rules_read_ground || self.levels_in_memory().any(Level::has_ground);
         // A project that started empty lacks the demo's player, whom Play only lends it.
         let is_own_work = is_for_dungeons && self.kind(KindId::from_name("player")).is_none();
         let is_offered = |terrain: &&Terrain| match terrain.code {
@@ -62,7 +62,9 @@ impl Project {
 
     /// Whether a level was generated with them, or a list draws whatever can be walked on.
     fn has_dungeon_ground(&self) -> bool {
-        self.levels.iter().filter_map(|level| level.recipe.as_ref()).any(|recipe| !recipe.has_own_ground())
+        self.levels_in_memory()
+            .filter_map(|level| level.recipe.as_ref())
+            .any(|recipe| !recipe.has_own_ground())
             || self.rules.lists.iter().any(|list| list.on.contains(&Value::Walkable))
     }
 
@@ -76,7 +78,7 @@ impl Project {
     /// Whether a level has ground while there are no terrains but the two for generators.
     fn has_only_plain_ground(&self) -> bool {
         self.rules.terrains.iter().all(|terrain| is_ground(terrain.code))
-            && self.levels.iter().any(|level| level.has_ground())
+            && self.levels_in_memory().any(Level::has_ground)
     }
 
     /// Whether a level or a stamp has this terrain, or generators need it.
@@ -93,7 +95,7 @@ impl Level {
     }
 
     /// Generated terrain counts even where it is painted over.
-    fn has_terrain(&self, code: TerrainCode) -> bool {
+    pub fn has_terrain(&self, code: TerrainCode) -> bool {
         self.terrains
             .iter()
             .any(|terrain| terrain.generated().contains(code) || terrain.painted().contains(Some(code)))

@@ -29,7 +29,7 @@ impl Level {
     }
 
     /// A layer of another level, emptied and fitted to this one.
-    fn emptied(&self, model: &Layer) -> Layer {
+    pub fn emptied(&self, model: &Layer) -> Layer {
         let mut layer = model.clone();
         if let Some(grid) = layer.grid_mut() {
             grid.spare = Cell::ZERO;
@@ -59,7 +59,7 @@ impl Project {
     /// Whether an entity refers to its own level or to an earlier one. Such an exit is stairs, not the way onward.
     pub fn leads_back(&self, level: &Level, entity: &Entity) -> bool {
         let Some(target) = field::references(&entity.fields).next() else { return false };
-        let mut up_to_own = self.levels.iter().take_while(|other| other.id != level.id);
+        let mut up_to_own = self.outlines().take_while(|other| other.id != level.id);
         target.level == level.id || up_to_own.any(|earlier| earlier.id == target.level)
     }
 
@@ -110,17 +110,17 @@ impl Project {
         copy
     }
 
-    fn has_level_named(&self, name: &str) -> bool {
-        self.levels.iter().any(|level| level.name == name)
+    pub fn has_level_named(&self, name: &str) -> bool {
+        self.outlines().any(|level| level.name == name)
     }
 
     fn free_place(&self) -> Pixel {
-        self.levels.iter().map(|level| level.beside()).max_by_key(|place| place.x).unwrap_or_default()
+        self.outlines().map(Level::beside).max_by_key(|place| place.x).unwrap_or_default()
     }
 
     pub(super) fn remove_level(&mut self, id: LevelId) -> Result<()> {
         ensure!(self.levels.len() > 1, "a project needs at least one level");
-        self.levels.retain(|level| level.id != id);
+        self.levels.retain(|level| level.outline().id != id);
         Ok(())
     }
 

@@ -10,9 +10,15 @@ use crate::project::{Project, component};
 /// The problems of the level with this index.
 pub fn level_problems(project: &Project, index: usize) -> Vec<Problem> {
     let level = &project.levels[index];
+    if let Some(damage) = level.damage() {
+        return vec![Problem::error("unreadable", damage.to_string(), None)];
+    }
     let mut problems = problems_of(project, level);
     if is_dungeon(project, level) && level.is_side_view() {
-        problems.extend(Trial::of(project, index).into_iter().flat_map(|mut trial| trial.prove().problems));
+        match Trial::of(project, index) {
+            Ok(mut trial) => problems.extend(trial.prove().problems),
+            Err(failure) => problems.extend(Trial::undecided(&failure, &problems)),
+        }
     }
     problems
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::{Problem, locks_of_keys_elsewhere, way_changing_kinds};
+use crate::checks::{Problem, has_open_edge, locks_of_keys_elsewhere, way_changing_kinds};
+use crate::error::{Error, error};
 use crate::field;
 use crate::formats::playable;
 use crate::grid::{Cell, Point};
@@ -28,18 +29,24 @@ pub struct Proof {
 }
 
 impl Trial {
-    /// There is none for a level that is no side view or cannot be started. Other checks say why.
-    pub fn of(project: &Project, index: usize) -> Option<Self> {
-        let level = Some(&project.levels[index]).filter(|level| level.is_side_view())?;
-        let tiled = playable(&TiledLevel::new(project.clone(), index).ok()?).ok()?;
-        let mut game = Game::start(&tiled, None).ok()?;
-        if project.entrance(level).is_some() || project.neighbours_of(level).next().is_some() {
+    /// The level must be a side view. It fails if its game cannot be started.
+    pub fn of(project: &Project, index: usize) -> Result<Self, Error> {
+        let level = &project.levels[index];
+        let tiled = playable(&TiledLevel::new(project.clone(), index)?)?;
+        let mut game = Game::start(&tiled, None)?;
+        if has_open_edge(project, level) || project.entrance(level).is_some() {
             for lock in locks_of_keys_elsewhere(project, level) {
                 game.lend_key(lock);
             }
         }
-        let course = game.course()?;
-        Some(Self { game, course })
+        let course = game.course().ok_or_else(|| error!("the player has no Walker"))?;
+        Ok(Self { game, course })
+    }
+
+    /// The warning for a level whose game cannot be started, unless its other problems say why.
+    pub fn undecided(failure: &Error, others: &[Problem]) -> Option<Problem> {
+        let message = format!("it is not known whether the exit can be reached: {failure}");
+        (!others.iter().any(Problem::is_error)).then(|| Problem::warning("undecided", message, None))
     }
 
     /// Stairs that lead back count only in a level with no other exit.

@@ -18,6 +18,10 @@ use crate::error::{Context, Result};
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     match Storage::current() {
         Storage::Disk => disk::bytes(path),
+        Storage::Overlaid(overlay) => match overlay(&absolute(path)?) {
+            Some(bytes) => bytes.ok_or("that version has no such file").in_file(path),
+            None => disk::bytes(path),
+        },
         Storage::Supplied(files) => files.bytes(path),
     }
 }
@@ -25,6 +29,7 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
 pub fn exists(path: &Path) -> bool {
     match Storage::current() {
         Storage::Disk => path.exists(),
+        Storage::Overlaid(overlay) => overlay(path).map_or_else(|| path.exists(), |bytes| bytes.is_some()),
         Storage::Supplied(files) => files.has(path),
     }
 }
@@ -37,7 +42,7 @@ pub fn is_missing_from_disk(path: &Path) -> bool {
 /// The files directly in a folder, in no order.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     match Storage::current() {
-        Storage::Disk => disk::files_in(folder),
+        Storage::Disk | Storage::Overlaid(_) => disk::files_in(folder),
         Storage::Supplied(files) => files.files_in(folder),
     }
 }
@@ -45,7 +50,9 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Makes a path absolute, and takes `..` out by name alone.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     match Storage::current() {
-        Storage::Disk => Ok(join_by_name(PathBuf::new(), &std::path::absolute(path).in_file(path)?)),
+        Storage::Disk | Storage::Overlaid(_) => {
+            Ok(join_by_name(PathBuf::new(), &std::path::absolute(path).in_file(path)?))
+        }
         Storage::Supplied(_) => Ok(paths::rooted(path)),
     }
 }

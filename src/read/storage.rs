@@ -1,13 +1,19 @@
 //! Where the running thread reads its files from.
 
 use std::cell::RefCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::supplied::SuppliedFiles;
 
+/// For a file that it has a say in, the bytes or, if the file is not to be there, `None`.
+pub type Overlay = dyn Fn(&Path) -> Option<Option<Vec<u8>>> + Send + Sync;
+
 #[derive(Clone)]
 pub enum Storage {
     Disk,
+    /// The disk, with other versions of some files.
+    Overlaid(Arc<Overlay>),
     Supplied(Arc<SuppliedFiles>),
 }
 

@@ -45,3 +45,20 @@ fn layers_read_by(list: &RuleList) -> BTreeSet<&str> {
     let sources = tests.filter_map(|test| test.source.as_ref()).chain([&list.source]);
     sources.filter(|source| matches!(source, Source::Layer(_))).map(Source::name).collect()
 }
+
+impl RuleSet {
+    /// No cell that is further than this from a level can decide any of its tiles.
+    pub fn reach_across_borders(&self) -> i32 {
+        let mut pattern_reach = 1;
+        let mut output_reach = 0;
+        for rule in self.lists.iter().filter(|list| list.ldtk.is_none()).flat_map(RuleList::enabled_rules) {
+            pattern_reach = rule.tests.iter().map(|test| test.at.reach()).fold(pattern_reach, i32::max);
+            let factor = if rule.reserve { 4 } else { 1 };
+            output_reach =
+                rule.outputs.iter().map(|output| factor * output.at.reach()).fold(output_reach, i32::max);
+        }
+        let depth = layer_depths(self).ok().and_then(|depths| depths.into_values().max()).unwrap_or(0);
+        // A step can be two rows on a staggered grid, and a layer can overhang by one cell.
+        (depth as i32 + 1) * (2 * (pattern_reach + output_reach) + 1)
+    }
+}

@@ -12,6 +12,8 @@ const ROLLS: f64 = 4_294_967_296.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Dice {
     pub level_seed: u64,
+    /// The world's cell that the level's first one is, if the world is seamless.
+    pub origin: Cell,
     chance_key: u64,
     variant_key: u64,
     jitter_key: u64,
@@ -25,12 +27,22 @@ impl Dice {
         let rule_key = hash::combine(level_seed, rule.0.into());
         Self {
             level_seed,
+            origin: Cell::ZERO,
             chance_key: hash::combine(rule_key, 1),
             variant_key: hash::combine(rule_key, 2),
             jitter_key: hash::combine(rule_key, 3),
             priority_key: hash::combine(rule_key, 4),
             ldtk,
         }
+    }
+
+    pub fn counting_from(self, origin: Cell) -> Self {
+        Self { origin, ..self }
+    }
+
+    #[inline]
+    fn roll(&self, key: u64, anchor: Cell) -> u32 {
+        hash::roll(key, anchor.x + self.origin.x, anchor.y + self.origin.y)
     }
 
     /// How many of the possible rolls pass a chance: of 2³², or of LDtk's 100.
@@ -42,7 +54,7 @@ impl Dice {
     pub fn beats(&self, odds: u64, anchor: Cell) -> bool {
         let roll = match &self.ldtk {
             Some(dice) => dice.percentile(anchor),
-            None => hash::roll(self.chance_key, anchor.x, anchor.y),
+            None => self.roll(self.chance_key, anchor),
         };
         u64::from(roll) < odds
     }
@@ -53,7 +65,7 @@ impl Dice {
         if let Some(dice) = &self.ldtk {
             return dice.pick(total_weight, anchor);
         }
-        let roll = hash::roll(self.variant_key, anchor.x, anchor.y);
+        let roll = self.roll(self.variant_key, anchor);
         ((u64::from(roll) * u64::from(total_weight)) >> 32) as u32
     }
 
@@ -62,14 +74,14 @@ impl Dice {
         if let Some(dice) = &self.ldtk {
             return dice.jitter(most, anchor);
         }
-        let roll = hash::roll(self.jitter_key, anchor.x, anchor.y);
+        let roll = self.roll(self.jitter_key, anchor);
         PixelOffset::new(spread(roll as u16, most.x), spread((roll >> 16) as u16, most.y))
     }
 
     /// Where two stamps of one rule overlap, the one with the lower number fires.
     #[inline]
     pub fn priority(&self, anchor: Cell) -> u32 {
-        hash::roll(self.priority_key, anchor.x, anchor.y)
+        self.roll(self.priority_key, anchor)
     }
 }
 

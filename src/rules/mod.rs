@@ -27,7 +27,7 @@ pub use check::{LayerCheck, ListCheck, neighbourhoods};
 #[cfg(test)]
 pub use edit::RuleEditDiscriminants;
 pub use edit::{RuleEdit, RulePlace};
-pub use engine::{Extra, Input, Mark, Seen, Target, TiledLayer, Tiler, Verdict};
+pub use engine::{Extra, Input, Mark, Neighbour, Seen, Surroundings, Target, TiledLayer, Tiler, Verdict};
 pub use firing_counts::FiringCounts;
 pub use gates::{Checker, Gates, Modulo, Noise};
 pub use imported_tiles::{ImportedTiles, Placement};

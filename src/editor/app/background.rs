@@ -75,6 +75,14 @@ impl Editor {
             for loaded in self.open.services.loader.poll() {
                 self.finish(loaded, Self::use_loaded_as_own_step);
             }
+            if let Some(proposal) = self.open.services.proposer.poll() {
+                self.finish(proposal, Self::take_proposal);
+            }
+        }
+        match self.open.services.comparer.poll() {
+            Some(Ok(compared)) => self.take_compared(compared),
+            Some(Err(failure)) => self.notices.report(Err(failure)),
+            None => {}
         }
         if let Some(generated) = self.open.services.generation.poll() {
             self.finish(generated, Self::finish_generating);
@@ -100,7 +108,11 @@ impl Editor {
             None => {}
         }
         self.notices.report(services.rule_statistics.poll(results));
-        self.notices.report(services.thumbnails.poll(&mut results.thumbnails));
+        self.notices.report(services.thumbnails.poll(&self.workers, &mut results.thumbnails));
+        self.notices.report(services.neighbours.poll(&mut results.neighbours));
+        if let Some(found) = services.search.poll() {
+            self.notices.report(found.map(|found| results.found = Some(found)));
+        }
         results.generator_progress = services.generation.progress(&self.workers);
     }
 
@@ -129,6 +141,7 @@ impl Editor {
         self.follow_analysis();
         self.follow_rule_statistics();
         self.follow_pictures();
+        self.follow_comparison();
         self.follow_autosave();
         // A dock that is being dragged would be written at every frame.
         if self.egui().dragged_id().is_none() {
@@ -179,13 +192,26 @@ impl Editor {
         }
     }
 
-    /// Keeps up the pictures of the Seeds window and of the world view.
+    fn follow_comparison(&mut self) {
+        let open = &mut self.open;
+        if let Some(shown) = &open.results.comparison
+            && self.preferences.dock.is_shown(Pane::Changes)
+        {
+            open.services.comparer.follow(&self.workers, &open.document, shown);
+        }
+    }
+
+    /// Keeps up the pictures of the Seeds window, of the neighbours and of the world view.
     fn follow_pictures(&mut self) {
         let open = &mut self.open;
         let project = open.document.project();
         let searched =
             open.services.seeds.follow(&self.workers, project, &open.workspace, &mut open.results.seeds);
         self.notices.report(searched);
+        if open.workspace.view.neighbours && open.current_tiles().is_some() {
+            let index = open.workspace.level_index();
+            open.services.neighbours.follow(&self.workers, &open.document, index, &open.results.neighbours);
+        }
         if self.images.is_current() {
             let sheets = &self.images.art().sheets;
             open.services.thumbnails.follow(&self.workers, project, sheets, &self.views.levels_in_view);
@@ -205,6 +231,9 @@ impl Editor {
             services.loader.slow_work(),
             services.learner.slow_work(),
             services.scripts.slow_work(),
+            services.comparer.slow_work(),
+            services.proposer.slow_work(),
+            services.search.slow_work(),
             self.images.slow_work(),
             self.open.tiling.slow_work(),
         ];

@@ -46,6 +46,8 @@ impl Editor {
             Command::Undo => self.travel(steps_done.saturating_sub(1)),
             Command::Redo => self.travel(steps_done + 1),
             Command::Retile => self.apply(&Edit::Retile)?,
+            Command::Automap => self.automap()?,
+            Command::Changes(command) => self.run_on_changes(command)?,
             Command::Selection(command) => self.run_on_selection(command)?,
             Command::Object(command) => self.run_on_objects(command)?,
             Command::Level(command) => self.run_on_level(command)?,

@@ -56,6 +56,7 @@ impl Editor {
                     | Action::Command(
                         Command::Selection(_)
                             | Command::SaveStamp
+                            | Command::Automap
                             | Command::Layer(
                                 LayerCommand::MergeDown | LayerCommand::ViaCopy | LayerCommand::ViaCut
                             )
@@ -68,7 +69,7 @@ impl Editor {
 
     fn carry_out(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Edit(edit) => self.apply(&edit)?,
+            Action::Edit(edit) => self.apply_and_automap(&edit)?,
             Action::Refuse(cause) => return Err(cause),
             Action::Command(command) => self.run_command(command)?,
             Action::History(action) => self.on_history(action)?,
@@ -80,6 +81,8 @@ impl Editor {
             Action::View(action) => self.on_view(&action)?,
             Action::Play(action) => self.on_play(action)?,
             Action::Script(action) => self.on_script(action)?,
+            Action::Search(action) => self.on_search(action),
+            Action::Changes(action) => self.on_changes(&action)?,
             Action::File(action) => self.on_file(action),
             Action::Preference(action) => self.on_preference(action),
             Action::OpenDialog(DialogRequest::Report(report)) => self.notices.reports.push_back(report),

@@ -24,6 +24,12 @@ impl Editor {
         Ok(())
     }
 
+    /// For the edits of the tools.
+    pub(super) fn apply_and_automap(&mut self, edit: &Edit) -> Result<()> {
+        self.apply(edit)?;
+        self.automap_while_drawing(edit)
+    }
+
     /// Edits the level that is shown.
     pub(super) fn edit_level(&mut self, edit: LevelEdit) -> Result<()> {
         self.apply(&edit.in_level(self.open.workspace.level_id()))
@@ -34,7 +40,7 @@ impl Editor {
             HistoryAction::EditInstead(edit) => {
                 self.open.document.abandon_gesture();
                 self.follow_project();
-                self.apply(&edit)?;
+                self.apply_and_automap(&edit)?;
             }
             HistoryAction::EndGesture => self.open.document.end_gesture(),
             HistoryAction::AbandonGesture => self.open.document.abandon_gesture(),
@@ -90,6 +96,7 @@ impl Editor {
             self.views.gesture.cancel();
             self.queue.drop_input();
             open.show_own_tileset();
+            open.carry_neighbours_over();
         }
         let rules = &open.document.project().rules;
         let lattice = open.level().lattice;

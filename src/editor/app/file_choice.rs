@@ -6,7 +6,7 @@ use super::editor::Editor;
 use super::file_tasks::{FilePurpose, FileTask, Leaving, SaveTarget};
 use crate::audio::SOUND_EXTENSIONS;
 use crate::editor::model::{FileAction, FileToLoad};
-use crate::editor::services::{FileRequest, OpenSource, SideFile};
+use crate::editor::services::{FileRequest, OpenSource, OtherVersion, SideFile};
 use crate::formats::{self, dot, native};
 use crate::tileset::IMAGE_EXTENSIONS;
 
@@ -37,6 +37,7 @@ impl Editor {
         match purpose {
             FilePurpose::Open { .. } => to_read("Open", formats::OPENED),
             FilePurpose::Load(purpose) => to_load(purpose),
+            FilePurpose::Compare => to_read("Compare with", formats::OPENED),
             FilePurpose::Field(_) => to_read("Choose a file", &[]),
             FilePurpose::Save { .. } => to_write("Save", &self.open.file.stem(), "warren"),
             FilePurpose::Export { format, .. } => {
@@ -61,6 +62,7 @@ impl Editor {
                 self.files.opener.start(&self.workers, OpenSource::File(path), agreed_revision);
             }
             FilePurpose::Load(purpose) => self.load(purpose, path),
+            FilePurpose::Compare => self.compare_with(OtherVersion::File(path)),
             FilePurpose::Field(control) => {
                 self.egui().data_mut(|data| data.insert_temp(control, path));
                 self.egui().request_repaint();

@@ -55,6 +55,7 @@ pub enum FilePurpose {
         agreed_revision: u64,
     },
     Load(FileToLoad),
+    Compare,
     /// The value of the field whose control has this id.
     Field(eframe::egui::Id),
     Save {

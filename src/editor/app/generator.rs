@@ -59,8 +59,8 @@ impl Editor {
     fn roll_seed_if_used(&mut self) {
         self.open.workspace.generator.may_drop_rooms = true;
         let recipe = &mut self.open.workspace.generator.recipe;
-        let levels = &self.open.document.project().levels;
-        let mut used = levels.iter().filter_map(|level| level.recipe.as_ref());
+        let mut used =
+            self.open.document.project().levels_in_memory().filter_map(|level| level.recipe.as_ref());
         if used.any(|other| other.seed == recipe.seed && other.generator == recipe.generator) {
             recipe.seed = 1 + hash::fresh() % (SEED_LIMIT - 1);
         }

@@ -3,6 +3,7 @@
 use super::editor::Editor;
 use crate::editor::model::{DialogRequest, LevelCommand, Pane};
 use crate::error::Result;
+use crate::id::LevelId;
 use crate::project::{Edit, Level, LevelEdit};
 
 impl Editor {
@@ -20,13 +21,34 @@ impl Editor {
                 self.views.map.fit();
                 self.edit_level(LevelEdit::Resize(bounds))?;
             }
+            LevelCommand::Cut => {
+                let edit = project.cutting(level, self.selected_area()?.min)?;
+                self.open.workspace.selection.select_only(None);
+                self.views.map.hold_still();
+                self.apply(&edit)?;
+            }
             LevelCommand::Step(by) => {
                 let index =
                     self.open.workspace.level_index().saturating_add_signed(by).min(project.levels.len() - 1);
-                self.show_level(project.levels[index].id);
+                self.enter_level(project.levels[index].outline().id)?;
             }
         }
         Ok(())
+    }
+
+    /// Shows a level that the designer has asked for, unless its file is damaged.
+    pub(super) fn enter_level(&mut self, id: LevelId) -> Result<()> {
+        let project = self.open.project();
+        project.levels[project.level_index(id)?].ensure_readable()?;
+        self.show_level(id);
+        Ok(())
+    }
+
+    pub(super) fn enter_neighbour(&mut self, id: LevelId) -> Result<()> {
+        let project = self.open.project();
+        let apart = project.levels[project.level_index(id)?].position - self.open.level().position;
+        self.views.map.share_camera(id, apart);
+        self.enter_level(id)
     }
 
     fn add_level(&mut self, level: Level) -> Result<()> {

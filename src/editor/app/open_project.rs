@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::editor::model::{PlayState, Results, Workspace};
+use crate::automap::Rules;
+use crate::editor::model::{Found, PlayState, Results, Workspace};
 use crate::editor::services::{
-    Analyser, DiskCheck, FileVersion, Generation, Learner, Loader, RuleStatistics, Scripts, SeedSearch,
-    SoundThread, Thumbnails, Tiling, Workers,
+    Analyser, Comparer, DiskCheck, FileVersion, Generation, Job, Learner, Loader, Neighbours, Proposer,
+    RuleStatistics, Scripts, SeedSearch, SoundThread, Thumbnails, Tiling, Workers,
 };
 use crate::error::{Result, error};
 use crate::formats::in_place::Source;
@@ -39,10 +40,11 @@ impl ProjectFile {
 
     /// Notes what the files hold now.
     pub fn set_version(&mut self, version: FileVersion) {
-        let in_place_files: BTreeSet<_> = version.source.iter().flat_map(Source::paths).collect();
+        let mut in_place_files: BTreeSet<_> = version.source.iter().flat_map(Source::paths).collect();
         // A file that has once been the project's stays safe from exports, even after Save As.
         self.sources.included.retain(|file| !in_place_files.contains(file));
         self.sources.included.extend(in_place_files.iter().cloned());
+        in_place_files.extend(version.level_files.paths().cloned());
         self.own_files = Arc::new(in_place_files.into_iter().chain(self.path.clone()).collect());
         self.version = version;
     }
@@ -72,12 +74,16 @@ impl ProjectFile {
 #[derive(Default)]
 pub struct ProjectServices {
     pub analyser: Analyser,
+    pub comparer: Comparer,
     pub disk_check: DiskCheck,
     pub generation: Generation,
     pub learner: Learner,
     pub loader: Loader,
+    pub neighbours: Neighbours,
+    pub proposer: Proposer,
     pub rule_statistics: RuleStatistics,
     pub scripts: Scripts,
+    pub search: Job<Found>,
     pub seeds: SeedSearch,
     pub thumbnails: Thumbnails,
 }
@@ -102,6 +108,8 @@ pub struct OpenProject {
     pub play: PlayState,
     pub playback: Option<Playback>,
     pub services: ProjectServices,
+    /// The rules that Automapping last ran while drawing, with their file.
+    pub automap_rules: Option<(PathBuf, Rules)>,
     /// The warnings of the last export, which are not shown again at each repeat.
     pub export_warnings: Vec<String>,
     /// The warnings of opening and saving that have been shown. A reload or another save does not repeat them.
@@ -124,6 +132,7 @@ impl OpenProject {
             play: PlayState::default(),
             playback: None,
             services: ProjectServices::default(),
+            automap_rules: None,
             export_warnings: Vec::new(),
             shown_warnings: HashSet::new(),
             report_covers_images: false,
@@ -161,6 +170,24 @@ impl OpenProject {
         if let Some(first) = tilesets.find(|tileset| tileset.is_paintable()) {
             brush.turn_to(first);
         }
+    }
+
+    /// Once another level is shown, keeps the tiles of those that lie beside it too, the one that was left included.
+    pub fn carry_neighbours_over(&mut self) {
+        let project = self.document.project();
+        let beside = project.levels_beside(self.workspace.level(project));
+        let mut known = std::mem::take(&mut self.results.neighbours);
+        known.push(self.tiling.checkpoint().tiles.clone());
+        for tiles in known {
+            let id = tiles.level().id;
+            if id == self.workspace.level_id() {
+                self.tiling.keep_in_cache(tiles);
+            } else if beside.iter().any(|&index| project.levels[index].outline().id == id) {
+                self.results.neighbours.retain(|old| old.level().id != id);
+                self.results.neighbours.push(tiles);
+            }
+        }
+        self.services.neighbours.cancel();
     }
 
     /// Protects the files that the project was read from, and its images and sounds.

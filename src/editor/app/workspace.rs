@@ -60,10 +60,8 @@ impl Editor {
     pub(super) fn on_view(&mut self, action: &ViewAction) -> Result<()> {
         let view = &mut self.open.workspace.view;
         match *action {
-            ViewAction::ShowLevel(level) => {
-                self.open.project().level_index(level)?;
-                self.show_level(level);
-            }
+            ViewAction::ShowLevel(level) => self.enter_level(level)?,
+            ViewAction::EnterNeighbour(level) => self.enter_neighbour(level)?,
             ViewAction::ShowWorld(shows) => view.world = shows,
             ViewAction::GoTo(cell) => {
                 view.spotlight = Some(cell);
@@ -89,7 +87,8 @@ impl Editor {
 
     pub(super) fn flip_switch(&mut self, switch: Switch) {
         let view = &mut self.open.workspace.view;
-        let tip = &mut self.open.workspace.brush.tip;
+        let brush = &mut self.open.workspace.brush;
+        let tip = &mut brush.tip;
         let is_on = match switch {
             Switch::World => &mut view.world,
             Switch::Grid => &mut view.grid,
@@ -97,6 +96,8 @@ impl Editor {
             Switch::DimOthers => &mut view.dims_others,
             Switch::Terrain => &mut view.terrain,
             Switch::HandWork => &mut view.hand_work,
+            Switch::Neighbours => &mut view.neighbours,
+            Switch::Automap => &mut brush.automaps,
             Switch::Minimap => &mut view.minimap,
             Switch::Animation => &mut view.animation,
             Switch::LinkFiles => &mut self.preferences.links_files,

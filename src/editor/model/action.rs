@@ -10,6 +10,7 @@ use super::field_pick::FieldPick;
 use super::keymap::Keymap;
 use super::pane::Pane;
 use super::script::ScriptAction;
+use super::team::{ChangesAction, SearchAction};
 use super::tool::Tool;
 use crate::editor::ui::dock::DockChange;
 use crate::error::Error;
@@ -36,6 +37,8 @@ pub enum Action {
     View(ViewAction),
     Play(PlayAction),
     Script(ScriptAction),
+    Search(SearchAction),
+    Changes(ChangesAction),
     File(FileAction),
     Preference(PreferenceAction),
     OpenDialog(DialogRequest),
@@ -128,6 +131,8 @@ pub enum GeneratorAction {
 pub enum ViewAction {
     /// The level is shown as soon as this is carried out, so later actions apply to it.
     ShowLevel(LevelId),
+    /// Shows a level that lies beside this one, and leaves everything where it is on the screen.
+    EnterNeighbour(LevelId),
     ShowWorld(bool),
     /// Leaves the world view, moves the camera to a cell and puts the spotlight on it.
     GoTo(Cell),
@@ -222,6 +227,8 @@ wrap_in_action!(
     View(ViewAction),
     Play(PlayAction),
     Script(ScriptAction),
+    Search(SearchAction),
+    Changes(ChangesAction),
     File(FileAction),
     Preference(PreferenceAction),
     OpenDialog(DialogRequest),

@@ -128,14 +128,16 @@ impl Placement {
 }
 
 /// A picture of a level, at most `side` pixels wide and high.
+pub fn thumbnail_image(level: &TiledLevel, sheets: &Sheets, side: i32) -> ColorImage {
+    let image = crate::scene::thumbnail(level, sheets, side);
+    ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image)
+}
+
 pub fn thumbnail_texture(
     context: &egui::Context,
     level: &TiledLevel,
     sheets: &Sheets,
     side: i32,
 ) -> TextureHandle {
-    let image = crate::scene::thumbnail(level, sheets, side);
-    let pixels =
-        ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image);
-    context.load_texture("thumbnail", pixels, TextureOptions::LINEAR)
+    context.load_texture("thumbnail", thumbnail_image(level, sheets, side), TextureOptions::LINEAR)
 }

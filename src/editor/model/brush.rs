@@ -67,6 +67,8 @@ pub struct BrushSettings {
     pub tip: Brush,
     /// Whether rectangles and ellipses are outlines.
     pub hollow: bool,
+    /// Whether Tiled's Automapping runs round each stroke.
+    pub automaps: bool,
     /// Whether a selection of terrain takes painted tiles and entities along.
     pub takes_everything: bool,
     /// Where the last stroke ended.
@@ -86,6 +88,7 @@ impl BrushSettings {
             ink: Ink::usual(project),
             tip: Brush::default(),
             hollow: false,
+            automaps: false,
             takes_everything: true,
             last_painted: None,
             tileset: None,

@@ -24,6 +24,8 @@ pub enum Command {
     Exports,
     Relink,
     Retile,
+    Automap,
+    Changes(ChangesCommand),
     LoadTileset,
     LoadRules,
     SaveRules,
@@ -84,6 +86,15 @@ pub enum SelectionCommand {
     NudgeByPixel(Cell),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangesCommand {
+    CompareWithFile,
+    CompareWithCommit,
+    FindConflicts,
+    MarkResolved,
+    SetUpRepository,
+}
+
 /// A command for the selected entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObjectCommand {
@@ -116,6 +127,7 @@ pub enum LevelCommand {
     Remove,
     Resize,
     Crop,
+    Cut,
     Step(isize),
 }
 
@@ -157,10 +169,12 @@ pub enum Switch {
     Terrain,
     HandWork,
     Minimap,
+    Neighbours,
     Animation,
     Random,
     MirrorX,
     MirrorY,
+    Automap,
     Mute,
     LinkFiles,
 }

@@ -2,7 +2,7 @@
 
 use super::brush::Ink;
 use super::command::{
-    Command, LayerCommand, LevelCommand, ObjectCommand, PlayCommand, SelectionCommand, Switch,
+    ChangesCommand, Command, LayerCommand, LevelCommand, ObjectCommand, PlayCommand, SelectionCommand, Switch,
 };
 use super::context::Context;
 use crate::formats::tiled::ObjectTemplate;
@@ -24,6 +24,7 @@ impl Context<'_> {
             Command::SaveGraph => {
                 workspace.generator.recipe.graph.is_some() || !self.level().plan.rooms.is_empty()
             }
+            Command::Changes(ChangesCommand::MarkResolved) => self.results.conflicts.is_some(),
             Command::Retile => self.project().has_imported_tiles(),
             Command::Flip(_) => has_stamp || self.flips_entities(),
             Command::Object(command) => self.can_do_to_entities(command),
@@ -40,7 +41,7 @@ impl Context<'_> {
             | Command::Unpin
             | Command::RegenerateSelection
             | Command::MakeTemplate
-            | Command::Level(LevelCommand::Crop) => workspace.selection.cells.is_some(),
+            | Command::Level(LevelCommand::Crop | LevelCommand::Cut) => workspace.selection.cells.is_some(),
             Command::Level(LevelCommand::Remove | LevelCommand::Step(_)) => self.project().levels.len() > 1,
             _ => true,
         }
@@ -93,6 +94,8 @@ impl Context<'_> {
             Switch::DimOthers => view.dims_others,
             Switch::Terrain => view.terrain,
             Switch::HandWork => view.hand_work,
+            Switch::Neighbours => view.neighbours,
+            Switch::Automap => self.workspace.brush.automaps,
             Switch::Minimap => view.minimap,
             Switch::Animation => view.animation,
             Switch::LinkFiles => self.preferences.links_files,

@@ -4,7 +4,8 @@ use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
 use super::command::{
-    Command, LayerCommand, LayerFlag, LevelCommand, ObjectCommand, PlayCommand, SelectionCommand, Switch,
+    ChangesCommand, Command, LayerCommand, LayerFlag, LevelCommand, ObjectCommand, PlayCommand,
+    SelectionCommand, Switch,
 };
 use super::pane::Pane;
 use super::play::PlayOverlay;
@@ -84,6 +85,12 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::LoadGraph, Icon::FileInput, "Load room graph…", &[]),
         entry(Command::SaveGraph, Icon::FileOutput, "Save room graph…", &[]),
     ], &[
+        entry(Command::Changes(ChangesCommand::CompareWithCommit), Icon::GitCommitHorizontal, "Compare with the last commit", &[]),
+        entry(Command::Changes(ChangesCommand::CompareWithFile), Icon::GitCompare, "Compare with a file…", &[]),
+        entry(Command::Changes(ChangesCommand::FindConflicts), Icon::GitMerge, "Show merge conflicts", &[]),
+        entry(Command::Changes(ChangesCommand::MarkResolved), Icon::Check, "Mark conflicts as resolved", &[]),
+        entry(Command::Changes(ChangesCommand::SetUpRepository), Icon::GitBranch, "Make git merge with Warren", &[]),
+    ], &[
         entry(Command::Quit, Icon::LogOut, "Quit", &[control(Key::Q)]),
     ]]),
     (Menu::Edit, &[&[
@@ -128,8 +135,12 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Retile, Icon::RefreshCcw, "Re-tile what an import had saved", &[]),
         entry(Command::Level(LevelCommand::Resize), Icon::Scaling, "Resize level…", &[]),
         entry(Command::Level(LevelCommand::Crop), Icon::Crop, "Crop to selection", &[]),
+        entry(Command::Level(LevelCommand::Cut), Icon::Grid2x2, "Cut level at the selection", &[]),
         entry(Command::Level(LevelCommand::Step(-1)), Icon::ChevronLeft, "Previous level", &[plain(Key::PageUp)]),
         entry(Command::Level(LevelCommand::Step(1)), Icon::ChevronRight, "Next level", &[plain(Key::PageDown)]),
+    ], &[
+        entry(Command::Automap, Icon::WandSparkles, "Automap", &[control_shift(Key::M)]),
+        entry(Command::Switch(Switch::Automap), Icon::PencilLine, "Automap while drawing", &[]),
     ], &[
         entry(Command::Generate, Icon::Dices, "Generate", &[control(Key::G)]),
         entry(Command::BrowseSeeds, Icon::Images, "Browse seeds", &[control(Key::B)]),
@@ -229,6 +240,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::ZoomOut, Icon::ZoomOut, "Zoom out", &[plain(Key::Minus)]),
     ], &[
         entry(Command::Switch(Switch::World), Icon::Globe, "World view", &[shift(Key::W)]),
+        entry(Command::Switch(Switch::Neighbours), Icon::LayoutGrid, "Neighbouring levels", &[shift(Key::N)]),
         entry(Command::Switch(Switch::Grid), Icon::Grid3x3, "Grid", &[plain(Key::G)]),
         entry(Command::Switch(Switch::PaletteGrid), Icon::Grid2x2, "Palette grid", &[]),
         entry(Command::Switch(Switch::Terrain), Icon::Mountain, "Terrain colours", &[plain(Key::T)]),
@@ -251,6 +263,8 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Pane(Pane::Layers), Icon::Layers, "Layers", &[]),
         entry(Command::Pane(Pane::History), Icon::Clock, "History", &[]),
         entry(Command::Pane(Pane::Problems), Icon::TriangleAlert, "Problems", &[]),
+        entry(Command::Pane(Pane::Search), Icon::Search, "Search", &[control(Key::F)]),
+        entry(Command::Pane(Pane::Changes), Icon::GitCompare, "Changes", &[]),
         entry(Command::Pane(Pane::Paint), Icon::Palette, "Paint", &[]),
         entry(Command::Pane(Pane::Objects), Icon::Shapes, "Objects", &[]),
         entry(Command::Pane(Pane::Rules), Icon::ListChecks, "Rules", &[]),

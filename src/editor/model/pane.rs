@@ -24,6 +24,8 @@ pub enum Pane {
     Sound,
     Console,
     RoomGraph,
+    Search,
+    Changes,
 }
 
 /// The layout of a first start, and of Reset layout.

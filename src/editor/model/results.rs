@@ -1,17 +1,18 @@
 //! What background work has found out about the project. Any of it may lag a moment behind a very large level.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::TextureHandle;
 
 use super::colours::Tint;
 use super::script::ScriptResults;
+use super::team::{Comparison, Conflicts, Found};
+use super::thumbnails::LevelPictures;
 use crate::checks::{FoundKey, Problem};
 use crate::generate::Stage;
 use crate::grid::{Cell, Point};
-use crate::id::LevelId;
 use crate::motion::Course;
+use crate::project::TiledLevel;
 use crate::rules::ListCheck;
 
 #[derive(Default)]
@@ -27,7 +28,12 @@ pub struct Results {
     pub seeds: SeedSamples,
     pub script: ScriptResults,
     /// Pictures of levels for the world view. An old one stands in until the new one is ready.
-    pub thumbnails: HashMap<LevelId, TextureHandle>,
+    pub thumbnails: LevelPictures,
+    /// The tiles of the levels round the one that is shown.
+    pub neighbours: Vec<TiledLevel>,
+    pub found: Option<Found>,
+    pub comparison: Option<Comparison>,
+    pub conflicts: Option<Conflicts>,
     /// The percentage done of a run of the generator that is taking a while.
     pub generator_progress: Option<u32>,
 }

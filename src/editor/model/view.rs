@@ -20,6 +20,8 @@ pub struct ViewOptions {
     /// Whether all levels show side by side, in place of the map.
     pub world: bool,
     pub minimap: bool,
+    /// Whether the levels that touch the shown one are drawn round it.
+    pub neighbours: bool,
     pub animation: bool,
     pub hand_work: bool,
     pub grid: bool,

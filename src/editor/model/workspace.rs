@@ -42,7 +42,7 @@ impl Workspace {
             clipboard: None,
             rules: RuleSelection::default(),
             generator: GeneratorSettings::new(native::default_preset()?),
-            view: ViewOptions { minimap: true, animation: true, ..ViewOptions::default() },
+            view: ViewOptions { minimap: true, neighbours: true, animation: true, ..ViewOptions::default() },
             cursor: MapCursor::default(),
         };
         workspace.rules.select_longest_list(&project.rules);

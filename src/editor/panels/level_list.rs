@@ -74,7 +74,7 @@ impl LevelList {
     fn make_rows(&self, cx: &Context) -> Vec<Row> {
         let filter = self.filter.to_lowercase();
         let mut folders: IndexMap<String, Vec<usize>> = IndexMap::new();
-        for (index, level) in cx.project().levels.iter().enumerate() {
+        for (index, level) in cx.project().outlines().enumerate() {
             let folder = folder_of(cx, level);
             let text = format!("{folder}/{}", level.name).to_lowercase();
             let matches = folders.entry(folder).or_default();
@@ -137,7 +137,7 @@ impl LevelList {
         if let Some((from, position)) = reorder.moved
             && let Some(level) = cx.project().levels.get(from)
         {
-            cx.emit(Edit::MoveLevel { id: level.id, position });
+            cx.emit(Edit::MoveLevel { id: level.outline().id, position });
         }
     }
 
@@ -172,7 +172,7 @@ fn folder_row(ui: &mut Ui, name: &str, level_count: usize, is_closed: bool) -> b
 }
 
 fn level_row(ui: &mut Ui, cx: &Context, index: usize, reorder: &mut Reorder) {
-    let level = &cx.project().levels[index];
+    let level = cx.project().levels[index].outline();
     let is_shown = level.id == cx.level().id;
     let row = widgets::list_row(ui, &format!("Level {}", level.name), is_shown, |ui| {
         reorder.handle(ui, index, &format!("level {}", level.name));

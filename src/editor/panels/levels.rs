@@ -6,7 +6,7 @@ use super::level_list::LevelList;
 use crate::editor::controls::{fields, grid_row, stagger_row};
 use crate::editor::model::{Command, Context, FieldHolder, LevelCommand};
 use crate::editor::ui::widgets;
-use crate::project::{Level, LevelEdit, Owner};
+use crate::project::{Edit, Level, LevelEdit, Owner};
 use crate::tileset::MAX_TILE_SIDE;
 
 pub fn show(ui: &mut Ui, cx: &Context, list: &mut LevelList) {
@@ -16,6 +16,7 @@ pub fn show(ui: &mut Ui, cx: &Context, list: &mut LevelList) {
     let definitions = &cx.project().level_fields;
     let values = fields::shared_fields([definitions.fill_in(&cx.level().fields)]);
     fields::values(ui, cx, &FieldHolder::Level, &values);
+    widgets::folding(ui, "All levels together", |ui| world_settings(ui, cx));
     widgets::folding(ui, "Fields of every level", |ui| {
         fields::definitions(ui, cx, Owner::Levels, definitions)
     });
@@ -47,6 +48,22 @@ fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
     let help = "The player runs, jumps and climbs, and Problems follows their jumps";
     if ui.checkbox(&mut is_side_view, "Side view, with gravity").on_hover_text(help).changed() {
         cx.edit_level(LevelEdit::SetSideView(is_side_view));
+    }
+}
+
+fn world_settings(ui: &mut Ui, cx: &Context) {
+    let mut is_seamless = cx.project().world_seed.is_some();
+    let help = "Rules see across the borders between levels that touch, and strokes cross them";
+    if ui.checkbox(&mut is_seamless, "Seamless world").on_hover_text(help).changed() {
+        cx.emit(Edit::SetSeamless(is_seamless));
+    }
+    // Another editor's project has the files that its format gives it.
+    if cx.source.is_none() {
+        let mut has_files = cx.project().has_file_per_level;
+        let help = "Saving writes only the levels that have changed, and a level is read when it is needed";
+        if ui.checkbox(&mut has_files, "A file for each level").on_hover_text(help).changed() {
+            cx.emit(Edit::SetFilePerLevel(has_files));
+        }
     }
 }
 

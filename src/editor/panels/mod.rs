@@ -2,6 +2,7 @@
 //!
 //! A panel reads the context and emits actions. It changes nothing but its own state.
 
+mod changes;
 mod console;
 mod generator;
 mod hints;
@@ -19,6 +20,7 @@ mod problems;
 mod properties;
 mod room_graph;
 mod rules;
+mod search;
 mod selection_bar;
 mod slots;
 mod status;

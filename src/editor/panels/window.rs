@@ -2,6 +2,7 @@
 
 use eframe::egui::Ui;
 
+use super::changes::ChangesPanel;
 use super::console::ConsolePanel;
 use super::layers::LayersPanel;
 use super::level_list::LevelList;
@@ -9,6 +10,7 @@ use super::objects::ObjectList;
 use super::properties::PropertiesPanel;
 use super::room_graph::RoomGraphPanel;
 use super::rules::RulesPanel;
+use super::search::SearchPanel;
 use super::slots::SlotsPanel;
 use super::why::WhyPanel;
 use super::{generator, history, levels, paint, play, problems, status, toolbar};
@@ -26,6 +28,7 @@ const WIDE_PANEL_WIDTH: f32 = 340.0;
 /// What the panels remember between frames, for one project.
 #[derive(Default)]
 pub struct Panels {
+    changes: ChangesPanel,
     console: ConsolePanel,
     layers: LayersPanel,
     levels: LevelList,
@@ -33,6 +36,7 @@ pub struct Panels {
     properties: PropertiesPanel,
     room_graph: RoomGraphPanel,
     rules: RulesPanel,
+    search: SearchPanel,
     slots: SlotsPanel,
     why: WhyPanel,
 }
@@ -98,6 +102,8 @@ impl Tabs<Pane> for PanelTabs<'_> {
             Pane::Inspector => play::inspector::show(ui, cx),
             Pane::Console => panels.console.show(ui, cx),
             Pane::RoomGraph => panels.room_graph.show(ui, cx),
+            Pane::Search => panels.search.show(ui, cx),
+            Pane::Changes => panels.changes.show(ui, cx),
             Pane::Log => play::log::show(ui, cx),
         }
     }

@@ -98,6 +98,12 @@ impl Frame {
         Self { list, level, lens, clock, next_change: None }
     }
 
+    /// Makes the layers that are added from now on those of another level, which is seen through `lens`.
+    pub fn turn_to(&mut self, level: LevelId, lens: Lens) {
+        self.level = level;
+        self.lens = lens;
+    }
+
     /// Adds layers with a game's figures in place of their entities. The player is then drawn again, faintly, so that
     /// nothing hides them wholly. A player who is on no entity layer that shows is drawn over everything.
     pub fn add_game<'a>(

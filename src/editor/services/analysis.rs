@@ -133,7 +133,14 @@ fn analyse_side_view(base: &Base, request: &Request, analysis: &mut Analysis) {
     let is_checked = is_dungeon(&base.project, &base.level);
     let shows_reach = request.overlays.contains(&Overlay::Reach);
     let index = base.project.level_index(base.level.id).ok().filter(|_| is_checked || shows_reach);
-    let Some(mut trial) = index.and_then(|index| Trial::of(&base.project, index)) else { return };
+    let Some(index) = index.filter(|_| base.level.is_side_view()) else { return };
+    let mut trial = match Trial::of(&base.project, index) {
+        Ok(trial) => trial,
+        Err(failure) => {
+            let warning = Trial::undecided(&failure, &analysis.problems).filter(|_| is_checked);
+            return analysis.problems.extend(warning);
+        }
+    };
     if is_checked {
         let proof = trial.prove();
         analysis.problems.extend(proof.problems);

@@ -66,13 +66,14 @@ fn reread_if_changed(path: &Path, known: &FileVersion, shown: LevelId) -> Result
     let found = FileVersion::of_file(path);
     let changed_files = match &known.source {
         Some(source) => source.changed_on_disk(),
-        None if found.fingerprint == known.fingerprint => Vec::new(),
+        None if found.fingerprint == known.fingerprint => known.level_files.changed_on_disk(),
         None => vec![path.into()],
     };
     if changed_files.is_empty() {
         return Ok(None);
     }
-    let formats::Opened { project, warnings, source, .. } = formats::open_with_report(path, None)?;
+    let formats::Opened { project, warnings, source, level_files, .. } =
+        formats::open_with_report(path, None)?;
     // A world opens without a map that it cannot read. Reloading would take that level away, with any work on it.
     if let Some(file) =
         source.as_ref().zip(known.source.as_ref()).and_then(|(new, old)| new.unreadable_since(old))
@@ -81,6 +82,6 @@ fn reread_if_changed(path: &Path, known: &FileVersion, shown: LevelId) -> Result
     }
     let index = project.level_index(shown).unwrap_or(0);
     let tiles = TiledLevel::new(project, index).in_file(path)?;
-    let version = source.map_or(found, FileVersion::of_source);
+    let version = source.map_or(FileVersion { level_files, ..found }, FileVersion::of_source);
     Ok(Some(Reread { tiles, version, changed_files, warnings }))
 }

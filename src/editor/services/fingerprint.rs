@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::formats::in_place::Source;
+use crate::formats::native::LevelFiles;
 
 /// What the project's file, or files, held when the editor last read or wrote them.
 #[derive(Clone, Default)]
@@ -11,16 +12,18 @@ pub struct FileVersion {
     pub fingerprint: Option<u64>,
     /// The files of a project that is saved in place.
     pub source: Option<Source>,
+    /// Those of a `.warren` project that has a file for each level.
+    pub level_files: LevelFiles,
 }
 
 impl FileVersion {
     /// The version that a `.warren` file has now.
     pub fn of_file(path: &Path) -> Self {
-        Self { fingerprint: fingerprint(path), source: None }
+        Self { fingerprint: fingerprint(path), ..Self::default() }
     }
 
     pub fn of_source(source: Source) -> Self {
-        Self { fingerprint: Some(source.fingerprint()), source: Some(source) }
+        Self { fingerprint: Some(source.fingerprint()), source: Some(source), ..Self::default() }
     }
 }
 

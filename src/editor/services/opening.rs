@@ -6,7 +6,8 @@ use super::fingerprint::FileVersion;
 use super::job::{Job, Workers};
 use super::recovery::{Origin, Recovery};
 use crate::error::{Context, Result};
-use crate::formats::{self, Sources, in_place};
+use crate::formats::native::{self, LevelFiles};
+use crate::formats::{self, Sources, in_place, time_of_change};
 use crate::project::TiledLevel;
 
 pub enum OpenSource {
@@ -38,12 +39,12 @@ impl OpenSource {
 
 fn read_file(path: PathBuf) -> Result<Opened> {
     let version_before = FileVersion::of_file(&path);
-    let formats::Opened { project, warnings, mut sources, source, .. } =
+    let formats::Opened { project, warnings, mut sources, source, level_files, .. } =
         formats::open_with_report(&path, None)?;
     let file = formats::absolute(sources.origin.as_deref().unwrap_or(&path))?;
     sources.origin = Some(file.clone());
     let tiles = TiledLevel::new(project, 0).in_file(&path)?;
-    let version = source.map_or(version_before, FileVersion::of_source);
+    let version = source.map_or(FileVersion { level_files, ..version_before }, FileVersion::of_source);
     Ok(Opened { source: OpenSource::File(path), tiles, file: Some(file), version, sources, report: warnings })
 }
 
@@ -55,14 +56,26 @@ fn read_recovery(recovery: Recovery) -> Result<Opened> {
         source: OpenSource::Recovery(recovery),
         tiles,
         file: file.clone(),
-        version: FileVersion { fingerprint, source: None },
+        version: FileVersion { fingerprint, ..FileVersion::default() },
         sources: Sources { origin: file.clone(), included: Vec::new() },
         report: Vec::new(),
     };
-    if let Some(file) = file.filter(|file| in_place::is_saved_in_place(file)) {
-        opened.find_source_in(&file);
+    match file {
+        Some(file) if in_place::is_saved_in_place(&file) => opened.find_source_in(&file),
+        Some(file) => {
+            opened.version.level_files = level_files_older_than(&file, &stored_at).unwrap_or_default()
+        }
+        None => {}
     }
     Ok(opened)
+}
+
+/// The level files of a project, unless one was written after the autosave. Saving asks before it replaces any others.
+fn level_files_older_than(project: &Path, autosave: &Path) -> Option<LevelFiles> {
+    let (_, level_files) = native::read_project_lazily(project).ok()?;
+    let stored = time_of_change(autosave);
+    let are_older = level_files.paths().all(|path| time_of_change(path) <= stored);
+    are_older.then_some(level_files)
 }
 
 impl Opened {

@@ -6,7 +6,7 @@ use super::fingerprint::{FileVersion, fingerprint};
 use super::job::{Job, Workers};
 use crate::error::Result;
 use crate::formats::in_place::{OnChange, Outcome, Source};
-use crate::formats::{self, Sources};
+use crate::formats::{self, ProjectSave, Sources};
 use crate::project::Project;
 
 pub struct SaveRequest {
@@ -50,10 +50,17 @@ impl SaveRequest {
         if self.on_change == OnChange::Stop && has_changed() {
             return Ok(SaveOutcome::ChangedOnDisk(vec![self.path]));
         }
-        formats::save_project(&self.project, &self.path, &self.sources)?;
-        let version = FileVersion::of_file(&self.path);
-        let files = vec![self.path.clone()];
-        Ok(self.saved(version, files, Vec::new()))
+        let known = &self.version.level_files;
+        Ok(
+            match formats::save_project_over(&self.project, &self.path, &self.sources, known, self.on_change)?
+            {
+                ProjectSave::Saved { files, level_files } => {
+                    let version = FileVersion { level_files, ..FileVersion::of_file(&self.path) };
+                    self.saved(version, files, Vec::new())
+                }
+                ProjectSave::ChangedOnDisk(files) => SaveOutcome::ChangedOnDisk(files),
+            },
+        )
     }
 
     fn save_in_place(self, source: &Source) -> Result<SaveOutcome> {

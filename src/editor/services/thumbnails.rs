@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eframe::egui::TextureHandle;
+use eframe::egui::ColorImage;
 
 use super::job::{Job, Workers};
-use crate::editor::model::thumbnail_texture;
+use crate::editor::model::{LevelPictures, thumbnail_image};
 use crate::error::Result;
 use crate::id::LevelId;
-use crate::project::{Level, Project, TiledLevel};
+use crate::project::{LazyLevel, Level, Project, TiledLevel};
 use crate::rules::RuleSet;
 use crate::tileset::Sheets;
 
@@ -22,16 +22,18 @@ const SMALL_SIDE: i32 = 160;
 
 /// What a picture is drawn from.
 struct Subject {
-    level: Arc<Level>,
+    level: Arc<LazyLevel>,
     rules: Arc<RuleSet>,
     sheets: Sheets,
 }
 
 impl Subject {
     /// Moving a level in the world does not change its picture.
-    fn matches(&self, project: &Project, level: &Arc<Level>, sheets: &Sheets) -> bool {
+    fn matches(&self, project: &Project, level: &Arc<LazyLevel>, sheets: &Sheets) -> bool {
         let is_same_level = Arc::ptr_eq(&self.level, level)
-            || Level { position: level.position, ..Level::clone(&self.level) } == **level;
+            || level
+                .if_read()
+                .is_some_and(|new| Level { position: new.position, ..Level::clone(&self.level) } == *new);
         self.sheets.is_same(sheets) && self.rules == project.rules && is_same_level
     }
 }
@@ -41,7 +43,9 @@ pub struct Thumbnails {
     /// What each level's picture was last started for. One that failed is tried again only after a change.
     subjects: HashMap<LevelId, Subject>,
     /// A level that cannot be tiled has no picture.
-    job: Job<Vec<(LevelId, Option<TextureHandle>)>>,
+    job: Job<Vec<(LevelId, ColorImage)>>,
+    /// How large the pictures are that were last started.
+    side: i32,
 }
 
 impl Thumbnails {
@@ -49,6 +53,10 @@ impl Thumbnails {
     pub fn follow(&mut self, workers: &Workers, project: &Project, sheets: &Sheets, in_view: &[usize]) {
         if self.job.is_running() {
             return;
+        }
+        let side = if project.levels.len() > MAX_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
+        if std::mem::replace(&mut self.side, side) != side {
+            self.subjects.clear();
         }
         let stale: Vec<_> = in_view
             .iter()
@@ -61,37 +69,34 @@ impl Thumbnails {
         }
         for &index in &stale {
             let level = project.levels[index].clone();
-            self.subjects
-                .insert(level.id, Subject { level, rules: project.rules.clone(), sheets: sheets.clone() });
+            self.subjects.insert(
+                level.outline().id,
+                Subject { level, rules: project.rules.clone(), sheets: sheets.clone() },
+            );
         }
-        let side = if project.levels.len() > MAX_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
         let project = project.clone();
         let sheets = sheets.clone();
-        let context = workers.context().clone();
         self.job.start(workers, "Drawing the levels", move |_| {
             let mut pictures = Vec::new();
             for index in stale {
-                let tiles = TiledLevel::new(project.clone(), index).ok();
-                let picture = tiles.map(|tiles| thumbnail_texture(&context, &tiles, &sheets, side));
-                pictures.push((project.levels[index].id, picture));
+                if let Ok(tiles) = TiledLevel::new(project.clone(), index) {
+                    pictures.push((tiles.level().id, thumbnail_image(&tiles, &sheets, side)));
+                }
             }
             Ok(pictures)
         });
     }
 
     /// Puts the pictures that are finished into `shown`.
-    pub fn poll(&mut self, shown: &mut HashMap<LevelId, TextureHandle>) -> Result<()> {
-        for (level, picture) in self.job.poll().transpose()?.unwrap_or_default() {
-            match picture {
-                Some(picture) => shown.insert(level, picture),
-                None => shown.remove(&level),
-            };
+    pub fn poll(&mut self, workers: &Workers, shown: &mut LevelPictures) -> Result<()> {
+        for (level, image) in self.job.poll().transpose()?.unwrap_or_default() {
+            shown.put(workers.context(), level, image, self.side as usize);
         }
         Ok(())
     }
 
     fn is_stale(&self, project: &Project, index: usize, sheets: &Sheets) -> bool {
         let Some(level) = project.levels.get(index) else { return false };
-        self.subjects.get(&level.id).is_none_or(|subject| !subject.matches(project, level, sheets))
+        self.subjects.get(&level.outline().id).is_none_or(|subject| !subject.matches(project, level, sheets))
     }
 }

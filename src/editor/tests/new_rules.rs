@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::driver::Window;
 use crate::grid::{Cell, PixelSize, Rect};
-use crate::project::{Level, LevelEdit, TiledLevel};
+use crate::project::{LazyLevel, LevelEdit, TiledLevel};
 use crate::scene::{Flat, compose};
 use crate::testing::{self, TestProject, look};
 
@@ -15,7 +15,7 @@ use crate::testing::{self, TestProject, look};
 #[derive(PartialEq)]
 struct LevelSnapshot {
     /// This holds the level's layers and its cell size.
-    level: Arc<Level>,
+    level: Arc<LazyLevel>,
     tile_names: Vec<(String, Cell, String)>,
     picture: RgbaImage,
 }

@@ -1,7 +1,5 @@
 //! Saving, opening and quitting.
 
-use std::sync::Arc;
-
 use eframe::egui::{Event, Key, Modifiers};
 
 use super::driver::Window;
@@ -86,7 +84,7 @@ fn six_hundred_levels_are_saved_twice_in_quick_succession() {
     let mut project = window.project().clone();
     while project.levels.len() < 600 {
         let level = project.blank_level(&project.levels[0], Size::square(8));
-        project.levels.push(Arc::new(level));
+        project.levels.push(level.shared());
     }
     window.apply(Edit::Reload(Box::new(project)));
     window.clicks(&["Levels", "World view"]);

@@ -42,7 +42,7 @@ impl Stroke {
         };
         self.last = cell;
         self.has_painted = true;
-        cx.emit(Edit::Several(edits));
+        cx.emit(Edit::Several(inking.across_borders(edits)));
     }
 
     /// Stamps lie side by side from the first, so that a drag lays an unbroken pattern.

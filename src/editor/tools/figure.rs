@@ -54,7 +54,7 @@ impl Figure {
         let brush = &cx.workspace.brush;
         let edge_width = brush.hollow.then_some(brush.tip.size);
         let bounds = self.bounds();
-        let paintable = bounds.intersection(inking.area());
+        let paintable = bounds.intersection(inking.reach());
         let (label, cells) = match self.kind {
             Kind::Line => ("draw line", inking.trace(self.from, self.to)),
             Kind::Rectangle => (
@@ -66,7 +66,7 @@ impl Figure {
                 shapes::figure(self.projection.lattice, paintable, shapes::in_ellipse(bounds), edge_width),
             ),
         };
-        cx.edit_instead(Edit::Named(label, inking.cover(&cells, bounds.min)));
+        cx.edit_instead(Edit::Named(label, inking.across_borders(inking.cover(&cells, bounds.min))));
     }
 
     /// The cell nearest to `to` that makes a line straight or diagonal, or a box square.

@@ -72,10 +72,33 @@ impl<'a> Inking<'a> {
         self.cx.surface().area(self.tiles)
     }
 
+    /// Whether strokes go on into the neighbours. A Wang set's tiles are chosen within one level.
+    fn crosses_borders(&self) -> bool {
+        let has_plain_ink = matches!(self.cx.workspace.brush.ink, Ink::Terrain(_) | Ink::Stamp(_));
+        has_plain_ink && self.cx.workspace.view.neighbours && self.tiles.project().world_seed.is_some()
+    }
+
+    /// The box round the cells that can be painted, those of neighbours included.
+    pub fn reach(&self) -> Rect {
+        if !self.crosses_borders() {
+            return self.area();
+        }
+        let around = self.tiles.project().levels_around(self.tiles.level(), 1);
+        around.into_iter().map(|(_, area)| area).fold(self.area(), Rect::union)
+    }
+
+    /// The edits, with those that carry them on into the neighbours.
+    pub fn across_borders(&self, mut edits: Vec<Edit>) -> Vec<Edit> {
+        if self.crosses_borders() {
+            edits.extend(self.tiles.project().strokes_across_borders(&edits));
+        }
+        edits
+    }
+
     /// The cells that the brush's tip covers along a line.
     pub fn trace(&self, from: Cell, to: Cell) -> Vec<Cell> {
         let tip = self.cx.workspace.brush.tip;
-        let near = self.area().grown(tip.size);
+        let near = self.reach().grown(tip.size);
         tip.trace(self.lattice().line(from, to).filter(|&cell| near.contains(cell)), self.lattice())
     }
 

@@ -12,14 +12,14 @@ use super::minimap::Minimap;
 use super::navigator::{Navigator, PanWith};
 use super::play_camera::PlayCamera;
 use super::run_trace::{self, HeatCache};
-use super::{cell_shapes, entities, ghost, guides, play_hud, play_overlays, tints};
+use super::{cell_shapes, entities, ghost, guides, marks, neighbours, play_hud, play_overlays, tints};
 use crate::editor::model::screen::{cell_to_vec, pixel_size_to_vec, pixels_to_rect};
 use crate::editor::model::{Context, MapCursor, Tool};
 use crate::editor::render::{Camera, Frame, Lens, Target};
 use crate::editor::tools::{ActiveGesture, ToolInput};
 use crate::editor::ui::theme;
 use crate::formats;
-use crate::grid::{Cell, Lattice, Projection, Rect};
+use crate::grid::{Cell, Lattice, PixelOffset, Projection, Rect};
 use crate::id::LevelId;
 use crate::motion::Abilities;
 use crate::play::{Game, TICKS_PER_SECOND};
@@ -101,6 +101,20 @@ impl MapView {
             self.other_cameras.insert(old, camera);
         }
         self.navigator.camera = self.other_cameras.remove(&new);
+    }
+
+    /// Stops fitting the level to the view.
+    pub fn hold_still(&mut self) {
+        self.navigator.hold_still();
+    }
+
+    /// Gives another level, which lies `apart` from the shown one, the camera that looks at the same part of the world.
+    pub fn share_camera(&mut self, other: LevelId, apart: PixelOffset) {
+        self.hold_still();
+        if let Some(camera) = self.navigator.camera {
+            let centre = camera.centre - egui::Vec2::from(apart.to_f32().to_array());
+            self.other_cameras.insert(other, Camera { centre, ..camera });
+        }
     }
 
     /// Puts the camera aside for the length of a game.
@@ -185,7 +199,14 @@ impl MapView {
             minimap: minimap.map(|minimap| minimap.rect),
             is_enabled: !is_panning && !cx.has_dialog,
         };
-        MapInput { cursor, tool_inputs: input::tool_inputs(ui, lens, &press_area) }
+        let mut tool_inputs = input::tool_inputs(ui, lens, &press_area);
+        if !in_gesture && !cx.is_playing() && !cx.has_dialog {
+            neighbours::enter_clicked(ui, response, lens, cx);
+            // A selection may begin anywhere, but a click that enters a neighbour must not paint or answer a pick.
+            let is_on_neighbour = |input: &ToolInput| matches!(input, ToolInput::Press(press) if neighbours::neighbour_at(cx, press.at).is_some());
+            tool_inputs.retain(|input| (tool.selects() && !is_picking) || !is_on_neighbour(input));
+        }
+        MapInput { cursor, tool_inputs }
     }
 
     /// A replay can be looked at, but not edited.
@@ -212,9 +233,16 @@ impl MapView {
         let lens = self.navigator.lens(ui, response, level.pixels());
         let canvas = Canvas { ui, lens, project, level };
 
-        paint_background(&canvas, response);
+        ui.painter().rect_filled(response.rect, 0, theme::WELL);
+        neighbours::for_each_in_view(&canvas, cx, |other, _| {
+            paint_backdrop(other, neighbours::brightness(cx))
+        });
+        paint_backdrop(&canvas, 1.0);
         self.paint_layers_and_tints(&canvas, cx);
         guides::paint(&canvas, cx);
+        if !cx.is_playing() {
+            marks::paint(&canvas, cx);
+        }
         run_trace::paint(&canvas, cx);
         if replay.is_none() {
             paint_editing_aids(&canvas, response, cx, gesture);
@@ -242,6 +270,7 @@ impl MapView {
     fn paint_layers_and_tints(&mut self, canvas: &Canvas, cx: &Context) {
         let &Canvas { ui, lens, level, .. } = canvas;
         let mut frame = Frame::new(ui, Target::Map, level.id, &cx.art.sheets, lens, animation_clock(ui, cx));
+        neighbours::add_layers(&mut frame, canvas, cx);
         if let Some(session) = &cx.play.session {
             frame.add_game(level, shown_layers(cx), &session.game.figures(session.blend()));
         } else {
@@ -297,9 +326,8 @@ fn cursor_on(level: &Level, lens: Lens, response: &Response) -> MapCursor {
     MapCursor { hovered, visible: level.projection().cells_under(lens.visible()), zoom: lens.zoom }
 }
 
-fn paint_background(&Canvas { ui, lens, project, level }: &Canvas, response: &Response) {
-    ui.painter().rect_filled(response.rect, 0, theme::WELL);
-    let backdrop = formats::backdrop(project, level).map_or(theme::VOID, theme::rgb);
+fn paint_backdrop(&Canvas { ui, lens, project, level }: &Canvas, opacity: f32) {
+    let backdrop = formats::backdrop(project, level).map_or(theme::VOID, theme::rgb).gamma_multiply(opacity);
     let edge = (1.0, theme::RAISED);
     if level.lattice == Lattice::Isometric {
         cell_shapes::area(ui, lens.onto(level, None), level.size.rect(), backdrop, edge);
@@ -320,6 +348,7 @@ fn paint_editing_aids(canvas: &Canvas, response: &Response, cx: &Context, gestur
         }
     } else if let Some(point) = response.hover_pos()
         && !is_space_down(canvas.ui)
+        && (cx.is_playing() || !neighbours::paint_name_at(canvas, cx, point))
     {
         let modifiers = canvas.ui.input(|input| input.modifiers);
         ghost::paint(canvas, cx, input::pointer_at(point, canvas.lens, modifiers));

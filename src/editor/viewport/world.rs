@@ -2,8 +2,8 @@
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    self, Color32, CursorIcon, Id, Key, PointerButton, Pos2, Response, Sense, StrokeKind, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
+    self, Color32, CursorIcon, Id, Key, Mesh, PointerButton, Response, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
 };
 
 use super::navigator::{Navigator, PanWith};
@@ -22,6 +22,9 @@ const GRIP_WIDTH: f32 = 9.0;
 const KNOB_LENGTH: f32 = 26.0;
 /// A level that is narrower than this many points shows no name, unless it is the one that is shown.
 const NARROWEST_NAMED_LEVEL: f32 = 48.0;
+
+/// With more levels in view than this, only those under the pointer are widgets and have names.
+const MAX_WIDGETS: usize = 64;
 
 #[derive(Default)]
 pub struct WorldView {
@@ -63,11 +66,20 @@ impl WorldView {
             cx.emit(HistoryAction::AbandonGesture);
         }
         let mut in_view = Vec::new();
-        for (index, level) in cx.project().levels.iter().enumerate() {
+        let mut levels = Vec::new();
+        for (index, level) in cx.project().outlines().enumerate() {
             let rect = lens.pixels_to_screen(level.area());
             if rect.intersects(lens.screen) {
                 in_view.push(index);
-                paint_level(ui, level, rect, cx);
+                levels.push((level, rect));
+            }
+        }
+        paint_levels(ui, &levels, cx);
+        let pointer = ui.input(|input| [input.pointer.latest_pos(), input.pointer.press_origin()]);
+        for &(level, rect) in &levels {
+            let is_pointed_at = pointer.iter().flatten().any(|&point| rect.contains(point));
+            let is_carried = self.carried.is_some_and(|(carried, _)| carried == level.id);
+            if levels.len() <= MAX_WIDGETS || is_pointed_at || is_carried {
                 self.drag_level(ui, level, lens, cx);
             }
         }
@@ -145,11 +157,13 @@ impl WorldView {
 
     fn paint_links(&mut self, ui: &Ui, lens: Lens, cx: &Context) {
         let project = cx.project();
-        let revision = cx.document.revision();
-        self.links.take_if(|links| links.revision != revision);
+        // Drawing a level's picture reads it, and so brings its references to light.
+        let version = (cx.document.revision(), cx.results.thumbnails.count());
+        self.links.take_if(|links| links.version != version);
         let links =
-            self.links.get_or_insert_with(|| Links { revision, arrows: arrows_between_levels(project) });
-        let on_screen = |end: LinkEnd| cells_of(&project.levels[end.level_index], lens).point(end.point);
+            self.links.get_or_insert_with(|| Links { version, arrows: arrows_between_levels(project) });
+        let on_screen =
+            |end: LinkEnd| cells_of(project.levels[end.level_index].outline(), lens).point(end.point);
         for &[from, to] in &links.arrows {
             shapes::arrow(ui, on_screen(from), on_screen(to), theme::INFO);
         }
@@ -158,7 +172,7 @@ impl WorldView {
 
 /// The box round all levels, with room round it.
 fn area_with_margin(project: &Project) -> PixelRect {
-    let areas = project.levels.iter().map(|level| level.area());
+    let areas = project.outlines().map(Level::area);
     let whole = areas.reduce(|whole, area| whole.union(&area)).unwrap_or_default();
     let margin = whole.size().reach() / 10;
     whole.inflate(margin, margin)
@@ -169,17 +183,31 @@ fn cells_of(level: &Level, world_lens: Lens) -> CellLens {
     world_lens.shifted(level.position.to_f64().to_vector()).onto(level, None)
 }
 
-fn paint_level(ui: &Ui, level: &Level, rect: egui::Rect, cx: &Context) {
-    let is_shown = level.id == cx.level().id;
-    let stroke = if is_shown { (2.0, theme::ACCENT) } else { (1.0, theme::DIM) };
-    ui.painter().rect(rect, 0, theme::VOID, stroke, StrokeKind::Outside);
-    if let Some(thumbnail) = cx.results.thumbnails.get(&level.id) {
-        let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-        ui.painter().image(thumbnail.id(), rect, whole_texture, Color32::WHITE);
+/// All the backs are one mesh, and so are the pictures of each page.
+fn paint_levels(ui: &Ui, levels: &[(&Level, egui::Rect)], cx: &Context) {
+    let thumbnails = &cx.results.thumbnails;
+    let mut backs = Mesh::default();
+    let mut pages: Vec<_> = thumbnails.pages().iter().map(|page| Mesh::with_texture(page.id())).collect();
+    for &(level, rect) in levels {
+        backs.add_colored_rect(rect.expand(1.0), theme::DIM);
+        backs.add_colored_rect(rect, theme::VOID);
+        if let Some(picture) = thumbnails.get(level.id) {
+            pages[picture.page].add_rect_with_uv(rect, picture.part, Color32::WHITE);
+        }
     }
-    if is_shown || rect.width() > NARROWEST_NAMED_LEVEL {
-        let colour = if is_shown { theme::ACCENT } else { theme::TEXT };
-        shapes::tag(ui, rect.left_top() - vec2(2.0, 4.0), &level.name, colour);
+    ui.painter().add(backs);
+    ui.painter().extend(pages.into_iter().map(egui::Shape::mesh));
+    let pointer = ui.input(|input| input.pointer.hover_pos());
+    for &(level, rect) in levels {
+        let is_shown = level.id == cx.workspace.level_id();
+        if is_shown {
+            ui.painter().rect_stroke(rect, 0, (2.0, theme::ACCENT), StrokeKind::Outside);
+        }
+        let has_room = levels.len() <= MAX_WIDGETS && rect.width() > NARROWEST_NAMED_LEVEL;
+        if is_shown || has_room || pointer.is_some_and(|point| rect.contains(point)) {
+            let colour = if is_shown { theme::ACCENT } else { theme::TEXT };
+            shapes::tag(ui, rect.left_top() - vec2(2.0, 4.0), &level.name, colour);
+        }
     }
 }
 
@@ -235,7 +263,8 @@ impl Edge {
 
 /// The references between levels in one revision of the project.
 struct Links {
-    revision: u64,
+    /// The revision, and how many levels had pictures.
+    version: (u64, usize),
     arrows: Vec<[LinkEnd; 2]>,
 }
 
@@ -248,11 +277,14 @@ struct LinkEnd {
 fn arrows_between_levels(project: &Project) -> Vec<[LinkEnd; 2]> {
     let mut arrows = Vec::new();
     for (level_index, level) in project.levels.iter().enumerate() {
+        let Some(level) = level.if_read() else { continue };
         for entity in level.entities() {
             for reference in field::references(&entity.fields).filter(|reference| reference.level != level.id)
             {
                 let Ok(target_index) = project.level_index(reference.level) else { continue };
-                let Some((_, target)) = project.resolve(reference) else { continue };
+                let target =
+                    project.levels[target_index].if_read().and_then(|other| other.entity(reference.entity));
+                let Some(target) = target else { continue };
                 let from = LinkEnd { level_index, point: entity.centre() };
                 arrows.push([from, LinkEnd { level_index: target_index, point: target.centre() }]);
             }

@@ -13,7 +13,7 @@ use crate::field::{self, Field, FieldDefs, Fields};
 use crate::formats::shared::reference;
 use crate::id::{KindId, TilesetId};
 use crate::project::{
-    Entity, EntityKind, EntitySprite, LayerContent, Level, Project, Stamp, TileLayer, TileStrata,
+    Entity, EntityKind, EntitySprite, LayerContent, LazyLevel, Level, Project, Stamp, TileLayer, TileStrata,
 };
 use crate::rules::{Placement, RuleSet, Slot};
 use crate::tileset::{ImageSource, Paint, Tile, Tileset};
@@ -76,7 +76,7 @@ impl Renaming {
         }
     }
 
-    pub fn level(&self, level: &Arc<Level>) -> Arc<Level> {
+    pub fn level(&self, level: &Arc<LazyLevel>) -> Arc<LazyLevel> {
         if self.is_empty() {
             return level.clone();
         }
@@ -94,7 +94,7 @@ impl Renaming {
                 LayerContent::Group => {}
             }
         }
-        Arc::new(renamed)
+        renamed.shared()
     }
 
     fn is_empty(&self) -> bool {

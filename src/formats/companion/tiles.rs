@@ -1,7 +1,5 @@
 //! The tiles that a layer and its parts show in another editor's file, and the rules' view of the same layer.
 
-use std::sync::Arc;
-
 use super::file::TerrainNames;
 use crate::error::Result;
 use crate::formats::native::parts::Legend;
@@ -18,7 +16,11 @@ const OPACITY_TOLERANCE: f64 = 0.002;
 
 /// Runs the project's rules on a level, which need not be one of its own.
 pub fn tile(project: &Project, level: &Level) -> Result<TiledLevel> {
-    TiledLevel::new(Project { levels: vec![Arc::new(level.clone())], ..project.clone() }, 0)
+    let mut levels = vec![level.clone().shared()];
+    if project.world_seed.is_some() {
+        levels.extend(project.levels.iter().filter(|other| other.id != level.id).cloned());
+    }
+    TiledLevel::new(Project { levels, ..project.clone() }, 0)
 }
 
 /// Whether nobody has put anything on a layer. LDtk's rules may still place tiles there.

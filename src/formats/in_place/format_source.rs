@@ -33,6 +33,12 @@ pub fn import_whole(path: &Path) -> Result<Imported> {
     }
 }
 
+/// Like [`import_whole`], but a file that the project lacks is no error.
+pub fn import_as_it_is(path: &Path) -> Result<Project> {
+    let (imported, source) = FormatSource::import(path)?;
+    source.damaged_maps().first().map_or(Ok(imported.project), |damage| Err(damage.clone()))
+}
+
 #[derive(Clone, Debug)]
 pub struct FormatSource(companion::Source);
 

@@ -12,7 +12,8 @@ use super::known_files::{KnownFiles, Plan};
 use super::recovery::recover;
 use crate::error::{Context, Error, Result, error};
 use crate::formats::shared::{
-    Changes, Imported, MissingFile, Report, absolute, is_same_file, real_path, time_of_change,
+    Changes, FileChange, Imported, MissingFile, Report, absolute, has_extension, is_same_file, real_path,
+    time_of_change,
 };
 use crate::id::{LevelId, TilesetId};
 use crate::project::Project;
@@ -52,6 +53,13 @@ pub struct Saved {
     pub warnings: Vec<String>,
 }
 
+pub struct Preview {
+    pub bytes: Vec<u8>,
+    /// The images and tileset files that the save would make.
+    pub new_files: Vec<(PathBuf, Vec<u8>)>,
+    pub warnings: Vec<String>,
+}
+
 /// Reads another editor's project, after ending any save of its files that was interrupted.
 pub fn open(path: &Path) -> Result<(Imported, Source)> {
     let mut notes = Report::default();
@@ -80,7 +88,7 @@ pub fn open(path: &Path) -> Result<(Imported, Source)> {
 }
 
 /// Returns whether there was a save in the folder of any of the files.
-fn recover_folders<'a>(files: impl IntoIterator<Item = &'a Path>, notes: &mut Report) -> bool {
+pub fn recover_folders<'a>(files: impl IntoIterator<Item = &'a Path>, notes: &mut Report) -> bool {
     let mut folders = BTreeSet::new();
     for file in files {
         folders.extend(real_path(file).ok().as_deref().and_then(Path::parent).map(PathBuf::from));
@@ -159,6 +167,24 @@ impl Source {
     /// `mine`, with every part that has not been edited since the last save as `theirs` has it.
     pub fn keep_mine(&self, mine: &Project, theirs: &Project) -> Project {
         keep_mine::merge(&self.latest, mine, theirs)
+    }
+
+    /// The bytes that the opened file would have after a save of `project`. It writes nothing.
+    pub fn preview(&self, project: &Project) -> Result<Preview> {
+        let mut changes = Changes::default();
+        let mut report = Report::default();
+        self.format.save(project, &mut changes, &mut report).in_file(&self.path)?;
+        let bytes = match changes.get(&self.path) {
+            Some(FileChange::Edited(bytes)) => bytes.clone(),
+            _ => crate::read::bytes(&self.path)?,
+        };
+        let created = changes.iter().filter_map(|(path, change)| match change {
+            FileChange::Created(bytes) if !has_extension(path, "warren") => {
+                Some((path.into(), bytes.clone()))
+            }
+            _ => None,
+        });
+        Ok(Preview { bytes, new_files: created.collect(), warnings: report.into_lines() })
     }
 
     /// Saves `project` in the files, and fails if another program has changed any of them.

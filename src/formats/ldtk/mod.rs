@@ -6,6 +6,7 @@ mod identifier;
 mod iid;
 mod import;
 mod layout;
+mod merge;
 mod metadata;
 mod pixel_data;
 mod save;
@@ -16,6 +17,7 @@ mod version;
 mod view;
 
 pub use export::write;
+pub use merge::{merge, open_level_file, repaired_level_files};
 pub use metadata::{backdrop, world_grid};
 pub use save::{Source, import};
 pub use view::View;

@@ -15,7 +15,7 @@ use super::recipe::RecipeFile;
 use super::terrain_rows::{Legend, write_generated, write_painted};
 use super::tile_rows::SparseRows;
 use super::word::Word;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::formats::shared::Members;
 use crate::grid::{Pixel, PixelSize, Rect};
 use crate::id::{LayerId, LevelId, TilesetId};
@@ -167,6 +167,13 @@ impl LevelFile {
         level.tell_entities_apart();
         Ok(level)
     }
+}
+
+/// A level as a project's file has it, without its cells and its entities.
+pub fn level_settings(level: &Level) -> Result<serde_json::Value> {
+    let layers = level.layers.iter().map(|layer| level.emptied(layer)).collect();
+    let bare = Level { terrains: Vec::new(), layers, ..level.clone() };
+    serde_json::to_value(LevelFile::of(&bare, &[])).map_err(Error::new)
 }
 
 fn rects_file(rects: &[Rect]) -> Vec<RectFile> {

@@ -1,7 +1,7 @@
 //! Project files, which end in `.warren`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -14,6 +14,8 @@ use super::field::{
 };
 use super::kind::{KindFile, builtin_kinds, read_kinds};
 use super::level::LevelFile;
+use super::level_file::OutlineOfLevelFile;
+use super::level_files::LevelFiles;
 use super::migrate;
 use super::reader::Reader;
 use super::rule_set::RulesFile;
@@ -30,10 +32,10 @@ use crate::formats::shared::{
 use crate::grid::Pixel;
 use crate::hash;
 use crate::id::LevelId;
-use crate::project::{Export, Level, Project, Sounds, Stamp};
+use crate::project::{Export, LazyLevel, Project, Sounds, Stamp};
 
 const FORMAT: &str = "warren-project";
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 /// A Warren project. It holds intent; the tiles that rules place are worked out on opening.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -64,10 +66,27 @@ pub struct ProjectFile {
     templates: Vec<TemplateFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     stamps: Vec<StampFile>,
+    /// With it, rules see across the borders of levels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seamless: Option<SeamlessFile>,
+    /// A save puts each level in a file of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    file_per_level: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     levels: Vec<LevelFile>,
+    /// The levels that are in files of their own. They come after `levels`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    level_files: Vec<OutlineOfLevelFile>,
     /// What an LDtk file said that Warren cannot edit, to be written back.
     #[serde(skip_serializing_if = "Option::is_none")]
     ldtk: Option<Members>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SeamlessFile {
+    /// The seed of the rules' randomness in every level.
+    seed: u64,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -85,45 +104,88 @@ pub struct ExportFile {
     links_files: bool,
 }
 
+/// Reads a project with all of its levels.
 pub fn read_project(path: &Path) -> Result<Project> {
-    parse_project(&read_text(path)?, &folder_of(path)?).in_file(path)
+    let (project, _) = read_project_lazily(path)?;
+    project.ensure_readable()?;
+    Ok(project)
+}
+
+/// The levels that have files of their own are read on demand.
+pub fn read_project_lazily(path: &Path) -> Result<(Project, LevelFiles)> {
+    parse_with_level_files(&read_text(path)?, &folder_of(path)?).in_file(path)
 }
 
 /// `folder` is where the paths in the text start from.
 pub fn parse_project(text: &str, folder: &Path) -> Result<Project> {
+    Ok(parse_with_level_files(text, folder)?.0)
+}
+
+pub fn parse_with_level_files(text: &str, folder: &Path) -> Result<(Project, LevelFiles)> {
     let mut file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
     if let Some(resolved) = resolve_in_own_file(text, folder) {
         file = json::parse(&resolved, FORMAT, VERSION)?;
     }
     let version = file.version;
+    let outlines = convert_all(std::mem::take(&mut file.level_files), |outline| outline.into_model(folder))?;
     let mut project = file.into_model(folder)?;
     if version < 3 {
         migrate::project_to_version_3(&mut project);
     }
     project.link_templates(&project.rules.clone());
+    let inline_count = project.levels.len();
+    let level_files = LevelFiles::open(&mut project, outlines);
     project.validate()?;
-    for level in &mut project.levels {
+    for level in &mut project.levels[..inline_count] {
         Arc::make_mut(level).gather_groups();
     }
-    Ok(project)
+    Ok((project, level_files))
 }
 
-/// The text of a project that will lie at `path`.
+/// The text of a project that will lie at `path`, with all its levels in it.
 pub fn write_project(project: &Project, path: &Path) -> Result<String> {
     Ok(json::lay_out(&project_json(project, path)?))
 }
 
-/// The JSON of a project that will lie at `path`.
+/// Like [`write_project`], but only names the levels that are in `level_files`.
+pub fn write_project_with(project: &Project, path: &Path, level_files: &LevelFiles) -> Result<String> {
+    Ok(json::lay_out(&json_naming_files(project, path, &|id| level_files.path_of(id).map(PathBuf::from))?))
+}
+
+/// The JSON of a project that will lie at `path`, with all its levels in it.
 pub fn project_json(project: &Project, path: &Path) -> Result<Value> {
+    json_naming_files(project, path, &|_| None)
+}
+
+pub fn json_naming_files(
+    project: &Project,
+    path: &Path,
+    level_files: &dyn Fn(LevelId) -> Option<PathBuf>,
+) -> Result<Value> {
     let folder = folder_of(path)?;
-    let mut document = serde_json::to_value(ProjectFile::of(project, &folder)?).map_err(Error::new)?;
+    let mut document =
+        serde_json::to_value(ProjectFile::of(project, &folder, level_files)?).map_err(Error::new)?;
     relate_in_own_file(&mut document, &folder);
     Ok(document)
 }
 
 impl ProjectFile {
-    fn of(project: &Project, folder: &Path) -> Result<Self> {
+    fn of(
+        project: &Project,
+        folder: &Path,
+        level_files: &dyn Fn(LevelId) -> Option<PathBuf>,
+    ) -> Result<Self> {
         let Project { rules, kinds, .. } = project;
+        let mut levels = Vec::new();
+        let mut outlines = Vec::new();
+        for level in &project.levels {
+            if let Some(file) = level_files(level.outline().id) {
+                outlines.push(OutlineOfLevelFile::of(level.outline(), &file, folder)?);
+            } else {
+                level.ensure_readable()?;
+                levels.push(LevelFile::of(level, kinds));
+            }
+        }
         let mut sounds = BTreeMap::new();
         for (name, file) in project.sounds.iter() {
             sounds.insert(name.clone(), reference(file, folder)?);
@@ -146,7 +208,10 @@ impl ProjectFile {
                 .map(|template| TemplateFile::of(template, rules, kinds))
                 .collect(),
             stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp, kinds)).collect(),
-            levels: project.levels.iter().map(|level| LevelFile::of(level, kinds)).collect(),
+            seamless: project.world_seed.map(|seed| SeamlessFile { seed }),
+            file_per_level: project.has_file_per_level,
+            levels,
+            level_files: outlines,
             ldtk: foreign_file(&project.foreign),
         })
     }
@@ -187,6 +252,8 @@ impl ProjectFile {
             sounds: Arc::new(sounds),
             exports: convert_all(self.exports, |export| export.into_model(folder))?,
             foreign: foreign_model(self.ldtk),
+            world_seed: self.seamless.map(|seamless| seamless.seed),
+            has_file_per_level: self.file_per_level,
             levels,
         })
     }
@@ -201,7 +268,7 @@ fn read_stamps(files: Vec<StampFile>, legend: &Legend, reader: &mut Reader) -> R
     Ok(stamps)
 }
 
-fn read_levels(files: Vec<LevelFile>, legend: &Legend, reader: &mut Reader) -> Result<Vec<Arc<Level>>> {
+fn read_levels(files: Vec<LevelFile>, legend: &Legend, reader: &mut Reader) -> Result<Vec<Arc<LazyLevel>>> {
     let mut levels = Vec::new();
     let mut ids = HashSet::new();
     let mut free_place = Pixel::zero();
@@ -213,7 +280,7 @@ fn read_levels(files: Vec<LevelFile>, legend: &Legend, reader: &mut Reader) -> R
             level.id = LevelId::nth(hash::text(&level.name), level.id.0 as usize + ids.len());
         }
         free_place = level.beside();
-        levels.push(Arc::new(level));
+        levels.push(level.shared());
     }
     Ok(levels)
 }

@@ -26,12 +26,15 @@ impl SourceFile {
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = crate::read::bytes(path)?;
-        let (text, _, malformed) = UTF_8.decode(&bytes);
+        Self::decode(path, &crate::read::bytes(path)?)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (text, _, malformed) = UTF_8.decode(bytes);
         if malformed {
             return Err(error!("not UTF-8 text")).in_file(path);
         }
-        let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let marked_encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         Ok(Self { path: path.into(), text: text.into(), marked_encoding })
     }
 

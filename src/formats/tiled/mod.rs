@@ -5,6 +5,7 @@
 mod gid;
 mod handed_out;
 mod lattice;
+mod merge;
 mod node;
 mod notes;
 mod numbering;
@@ -26,9 +27,10 @@ mod world;
 mod write;
 
 pub use lattice::ObjectSpace;
-pub use notes::{map_origin, stated_name};
+pub use merge::{merge, moved_map};
+pub use notes::{map_origin, stated_name, tileset_file};
 pub use object_templates::{ObjectTemplate, detached, making_template, new_template_file};
-pub use read::{import, read_example};
+pub use read::{import, read_example, rules_file_above};
 pub use schema::{PLAIN_OBJECT, backdrop, cells_of_chunks, chunks_under, parse_colour, was_infinite};
 pub use source::{Root, Source};
 pub use text_object::{HORIZONTAL_ALIGNMENTS, TextObject, VERTICAL_ALIGNMENTS};

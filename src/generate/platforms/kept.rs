@@ -3,7 +3,6 @@
 //! A piece of a platformer makes sense only with the ground round it, so a stretch stays whole or not at all.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use crate::error::{Result, ensure};
 use crate::generate::preserve::Base;
@@ -39,7 +38,7 @@ pub fn with_whole_stretches_pinned(base: &Base) -> Result<Base> {
     let pins = stretches.into_iter().filter(stays).collect();
     Ok(Base {
         project: base.project.clone(),
-        level: Arc::new(Level { pins, ..Level::clone(level) }),
+        level: Level { pins, ..Level::clone(level) }.shared(),
         selection: None,
     })
 }

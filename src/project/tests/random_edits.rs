@@ -118,6 +118,8 @@ impl Examples<'_> {
                 name: "=1+1".into(),
                 ..everything.copy(tiled, &selection)
             })]),
+            Kind::SetSeamless => Edit::SetSeamless(x % 2 == 0),
+            Kind::SetFilePerLevel => Edit::SetFilePerLevel(false),
             Kind::SetSound => Edit::SetSound("step".into(), self.either(Some(file("step.wav")), None)),
             Kind::SetExports => {
                 let level = self.either(Some(other_level), None);
@@ -197,6 +199,10 @@ impl Examples<'_> {
                     ..Style::PLAIN
                 };
                 LevelEdit::StyleLayer { id, style }
+            }
+            Kind::ReplaceLayer => {
+                let layer = level.layer(id).cloned().unwrap_or(Layer::new(id, "gone", LayerContent::Group));
+                LevelEdit::ReplaceLayer(Box::new(Layer { solid: true, ..layer }))
             }
             Kind::SetSolid => LevelEdit::SetSolid { id, solid: true },
             Kind::SetOverlap => LevelEdit::SetOverlap { id, overlap: Overlap::Stack },

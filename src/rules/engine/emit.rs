@@ -66,6 +66,20 @@ pub fn tile_piece(
     new_chunks
 }
 
+/// What the rules alone leave on top of each cell of a piece, which may lie beyond the level. The matcher has run on it.
+pub fn topmost_marks(tiling: &Tiling, matcher: &Matcher, layer: &StageLayer, piece: Rect) -> Arc<Chunk<u16>> {
+    let mut emitter = Emitter::new(tiling, matcher, layer, piece);
+    for write in &layer.writes {
+        if let Some(fired) = matcher.fired(write.list, write.case) {
+            emitter.apply(write, fired);
+        }
+    }
+    if emitter.target.role != Role::Replace {
+        emitter.mark_topmost_extras();
+    }
+    emitter.cells.unwrap_or_else(|| Arc::new([EMPTY; _]))
+}
+
 fn bytes_of(cells: Option<&Chunk<u16>>, extras: usize) -> usize {
     cells.map_or(0, size_of_val) + extras * size_of::<Extra>()
 }

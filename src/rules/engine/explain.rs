@@ -136,8 +136,12 @@ impl Tiler {
     /// [`Verdict::Failed`], unless the test holds.
     fn failure(&self, list: &RuleList, rule: &Rule, test: Test, anchor: Cell) -> Option<Verdict> {
         let source = test.source.as_ref().unwrap_or(&list.source);
-        let seen =
-            self.see_with(list.outside_for(rule), source, self.tiling.input.lattice.step(anchor, test.at));
+        let seen = self.see_with(
+            list,
+            list.outside_for(rule),
+            source,
+            self.tiling.input.lattice.step(anchor, test.at),
+        );
         let holds = match &seen {
             Seen::Terrain(code) => self.rules().terrain_is(*code, &test.values) != test.negated,
             Seen::Mark(mark) => mark.is(&test.values, self.rules()) != test.negated,
@@ -148,15 +152,25 @@ impl Tiler {
 
     /// What the rules of `list` see on a cell of `source`.
     pub fn see(&self, list: &RuleList, source: &Source, cell: Cell) -> Seen {
-        self.see_with(&list.outside, source, cell)
+        self.see_with(list, &list.outside, source, cell)
     }
 
-    fn see_with(&self, outside: &Outside, source: &Source, cell: Cell) -> Seen {
+    fn see_with(&self, list: &RuleList, outside: &Outside, source: &Source, cell: Cell) -> Seen {
         let input = &self.tiling.input;
         let source = input.index_of(source);
         let area = input.size_of(source).rect();
         if area.contains(cell) {
             return self.read(source, cell);
+        }
+        if input.sees_neighbours(list)
+            && let Some(number) = self.tiling.number_in_world(source, input.beyond(outside, source), cell)
+        {
+            return match source {
+                SourceIndex::Layer(index) => {
+                    Seen::Mark(self.tiling.layers[index].marks[usize::from(number)].clone())
+                }
+                SourceIndex::Terrain(_) | SourceIndex::Missing => Seen::Terrain(number as TerrainCode),
+            };
         }
         if *outside == Outside::Fail {
             return Seen::Outside;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::surroundings::Surroundings;
 use crate::grid::{Cell, Grid, Lattice, PixelSize, Rect, Size};
 use crate::rules::dice::Dice;
 use crate::rules::{
@@ -49,6 +50,8 @@ pub struct Input {
     /// Each terrain layer, with its name.
     pub terrains: Vec<(String, Grid<TerrainCode>)>,
     pub targets: Vec<Target>,
+    /// It is there if the world is seamless.
+    pub surroundings: Option<Surroundings>,
 }
 
 /// A [`Source`], as an index into the input's terrains or targets.
@@ -74,7 +77,12 @@ impl Input {
     pub(super) fn has_shape_of(&self, other: &Self) -> bool {
         let has_same_targets = self.targets.len() == other.targets.len()
             && self.targets.iter().zip(&other.targets).all(|(own, other)| own.has_shape_of(other));
+        let has_same_surroundings = match (&self.surroundings, &other.surroundings) {
+            (Some(own), Some(other)) => own.has_shape_of(other),
+            (own, other) => own.is_none() && other.is_none(),
+        };
         has_same_targets
+            && has_same_surroundings
             && self.seed == other.seed
             && self.lattice == other.lattice
             && self.size == other.size
@@ -133,7 +141,12 @@ impl Input {
 
     /// A list from LDtk is seeded by the layer that it writes. The level's seed still reshuffles it.
     pub(super) fn dice(&self, list: &RuleList, rule: &Rule, flips: Flips) -> Dice {
-        let Some(version) = list.ldtk else { return Dice::new(self.seed, rule.id, None) };
+        let Some(version) = list.ldtk else {
+            return match &self.surroundings {
+                Some(world) => Dice::new(world.seed, rule.id, None).counting_from(world.origin),
+                None => Dice::new(self.seed, rule.id, None),
+            };
+        };
         let target = rule.outputs.first().and_then(|output| self.target_index(&output.layer));
         let layer_seed = target.map_or(0, |index| self.targets[index].seed);
         let seed = LdtkDice::seed(layer_seed, self.seed);

@@ -23,15 +23,19 @@ impl Changes {
         }
     }
 
-    /// The pieces that a stage must tile again: where its layers' hand work changed, and within reach of a
-    /// change in anything that it reads.
+    /// The pieces of the level that a stage must tile again.
     pub fn pieces_for(&self, stage: &Stage) -> Vec<Rect> {
+        pieces_over(self.reached_in(stage).map(|area| area.intersection(stage.size.rect())))
+    }
+
+    /// Where the hand work of a stage's layers changed, and what is within reach of a change in anything that it reads.
+    pub fn reached_in(&self, stage: &Stage) -> impl Iterator<Item = Rect> {
         let own = stage.layers.iter().flat_map(|layer| &self.layers[layer.target]).copied();
         let reached = stage
             .reads
             .iter()
             .flat_map(|&(source, reach)| self.of(source).iter().map(move |area| area.grown(reach)));
-        pieces_over(own.chain(reached).map(|area| area.intersection(stage.size.rect())))
+        own.chain(reached)
     }
 }
 

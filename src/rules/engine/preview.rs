@@ -32,7 +32,7 @@ impl Tiler {
     fn preview_over(input: Input, area: Rect, old: Option<&Self>) -> Result<Self> {
         let mut layers: Vec<_> = input.targets.iter().map(|target| starting_layer(target, old)).collect();
         let program = Arc::new(compile(&input, &mut layers)?);
-        let mut tiling = Tiling { input, program, layers };
+        let mut tiling = Tiling::new(input, program, layers);
         let areas = stage_areas(&tiling.input, &tiling.program.stages, area);
         for (index, stage_area) in areas.iter().enumerate() {
             if let Some(stage_area) = *stage_area {
@@ -45,6 +45,7 @@ impl Tiler {
         tiler.previewed = Some(area);
         for (stage, stage_area) in program.stages.iter().zip(areas) {
             tiler.run_stage(stage, &pieces_over(stage_area))?;
+            tiler.tiling.tile_margins(stage, std::iter::once(area.grown(stage.margin + 1)))?;
         }
         Ok(tiler)
     }

@@ -47,9 +47,13 @@ impl Tiler {
         let program = Arc::new(compile(&input, &mut layers)?);
         let everything = Changes {
             terrains: vec![Vec::new(); input.terrains.len()],
-            layers: input.targets.iter().map(|target| vec![target.size().rect()]).collect(),
+            layers: input
+                .targets
+                .iter()
+                .map(|target| input.areas_like(target.size().rect()).collect())
+                .collect(),
         };
-        let mut tiler = Self::before_running(Tiling { input, program, layers }, 0);
+        let mut tiler = Self::before_running(Tiling::new(input, program, layers), 0);
         tiler.run(everything)?;
         Ok(tiler)
     }
@@ -152,10 +156,17 @@ impl Tiler {
     fn followed(&self, input: Input) -> Result<Self> {
         let earlier = &self.tiling;
         let mut changes = Changes { terrains: terrain_changes(&input, &earlier.input), layers: Vec::new() };
-        let mut tiling = Tiling { input, program: earlier.program.clone(), layers: earlier.layers.clone() };
+        let mut tiling = Tiling {
+            input,
+            program: earlier.program.clone(),
+            layers: earlier.layers.clone(),
+            margins: earlier.margins.clone(),
+        };
         for (index, old_target) in earlier.input.targets.iter().enumerate() {
             let layer = &mut tiling.layers[index];
-            changes.layers.push(intern_changes(layer, &tiling.input.targets[index], old_target)?);
+            let mut areas = intern_changes(layer, &tiling.input.targets[index], old_target)?;
+            areas.extend(tiling.input.changes_in_neighbours(&earlier.input, |other| &other.painted[index]));
+            changes.layers.push(areas);
             if layer.marks.len() > earlier.layers[index].marks.len() {
                 tiling.classify_marks(index);
             }
@@ -168,8 +179,9 @@ impl Tiler {
     fn run(&mut self, mut changes: Changes) -> Result<()> {
         let program = self.tiling.program.clone();
         for stage in &program.stages {
-            let pieces = changes.pieces_for(stage);
+            let mut pieces = changes.pieces_for(stage);
             self.run_stage(stage, &pieces)?;
+            pieces.extend(self.tiling.tile_margins(stage, changes.reached_in(stage))?);
             for layer in &stage.layers {
                 changes.layers[layer.target].clone_from(&pieces);
             }
@@ -199,7 +211,13 @@ impl Tiler {
 
 /// For each terrain layer, the areas in which two inputs of the same shape differ.
 fn terrain_changes(new: &Input, old: &Input) -> Vec<Vec<Rect>> {
-    new.terrain_grids().zip(old.terrain_grids()).map(|(new, old)| new.changes(old)).collect()
+    let mut changes = Vec::new();
+    for (index, (new_grid, old_grid)) in new.terrain_grids().zip(old.terrain_grids()).enumerate() {
+        let mut areas = new_grid.changes(old_grid);
+        areas.extend(new.changes_in_neighbours(old, |neighbour| &neighbour.terrains[index]));
+        changes.push(areas);
+    }
+    changes
 }
 
 /// Gives a layer the marks of newly painted or imported tiles, and returns the areas in which those differ.

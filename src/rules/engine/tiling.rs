@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::input::Input;
+use super::margins::Margin;
 use super::output::TiledLayer;
 use super::program::Program;
 
@@ -12,9 +13,15 @@ pub struct Tiling {
     pub program: Arc<Program>,
     /// One for each of the input's targets. While a stage runs, those of earlier stages are finished.
     pub layers: Vec<TiledLayer>,
+    /// One for each of the input's targets too.
+    pub margins: Vec<Margin>,
 }
 
 impl Tiling {
+    pub fn new(input: Input, program: Arc<Program>, layers: Vec<TiledLayer>) -> Self {
+        Self { margins: vec![Margin::default(); layers.len()], input, program, layers }
+    }
+
     /// Call this after marks are added to a layer, before any rule reads the layer.
     pub fn classify_marks(&mut self, target: usize) {
         Arc::make_mut(&mut self.program).classify_marks(target, &self.layers[target], &self.input.rules);

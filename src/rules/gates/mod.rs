@@ -59,14 +59,14 @@ impl Gate {
     fn apply(self, dice: &Dice, anchors: &mut impl Anchors) {
         match self {
             Self::Modulo(modulo) if dice.ldtk.is_some() => anchors.retain(|cell| modulo.passes_in_ldtk(cell)),
-            Self::Modulo(modulo) => anchors.retain(|cell| modulo.passes(cell)),
+            Self::Modulo(modulo) => anchors.retain(|cell| modulo.passes(cell + dice.origin)),
             Self::Chance(chance) => {
                 let odds = dice.odds(chance);
                 anchors.retain(|cell| dice.beats(odds, cell));
             }
             Self::Noise(noise) => {
                 let mut field = noise.field(dice.level_seed);
-                anchors.retain(|cell| f64::from(field.height(cell)) >= noise.above);
+                anchors.retain(|cell| f64::from(field.height(cell + dice.origin)) >= noise.above);
             }
         }
     }

@@ -64,7 +64,7 @@ impl NoiseField {
 
     #[inline]
     fn span_of(&self, cell: Cell) -> Span {
-        let column = cell.x / self.scale;
+        let column = cell.x.div_euclid(self.scale);
         Span {
             first: Cell::new(column * self.scale, cell.y),
             left_height: self.height_in_column(column, cell.y),
@@ -75,8 +75,8 @@ impl NoiseField {
     #[inline]
     fn height_in_column(&self, column: i32, y: i32) -> f32 {
         let random_height = |row| (hash::roll(self.key, column, row) >> 8) as f32 / HEIGHTS;
-        let row = y / self.scale;
-        self.blend(random_height(row), random_height(row + 1), y % self.scale)
+        let row = y.div_euclid(self.scale);
+        self.blend(random_height(row), random_height(row + 1), y.rem_euclid(self.scale))
     }
 
     /// A smoothstep. It uses only IEEE arithmetic, which is the same on every platform.

@@ -97,6 +97,7 @@ impl Random {
             targets.push(self.target(name, size));
         }
         let mut input = Input {
+            surroundings: None,
             rules: Arc::new(self.rules()),
             seed: self.0.random(),
             lattice: Lattice::Orthogonal,

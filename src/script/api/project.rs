@@ -1,7 +1,7 @@
 //! `project`: its list of levels, and what all levels share.
 
 use crate::error::{Result, ensure};
-use crate::grid::{PixelSize, Size, ensure_level_size};
+use crate::grid::{Cell, PixelSize, Size, ensure_level_size};
 use crate::id::LevelId;
 use crate::project::{Edit, Level};
 use crate::script::handles::ProjectHandle;
@@ -12,9 +12,19 @@ use crate::script::session::{Session, find_named, first_unused};
 pub fn register(registry: &mut Registry) {
     let mut project = registry.add_type(|_, ProjectHandle| Ok("project".into()));
     project.read_only("levels", |session, _| {
-        let ids = session.project().levels.iter().map(|level| level.id);
+        let ids = session.project().outlines().map(|level| level.id);
         Ok(ids.filter(|id| !session.unlisted_levels.contains(id)).collect::<Vec<_>>())
     });
+    project.property(
+        "seamless",
+        |session, _| Ok(session.project().world_seed.is_some()),
+        |session, _, is_seamless| session.apply(Edit::SetSeamless(is_seamless)),
+    );
+    project.property(
+        "file_per_level",
+        |session, _| Ok(session.project().has_file_per_level),
+        |session, _, has_files| session.apply(Edit::SetFilePerLevel(has_files)),
+    );
     project.method("level", level_named);
     project.method("add_level", add_level);
     project.method("add_level", add_level_of_size);
@@ -22,12 +32,19 @@ pub fn register(registry: &mut Registry) {
 
     let mut level = registry.members::<LevelId>();
     level.method("duplicate", duplicate);
+    level.method("cut", cut);
     level.method("move_to", move_to);
     level.method("remove", remove);
 }
 
+fn cut(session: &mut Session, id: LevelId, x: i32, y: i32) -> Result<()> {
+    let level = session.level(id)?.clone();
+    let edit = session.project().cutting(&level, Cell::new(x, y))?;
+    session.apply(edit)
+}
+
 fn level_named(session: &mut Session, _: ProjectHandle, name: String) -> Result<Option<LevelId>> {
-    let levels = session.project().levels.iter().map(|level| (level.name.as_str(), level.id));
+    let levels = session.project().outlines().map(|level| (level.name.as_str(), level.id));
     let search = find_named("level", &name, levels);
     Ok(session.found(search))
 }

@@ -46,14 +46,17 @@ fn project_example(kind: EditDiscriminants) -> Option<&'static str> {
         Kind::SetStamps => {
             r#"level.make_stamp("hall", #{ x: 1, y: 1, width: 3, height: 3 }); level.place_stamp("hall", 4, 0)"#
         }
+        Kind::SetSeamless => "project.seamless = true",
+        Kind::SetFilePerLevel => "project.file_per_level = true",
         Kind::SetSound => r#"project.set_sound("win", "win.wav")"#,
         Kind::SetExports => r#"project.remember_export("out/{level}.png", true)"#,
     })
 }
 
-fn level_example(kind: LevelEditDiscriminants) -> &'static str {
+fn level_example(kind: LevelEditDiscriminants) -> Option<&'static str> {
     use LevelEditDiscriminants as Kind;
-    match kind {
+    Some(match kind {
+        Kind::ReplaceLayer => return None,
         Kind::PaintTerrain => {
             r#"level.layer("terrain").fill_terrain(#{ x: 4, y: 1, width: 99, height: 1 }, "room")"#
         }
@@ -85,7 +88,7 @@ fn level_example(kind: LevelEditDiscriminants) -> &'static str {
         Kind::SetSideView => "level.side_view = true",
         Kind::SetGrid => r#"level.grid = #{ orientation: "hexagonal", axis: "x", side: 4 }"#,
         Kind::Resize => "level.crop(#{ x: -1, y: 1, width: 6, height: 6 })",
-    }
+    })
 }
 
 fn rule_example(kind: RuleEditDiscriminants) -> &'static str {
@@ -139,10 +142,8 @@ fn a_script_can_make_every_edit() {
         }
     }
     for &kind in LevelEditDiscriminants::VARIANTS {
-        assert_makes(
-            level_example(kind),
-            &|edit| matches!(edit, Edit::Level(_, edit) if kind == edit.into()),
-        );
+        let Some(example) = level_example(kind) else { continue };
+        assert_makes(example, &|edit| matches!(edit, Edit::Level(_, edit) if kind == edit.into()));
     }
     for &kind in RuleEditDiscriminants::VARIANTS {
         assert_makes(rule_example(kind), &|edit| matches!(edit, Edit::Rules(edit) if kind == edit.into()));

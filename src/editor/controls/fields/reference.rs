@@ -54,12 +54,12 @@ fn level_menu(ui: &mut Ui, project: &Project, target: &mut Option<Reference>) {
         *target = None;
     }
     for level in &project.levels {
-        let submenu = ui.menu_button(&level.name, |ui| {
+        let submenu = ui.menu_button(&level.outline().name, |ui| {
             ScrollArea::vertical()
                 .max_height(MENU_HEIGHT)
                 .show(ui, |ui| entity_menu(ui, project, level, target));
         });
-        submenu.response.accessible_name(format!("In {}", level.name));
+        submenu.response.accessible_name(format!("In {}", level.outline().name));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::formats::companion::store::Contents;
 use crate::formats::native::parts::LevelFile;
 
 use crate::id::LevelId;
-use crate::project::Level;
+use crate::project::{LazyLevel, Level};
 
 /// The entries of all but the `changed` levels stay as they are.
 pub fn describe(describer: Describer, changed: &HashSet<LevelId>) -> Result<Contents> {
@@ -71,7 +71,7 @@ fn put_level(
 /// The names of all levels, unless the designer has left their order to the files.
 fn level_order(Describer { project, host, opening, .. }: Describer) -> Vec<String> {
     let holds_order = host.holds_level_order();
-    let rank = |level: &Arc<Level>| {
+    let rank = |level: &Arc<LazyLevel>| {
         let place =
             if holds_order { 0 } else { opening.baseline.level_index(level.id).unwrap_or(usize::MAX) };
         (!opening.has_file(level.id, host), place)

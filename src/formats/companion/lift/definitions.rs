@@ -134,6 +134,7 @@ fn lift_fields(project: &mut Project, definitions: &Definitions) -> Result<()> {
     }
     let mut members = of_fields(project)?;
     definitions.field_changes.apply(&mut members);
+    project.world_seed = members.get("world_seed").and_then(serde_json::Value::as_u64);
     project.enums = Arc::new(from_value(object_in(&members, "enums"))?);
     let defaults = from_value(object_in(&members, "level_fields"))?;
     let limits = from_value(object_in(&members, "level_field_limits"))?;

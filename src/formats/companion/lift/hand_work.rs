@@ -1,7 +1,6 @@
 //! Compares what the rules place with what the map shows, and makes the differences hand work.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use super::map::MapLayer;
 use crate::error::Result;
@@ -219,7 +218,7 @@ pub fn take_hand_work(
         if painted_count == count_before {
             break;
         }
-        tiled.follow(Project { levels: vec![Arc::new(level.clone())], ..project.clone() }, 0)?;
+        tiled.follow(Project { levels: vec![level.clone().shared()], ..project.clone() }, 0)?;
     }
     for (drawn, claimed) in all_drawn.into_iter().zip(claims) {
         let above = level.layer_index(drawn.layer)? + 1;

@@ -26,7 +26,7 @@ use crate::formats::shared::Report;
 use crate::grid::{Cell, Grid};
 use crate::id::LevelId;
 use crate::names::unused;
-use crate::project::{Layer, LayerContent, Level, Project, TileStrata};
+use crate::project::{Layer, LayerContent, LazyLevel, Level, Project, TileStrata};
 
 #[derive(Clone, Copy)]
 pub struct LevelLifter<'a> {
@@ -44,11 +44,11 @@ pub struct LevelLifter<'a> {
 impl LevelLifter<'_> {
     pub fn lift(
         self,
-        map: &Arc<Level>,
+        map: &Arc<LazyLevel>,
         entry: Option<&LevelEntry>,
         reader: &mut Reader,
         report: &mut Report,
-    ) -> Result<(Arc<Level>, Parts)> {
+    ) -> Result<(Arc<LazyLevel>, Parts)> {
         let written = self.project.rules.written_layers();
         let has_rules =
             self.host.is_tiled() && map.layers.iter().any(|layer| written.contains(layer.name.as_str()));
@@ -81,7 +81,7 @@ impl LevelLifter<'_> {
         level.gather_groups();
         let parts =
             layers.iter().map(|sorted| (sorted.layer.id, sorted.parts.iter().map(|part| part.id).collect()));
-        Ok((if level == **map { map.clone() } else { Arc::new(level) }, parts.collect()))
+        Ok((if level == ***map { map.clone() } else { level.shared() }, parts.collect()))
     }
 
     fn note_lost_layers(self, map: &Level, entry: &LevelEntry, layers: &[MapLayer], report: &mut Report) {

@@ -20,7 +20,7 @@ use crate::formats::native::parts::{LevelFile, Reader, TileReader};
 use crate::formats::shared::Report;
 use crate::id::LevelId;
 use crate::names::unused;
-use crate::project::{Level, Project};
+use crate::project::{LazyLevel, Project};
 
 /// A companion that cannot be used, and why.
 type Failure = (PathBuf, Error);
@@ -80,26 +80,38 @@ fn try_lift(
     if !host.is_tiled() {
         all_parts.extend(entries.flat_map(|entry| &entry.layers).flat_map(|layer| &layer.parts));
     }
-    let mut levels = Vec::new();
     let mut parts = HashMap::new();
     let mut reader = Reader::new(TileReader::default(), project.kinds.to_vec());
-    let lifter =
-        LevelLifter { project: &project, baseline: &baseline, host, follows_renames, all_parts: &all_parts };
-    for map in &baseline.levels {
-        let lifted = lifter.lift(map, store.entry_of(map.id, host), &mut reader, report);
-        let lifted = lifted.within(|| format!("level \"{}\"", map.name));
-        let (level, level_parts) = lifted.map_err(|problem| (store.path_for(map.id, host), problem))?;
-        levels.push(level);
-        parts.insert(map.id, level_parts);
-    }
-    project.levels = levels;
     let in_root = |problem| (store.root.clone(), problem);
-    let further_levels = add_further_levels(&mut project, store, &mut reader).map_err(in_root)?;
+    // What is hand work near a seamless border shows only once the neighbours have their terrain, in a second pass.
+    let passes = if project.world_seed.is_some() { 2 } else { 1 };
+    let mut further_levels = HashSet::new();
+    for pass in 1..=passes {
+        let mut notes = Report::default();
+        let notes = if pass == passes { &mut *report } else { &mut notes };
+        let lifter = LevelLifter {
+            project: &project,
+            baseline: &baseline,
+            host,
+            follows_renames,
+            all_parts: &all_parts,
+        };
+        let mut levels = Vec::new();
+        for map in &baseline.levels {
+            let lifted = lifter.lift(map, store.entry_of(map.id, host), &mut reader, notes);
+            let lifted = lifted.within(|| format!("level \"{}\"", map.name));
+            let (level, level_parts) = lifted.map_err(|problem| (store.path_for(map.id, host), problem))?;
+            levels.push(level);
+            parts.insert(map.id, level_parts);
+        }
+        project.levels = levels;
+        further_levels = add_further_levels(&mut project, store, &mut reader).map_err(in_root)?;
+    }
     project.kinds = Arc::new(reader.into_kinds());
     drop_kinds_of_baked_objects(&mut project, &baseline, store, host);
     tell_levels_apart(&mut project.levels);
     if let Some(root) = store.contents.get(&store.root) {
-        let place_of = |level: &Arc<Level>| root.level_order.iter().position(|name| *name == level.name);
+        let place_of = |level: &Arc<LazyLevel>| root.level_order.iter().position(|name| *name == level.name);
         project.levels.sort_by_key(|level| place_of(level).unwrap_or(usize::MAX));
     }
     project.validate().map_err(in_definitions)?;
@@ -159,7 +171,7 @@ fn add_further_levels(project: &mut Project, store: &Store, reader: &mut Reader)
             level.id = LevelId::nth(level.id.0.into(), 1);
         }
         ids.insert(level.id);
-        project.levels.push(Arc::new(level));
+        project.levels.push(level.shared());
     }
     Ok(ids)
 }
@@ -186,7 +198,7 @@ fn drop_kinds_of_baked_objects(project: &mut Project, baseline: &Project, store:
 }
 
 /// A colleague's new map may have the name that a level was given in Warren.
-fn tell_levels_apart(levels: &mut [Arc<Level>]) {
+fn tell_levels_apart(levels: &mut [Arc<LazyLevel>]) {
     let mut names = HashSet::new();
     for level in levels {
         let name = unused(&level.name, |name| names.contains(name));

@@ -43,7 +43,7 @@ pub fn lower(
         let lowerer = LevelLowerer { project, level, opening, host, fields };
         let plain = lowerer.lower(&mut art, &mut kinds).within(|| format!("level \"{}\"", level.name))?;
         levels
-            .push(as_read.filter(|as_read| ***as_read == plain).cloned().unwrap_or_else(|| Arc::new(plain)));
+            .push(as_read.filter(|as_read| ****as_read == plain).cloned().unwrap_or_else(|| plain.shared()));
     }
     // Objects that rules place, in maps that stay as they are, need their kinds too.
     for kind in baseline.kinds.iter().filter(|kind| opening.lifted.kind(kind.id).is_none()) {

@@ -191,7 +191,7 @@ pub fn comparable(project: &Project) -> Value {
             new_references
                 .insert((level.id, entity.id), Reference { level: LevelId(index), entity: EntityId(number) });
         }
-        *level = Arc::new(relabel(level, LevelId(index), project));
+        *level = relabel(level, LevelId(index), project).shared();
     }
     let place_of = |level| project.level_index(level).map_or(LevelId(0), |index| LevelId(index as u32 + 1));
     for export in &mut relabelled.exports {

@@ -71,7 +71,7 @@ fn files_that_others_have_changed_removed_or_made_are_named() {
 
 /// A project whose levels have these names and seeds.
 fn project_of(levels: &[(&str, u64)]) -> Project {
-    let level = |&(name, seed): &(&str, u64)| Arc::new(Level { seed, ..Level::new(name, Size::square(1)) });
+    let level = |&(name, seed): &(&str, u64)| Level { seed, ..Level::new(name, Size::square(1)) }.shared();
     let bare = Project::bare(Level::new("", Size::square(1)), Vec::new(), Vec::new());
     Project { levels: levels.iter().map(level).collect(), ..bare }
 }

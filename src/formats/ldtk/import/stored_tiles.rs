@@ -12,7 +12,7 @@ use crate::formats::ldtk::schema;
 use crate::formats::shared::Report;
 use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelRect, PixelSize, Size, pixel_text};
 use crate::id::RuleId;
-use crate::project::{Layer, Level, TileLayer, TileStrata};
+use crate::project::{Layer, LazyLevel, Level, TileLayer, TileStrata};
 use crate::rules::{Placement, RuleList, RuleSet, Tiler};
 use crate::tileset::Flips;
 
@@ -104,7 +104,7 @@ pub fn preserve_stored_tiles(
     mut levels: Vec<ImportedLevel>,
     rules: &Arc<RuleSet>,
     report: &mut Report,
-) -> Result<Vec<Arc<Level>>> {
+) -> Result<Vec<Arc<LazyLevel>>> {
     let counts: Vec<_> =
         levels.par_iter_mut().map(|level| level.preserve_differences(rules)).collect::<Result<_>>()?;
     let mut totals = BTreeMap::<String, usize>::new();
@@ -124,7 +124,7 @@ pub fn preserve_stored_tiles(
             "layer \"{layer}\" {cause}: {count} cell(s) keep their saved tiles until an edit reaches them"
         ));
     }
-    Ok(levels.into_iter().map(|imported| Arc::new(imported.level)).collect())
+    Ok(levels.into_iter().map(|imported| imported.level.shared()).collect())
 }
 
 impl ImportedLevel {

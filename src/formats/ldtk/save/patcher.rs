@@ -45,6 +45,8 @@ impl JsonStyle for Patcher {
             "intGridValues" => item.get("value"),
             "intGrid" => item.get("coordId"),
             "fieldInstances" => item.get(self.field_key),
+            "layerInstances" => item.get("__identifier"),
+            "entityInstances" => item.get("iid"),
             "enumTags" => item.get("enumValueId"),
             "customData" => item.get("tileId"),
             "__neighbours" => item.get("levelIid").or(item.get("levelUid")),
@@ -67,8 +69,11 @@ impl JsonStyle for Patcher {
 
 impl Patcher {
     pub fn for_file(file: &SourceFile, opening: &Opening) -> Self {
-        let field_key = if opening.has_field_uids { "defUid" } else { "__identifier" };
-        Self { layout: Layout::of(&file.text), field_key }
+        Self::new(&file.text, opening.has_field_uids)
+    }
+
+    pub fn new(text: &str, has_field_uids: bool) -> Self {
+        Self { layout: Layout::of(text), field_key: if has_field_uids { "defUid" } else { "__identifier" } }
     }
 
     /// The text to put in place of `source`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::source::Opening;
-use crate::project::{Layer, Level, Project, TerrainLayer};
+use crate::project::{Layer, LazyLevel, Level, Project, TerrainLayer};
 use crate::rules::{RuleList, RuleSet, Terrain};
 
 /// The indices of those levels.
@@ -15,13 +15,15 @@ pub fn levels_to_tile(project: &Project, opening: &Opening) -> Vec<usize> {
     let has_same_biomes =
         !has_biomes || project.level_fields == baseline.level_fields && project.enums == baseline.enums;
     let rewritten = layers_with_other_rules(project, baseline);
-    let Some(rewritten) = rewritten.filter(|_| has_same_biomes && has_same_sheets(project, baseline)) else {
+    let Some(rewritten) = rewritten
+        .filter(|_| has_same_biomes && has_same_sheets(project, baseline) && project.world_seed.is_none())
+    else {
         return every_level.collect();
     };
     let opened: HashMap<_, _> = baseline.levels.iter().map(|level| (level.id, level)).collect();
     let ruled = baseline.rules.written_layers();
     let is_empty = |layer: &Layer| !layer.has_content() && !ruled.contains(layer.name.as_str());
-    let is_as_opened = |level: &Arc<Level>| {
+    let is_as_opened = |level: &Arc<LazyLevel>| {
         let Some(&old) = opened.get(&level.id) else { return false };
         let has_same_biome = !has_biomes || level.fields == old.fields;
         level.layers.iter().all(|layer| !rewritten.contains(&layer.name))

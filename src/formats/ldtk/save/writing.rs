@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::losses::{note_level, note_other_outputs};
 use super::patcher::Patcher;
 use super::retiling::levels_to_tile;
@@ -11,6 +13,7 @@ use super::saver::{Differences, Saver};
 use super::source::{Memory, Source};
 use crate::error::{Context, Result};
 use crate::formats::ldtk::export::{Atlas, Description, Exporter, Uids};
+use crate::formats::ldtk::layout::Layout;
 use crate::formats::shared::{Bundle, Changes, JsonText, Report, folder_of};
 use crate::id::TilesetId;
 use crate::project::Project;
@@ -38,6 +41,28 @@ impl Source {
                 Attempt::Outgrown(tilesets) => outgrown = tilesets,
             }
         }
+    }
+
+    /// The opened project's `toc` and `levels` as the rules and the definitions give them, whatever the file has stored.
+    /// Only the levels at the indices `to_tile` have their layers.
+    pub fn derive(&self, to_tile: &[usize]) -> Result<Value> {
+        let opening = &*self.opening;
+        let mut project = opening.baseline.clone();
+        project.retile();
+        let folder = folder_of(&opening.file.path)?;
+        let mut unused_images = Bundle::default();
+        let atlas = Atlas::in_place(&project.tilesets, &opening.metadata, &folder, &mut unused_images);
+        let mut description = self.describe(&project, Uids::new(&opening.metadata), atlas, to_tile)?;
+        let mut levels = Vec::new();
+        for index in 0..project.levels.len() {
+            levels.push(if to_tile.contains(&index) {
+                JsonText::root(&description.level_text(index, None, &Layout::for_export(true), "")?)
+                    .parse()?
+            } else {
+                Value::Object(description.level_head(index)?)
+            });
+        }
+        Ok(json!({"toc": description.contents_and_defs().get("toc"), "levels": levels}))
     }
 
     fn describe<'a>(
@@ -116,7 +141,7 @@ impl Saver<'_, '_> {
 
         for (index, level) in self.after.project().levels.iter().enumerate() {
             if self.differences.has_changed(level) {
-                let old = self.before.level_index(level.id).map(|old| &*self.opening.baseline.levels[old]);
+                let old = self.before.level_index(level.id).map(|old| &**self.opening.baseline.levels[old]);
                 note_level(self.after, index, old, report);
                 note_other_outputs(&self.opening.metadata, report);
             }

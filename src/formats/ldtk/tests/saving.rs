@@ -17,12 +17,12 @@ use crate::formats::native::builtin_kinds;
 use crate::formats::text;
 use crate::grid::{Cell, Size};
 use crate::id::EntityId;
-use crate::project::{Edit, Entity, EntityKind, Level, LevelEdit, ROOM, Scope};
+use crate::project::{Edit, Entity, EntityKind, LazyLevel, Level, LevelEdit, ROOM, Scope};
 use crate::rules::{Rule, RuleEdit, RulePlace};
 use crate::testing::look;
 use crate::tileset::{Flips, Tile};
 
-fn level(workspace: &Workspace, index: usize) -> Arc<Level> {
+fn level(workspace: &Workspace, index: usize) -> Arc<LazyLevel> {
     workspace.project.levels[index].clone()
 }
 

@@ -36,7 +36,7 @@ pub fn key_metadata_by_id(project: &mut Project) {
 
 /// The id of the layer with this name: in `level` if that has one, or else in the first level that does.
 fn layer_key(name: &str, level: Option<&Level>, project: &Project) -> String {
-    let mut levels = level.into_iter().chain(project.levels.iter().map(AsRef::as_ref));
+    let mut levels = level.into_iter().chain(project.levels.iter().map(|level| &***level));
     let layer = levels.find_map(|level| level.layer_named(name));
     layer.map_or(LayerId::named(name), |layer| layer.id).to_string()
 }

@@ -149,6 +149,22 @@ impl DecodedMap {
     }
 }
 
+/// Checks what must hold before a map's tile data is decoded, whatever its orientation.
+pub fn ensure_is_map(map: &Node) -> Result<()> {
+    ensure!(map.contains_key("orientation"), "not a Tiled map: it has no orientation");
+    let side =
+        |key| map.get(key).and_then(Value::as_i64).map_or(0, |side| side.clamp(0, i32::MAX.into()) as i32);
+    ensure_tile_size("the tile size", PixelSize::new(side("tilewidth"), side("tileheight")))?;
+    if !is_infinite(map) {
+        ensure_level_size(Size::new(side("width"), side("height")))?;
+    }
+    ensure!(
+        stated_cells(map) <= MAX_CELLS,
+        "its layers have more cells in all than the limit of {MAX_CELLS}"
+    );
+    Ok(())
+}
+
 /// Returns the ids that are not those of the entities' objects.
 fn make_ids_unique(level: &mut Level) -> BTreeSet<EntityId> {
     let stated: Vec<_> = level.entities().map(|entity| entity.id).collect();

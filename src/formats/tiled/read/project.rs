@@ -17,7 +17,7 @@ use crate::formats::shared::{
 };
 use crate::formats::tiled::source::{Root, Source};
 use crate::formats::tiled::world::World;
-use crate::project::{EntityKind, Project, TiledLevel};
+use crate::project::{EntityKind, Level, Project, TiledLevel};
 use crate::read;
 use crate::scene::{Flat, compose};
 use crate::tileset::Sheets;
@@ -159,7 +159,7 @@ impl Opening {
             stamps,
             ..Project::bare(read.list[0].clone(), tilesets, kinds)
         };
-        let project = Project { levels: read.list.into_iter().map(Arc::new).collect(), ..project };
+        let project = Project { levels: read.list.into_iter().map(Level::shared).collect(), ..project };
         project.validate().in_file(path)?;
 
         let source = Source {

@@ -64,7 +64,7 @@ impl ProjectFile {
     /// The files that may be maps, each once. Within a folder they come by name, and hidden ones are left out.
     pub fn possible_maps(&self, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
         match Storage::current() {
-            Storage::Disk => self.possible_maps_on_disk(warnings),
+            Storage::Disk | Storage::Overlaid(_) => self.possible_maps_on_disk(warnings),
             Storage::Supplied(files) => {
                 let mut maps = IndexSet::new();
                 for folder in &self.folders {
@@ -103,6 +103,15 @@ impl ProjectFile {
         }
         Ok(maps)
     }
+}
+
+/// The Automapping rules that the project above a map names, if it names any.
+pub fn rules_file_above(map: &Path) -> Option<PathBuf> {
+    let project = ProjectFile::above(map, &mut Vec::new())?.file;
+    let mut node: Node = serde_json::from_str(&project.text).ok()?;
+    let rules =
+        node.take_or_default::<String>("automappingRulesFile").ok().filter(|rules| !rules.is_empty())?;
+    resolve(&rules, &folder_of(&project.path).ok()?).ok()
 }
 
 fn has_map_extension(path: &Path) -> bool {

@@ -159,7 +159,7 @@ fn first_tile_layer<'a>(level: &Level, layers: &StoredLayers<'a>) -> Option<Node
 }
 
 /// The size that the map's settings give its chunks, or else the size that they have.
-fn chunk_size(map: &OpenNode, model: Option<NodeText>) -> Result<Size> {
+pub fn chunk_size(map: &OpenNode, model: Option<NodeText>) -> Result<Size> {
     let settings = map.child("editorsettings").map(NodeText::open).transpose()?;
     let mut sample = settings.and_then(|settings| settings.child("chunksize"));
     if let (None, Some(layer)) = (sample, model) {

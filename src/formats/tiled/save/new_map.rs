@@ -30,7 +30,7 @@ impl Source {
     /// The map that a level is most likely made from: the one of its syntax that shares the most layers with it.
     fn model_for(&self, level: &Level, path: &Path) -> Option<(&MapSource, &Level)> {
         let maps =
-            self.baseline.levels.iter().filter_map(|opened| Some((self.maps.get(&opened.id)?, &**opened)));
+            self.baseline.levels.iter().filter_map(|opened| Some((self.maps.get(&opened.id)?, &***opened)));
         let likeness = |&(map, opened): &(&MapSource, &Level)| {
             let is_shared =
                 |layer: &&Layer| opened.layer(layer.id).is_some_and(|old| old.foreign == layer.foreign);

@@ -33,7 +33,7 @@ impl Source {
         for level in &project.levels {
             let opened = opened.get(&level.id).copied();
             if opened != Some(level) {
-                placed.insert(level.id, tiles_of(level, opened.map(Arc::as_ref), self));
+                placed.insert(level.id, tiles_of(level, opened.map(|opened| &***opened), self));
             }
         }
         let mut differences = Differences::between(&self.baseline, project);

@@ -13,9 +13,11 @@ use crate::error::{Context, Result};
 use crate::formats::shared::{SourceFile, file_name_from, folder_of};
 use crate::formats::tiled::handed_out::NewFile;
 use crate::formats::tiled::node::node;
+use crate::formats::tiled::notes::tileset_file;
 use crate::formats::tiled::numbering::TilesetPlace;
 use crate::formats::tiled::source::TemplateSource;
 use crate::id::TilesetId;
+use crate::read;
 
 impl TilesetSaver<'_> {
     /// Saves each edited tileset that has a file of its own, and the templates whose ids change with it.
@@ -91,6 +93,11 @@ impl TilesetSaver<'_> {
     pub fn place_for(&self, id: TilesetId, output: &mut Output) -> Result<TilesetPlace> {
         if let Some(place) = self.stored_place(id) {
             return Ok(place.clone());
+        }
+        // A tileset that came from a rule map has a file already.
+        if let Some(file) = self.project.tileset(id).and_then(tileset_file).filter(|file| read::exists(file))
+        {
+            return Ok(TilesetPlace::File(file.into()));
         }
         let neighbours = self.source.tilesets.values().filter_map(|tileset| Some(&tileset.file.as_ref()?.0));
         match neighbours.min_by_key(|file| &file.path) {

@@ -41,7 +41,10 @@ impl Slicer {
             may_have_bits = true;
         }
         if inside != self.area && self.beyond != Beyond::Value(0) {
-            self.read_beyond(grid, inside, slices);
+            self.read_outside(inside, slices, |cell| match self.beyond {
+                Beyond::Value(code) => code.into(),
+                Beyond::Edge => grid.get(grid.size().rect().nearest(cell)).into(),
+            });
             may_have_bits = true;
         }
         may_have_bits
@@ -81,12 +84,13 @@ impl Slicer {
         }
     }
 
-    fn read_beyond<T: Number>(&self, grid: &Grid<T>, inside: Rect, slices: &mut [Rows]) {
+    /// Sets the bits of the cells that are not `inside`.
+    pub fn read_outside(&self, inside: Rect, slices: &mut [Rows], number_at: impl Fn(Cell) -> u16) {
+        if self.area.intersection(inside) == self.area {
+            return;
+        }
         for cell in self.area.cells().filter(|&cell| !inside.contains(cell)) {
-            let number: u16 = match self.beyond {
-                Beyond::Value(code) => code.into(),
-                Beyond::Edge => grid.get(grid.size().rect().nearest(cell)).into(),
-            };
+            let number = number_at(cell);
             let at = cell - self.frame.origin;
             for (bit, slice) in slices.iter_mut().enumerate() {
                 slice[at.y as usize] |= Row::from(number >> bit & 1) << at.x;

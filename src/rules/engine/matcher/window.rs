@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::slices::Slicer;
 use crate::grid::Rect;
 use crate::rules::engine::bits::{Frame, Polarity, Row, Rows, SIDE, narrow, toggle};
-use crate::rules::engine::input::SourceIndex;
+use crate::rules::engine::input::{Beyond, SourceIndex};
 use crate::rules::engine::program::{Classifier, Plane, Program, ValueSet};
 use crate::rules::engine::tiling::Tiling;
 
@@ -91,12 +91,33 @@ fn reset<T>(buffers: &mut Vec<Lazy<T>>, count: usize, new_bits: impl Fn() -> T) 
 
 fn read_slices(tiling: &Tiling, classifier: &Classifier, slicer: &Slicer, slices: &mut Vec<Rows>) -> State {
     slices.resize(classifier.bits, [0; SIDE]);
-    let may_have_bits = match classifier.source {
+    if classifier.sees_neighbours {
+        read_among_neighbours(tiling, classifier, slicer, slices);
+        return State::Ready;
+    }
+    if read_own(tiling, classifier.source, slicer, slices) { State::Ready } else { State::Blank }
+}
+
+fn read_among_neighbours(tiling: &Tiling, classifier: &Classifier, slicer: &Slicer, slices: &mut [Rows]) {
+    let &Classifier { source, beyond, .. } = classifier;
+    let slicer = Slicer { beyond: Beyond::Value(0), ..*slicer };
+    if source == SourceIndex::Missing {
+        slices.fill([0; SIDE]);
+    }
+    read_own(tiling, source, &slicer, slices);
+    let in_no_level = if let Beyond::Value(code) = beyond { code.into() } else { 0 };
+    slicer.read_outside(tiling.input.size_of(source).rect(), slices, |cell| {
+        tiling.number_in_world(source, beyond, cell).unwrap_or(in_no_level)
+    });
+}
+
+/// Says whether any bit may be set.
+fn read_own(tiling: &Tiling, source: SourceIndex, slicer: &Slicer, slices: &mut [Rows]) -> bool {
+    match source {
         SourceIndex::Terrain(index) => slicer.slice(tiling.input.terrain(index), slices),
         SourceIndex::Layer(index) => slicer.slice(&tiling.layers[index].cells, slices),
         SourceIndex::Missing => false,
-    };
-    if may_have_bits { State::Ready } else { State::Blank }
+    }
 }
 
 fn read_set(set: &ValueSet, slices: &[Rows], rows: Range<usize>, plane: &mut Rows) -> State {

@@ -8,6 +8,8 @@ use crate::rules::engine::input::{Beyond, SourceIndex};
 pub struct Classifier {
     pub source: SourceIndex,
     pub beyond: Beyond,
+    /// Whether `beyond` counts only where no neighbouring level lies.
+    pub sees_neighbours: bool,
     /// How many bits the source's numbers have.
     pub bits: usize,
     pub sets: Vec<ValueSet>,
@@ -25,8 +27,8 @@ pub struct ValueSet {
 }
 
 impl Classifier {
-    pub(super) fn new(source: SourceIndex, beyond: Beyond) -> Self {
-        Self { source, beyond, bits: 0, sets: Vec::new() }
+    pub(super) fn new(source: SourceIndex, beyond: Beyond, sees_neighbours: bool) -> Self {
+        Self { source, beyond, sees_neighbours, bits: 0, sets: Vec::new() }
     }
 
     /// The index of the set for a test's values. The set is added if it is new.

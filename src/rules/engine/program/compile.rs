@@ -87,6 +87,7 @@ impl Compiler<'_> {
                     rows_or_columns: anchors.rows_or_columns,
                     probes: Vec::new(),
                     bounds: self.program.lists[place.list].anchors,
+                    within: Vec::new(),
                     gates: rule.gates,
                     dice: input.dice(list, rule, flips),
                     stop: rule.stop,
@@ -94,6 +95,10 @@ impl Compiler<'_> {
                     opaque_variants: opaque_variants_of(rule),
                     presences: Presence::all_of(input, list, rule),
                 };
+                if input.sees_neighbours(list) {
+                    case.within.push(input.areas_like(case.bounds).collect());
+                    case.bounds = input.areas_like(case.bounds).fold(case.bounds, Rect::union);
+                }
                 for test in tests {
                     self.add_probe(place, &mut case, test, offset_of(test.at));
                 }
@@ -127,11 +132,16 @@ impl Compiler<'_> {
 
         // In LDtk, the layer that holds tiles back may be smaller, and it holds none back beyond its edge.
         let is_ldtk_layer = list.ldtk.is_some() && matches!(named_source, Source::Layer(_));
-        if *outside == Outside::Fail && !is_ldtk_layer {
+        let sees_neighbours = input.sees_neighbours(list);
+        if *outside == Outside::Fail && sees_neighbours {
+            case.within
+                .push(input.areas_like(input.size_of(source).rect()).map(|area| area.moved(-at)).collect());
+        } else if *outside == Outside::Fail && !is_ldtk_layer {
             case.bounds = case.bounds.intersection(input.size_of(source).rect().moved(-at));
         }
 
-        let mut plane = self.set_plane(source, input.beyond(outside, source), &test.values);
+        let classifier = self.classifier_index(source, input.beyond(outside, source), sees_neighbours);
+        let mut plane = self.set_plane(classifier, &test.values);
         if at.x != 0 {
             plane = self.plane_index(Plane::Shifted { plane, dx: at.x });
         }
@@ -151,19 +161,20 @@ impl Compiler<'_> {
     }
 
     /// The index of the plane for a test's values.
-    fn set_plane(&mut self, source: SourceIndex, beyond: Beyond, values: &[Value]) -> usize {
-        let classifier = self.classifier_index(source, beyond);
+    fn set_plane(&mut self, classifier: usize, values: &[Value]) -> usize {
         let set = self.program.classifiers[classifier].set_index(values);
         self.plane_index(Plane::Set { classifier, set })
     }
 
-    fn classifier_index(&mut self, source: SourceIndex, beyond: Beyond) -> usize {
+    fn classifier_index(&mut self, source: SourceIndex, beyond: Beyond, sees_neighbours: bool) -> usize {
         let classifiers = &mut self.program.classifiers;
-        let found = classifiers.iter().position(|known| known.source == source && known.beyond == beyond);
+        let found = classifiers.iter().position(|known| {
+            (known.source, known.beyond, known.sees_neighbours) == (source, beyond, sees_neighbours)
+        });
         if let Some(index) = found {
             return index;
         }
-        classifiers.push(Classifier::new(source, beyond));
+        classifiers.push(Classifier::new(source, beyond, sees_neighbours));
         classifiers.len() - 1
     }
 

@@ -71,6 +71,8 @@ pub struct Case {
     pub probes: Vec<Probe>,
     /// The anchors at which the case may be tried.
     pub bounds: Rect,
+    /// Among neighbours, the anchors are no rectangle. Each of these then has areas, one of which must hold the anchor.
+    pub within: Vec<Vec<Rect>>,
     pub gates: Gates,
     pub dice: Dice,
     pub stop: bool,
@@ -157,6 +159,8 @@ pub struct Stage {
     pub lists: Vec<usize>,
     /// The size of the largest layer.
     pub size: Size,
+    /// How far beyond the level later stages read its layers.
+    pub margin: i32,
     /// Each source, with how far a change in it reaches.
     pub reads: Vec<(SourceIndex, i32)>,
 }

@@ -27,7 +27,22 @@ pub fn plan_stages(input: &Input, lists: &[List], writes: Vec<Vec<Write>>) -> Re
         stage.lists.dedup();
         stage.reads = reads_of(stage.lists.iter().map(|&index| &lists[index]));
     }
+    if !input.neighbours().is_empty() {
+        set_margins(&mut stages, input.targets.len());
+    }
     Ok(stages)
+}
+
+fn set_margins(stages: &mut [Stage], target_count: usize) {
+    let mut read_beyond = vec![0; target_count];
+    for stage in stages.iter_mut().rev() {
+        stage.margin = stage.layers.iter().map(|layer| read_beyond[layer.target]).max().unwrap_or(0);
+        for &(source, reach) in &stage.reads {
+            if let SourceIndex::Layer(target) = source {
+                read_beyond[target] = read_beyond[target].max(stage.margin + reach + 1);
+            }
+        }
+    }
 }
 
 fn reads_of<'a>(lists: impl Iterator<Item = &'a List>) -> Vec<(SourceIndex, i32)> {
