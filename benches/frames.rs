@@ -1,7 +1,8 @@
 //! Times the editor's frames on a huge level, with no window.
 //!
 //! `frames` compares panning and painting with those on a small level, and `grids` compares an isometric and a
-//! hexagonal level with it. `longest` finds the longest frame while workers save, decode an image and tile. A frame's own time covers the UI,
+//! hexagonal level with it. `worlds` compares a project of 600 levels with one of a single level.
+//! `longest` finds the longest frame while workers save, decode an image and tile. A frame's own time covers the UI,
 //! the edits, tessellating, uploading and encoding; the rest is the wait for the graphics device.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
@@ -25,6 +26,7 @@ const MAP_CENTRE: Pos2 = Pos2::new(680.0, 440.0);
 const FITTED_POINTS: f32 = 755.0;
 const SMALL_SIDE: usize = 64;
 const HUGE_SIDE: usize = 4096;
+const WORLD_LEVEL_SIDE: usize = 128;
 const IMAGE_SIDE: u32 = 4096;
 const FRAMES_PER_DRAG: usize = 60;
 const LONGEST_FRAME_TARGET: f64 = 16.0;
@@ -109,6 +111,11 @@ impl Window {
     fn open(side: usize, rules: &str, folder: &Path) -> Self {
         let path = folder.join(format!("{rules}-{side}.warren"));
         write_level(side, rules, &path);
+        Self::showing(&path, side).0
+    }
+
+    /// Also returns the milliseconds from the editor's start to the end of its first frame.
+    fn showing(path: &Path, side: usize) -> (Self, f64) {
         let state = egui_kittest::wgpu::create_render_state(
             egui_kittest::wgpu::default_wgpu_setup(),
             RendererOptions::default(),
@@ -126,8 +133,20 @@ impl Window {
             view_formats: &[],
         });
         let target = texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let app = Box::new(warren::windowless_editor(&creation, path, folder.into()).unwrap());
-        Self { side, app, context: creation.egui_ctx, state, target, longest_frame: 0.0, is_drawing: false }
+        let started = Instant::now();
+        let app =
+            Box::new(warren::windowless_editor(&creation, path.into(), path.with_extension("data")).unwrap());
+        let mut window = Self {
+            side,
+            app,
+            context: creation.egui_ctx,
+            state,
+            target,
+            longest_frame: 0.0,
+            is_drawing: false,
+        };
+        window.frame(Vec::new());
+        (window, milliseconds(started.elapsed()))
     }
 
     fn frame(&mut self, events: Vec<Event>) -> FrameTime {
@@ -241,7 +260,10 @@ impl Window {
 }
 
 fn median(frames: &[FrameTime], part: fn(&FrameTime) -> f64) -> f64 {
-    let mut values: Vec<_> = frames.iter().map(part).collect();
+    middle(frames.iter().map(part).collect())
+}
+
+fn middle(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
@@ -326,13 +348,66 @@ fn report_longest_frames(window: &mut Window, folder: &Path) {
     window.report_longest_frame("decoding a changed image", |_| write_image(&image, u8::MAX));
 }
 
+/// A project with a file for each level, whose levels lie side by side in rows.
+fn write_world(level_count: usize, folder: &Path) -> PathBuf {
+    let path = folder.join(format!("world-{level_count}.warren"));
+    write_level(WORLD_LEVEL_SIDE, "keep", &path);
+    let script = format!(
+        "project.file_per_level = true; project.seamless = true;
+        for index in 1..{level_count} {{
+            let copy = level.duplicate(`Room ${{index}}`);
+            copy.x = index % 30 * level.width * level.cell_width;
+            copy.y = index / 30 * level.height * level.cell_height;
+        }}"
+    );
+    std::fs::write(folder.join("world.rhai"), script).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    assert!(command.arg("script").arg(&path).arg(folder.join("world.rhai")).status().unwrap().success());
+    path
+}
+
+fn compare_worlds(folder: &Path) {
+    let paths = [1, 600].map(|count| write_world(count, folder));
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..7 {
+        for (path, times) in paths.iter().zip(&mut times) {
+            let (mut window, time) = Window::showing(path, WORLD_LEVEL_SIDE);
+            times.push(time);
+            window.draw_until_quiet();
+        }
+    }
+    let [one, many] = times.map(middle);
+    let ratio = many / one;
+    println!(
+        "the first frame of 600 levels: {many:.1} ms against {one:.1} for one: {ratio:.2} (target at most 2: {})",
+        verdict(ratio <= 2.0)
+    );
+
+    let [mut level, mut world] = paths.map(|path| Window::showing(&path, WORLD_LEVEL_SIDE).0);
+    world.press(Modifiers::SHIFT, Key::W);
+    for window in [&mut level, &mut world] {
+        window.draw_until_quiet();
+        window.is_drawing = true;
+    }
+    let times = drag(&mut [&mut level, &mut world], PointerButton::Middle, 120.0);
+    let [level, world] = times.map(|frames| median(&frames, |frame| frame.encoded));
+    let ratio = world / level;
+    println!(
+        "panning the world view of 600 levels: {world:.2} ms of CPU against {level:.2} for one level: {ratio:.2} (target at most 1: {})",
+        verdict(ratio <= 1.0)
+    );
+}
+
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let is_picked = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word.as_str()));
+    let folder = tempfile::tempdir().unwrap();
+    if is_picked("worlds") {
+        compare_worlds(folder.path());
+    }
     if !["frames", "grids", "longest"].into_iter().any(is_picked) {
         return;
     }
-    let folder = tempfile::tempdir().unwrap();
     let mut huge = Window::open(HUGE_SIDE, "keep", folder.path());
     println!("Frames on {}", huge.state.adapter.get_info().name);
     if is_picked("frames") {

@@ -51,7 +51,6 @@ mod grid;
 mod hash;
 mod id;
 mod language;
-mod merge;
 mod motion;
 mod names;
 mod paint;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::error::Result;
-use crate::formats::{self, native, text};
+use crate::formats::merge::{Choices, Sides};
+use crate::formats::{self, SourceFile, native, text};
 use crate::grid::{Cell, Lattice, Parity, Stagger, StaggerAxis};
 use crate::id::LevelId;
 use crate::play::{Carried, Game};
@@ -62,6 +63,24 @@ pub fn side_view(rows: &[&str]) -> TestProject {
 
 pub fn paint(cells: impl IntoIterator<Item = Cell>, terrain: TerrainCode) -> LevelEdit {
     LevelEdit::PaintTerrain { layer: MAIN_TERRAIN.into(), cells: cells.into_iter().collect(), terrain }
+}
+
+/// The merge of the base, ours and theirs: with our side of each conflict and then, if there are any, with theirs.
+/// One that says that it has left a reference leading nowhere is left out.
+pub fn merged_both_ways(name: &Path, [base, ours, theirs]: &[String; 3]) -> Vec<String> {
+    let files = Sides { base, ours, theirs }.map(|text| SourceFile::new(name, text));
+    let mut merges = vec![formats::merge_files(name, files.as_ref(), &Choices::new()).unwrap()];
+    assert!(
+        !merges[0].conflicts.iter().any(|conflict| conflict.cause.contains("do not fit together")),
+        "{:?}",
+        merges[0].conflicts
+    );
+    let all: Choices = merges[0].conflicts.iter().map(ToString::to_string).collect();
+    if !all.is_empty() {
+        merges.push(formats::merge_files(name, files.as_ref(), &all).unwrap());
+    }
+    merges.retain(|merged| !merged.conflicts.iter().any(|conflict| conflict.cause.contains("leads nowhere")));
+    merges.into_iter().map(|merged| String::from_utf8(merged.bytes).unwrap()).collect()
 }
 
 /// A document with one level on show, whose tiles are always up to date. It derefs to that [`TiledLevel`].

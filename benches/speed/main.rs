@@ -2,6 +2,7 @@
 //! those whose name contains a word that is given after it.
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
+mod automapping;
 mod converting;
 mod directing;
 mod generating;
@@ -19,7 +20,7 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 15] = [
+const BENCHMARKS: [(&str, fn()); 16] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
@@ -34,6 +35,7 @@ const BENCHMARKS: [(&str, fn()); 15] = [
     ("proof", platforms::proof),
     ("scripted", platforms::scripts),
     ("tiled", converting::beside_tiled),
+    ("automap", automapping::beside_tiled),
     ("saving", saving::run),
     ("growth", growth::run),
 ];

@@ -1,6 +1,6 @@
 //! The inputs that several benchmarks share, and the timings that programs print.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -9,6 +9,11 @@ use warren::{Layout, Map, Rules};
 pub const WARREN: &str = env!("CARGO_BIN_EXE_warren");
 /// The folder of the scripts for other programs.
 pub const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers");
+
+/// One of the programs that `scripts/install-judges` installs, which `scripts/bench` does first.
+pub fn judge(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("target/judges/run").join(name)
+}
 
 /// Square text terrain of rooms and hallways.
 pub fn terrain(side: usize) -> String {

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::field::{Field, Fields};
 use crate::formats::members_of;
+use crate::formats::merge::items;
 use crate::grid::{Cell, MAX_SIDE, Size};
-use crate::merge::items;
 use crate::project::Layer;
 
 /// The value of a property, as Tiled converts it.

@@ -9,9 +9,9 @@ use super::objects::cells_of_object;
 use super::options::{MapOptions, RuleOptions, Setting, properties_of};
 use super::patterns::{Condition, InputLayer, Inputs, Meaning};
 use crate::error::{Result, ensure, error};
+use crate::formats::merge::patches;
 use crate::formats::tiled::stated_name;
 use crate::grid::{Cell, Grid, Rect, Shape};
-use crate::merge::patches;
 use crate::project::{Entity, Layer, Level, Project};
 use crate::tileset::{Paint, Tile};
 
@@ -185,7 +185,7 @@ fn is_probability(property: &Value) -> bool {
 
 impl RuleMap {
     /// `project` is a Tiled map, as it was read.
-    pub fn read(project: Project, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn read(project: &Project, warnings: &mut Vec<String>) -> Result<Self> {
         let level = &*project.levels[0];
         let (options, unknown) = MapOptions::read(&level.fields);
         warnings.extend(
@@ -198,7 +198,7 @@ impl RuleMap {
                 format!("the property \"{name}\" of object {} is no option of rules", area.id.0)
             }));
         }
-        let reader = RuleReader { project: &project, level, layers: &layers };
+        let reader = RuleReader { project, level, layers: &layers };
         let rules = reader.rules(options.rules);
         let outputs = || layers.outputs.values().flatten();
         let names = |is_wanted: fn(&Layer) -> bool| {

@@ -94,7 +94,7 @@ impl Rules {
                 let mut warnings = imported.warnings;
                 // Rules match tiles, whatever their images are.
                 warnings.retain(|warning| !warning.contains("image"));
-                let map = RuleMap::read(imported.project, &mut warnings).in_file(path)?;
+                let map = RuleMap::read(&imported.project, &mut warnings).in_file(path)?;
                 self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
                 self.maps.insert(path.clone(), Arc::new(map));
             }

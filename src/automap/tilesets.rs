@@ -28,7 +28,8 @@ impl SharedIds {
             let similar = project.tilesets.iter().filter(|own| is_similar(own, tileset));
             let found = similar
                 .min_by_key(|own| (!listed.contains(&own.id), tileset_file(own) != tileset_file(tileset)));
-            let id = found.map(|own| own.id).unwrap_or_else(|| {
+            let known = found.map(|own| own.id);
+            let id = known.unwrap_or_else(|| {
                 let mut ids = (0..usize::MAX).map(|index| TilesetId::nth(tileset.id.0.into(), index));
                 let id = ids.find(|&id| project.tileset(id).is_none()).unwrap_or(tileset.id);
                 Arc::make_mut(&mut project.tilesets).push(Tileset { id, ..tileset.clone() });
@@ -38,7 +39,8 @@ impl SharedIds {
         }
         let mut kinds = HashMap::new();
         for kind in rule_map.kinds.iter() {
-            let id = project.kind_named(&kind.name).map(|own| own.id).unwrap_or_else(|| {
+            let known = project.kind_named(&kind.name).map(|own| own.id);
+            let id = known.unwrap_or_else(|| {
                 let id = if project.kind(kind.id).is_none() {
                     kind.id
                 } else {

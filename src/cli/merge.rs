@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use super::output::{note, warn_about};
 use super::timings::Timings;
 use crate::error::Result;
+use crate::formats::merge::{Choices, Sides};
 use crate::formats::{self, Bundle, Guard, SourceFile};
-use crate::merge::{Choices, Sides};
 
 #[derive(clap::Args)]
 pub struct Arguments {

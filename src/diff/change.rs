@@ -5,9 +5,9 @@ use std::fmt;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+use crate::formats::merge::{Place, shown, text_in};
 use crate::grid::Cell;
 use crate::id::LevelId;
-use crate::merge::{Place, shown, text_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {

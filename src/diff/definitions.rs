@@ -8,8 +8,8 @@ use super::change::{Recorder, Verb};
 use super::pairing::{Versions, tilesets};
 use crate::error::Result;
 use crate::foreign::Foreign;
+use crate::formats::merge::{items, items_mut};
 use crate::formats::{members_of, native};
-use crate::merge::{items, items_mut};
 use crate::project::Project;
 
 /// Members of foreign data that are counted or derived, or that say only how a file is written.
@@ -84,6 +84,13 @@ pub fn compare_definitions(versions: &Versions, recorder: &mut Recorder) -> Resu
         recorder.within(format!("tileset \"{}\"", new.name)).compare("", &before, &after);
     }
     let [old_ldtk, new_ldtk] = [&mut old, &mut new].map(|project| project["ldtk"].take());
+    for project in [&mut old, &mut new] {
+        project["world seed"] = project["seamless"]["seed"].clone();
+        project["seamless"] = project["seamless"].is_object().into();
+    }
+    if old["seamless"] != new["seamless"] {
+        old["world seed"] = new["world seed"].clone();
+    }
     recorder.compare("", &old, &new);
     compare_ldtk(&old_ldtk, &new_ldtk, recorder);
     Ok(())

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::change::{Recorder, Verb};
 use super::definitions::kept_members;
-use super::levels::LevelPair;
+use super::pairing::LevelPair;
 use crate::field::{Field, Fields, Reference};
 use crate::formats::tiled::{PLAIN_OBJECT, map_origin, object_name};
 use crate::formats::{FileView, colour_text};

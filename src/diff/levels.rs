@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::change::{Change, Recorder, Verb};
 use super::definitions::{compare_definitions, kept_members, without_derived};
 use super::entities::{are_reordered, tile_words};
-use super::pairing::{self, Versions};
+use super::pairing::{self, LevelPair, Versions};
 use crate::error::Result;
+use crate::formats::merge::{Place, find_corner, landmarks_of, patches};
 use crate::formats::tiled::{map_origin, was_infinite};
 use crate::formats::{FileView, members_of, native};
 use crate::grid::{Cell, CellSize, Grid, Rect};
-use crate::merge::{Place, find_corner, landmarks_of, patches};
 use crate::project::{Layer, Level, Project};
 use crate::rules::{ImportedTiles, TerrainCode};
 use crate::tileset::Paint;
@@ -65,14 +65,6 @@ pub fn corner_of(old: &Level, new: &Level) -> Cell {
     }
     let stated = old.projection().first_cell_of(new.projection(), new.position - old.position);
     find_corner(&landmarks_of(old), &landmarks_of(new), [old.size, new.size], Some(stated))
-}
-
-pub struct LevelPair<'a> {
-    pub versions: &'a Versions<'a>,
-    pub old: &'a Level,
-    pub new: &'a Level,
-    /// The cell of the old level at which the new one begins.
-    pub corner: Cell,
 }
 
 impl LevelPair<'_> {
@@ -269,8 +261,19 @@ fn painted(layer: &Layer) -> Option<Grid<Paint>> {
 /// A level as a project's file has it, without what is compared by itself.
 fn describe_level(project: &Project, level: &Level) -> Result<Value> {
     let mut described = native::level_settings(level)?;
-    for key in ["id", "size", "exact_size", "fields", "terrains", "rooms", "links", "room_names", "stranded"]
-    {
+    for key in [
+        "id",
+        "size",
+        "width",
+        "height",
+        "exact_size",
+        "fields",
+        "terrains",
+        "rooms",
+        "links",
+        "room_names",
+        "stranded",
+    ] {
         described[key] = Value::Null;
     }
     described["tiled"] = kept_members(&level.foreign);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::formats::members_of;
+use crate::grid::Cell;
 use crate::id::TilesetId;
 use crate::project::{Layer, Level, Project};
 use crate::tileset::{Tile, Tileset};
@@ -108,4 +109,12 @@ impl<'a> Versions<'a> {
     pub fn has_same_tileset_ids(&self) -> bool {
         self.tileset_ids.iter().all(|(old, new)| old == new)
     }
+}
+
+pub struct LevelPair<'a> {
+    pub versions: &'a Versions<'a>,
+    pub old: &'a Level,
+    pub new: &'a Level,
+    /// The cell of the old level at which the new one begins.
+    pub corner: Cell,
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::error::{Result, ensure};
+use crate::formats::merge::{Choices, Conflict, Side, Sides};
 use crate::formats::{Bundle, Guard, SourceFile, merge_files};
-use crate::merge::{Choices, Conflict, Side, Sides};
 
 #[derive(Clone)]
 pub struct ConflictedFile {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::conflicts::ConflictedFile;
 use crate::error::{Context, Error, Result, ensure, error};
+use crate::formats::merge::Sides;
 use crate::formats::{self, Bundle, Guard, MERGED, SourceFile, absolute, folder_of, line_end_of, read_text};
-use crate::merge::Sides;
 use crate::project::Project;
 use crate::read::Storage;
 

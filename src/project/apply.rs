@@ -62,7 +62,8 @@ impl Project {
             Edit::RemoveLevel(id) => self.remove_level(*id)?,
             Edit::MoveLevel { id, position } => self.move_level(*id, *position)?,
             Edit::SetSeamless(is_seamless) => {
-                self.world_seed = is_seamless.then(|| self.world_seed.unwrap_or(self.levels[0].seed));
+                self.seamless =
+                    is_seamless.then(|| self.seamless.unwrap_or_else(|| self.levels[0].own_dice()));
             }
             Edit::SetFilePerLevel(has_files) => self.has_file_per_level = *has_files,
             Edit::SetTemplates(templates) => self.templates = Arc::new(templates.clone()),
@@ -84,7 +85,7 @@ impl Project {
         }
         let index = self.level_index(id)?;
         self.levels[index].ensure_readable()?;
-        let level: &mut Level = &mut **Arc::make_mut(&mut self.levels[index]);
+        let level: &mut Level = Arc::make_mut(&mut self.levels[index]);
         match edit {
             LevelEdit::PaintTerrain { layer, cells, terrain } => {
                 ensure!(
@@ -108,7 +109,9 @@ impl Project {
             LevelEdit::SetPins(pins) => level.pins.clone_from(pins),
             LevelEdit::SetTileSeed(seed) => {
                 level.seed = *seed;
-                self.world_seed = self.world_seed.and(Some(*seed));
+                if let Some(seamless) = &mut self.seamless {
+                    seamless.seed = *seed;
+                }
             }
             LevelEdit::SwitchGroup { group, on } => {
                 level.switches.insert(group.clone(), *on);

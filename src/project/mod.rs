@@ -77,7 +77,7 @@ pub use layer::{
 pub use layer_moves::{Direction, LayerPlace};
 pub use lazy_level::LazyLevel;
 pub use level::{Level, MAX_WORLD_REACH};
-pub use model::{HALLWAY, PLAYER_KIND, Project, ROOM, Sounds, ground_terrains};
+pub use model::{HALLWAY, PLAYER_KIND, Project, ROOM, Seamless, Sounds, ground_terrains};
 pub use obstacles::Obstacle;
 pub use plan::{Link, Plan, degrees};
 pub use pose::{Pose, centre_of, flipped_together};

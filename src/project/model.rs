@@ -14,7 +14,7 @@ use super::template::Template;
 use crate::error::{Context, Result, ensure, error};
 use crate::field::{Enums, FieldDefs, Fields, Reference};
 use crate::foreign::Foreign;
-use crate::grid::ensure_level_size;
+use crate::grid::{Cell, ensure_level_size};
 use crate::id::{KindId, LevelId, SlotId, TerrainId, TilesetId};
 use crate::names::ensure_distinct;
 use crate::rules::{MAIN_TERRAIN, RuleSet, Terrain, TerrainCode};
@@ -44,8 +44,8 @@ pub struct Project {
     pub sounds: Arc<Sounds>,
     pub exports: Vec<Export>,
     pub foreign: Foreign,
-    /// With a seed the world is seamless: rules see across the levels' borders, and all levels roll the same dice.
-    pub world_seed: Option<u64>,
+    /// With it, rules see across the levels' borders.
+    pub seamless: Option<Seamless>,
     /// Whether a `.warren` project is saved as a file for each level, beside its own.
     pub has_file_per_level: bool,
     /// A game starts in the first level.
@@ -67,6 +67,14 @@ pub fn ground_terrains() -> Vec<Terrain> {
     vec![ground(ROOM, "room", [200, 161, 101]), ground(HALLWAY, "hallway", [127, 147, 178])]
 }
 
+/// The dice that all levels of a seamless world share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seamless {
+    pub seed: u64,
+    /// The world's cell from which the rules count cells.
+    pub origin: Cell,
+}
+
 impl Project {
     /// A project of one level, with the two ground terrains and no rules.
     pub fn bare(level: Level, tilesets: Vec<Tileset>, kinds: Vec<EntityKind>) -> Self {
@@ -81,7 +89,7 @@ impl Project {
             sounds: Arc::default(),
             exports: Vec::new(),
             foreign: Foreign::default(),
-            world_seed: None,
+            seamless: None,
             has_file_per_level: false,
             levels: vec![level.shared()],
         }

@@ -3,10 +3,10 @@
 use super::edit::{Edit, LevelEdit};
 use super::layer::Layer;
 use super::level::Level;
-use super::model::Project;
+use super::model::{Project, Seamless};
 use crate::error::{Result, ensure};
 use crate::field::{self, Reference};
-use crate::grid::{Cell, Grid, Lattice, Projection, Rect, Size};
+use crate::grid::{Cell, Grid, Lattice, Projection, Rect, Size, StaggerAxis};
 use crate::id::LevelId;
 use crate::names::unused;
 use crate::rules::{Input, Neighbour, Surroundings};
@@ -22,6 +22,11 @@ impl Level {
         lines_up.then_some(area)
     }
 
+    /// The dice with which the level keeps its variants in a seamless world.
+    pub(super) fn own_dice(&self) -> Seamless {
+        Seamless { seed: self.seed, origin: self.world_cell() }
+    }
+
     /// The world's cell that the level's first one is.
     fn world_cell(&self) -> Cell {
         let projection = self.projection();
@@ -30,7 +35,13 @@ impl Level {
             return world.first_cell_of(projection, self.position.to_vector());
         }
         let place = self.position.to_f64().to_vector().component_div(projection.pitch()).floor();
-        Cell::new(place.x as i32, place.y as i32)
+        let Cell { x, y } = Cell::new(place.x as i32, place.y as i32);
+        // Along the rows that are shifted, a place is half a cell.
+        match self.lattice.stagger().map(|stagger| stagger.axis) {
+            Some(StaggerAxis::X) => Cell::new(x, y.div_euclid(2)),
+            Some(StaggerAxis::Y) => Cell::new(x.div_euclid(2), y),
+            None => Cell::new(x, y),
+        }
     }
 
     fn has_own_cells(&self, layer: &Layer) -> bool {
@@ -61,7 +72,7 @@ impl Project {
     /// Everything that a level's tiles depend on. The level need not be one of the project's.
     pub fn rule_input(&self, level: &Level) -> Input {
         let mut input = level.rule_input(&self.rules);
-        let Some(seed) = self.world_seed else { return input };
+        let Some(Seamless { seed, origin }) = self.seamless else { return input };
         let mut around = self.levels_around(level, input.rules.reach_across_borders());
         if self.tiles_on_own_cells(level) {
             around.clear();
@@ -73,7 +84,7 @@ impl Project {
         }
         let neighbours = around.iter().map(|&(index, area)| neighbour(&input, &self.levels[index], area));
         let neighbours = neighbours.collect();
-        input.surroundings = Some(Surroundings { seed, origin: level.world_cell(), neighbours });
+        input.surroundings = Some(Surroundings { seed, origin: level.world_cell() - origin, neighbours });
         input
     }
 
@@ -128,7 +139,9 @@ impl Project {
                 let is_taken = |name: &str| {
                     self.has_level_named(name) || parts.iter().any(|earlier| earlier.name == name)
                 };
-                part.name = unused(&level.name, is_taken);
+                let south = if area.min.y > 0 { "south" } else { "" };
+                let east = if area.min.x > 0 { "east" } else { "" };
+                part.name = unused(&format!("{} {south}{east}", level.name), is_taken);
                 part.id = LevelId::random();
                 part.recipe = None;
                 part.retain_entities(|entity| area.contains(entity.cell()));
@@ -140,7 +153,7 @@ impl Project {
         let index = self.level_index(level.id)?;
         project.levels.splice(index..=index, parts.iter().cloned().map(Level::shared));
         project.follow_entities_into(&parts, level.id);
-        project.world_seed.get_or_insert(level.seed);
+        project.seamless.get_or_insert(level.own_dice());
         Ok(Edit::Named("cut level", vec![Edit::Reload(Box::new(project))]))
     }
 

@@ -118,7 +118,7 @@ fn a_missing_image_fails_pictures_but_not_the_project() {
     folder.ok("convert a.warren -o b.warren");
     // All that the later versions add to it is the level's place in the world.
     folder.edit_json("a.warren", |project| {
-        project["version"] = json!(5);
+        project["version"] = json!(6);
         project["levels"][0]["position"] = json!([0, 0]);
     });
     assert_eq!(folder.json("a.warren"), folder.json("b.warren"));

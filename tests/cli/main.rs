@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod architecture;
+mod automapping;
 mod bad_input;
 mod commands;
 mod companions;
@@ -26,6 +27,7 @@ mod rules;
 mod saving;
 mod scripts;
 mod side_view;
+mod teams;
 mod tiled_corpus;
 mod tiled_exports;
 mod tiled_maps;

@@ -77,7 +77,7 @@ fn old_projects_export_as_they_did_before_and_after_they_are_saved_again() {
     for [fixture, format, released] in released_exports() {
         let folder = folder_with(&fixture);
         folder.ok(&format!("convert {fixture} -o v1/saved.warren"));
-        assert_eq!(folder.json("v1/saved.warren")["version"], 5);
+        assert_eq!(folder.json("v1/saved.warren")["version"], 6);
         let before = export_digest(program, &folder, &fixture, &format, "before");
         let after = export_digest(program, &folder, "v1/saved.warren", &format, "after");
         if before != released || after != released {
@@ -93,7 +93,7 @@ fn a_version_3_project_opens_whole_and_saves_with_only_its_version_changed() {
         let fixture = format!("v3/{name}.warren");
         let folder = folder_with(&fixture);
         folder.ok(&format!("convert {fixture} -o v3/b.warren"));
-        let expected = folder.text(&fixture).replacen(r#""version": 3"#, r#""version": 5"#, 1);
+        let expected = folder.text(&fixture).replacen(r#""version": 3"#, r#""version": 6"#, 1);
         assert_eq!(folder.text("v3/b.warren"), expected);
     }
 }
@@ -106,7 +106,7 @@ fn a_version_2_project_opens_whole_and_saves_with_only_its_version_and_missing_k
     let last_kind = r#""speed": 1.5}}"#;
     let expected = folder
         .text("v2/a.warren")
-        .replace(r#""version": 2"#, r#""version": 5"#)
+        .replace(r#""version": 2"#, r#""version": 6"#)
         .replace(last_kind, &format!("{last_kind},\n    {{\"name\": \"ball\"}}"));
     assert_eq!(folder.text("v2/b.warren"), expected);
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::diff::Change;
+use crate::formats::merge::{Conflict, Side};
 use crate::git::ConflictedFile;
 use crate::grid::Cell;
 use crate::id::LevelId;
-use crate::merge::{Conflict, Side};
 use crate::paint::{Hit, Query};
 use crate::project::Project;
 

@@ -10,9 +10,9 @@ use crate::editor::model::{
     ChangesAction, ChangesCommand, Command, Comparison, Conflicts, Context, ViewAction,
 };
 use crate::editor::ui::{theme, widgets};
+use crate::formats::merge::{Place, Side};
 use crate::grid::Cell;
 use crate::id::LevelId;
-use crate::merge::{Place, Side};
 
 /// More changes than this are counted and marked, but not listed.
 const MAX_LISTED: usize = 300;

@@ -52,7 +52,7 @@ fn settings(ui: &mut Ui, cx: &Context, level: &Level) {
 }
 
 fn world_settings(ui: &mut Ui, cx: &Context) {
-    let mut is_seamless = cx.project().world_seed.is_some();
+    let mut is_seamless = cx.project().seamless.is_some();
     let help = "Rules see across the borders between levels that touch, and strokes cross them";
     if ui.checkbox(&mut is_seamless, "Seamless world").on_hover_text(help).changed() {
         cx.emit(Edit::SetSeamless(is_seamless));

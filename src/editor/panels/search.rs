@@ -64,7 +64,9 @@ impl SearchPanel {
             });
         }
         let is_entered = widgets::row(ui, "Find", "", |ui| self.wanted.input(ui, cx, self.sort, "find"));
-        widgets::row(ui, "Replace with", "", |ui| self.replacement.input(ui, cx, self.sort, "put in"));
+        widgets::row(ui, "Put in", "What takes its place", |ui| {
+            self.replacement.input(ui, cx, self.sort, "put in")
+        });
         ui.horizontal_wrapped(|ui| self.buttons(ui, cx, is_entered));
         if let Some(found) = &cx.results.found {
             self.list(ui, cx, found);

@@ -8,10 +8,10 @@ use super::job::{Job, Workers};
 use crate::diff;
 use crate::editor::model::{Comparison, ConflictSpot, Conflicts};
 use crate::error::Result;
+use crate::formats::merge::{Conflict, Side};
 use crate::formats::{self, tiled};
 use crate::git::{ConflictedFile, Repository};
 use crate::id::LevelId;
-use crate::merge::{Conflict, Side};
 use crate::project::{Document, Project};
 
 pub enum OtherVersion {

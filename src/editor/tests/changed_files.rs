@@ -42,7 +42,7 @@ fn a_file_that_changes_on_the_disk_is_reloaded_or_asked_about() {
     assert_eq!(window.level().name, "Level 1");
 
     window.take_toasts();
-    change_on_disk(&window, "\"version\": 5", "\"version\": 99");
+    change_on_disk(&window, "\"version\": 6", "\"version\": 99");
     window.wait_until(|window| window.has_toasted("version 99"));
     window.control(Key::S);
     assert!(native::read_project(&window.path(PROJECT)).is_err());

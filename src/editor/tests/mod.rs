@@ -42,6 +42,8 @@ mod shortcuts;
 mod small_window;
 mod sound;
 mod steady_controls;
+mod teams;
 mod templates;
 mod tilesets;
 mod wang_sets;
+mod worlds;

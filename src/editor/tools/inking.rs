@@ -75,7 +75,7 @@ impl<'a> Inking<'a> {
     /// Whether strokes go on into the neighbours. A Wang set's tiles are chosen within one level.
     fn crosses_borders(&self) -> bool {
         let has_plain_ink = matches!(self.cx.workspace.brush.ink, Ink::Terrain(_) | Ink::Stamp(_));
-        has_plain_ink && self.cx.workspace.view.neighbours && self.tiles.project().world_seed.is_some()
+        has_plain_ink && self.cx.workspace.view.neighbours && self.tiles.project().seamless.is_some()
     }
 
     /// The box round the cells that can be painted, those of neighbours included.

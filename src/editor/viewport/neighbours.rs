@@ -1,10 +1,10 @@
 //! The levels round the shown one: drawn dimmed, and entered by a click.
 
-use eframe::egui::{CursorIcon, Pos2, Response, Ui};
+use eframe::egui::{CursorIcon, Pos2, Response, Ui, vec2};
 
 use super::canvas::Canvas;
 use super::shapes;
-use crate::editor::model::{Context, ViewAction};
+use crate::editor::model::{Context, Session, ViewAction};
 use crate::editor::render::{Frame, Lens};
 use crate::editor::ui::theme;
 use crate::grid::PixelPoint;
@@ -16,7 +16,7 @@ const BRIGHTNESS: f32 = 0.5;
 
 /// The neighbours that are drawn. A replay has a project of its own, and so none.
 fn shown<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a TiledLevel> {
-    let is_replay = cx.play.session.as_ref().is_some_and(|session| session.is_replay());
+    let is_replay = cx.play.session.as_ref().is_some_and(Session::is_replay);
     let are_shown = cx.workspace.view.neighbours && !is_replay;
     let own = cx.level().id;
     cx.results.neighbours.iter().filter(move |tiles| are_shown && tiles.level().id != own)
@@ -82,11 +82,6 @@ pub fn add_layers<'a>(frame: &mut Frame, canvas: &Canvas<'a>, cx: &Context<'a>) 
 /// Names the neighbour that a click at `point` would enter. Returns whether there is one.
 pub fn paint_name_at(canvas: &Canvas, cx: &Context, point: Pos2) -> bool {
     let Some(other) = neighbour_at(cx, canvas.lens.pixel_at(point)) else { return false };
-    shapes::tag(
-        canvas.ui,
-        point + eframe::egui::vec2(12.0, -4.0),
-        &format!("Enter {}", other.name),
-        theme::TEXT,
-    );
+    shapes::tag(canvas.ui, point + vec2(12.0, -4.0), &format!("Enter {}", other.name), theme::TEXT);
     true
 }

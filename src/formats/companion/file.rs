@@ -59,7 +59,7 @@ pub struct Definitions {
     pub tilesets: Vec<TilesetEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub kinds: Vec<KindEntry>,
-    /// Changes to a project's `enums` and `level_fields`, and the `world_seed` of one that is seamless.
+    /// Changes to a project's `enums` and `level_fields`, and as `seamless` the seed and the origin of a seamless world.
     #[serde(skip_serializing_if = "Patch::is_empty")]
     pub field_changes: Patch,
     /// The rules beside a Tiled file.

@@ -251,7 +251,10 @@ pub fn of_fields(project: &Project) -> Result<Members> {
     members.insert("enums".into(), to_value(&project.enums)?);
     members.insert("level_fields".into(), to_value(&fields_file(&project.level_fields.defaults()))?);
     members.insert("level_field_limits".into(), to_value(&field_limits_file(&project.level_fields))?);
-    members.insert("world_seed".into(), project.world_seed.into());
+    members.insert(
+        "seamless".into(),
+        project.seamless.map(|dice| serde_json::json!([dice.seed, dice.origin.x, dice.origin.y])).into(),
+    );
     Ok(members)
 }
 

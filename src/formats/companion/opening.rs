@@ -42,7 +42,7 @@ impl Opening {
     pub fn has_same_definitions(&self, project: &Project) -> bool {
         let opened = &self.lifted;
         project.rules == opened.rules
-            && project.world_seed == opened.world_seed
+            && project.seamless == opened.seamless
             && project.kinds == opened.kinds
             && project.tilesets == opened.tilesets
             && project.enums == opened.enums

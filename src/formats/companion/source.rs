@@ -123,7 +123,7 @@ impl Source {
         let opening = &*self.opening;
         let has_same_definitions = opening.has_same_definitions(project);
         // In a seamless world, a change to one level can reach the tiles of its neighbours.
-        let has_same_definitions = has_same_definitions && project.world_seed.is_none();
+        let has_same_definitions = has_same_definitions && project.seamless.is_none();
         let mut changed = HashSet::new();
         for level in project.levels.iter().filter(|level| opening.has_file(level.id, &self.host)) {
             let is_as_in =

@@ -17,7 +17,7 @@ const OPACITY_TOLERANCE: f64 = 0.002;
 /// Runs the project's rules on a level, which need not be one of its own.
 pub fn tile(project: &Project, level: &Level) -> Result<TiledLevel> {
     let mut levels = vec![level.clone().shared()];
-    if project.world_seed.is_some() {
+    if project.seamless.is_some() {
         levels.extend(project.levels.iter().filter(|other| other.id != level.id).cloned());
     }
     TiledLevel::new(Project { levels, ..project.clone() }, 0)

@@ -28,7 +28,7 @@ pub fn merge(saved: &Project, mine: &Project, theirs: &Project) -> Project {
         stamps: choose(&saved.stamps, &mine.stamps, &theirs.stamps),
         sounds: choose(&saved.sounds, &mine.sounds, &theirs.sounds),
         exports: choose(&saved.exports, &mine.exports, &theirs.exports),
-        world_seed: choose(&saved.world_seed, &mine.world_seed, &theirs.world_seed),
+        seamless: choose(&saved.seamless, &mine.seamless, &theirs.seamless),
         has_file_per_level: mine.has_file_per_level,
         foreign: choose(&saved.foreign, &mine.foreign, &theirs.foreign),
     };

@@ -15,7 +15,7 @@ use super::terrain_rows::Legend;
 use super::tile::TileReader;
 use crate::error::{Context, Result, error};
 use crate::formats::shared::{json, own_file_text, reference, resolve, resolve_in_own_file};
-use crate::grid::{PixelSize, Size};
+use crate::grid::{Pixel, PixelSize, Size};
 use crate::id::{KindId, LevelId, TerrainId};
 use crate::project::{EntityKind, Level, Project};
 use crate::rules::{RuleSet, Terrain, TerrainCode};
@@ -191,7 +191,7 @@ impl OwnLevelFile {
         }
         let known_count = kinds.len();
         let mut reader = Reader::new(TileReader::default(), kinds);
-        let mut level = self.level.into_model(Default::default(), &legend, &mut reader)?;
+        let mut level = self.level.into_model(Pixel::zero(), &legend, &mut reader)?;
         if let Some(unknown) = reader.into_kinds().get(known_count) {
             return Err(lacking("entity kind", &unknown.name));
         }

@@ -32,7 +32,7 @@ use crate::formats::shared::{
 use crate::grid::Pixel;
 use crate::hash;
 use crate::id::LevelId;
-use crate::project::{Export, LazyLevel, Project, Sounds, Stamp};
+use crate::project::{Export, LazyLevel, Project, Seamless, Sounds, Stamp};
 
 const FORMAT: &str = "warren-project";
 const VERSION: u32 = 6;
@@ -87,6 +87,8 @@ pub struct ProjectFile {
 struct SeamlessFile {
     /// The seed of the rules' randomness in every level.
     seed: u64,
+    /// The world's cell from which the rules count cells.
+    origin: [i32; 2],
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -208,7 +210,9 @@ impl ProjectFile {
                 .map(|template| TemplateFile::of(template, rules, kinds))
                 .collect(),
             stamps: project.stamps.iter().map(|stamp| StampFile::of(stamp, kinds)).collect(),
-            seamless: project.world_seed.map(|seed| SeamlessFile { seed }),
+            seamless: project
+                .seamless
+                .map(|Seamless { seed, origin }| SeamlessFile { seed, origin: origin.into() }),
             file_per_level: project.has_file_per_level,
             levels,
             level_files: outlines,
@@ -252,7 +256,9 @@ impl ProjectFile {
             sounds: Arc::new(sounds),
             exports: convert_all(self.exports, |export| export.into_model(folder))?,
             foreign: foreign_model(self.ldtk),
-            world_seed: self.seamless.map(|seamless| seamless.seed),
+            seamless: self
+                .seamless
+                .map(|SeamlessFile { seed, origin }| Seamless { seed, origin: origin.into() }),
             has_file_per_level: self.file_per_level,
             levels,
         })

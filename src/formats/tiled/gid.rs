@@ -29,7 +29,16 @@ pub fn flips_on(lattice: Lattice, gid: u32) -> Flips {
     if !lattice.is_hexagonal() {
         return flips_of(gid);
     }
+    hexagon_flips(gid)
+}
+
+fn hexagon_flips(gid: u32) -> Flips {
     flips_of(gid).with_sixths(u8::from(gid & SIXTH_BIT != 0) + 2 * u8::from(gid & THIRD_BIT != 0))
+}
+
+/// The one of the gids that show the same picture which Warren writes.
+pub fn plainest(gid: u32, is_hexagonal: bool) -> u32 {
+    with_flips(without_flips(gid), if is_hexagonal { hexagon_flips(gid) } else { flips_of(gid) })
 }
 
 pub fn flips_of(gid: u32) -> Flips {

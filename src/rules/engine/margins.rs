@@ -2,7 +2,7 @@
 //!
 //! The level works them out for itself, from the neighbours' terrain and hand work, so no neighbour has to be tiled.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::emit::topmost_marks;
@@ -14,9 +14,6 @@ use super::tiling::Tiling;
 use crate::error::Result;
 use crate::grid::{Cell, Chunk, Rect, chunk_area, chunk_of, chunks_over, index_in_chunk};
 use crate::tileset::Paint;
-
-/// One layer's marks, by chunk. Only those beyond the level count.
-pub type Margin = Arc<BTreeMap<Cell, Arc<Chunk<u16>>>>;
 
 impl Tiling {
     /// What a list that sees the neighbours reads on any cell: a terrain's code, or the index of a mark. It is `None`

@@ -9,6 +9,7 @@
 //! stands on a cell, and an *extra* is a tile or entity that a plain grid cannot show.
 
 mod bits;
+mod borders;
 mod budget;
 mod emit;
 mod explain;

@@ -1,11 +1,15 @@
 //! The state that the matcher and the emitter read while they work on a piece.
 
+use crate::grid::{Cell, Chunk};
 use std::sync::Arc;
 
 use super::input::Input;
-use super::margins::Margin;
 use super::output::TiledLayer;
 use super::program::Program;
+use std::collections::BTreeMap;
+
+/// One layer's marks, by chunk. Only those beyond the level count.
+pub type Margin = Arc<BTreeMap<Cell, Arc<Chunk<u16>>>>;
 
 #[derive(Clone, Debug)]
 pub struct Tiling {

@@ -17,7 +17,7 @@ pub fn register(registry: &mut Registry) {
     });
     project.property(
         "seamless",
-        |session, _| Ok(session.project().world_seed.is_some()),
+        |session, _| Ok(session.project().seamless.is_some()),
         |session, _, is_seamless| session.apply(Edit::SetSeamless(is_seamless)),
     );
     project.property(

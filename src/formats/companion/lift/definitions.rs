@@ -21,9 +21,10 @@ use crate::formats::native::parts::{
     ExportFile, Reader, RulesFile, StampFile, TemplateFile, TileReader, field_defs_model,
 };
 use crate::formats::shared::{Report, imported_kind, resolve};
+use crate::grid::Cell;
 use crate::id::{KindId, TilesetId};
 use crate::names::unused;
-use crate::project::{EntityKind, Project, Stamp};
+use crate::project::{EntityKind, Project, Seamless, Stamp};
 use crate::tileset::Tileset;
 
 /// From the ids that the reader gave to tilesets and kinds to those that the companions have.
@@ -134,7 +135,8 @@ fn lift_fields(project: &mut Project, definitions: &Definitions) -> Result<()> {
     }
     let mut members = of_fields(project)?;
     definitions.field_changes.apply(&mut members);
-    project.world_seed = members.get("world_seed").and_then(serde_json::Value::as_u64);
+    let dice = members.get("seamless").and_then(|dice| serde_json::from_value(dice.clone()).ok());
+    project.seamless = dice.map(|(seed, x, y)| Seamless { seed, origin: Cell::new(x, y) });
     project.enums = Arc::new(from_value(object_in(&members, "enums"))?);
     let defaults = from_value(object_in(&members, "level_fields"))?;
     let limits = from_value(object_in(&members, "level_field_limits"))?;

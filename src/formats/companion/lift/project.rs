@@ -84,7 +84,7 @@ fn try_lift(
     let mut reader = Reader::new(TileReader::default(), project.kinds.to_vec());
     let in_root = |problem| (store.root.clone(), problem);
     // What is hand work near a seamless border shows only once the neighbours have their terrain, in a second pass.
-    let passes = if project.world_seed.is_some() { 2 } else { 1 };
+    let passes = if project.seamless.is_some() { 2 } else { 1 };
     let mut further_levels = HashSet::new();
     for pass in 1..=passes {
         let mut notes = Report::default();

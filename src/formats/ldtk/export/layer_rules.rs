@@ -133,7 +133,7 @@ impl Exporter<'_> {
         };
         let source = &int_grids[source_name];
         let is_translated = original.ldtk.is_none();
-        if is_translated && self.project.world_seed.is_some() {
+        if is_translated && self.project.seamless.is_some() {
             return Err("they see across the borders of levels, as LDtk's do not");
         }
         let needed_overlap = if is_translated { Overlap::Replace } else { Overlap::Stack };

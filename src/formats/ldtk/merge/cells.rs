@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::parts::{integer, update};
 use crate::error::Result;
+use crate::formats::merge::{Merger, Sides, items};
 use crate::grid::{Cell, Grid, Size, ensure_level_size};
-use crate::merge::{Merger, Sides, items};
 
 pub const AUTO_TILES: &str = "autoLayerTiles";
 

@@ -14,8 +14,8 @@ use super::parts::{change_levels, has_level_files, levels, update};
 use super::schema::LdtkSchema;
 use crate::error::Result;
 use crate::formats::ldtk::save::import_with;
+use crate::formats::merge::{Schema, is_same, items, items_mut};
 use crate::formats::shared::SourceFile;
-use crate::merge::{Schema, is_same, items, items_mut};
 
 /// A part of one side, as it is stored and as Warren derives it.
 #[derive(Clone, Copy)]
@@ -155,7 +155,7 @@ impl Deriver<'_> {
             .enumerate()
             .filter(|(place, item)| !present.contains(place) && !was_left_out(item));
         list.extend(missing.map(|(_, item)| item.clone()));
-        if key == "layerInstances" {
+        if list.len() > present.len() {
             list.sort_by_key(place_of);
         }
     }

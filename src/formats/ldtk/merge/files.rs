@@ -10,11 +10,16 @@ use super::derived::Deriver;
 use super::level_files::{owner_of, parse, patched, with_only_level};
 use super::parts::{has_level_files, visit_objects};
 use super::schema::LdtkSchema;
-use super::uids::{definitions, keep_used_definitions, tell_levels_apart, tell_new_definitions_apart};
+use super::uids::{
+    definitions, follow_definitions, keep_used_definitions, tell_levels_apart, tell_new_definitions_apart,
+};
 use super::values::tell_new_values_apart;
 use crate::error::{Context, Result, ensure};
+use crate::formats::merge::{Levels, Merger, References, Schema, Sides};
 use crate::formats::shared::{SourceFile, has_extension};
-use crate::merge::{Levels, Merger, Schema, Sides};
+
+const REFERENCES: References =
+    References { entities: ["entityInstances", "iid"], target: |field| field.get("entityIid") };
 
 /// Returns the merged text of the file at `name`.
 pub fn merge(name: &Path, files: Sides<&SourceFile>, merger: &mut Merger) -> Result<String> {
@@ -56,8 +61,10 @@ fn merge_projects(name: &Path, mut projects: Sides<Value>, merger: &mut Merger) 
     }
 
     let schema = LdtkSchema { known_uids: definitions(&projects.base).into_keys().collect() };
-    let mut merged = merger.object(&schema, "", projects.as_ref())?;
+    let mut merged = merger.object(&schema, "project", projects.as_ref())?;
     keep_used_definitions(&mut merged, projects.as_ref(), merger);
+    follow_definitions(&mut merged);
+    REFERENCES.note_lost(projects.as_ref(), &merged, merger);
     // A rule's uid seeds its choices, so the tiles that they have stored for it are no longer its own.
     let sides = [&projects.ours, &projects.theirs];
     let trusted = if renumbered.contains("rules") { &sides[..1] } else { &sides };

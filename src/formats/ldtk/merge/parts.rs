@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::merge::{items, items_mut};
+use crate::formats::merge::{items, items_mut};
 
 pub fn integer(owner: &Value, key: &str) -> i32 {
     owner[key].as_f64().unwrap_or(0.0) as i32

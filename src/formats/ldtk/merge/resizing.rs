@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::cells::{AUTO_TILES, anchor_of, grid_of, set_values, size_of, stacks, values};
 use super::parts::{integer, update, visit_objects};
 use crate::error::Result;
+use crate::formats::merge::{Landmark, items, items_mut, landmark};
 use crate::grid::{Cell, Rect, Size, ensure_level_size};
-use crate::merge::{Landmark, items, items_mut, landmark};
 
 /// A level of a linear world states this as its x and its y.
 const NO_PLACE: Cell = Cell::new(-1, -1);

@@ -8,8 +8,10 @@ use super::cells::{AUTO_TILES, merge_cells};
 use super::parts::{integer, update};
 use super::resizing;
 use crate::error::Result;
+use crate::formats::merge::{
+    ITEM, LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items, text_in,
+};
 use crate::grid::{Cell, Rect, Size};
-use crate::merge::{LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items, text_in};
 
 const NESTING: Nesting =
     Nesting { layers: "layerInstances", entities: "entityInstances", layer_name: "/__identifier" };
@@ -103,9 +105,9 @@ impl Schema for LdtkSchema {
         merger: &mut Merger,
     ) -> Option<Result<Value>> {
         match (owner, key) {
-            ("", "levels") => Some(self.merge_level(sides, merger)),
-            ("", "layerInstances") => Some(self.merge_layer(sides, merger)),
-            ("", "fieldInstances") => Some(self.merge_field(sides, merger)),
+            (ITEM, "levels") => Some(self.merge_level(sides, merger)),
+            (ITEM, "layerInstances") => Some(self.merge_layer(sides, merger)),
+            (ITEM, "fieldInstances") => Some(self.merge_field(sides, merger)),
             _ => None,
         }
     }
@@ -150,6 +152,12 @@ impl Levels for LdtkSchema {
 
     fn landmarks(&self, level: &Value) -> Result<Vec<Landmark>> {
         Ok(resizing::landmarks(level))
+    }
+
+    fn cell_at(&self, level: &Value, pixel: Cell) -> Cell {
+        let side =
+            level["layerInstances"][0]["__gridSize"].as_i64().unwrap_or(1).clamp(1, i32::MAX.into()) as i32;
+        Cell::new(pixel.x.div_euclid(side), pixel.y.div_euclid(side))
     }
 
     fn position(&self, level: &Value) -> Option<Cell> {

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::cells::{AUTO_TILES, values};
 use super::parts::{change_levels, levels, update, visit_objects};
-use crate::merge::{Merger, Sides, items, items_mut, text_in};
+use crate::formats::ldtk::iid::hashed_iid;
+use crate::formats::merge::{Merger, Sides, items, items_mut, text_in};
 use crate::names::unused;
 
 /// The groups of an `IntGrid`'s values have uids of their own kind.
@@ -19,6 +20,8 @@ pub struct Definition<'a> {
     /// The key of its list, and the uid of whatever has that list, unless the project does.
     list: &'a str,
     owner: Option<u64>,
+    /// Its place in that list.
+    index: usize,
     /// What two sides have in common if they have added the same thing.
     likeness: String,
 }
@@ -29,7 +32,7 @@ pub fn definitions(project: &Value) -> IndexMap<u64, Definition<'_>> {
     add_definitions(&project["defs"], None, "", &mut found);
     for level in levels(project) {
         let likeness = format!("level {}", level.get("iid").unwrap_or(&level["identifier"]));
-        let definition = Definition { value: level, list: "levels", owner: None, likeness };
+        let definition = Definition { value: level, list: "levels", owner: None, index: 0, likeness };
         found.extend(level["uid"].as_u64().map(|uid| (uid, definition)));
     }
     found
@@ -42,10 +45,11 @@ fn add_definitions<'a>(
     found: &mut IndexMap<u64, Definition<'a>>,
 ) {
     for (list, values) in owner.as_object().into_iter().flatten().filter(|(list, _)| *list != VALUE_GROUPS) {
-        for value in items(values) {
+        for (index, value) in items(values).iter().enumerate() {
             let Some(uid) = value["uid"].as_u64() else { continue };
             let likeness = format!("{path}/{list}/{}", value.get("identifier").unwrap_or(value));
-            found.insert(uid, Definition { value, list, owner: owner_uid, likeness: likeness.clone() });
+            found
+                .insert(uid, Definition { value, list, owner: owner_uid, index, likeness: likeness.clone() });
             add_definitions(value, Some(uid), &likeness, found);
         }
     }
@@ -89,7 +93,8 @@ pub fn tell_new_definitions_apart(projects: &mut Sides<Value>) -> HashSet<String
     let after_all =
         sides.as_ref().all().into_iter().flat_map(IndexMap::keys).map(|uid| uid.saturating_add(1));
     let counters = projects.as_ref().all().map(|project| project["nextUid"].as_u64().unwrap_or(0));
-    let mut next = after_all.chain(counters).max().unwrap_or(0);
+    let first_new_uid = after_all.chain(counters).max().unwrap_or(0);
+    let mut next = first_new_uid;
     let is_new = |uid: &u64| !sides.base.contains_key(uid);
     let ours: HashMap<_, _> =
         sides.ours.iter().filter(|(uid, _)| is_new(uid)).map(|(&uid, own)| (&own.likeness, uid)).collect();
@@ -113,11 +118,31 @@ pub fn tell_new_definitions_apart(projects: &mut Sides<Value>) -> HashSet<String
         visit_objects("", &mut projects.theirs, &mut |key, object| {
             visit_uids(key, object, &mut |uid| *uid = new_uids.get(uid).copied().unwrap_or(*uid));
         });
+        tell_layer_instances_apart(projects, first_new_uid);
     }
     for project in projects.as_mut().all() {
         update(project, "nextUid", next);
     }
     lists
+}
+
+/// Warren makes the iid of a new layer's instance from the layer's uid, so a layer that gets another uid needs others.
+fn tell_layer_instances_apart(projects: &mut Sides<Value>, first_new_uid: u64) {
+    let mut new_iids = HashMap::new();
+    for layer in levels(&projects.theirs).flat_map(|level| items(&level["layerInstances"])) {
+        if let Some(uid) = layer["layerDefUid"].as_u64().filter(|&uid| uid >= first_new_uid)
+            && let Some(iid) = layer["iid"].as_str()
+        {
+            new_iids.insert(iid.to_owned(), hashed_iid(&format!("layer {uid} in place of {iid}")));
+        }
+    }
+    visit_objects("", &mut projects.theirs, &mut |_, object| {
+        for key in ["iid", "layerIid"] {
+            if let Some(new) = object[key].as_str().and_then(|old| new_iids.get(old)) {
+                update(object, key, new.clone());
+            }
+        }
+    });
 }
 
 /// Gives a level that only they have another identifier, if one of ours has its own.
@@ -160,6 +185,23 @@ pub fn keep_used_definitions(merged: &mut Value, projects: Sides<&Value>, merger
     }
 }
 
+/// Gives instances the names, and layers the order, that their definitions have come to have.
+pub fn follow_definitions(merged: &mut Value) {
+    let described = |(uid, definition): (u64, Definition)| {
+        (uid, (definition.value["identifier"].clone(), definition.index))
+    };
+    let known: HashMap<_, _> = definitions(merged).into_iter().map(described).collect();
+    let definition_of =
+        |instance: &Value| known.get(&instance["defUid"].as_u64().or(instance["layerDefUid"].as_u64())?);
+    visit_objects("", merged, &mut |_, object| {
+        if let Some((name, _)) = definition_of(object).filter(|_| object.get("__identifier").is_some()) {
+            update(object, "__identifier", name.clone());
+        }
+        items_mut(object, "layerInstances")
+            .sort_by_key(|layer| definition_of(layer).map(|(_, index)| *index));
+    });
+}
+
 /// An object's numbers and texts. A uid in a list, as that of an optional rule is, does no harm when it leads nowhere.
 fn plain_members(object: &Value) -> Value {
     let members = object
@@ -195,7 +237,7 @@ fn put_back(project: &mut Value, definition: &Definition) -> bool {
         let is_owner =
             definition.owner.map_or(key == "defs", |uid| key != VALUE_GROUPS && owner["uid"] == uid);
         if let Some(Value::Array(list)) = owner.get_mut(definition.list).filter(|_| is_owner && !is_back) {
-            list.push(definition.value.clone());
+            list.insert(definition.index.min(list.len()), definition.value.clone());
             is_back = true;
         }
     });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::parts::{change_levels, visit_objects};
-use crate::merge::{Sides, items, items_mut};
+use crate::formats::merge::{Sides, items, items_mut};
 
 pub fn tell_new_values_apart(projects: &mut Sides<Value>) {
     let uids: Vec<_> =

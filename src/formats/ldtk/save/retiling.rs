@@ -16,7 +16,7 @@ pub fn levels_to_tile(project: &Project, opening: &Opening) -> Vec<usize> {
         !has_biomes || project.level_fields == baseline.level_fields && project.enums == baseline.enums;
     let rewritten = layers_with_other_rules(project, baseline);
     let Some(rewritten) = rewritten
-        .filter(|_| has_same_biomes && has_same_sheets(project, baseline) && project.world_seed.is_none())
+        .filter(|_| has_same_biomes && has_same_sheets(project, baseline) && project.seamless.is_none())
     else {
         return every_level.collect();
     };

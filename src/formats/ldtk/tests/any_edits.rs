@@ -97,7 +97,7 @@ fn assert_only_changes(what: &str, sample: &Sample, old: &Value, new: &Value, or
     assert!(new["nextUid"].as_u64() >= old["nextUid"].as_u64(), "{what}");
 }
 
-fn sample(workspace: &Workspace, recipe: usize, dice: &mut Pcg32) -> Option<Sample> {
+pub fn sample(workspace: &Workspace, recipe: usize, dice: &mut Pcg32) -> Option<Sample> {
     let project = &workspace.project;
     let make = OF_LEVELS.iter().chain(&OF_DEFINITIONS).nth(recipe)?;
     (0..4).find_map(|_| {

@@ -5,6 +5,7 @@ mod any_edits;
 mod derived;
 mod exporting;
 mod json;
+mod merging;
 #[path = "../../../../tests/cli/ldtk/random.rs"]
 mod random;
 mod random_definitions;

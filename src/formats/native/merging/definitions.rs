@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::field::{FieldDef, FieldDefs};
+use crate::formats::merge::{Merger, Sides};
 use crate::grid::Grid;
 use crate::id::{KindId, TerrainId, TilesetId};
-use crate::merge::{Merger, Sides};
 use crate::names::unused;
 use crate::project::{Edit, EntityKind, LevelEdit, Owner, Project, TerrainLayer};
 use crate::rules::{RuleEdit, Terrain, TerrainCode};

@@ -9,16 +9,18 @@ use serde_json::Value;
 use super::definitions::{put_back_removed, share_renames, share_terrain_codes, tell_levels_apart};
 use super::schema::WarrenSchema;
 use crate::error::{Context, Error, Result, ensure};
+use crate::formats::merge::{Merger, References, Sides, items};
 use crate::formats::native::level_file::{LEVEL_FORMAT, OwnLevelFile, level_text, project_of_level};
 use crate::formats::native::project::{
     json_naming_files, parse_project, parse_with_level_files, project_json, read_project_lazily,
 };
 use crate::formats::shared::{SourceFile, absolute, folder_of, has_extension, json, line_end_of, read_text};
 use crate::grid::Size;
-use crate::merge::{Merger, Sides, items};
 use crate::project::{Level, Project};
 
 const COMPANION_FORMAT: &str = "warren-companion";
+const REFERENCES: References =
+    References { entities: ["entities", "id"], target: |field| field.get("reference")?.get(1) };
 
 /// Returns the merged text of the file at `name`.
 pub fn merge(name: &Path, files: Sides<&SourceFile>, merger: &mut Merger) -> Result<String> {
@@ -100,7 +102,8 @@ fn merge_projects(name: &Path, mut projects: Sides<Project>, merger: &mut Merger
         Arc::make_mut(&mut definitions.rules).terrains.extend(side.rules.terrains.iter().cloned());
     }
     let trees = projects.as_ref().try_map(|project| project_json(project, name))?;
-    let tree = merger.object(&WarrenSchema { definitions: Some(definitions) }, "", trees.as_ref())?;
+    let tree = merger.object(&WarrenSchema { definitions: Some(definitions) }, "project", trees.as_ref())?;
+    REFERENCES.note_lost(trees.as_ref(), &tree, merger);
     let mut merged = parse_project(&tree.to_string(), &folder_of(name)?)?;
     for definition in removed {
         definition.remove_from(&mut merged, &projects.base, merger);
@@ -110,7 +113,7 @@ fn merge_projects(name: &Path, mut projects: Sides<Project>, merger: &mut Merger
 
 fn merge_companions(files: Sides<&SourceFile>, merger: &mut Merger) -> Result<Outcome> {
     let trees = files.try_map(|file| serde_json::from_str::<Value>(&file.text).in_file(&file.path))?;
-    let merged = merger.object(&WarrenSchema { definitions: None }, "", trees.as_ref());
+    let merged = merger.object(&WarrenSchema { definitions: None }, "companion", trees.as_ref());
     Ok(merged.and_then(|merged| {
         let mut codes = HashSet::new();
         let terrains = items(&merged["definitions"]["rules"]["terrains"]);

@@ -6,12 +6,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
+use crate::formats::merge::{Merger, Sides};
 use crate::formats::native::tile::TileReader;
 use crate::formats::native::tile_rows::{
     SparseRows, filled_rows, read_imported, read_tiles, write_imported, write_tiles,
 };
 use crate::grid::{Cell, Grid, MAX_SIDE, Size};
-use crate::merge::{Merger, Sides};
 use crate::rules::ImportedTiles;
 
 /// Every layer fits in this, and a grid costs nothing where it is empty.

@@ -7,15 +7,15 @@ use serde_json::Value;
 
 use super::rows::{merge_generated_symbols, merge_imported, merge_painted_symbols, merge_tiles};
 use crate::error::{Error, Result};
+use crate::formats::merge::{
+    ITEM, LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items, items_mut,
+    landmarks_of, text_in,
+};
 use crate::formats::native::level::LevelFile;
 use crate::formats::native::reader::Reader;
 use crate::formats::native::terrain_rows::Legend;
 use crate::formats::native::tile::TileReader;
 use crate::grid::{Cell, Pixel, Point, Rect, Size};
-use crate::merge::{
-    LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items, items_mut, landmarks_of,
-    text_in,
-};
 use crate::project::{Level, Project};
 
 const NESTING: Nesting = Nesting { layers: "layers", entities: "entities", layer_name: "/settings/name" };
@@ -102,7 +102,7 @@ impl Schema for WarrenSchema {
         merger: &mut Merger,
     ) -> Option<Result<Value>> {
         Some(match (owner, key) {
-            ("", "levels") if self.definitions.is_some() => self.merge_level(sides, merger),
+            (ITEM, "levels") if self.definitions.is_some() => self.merge_level(sides, merger),
             ("terrains", "generated") => merge_generated_symbols(sides, merger),
             ("terrains", "painted") | ("layers", "by_hand") => merge_painted_symbols(sides, merger),
             ("layers" | "further_layers", "generated" | "painted") => merge_tiles(sides, merger),

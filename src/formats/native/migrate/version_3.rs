@@ -17,7 +17,7 @@ pub fn project_to_version_3(project: &mut Project) {
         tileset.fill_mode = stated_word(&tileset.foreign, "fillmode");
     }
     for level in &mut project.levels {
-        upgrade_level(&mut **Arc::make_mut(level), &project.tilesets);
+        upgrade_level(Arc::make_mut(level), &project.tilesets);
     }
     for stamp in &mut project.stamps {
         for entity in &mut Arc::make_mut(stamp).entities {

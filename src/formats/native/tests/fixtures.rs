@@ -87,7 +87,14 @@ fn with_picture_in_collection(mut file: Value) -> Value {
 fn every_fixture_of_every_version_opens_whole() {
     for (path, mut old) in all_fixtures() {
         let mut new: Value = serde_json::from_str(&rewritten(&path, &old["format"])).unwrap();
-        assert_eq!(new["version"], if old["format"] == "warren-rules" { 4 } else { 5 });
+        assert_eq!(
+            new["version"],
+            match old["format"].as_str().unwrap() {
+                "warren-rules" => 4,
+                "warren-project" => 6,
+                _ => 5,
+            }
+        );
         let version = old.as_object_mut().unwrap().shift_remove("version").unwrap();
         if version == 1 {
             forget_builtin_kinds(&mut old);

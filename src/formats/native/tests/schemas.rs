@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use schemars::{Schema, schema_for};
 use serde_json::Value;
 
-use super::support::all_fixtures;
+use super::support::{all_fixtures, fixture_path, read_json};
+use crate::formats::native::level_file::OwnLevelFile;
 use crate::formats::native::look::LookFile;
 use crate::formats::native::preset::PresetFile;
 use crate::formats::native::project::ProjectFile;
@@ -34,7 +35,10 @@ fn visit_members(value: &Value, visit: &mut impl FnMut(&str, &Value)) {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for (name, schema) in versioned_schemas().into_iter().chain([("run", schema_for!(RunFile))]) {
+    for (name, schema) in versioned_schemas()
+        .into_iter()
+        .chain([("run", schema_for!(RunFile)), ("level", schema_for!(OwnLevelFile))])
+    {
         let path = format!("docs/schemas/{name}.schema.json");
         let text = json::pretty(&schema).unwrap();
         if std::env::var_os("WARREN_WRITE_SCHEMAS").is_some() {
@@ -56,7 +60,8 @@ fn the_fixtures_use_every_key() {
             }
         });
         assert!(!unused.is_empty());
-        for (_, file) in all_fixtures() {
+        let split = read_json(&fixture_path("v6/split/world.warren"));
+        for file in all_fixtures().into_iter().map(|(_, file)| file).chain([split]) {
             if file["format"] == format!("warren-{name}") && file["version"].as_u64() >= Some(3) {
                 visit_members(&file, &mut |key, _| {
                     unused.remove(key);

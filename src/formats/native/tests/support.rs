@@ -20,7 +20,7 @@ pub fn read_json(path: &Path) -> Value {
 /// The path and the JSON of every file in the folder of each format version.
 pub fn all_fixtures() -> Vec<(PathBuf, Value)> {
     let mut fixtures = Vec::new();
-    for version in ["v1", "v2", "v3", "v4", "v5"] {
+    for version in ["v1", "v2", "v3", "v4", "v5", "v6"] {
         for entry in std::fs::read_dir(fixture_path(version)).unwrap() {
             let path = entry.unwrap().path();
             if path.is_file() {

@@ -10,10 +10,15 @@ use super::tile_ids::{keep_used_tilesets, share_numbering};
 use super::tree::{free_orphans, read_map};
 use super::writing::{MapWriter, Parts, parts_of};
 use crate::error::{Context, Error, Result, ensure};
+use crate::formats::merge::{Levels, Merger, OWNER, References, Sides, is_same, items_mut};
 use crate::formats::shared::{SourceFile, folder_of, has_extension, related_path, resolved_path};
 use crate::formats::tiled::read::{ProjectFile, parse};
 use crate::formats::tiled::save::{Dialect, NodeText, patch_node};
-use crate::merge::{Levels, Merger, OWNER, Sides, is_same, items_mut};
+
+const REFERENCES: References = References {
+    entities: ["objects", "id"],
+    target: |property| property.get("value").filter(|id| property["type"] == "object" && **id != 0),
+};
 
 /// Returns the merged text of the file at `name`.
 pub fn merge(name: &Path, files: Sides<&SourceFile>, merger: &mut Merger) -> Result<String> {
@@ -52,6 +57,7 @@ fn merge_maps(
     }
     let mut merged = schema.merge_level(maps.as_ref(), merger)?;
     keep_used_tilesets(&mut merged, maps.as_ref(), &schema.table, merger);
+    REFERENCES.note_lost(maps.as_ref(), &merged, merger);
     for layer in free_orphans(&mut merged) {
         merger
             .warnings
@@ -73,16 +79,27 @@ fn merge_maps(
 
     let mut written = read_map(name, &SourceFile::new(name, &text), &schema.table)?;
     ensure!(
-        is_same(schema, "", by_group(&mut written), by_group(&mut merged)),
+        is_same(schema, "", in_written_order(&mut written), in_written_order(&mut merged)),
         "the merged map could not be written"
     );
     Ok(text)
 }
 
-/// The map with the members of each group together, wherever the merge has listed them.
-fn by_group(map: &mut Value) -> &Value {
+/// The map with the members of each group together and properties by their names, wherever the merge has listed them.
+fn in_written_order(map: &mut Value) -> &Value {
+    sort_properties(map);
     items_mut(map, "layers").sort_by(|first, second| first[OWNER].as_str().cmp(&second[OWNER].as_str()));
     map
+}
+
+fn sort_properties(part: &mut Value) {
+    items_mut(part, "properties")
+        .sort_by(|first, second| first["name"].as_str().cmp(&second["name"].as_str()));
+    match part {
+        Value::Array(list) => list.iter_mut().for_each(sort_properties),
+        Value::Object(members) => members.values_mut().for_each(sort_properties),
+        _ => {}
+    }
 }
 
 fn read_tileset(name: &Path, text: &str) -> Result<Value> {
@@ -96,7 +113,7 @@ fn merge_tilesets(
     ours: &SourceFile,
     merger: &mut Merger,
 ) -> Result<String> {
-    let merged = merger.object(schema, "", tilesets)?;
+    let mut merged = merger.object(schema, "tileset", tilesets)?;
     let dialect = Dialect::of(&ours.text)?;
     let root = NodeText::root(&ours.text, &dialect)?;
     let mut tileset = root.open()?;
@@ -104,7 +121,7 @@ fn merge_tilesets(
     patch_node(&mut tileset, "tileset", members(tilesets.ours), members(&merged))?;
     let text = root.file_with(&ours.text, &tileset.finish());
     ensure!(
-        is_same(schema, "", &read_tileset(name, &text)?, &merged),
+        is_same(schema, "", in_written_order(&mut read_tileset(name, &text)?), in_written_order(&mut merged)),
         "the merged tileset could not be written"
     );
     Ok(text)

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::tree::{objects, objects_mut, stated_id};
+use crate::formats::merge::{ID_NOTE, OWNER, Sides, items, items_mut};
 use crate::formats::tiled::properties::PropertyTypes;
-use crate::merge::{ID_NOTE, OWNER, Sides, items, items_mut};
 
 /// New ids by the old ones.
 type NewIds = HashMap<u64, u64>;

@@ -5,14 +5,14 @@ use serde_json::Value;
 use super::tree::{CELLS, Cells, ENCODING, Table, objects_mut};
 use super::wang_colours::after_our_colours;
 use crate::error::Result;
+use crate::formats::merge::{
+    CELL_NOTE, ID_NOTE, ITEM, LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items,
+    items_mut, landmark, text_in,
+};
 use crate::formats::tiled::gid::without_flips;
 use crate::formats::tiled::lattice::{ObjectSpace, take_lattice};
 use crate::formats::tiled::node::number;
 use crate::grid::{Cell, Lattice, PixelPoint, PixelSize, PixelVector, Rect, Size, ensure_level_size};
-use crate::merge::{
-    CELL_NOTE, ID_NOTE, LAYER_NOTE, Landmark, Levels, Merger, Nesting, Place, Schema, Sides, items,
-    items_mut, landmark, text_in,
-};
 use crate::project::Level;
 
 const NESTING: Nesting = Nesting { layers: "layers", entities: "objects", layer_name: "/name" };
@@ -86,11 +86,11 @@ impl Schema for TiledSchema {
     ) -> Option<Result<Value>> {
         match (owner, key) {
             (_, CELLS) => Some(self.merge_cells(sides, merger)),
-            ("", "wangsets") => {
+            (ITEM, "wangsets") => {
                 Some(merger.object(self, key, Sides { theirs: &after_our_colours(sides), ..sides }))
             }
             // A value means nothing without its type, and XML has no types within one.
-            ("", "properties") if sides.all().iter().any(|side| side["type"] != "class") => {
+            (ITEM, "properties") if sides.all().iter().any(|side| side["type"] != "class") => {
                 let whole = sides.map(|side| Some(side).filter(|side| !side.is_null()));
                 let values = whole.map(|side| side?.get("value"));
                 let has_one_type = sides.ours["type"] == sides.theirs["type"];

@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use super::tree::{CELLS, Cells, Table, objects, objects_mut};
 use crate::error::{Result, ensure};
+use crate::formats::merge::{ID_NOTE, Merger, Sides, items, items_mut, text_in};
 use crate::formats::shared::{SourceFile, resolve};
 use crate::formats::tiled::gid::{FLIP_MASK, without_flips};
 use crate::formats::tiled::read::parse;
-use crate::merge::{ID_NOTE, Merger, Sides, items, items_mut, text_in};
 
 /// The tilesets of one map, each with its first id, from the lowest.
 struct Numbering(Vec<(u32, String)>);

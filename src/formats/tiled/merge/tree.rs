@@ -9,12 +9,13 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::error::{Context, Error, Result, ensure};
+use crate::formats::merge::{ID_NOTE, OWNER, items, items_mut, text_in};
 use crate::formats::shared::SourceFile;
+use crate::formats::tiled::gid::plainest;
 use crate::formats::tiled::node::{Node, Take, has_text};
 use crate::formats::tiled::read::{MapExtent, ensure_is_map, parse, take_blocks};
 use crate::formats::tiled::schema::is_infinite;
 use crate::grid::{Cell, Grid, Rect, ensure_level_size};
-use crate::merge::{ID_NOTE, OWNER, items, items_mut, text_in};
 
 /// The member of a tile layer that has the index of its ids in the [`Table`].
 pub const CELLS: &str = "@cells";
@@ -79,7 +80,12 @@ pub fn read_map(name: &Path, file: &SourceFile, table: &Table) -> Result<Value> 
             parse(&SourceFile::new(name, &file.text)).map_err(|problem| Error::new(problem.cause()))?;
         ensure_is_map(&map)?;
         let extent = if is_infinite(&map) { MapExtent::Infinite } else { MapExtent::Fixed };
-        let mut reader = LayerReader { table, extent, layers: Vec::new() };
+        let mut reader = LayerReader {
+            table,
+            extent,
+            is_hexagonal: has_text(&map, "orientation", "hexagonal"),
+            layers: Vec::new(),
+        };
         reader.add_all(map.take_or_default("layers")?, None)?;
         map.insert("layers".into(), reader.layers.into());
         let mut map = Value::Object(map);
@@ -92,6 +98,7 @@ pub fn read_map(name: &Path, file: &SourceFile, table: &Table) -> Result<Value> 
 struct LayerReader<'a> {
     table: &'a Table,
     extent: MapExtent,
+    is_hexagonal: bool,
     /// In the order of the file, with each group before its members.
     layers: Vec<Value>,
 }
@@ -106,8 +113,9 @@ impl LayerReader<'_> {
                 let encoding = format!("{} {}", setting("encoding"), setting("compression"));
                 let name = layer.get("name").cloned().unwrap_or_default();
                 let blocks = take_blocks(&mut layer, self.extent).within(|| format!("layer {name}"))?;
+                let plain = |&gid: &u32| plainest(gid, self.is_hexagonal);
                 let cells =
-                    blocks.iter().flat_map(|block| block.area.cells().zip(block.gids.iter().copied()));
+                    blocks.iter().flat_map(|block| block.area.cells().zip(block.gids.iter().map(plain)));
                 layer.insert(
                     CELLS.into(),
                     self.table.add(Cells::from_filled(cells.filter(|&(_, gid)| gid != 0))?),

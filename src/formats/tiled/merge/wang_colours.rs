@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use crate::formats::merge::{Sides, items, items_mut};
 use crate::formats::tiled::schema::wang_id_list;
-use crate::merge::{Sides, items, items_mut};
 
 /// Their set, counted as the merged one will be: the base's terrains, then our new ones, then theirs.
 pub fn after_our_colours(sets: Sides<&Value>) -> Value {

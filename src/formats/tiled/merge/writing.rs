@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::schema::TiledSchema;
 use super::tree::{CELLS, ENCODING};
 use crate::error::{Result, ensure, error};
+use crate::formats::merge::{CELL_NOTE, ID_NOTE, Levels, OWNER, is_same, items};
 use crate::formats::tiled::gid::{flips_on, without_flips};
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::numbering::{GlobalIds, UNKNOWN_TILESET};
@@ -15,7 +16,6 @@ use crate::formats::tiled::save::{
 };
 use crate::formats::tiled::write::xml::layer_tag;
 use crate::grid::{Cell, Rect, Size};
-use crate::merge::{CELL_NOTE, ID_NOTE, Levels, OWNER, is_same, items};
 use crate::tileset::{Paint, Tile};
 
 /// A part as a file has it.

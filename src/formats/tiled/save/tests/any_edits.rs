@@ -45,13 +45,13 @@ fn maps_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Calls `check` with each map in a copy of a folder, and returns the results.
-fn for_each_map<T: Send>(folder: &Path, check: impl Fn(&Arc<TempDir>, &Path) -> T + Sync) -> Vec<T> {
+pub fn for_each_map<T: Send>(folder: &Path, check: impl Fn(&Arc<TempDir>, &Path) -> T + Sync) -> Vec<T> {
     let maps = maps_in(folder);
     assert!(!maps.is_empty(), "{} has no maps", folder.display());
     maps.par_iter().map_init(|| copy_of(folder), |copy, map| check(copy, map)).collect()
 }
 
-fn seed_for(map: &Path, run: u64) -> u64 {
+pub fn seed_for(map: &Path, run: u64) -> u64 {
     let first_run = std::env::var("WARREN_EDITS_SEED").map_or(0, |seed| seed.parse().unwrap());
     hash::combine(hash::text(&map.to_string_lossy().replace('\\', "/")), first_run + run)
 }
@@ -135,7 +135,7 @@ fn random_edits_to_the_fixtures_read_back_and_change_nothing_else() {
     assert!(missing.is_empty(), "no edit of {missing:?} was made");
 }
 
-fn corpus() -> PathBuf {
+pub fn corpus() -> PathBuf {
     Path::new(&std::env::var_os("WARREN_CORPUS").expect("WARREN_CORPUS names the corpus folder"))
         .join("tiled")
 }

@@ -1,18 +1,18 @@
 //! Merges a level that a side has resized, by first giving all three versions the same bounds.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use super::conflict::Choices;
-use super::schema::{Schema, is_same};
 use super::sides::{Side, Sides};
-use super::tree::Merger;
+use super::tree::{Merger, Schema, is_same};
 use crate::error::Result;
 use crate::grid::{Cell, Rect, Size};
 use crate::project::Level;
+use crate::tileset::Tile;
 
 /// This many of the rarest landmarks each suggest corners.
 const MAX_VOTERS: usize = 512;
@@ -33,6 +33,11 @@ pub trait Levels: Schema + Sized {
     fn size(&self, level: &Value) -> Size;
 
     fn landmarks(&self, level: &Value) -> Result<Vec<Landmark>>;
+
+    /// The cell that a landmark's place is in.
+    fn cell_at(&self, _level: &Value, place: Cell) -> Cell {
+        place
+    }
 
     /// Where a level's corner lies in its world, if the file says.
     fn position(&self, level: &Value) -> Option<Cell>;
@@ -99,10 +104,22 @@ impl<F: Levels> Resizing<'_, F> {
             (Side::Theirs, "we cropped away a part that they changed"),
         ] {
             if self.loses_changes(levels.of(side), bounds.of(side), merged)? {
-                return Ok(bounds.of(merger.choose(cause)));
+                let cells = self.changed_outside(levels.of(side), bounds.of(side), merged)?;
+                return Ok(
+                    bounds.of(merger.within(|place| place.cells = cells, |merger| merger.choose(cause)))
+                );
             }
         }
         Ok(merged)
+    }
+
+    /// The base's cells outside `merged` on which a side has something else than the base has.
+    fn changed_outside(&self, level: &Value, own: Rect, merged: Rect) -> Result<Vec<Cell>> {
+        let old: HashSet<_> = self.format.landmarks(self.base)?.into_iter().collect();
+        let new = self.format.landmarks(level)?.into_iter().map(|(at, what)| (at + own.min, what)).collect();
+        let places = old.symmetric_difference(&new).map(|&(at, _)| at).filter(|&at| !merged.contains(at));
+        let cells: BTreeSet<_> = places.map(|at| self.format.cell_at(self.base, at)).collect();
+        Ok(cells.into_iter().collect())
     }
 
     fn moved_to(&self, level: &Value, from: Rect, to: Rect) -> Result<Value> {
@@ -183,9 +200,7 @@ pub fn landmarks_of(level: &Level) -> Vec<Landmark> {
     }
     for layer in &level.layers {
         let tiles = layer.tiles().into_iter().flat_map(|tiles| tiles.strata.merged().filled());
-        found.extend(
-            tiles.map(|(cell, paint)| landmark(cell, (layer.id, paint.tile().map(|tile| tile.at())))),
-        );
+        found.extend(tiles.map(|(cell, paint)| landmark(cell, (layer.id, paint.tile().map(Tile::at)))));
     }
     found.extend(level.entities().map(|entity| landmark(entity.cell(), entity.id)));
     found

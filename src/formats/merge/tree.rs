@@ -6,15 +6,75 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
 use super::conflict::{Choices, Conflict, Place};
+use super::members::items;
 use super::order::merge_order;
-use super::schema::{Schema, is_same, items};
 use super::sides::{Side, Sides};
 use crate::error::Result;
 
 /// A value is cut short after this many characters in a message.
 const MAX_SHOWN_LENGTH: usize = 60;
 
+/// Numbers that differ by less than this are the same but for rounding.
+const TOLERANCE: f64 = 1e-7;
+
+/// The owner of an item of a list.
+pub const ITEM: &str = "[]";
+
 type Members = Map<String, Value>;
+
+/// `key` is that of the member which a value is, or is an item of.
+pub trait Schema {
+    /// What tells an item from the others of its list. A list whose items have nothing of the kind is one thing.
+    fn identity(&self, key: &str, item: &Value) -> Option<String>;
+
+    /// Adds an item to the place that conflicts within it are named by.
+    fn enter(&self, key: &str, item: &Value, place: &mut Place);
+
+    /// Whether a member follows from others, so that it is no change of its own and never conflicts.
+    fn is_derived(&self, key: &str) -> bool;
+
+    /// The members, this one first, that are one thing together, such as x and y.
+    fn together(&self, _key: &str) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether the keys of an object are the designer's own names. It may be left out when it is empty.
+    fn has_own_names(&self, _key: &str) -> bool {
+        false
+    }
+
+    /// Merges a value that both sides have changed, if it needs more than the usual steps. A side that lacks it has
+    /// null. `owner` is the key of the object that it is a member of, or is [`ITEM`].
+    fn merge_specially(
+        &self,
+        owner: &str,
+        key: &str,
+        sides: Sides<&Value>,
+        merger: &mut Merger,
+    ) -> Option<Result<Value>>;
+}
+
+/// Whether two values differ only in what is derived, in rounding, or in leaving out what is empty.
+pub fn is_same(schema: &dyn Schema, key: &str, first: &Value, second: &Value) -> bool {
+    match (first, second) {
+        (Value::Object(own), Value::Object(other)) => {
+            let has_own_names = schema.has_own_names(key);
+            let mut keys = own.keys().chain(other.keys().filter(|key| !own.contains_key(*key)));
+            keys.all(|key| {
+                (!has_own_names && schema.is_derived(key)) || is_same(schema, key, &first[key], &second[key])
+            })
+        }
+        (Value::Array(own), Value::Array(other)) => {
+            own.len() == other.len()
+                && own.iter().zip(other).all(|(own, other)| is_same(schema, key, own, other))
+        }
+        (Value::Number(_), Value::Number(_)) if first.is_f64() || second.is_f64() => {
+            first.as_f64().zip(second.as_f64()).is_some_and(|(own, other)| (own - other).abs() < TOLERANCE)
+        }
+        (Value::Null, Value::Array(list)) | (Value::Array(list), Value::Null) => list.is_empty(),
+        _ => first == second,
+    }
+}
 
 /// The state of one merge.
 pub struct Merger<'a> {
@@ -188,7 +248,7 @@ impl<'a> Merger<'a> {
                 if !values.ours.is_object() || !values.theirs.is_object() {
                     return Ok(sides.of(merger.winner(schema, key, sides)).cloned());
                 }
-                let special = schema.merge_specially("", key, values, merger);
+                let special = schema.merge_specially(ITEM, key, values, merger);
                 special.unwrap_or_else(|| merger.object(schema, key, values)).map(Some)
             },
         )

@@ -5,10 +5,11 @@
 
 mod cells;
 mod conflict;
+mod members;
 mod nesting;
 mod order;
+mod references;
 mod resizing;
-mod schema;
 mod sides;
 #[cfg(test)]
 mod tests;
@@ -16,8 +17,9 @@ mod tree;
 
 pub use cells::patches;
 pub use conflict::{Choices, Conflict, Place};
+pub use members::{items, items_mut, text_in};
 pub use nesting::{CELL_NOTE, ID_NOTE, LAYER_NOTE, Nesting, OWNER};
+pub use references::References;
 pub use resizing::{Landmark, Levels, find_corner, landmark, landmarks_of};
-pub use schema::{Schema, is_same, items, items_mut, text_in};
 pub use sides::{Side, Sides};
-pub use tree::{Merger, shown};
+pub use tree::{ITEM, Merger, Schema, is_same, shown};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::schema::{Schema, is_same, items, items_mut};
+use super::members::{items, items_mut};
 use super::sides::Sides;
-use super::tree::Merger;
+use super::tree::{Merger, Schema, is_same};
 use crate::error::Result;
 
 /// The member that says which layer or group something is in, while it is out of that one's list.

@@ -1,13 +1,15 @@
 //! Merges the files of any format that Warren edits, and opens them for comparing.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::open::open_read_only;
 use super::shared::{SourceFile, absolute, has_extension, line_end_of};
-use super::{ldtk, native, tiled};
+use super::{companion, ldtk, native, tiled};
 use crate::error::{Context, Result, error};
-use crate::merge::{Choices, Conflict, Merger, Sides};
+use crate::formats::merge::{Choices, Conflict, Merger, Sides};
 use crate::project::Project;
+use crate::read::{self, Storage};
 
 /// The extensions of the files that can be merged. Tiled's maps that are called `.json` can be too.
 pub const MERGED: [&str; 7] = ["warren", "tmx", "tmj", "tsx", "tsj", "ldtk", "ldtkl"];
@@ -72,7 +74,13 @@ pub fn open_for_comparing(path: &Path, other: &Path) -> Result<Project> {
         return Ok(project);
     }
     if super::in_place::is_saved_in_place(path) {
-        return super::in_place::import_as_it_is(path);
+        // A copy of a map is seldom made with its companion, and then only what the maps hold is compared.
+        let is_alone = read::exists(other) && !read::exists(&companion::path_beside(other));
+        let left_out = absolute(&companion::path_beside(path))?;
+        let hide = move |file: &Path| {
+            (is_alone && absolute(file).is_ok_and(|file| file == left_out)).then_some(None)
+        };
+        return Storage::Overlaid(Arc::new(hide)).run(|| super::in_place::import_as_it_is(path));
     }
     Ok(open_read_only(path)?.0)
 }
