@@ -1,6 +1,7 @@
 //! Feeds one of Warren's readers, and exports whatever it accepts.
 //!
-//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `dot`, `replay`, `aseprite` or the extension of a level. The images that the
+//! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `dot`, `replay`, `aseprite` or the extension of a level.
+//! `merge.EXT` merges the input with `ours.EXT`, and `automap.txt` and `automap.tmx` run it as rules. The images that the
 //! seeds name lie in `WARREN_FUZZ_FOLDER`.
 #![no_main]
 
@@ -28,6 +29,15 @@ fn read_and_export(data: &[u8]) {
     if reader == "replay" {
         // An error is a good answer to a bad file. Only a panic is a finding.
         drop(warren::replay(&input));
+        return;
+    }
+    #[cfg(fuzzing)]
+    if let Some((job, extension)) = reader.split_once('.') {
+        let [base, ours] = ["base", "ours"].map(|stem| folder.join(format!("{stem}.{extension}")));
+        match job {
+            "merge" => drop(warren::merge([&base, &ours, &input])),
+            _ => drop(warren::automap(&folder.join("plain.tmx"), &input)),
+        }
         return;
     }
     let Ok(map) = read(&reader, &input) else { return };

@@ -97,3 +97,19 @@ pub fn replay(path: &std::path::Path) -> Result<(), Error> {
 pub fn scan_aseprite(bytes: &[u8]) -> Result<(), Error> {
     tileset::scan_aseprite(bytes).map(drop)
 }
+
+/// Merges a changed file with the other side's, for the fuzz target.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn merge([base, ours, theirs]: [&std::path::Path; 3]) -> Result<(), Error> {
+    let files = formats::merge::Sides { base, ours, theirs }.try_map(formats::SourceFile::read)?;
+    formats::merge_files(base, files.as_ref(), &formats::merge::Choices::new()).map(drop)
+}
+
+/// Runs a rules file or a rule map on a map, for the fuzz target.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn automap(map: &std::path::Path, rules: &std::path::Path) -> Result<(), Error> {
+    let tiled = project::TiledLevel::new(formats::open(map, None)?, 0)?;
+    automap::automap(&tiled, None, &mut automap::Rules::read(rules)?, &automap::Extent::Whole, 1).map(drop)
+}

@@ -33,7 +33,7 @@ struct Listed {
 /// The rule maps of one rules file. Each is read when a map first needs it.
 pub struct Rules {
     listed: Vec<Listed>,
-    maps: HashMap<PathBuf, Arc<RuleMap>>,
+    maps: HashMap<PathBuf, Result<Arc<RuleMap>>>,
     /// Every file that was read, with the time of its last change.
     files: Vec<(PathBuf, Option<SystemTime>)>,
     pub warnings: Vec<String>,
@@ -60,7 +60,8 @@ impl Rules {
             return Ok(());
         }
         let within = [within, &[path]].concat();
-        for (line, number) in read_text(path)?.lines().map(str::trim).zip(1..) {
+        let text = read_text(path)?.replace("\r\n", "\n");
+        for (line, number) in text.split(['\r', '\n']).map(str::trim).zip(1..) {
             if line.is_empty() || line.starts_with('#') || line.starts_with("//") {
                 continue;
             }
@@ -82,7 +83,8 @@ impl Rules {
         Ok(())
     }
 
-    /// The rule maps for the map whose file has this name, in order.
+    /// The rule maps for the map whose file has this name, in order. As in Tiled, one that makes no sense is
+    /// passed over, but it is an error if all are.
     pub(super) fn maps_for(&mut self, file_name: &str) -> Result<Vec<Arc<RuleMap>>> {
         let mut maps = Vec::new();
         for Listed { path, filter } in &self.listed {
@@ -94,13 +96,17 @@ impl Rules {
                 let mut warnings = imported.warnings;
                 // Rules match tiles, whatever their images are.
                 warnings.retain(|warning| !warning.contains("image"));
-                let map = RuleMap::read(&imported.project, &mut warnings).in_file(path)?;
+                let map = RuleMap::read(&imported.project, &mut warnings);
+                warnings.extend(map.as_ref().err().map(|failure| format!("{failure}, so it is passed over")));
                 self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
-                self.maps.insert(path.clone(), Arc::new(map));
+                self.maps.insert(path.clone(), map.map(Arc::new).in_file(path));
             }
             maps.push(self.maps[path].clone());
         }
-        Ok(maps)
+        if maps.iter().all(Result::is_err) {
+            return maps.into_iter().collect();
+        }
+        Ok(maps.into_iter().flatten().collect())
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {

@@ -267,3 +267,63 @@ impl Replacement<'_> {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dungeon::kinds::MONSTER;
+    use crate::testing::{TestProject, classic};
+    use crate::tileset::Flips;
+
+    fn count(open: &TestProject, query: &Query) -> usize {
+        query.find_in(open.project(), 0).unwrap().iter().map(Hit::count).sum()
+    }
+
+    #[test]
+    fn a_tile_is_replaced_in_hand_work_and_in_rules_but_not_on_a_locked_layer() {
+        let mut open = classic("@..\n..>");
+        let [floor, wall, shadow] =
+            ["floor", "wall", "shadow"].map(|name| open.level().layer_named(name).unwrap().id);
+        let old =
+            open.tiler().layer("floor").unwrap().mark_at(Cell::ZERO).tile(&open.project().rules).unwrap();
+        let new = Tile::new(old.tileset, Cell::new(50, 50));
+        let by_rules = count(&open, &Query::Tile(old));
+        for layer in [wall, shadow] {
+            open.step_level(LevelEdit::PaintTiles {
+                layer,
+                cells: vec![Cell::ZERO],
+                paint: old.flipped(Flips::HORIZONTAL).into(),
+            });
+        }
+        open.step_level(LevelEdit::LockLayer { id: shadow, locked: true });
+        assert!(
+            by_rules > 0 && open.level().layer(floor).unwrap().tiles().unwrap().strata.merged().is_blank()
+        );
+
+        let (edit, locked_count) = Query::Tile(old).replacing(&Query::Tile(new), open.project()).unwrap();
+        open.step(&edit);
+        assert_eq!(
+            [locked_count, count(&open, &Query::Tile(old)), count(&open, &Query::Tile(new))],
+            [1, 1, by_rules + 1]
+        );
+        let painted = open.level().layer(wall).unwrap().tiles().unwrap().strata.merged().get(Cell::ZERO);
+        assert_eq!(painted.tile(), Some(new.flipped(Flips::HORIZONTAL)));
+    }
+
+    #[test]
+    fn a_fields_value_is_replaced_only_by_one_of_its_type() {
+        let mut open = classic("@m.\n.m>");
+        let mut monster = open.level().entities().find(|entity| entity.kind == MONSTER).unwrap().clone();
+        monster
+            .fields
+            .extend([("gold".into(), Field::Integer(777)), ("says".into(), Field::Text("777 coins".into()))]);
+        open.step_level(LevelEdit::PutEntities { layer: None, entities: vec![monster.clone()] });
+        let value = |name: &str, value: &str| Query::Field { name: name.into(), value: value.into() };
+        assert_eq!([count(&open, &value("", "777")), count(&open, &value("gold", "77"))], [1, 0]);
+        assert!(value("", "777").replacing(&value("", "many"), open.project()).is_err());
+
+        open.step(&value("", "777").replacing(&value("", "5"), open.project()).unwrap().0);
+        let fields = &open.level().entity(monster.id).unwrap().fields;
+        assert_eq!([&fields["gold"], &fields["says"]], [&Field::Integer(5), &Field::Text("5 coins".into())]);
+    }
+}

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::edit::{Edit, LevelEdit};
 use super::layer::Style;
-use super::level::Level;
 use super::model::Project;
 use crate::error::{Result, ensure, error};
 use crate::id::{LayerId, LevelId, TerrainId, TilesetId};
@@ -85,7 +84,7 @@ impl Project {
         }
         let index = self.level_index(id)?;
         self.levels[index].ensure_readable()?;
-        let level: &mut Level = Arc::make_mut(&mut self.levels[index]);
+        let level = &mut **Arc::make_mut(&mut self.levels[index]);
         match edit {
             LevelEdit::PaintTerrain { layer, cells, terrain } => {
                 ensure!(

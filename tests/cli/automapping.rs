@@ -153,6 +153,16 @@ fn bad_rules_are_named_and_change_nothing() {
 }
 
 #[test]
+fn a_rule_map_that_makes_no_sense_is_passed_over_with_a_warning() {
+    let folder = game("12", &map("", &[("input_a", "1"), ("output_b", "5")]));
+    folder.write("broken.tmx", map("", &[("input_a", "2")]));
+    folder.write("rules.txt", "broken.tmx\rrules.tmx\r");
+    let run = folder.run("automap map.tmx");
+    assert!(run.status == 0 && run.errors.contains("broken.tmx"), "{}", run.errors);
+    assert_eq!(layer(&folder, "b"), "5.");
+}
+
+#[test]
 #[ignore = "needs WARREN_CORPUS"]
 fn the_cases_of_tileds_own_tests_give_their_results() {
     let folder = Folder::new();

@@ -52,3 +52,26 @@ fn a_dungeon_that_tiled_has_saved_again_is_the_same_project() {
         .collect();
     assert_eq!(painted, ["ground"]);
 }
+
+#[test]
+fn a_world_that_was_cut_looks_as_it_did_whole_in_each_format_that_holds_it() {
+    let folder = Folder::new();
+    folder.write("cut.rhai", "project.levels[0].cut(20, 20);");
+    folder.ok("generate -o whole.warren");
+    folder.ok("convert whole.warren -o whole.png");
+    folder.ok("convert whole.warren -o cut.warren");
+    folder.ok("script cut.warren cut.rhai");
+    folder.ok("convert cut.warren -o cut.ldtk");
+    for (file, level) in [("cut.warren", "Level~1~southeast"), ("cut.ldtk", "Level_1_southeast")] {
+        folder.ok(&format!("convert {file} --level {level} -o part.png"));
+        let part = folder.image("part.png");
+        let expected =
+            image::imageops::crop_imm(&folder.image("whole.png"), 320, 320, part.width(), part.height())
+                .to_image();
+        assert!(part == expected, "{file}");
+    }
+    folder.ok("convert whole.warren -o map.tmx");
+    folder.ok("convert map.tmx --seamless -o map.tmx");
+    folder.write("ask.rhai", "print(project.seamless);");
+    assert_eq!(folder.ok("script map.tmx ask.rhai"), "true\n");
+}

@@ -1,6 +1,7 @@
 //! What `merge` writes and says in particular cases.
 
 use super::{EXTENSIONS, Team};
+use crate::Folder;
 
 #[test]
 fn a_clean_merge_gives_the_bytes_that_making_both_edits_gives() {
@@ -77,4 +78,20 @@ fn a_new_reference_to_what_the_other_side_removed_is_a_conflict() {
         assert_eq!(run.status, 1, "{extension}");
         assert!(run.errors.contains("which the other refers to"), "{}", run.errors);
     }
+}
+
+#[test]
+fn the_tiles_of_a_tileset_file_merge_by_their_ids() {
+    let folder = Folder::new();
+    let tile = |id: u32| format!(" <tile id=\"{id}\" type=\"rock\"/>\n");
+    let tileset = |tiles: &[u32]| {
+        let head = r#"<tileset name="art" tilewidth="16" tileheight="16" tilecount="16" columns="4">"#;
+        let tiles: String = tiles.iter().copied().map(tile).collect();
+        format!("{head}\n <image source=\"art.png\" width=\"64\" height=\"64\"/>\n{tiles}</tileset>\n")
+    };
+    for (name, tiles) in [("base", &[1][..]), ("ours", &[1, 2]), ("theirs", &[3])] {
+        folder.write(name, tileset(tiles));
+    }
+    folder.ok("merge base ours theirs --name art.tsx");
+    assert_eq!(folder.text("ours"), tileset(&[2, 3]));
 }

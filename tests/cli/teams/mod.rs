@@ -45,6 +45,8 @@ const PRELUDE: &str = r#"
 struct Team {
     folder: Folder,
     extension: &'static str,
+    /// What each script begins with.
+    prelude: &'static str,
 }
 
 impl Team {
@@ -56,7 +58,7 @@ impl Team {
         }
         folder.write("in.txt", "########\n#......#\n#......#\n#......#\n#......#\n########\n");
         folder.ok(&format!("convert in.txt --rules classic -o game.{extension}"));
-        let team = Self { folder, extension };
+        let team = Self { folder, extension, prelude: PRELUDE };
         team.folder.write("script.rhai", SET_UP);
         team.folder.ok(&format!("script game.{extension} script.rhai"));
         team.copy("game", "base");
@@ -74,7 +76,7 @@ impl Team {
     /// Runs a script on `game.EXT`, and returns what it prints.
     #[track_caller]
     fn script(&self, script: &str) -> String {
-        self.folder.write("script.rhai", format!("{PRELUDE}{script}"));
+        self.folder.write("script.rhai", format!("{}{script}", self.prelude));
         self.folder.ok(&format!("script {} script.rhai", self.file("game")))
     }
 

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use super::{EXTENSIONS, Team};
+use crate::{Folder, corpus};
 
 /// Returns whether it succeeded.
 fn git(team: &Team, arguments: &str) -> bool {
@@ -71,4 +72,26 @@ fn setting_up_keeps_the_attributes_that_there_are_and_can_be_repeated() {
     );
     team.folder.ok("git setup");
     assert_eq!(team.folder.text(".gitattributes"), attributes);
+}
+
+#[test]
+#[ignore = "needs WARREN_CORPUS"]
+fn an_ldtk_projects_level_files_follow_its_new_uids_once_the_merge_is_finished() {
+    let folder = Folder::new();
+    let samples = corpus("ldtk/samples");
+    for entry in walkdir::WalkDir::new(&samples)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let name = entry.path().strip_prefix(&samples).unwrap().to_str().unwrap();
+        folder.write(
+            &name.replace("SeparateLevelFiles.ldtk", "game.ldtk"),
+            std::fs::read(entry.path()).unwrap(),
+        );
+    }
+    let team = Team { folder, extension: "ldtk", prelude: "let level = project.levels[0];" };
+    assert!(!merges(&team, "level.add_entity(\"Rat\", 16, 32);", "level.add_entity(\"Bat\", 32, 32);"));
+    assert_eq!(team.folder.ok("git finish game.ldtk"), "1 level file(s) changed\n");
+    assert_eq!(team.script("for entity in level.entities { print(entity.kind); }"), "Rat\nBat\n");
 }

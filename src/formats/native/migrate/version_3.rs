@@ -17,7 +17,8 @@ pub fn project_to_version_3(project: &mut Project) {
         tileset.fill_mode = stated_word(&tileset.foreign, "fillmode");
     }
     for level in &mut project.levels {
-        upgrade_level(Arc::make_mut(level), &project.tilesets);
+        let level = Arc::make_mut(level);
+        upgrade_level(level, &project.tilesets);
     }
     for stamp in &mut project.stamps {
         for entity in &mut Arc::make_mut(stamp).entities {
