@@ -214,7 +214,12 @@ impl Editor {
         }
         if self.images.is_current() {
             let sheets = &self.images.art().sheets;
-            open.services.thumbnails.follow(&self.workers, project, sheets, &self.views.levels_in_view);
+            open.services.thumbnails.follow(
+                &self.workers,
+                &open.document,
+                sheets,
+                &self.views.levels_in_view,
+            );
         }
     }
 

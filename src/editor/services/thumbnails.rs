@@ -9,7 +9,7 @@ use super::job::{Job, Workers};
 use crate::editor::model::{LevelPictures, thumbnail_image};
 use crate::error::Result;
 use crate::id::LevelId;
-use crate::project::{LazyLevel, Level, Project, TiledLevel};
+use crate::project::{Document, LazyLevel, Level, Project, TiledLevel};
 use crate::rules::RuleSet;
 use crate::tileset::Sheets;
 
@@ -46,12 +46,17 @@ pub struct Thumbnails {
     job: Job<Vec<(LevelId, ColorImage)>>,
     /// How large the pictures are that were last started.
     side: i32,
+    /// The revision and the sheets for which every level has its picture, so that none needs looking at.
+    complete_for: Option<(u64, Sheets)>,
 }
 
 impl Thumbnails {
     /// Starts on the pictures that are missing or out of date. `in_view` are indices into the project's levels.
-    pub fn follow(&mut self, workers: &Workers, project: &Project, sheets: &Sheets, in_view: &[usize]) {
-        if self.job.is_running() {
+    pub fn follow(&mut self, workers: &Workers, document: &Document, sheets: &Sheets, in_view: &[usize]) {
+        let project = document.project();
+        let is_complete =
+            |(revision, drawn): &(u64, Sheets)| *revision == document.revision() && drawn.is_same(sheets);
+        if self.job.is_running() || self.complete_for.as_ref().is_some_and(is_complete) {
             return;
         }
         let side = if project.levels.len() > MAX_LARGE_PICTURES { SMALL_SIDE } else { LARGE_SIDE };
@@ -65,8 +70,11 @@ impl Thumbnails {
             .take(BATCH)
             .collect();
         if stale.is_empty() {
+            let shows_all = in_view.len() == project.levels.len();
+            self.complete_for = shows_all.then(|| (document.revision(), sheets.clone()));
             return;
         }
+        self.complete_for = None;
         for &index in &stale {
             let level = project.levels[index].clone();
             self.subjects.insert(

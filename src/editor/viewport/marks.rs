@@ -10,7 +10,7 @@ use crate::grid::{Cell, Rect};
 
 /// With more of one mark's cells in view than this, the box round them stands for them.
 const MAX_DRAWN_CELLS: usize = 20_000;
-const FILL_OPACITY: f32 = 0.35;
+const FILL_OPACITY: f32 = 0.2;
 
 pub fn paint(canvas: &Canvas, cx: &Context) {
     let level = canvas.level.id;

@@ -70,7 +70,10 @@ pub fn add_layers<'a>(frame: &mut Frame, canvas: &Canvas<'a>, cx: &Context<'a>) 
         frame.turn_to(other.level.id, other.lens);
         for mut view in scene::layers(tiles).filter(|view| cx.shows(other.level, view.layer)) {
             // A picture that repeats would cover the shown level too.
-            if view.layer.image().is_none_or(|image| image.repeat == [false; 2]) {
+            let repeats = view.layer.image().is_some_and(|image| image.repeat != [false; 2]);
+            // A game has a level's entities only once that level is entered.
+            let awaits_entry = cx.is_playing() && view.layer.holds_entities();
+            if !repeats && !awaits_entry {
                 view.style.tint = view.style.tint.map(|channel| (f32::from(channel) * brightness(cx)) as u8);
                 frame.add_layer(&view);
             }

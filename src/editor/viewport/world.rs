@@ -54,7 +54,8 @@ impl WorldView {
 
     /// Returns the indices of the levels that are in view.
     pub fn show(&mut self, ui: &Ui, response: &Response, cx: &Context) -> Vec<usize> {
-        let world = area_with_margin(cx.project());
+        let areas: Vec<_> = cx.project().outlines().map(Level::area).collect();
+        let world = area_with_margin(&areas);
         self.navigator.navigate(ui, response, world, PanWith::AnyButton);
         let lens = self.navigator.lens(ui, response, world);
         ui.painter().rect_filled(response.rect, 0, theme::WELL);
@@ -68,7 +69,7 @@ impl WorldView {
         let mut in_view = Vec::new();
         let mut levels = Vec::new();
         for (index, level) in cx.project().outlines().enumerate() {
-            let rect = lens.pixels_to_screen(level.area());
+            let rect = lens.pixels_to_screen(areas[index]);
             if rect.intersects(lens.screen) {
                 in_view.push(index);
                 levels.push((level, rect));
@@ -171,9 +172,8 @@ impl WorldView {
 }
 
 /// The box round all levels, with room round it.
-fn area_with_margin(project: &Project) -> PixelRect {
-    let areas = project.outlines().map(Level::area);
-    let whole = areas.reduce(|whole, area| whole.union(&area)).unwrap_or_default();
+fn area_with_margin(areas: &[PixelRect]) -> PixelRect {
+    let whole = areas.iter().copied().reduce(|whole, area| whole.union(&area)).unwrap_or_default();
     let margin = whole.size().reach() / 10;
     whole.inflate(margin, margin)
 }
