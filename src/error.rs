@@ -19,7 +19,14 @@ fn file_prefix(file: Option<&Path>) -> String {
 
 impl Error {
     pub(crate) fn new(cause: impl Display) -> Self {
-        Self { file: None, cause: cause.to_string() }
+        let mut cause = cause.to_string();
+        // The system's number for an error tells a designer nothing that its words do not.
+        if let Some(start) = cause.find(" (os error ")
+            && let Some(length) = cause[start..].find(')')
+        {
+            cause.replace_range(start..=start + length, "");
+        }
+        Self { file: None, cause }
     }
 
     pub(crate) fn cause(&self) -> &str {
@@ -42,7 +49,7 @@ pub(crate) trait Context<T> {
 
 impl<T, E: Display> Context<T> for std::result::Result<T, E> {
     fn in_file(self, file: impl AsRef<Path>) -> Result<T> {
-        self.map_err(|cause| Error { file: Some(file.as_ref().to_owned()), cause: cause.to_string() })
+        self.map_err(|cause| Error { file: Some(file.as_ref().to_owned()), ..Error::new(cause) })
     }
 
     fn within(self, place: impl FnOnce() -> String) -> Result<T> {

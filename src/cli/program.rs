@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::output::{note, say};
+use super::output::{self, note, say};
 use super::timings::Timings;
 use super::{automap, check, convert, diff, export, generate, git, merge, play, presets, rules, script};
 #[cfg(feature = "editor")]
@@ -91,6 +91,8 @@ pub fn main() -> ExitCode {
         Some(command) => run(command, &timings),
         None => edit(arguments.file).map(|()| ExitCode::SUCCESS),
     };
+    let printed = output::finish();
+    let result = result.and_then(|status| printed.map(|()| status));
     if arguments.timings {
         timings.print();
     }

@@ -23,11 +23,13 @@ impl<'a> LevelWriter<'a> {
         Self { format, sheets, bundle: Bundle::default(), timings }
     }
 
-    pub fn add(&mut self, ExportFile { path, project, level_index, links_files }: ExportFile) -> Result<()> {
+    pub fn add(&mut self, file: ExportFile) -> Result<()> {
+        let ExportFile { path, project, level_index, links_files, name_warning } = file;
         self.bundle.links_files = links_files;
         let level = self.timings.stage("tile", || TiledLevel::new(project, level_index)).in_file(&path)?;
         let prepare = || formats::prepare(&level, &self.sheets, self.format, &path, &mut self.bundle);
-        for warning in self.timings.stage("export", prepare).in_file(&path)? {
+        let warnings = self.timings.stage("export", prepare).in_file(&path)?;
+        for warning in name_warning.into_iter().chain(warnings) {
             warn_about(&path, warning);
         }
         Ok(())

@@ -35,6 +35,8 @@ pub struct ExportFile {
     pub project: Project,
     pub level_index: usize,
     pub links_files: bool,
+    /// Why its name would not do on another system.
+    pub name_warning: Option<String>,
 }
 
 pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
@@ -50,6 +52,7 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
                 project: project.clone(),
                 level_index: 0,
                 links_files,
+                name_warning: None,
             }]);
         }
         None => (0..project.levels.len()).collect(),
@@ -63,12 +66,14 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
             "{}: two levels' names give this one file name",
             path.display()
         );
+        let name_warning = name_warning(&path, &files).filter(|_| mentions(&export.file, LEVEL_PATTERN));
         files.push(if format.holds_all_levels() {
             ExportFile {
                 path,
                 project: Project { levels: vec![level.clone()], ..project.clone() },
                 level_index: 0,
                 links_files,
+                name_warning,
             }
         } else {
             ExportFile {
@@ -76,10 +81,31 @@ pub fn files_of(project: &Project, export: &Export) -> Result<Vec<ExportFile>> {
                 project: with_level_files(project, level_index, export)?,
                 level_index,
                 links_files,
+                name_warning,
             }
         });
     }
     Ok(files)
+}
+
+fn name_warning(path: &Path, earlier: &[ExportFile]) -> Option<String> {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    if let Some(twin) = earlier.iter().find(|file| folded(&file.path) == folded(path)) {
+        let twin = twin.path.display();
+        return Some(format!(
+            "its name differs from {twin} only by case, so on Windows and macOS one replaces the other"
+        ));
+    }
+    let reserved =
+        path.iter().filter_map(|part| part.to_str()?.split('.').next()).find(|stem| is_device_name(stem))?;
+    Some(format!("Windows reserves the name \"{reserved}\", and cannot hold this file"))
+}
+
+fn is_device_name(stem: &str) -> bool {
+    let stem = stem.to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
+        || port.is_some_and(|port| matches!(port.as_bytes(), [b'1'..=b'9']))
 }
 
 /// Exports that are ready to be written, all or none.
@@ -139,12 +165,13 @@ impl Prepared {
     }
 
     fn add(&mut self, file: ExportFile, sheets: &Sheets) -> Result<()> {
-        let ExportFile { path, project, level_index, links_files } = file;
+        let ExportFile { path, project, level_index, links_files, name_warning } = file;
         self.bundle.links_files = links_files;
         let level = TiledLevel::new(project, level_index)?;
         let warnings = prepare(&level, sheets, Format::of(&path)?, &path, &mut self.bundle).in_file(&path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        self.warnings.extend(warnings.into_iter().map(|warning| format!("{name}: {warning}")));
+        self.warnings
+            .extend(name_warning.into_iter().chain(warnings).map(|warning| format!("{name}: {warning}")));
         self.files.push(path);
         Ok(())
     }

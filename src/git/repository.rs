@@ -21,7 +21,7 @@ pub struct Repository {
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     let output = Command::new("git").arg("-C").arg(folder).args(arguments).output();
-    let output = output.map_err(|cause| error!("git cannot be started: {}", cause.kind()))?;
+    let output = output.map_err(|cause| error!("git cannot be started: {cause}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success(),

@@ -182,3 +182,45 @@ fn a_project_repeats_its_exports_but_only_in_its_own_folder_unless_told() {
         folder.refused("export p/a.warren", &["a.1.csv", "--anywhere"]);
     }
 }
+
+#[test]
+fn a_warning_that_repeats_is_printed_once_with_its_count() {
+    let folder = Folder::new();
+    let once = folder.run("generate -o one.ldtk").errors;
+    let often = folder.run("generate --count 3 -o many-{seed}.ldtk").errors;
+    assert!(once.lines().count() > 0 && !once.contains("times)"), "{once}");
+    assert_eq!(often.lines().count(), once.lines().count(), "{often}");
+    assert!(often.lines().all(|line| line.contains("many-1.ldtk") && line.ends_with("(3 times)")), "{often}");
+}
+
+#[test]
+fn a_missing_file_or_folder_is_named_in_plain_words() {
+    let folder = Folder::new();
+    folder.refused("generate -o absent/a.tmx", &["there is no such folder"]);
+    let errors = folder.run("convert absent.tmx -o a.png").errors;
+    assert!(errors.contains("absent.tmx") && !errors.contains("os error"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_a_failure() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = Folder::new().command("presets").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn level_names_that_other_systems_cannot_hold_get_a_warning() {
+    let folder = Folder::new();
+    folder.write("add.rhai", r#"for name in ["Cave", "cave", "Aux", "com10"] { project.add_level(name); }"#);
+    folder.ok("generate -o a.warren");
+    folder.ok("script a.warren add.rhai");
+    let errors = folder.run("convert a.warren -o {level}.csv").errors;
+    assert!(errors.contains("cave.csv: its name differs from Cave.csv only by case"), "{errors}");
+    assert!(
+        errors.contains("Windows reserves the name \"Aux\"") && !errors.contains("\"com10\""),
+        "{errors}"
+    );
+}

@@ -111,9 +111,13 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
         }
     }
     let folder = target.parent().unwrap_or(&target);
-    let mut temporary = tempfile::Builder::new()
-        .make_in(folder, |path| File::create_new(path))
-        .map_err(|cause| io::Error::other(format!("cannot write in its folder: {}", cause.kind())))?;
+    let mut temporary =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(|cause| {
+            io::Error::other(match cause.kind() {
+                io::ErrorKind::NotFound => "cannot write in its folder: there is no such folder".into(),
+                kind => format!("cannot write in its folder: {kind}"),
+            })
+        })?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
     }
