@@ -12,7 +12,8 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 /// Qt blends and filters in fixed point.
 const TOLERANCE: u8 = 3;
 /// The rasterizer has no picture for Tiled's built-in tiles, and does not adjust a map to a wider sheet.
-const CASES_WITHOUT_PICTURE: [&str; 2] = ["automap-tiles", "widened-sheet"];
+/// The rule map is only a seed for the fuzzer.
+const CASES_WITHOUT_PICTURE: [&str; 3] = ["automap-rules", "automap-tiles", "widened-sheet"];
 
 /// Copies a folder to `name` in `folder`, and returns the files' paths from `folder`.
 fn copy_in(folder: &Folder, source: &Path, name: &str) -> Vec<String> {

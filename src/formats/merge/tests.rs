@@ -16,7 +16,7 @@ fn order(base: &str, ours: &str, theirs: &str, side: Side) -> (String, String) {
 #[test]
 fn additions_and_moves_of_both_sides_keep_their_places() {
     assert_eq!(order("abc", "abcx", "yabcz", Side::Ours), ("yabcxz".into(), String::new()));
-    assert_eq!(order("abcdef", "bcadef", "abcfde", Side::Ours), ("bcafde".into(), String::new()));
+    assert_eq!(order("abcdef", "bcadef", "abcdfe", Side::Ours), ("bcadfe".into(), String::new()));
     assert_eq!(order("abc", "cab", "cab", Side::Ours), ("cab".into(), String::new()));
 }
 

@@ -119,7 +119,8 @@ impl Examples<'_> {
                 ..everything.copy(tiled, &selection)
             })]),
             Kind::SetSeamless => Edit::SetSeamless(x % 2 == 0),
-            Kind::SetFilePerLevel => Edit::SetFilePerLevel(false),
+            // Another editor's project has the files that its format gives it.
+            Kind::SetFilePerLevel => Edit::SetFilePerLevel(x % 2 == 0 && !project.is_imported()),
             Kind::SetSound => Edit::SetSound("step".into(), self.either(Some(file("step.wav")), None)),
             Kind::SetExports => {
                 let level = self.either(Some(other_level), None);
