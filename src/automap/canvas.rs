@@ -8,7 +8,7 @@ use super::options::Border;
 use crate::formats::tiled::stated_name;
 use crate::grid::{Cell, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::project::{Entity, Layer, TiledLevel};
-use crate::tileset::{Paint, Tile};
+use crate::tileset::Tile;
 
 /// An index into the canvas's tiles.
 pub type Number = u32;
@@ -137,13 +137,19 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// The cells of a layer that have changed, in reading order, with their paint.
-    pub fn changes(&self, plane: &TilePlane) -> impl Iterator<Item = (Cell, Paint)> {
-        let before = plane.before.as_deref().unwrap_or_default();
-        let changed =
-            self.area.cells().zip(plane.numbers.iter().zip(before)).filter(|(_, (new, old))| new != old);
-        changed.map(|(cell, (&number, _))| {
-            (cell, self.tiles[number as usize].map_or(Paint::UNTOUCHED, Paint::from))
-        })
+    /// The cells of one row of a layer that have changed, with their numbers.
+    pub fn changes_in_row(&self, plane: &TilePlane, y: i32) -> impl Iterator<Item = (Cell, Number)> {
+        let left = self.area.min.x;
+        let start = self.index_of(Cell::new(left, y));
+        let row = start..start + self.area.size().width as usize;
+        let before = plane.before.as_ref().map_or(&[][..], |before| &before[row.clone()]);
+        let changed = plane.numbers[row].iter().zip(before).zip(left..).filter(|((new, old), _)| new != old);
+        changed.map(move |((&number, _), x)| (Cell::new(x, y), number))
+    }
+
+    /// The cells of a layer that have changed, in reading order.
+    pub fn changes(&self, plane: &TilePlane) -> impl Iterator<Item = Cell> {
+        let rows = self.area.min.y..self.area.max.y;
+        rows.flat_map(move |y| self.changes_in_row(plane, y)).map(|(cell, _)| cell)
     }
 }

@@ -19,7 +19,7 @@ use crate::foreign::Foreign;
 use crate::formats::in_place::Source;
 use crate::formats::members_of;
 use crate::formats::tiled::{cells_of_chunks, chunks_under, map_origin, stated_name, was_infinite};
-use crate::grid::{Cell, Grid, Rect};
+use crate::grid::{Cell, Rect};
 use crate::project::{
     DrawOrder, Edit, Layer, LayerContent, Level, LevelEdit, Project, TileStrata, TiledLevel,
 };
@@ -140,22 +140,22 @@ fn edit_of(canvas: &Canvas, project: &Project) -> Result<Option<Edit>> {
         add_properties(layer, &plane.properties);
         let Some(tiles) = layer.tiles_mut() else { continue };
         let is_erased_by_hand = is_ruled || !tiles.strata.generated().is_blank();
-        let mut changes = Grid::new(tiles.strata.size());
-        let mut cells = Vec::new();
-        for (cell, paint) in canvas.changes(plane) {
-            changes.set(
-                cell - bounds.min,
-                if paint == Paint::UNTOUCHED && is_erased_by_hand { Paint::ERASED } else { paint },
-            );
-            cells.push(cell - bounds.min);
-            if let Some(tile) =
-                paint.tile().filter(|tile| canvas.tiled.project().tileset(tile.tileset).is_none())
-            {
-                tilesets.insert(tile.tileset);
-            }
-        }
+        let blank = if is_erased_by_hand { Paint::ERASED } else { Paint::UNTOUCHED };
+        let paints: Vec<_> = canvas.tiles.iter().map(|tile| tile.map_or(blank, Paint::from)).collect();
+        let mut is_placed = vec![false; paints.len()];
         let mut painted = tiles.strata.painted().clone();
-        painted.update(&cells, |cell, _| changes.get(cell));
+        let mut cells = Vec::new();
+        for y in canvas.area.min.y..canvas.area.max.y {
+            cells.clear();
+            for (cell, number) in canvas.changes_in_row(plane, y) {
+                cells.push(cell - bounds.min);
+                is_placed[number as usize] = true;
+            }
+            painted
+                .update(&cells, |cell, _| paints[plane.numbers[canvas.index_of(cell + bounds.min)] as usize]);
+        }
+        let placed = canvas.tiles.iter().zip(is_placed).filter(|(_, is_placed)| *is_placed);
+        tilesets.extend(placed.filter_map(|(tile, _)| tile.map(|tile| tile.tileset)));
         tiles.strata = TileStrata::new(tiles.strata.generated().clone(), painted);
     }
     let mut kinds = HashSet::new();
@@ -195,8 +195,7 @@ fn grown_bounds(canvas: &Canvas) -> Rect {
         return bounds;
     }
     let origin = map_origin(level);
-    let placed =
-        canvas.tile_layers.values().flat_map(|plane| canvas.changes(plane)).map(|(cell, _)| Rect::of(cell));
+    let placed = canvas.tile_layers.values().flat_map(|plane| canvas.changes(plane)).map(Rect::of);
     cells_of_chunks(chunks_under(placed.fold(level.size.rect(), Rect::union).moved(origin))).moved(-origin)
 }
 
