@@ -50,6 +50,7 @@ mod git;
 mod grid;
 mod hash;
 mod id;
+mod interrupt;
 mod language;
 mod motion;
 mod names;

@@ -1,4 +1,4 @@
-//! Making and checking names that must differ from one another.
+//! Making and checking names that must differ from one another, and finding the one that was meant.
 
 use std::collections::HashSet;
 
@@ -13,6 +13,27 @@ pub fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
         name = format!("{wanted} {number}");
     }
     name
+}
+
+/// The known name that `misspelt` is nearest to, if a slip or another case of letters explains the difference.
+pub fn nearest<'a>(misspelt: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const MAX_SLIPS: usize = 3;
+    const MAX_LENGTH: usize = 100;
+    let misspelt = misspelt.to_lowercase();
+    let allowed_slips = (misspelt.chars().count() / 3).clamp(1, MAX_SLIPS);
+    let comparable = known
+        .into_iter()
+        .filter(|name| name.len() <= MAX_LENGTH && name.len().abs_diff(misspelt.len()) <= MAX_SLIPS);
+    let with_slips = comparable.map(|name| (strsim::osa_distance(&misspelt, &name.to_lowercase()), name));
+    with_slips.filter(|&(slips, _)| slips <= allowed_slips).min().map(|(_, name)| name)
+}
+
+/// Says that there is no such thing, and suggests a known one. `kind` is what the names are of, such as `layer`.
+pub fn no_such<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    match nearest(name, known) {
+        Some(meant) => format!("there is no {kind} \"{name}\"; did you mean \"{meant}\"?"),
+        None => format!("there is no {kind} \"{name}\""),
+    }
 }
 
 /// Refuses an empty or repeated name. `kind` is what they name, such as `layer`.

@@ -1,12 +1,12 @@
-//! The speed of converting a large `.tmx` map to `.tmj`, beside Tiled's own export.
+//! The time and memory of converting large maps: beside Tiled's own export, and to and from each format.
 
 use std::path::Path;
-use std::process::Command;
 
 use image::{Rgba, RgbaImage};
 
-use crate::measure::{Target, medians, milliseconds, report};
-use crate::support::WARREN;
+use crate::cost::Cost;
+use crate::measure::{Target, report};
+use crate::support::{WARREN, judge, terrain};
 
 pub const SIDE: usize = 1024;
 
@@ -43,19 +43,40 @@ pub fn write_large_map(folder: &Path) {
     std::fs::write(folder.join("a.tmx"), map_text()).unwrap();
 }
 
-fn time_of(program: &str, arguments: &[&str], folder: &Path) -> f64 {
-    let mut command = Command::new(program);
-    command.args(arguments).current_dir(folder).env("QT_QPA_PLATFORM", "offscreen");
-    milliseconds(|| assert!(command.output().unwrap().status.success(), "{program} failed"))
-}
-
 pub fn beside_tiled() {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
     write_large_map(folder);
-    let mut time_tiled = || time_of("tiled", &["--export-map", "json", "a.tmx", "theirs.tmj"], folder);
-    let mut time_warren = || time_of(WARREN, &["convert", "a.tmx", "-o", "ours.tmj"], folder);
-    let [tiled, warren] = medians(7, [&mut time_tiled, &mut time_warren]);
-    println!("A 1024×1024 .tmx to .tmj: Tiled {tiled:.0} ms, Warren {warren:.0} ms");
-    report("times as fast as Tiled", tiled / warren, Target::AtLeast(3.0));
+    let by_tiled = || Cost::of(&judge("tiled"), &["--export-map", "json", "a.tmx", "theirs.tmj"], folder);
+    let by_warren = || Cost::of(WARREN.as_ref(), &["convert", "a.tmx", "-o", "ours.tmj"], folder);
+    let [tiled, warren] = Cost::medians(9, [&by_tiled, &by_warren]);
+    println!("A 1024×1024 .tmx to .tmj: Tiled {tiled}; Warren {warren}");
+    report("  times as fast as Tiled", tiled.milliseconds / warren.milliseconds, Target::AtLeast(10.0));
+    report("  times its memory", warren.megabytes / tiled.megabytes, Target::Under(1.0));
+}
+
+/// Large levels with `keep`, to each format and back. `WARREN_BASELINE` may name another build to compare with.
+pub fn dense_levels() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    for side in [810, 2048] {
+        std::fs::write(folder.join(format!("{side}.txt")), terrain(side)).unwrap();
+    }
+    for file in ["a.tmx", "a.tmj", "a.ldtk"] {
+        time_conversion("2048.txt", file, folder);
+        time_conversion(file, "back.warren", folder);
+    }
+    time_conversion("810.txt", "a.png", folder);
+}
+
+fn time_conversion(from: &str, to: &str, folder: &Path) {
+    let cost_of = |program: &Path| Cost::of(program, &["convert", from, "-o", to], folder);
+    let Some(baseline) = std::env::var_os("WARREN_BASELINE") else {
+        let [cost] = Cost::medians(3, [&|| cost_of(WARREN.as_ref())]);
+        return println!("{from} to {to}: {cost}");
+    };
+    let [before, now] = Cost::medians(3, [&|| cost_of(baseline.as_ref()), &|| cost_of(WARREN.as_ref())]);
+    println!("{from} to {to}: {now}; the baseline {before}");
+    report("  times the time", now.milliseconds / before.milliseconds, Target::AtMost(0.2));
+    report("  times the memory", now.megabytes / before.megabytes, Target::AtMost(0.33));
 }

@@ -25,3 +25,11 @@ pub fn run() {
         report("  ten times the rooms, times the time", thousand / hundred, Target::AtMost(15.0));
     }
 }
+
+pub fn many_rooms() {
+    let rules = Rules::load("keep").unwrap();
+    let with_rooms = |rooms: i32| timer(Preset::load("rooms").unwrap().with("rooms", rooms).unwrap(), &rules);
+    let [fewer, more] = medians(7, [&mut with_rooms(5000), &mut with_rooms(20_000)]);
+    println!("rooms: 5,000 rooms {fewer:.0} ms; 20,000 rooms {more:.0} ms");
+    report("  four times the rooms, times the time", more / fewer, Target::Under(6.0));
+}

@@ -1,12 +1,12 @@
 //! How the time and memory of a conversion grow with the file: with its cells, objects, layers, pictures and levels.
 
 use std::path::Path;
-use std::process::Command;
 
 use image::RgbaImage;
 
-use crate::measure::{Target, medians, milliseconds, report};
-use crate::support::{WARREN, number_after, read_json, terrain};
+use crate::cost::Cost;
+use crate::measure::{Target, report};
+use crate::support::{WARREN, read_json, terrain};
 
 pub fn run() {
     for format in ["txt", "warren", "tmx", "tmj", "ldtk"] {
@@ -32,25 +32,15 @@ fn compare(what: &str, from: &str, to: &str, write: impl Fn(usize, &Path)) {
     let output = folder.path().join("out").with_extension(to);
     write(1, &small);
     write(10, &large);
-    let small_memory = convert(&small, &output);
-    let large_memory = convert(&large, &output);
-    let time = |input: &Path| milliseconds(|| convert(input, &output));
-    let [small_time, large_time] = medians(3, [&mut || time(&small), &mut || time(&large)]);
-    println!(
-        "{what}, .{from} to .{to}: {small_time:.0} ms and {small_memory:.0} MB; \
-         tenfold, {large_time:.0} ms and {large_memory:.0} MB"
-    );
-    report("  times the time", large_time / small_time, Target::AtMost(15.0));
-    report("  times the memory", large_memory / small_memory, Target::AtMost(12.0));
+    let [small, large] = Cost::medians(3, [&|| convert(&small, &output), &|| convert(&large, &output)]);
+    println!("{what}, .{from} to .{to}: {small}; tenfold, {large}");
+    report("  times the time", large.milliseconds / small.milliseconds, Target::AtMost(15.0));
+    report("  times the memory", large.megabytes / small.megabytes, Target::AtMost(12.0));
 }
 
-/// Returns the peak memory, in MB.
-fn convert(input: &Path, output: &Path) -> f64 {
-    let mut command = Command::new("time");
-    command.args(["-f", "peak %M", WARREN, "convert"]).arg(input).arg("-o").arg(output);
-    let finished = command.output().unwrap();
-    assert!(finished.status.success(), "{}", String::from_utf8_lossy(&finished.stderr));
-    number_after("peak ", &finished.stderr) / 1e3
+fn convert(input: &Path, output: &Path) -> Cost {
+    let arguments = ["convert", input.to_str().unwrap(), "-o", output.to_str().unwrap()];
+    Cost::of(WARREN.as_ref(), &arguments, input.parent().unwrap())
 }
 
 fn write_dungeon(side: usize, path: &Path) {

@@ -4,10 +4,12 @@
 
 mod automapping;
 mod converting;
+mod cost;
 mod directing;
 mod generating;
 mod grids;
 mod growth;
+mod launching;
 mod many_rules;
 mod measure;
 mod platforms;
@@ -20,24 +22,28 @@ mod tiling;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BENCHMARKS: [(&str, fn()); 16] = [
+const BENCHMARKS: [(&str, fn()); 20] = [
     // This runs first, before the others leave freed memory about that it would reuse unseen.
     ("memory", tiling::memory),
     ("godot", tiling::beside_godot),
+    ("solver", tiling::beside_terrain_solver),
     ("scaling", tiling::scaling),
     ("edit", tiling::one_cell_edit),
     ("rules", many_rules::run),
     ("grids", grids::run),
     ("generate", generating::run),
+    ("rooms", generating::many_rooms),
     ("graphs", directing::graphs),
     ("examples", directing::examples),
     ("play", playing::run),
     ("proof", platforms::proof),
     ("scripted", platforms::scripts),
     ("tiled", converting::beside_tiled),
+    ("dense", converting::dense_levels),
     ("automap", automapping::beside_tiled),
     ("saving", saving::run),
     ("growth", growth::run),
+    ("launch", launching::run),
 ];
 
 fn main() {

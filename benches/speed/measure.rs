@@ -26,7 +26,7 @@ pub fn medians<const N: usize>(rounds: usize, mut measures: [&mut dyn FnMut() ->
     samples.map(median)
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

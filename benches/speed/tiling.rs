@@ -6,7 +6,7 @@ use std::process::Command;
 use warren::{Layout, Map, Rules};
 
 use crate::measure::{Target, medians, milliseconds, report};
-use crate::support::{PEERS, classic_map, cold_tiling, number_after, terrain};
+use crate::support::{PEERS, classic_map, cold_tiling, judge, number_after, terrain};
 
 fn godot_tiling(terrain_file: &Path) -> f64 {
     let mut command = Command::new("godot3-server");
@@ -33,20 +33,36 @@ pub fn beside_godot() {
     let layout = Layout::from_text(&text).unwrap();
     let classic_rules = Rules::load("classic").unwrap();
     let keep_rules = Rules::load("keep").unwrap();
-    let [godot, cold, warm, keep] = medians(
-        9,
+    let [godot, classic, keep, classic_again, keep_again] = medians(
+        15,
         [
             &mut || godot_tiling(&path),
             &mut || cold_tiling(&path, &["--rules", "classic"]),
+            &mut || cold_tiling(&path, &["--rules", "keep"]),
             &mut || warm_tiling(&layout, &classic_rules),
             &mut || warm_tiling(&layout, &keep_rules),
         ],
     );
+    println!("1024×1024: Godot 3 {godot:.0} ms");
+    println!("classic: {classic:.1} ms in a new process, {classic_again:.1} ms again");
+    report("  times as fast as Godot 3, in a new process", godot / classic, Target::AtLeast(100.0));
+    println!("keep: {keep:.1} ms in a new process, {keep_again:.1} ms again");
+    report("  times as fast as Godot 3, in a new process", godot / keep, Target::AtLeast(25.0));
+}
+
+/// Godot 4 takes so long that it is timed once.
+pub fn beside_terrain_solver() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("terrain.txt");
+    std::fs::write(&path, terrain(1024)).unwrap();
+    let mut command = Command::new(judge("godot"));
+    command.args(["--headless", "-s", &format!("{PEERS}/godot_terrain.gd"), "--"]).arg(&path);
+    let godot = number_after("terrain_ms ", &command.current_dir(folder.path()).output().unwrap().stdout);
+    let [keep] = medians(15, [&mut || cold_tiling(&path, &["--rules", "keep"])]);
     println!(
-        "1024×1024: Godot {godot:.0} ms; classic {cold:.1} ms in a new process, {warm:.1} ms again; keep {keep:.1} ms"
+        "1024×1024: Godot 4 {godot:.0} ms; keep {keep:.1} ms in a new process, {:.0} times as fast",
+        godot / keep
     );
-    report("times as fast as Godot, in a new process", godot / cold, Target::AtLeast(50.0));
-    report("times as fast as Godot, tiling again", godot / warm, Target::AtLeast(50.0));
 }
 
 pub fn scaling() {

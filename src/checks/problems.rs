@@ -36,6 +36,11 @@ impl Problem {
         Self { severity: Severity::Warning, ..Self::error(kind, message, cell) }
     }
 
+    /// A mistake that does not stop a file from opening. Its message has its place.
+    pub fn mistake(message: String) -> Self {
+        Self::warning("mistake", message, None)
+    }
+
     /// Makes a warning of what a walk has found, where there may be ways that it does not follow.
     pub fn doubt(&mut self) {
         self.severity = Severity::Warning;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
+use super::input;
 use super::level_choice::level_index;
 use super::output::{warn, warn_about};
 use super::timings::Timings;
@@ -33,10 +34,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let file = &arguments.map;
-    let opened = timings.stage("read", || formats::open_with_report(file, None))?;
-    for warning in &opened.warnings {
-        warn_about(file, warning);
-    }
+    let opened = timings.stage("read", || input::open(file, None))?;
     let mut project = opened.project.clone();
     let indices = match &arguments.level {
         Some(name) => vec![level_index(&project, Some(name)).in_file(file)?],
@@ -105,7 +103,7 @@ fn write_copy(
         .in_file(output);
     };
     let preview = source.preview(project)?;
-    let saved = SourceFile::decode(file, &preview.bytes)?;
+    let saved = SourceFile::decode(file, preview.bytes.clone())?;
     let mut bundle = Bundle::default();
     for (path, bytes) in preview.new_files {
         bundle.add_shared(path, bytes);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::output::say;
+use super::progress;
 use super::side_view::PlayOptions;
 use super::timings::Timings;
 use crate::checks::Problem;
@@ -21,6 +22,9 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     options: PlayOptions,
+    /// Exit 1 for a warning too
+    #[arg(long)]
+    strict: bool,
     #[arg(long)]
     json: bool,
 }
@@ -37,8 +41,9 @@ struct Finding {
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let reports: Vec<_> =
-        arguments.files.par_iter().map(|file| check_file(file, &arguments.options, timings)).collect();
+    let step = progress::count(arguments.files.len());
+    let checked = arguments.files.par_iter().map(|file| check_file(file, &arguments.options, timings));
+    let reports: Vec<_> = checked.inspect(|_| step()).collect();
     if arguments.json {
         say(json!({"files": reports.iter().map(FileReport::to_json).collect::<Vec<_>>()}));
     } else {
@@ -46,7 +51,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
             report.print();
         }
     }
-    fail_on_first_error(&reports)
+    fail_on_first_error(&reports, arguments.strict)
 }
 
 /// A file that cannot be read is a problem too, so that the other files are still checked.
@@ -62,6 +67,10 @@ fn check_file<'a>(file: &'a Path, options: &PlayOptions, timings: &Timings) -> F
 
 fn check_project(opened: &Opened) -> Vec<Finding> {
     let project = &opened.project;
+    // Only the levels that have been read are searched for mistakes. A damaged one is reported with its own problems.
+    for level in &project.levels {
+        let _ = level.ensure_readable();
+    }
     let mut findings = Vec::new();
     for problem in formats::project_problems(opened) {
         findings.push(Finding { level: None, problem });
@@ -69,17 +78,21 @@ fn check_project(opened: &Opened) -> Vec<Finding> {
     for problem in proof::script_problems(project) {
         findings.push(Finding { level: None, problem });
     }
+    let step = progress::count(project.levels.len());
     for (index, level) in project.levels.iter().enumerate() {
         let name = (project.levels.len() > 1).then(|| level.name.clone());
         for problem in proof::level_problems(project, index) {
             findings.push(Finding { level: name.clone(), problem });
         }
+        step();
     }
     findings
 }
 
-fn fail_on_first_error(reports: &[FileReport]) -> Result<()> {
-    let mut errors = reports.iter().flat_map(|report| report.errors().map(|finding| (report.file, finding)));
+fn fail_on_first_error(reports: &[FileReport], is_strict: bool) -> Result<()> {
+    let findings =
+        reports.iter().flat_map(|report| report.findings.iter().map(|finding| (report.file, finding)));
+    let mut errors = findings.filter(|(_, finding)| is_strict || finding.problem.is_error());
     let Some((file, first)) = errors.next() else { return Ok(()) };
     let failure = match errors.count() {
         0 => error!("{first}"),
@@ -89,10 +102,6 @@ fn fail_on_first_error(reports: &[FileReport]) -> Result<()> {
 }
 
 impl FileReport<'_> {
-    fn errors(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.problem.is_error())
-    }
-
     fn print(&self) {
         let file = self.file.display();
         if self.findings.is_empty() {

@@ -7,9 +7,10 @@ use super::output::warn_about;
 use super::side_view::PlayOptions;
 use super::timings::Timings;
 use super::writer::LevelWriter;
+use super::{input, progress};
 use crate::error::{Context, Result, error};
 use crate::formats::exports::{files_of, mentions};
-use crate::formats::{self, Format, Guard, Opened, native};
+use crate::formats::{self, Format, Guard, Opened};
 use crate::id::LevelId;
 use crate::project::{Edit, Export, LEVEL_PATTERN, Project};
 
@@ -52,6 +53,7 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     for warning in &opened.warnings {
         warn_about(&arguments.input, warning);
     }
+    input::warn_of_mistakes(&opened, &arguments.input, arguments.rules.as_deref());
     if arguments.retile {
         opened.project.retile();
     }
@@ -102,14 +104,17 @@ fn export(arguments: &Arguments, opened: &Opened, timings: &Timings) -> Result<(
     let level = chosen_level(arguments, project, format)?;
     let export = Export { links_files: arguments.link_files, ..Export::new(arguments.output.clone(), level) };
     let mut writer = LevelWriter::new(project, format, timings);
-    for file in files_of(project, &export)? {
+    let files = files_of(project, &export)?;
+    let step = progress::count(files.len());
+    for file in files {
         writer.add(file)?;
+        step();
     }
     writer.write(&Guard::new(project, &opened.sources))
 }
 
 fn read(arguments: &Arguments) -> Result<Opened> {
-    let look = arguments.rules.as_deref().map(native::load_look).transpose()?;
+    let look = arguments.rules.as_deref().map(input::load_rules).transpose()?;
     let mut opened = arguments.options.open(&arguments.input, look.as_ref())?;
     opened.sources.included.extend(arguments.rules.clone());
     Ok(opened)

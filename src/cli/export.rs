@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{say, warn};
+use super::output::{say, warn, warn_about};
 use super::timings::Timings;
 use crate::error::{Context, Result, error};
 use crate::formats::exports::{Prepared, prepare_all};
+use crate::formats::native::ReadProject;
 use crate::formats::{self, Guard, Opened, Sources, in_place, native};
 use crate::project::Project;
 use crate::tileset::Sheets;
@@ -48,6 +49,13 @@ fn read(path: &Path) -> Result<(Project, Sources)> {
         let Opened { project, sources, .. } = formats::open_with_report(path, None)?;
         Ok((project, sources))
     } else {
-        Ok((native::read_project(path)?, Sources::of_file(path)))
+        let ReadProject { project, slips, .. } = native::read_project_lazily(path)?;
+        project.ensure_readable()?;
+        for mistake in
+            slips.into_iter().chain(formats::mistakes(&project, &formats::sheets_of_rules(&project)))
+        {
+            warn_about(path, mistake);
+        }
+        Ok((project, Sources::of_file(path)))
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::input::{load_rules, open, warn_of_mistakes_in_rules};
 use super::level_choice::level_index;
 use super::output::{say, warn, warn_about};
+use super::progress;
 use super::timings::Timings;
 use super::writer::LevelWriter;
 use crate::error::{Context, Result, ensure, error};
@@ -82,8 +83,8 @@ impl GridName {
 /// The rules that were asked for are used on any grid. The preset's give way to a built-in set that suits it.
 fn look_for(arguments: &Arguments, preset: &Preset) -> Result<Look> {
     let look = match &arguments.rules {
-        Some(name) => native::load_look(name)?,
-        None => preset.look()?,
+        Some(name) => load_rules(name)?,
+        None => preset.rules.as_ref().map_or_else(native::default_look, |name| load_rules(name.as_ref()))?,
     };
     let lattice = arguments.grid.map_or(look.lattice, |grid| grid.lattice(look.cell_size));
     ensure!(
@@ -157,30 +158,20 @@ fn add_to_project(arguments: &Arguments, file: &Path, timings: &Timings) -> Resu
     Ok(())
 }
 
-fn open(file: &Path, look: Option<&Look>) -> Result<Opened> {
-    let opened = formats::open_with_report(file, look)?;
-    for warning in &opened.warnings {
-        warn_about(file, warning);
-    }
-    Ok(opened)
-}
-
 fn chosen_level(project: &Project, name: Option<&str>) -> Result<usize> {
     if name.is_some() { level_index(project, name) } else { Ok(0) }
 }
 
 fn write_levels(arguments: &Arguments, output: &Path, timings: &Timings) -> Result<()> {
     let batch = timings.stage("read", || Batch::read(arguments, output))?;
-    let progress =
-        if arguments.count > 1 { ProgressBar::new(arguments.count) } else { ProgressBar::hidden() };
+    let step = progress::count(arguments.count as usize);
     let seeds = arguments.seed..=arguments.seed.saturating_add(arguments.count - 1);
     // Of the seeds that fail, the lowest is the one reported, whichever thread gets there first.
     let failure = seeds.into_par_iter().find_map_first(|seed| {
         let result = batch.write_level(seed, timings);
-        progress.inc(1);
+        step();
         result.err()
     });
-    progress.finish_and_clear();
     failure.map_or(Ok(()), Err)
 }
 
@@ -263,6 +254,9 @@ struct Batch {
     sources: Sources,
     /// The graph or the example, which a message about generating names.
     subject: Option<PathBuf>,
+    /// The file that the rules came from, unless they are built in.
+    rule_file: Option<PathBuf>,
+    first_seed: u64,
     /// A warning that many seeds have is printed once.
     warned: Mutex<HashSet<String>>,
 }
@@ -287,6 +281,12 @@ impl Batch {
             catalogue: input.preset.catalogue_with(&input.look.rules)?,
             sources: Sources { origin: None, included: input.files.clone() },
             subject: arguments.graph.clone().or_else(|| arguments.example.clone()),
+            rule_file: arguments
+                .rules
+                .clone()
+                .or(input.preset.rules.clone().map(PathBuf::from))
+                .filter(|name| name.exists()),
+            first_seed: arguments.seed,
             warned: Mutex::default(),
             input,
         })
@@ -298,6 +298,11 @@ impl Batch {
             Some(file) => project.in_file(file)?,
             None => project?,
         };
+        if seed == self.first_seed
+            && let Some(file) = &self.rule_file
+        {
+            warn_of_mistakes_in_rules(&project, file);
+        }
         let path = expand_and_create_folder(&self.output, SEED_PATTERN, &seed.to_string())?;
         let mut writer = LevelWriter::new(&project, self.format, timings);
         for file in files_of(&project, &Export { links_files: self.links_files, ..Export::new(path, None) })?

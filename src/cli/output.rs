@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
 
+use super::progress;
 use crate::error::{Context, Error, Result};
 
 /// What is kept for the end of the command.
@@ -24,7 +25,7 @@ fn pending() -> MutexGuard<'static, Pending> {
 
 /// Prints a line on standard output. A reader that has had enough, as `head` has, is no failure.
 pub fn say(line: impl Display) {
-    match writeln!(std::io::stdout(), "{line}") {
+    match progress::suspend(|| writeln!(std::io::stdout(), "{line}")) {
         Ok(()) => {}
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => log::debug!("a line was not printed: {cause}"),
         Err(cause) => pending().failed_write = Some(Error::new(cause)),
@@ -33,7 +34,7 @@ pub fn say(line: impl Display) {
 
 /// Prints a line on standard error.
 pub fn note(line: impl Display) {
-    if let Err(cause) = writeln!(std::io::stderr(), "{line}") {
+    if let Err(cause) = progress::suspend(|| writeln!(std::io::stderr(), "{line}")) {
         log::debug!("a line was not printed: {cause}");
     }
 }

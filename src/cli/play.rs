@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::input;
 use super::level_choice::level_index;
 use super::output::{say, warn, warn_about};
 use super::side_view::PlayOptions;
@@ -116,7 +117,9 @@ fn start_replay(arguments: &Arguments, timings: &Timings) -> Result<Session> {
 
 fn start_level(arguments: &Arguments, timings: &Timings) -> Result<Session> {
     let file = &arguments.file;
-    let Opened { project, sources, .. } = timings.stage("read", || arguments.options.open(file, None))?;
+    let opened = timings.stage("read", || arguments.options.open(file, None))?;
+    input::warn_of_mistakes(&opened, file, None);
+    let Opened { project, sources, .. } = opened;
     let index = match &arguments.level {
         Some(name) => level_index(&project, Some(name)).in_file(file)?,
         None => 0,

@@ -8,10 +8,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::output::{self, note, say};
 use super::timings::Timings;
-use super::{automap, check, convert, diff, export, generate, git, merge, play, presets, rules, script};
+use super::{
+    automap, check, convert, diff, export, generate, git, merge, play, presets, progress, rules, script,
+};
 #[cfg(feature = "editor")]
 use crate::editor::run as edit;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::interrupt;
 
 /// The environment variable that turns the log on, as in `WARREN_LOG=debug`.
 const LOG_VARIABLE: &str = "WARREN_LOG";
@@ -88,7 +91,7 @@ pub fn main() -> ExitCode {
         ExitCode::FAILURE
     };
     let result = match arguments.command {
-        Some(command) => run(command, &timings),
+        Some(command) => run_with_progress(command, &timings),
         None => edit(arguments.file).map(|()| ExitCode::SUCCESS),
     };
     let printed = output::finish();
@@ -110,6 +113,15 @@ fn start_log() {
     if env_logger::try_init_from_env(filter).is_err() {
         log::debug!("{LOG_VARIABLE} is ignored, since the calling program has a logger of its own");
     }
+}
+
+fn run_with_progress(command: Command, timings: &Timings) -> Result<ExitCode> {
+    interrupt::watch_signals().map_err(Error::new)?;
+    progress::start();
+    let result = run(command, timings);
+    progress::finish();
+    interrupt::end_if_interrupted().map_err(Error::new)?;
+    result
 }
 
 fn run(command: Command, timings: &Timings) -> Result<ExitCode> {

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::input;
 use super::level_choice::level_index;
 use super::output::{say, warn, warn_about};
 use super::timings::Timings;
 use crate::error::{Context, Result};
-use crate::formats::{self, Opened};
+use crate::formats::Opened;
 use crate::project::Project;
 use crate::script::{self, ExportRequest, Outcome, Run};
 
@@ -30,11 +31,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     let file = &arguments.project;
     let text = script::read_script(&arguments.script)?;
-    let opened = timings.stage("read", || formats::open_with_report(file, None))?;
+    let opened = timings.stage("read", || input::open(file, None))?;
     opened.project.ensure_readable()?;
-    for warning in &opened.warnings {
-        warn_about(file, warning);
-    }
     let outcome = run_script(arguments, &text, &opened.project, timings)?;
     for warning in &outcome.warnings {
         warn_about(file, warning);

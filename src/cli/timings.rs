@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use indexmap::IndexMap;
 
 use super::output::note;
+use super::progress;
 
 /// The time of each stage, summed over all levels and threads, in the order in which they first finished.
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub struct Timings(Mutex<IndexMap<&'static str, Duration>>);
 
 impl Timings {
     pub fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        progress::name_stage(name);
         let started = Instant::now();
         let result = work();
         let elapsed = started.elapsed();

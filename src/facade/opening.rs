@@ -19,9 +19,16 @@ impl Map {
     /// # Errors
     /// If the file cannot be read; the message names it and the cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Opened { project, warnings, sources, source, .. } =
+        let Opened { project, mut warnings, slips, sources, source, .. } =
             Storage::Disk.run(|| formats::open_with_report(path.as_ref(), None))?;
         project.ensure_readable()?;
+        if source.is_none() {
+            warnings.extend(slips);
+            warnings.extend(formats::mistakes(
+                &project,
+                &Storage::Disk.run(|| formats::sheets_of_rules(&project)),
+            ));
+        }
         let mut map = Self::new(TiledLevel::new(project, 0).in_file(path)?, ImageFiles::default());
         map.sources = Some(sources);
         map.source = Mutex::new(source);
@@ -45,7 +52,8 @@ impl Map {
         })
     }
 
-    /// What was missing from another editor's project when it was opened, or shows differently.
+    /// What was missing from another editor's project when it was opened, or shows differently. After [`Map::open`], it also
+    /// names the mistakes in a `.warren` project, such as a misspelt slot.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

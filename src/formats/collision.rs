@@ -23,8 +23,7 @@ pub fn cells(level: &TiledLevel) -> Grid<u16> {
     if collision.is_all_open() {
         return Grid::new(size);
     }
-    let tiles: Vec<_> = size.rect().cells().map(|cell| tile_at(&collision, cell)).collect();
-    Grid::from_rows(size, &tiles)
+    Grid::from_fn(size, |cell| tile_at(&collision, cell))
 }
 
 fn tile_at(collision: &Collision, cell: Cell) -> u16 {

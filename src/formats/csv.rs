@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shared::{Bundle, comma_rows};
+use super::shared::{Bundle, Contents, NumberGrid};
 use super::tiled;
 use crate::error::Result;
 use crate::grid::Grid;
@@ -19,18 +19,24 @@ pub fn write(
     path: &Path,
     bundle: &mut Bundle,
     warnings: &mut Vec<String>,
-) -> Result<Vec<u8>> {
+) -> Result<Contents> {
     let layers = tiled::tile_layers(level, flat, sheets, path, bundle)?;
     let stale = layer_path(path, layers.len() + 1);
     if stale.exists() {
         warnings.push(format!("{} and any higher numbers are not part of this export", stale.display()));
     }
     for (gids, number) in layers.into_iter().zip(1..) {
-        bundle.add(layer_path(path, number), comma_rows(&gids, flat.size.width, "\n").into_bytes());
+        bundle.add(layer_path(path, number), lines(gids.rows("\n")));
     }
     let terrain = terrain_of(level.level());
-    let codes: Vec<u32> = terrain.size().rect().cells().map(|cell| terrain.get(cell).into()).collect();
-    Ok(comma_rows(&codes, terrain.size().width, "\n").into_bytes())
+    let area = terrain.size().rect();
+    Ok(lines(NumberGrid::new(terrain, 0..=TerrainCode::MAX.into(), area).rows("\n")))
+}
+
+/// Ends the last row too.
+fn lines(mut rows: Contents) -> Contents {
+    rows.push_str("\n");
+    rows
 }
 
 fn layer_path(path: &Path, number: usize) -> PathBuf {

@@ -35,7 +35,7 @@ pub fn merge_files(name: &Path, files: Sides<&SourceFile>, choices: &Choices) ->
         let text = has_other_ends.then(|| file.text.replace("\r\n", "\n").replace('\n', line_end));
         text.map_or_else(|| file.clone(), |text| SourceFile::new(&file.path, &text))
     });
-    let texts = files.as_ref().map(|file| &*file.text);
+    let texts = files.as_ref().map(|file| file.text.as_str());
     let mut merger = Merger::new(choices);
     // Git gives an empty base where both branches have added the file.
     let merged = if texts.base.trim().is_empty() && texts.ours != texts.theirs {

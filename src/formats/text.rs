@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 use crate::dungeon::kinds;
 use crate::error::{Result, ensure, error};
-use crate::grid::{Cell, Grid, MAX_SIDE, Size, ensure_level_size};
+use crate::grid::{CHUNK, Cell, Grid, MAX_SIDE, Size, ensure_level_size};
 use crate::id::{EntityId, KindId, TerrainId};
 use crate::project::{
     Collision, Edit, Entity, Generated, HALLWAY, LOCKS, ROOM, TerrainRef, TiledLevel, lock_letter,
@@ -188,19 +190,26 @@ pub fn write(tiled: &TiledLevel, warnings: &mut Vec<String>) -> String {
     let index_of = |cell: Cell| cell.y as usize * line_length + cell.x as usize;
     let mut text = vec![b'\n'; line_length * level.size.height as usize];
 
-    let mut has_other_terrains = false;
-    for cell in level.size.rect().cells() {
-        let terrain = ground.get(cell);
-        let surface = collision.surface(cell);
-        let surface = SURFACES.iter().find(|&&(_, own, ..)| own == surface);
-        has_other_terrains |= terrain > HALLWAY && surface.is_none();
-        text[index_of(cell)] = match surface {
-            _ if !collision.is_ground(cell) => b'#',
-            Some(&(symbol, ..)) => symbol as u8,
-            None if terrain == HALLWAY => b',',
-            None => b'.',
-        };
-    }
+    // This returns whether the line has a terrain that text cannot hold.
+    let write_line = |(y, line): (usize, &mut [u8])| {
+        let mut has_other_terrains = false;
+        for (x, character) in (0..level.size.width).zip(line) {
+            let cell = Cell::new(x, y as i32);
+            let terrain = ground.get(cell);
+            let surface = collision.surface(cell);
+            let surface = SURFACES.iter().find(|&&(_, own, ..)| own == surface);
+            has_other_terrains |= terrain > HALLWAY && surface.is_none();
+            *character = match surface {
+                _ if !collision.is_ground(cell) => b'#',
+                Some(&(symbol, ..)) => symbol as u8,
+                None if terrain == HALLWAY => b',',
+                None => b'.',
+            };
+        }
+        has_other_terrains
+    };
+    let lines = text.par_chunks_mut(line_length).enumerate().with_min_len(CHUNK as usize);
+    let has_other_terrains = lines.map(write_line).reduce(|| false, |first, second| first || second);
     if has_other_terrains {
         warnings.push("text terrain has only rooms and hallways; other terrains became `.` or `#`".into());
     }

@@ -17,6 +17,7 @@ mod draft;
 mod finish;
 mod floor_recipe;
 mod floors;
+mod free_corners;
 mod generator;
 mod geometry;
 mod hallways;

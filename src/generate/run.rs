@@ -11,7 +11,7 @@ use super::job::{Job, Outcome};
 use super::platforms::{prove, with_whole_stretches_pinned};
 use super::preserve::Preserved;
 use super::progress::Progress;
-use super::settings::ROOMS;
+use super::settings::{ROOMS, TEMPLATES};
 use crate::error::{Error, Result, ensure, error};
 use crate::grid::Lattice;
 use crate::project::{Generated, Recipe};
@@ -88,8 +88,22 @@ impl Job<'_> {
         }
         match best {
             Some(best) if !preserved.is_empty() => Ok(best.outcome),
+            _ if self.catalogue.own_templates.is_empty() && settings.get(&TEMPLATES) > 0 => {
+                self.without_templates(cast)
+            }
             _ => Err(self.no_sound_level()),
         }
+    }
+
+    /// In a narrow level a template can fill the whole height, and leave no way round it.
+    fn without_templates(self, cast: &Cast) -> Result<Outcome> {
+        let mut recipe = self.recipe.clone();
+        recipe.settings.insert(TEMPLATES.key.into(), 0);
+        let mut outcome = Job { recipe: &recipe, ..self }.best_attempt(cast)?;
+        outcome
+            .warnings
+            .push("the level has no templates, since there is too little space round them".into());
+        Ok(outcome)
     }
 
     /// Like [`Self::run`], but with fewer rooms if the recipe's own size has no space for them all. The outcome's

@@ -32,8 +32,8 @@ impl ConflictedFile {
             |side| merge_files(&self.path, self.sides.as_ref(), &self.choices_with(conflict, side));
         let taken = merged_with(side)?;
         let files = Sides {
-            base: SourceFile::decode(&self.path, &merged_with(side.other())?.bytes)?,
-            ours: SourceFile::decode(&self.path, &taken.bytes)?,
+            base: SourceFile::decode(&self.path, merged_with(side.other())?.bytes)?,
+            ours: SourceFile::decode(&self.path, taken.bytes.clone())?,
             theirs: SourceFile::read(&self.path)?,
         };
         let result = merge_files(&self.path, files.as_ref(), &Choices::new())?;

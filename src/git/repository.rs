@@ -82,7 +82,7 @@ impl Repository {
             let stage = |number: u8| {
                 SourceFile::decode(
                     &path,
-                    &git(&self.root, &["cat-file", "--filters", &format!(":{number}:{name}")])?,
+                    git(&self.root, &["cat-file", "--filters", &format!(":{number}:{name}")])?,
                 )
             };
             // A file that one side has removed is for git to settle.

@@ -13,6 +13,7 @@ mod components;
 mod course;
 mod crowd;
 mod driver;
+mod field_mistakes;
 mod figures;
 mod game;
 mod hexagons;
@@ -40,6 +41,7 @@ mod walls;
 
 pub use self::bot::{Bot, Stuck};
 pub use self::driver::Driver;
+pub use self::field_mistakes::field_mistakes;
 pub use self::figures::Figure;
 pub use self::game::{Game, HitPoints};
 pub use self::input::{parse_script, write_script};

@@ -9,6 +9,7 @@ mod supplied;
 
 use std::path::{Path, PathBuf};
 
+pub use disk::max_bytes_of;
 pub use paths::{as_supplied, join_by_name};
 pub use storage::Storage;
 pub use supplied::{ReadFile, SuppliedFiles};

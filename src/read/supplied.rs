@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::disk::{MAX_FILE_BYTES, ensure_within};
+use super::disk::{ensure_within, max_bytes_of};
 use super::paths::{name_of, rooted};
 use crate::error::{Context, Result, error};
 
@@ -53,7 +53,7 @@ impl SuppliedFiles {
     pub(super) fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
         match &*self.answer(path) {
             Ok(bytes) => {
-                ensure_within(bytes.len() as u64, MAX_FILE_BYTES).in_file(path)?;
+                ensure_within(bytes.len() as u64, max_bytes_of(path)).in_file(path)?;
                 Ok(bytes.clone())
             }
             Err(cause) if cause.kind() == ErrorKind::NotFound => Err("there is no such file").in_file(path),

@@ -20,8 +20,16 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Hand work that is neither shifted nor faded.
+    pub fn plain(tile: Tile) -> Self {
+        Self { rule: None, tile, shift: PixelOffset::zero(), alpha: u8::MAX }
+    }
+
     /// The cell of `area` that the tile counts as being on.
     pub fn cell(&self, anchor: Cell, cell_size: PixelSize, area: Rect) -> Cell {
+        if self.shift == PixelOffset::zero() {
+            return area.nearest(anchor);
+        }
         let centre = self.shift.to_point() + cell_size / 2;
         let steps = Rect::of(Cell::ZERO).grown(MAX_OUTPUT_REACH).nearest(cell_size.cell_at(centre));
         area.nearest(anchor + steps)

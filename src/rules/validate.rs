@@ -9,7 +9,7 @@ use super::model::{Output, Outside, Rule, RuleList, RuleSet, Source, Value};
 use crate::error::{Context, Result, ensure};
 use crate::grid::Reach;
 use crate::id::{SlotId, TerrainId};
-use crate::names::ensure_distinct;
+use crate::names::{ensure_distinct, no_such};
 
 impl RuleSet {
     pub fn validate(&self) -> Result<()> {
@@ -94,7 +94,8 @@ impl RuleSet {
             self.validate_values(test.source.as_ref().unwrap_or(&list.source), &test.values)?;
         }
         if let Some(name) = &rule.group {
-            ensure!(self.groups.iter().any(|group| group.name == *name), "there is no group \"{name}\"");
+            let known = || self.groups.iter().map(|group| group.name.as_str());
+            ensure!(known().any(|group| group == name), "{}", no_such("group", name, known()));
         }
         rule.gates.validate()?;
         for output in &rule.outputs {

@@ -1,6 +1,6 @@
 //! Draws single tiles into some rows of a picture: flipped, tinted, scaled and rotated as Tiled does it.
 
-use super::blending::{Backdrop, Blend, RUN_LENGTH, Rgba, resampled, tinted};
+use super::blending::{Backdrop, Blend, NO_TINT, Rgba, resampled, tinted};
 use crate::grid::{
     Pixel, PixelBox, PixelExtent, PixelPoint, PixelRect, PixelSize, PixelVector, pixels_in, rotated,
 };
@@ -37,6 +37,24 @@ impl<'a> TileImage<'a> {
     fn pixel(&self, at: Pixel) -> Rgba {
         let source = self.corner + self.flips.source_pixel(at, self.size).to_vector();
         tinted(self.sheet.image.get_pixel(source.x as u32, source.y as u32).0, self.tint)
+    }
+
+    /// `length` pixels from `first` rightwards. They are put in `buffer` unless the sheet has them as they are.
+    #[inline]
+    fn row<'b>(&'b self, first: Pixel, length: usize, buffer: &'b mut Vec<Rgba>) -> &'b [Rgba] {
+        let (sheet, _) = self.sheet.image.as_raw().as_chunks();
+        let index_of = |at: Pixel| {
+            let source = self.corner + self.flips.source_pixel(at, self.size).to_vector();
+            source.y as isize * self.sheet.image.width() as isize + source.x as isize
+        };
+        let start = index_of(first);
+        let step = index_of(Pixel::new(first.x + 1, first.y)) - start;
+        if step == 1 && self.tint == NO_TINT {
+            return &sheet[start as usize..][..length];
+        }
+        buffer.clear();
+        buffer.extend((0..length as isize).map(|x| tinted(sheet[(start + x * step) as usize], self.tint)));
+        buffer
     }
 }
 
@@ -83,32 +101,37 @@ pub const WHOLE_TOLERANCE: f64 = 1e-6;
 
 /// Some whole rows of the picture.
 pub struct Band<'a> {
-    pub pixels: &'a mut [Rgba],
+    pixels: &'a mut [Rgba],
     pub area: PixelRect,
+    /// The row of a tile that is being drawn, unless its sheet has that as it is.
+    tile_row: Vec<Rgba>,
 }
 
-impl Band<'_> {
+impl<'a> Band<'a> {
+    pub fn new(pixels: &'a mut [Rgba], area: PixelRect) -> Self {
+        Self { pixels, area, tile_row: Vec::new() }
+    }
+
     /// Draws a tile over all of `shown`.
     pub fn draw_upright(&mut self, image: &TileImage<'_>, shown: PixelRect, style: Style) {
         let Some(visible) = shown.intersection(&self.area) else { return };
         let size = shown.size();
+        let width = visible.width() as usize;
+        let in_tile = visible.translate(-shown.min.to_vector());
         let blend = if image.flips == Flips::NONE { Blend::new(style) } else { Blend::new(style).flipped() };
-        for y in visible.y_range() {
-            let mut tile_row = visible.x_range().map(|x| {
-                let at = Pixel::new(x, y) - shown.min.to_vector();
-                if size == image.size {
-                    image.pixel(at)
-                } else {
-                    resampled(centre_of(at), size.to_f64(), image.size, |pixel| image.pixel(pixel))
-                }
-            });
+        for (y, tile_y) in visible.y_range().zip(in_tile.y_range()) {
             let start = self.index_of(Pixel::new(visible.min.x, y));
-            for run in self.pixels[start..][..visible.width() as usize].chunks_mut(RUN_LENGTH) {
-                let backdrop = Backdrop::of(run);
-                for (under, over) in run.iter_mut().zip(&mut tile_row) {
-                    *under = blend.apply(*under, over, backdrop);
-                }
-            }
+            let tile_row = if size == image.size {
+                image.row(Pixel::new(in_tile.min.x, tile_y), width, &mut self.tile_row)
+            } else {
+                let centres = in_tile.x_range().map(|x| centre_of(Pixel::new(x, tile_y)));
+                self.tile_row.clear();
+                self.tile_row.extend(
+                    centres.map(|at| resampled(at, size.to_f64(), image.size, |pixel| image.pixel(pixel))),
+                );
+                &self.tile_row
+            };
+            blend.apply_to_row(&mut self.pixels[start..start + width], tile_row);
         }
     }
 

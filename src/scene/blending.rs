@@ -7,11 +7,12 @@ use crate::project::{BlendMode, Style};
 /// Red, green, blue and straight alpha.
 pub type Rgba = [u8; 4];
 const ALPHA: usize = 3;
+pub const NO_TINT: Rgba = [u8::MAX; 4];
 
 /// The greatest value of a 16-bit channel.
 const FULL: u32 = u16::MAX as u32;
 /// Qt reads this many pixels of a row at a time.
-pub const RUN_LENGTH: usize = 8;
+const RUN_LENGTH: usize = 8;
 
 /// How the pixels of one tile are laid over the picture.
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ pub enum Backdrop {
 
 impl Backdrop {
     #[inline]
-    pub fn of(run: &[Rgba]) -> Self {
+    fn of(run: &[Rgba]) -> Self {
         let is_opaque = run.len() == RUN_LENGTH && run.iter().all(|pixel| pixel[ALPHA] == u8::MAX);
         if is_opaque { Self::OpaqueRun } else { Self::Mixed }
     }
@@ -46,6 +47,33 @@ impl Blend {
     /// A flipped tile goes through a bilinear filter, each of whose two passes loses one step in 65,535.
     pub fn flipped(self) -> Self {
         Self { filter_loss: 2, ..self }
+    }
+
+    #[inline]
+    pub fn apply_to_row(self, under: &mut [Rgba], over: &[Rgba]) {
+        let (under_runs, under_rest) = under.as_chunks_mut::<RUN_LENGTH>();
+        let (over_runs, over_rest) = over.as_chunks::<RUN_LENGTH>();
+        for (under, over) in under_runs.iter_mut().zip(over_runs) {
+            // Most runs of most tiles are all clear or all opaque.
+            let alpha_sum: u32 = over.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 24).sum();
+            match self.mode {
+                BlendMode::Normal if alpha_sum == 0 => {}
+                BlendMode::Normal if alpha_sum == 255 * RUN_LENGTH as u32 && self.opacity == 255 => {
+                    *under = *over
+                }
+                _ => self.apply_to_run(under, over),
+            }
+        }
+        if !over_rest.is_empty() {
+            self.apply_to_run(under_rest, over_rest);
+        }
+    }
+
+    fn apply_to_run(self, under: &mut [Rgba], over: &[Rgba]) {
+        let backdrop = Backdrop::of(under);
+        for (under, &over) in under.iter_mut().zip(over) {
+            *under = self.apply(*under, over, backdrop);
+        }
     }
 
     /// Lays `over` on `under`. Qt premultiplies a tile in 8 bits, and blends in 16.
@@ -79,7 +107,7 @@ impl Blend {
 /// Tiled multiplies a tile that lies on white, so its translucent pixels come out lighter.
 #[inline]
 pub fn tinted(pixel: Rgba, tint: Rgba) -> Rgba {
-    if tint == [u8::MAX; 4] {
+    if tint == NO_TINT {
         return pixel;
     }
     let alpha = u32::from(pixel[ALPHA]);

@@ -4,44 +4,52 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::band::{Band, LooseBox, TileImage, WHOLE_TOLERANCE};
+use super::blending::Rgba;
 use super::flat::Flat;
 use super::layer_view::repeats;
 use super::plane::{Content, Object, Plane};
 use super::sprite::{box_at_foot, placed_in, placed_on_cell};
 use crate::error::{Result, ensure, error};
 use crate::grid::{
-    Grid, Outline, Pixel, PixelBox, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector,
+    Grid, Outline, PixelBox, PixelOffset, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector,
     Projection, size_text,
 };
 use crate::project::{RenderOrder, Style};
 use crate::tileset::{Flips, Sheets, Tile};
 
 /// One gibibyte of RGBA.
-const MAX_PIXELS: usize = 1 << 28;
-const BAND_HEIGHT: i32 = 128;
+const MAX_PIXELS: u64 = 1 << 28;
+pub const BAND_HEIGHT: usize = 64;
 
-pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
-    let canvas = flat.canvas;
-    let size = canvas.size();
-    let pixel_count = size.width as usize * size.height as usize;
+pub fn picture_size(flat: &Flat) -> Result<PixelSize> {
+    let size = flat.canvas.size();
     ensure!(
-        pixel_count <= MAX_PIXELS,
+        size.cast::<u64>().area() <= MAX_PIXELS,
         "the picture would be {} pixels, over the limit of 16384×16384 in all",
         size_text(size)
     );
-    let mut pixels = vec![[0; 4]; pixel_count];
-    let bands = pixels.par_chunks_mut((size.width * BAND_HEIGHT) as usize);
-    bands.enumerate().for_each(|(index, pixels)| {
-        let top_left = canvas.min + PixelOffset::new(0, index as i32 * BAND_HEIGHT);
-        let bottom_right = Pixel::new(canvas.max.x, canvas.max.y.min(top_left.y + BAND_HEIGHT));
-        let band = Band { pixels, area: PixelRect::new(top_left, bottom_right) };
-        let mut painter = Painter { band, sheets, projection: flat.projection, order: flat.render_order };
-        for plane in flat.planes.iter().filter(|plane| plane.style.visible) {
-            painter.draw_plane(plane);
-        }
-    });
+    Ok(size)
+}
+
+pub fn compose(flat: &Flat, sheets: &Sheets) -> Result<RgbaImage> {
+    let size = picture_size(flat)?.to_usize();
+    let mut pixels = vec![[0; 4]; size.area()];
+    let bands = pixels.par_chunks_mut(size.width * BAND_HEIGHT).enumerate();
+    bands.for_each(|(index, pixels)| draw_band(flat, sheets, index * BAND_HEIGHT, pixels));
     RgbaImage::from_raw(size.width as u32, size.height as u32, pixels.into_flattened())
         .ok_or_else(|| error!("the picture is too large"))
+}
+
+/// Draws whole rows of the picture, from `first_row` down. The pixels must be clear.
+pub fn draw_band(flat: &Flat, sheets: &Sheets, first_row: usize, pixels: &mut [Rgba]) {
+    let width = flat.canvas.width();
+    let top_left = flat.canvas.min + PixelOffset::new(0, first_row as i32);
+    let area = PixelRect::from_origin_and_size(top_left, PixelSize::new(width, pixels.len() as i32 / width));
+    let band = Band::new(pixels, area);
+    let mut painter = Painter { band, sheets, projection: flat.projection, order: flat.render_order };
+    for plane in flat.planes.iter().filter(|plane| plane.style.visible) {
+        painter.draw_plane(plane);
+    }
 }
 
 /// Draws planes into one band.

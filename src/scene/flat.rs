@@ -138,8 +138,11 @@ fn faded(style: Style, alpha: u8) -> Style {
 fn tiles_in_use(grid: &Grid<u16>, palette: &[Option<Tile>]) -> impl Iterator<Item = Tile> {
     let mut is_used = vec![false; palette.len()];
     for (_, indices) in grid.chunks().iter() {
-        for &index in indices {
-            is_used[usize::from(index)] = true;
+        // Most layers are mostly empty, and a run of cells is found to be so in one step.
+        for run in indices.as_chunks::<8>().0.iter().filter(|&run| *run != [0; 8]) {
+            for &index in run {
+                is_used[usize::from(index)] = true;
+            }
         }
     }
     palette.iter().zip(is_used).filter_map(|(&tile, is_used)| if is_used { tile } else { None })

@@ -14,7 +14,7 @@ mod plane_stack;
 mod sprite;
 mod thumbnail;
 
-pub use compose::compose;
+pub use compose::{BAND_HEIGHT, compose, draw_band, picture_size};
 pub use flat::Flat;
 pub use layer_view::{LayerView, everywhere, layers, repeats};
 pub use plane::{Content, Object, Plane};

@@ -230,6 +230,14 @@ impl Paint {
         self.tile().map_or(self, |tile| Tile { flips: tile.flips.held_on(lattice), ..tile }.into())
     }
 
+    /// A number for caches. The 16×16 tiles of any square of a sheet all get different ones.
+    #[inline]
+    pub fn short_hash(self) -> u8 {
+        let Self(packed) = self;
+        ((packed >> 18) + (packed >> 4 << 4) + 37 * (packed & 15)) as u8
+    }
+
+    #[inline]
     pub fn tile(self) -> Option<Tile> {
         let packed = self.0.checked_sub(Self::FIRST_TILE)?;
         Some(Tile {

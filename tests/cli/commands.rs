@@ -224,3 +224,16 @@ fn level_names_that_other_systems_cannot_hold_get_a_warning() {
         "{errors}"
     );
 }
+
+#[test]
+fn a_level_that_is_too_narrow_for_templates_is_made_without_them() {
+    let folder = Folder::new();
+    for preset in ["rooms", "bsp", "caves", "keys"] {
+        for height in 13..=17 {
+            folder
+                .ok(&format!("generate --preset {preset} --set rooms=30 --set height={height} -o a.warren"));
+            folder.ok("check a.warren");
+        }
+    }
+    assert!(folder.run("generate --set rooms=30 --set height=14 -o a.txt").errors.contains("no templates"));
+}

@@ -112,3 +112,15 @@ fn a_large_map_in_json_is_read() {
     // It is the picture that is refused.
     assert_refused(&folder, "a.tmj", &["tile 9", "16384×16384"]);
 }
+
+/// Nine layers have more cells than compressed ones may. The warning shows that the last of them was read.
+#[test]
+fn the_limit_on_compressed_cells_spares_a_map_that_spells_its_cells_out() {
+    let folder = Folder::new();
+    let cells = "0,".repeat(4096 * 4096 - 1);
+    let layer = |last| {
+        format!(r#"<layer width="4096" height="4096"><data encoding="csv">{cells}{last}</data></layer>"#)
+    };
+    folder.write("a.tmx", tmx(4096, &[layer(0).repeat(8), layer(9)].concat()));
+    assert_refused(&folder, "a.tmx", &["tile 9", "16384×16384"]);
+}

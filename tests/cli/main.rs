@@ -20,6 +20,9 @@ mod ldtk;
 mod limits;
 mod linked_exports;
 #[cfg(unix)]
+mod long_work;
+mod mistakes;
+#[cfg(unix)]
 mod overwriting;
 mod playing;
 mod released_content;

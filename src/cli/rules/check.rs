@@ -1,13 +1,13 @@
-//! `warren rules check`: counts the neighbourhoods that no rule takes, and finds rules that can never fire.
+//! `warren rules check`: counts the neighbourhoods that no rule takes, and finds mistakes and rules that can never fire.
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::cli::output::say;
+use crate::cli::output::{say, warn_about};
 use crate::cli::timings::Timings;
 use crate::error::{Context, Result, error};
-use crate::formats::native;
+use crate::formats::{self, native};
 use crate::rules::LayerCheck;
 
 #[derive(clap::Args)]
@@ -15,16 +15,23 @@ pub struct Arguments {
     /// A built-in rule set or a rule file
     #[arg(value_name = "R")]
     rules: PathBuf,
+    /// Exit 1 for a misspelt name or another such mistake too
+    #[arg(long)]
+    strict: bool,
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
-    let look = timings.stage("read", || native::load_look(&arguments.rules))?;
+    let (look, mut mistakes) = timings.stage("read", || native::load_look_with_slips(&arguments.rules))?;
+    mistakes.extend(formats::mistakes_in_look(&look).in_file(&arguments.rules)?);
+    for mistake in &mistakes {
+        warn_about(&arguments.rules, mistake);
+    }
     let mut layers = timings.stage("check", || look.rules.check(look.lattice));
     layers.sort_by_key(|layer| look.layers.iter().position(|spec| spec.name == layer.name));
     if arguments.json {
-        say(json!({"layers": layers.iter().map(layer_as_json).collect::<Vec<_>>()}));
+        say(json!({"layers": layers.iter().map(layer_as_json).collect::<Vec<_>>(), "mistakes": mistakes}));
     } else {
         for layer in &layers {
             print_layer(layer);
@@ -33,6 +40,9 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     match layers.iter().flat_map(|layer| &layer.dead_rules).next() {
         Some((rule, reason)) => {
             Err(error!("rule \"{rule}\" can never fire: {reason}")).in_file(&arguments.rules)
+        }
+        None if arguments.strict && !mistakes.is_empty() => {
+            Err(error!("it has {} mistake(s)", mistakes.len())).in_file(&arguments.rules)
         }
         None => Ok(()),
     }

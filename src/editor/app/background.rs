@@ -150,12 +150,12 @@ impl Editor {
         }
     }
 
-    /// An analysis waits for the tiles, which the designer wants to see first.
+    /// An analysis waits for the images, and for the tiles, which the designer wants to see first.
     fn follow_analysis(&mut self) {
         let is_in_large_stroke =
             self.is_in_gesture() && self.open.level().size.area() > MAX_CELLS_ANALYSED_IN_STROKE;
         let open = &mut self.open;
-        if !is_in_large_stroke && open.current_tiles().is_some() {
+        if !is_in_large_stroke && open.current_tiles().is_some() && self.images.is_current() {
             let file = open.file.path.as_deref();
             open.services.analyser.follow(
                 &self.workers,
@@ -163,6 +163,7 @@ impl Editor {
                 &open.workspace,
                 file,
                 open.file.source(),
+                self.images.reusable_sheets(),
             );
         }
     }

@@ -8,7 +8,7 @@ use eframe::egui;
 use super::editor::{Closing, Editor};
 use super::open_project::ProjectFile;
 use crate::editor::model::{Action, Session};
-use crate::editor::services::{FileAnswer, FileRequest, Host, SpeakerOpener};
+use crate::editor::services::{FileAnswer, FileChoice, FileRequest, Host, SpeakerOpener};
 use crate::editor::tools::{ActiveGesture, ToolInput};
 use crate::editor::viewport::MapView;
 use crate::error::error;
@@ -21,7 +21,7 @@ struct BareHost {
 
 impl Host for BareHost {
     fn ask_for_file(&mut self, _: FileRequest) -> FileAnswer {
-        Box::new(|| None)
+        Box::new(|| FileChoice::Cancelled)
     }
 
     fn speakers(&mut self) -> SpeakerOpener {
@@ -102,6 +102,10 @@ impl Editor {
 
     pub fn may_close(&self) -> bool {
         self.window.closing == Closing::Allowed
+    }
+
+    pub fn lose_device(&self) {
+        self.window.device_loss.get_or_init(|| "on purpose".into());
     }
 
     pub fn is_generating(&self) -> bool {

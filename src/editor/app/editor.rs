@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use eframe::egui;
 
@@ -9,7 +10,7 @@ use super::file_tasks::{ExportSequel, FilePurpose, FileTask, Leaving};
 use super::notices::Notices;
 use super::open_project::{OpenProject, ProjectFile};
 use super::queue::Queue;
-use crate::editor::dialogs::Dialogs;
+use crate::editor::dialogs::{Dialogs, FileBrowser};
 use crate::editor::model::{Command, Context, Preferences};
 use crate::editor::panels::Panels;
 use crate::editor::render;
@@ -45,6 +46,7 @@ pub struct Views {
     pub world: WorldView,
     pub panels: Panels,
     pub dialogs: Dialogs,
+    pub file_browser: Option<FileBrowser>,
     /// The dialogs' jobs are counted apart, since only drawing a dialog polls them.
     #[cfg(test)]
     pub dialog_workers: Workers,
@@ -63,6 +65,7 @@ impl Views {
             world: WorldView::default(),
             panels: Panels::default(),
             dialogs: Dialogs::new(&dialog_workers),
+            file_browser: None,
             #[cfg(test)]
             dialog_workers,
             gesture: ActiveGesture::default(),
@@ -87,6 +90,9 @@ pub struct FileServices {
     pub preferences: PreferenceStore,
 }
 
+/// Why the graphics device was lost, once it has been. Any thread may set it.
+pub type DeviceLoss = Arc<OnceLock<String>>;
+
 #[derive(Default)]
 pub struct WindowState {
     pub title: String,
@@ -97,6 +103,7 @@ pub struct WindowState {
     pub closing: Closing,
     /// That there is no sound device is said only once.
     pub told_of_silence: bool,
+    pub device_loss: DeviceLoss,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

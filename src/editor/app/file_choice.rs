@@ -1,12 +1,13 @@
-//! Asking for a file in the system's dialog, and what is done with the answer.
+//! Asking for a file in a dialog, and what is done with the answer.
 
 use std::path::PathBuf;
 
 use super::editor::Editor;
 use super::file_tasks::{FilePurpose, FileTask, Leaving, SaveTarget};
 use crate::audio::SOUND_EXTENSIONS;
+use crate::editor::dialogs::{Browsed, FileBrowser};
 use crate::editor::model::{FileAction, FileToLoad};
-use crate::editor::services::{FileRequest, OpenSource, OtherVersion, SideFile};
+use crate::editor::services::{FileRequest, Host, OpenSource, OtherVersion, SideFile};
 use crate::formats::{self, dot, native};
 use crate::tileset::IMAGE_EXTENSIONS;
 
@@ -29,7 +30,19 @@ impl Editor {
     pub(super) fn choose_file(&mut self, purpose: FilePurpose) {
         let mut request = self.request_for(&purpose);
         request.folder = self.open.file.folder().map(PathBuf::from).or_else(|| std::env::current_dir().ok());
-        self.files.dialog.open(&self.workers, self.host.as_mut(), request, purpose);
+        let host: &mut dyn Host = self.host.as_mut();
+        let host = (!self.preferences.uses_own_file_dialog).then_some(host);
+        self.files.dialog.open(&self.workers, host, request, purpose);
+    }
+
+    pub(super) fn show_file_browser(&mut self) {
+        let Some(request) = self.files.dialog.own_request() else { return };
+        let browser = self.views.file_browser.get_or_insert_with(|| FileBrowser::new(request.clone()));
+        let Some(answer) = browser.show(self.workers.context()) else { return };
+        self.views.file_browser = None;
+        if let (Some(purpose), Browsed::Chosen(path)) = (self.files.dialog.close(), answer) {
+            self.use_chosen_file(purpose, path);
+        }
     }
 
     fn request_for(&self, purpose: &FilePurpose) -> FileRequest {

@@ -13,6 +13,12 @@ const HUD_HEIGHT: f32 = 44.0;
 impl eframe::App for Editor {
     /// While the window is minimised or covered, only this runs. It can still be closed, and saving must go on.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.window.device_loss.get().is_some() {
+            // Nothing can be drawn, so nothing can be asked. Dropping the editor writes the work that is stored here.
+            self.follow_autosave();
+            context.send_viewport_cmd(ViewportCommand::Close);
+            return;
+        }
         let is_asked_to_close = context.input(|input| input.viewport().close_requested());
         if is_asked_to_close && self.window.closing != Closing::Allowed {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -36,6 +42,7 @@ impl eframe::App for Editor {
         let (cx, views) = self.split();
         views.pointed_rule = views.panels.show(ui, &cx);
         views.dialogs.show(ui.ctx(), &cx);
+        self.show_file_browser();
         self.show_question();
         // The panels' actions are carried out before the map is drawn, so that it follows them in the same frame.
         self.dispatch_queued();
@@ -82,7 +89,9 @@ impl Editor {
             self.queue.emitted.push(command);
         }
         let context = self.egui().clone();
-        let is_in_modal = !self.notices.questions.is_empty() || self.views.dialogs.is_modal();
+        let is_in_modal = !self.notices.questions.is_empty()
+            || self.views.dialogs.is_modal()
+            || self.views.file_browser.is_some();
         // A click that is over but still waits for the tiles holds up no shortcut, since the queue keeps their order.
         let is_pressing = self.queue.has_press() && context.input(|input| input.pointer.any_down());
         let is_busy =

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::editor::Editor;
 use super::file_tasks::Leaving;
+use crate::checks::rule_mistakes;
 use crate::editor::model::{DialogRequest, TilesetDraft};
 use crate::editor::services::{Loaded, RelinkedImage};
 use crate::error::Result;
 use crate::formats;
 use crate::id::TilesetId;
 use crate::project::Edit;
+use crate::tileset::Sheets;
 use crate::tileset::{ImageSource, Sheet, Tileset};
 
 impl Editor {
@@ -48,7 +50,12 @@ impl Editor {
             }
             Loaded::GuessedSheet(plan) if !is_orthogonal => self.use_loaded(Loaded::Tileset(plan.tileset))?,
             Loaded::GuessedSheet(plan) => self.open_dialog(DialogRequest::GuessedSheet(plan)),
-            Loaded::Rules { look, file } => self.adopt(*look, &file)?,
+            Loaded::Rules { look, file, mut slips } => {
+                self.adopt(*look, &file)?;
+                // The images are still being read, so Problems will tell of any tile beyond its sheet.
+                slips.extend(rule_mistakes(self.open.project(), &Sheets::default()));
+                self.report_new_warnings("Loaded, with warnings", slips);
+            }
             Loaded::Preset(preset) => self.use_preset(*preset)?,
             Loaded::RoomGraph(read) => self.use_loaded_graph(read)?,
             Loaded::Run(recording) => self.replay_opened(recording)?,

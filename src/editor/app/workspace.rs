@@ -100,6 +100,7 @@ impl Editor {
             Switch::Automap => &mut brush.automaps,
             Switch::Minimap => &mut view.minimap,
             Switch::Animation => &mut view.animation,
+            Switch::OwnFileDialog => &mut self.preferences.uses_own_file_dialog,
             Switch::LinkFiles => &mut self.preferences.links_files,
             Switch::Mute => &mut self.preferences.volume.is_muted,
             Switch::Random => &mut tip.random,

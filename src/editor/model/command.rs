@@ -165,6 +165,7 @@ pub enum Switch {
     World,
     Grid,
     PaletteGrid,
+    OwnFileDialog,
     DimOthers,
     Terrain,
     HandWork,

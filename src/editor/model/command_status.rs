@@ -99,6 +99,7 @@ impl Context<'_> {
             Switch::Minimap => view.minimap,
             Switch::Animation => view.animation,
             Switch::LinkFiles => self.preferences.links_files,
+            Switch::OwnFileDialog => self.preferences.uses_own_file_dialog,
             Switch::Mute => self.preferences.volume.is_muted,
             Switch::Random => tip.random,
             Switch::MirrorX => tip.mirror[0],

@@ -91,6 +91,7 @@ pub const TABLE: &[(Menu, &[&[Entry]])] = &[
         entry(Command::Changes(ChangesCommand::MarkResolved), Icon::Check, "Mark conflicts as resolved", &[]),
         entry(Command::Changes(ChangesCommand::SetUpRepository), Icon::GitBranch, "Make git merge with Warren", &[]),
     ], &[
+        entry(Command::Switch(Switch::OwnFileDialog), Icon::FolderOpen, "Use Warren's own file dialog", &[]),
         entry(Command::Quit, Icon::LogOut, "Quit", &[control(Key::Q)]),
     ]]),
     (Menu::Edit, &[&[

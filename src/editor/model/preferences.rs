@@ -16,6 +16,7 @@ const MAX_RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Preferences {
     pub dock: Dock<Pane>,
     /// The files that were opened or saved, latest first.
@@ -29,6 +30,8 @@ pub struct Preferences {
     pub knows_of_saving_in_place: bool,
     /// Whether a new export refers to the designer's own files where they lie.
     pub links_files: bool,
+    /// Whether files are asked for in Warren's own dialog, even where the system seems to have one.
+    pub uses_own_file_dialog: bool,
     /// Files that the designer chose on this machine, which a project may write wherever they lie.
     pub allowed_exports: Vec<PathBuf>,
     /// Each file that an export has written. While it is unchanged, the same project may replace it unasked.
@@ -67,6 +70,7 @@ impl Default for Preferences {
             hints_read: 0,
             knows_of_saving_in_place: false,
             links_files: false,
+            uses_own_file_dialog: false,
             allowed_exports: Vec::new(),
             exported: Arc::default(),
         }

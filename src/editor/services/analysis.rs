@@ -8,7 +8,7 @@ use eframe::egui::ecolor::Hsva;
 
 use super::generation::base_of;
 use super::job::{Job, Workers};
-use crate::checks::{Reachability, is_dungeon, problems};
+use crate::checks::{Problem, Reachability, is_dungeon, problems};
 use crate::editor::model::{Analysis, Overlay, Reach, Tint, Workspace, lock_colour};
 use crate::error::Result;
 use crate::formats::in_place::Source;
@@ -19,6 +19,7 @@ use crate::id::LevelId;
 use crate::motion::Survey;
 use crate::project::Document;
 use crate::proof::{Trial, script_problems};
+use crate::tileset::Sheets;
 
 /// The shade of the farthest cell. One value of a byte is left for cells that cannot be reached.
 const FARTHEST_SHADE: u8 = 254;
@@ -58,6 +59,7 @@ impl Analyser {
         workspace: &Workspace,
         file: Option<&Path>,
         source: Option<&Source>,
+        sheets: Sheets,
     ) {
         let request = Request {
             revision: document.revision(),
@@ -76,6 +78,9 @@ impl Analyser {
         self.job.start(workers, "Checking the level", move |_| {
             let mut analysis = analyse(&base, &request);
             analysis.problems.extend(formats::missing_files(&base.project, source.as_ref(), file.as_deref()));
+            analysis
+                .problems
+                .extend(formats::mistakes(&base.project, &sheets).into_iter().map(Problem::mistake));
             analysis.problems.sort_by_key(|problem| !problem.is_error());
             Ok(analysis)
         });

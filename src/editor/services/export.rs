@@ -43,8 +43,10 @@ impl ExportRequest {
         self.sheets.follow(&self.project.tilesets);
         let Prepared { bundle, warnings, .. } =
             exports::prepare_all(&self.project, &self.exports, &self.sheets, &self.guard)?;
-        let fingerprints: Vec<_> =
-            bundle.files().map(|(file, bytes)| (file.to_owned(), fingerprint_of(bytes))).collect();
+        let mut fingerprints = Vec::new();
+        for (file, contents) in bundle.files() {
+            fingerprints.push((file.to_owned(), fingerprint_of(&contents.bytes()?)));
+        }
         let at_risk: Vec<_> = fingerprints
             .iter()
             .filter(|(file, new)| self.would_lose_changes(file, *new, earlier.get(file)))

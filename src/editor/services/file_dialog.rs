@@ -1,57 +1,79 @@
-//! The system's file dialog, which is waited for on a worker.
+//! Asking for a file: in the system's dialog, which is waited for on a worker, or in Warren's own if there is none.
 
 use std::path::PathBuf;
 
-use super::host::{FileRequest, Host};
+use super::host::{FileChoice, FileRequest, Host};
 use super::job::{Job, Workers};
 use crate::error::{Result, ensure, error};
 use crate::formats;
 
 /// `P` says what the file is for.
 pub struct FileDialog<P> {
-    job: Job<Option<PathBuf>>,
+    job: Job<FileChoice>,
     /// There is none if the project that the dialog was for has been closed.
-    purpose: Option<P>,
+    asked: Option<(FileRequest, P)>,
+    /// Whether it is Warren's own dialog that is to answer.
+    is_own: bool,
 }
 
 impl<P> Default for FileDialog<P> {
     fn default() -> Self {
-        Self { job: Job::default(), purpose: None }
+        Self { job: Job::default(), asked: None, is_own: false }
     }
 }
 
 impl<P> FileDialog<P> {
-    /// Does nothing while another dialog is open.
-    pub fn open(&mut self, workers: &Workers, host: &mut dyn Host, request: FileRequest, purpose: P) {
+    /// Does nothing while another dialog is open. With no `host`, Warren's own dialog is to answer.
+    pub fn open(&mut self, workers: &Workers, host: Option<&mut dyn Host>, request: FileRequest, purpose: P) {
+        self.is_own = host.is_none();
+        let Some(host) = host else {
+            self.job.cancel();
+            self.asked = Some((request, purpose));
+            return;
+        };
         if self.job.is_running() {
             return;
         }
-        let saved_extension =
-            if request.save_as.is_some() { request.extensions.first().copied() } else { None };
-        let answer = host.ask_for_file(request);
-        self.purpose = Some(purpose);
+        let saved_extension = request.saved_extension();
+        let answer = host.ask_for_file(request.clone());
+        self.asked = Some((request, purpose));
         self.job.start(workers, "Waiting for the file dialog", move |_| {
-            let Some(mut path) = answer() else { return Ok(None) };
+            let choice = answer();
+            let FileChoice::Chosen(mut path) = choice else { return Ok(choice) };
             if let Some(extension) = saved_extension {
                 path = with_extension(path, extension)?;
             }
-            Ok(Some(formats::absolute(&path)?))
+            Ok(FileChoice::Chosen(formats::absolute(&path)?))
         });
     }
 
     /// Makes the answer of a dialog that is still open an error, since its project has been closed.
     pub fn disown(&mut self) {
-        self.purpose = None;
+        self.asked = None;
     }
 
-    /// The absolute path that was chosen, once the dialog has been closed with a choice.
+    /// The absolute path that was chosen, once the system's dialog has been closed with a choice.
     pub fn poll(&mut self) -> Result<Option<(P, PathBuf)>> {
         let Some(answer) = self.job.poll() else { return Ok(None) };
-        let purpose = self.purpose.take();
-        let Some(path) = answer? else { return Ok(None) };
+        if matches!(answer, Ok(FileChoice::NoDialog)) {
+            self.is_own = true;
+            return Ok(None);
+        }
+        let purpose = self.close();
+        let FileChoice::Chosen(path) = answer? else { return Ok(None) };
         let purpose =
             purpose.ok_or_else(|| error!("that file dialog was for the project that was open before"))?;
         Ok(Some((purpose, path)))
+    }
+
+    /// What Warren's own dialog is to ask for, while it is to be shown.
+    pub fn own_request(&self) -> Option<&FileRequest> {
+        self.asked.as_ref().filter(|_| self.is_own).map(|(request, _)| request)
+    }
+
+    /// Ends the asking, and returns what it was for.
+    pub fn close(&mut self) -> Option<P> {
+        self.asked.take().map(|(_, purpose)| purpose)
     }
 
     pub fn slow_work(&self) -> Option<&'static str> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::pin::Pin;
+use std::time::{Duration, Instant};
 
 use super::gamepads::Gamepads;
 use crate::audio::Speakers;
@@ -10,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::play::Sound;
 use crate::project::Sounds;
 
+#[derive(Clone)]
 pub struct FileRequest {
     pub title: String,
     pub extensions: Vec<&'static str>,
@@ -18,8 +20,26 @@ pub struct FileRequest {
     pub save_as: Option<String>,
 }
 
+impl FileRequest {
+    /// The extension that the file must have, if it is to be written.
+    pub fn saved_extension(&self) -> Option<&'static str> {
+        self.save_as.as_ref().and(self.extensions.first().copied())
+    }
+}
+
+pub enum FileChoice {
+    Chosen(PathBuf),
+    Cancelled,
+    /// The system has no file dialog that works.
+    NoDialog,
+}
+
+/// `rfd` answers the same for a dialog that was cancelled as for one that it could not show, as on Linux with neither
+/// a portal nor `zenity`. Nobody cancels a dialog as quickly as this.
+const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(400);
+
 /// Blocks until the file dialog is closed, so it is called off the UI thread.
-pub type FileAnswer = Box<dyn FnOnce() -> Option<PathBuf> + Send>;
+pub type FileAnswer = Box<dyn FnOnce() -> FileChoice + Send>;
 pub type SoundOutput = Box<dyn FnMut(Sound)>;
 /// Opens the sound device, which is slow, so it is called off the UI thread. It also returns why any of the designer's
 /// sounds is unusable.
@@ -68,11 +88,16 @@ impl Host for Desktop {
         if let Some(folder) = request.folder {
             dialog = dialog.set_directory(folder);
         }
+        let asked = Instant::now();
         let picked: Pin<Box<dyn Future<Output = _> + Send>> = match request.save_as {
             Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
             None => Box::pin(dialog.pick_file()),
         };
-        Box::new(|| pollster::block_on(picked).map(PathBuf::from))
+        Box::new(move || match pollster::block_on(picked) {
+            Some(file) => FileChoice::Chosen(file.into()),
+            None if asked.elapsed() < TOO_QUICK_FOR_A_PERSON => FileChoice::NoDialog,
+            None => FileChoice::Cancelled,
+        })
     }
 
     fn speakers(&mut self) -> SpeakerOpener {

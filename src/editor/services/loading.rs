@@ -30,6 +30,8 @@ pub enum Loaded {
     Rules {
         look: Box<Look>,
         file: PathBuf,
+        /// The mistakes that only the file's text shows.
+        slips: Vec<String>,
     },
     Preset(Box<Preset>),
     RoomGraph(ReadGraph),
@@ -107,7 +109,10 @@ fn load(purpose: FileToLoad, path: PathBuf, cell_size: PixelSize) -> Result<Load
             Loaded::Relinked(RelinkedImage { old, new: path })
         }
         FileToLoad::ImageLayer => Loaded::ImageLayer { name: stem_of(&path), image: read_image(&path)? },
-        FileToLoad::Rules => Loaded::Rules { look: Box::new(native::load_look(&path)?), file: path },
+        FileToLoad::Rules => {
+            let (look, slips) = native::load_look_with_slips(&path)?;
+            Loaded::Rules { look: Box::new(look), file: path, slips }
+        }
         FileToLoad::Preset => Loaded::Preset(Box::new(native::load_preset(&path)?)),
         FileToLoad::RoomGraph => Loaded::RoomGraph(dot::read_graph(&path)?),
         FileToLoad::Run => Loaded::Run(play_through(&path)?),

@@ -39,11 +39,15 @@ impl OpenSource {
 
 fn read_file(path: PathBuf) -> Result<Opened> {
     let version_before = FileVersion::of_file(&path);
-    let formats::Opened { project, warnings, mut sources, source, level_files, .. } =
+    let formats::Opened { project, mut warnings, slips, mut sources, source, level_files, .. } =
         formats::open_with_report(&path, None)?;
     let file = formats::absolute(sources.origin.as_deref().unwrap_or(&path))?;
     sources.origin = Some(file.clone());
     let tiles = TiledLevel::new(project, 0).in_file(&path)?;
+    if source.is_none() {
+        warnings.extend(slips);
+        warnings.extend(formats::mistakes(tiles.project(), &formats::sheets_of_rules(tiles.project())));
+    }
     let version = source.map_or(FileVersion { level_files, ..version_before }, FileVersion::of_source);
     Ok(Opened { source: OpenSource::File(path), tiles, file: Some(file), version, sources, report: warnings })
 }
@@ -72,7 +76,7 @@ fn read_recovery(recovery: Recovery) -> Result<Opened> {
 
 /// The level files of a project, unless one was written after the autosave. Saving asks before it replaces any others.
 fn level_files_older_than(project: &Path, autosave: &Path) -> Option<LevelFiles> {
-    let (_, level_files) = native::read_project_lazily(project).ok()?;
+    let level_files = native::read_project_lazily(project).ok()?.level_files;
     let stored = time_of_change(autosave);
     let are_older = level_files.paths().all(|path| time_of_change(path) <= stored);
     are_older.then_some(level_files)

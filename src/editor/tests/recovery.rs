@@ -21,6 +21,20 @@ fn autosave_count(data_folder: &Path) -> usize {
 }
 
 #[test]
+fn a_lost_graphics_device_closes_the_window_unasked_and_the_work_is_offered() {
+    let mut window = Window::with_example();
+    window.click("Hide wall");
+    let work = window.project().clone();
+    window.lose_device();
+    window.click_close_button();
+    assert_eq!(window.question(), None);
+
+    let mut window = window.restarted();
+    window.click("Recover");
+    assert_eq!(*window.project(), work);
+}
+
+#[test]
 fn work_that_was_never_saved_is_offered_after_a_crash() {
     let mut window = Window::with_example();
     let data_folder = window.data_folder();

@@ -52,3 +52,16 @@ fn a_click_on_a_gap_starts_a_rule_that_fills_it() {
     assert!(window.shows("Every neighbourhood has a rule"));
     assert_ne!(window.tile_name("wall", 28, 19), "");
 }
+
+#[test]
+fn a_misspelt_slot_is_told_on_loading_and_stays_among_the_problems() {
+    let mut window = Window::with_example();
+    let classic = include_str!("../../../presets/rules/classic.json");
+    window.write_file("r.json", classic.replacen("\"floor_v1\": 1", "\"flor_v1\": 1", 1));
+    window.drop_file("r.json");
+    assert!(window.shows("did you mean \"floor_v1\""));
+    window.close_dialog();
+    window.settle();
+    let problems = &window.results().analysis.as_ref().unwrap().problems;
+    assert!(problems.iter().any(|problem| problem.message.contains("there is no slot \"flor_v1\"")));
+}

@@ -29,6 +29,23 @@ fn a_project_is_saved_and_opened() {
 }
 
 #[test]
+fn with_no_system_dialog_a_project_is_saved_and_opened_in_warrens_own() {
+    let mut window = with_unsaved_change();
+    window.remove_file_dialog();
+    window.write_file("a.warren", "theirs");
+    let saved = window.project().clone();
+    let path = window.path("a").display().to_string();
+    window.control(Key::S);
+    window.type_into("File name", &path);
+    assert_eq!(window.read_text("a.warren"), "theirs");
+    window.click("Replace it");
+    assert_eq!(window.read_project("a.warren"), saved);
+
+    window.clicks(&["Hide floor", "File", "Open…", "Discard", "a.warren", "Choose"]);
+    assert_eq!(*window.project(), saved);
+}
+
+#[test]
 fn recent_files_are_remembered() {
     let window = Window::saved_as("Été.warren");
     let saved = window.project().clone();

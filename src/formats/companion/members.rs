@@ -16,7 +16,7 @@ use crate::formats::native::parts::{
     KindFile, LayerFile, Legend, LevelFile, Reader, RulesFile, TileReader, entities_file, entities_model,
     field_limits_file, fields_file, read_kinds, read_tilesets, tilesets_file,
 };
-use crate::formats::shared::{Members, name_hash};
+use crate::formats::shared::{Members, json, name_hash};
 use crate::grid::Cell;
 use crate::id::{EntityId, LevelId};
 use crate::project::{Entities, Entity, EntityKind, Layer, LayerContent, Level, Project, TileStrata};
@@ -34,7 +34,7 @@ pub fn to_value(file: &impl Serialize) -> Result<Value> {
 }
 
 pub fn from_value<T: DeserializeOwned>(value: impl Into<Value>) -> Result<T> {
-    serde_json::from_value(value.into()).map_err(Error::new)
+    json::from_value(value.into())
 }
 
 fn to_members(file: &impl Serialize) -> Result<Members> {

@@ -16,6 +16,7 @@ use super::transaction::{Part, StagedFile, Transaction};
 use crate::error::{Context, Result, ensure, error};
 use crate::formats::shared::{folder_of, real_path};
 use crate::hash;
+use crate::interrupt::Writing;
 
 #[derive(Clone, Debug)]
 pub struct FileWrite {
@@ -30,6 +31,7 @@ pub struct FileWrite {
 type Writes<'a> = BTreeMap<OsString, &'a FileWrite>;
 
 pub fn commit(writes: &[FileWrite]) -> Result<()> {
+    let _writing = Writing::begin()?;
     let folders = group_by_folder(writes)?;
     // One rename is all or nothing by itself.
     let needs_journal = writes.len() > 1;

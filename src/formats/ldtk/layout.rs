@@ -2,12 +2,11 @@
 //!
 //! Each function is given the indentation of the line on which its value begins.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
+use super::origin::Origin;
 use super::schema::Tile;
-use crate::formats::shared::{Members, line_end_of};
+use crate::formats::shared::{Contents, Members, line_end_of, push_number};
 
 /// A value whose estimate is above this takes several lines. A list of more numbers than this is a grid.
 const MAX_INLINE_LENGTH: usize = 85;
@@ -19,6 +18,11 @@ const MANY_NUMBERS: usize = 50;
 /// The estimate looks into objects and lists that have at most this many entries.
 const FEW_ENTRIES: usize = 5;
 const HEADER: &str = "__header__";
+
+/// What objects and lists are put together from: strings, or contents that are made as they are written.
+pub trait Text: Default + From<String> + Extend<Self> + for<'a> Extend<&'a str> {}
+impl Text for String {}
+impl Text for Contents {}
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -84,24 +88,32 @@ impl Layout {
     }
 
     /// An object with a line for each member. `written` has the texts of members that take the place of their values.
-    pub fn object(&self, members: &Members, mut written: Vec<(&str, String)>, indentation: &str) -> String {
+    pub fn object<T: Text>(&self, members: &Members, mut written: Vec<(&str, T)>, indentation: &str) -> T {
         let inner = self.deeper(indentation);
-        let texts = members.iter().map(|(key, value)| match written.iter().position(|(own, _)| own == key) {
-            Some(position) => format!("\"{key}\":{}{}", self.space, written.swap_remove(position).1),
-            None => self.member(key, value, &inner),
+        let texts = members.iter().map(|(key, value)| {
+            let Some(position) = written.iter().position(|(own, _)| own == key) else {
+                return T::from(self.member(key, value, &inner));
+            };
+            let mut text = T::from(format!("\"{key}\":{}", self.space));
+            text.extend([written.swap_remove(position).1]);
+            text
         });
-        self.on_many_lines(['{', '}'], texts, indentation)
+        self.on_many_lines(["{", "}"], texts, indentation)
     }
 
     /// A list with a line for each item.
-    pub fn list(&self, items: impl IntoIterator<Item = impl AsRef<str>>, indentation: &str) -> String {
-        self.on_many_lines(['[', ']'], items, indentation)
+    pub fn list<T: Text>(&self, items: impl IntoIterator<Item = T>, indentation: &str) -> T {
+        self.on_many_lines(["[", "]"], items, indentation)
+    }
+
+    /// What stands between two items of such a list.
+    pub fn separator(&self, indentation: &str) -> String {
+        [",", self.line_end, indentation, &self.step].concat()
     }
 
     pub fn int_grid(&self, values: &[i32], columns: usize, indentation: &str) -> String {
         if self.has_row_lines {
-            let row_text = |row: &[i32]| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
-            self.list(values.chunks(columns.max(1)).map(row_text), indentation)
+            self.list(values.chunks(columns.max(1)).map(comma_row), indentation)
         } else if values.len() > MAX_INLINE_LENGTH {
             self.grid(values.iter().map(i32::to_string), indentation)
         } else {
@@ -116,19 +128,53 @@ impl Layout {
         }
     }
 
-    /// Tiles are many, so they are written without becoming JSON values first.
     pub fn tile(&self, tile: &Tile) -> String {
-        let gap = self.space;
+        let mut bytes = Vec::new();
+        self.push_tile(tile, &mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Tiles are many, so they are written without becoming JSON values first.
+    pub fn push_tile(&self, tile: &Tile, bytes: &mut Vec<u8>) {
         let [x, y] = tile.px;
         let [source_x, source_y] = tile.src.unwrap_or_default();
-        let origin: Vec<_> = tile.origin.iter().map(u32::to_string).collect();
-        let mut text = format!("{{{gap}\"px\":{gap}[{x},{y}],{gap}\"src\":{gap}[{source_x},{source_y}]");
-        let _ = write!(text, ",{gap}\"f\":{gap}{},{gap}\"t\":{gap}{}", tile.flips, tile.id);
-        let _ = write!(text, ",{gap}\"d\":{gap}[{}]", origin.join(","));
-        if let Some(opacity) = tile.opacity {
-            let _ = write!(text, ",{gap}\"a\":{gap}{opacity}");
+        self.push_punctuation(br#"{ "px": ["#, bytes);
+        push_number(bytes, x);
+        bytes.push(b',');
+        push_number(bytes, y);
+        self.push_punctuation(br#"], "src": ["#, bytes);
+        push_number(bytes, source_x);
+        bytes.push(b',');
+        push_number(bytes, source_y);
+        self.push_punctuation(br#"], "f": "#, bytes);
+        push_number(bytes, tile.flips);
+        self.push_punctuation(br#", "t": "#, bytes);
+        push_number(bytes, tile.id);
+        self.push_punctuation(br#", "d": ["#, bytes);
+        match tile.origin {
+            Origin::Unknown => {}
+            Origin::Hand { cell } => push_number(bytes, cell),
+            Origin::Rule { uid, cell } => {
+                push_number(bytes, uid);
+                bytes.push(b',');
+                push_number(bytes, cell);
+            }
         }
-        text + gap + "}"
+        match tile.opacity {
+            None => self.push_punctuation(b"] }", bytes),
+            Some(1.0) => self.push_punctuation(br#"], "a": 1 }"#, bytes),
+            Some(opacity) => self.push_punctuation(format!(r#"], "a": {opacity} }}"#).as_bytes(), bytes),
+        }
+    }
+
+    /// A minified file gets it without its spaces.
+    #[inline]
+    fn push_punctuation(&self, spaced: &[u8], bytes: &mut Vec<u8>) {
+        if self.space.is_empty() {
+            bytes.extend(spaced.iter().filter(|&&byte| byte != b' '));
+        } else {
+            bytes.extend_from_slice(spaced);
+        }
     }
 
     fn member(&self, key: &str, value: &Value, indentation: &str) -> String {
@@ -140,21 +186,23 @@ impl Layout {
         format!("{name}:{}{}", self.space, self.value(key, value, indentation))
     }
 
-    fn on_many_lines(
+    fn on_many_lines<T: Text>(
         &self,
-        [open, close]: [char; 2],
-        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        [open, close]: [&str; 2],
+        entries: impl IntoIterator<Item = T>,
         indentation: &str,
-    ) -> String {
-        let mut text = String::from(open);
-        for entry in texts {
-            text.extend([self.line_end, indentation, &self.step, entry.as_ref(), ","]);
+    ) -> T {
+        let mut text = T::from(open.into());
+        let mut comma = "";
+        for entry in entries {
+            text.extend([comma, self.line_end, indentation, &self.step]);
+            text.extend([entry]);
+            comma = ",";
         }
-        if text.ends_with(',') {
-            text.pop();
+        if !comma.is_empty() {
             text.extend([self.line_end, indentation]);
         }
-        text.push(close);
+        text.extend([close]);
         text
     }
 
@@ -175,6 +223,16 @@ impl Layout {
         text.extend([self.line_end, indentation, "]"]);
         text
     }
+}
+
+fn comma_row(numbers: &[i32]) -> String {
+    let mut text = String::new();
+    for &number in numbers {
+        text.push_str(itoa::Buffer::new().format(number));
+        text.push(',');
+    }
+    text.pop();
+    text
 }
 
 fn on_one_line([open, close]: [char; 2], gap: &str, texts: impl Iterator<Item = String>) -> String {

@@ -8,6 +8,7 @@ mod import;
 mod layout;
 mod merge;
 mod metadata;
+mod origin;
 mod pixel_data;
 mod save;
 mod schema;

@@ -2,33 +2,35 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::origin::Origin;
 use crate::formats::shared::Members;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an LDtk project")]
-pub struct File {
+pub struct File<'a> {
     pub json_version: String,
     pub defs: Members,
-    #[serde(default)]
-    pub levels: Vec<Level>,
-    #[serde(default)]
-    pub worlds: Vec<World>,
+    #[serde(default, borrow)]
+    pub levels: Vec<Level<'a>>,
+    #[serde(default, borrow)]
+    pub worlds: Vec<World<'a>>,
     #[serde(flatten)]
     pub rest: Members,
 }
 
 #[derive(Deserialize)]
-pub struct World {
-    #[serde(default)]
-    pub levels: Vec<Level>,
+pub struct World<'a> {
+    #[serde(default, borrow)]
+    pub levels: Vec<Level<'a>>,
     #[serde(flatten)]
     pub rest: Members,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Level {
+pub struct Level<'a> {
     pub identifier: String,
     pub px_wid: u32,
     pub px_hei: u32,
@@ -40,7 +42,8 @@ pub struct Level {
     pub background: Option<Background>,
     #[serde(default)]
     pub field_instances: Vec<FieldInstance>,
-    pub layer_instances: Option<Vec<LayerInstance>>,
+    #[serde(borrow)]
+    pub layer_instances: Option<Vec<LayerInstance<'a>>>,
     #[serde(flatten)]
     pub rest: Members,
 }
@@ -55,7 +58,7 @@ pub struct Background {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LayerInstance {
+pub struct LayerInstance<'a> {
     pub layer_def_uid: u32,
     #[serde(rename = "__cWid")]
     pub columns: u16,
@@ -76,9 +79,11 @@ pub struct LayerInstance {
     pub optional_rules: Vec<u32>,
     pub int_grid_csv: Option<Vec<i32>>,
     pub int_grid: Option<Vec<OldValue>>,
-    pub auto_layer_tiles: Option<Vec<Tile>>,
-    #[serde(default)]
-    pub grid_tiles: Vec<Tile>,
+    /// These two lists of [`Tile`] stay text until their layer is made, since they are most of a file.
+    #[serde(borrow)]
+    pub auto_layer_tiles: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub grid_tiles: Option<&'a RawValue>,
     #[serde(default)]
     pub entity_instances: Vec<EntityInstance>,
 }
@@ -102,9 +107,8 @@ pub struct Tile {
     pub flips: u8,
     #[serde(rename = "t")]
     pub id: u32,
-    /// The rule's uid if a rule placed the tile, and then the index of the cell.
     #[serde(default, rename = "d")]
-    pub origin: Vec<u32>,
+    pub origin: Origin,
     #[serde(rename = "a")]
     pub opacity: Option<f64>,
 }

@@ -16,9 +16,9 @@ use super::stable_id::StableIds;
 use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::assets;
 use crate::error::{Error, Result, ensure};
-use crate::formats::shared::{folder_of, json, relate_in_own_file, resolve_in_own_file};
+use crate::formats::shared::{folder_of, json, relate_in_own_file, repeated_keys, resolve_in_own_file};
 use crate::grid::{Lattice, Projection, Size};
-use crate::names::ensure_distinct;
+use crate::names::{ensure_distinct, no_such};
 use crate::rules::Look;
 use crate::tileset::ensure_tile_size;
 
@@ -80,6 +80,13 @@ pub fn load_look(name: &Path) -> Result<Look> {
     load(name, "rule set", assets::RULE_SETS, parse_look)
 }
 
+/// Like [`load_look`], and also gives the mistakes that only the file's text shows.
+pub fn load_look_with_slips(name: &Path) -> Result<(Look, Vec<String>)> {
+    load(name, "rule set", assets::RULE_SETS, |text, folder| {
+        Ok((parse_look(text, folder)?, repeated_keys(text)))
+    })
+}
+
 fn parse_look(text: &str, folder: &Path) -> Result<Look> {
     let mut file: LookFile = json::parse(text, FORMAT, VERSION)?;
     if let Some(resolved) = resolve_in_own_file(text, folder) {
@@ -113,7 +120,12 @@ fn validate(look: &Look) -> Result<()> {
     }
     for name in look.rules.written_layers() {
         let has_layer = look.layers.iter().any(|layer| layer.name == name);
-        ensure!(has_layer, "rules write to layer \"{name}\", which is not among its layers");
+        let known = look.layers.iter().map(|layer| layer.name.as_str());
+        ensure!(
+            has_layer,
+            "rules write to a layer that is not among its layers: {}",
+            no_such("layer", name, known)
+        );
     }
     look.rules.validate()
 }

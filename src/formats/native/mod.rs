@@ -49,11 +49,12 @@ pub use kind::{builtin_kinds, kinds_named_in, stairs_kind};
 pub use level::level_settings;
 pub use level_file::folder_of_levels;
 pub use level_files::LevelFiles;
-pub use look::{default_look, is_rule_set, load_look, look_for_grid, write_look};
+pub use look::{default_look, is_rule_set, load_look, load_look_with_slips, look_for_grid, write_look};
 pub use merging::{merge, open_level_file};
 pub use preset::{Preset, catalogue_of, default_preset, is_preset, load_preset, write_preset};
 pub use project::{
-    parse_project, project_json, read_project, read_project_lazily, write_project, write_project_with,
+    ReadProject, parse_project, project_json, read_project, read_project_lazily, write_project,
+    write_project_with,
 };
 pub use run::{RUN_EXTENSION, read_run, write_run};
 pub use template::builtin_templates;

@@ -27,15 +27,18 @@ use super::tileset::{TilesetFile, read_tilesets, tilesets_file};
 use crate::error::{Context, Error, Result};
 use crate::field::Enums;
 use crate::formats::shared::{
-    Members, folder_of, json, read_text, reference, relate_in_own_file, resolve, resolve_in_own_file,
+    Members, folder_of, json, read_text, reference, relate_in_own_file, repeated_keys, resolve,
+    resolve_in_own_file,
 };
 use crate::grid::Pixel;
 use crate::hash;
 use crate::id::LevelId;
+use crate::names::no_such;
 use crate::project::{Export, LazyLevel, Project, Seamless, Sounds, Stamp};
 
 const FORMAT: &str = "warren-project";
 const VERSION: u32 = 6;
+const MAX_LISTED_KINDS: usize = 100;
 
 /// A Warren project. It holds intent; the tiles that rules place are worked out on opening.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -106,31 +109,41 @@ pub struct ExportFile {
     links_files: bool,
 }
 
+pub struct ReadProject {
+    pub project: Project,
+    pub level_files: LevelFiles,
+    /// The mistakes that only the file's text shows.
+    pub slips: Vec<String>,
+}
+
 /// Reads a project with all of its levels.
 pub fn read_project(path: &Path) -> Result<Project> {
-    let (project, _) = read_project_lazily(path)?;
+    let project = read_project_lazily(path)?.project;
     project.ensure_readable()?;
     Ok(project)
 }
 
 /// The levels that have files of their own are read on demand.
-pub fn read_project_lazily(path: &Path) -> Result<(Project, LevelFiles)> {
+pub fn read_project_lazily(path: &Path) -> Result<ReadProject> {
     parse_with_level_files(&read_text(path)?, &folder_of(path)?).in_file(path)
 }
 
 /// `folder` is where the paths in the text start from.
 pub fn parse_project(text: &str, folder: &Path) -> Result<Project> {
-    Ok(parse_with_level_files(text, folder)?.0)
+    Ok(parse_with_level_files(text, folder)?.project)
 }
 
-pub fn parse_with_level_files(text: &str, folder: &Path) -> Result<(Project, LevelFiles)> {
+pub fn parse_with_level_files(text: &str, folder: &Path) -> Result<ReadProject> {
     let mut file: ProjectFile = json::parse(text, FORMAT, VERSION)?;
     if let Some(resolved) = resolve_in_own_file(text, folder) {
         file = json::parse(&resolved, FORMAT, VERSION)?;
     }
     let version = file.version;
     let outlines = convert_all(std::mem::take(&mut file.level_files), |outline| outline.into_model(folder))?;
+    let defined_kind_count = file.kinds.len();
     let mut project = file.into_model(folder)?;
+    let mut slips = repeated_keys(text);
+    slips.extend(undefined_kinds(&project, defined_kind_count));
     if version < 3 {
         migrate::project_to_version_3(&mut project);
     }
@@ -141,7 +154,23 @@ pub fn parse_with_level_files(text: &str, folder: &Path) -> Result<(Project, Lev
     for level in &mut project.levels[..inline_count] {
         Arc::make_mut(level).gather_groups();
     }
-    Ok((project, level_files))
+    Ok(ReadProject { project, level_files, slips })
+}
+
+/// Names the kinds that the file only mentions, which come after those that it defines.
+fn undefined_kinds(project: &Project, defined_count: usize) -> Vec<String> {
+    let (defined, mentioned) = project.kinds.split_at(defined_count.min(project.kinds.len()));
+    let mut warnings = Vec::new();
+    for kind in mentioned.iter().filter(|kind| !kind.is_builtin).take(MAX_LISTED_KINDS) {
+        let placed = project.levels.iter().find_map(|level| {
+            let entity = level.entities().find(|entity| entity.kind == kind.id)?;
+            Some(format!("level \"{}\", at {}", level.name, entity.cell()))
+        });
+        let place = placed.unwrap_or_else(|| "a template or a stamp".into());
+        let known = defined.iter().map(|kind| kind.name.as_str());
+        warnings.push(format!("{place}: {}", no_such("entity kind", &kind.name, known)));
+    }
+    warnings
 }
 
 /// The text of a project that will lie at `path`, with all its levels in it.

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::rule::RuleFile;
 use super::rule_list::ListFile;
 use crate::error::{Error, Result};
+use crate::formats::shared::json;
 use crate::id::RuleId;
 use crate::rules::{Rule, RuleList, RuleSet, Source};
 
@@ -14,10 +15,10 @@ pub fn write_list(list: &RuleList, rules: &RuleSet) -> Result<Value> {
 
 /// The slots that the list mentions are added to `rules`.
 pub fn read_list(json: Value, rules: &mut RuleSet) -> Result<RuleList> {
-    serde_json::from_value::<ListFile>(json).map_err(Error::new)?.into_model(rules)
+    json::from_value::<ListFile>(json)?.into_model(rules)
 }
 
 /// `source` is the list's. The slots that the rule mentions are added to `rules`.
 pub fn read_rule(json: Value, usual_id: RuleId, source: &Source, rules: &mut RuleSet) -> Result<Rule> {
-    serde_json::from_value::<RuleFile>(json).map_err(Error::new)?.into_model(usual_id, source, rules)
+    json::from_value::<RuleFile>(json)?.into_model(usual_id, source, rules)
 }

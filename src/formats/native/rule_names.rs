@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::convert::convert_all;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::id::{SlotId, TerrainId};
+use crate::names::no_such;
 use crate::rules::{Outside, RuleSet, Source, Value};
 
 const NOTHING: &str = "@nothing";
@@ -73,7 +74,8 @@ pub fn terrain_name(id: TerrainId, rules: &RuleSet) -> String {
 }
 
 pub fn terrain_id(name: &str, rules: &RuleSet) -> Result<TerrainId> {
-    let terrain = rules.terrain_named(name).ok_or_else(|| error!("there is no terrain \"{name}\""))?;
+    let known = rules.terrains.iter().map(|terrain| terrain.name.as_str());
+    let terrain = rules.terrain_named(name).ok_or_else(|| Error::new(no_such("terrain", name, known)))?;
     Ok(terrain.id)
 }
 

@@ -19,7 +19,15 @@ pub fn tile_text(tile: Tile) -> String {
 
 /// The part of a tile's text that follows its tileset.
 pub fn place_text(tile: Tile) -> String {
-    let mut text = format!("{},{}", tile.column, tile.row);
+    let mut text = String::new();
+    push_place(&mut text, tile);
+    text
+}
+
+pub fn push_place(text: &mut String, tile: Tile) {
+    text.push_str(itoa::Buffer::new().format(tile.column));
+    text.push(',');
+    text.push_str(itoa::Buffer::new().format(tile.row));
     if tile.flips != Flips::NONE {
         text.push(':');
     }
@@ -29,7 +37,6 @@ pub fn place_text(tile: Tile) -> String {
         }
     }
     text.extend(std::iter::repeat_n(SIXTH_LETTER, tile.flips.sixths().into()));
-    text
 }
 
 /// Reads every tile of one file.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::tile::{TileReader, place_text, tile_text};
+use rayon::prelude::*;
+
+use super::tile::{TileReader, push_place, tile_text};
 use crate::error::{Context, Result, ensure, error};
-use crate::grid::{Cell, Grid, PixelOffset, Size};
+use crate::grid::{CHUNK, Cell, Grid, PixelOffset, Size};
 use crate::id::{RuleId, TilesetId};
 use crate::rules::{ImportedTiles, Placement};
 use crate::tileset::Paint;
@@ -26,16 +28,23 @@ pub fn filled_rows<T: Copy + Default + PartialEq>(grid: &Grid<T>) -> BTreeMap<i3
 
 /// A row is words: `@x` skips to a column, `=id` sets the tileset, `column,row` is a tile and `-` an erased cell.
 pub fn write_tiles(grid: &Grid<Paint>) -> SparseRows {
-    filled_rows(grid).into_iter().map(|(y, cells)| (y, write_tile_row(&cells))).collect()
+    if grid.is_blank() {
+        return SparseRows::new();
+    }
+    let rows = (0..grid.size().height).into_par_iter().with_min_len(CHUNK as usize);
+    rows.map(|y| (y, write_tile_row(grid, y))).filter(|(_, text)| !text.is_empty()).collect()
 }
 
-fn write_tile_row(cells: &[(i32, Paint)]) -> String {
+fn write_tile_row(grid: &Grid<Paint>, y: i32) -> String {
+    let mut paints = vec![Paint::UNTOUCHED; grid.size().width as usize];
+    grid.copy_row(Cell::new(0, y), &mut paints);
     let mut text = String::new();
     let mut next_x = 0;
     let mut tileset = None;
-    for &(x, paint) in cells {
+    for (x, paint) in paints.into_iter().enumerate().filter(|&(_, paint)| paint != Paint::UNTOUCHED) {
         if x != next_x {
-            push_word(&mut text, &format!("@{x}"));
+            push_word(&mut text, "@");
+            text.push_str(itoa::Buffer::new().format(x));
         }
         next_x = x + 1;
         let Some(tile) = paint.tile() else {
@@ -46,7 +55,8 @@ fn write_tile_row(cells: &[(i32, Paint)]) -> String {
             tileset = Some(tile.tileset);
             push_word(&mut text, &format!("={}", tile.tileset));
         }
-        push_word(&mut text, &place_text(tile));
+        text.push(' ');
+        push_place(&mut text, tile);
     }
     text
 }

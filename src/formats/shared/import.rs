@@ -1,8 +1,9 @@
 //! What every importer shares: reading text, guessing an entity kind, and the result.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Result, error};
+use crate::error::{Context, Error, Result, ensure};
 use crate::project::{EntityKind, Project, component};
 
 /// Other editors' maps give the player's start one of these names, apart from case, digits and punctuation.
@@ -27,12 +28,17 @@ impl From<Project> for Imported {
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = crate::read::bytes(path)?;
+    decode_text(crate::read::bytes(path)?).in_file(path)
+}
+
+pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        return Err(error!("not UTF-8 text")).in_file(path);
+    ensure!(!malformed, "not UTF-8 text");
+    match text {
+        // A map may be of gigabytes, so text that is the bytes themselves is not copied.
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).map_err(Error::new),
+        _ => Ok(text.into_owned()),
     }
-    Ok(text.into_owned())
 }
 
 /// Whether a name says that its entity is where the player starts.

@@ -1,9 +1,11 @@
-//! Warren's own JSON files: a checked header, and a layout that diffs well.
+//! Reading any JSON with plain messages, and for Warren's own files a checked header and a layout that diffs well.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::json_errors::explained;
+pub use super::json_errors::in_plain_words;
 use crate::error::{Error, Result, ensure, error};
 
 const LINE_WIDTH: usize = 120;
@@ -20,9 +22,25 @@ pub struct Header {
     pub version: Option<Value>,
 }
 
+pub fn from_text<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|cause| explained(&cause, text, None))
+}
+
+/// `form` is what the text should be, such as "a Tiled world".
+pub fn from_text_as<'a, T: Deserialize<'a>>(form: &str, text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|cause| explained(&cause, text, Some(form)))
+}
+
+/// Takes a [`Value`], or a reference to one.
+pub fn from_value<'a, T: Deserialize<'a>>(
+    value: impl Deserializer<'a, Error = serde_json::Error>,
+) -> Result<T> {
+    T::deserialize(value).map_err(|cause| Error::new(in_plain_words(&cause)))
+}
+
 pub fn header(text: &str) -> Result<Header> {
     ensure!(!text.trim().is_empty(), "the file is empty");
-    serde_json::from_str(text).map_err(|cause| error!("not valid JSON: {cause}"))
+    from_text(text)
 }
 
 /// Checks the header first, so that a newer file is refused by its version and not by some key in it.
@@ -39,7 +57,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, format: &str, version: u32) -> Res
         );
         ensure!(found > 0, "there is no format version 0");
     }
-    serde_json::from_str(text).map_err(Error::new)
+    from_text(text)
 }
 
 /// Writes small values on one line, and grids one row a line.

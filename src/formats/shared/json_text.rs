@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::json;
 use crate::error::{Context, Result};
 
 const WHITESPACE: [char; 4] = [' ', '\t', '\r', '\n'];
@@ -38,7 +39,7 @@ impl<'a> JsonText<'a> {
     }
 
     pub fn parse<T: Deserialize<'a>>(self) -> Result<T> {
-        serde_json::from_str(self.text).within(|| "not valid JSON".into())
+        json::from_text(self.text)
     }
 
     pub fn is_object(self) -> bool {

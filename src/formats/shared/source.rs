@@ -5,37 +5,34 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::error::{Context, Result, error};
+use super::import::decode_text;
+use crate::error::{Context, Result};
 
 /// A text file, with all that is needed to write other text in the same encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// The text, without a byte-order mark.
-    pub text: Arc<str>,
+    pub text: Arc<String>,
     /// The encoding that the file's byte-order mark names, if it has one.
     marked_encoding: Option<&'static Encoding>,
 }
 
 impl SourceFile {
     pub fn new(path: &Path, text: &str) -> Self {
-        Self { path: path.into(), text: text.into(), marked_encoding: None }
+        Self { path: path.into(), text: Arc::new(text.into()), marked_encoding: None }
     }
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(path, &crate::read::bytes(path)?)
+        Self::decode(path, crate::read::bytes(path)?)
     }
 
-    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let (text, _, malformed) = UTF_8.decode(bytes);
-        if malformed {
-            return Err(error!("not UTF-8 text")).in_file(path);
-        }
-        let marked_encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        Ok(Self { path: path.into(), text: text.into(), marked_encoding })
+    pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        Ok(Self { path: path.into(), text: Arc::new(decode_text(bytes).in_file(path)?), marked_encoding })
     }
 
     /// The bytes that the file had when it was read.
@@ -104,7 +101,7 @@ pub struct Changes(BTreeMap<PathBuf, FileChange>);
 impl Changes {
     /// Gives a file new text. The text that it was read with is no change.
     pub fn edit(&mut self, file: &SourceFile, text: &str) {
-        if text != &*file.text {
+        if text != *file.text {
             self.0.insert(file.path.clone(), FileChange::Edited(file.encode(text)));
         }
     }
@@ -139,7 +136,7 @@ mod tests {
         for bytes in saved_as {
             std::fs::write(&path, bytes).unwrap();
             let file = SourceFile::read(&path).unwrap();
-            assert_eq!(&*file.text, "é");
+            assert_eq!(*file.text, "é");
             assert_eq!(file.bytes(), bytes);
         }
     }

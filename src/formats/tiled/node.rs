@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Context, Result, error};
-use crate::formats::shared::{Members, Named};
+use crate::formats::shared::{Members, Named, json};
 
 pub type Node = Members;
 
@@ -74,7 +74,7 @@ pub trait Take {
 impl Take for Node {
     fn take_optional<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
         let value = self.shift_remove(key).unwrap_or_default();
-        serde_json::from_value(value).within(|| format!("\"{key}\""))
+        json::from_value(value).within(|| format!("\"{key}\""))
     }
 
     fn take_word<T: Named + Default>(&mut self, key: &str) -> T {

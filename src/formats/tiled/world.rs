@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use serde::Deserialize;
 
 use crate::error::{Context, Result, ensure, error};
-use crate::formats::shared::{SourceFile, folder_of, has_extension, resolve};
+use crate::formats::shared::{SourceFile, folder_of, has_extension, json, resolve};
 use crate::grid::{Pixel, PixelSize};
 use crate::project::MAX_WORLD_REACH;
 use crate::read;
@@ -72,7 +72,7 @@ impl World {
 
 fn find_maps(text: &str, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<WorldMap>> {
     ensure!(!text.trim().is_empty(), "the file is empty");
-    let world: WorldFile = serde_json::from_str(text).within(|| "not a Tiled world".into())?;
+    let world: WorldFile = json::from_text_as("a Tiled world", text)?;
     let mut maps = Vec::new();
     let mut listed = HashSet::new();
     for map in world.maps.unwrap_or_default() {

@@ -7,7 +7,7 @@ use super::budget::{Budget, MAX_CHUNK_BYTES};
 use super::imported::overlay_imported;
 use super::input::Target;
 use super::matcher::Matcher;
-use super::output::{EMPTY, Extra, Rank, TiledLayer};
+use super::output::{EMPTY, Extra, Rank, TiledLayer, sort_in_chunk};
 use super::painted::overlay_painted;
 use super::program::{Stage, StageLayer, Write};
 use super::tiling::Tiling;
@@ -143,7 +143,7 @@ impl<'a> Emitter<'a> {
         if let Some(old_extras) = old.extras.get(self.chunk) {
             self.extras.extend(old_extras.iter().filter(|extra| !self.piece.contains(extra.cell)));
         }
-        self.extras.sort();
+        sort_in_chunk(&mut self.extras);
         self.extras.shrink_to_fit();
         Some(NewChunk {
             target: self.layer.target,
@@ -269,7 +269,7 @@ impl<'a> Emitter<'a> {
         if self.extras.is_empty() {
             return;
         }
-        self.extras.sort();
+        sort_in_chunk(&mut self.extras);
         let cells = allocated(&mut self.cells);
         for extra in &self.extras {
             cells[index_in_chunk(extra.cell)] = extra.mark;

@@ -1,11 +1,12 @@
 //! What the engine makes: for each layer a dense grid of marks, and a sparse list of extras.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashMap;
+
 use crate::error::{Result, error};
-use crate::grid::{Cell, Chunks, Grid, PixelOffset, Rect, Size, chunks_over};
+use crate::grid::{CHUNK, Cell, Chunks, Grid, PixelOffset, Rect, Size, chunk_area, chunk_of, chunks_over};
 use crate::id::SlotId;
 use crate::rules::{RulePlace, RuleSet, Value};
 use crate::tileset::{Flips, Tile};
@@ -115,6 +116,23 @@ impl Extra {
     }
 }
 
+/// Sorts the extras of one chunk into drawing order.
+pub(super) fn sort_in_chunk(extras: &mut [Extra]) {
+    if extras.is_sorted() {
+        return;
+    }
+    // Sorting by one number is several times as quick, and leaves only ties for the full comparison.
+    let origin = chunk_area(chunk_of(extras[0].cell)).grown(CHUNK).min;
+    extras.sort_by_cached_key(|extra| {
+        let Cell { x, y } = extra.anchor - origin;
+        u64::from(extra.rank.0) << 32
+            | u64::from(y as u8) << 24
+            | u64::from(x as u8) << 16
+            | u64::from(extra.part)
+    });
+    extras.sort();
+}
+
 impl Ord for Extra {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
@@ -138,7 +156,7 @@ pub struct TiledLayer {
     pub marks: Arc<Vec<Mark>>,
     /// The extras on the cells of each chunk, in drawing order.
     pub extras: Chunks<Vec<Extra>>,
-    mark_indices: Arc<HashMap<Mark, u16>>,
+    mark_indices: Arc<FxHashMap<Mark, u16>>,
 }
 
 impl TiledLayer {
@@ -147,7 +165,7 @@ impl TiledLayer {
             cells: Grid::new(size),
             marks: Arc::new(vec![Mark::Empty]),
             extras: Chunks::new(size),
-            mark_indices: Arc::new(HashMap::from([(Mark::Empty, EMPTY)])),
+            mark_indices: Arc::new(FxHashMap::from_iter([(Mark::Empty, EMPTY)])),
         }
     }
 

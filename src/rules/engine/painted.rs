@@ -2,10 +2,10 @@
 
 use super::output::{EMPTY, Mark, TiledLayer};
 use crate::error::Result;
-use crate::grid::{Chunk, Rect, index_in_chunk};
+use crate::grid::{Cell, Chunk, Rect, index_in_chunk};
 use crate::tileset::Paint;
 
-const CACHE_SIZE: usize = 256;
+const CACHE_SIZE: usize = 1 << u8::BITS;
 
 #[derive(Clone, Copy)]
 struct CacheEntry {
@@ -21,23 +21,17 @@ impl PaintCache {
         Self([CacheEntry { paint: Paint::UNTOUCHED, mark: EMPTY }; CACHE_SIZE])
     }
 
-    /// The entry that holds this paint if any does. Tiles that are near each other on a sheet get different ones.
+    /// The entry that holds this paint if any does.
     #[inline]
     fn entry(&mut self, paint: Paint) -> &mut CacheEntry {
-        let hash = match paint.tile() {
-            Some(tile) => {
-                usize::from(tile.column) + 16 * usize::from(tile.row) + 37 * usize::from(tile.flips.bits())
-            }
-            None => 0,
-        };
-        &mut self.0[hash % CACHE_SIZE]
+        &mut self.0[usize::from(paint.short_hash())]
     }
 }
 
 /// Gives a layer a mark for the tile of each paint.
 pub fn intern_painted(layer: &mut TiledLayer, paints: impl Iterator<Item = Paint>) -> Result<()> {
     let mut cache = PaintCache::new();
-    for paint in paints {
+    for paint in paints.filter(|&paint| paint != Paint::UNTOUCHED) {
         let entry = cache.entry(paint);
         if entry.paint != paint {
             let mark = layer.intern(paint.tile().map_or(Mark::Empty, Mark::Painted))?;
@@ -50,16 +44,19 @@ pub fn intern_painted(layer: &mut TiledLayer, paints: impl Iterator<Item = Paint
 /// Writes the marks of what is painted on `piece` into the cells of its chunk. The paints must be interned.
 pub fn overlay_painted(layer: &TiledLayer, painted: &Chunk<Paint>, piece: Rect, cells: &mut Chunk<u16>) {
     let mut cache = PaintCache::new();
-    for index in piece.cells().map(index_in_chunk) {
-        let paint = painted[index];
-        if paint == Paint::UNTOUCHED {
-            continue;
+    for y in piece.min.y..piece.max.y {
+        let start = index_in_chunk(Cell::new(piece.min.x, y));
+        let row = start..start + piece.size().width as usize;
+        for (cell, &paint) in cells[row.clone()].iter_mut().zip(&painted[row]) {
+            if paint == Paint::UNTOUCHED {
+                continue;
+            }
+            let entry = cache.entry(paint);
+            if entry.paint != paint {
+                let mark = paint.tile().and_then(|tile| layer.index_of(&Mark::Painted(tile)));
+                *entry = CacheEntry { paint, mark: mark.unwrap_or(EMPTY) };
+            }
+            *cell = entry.mark;
         }
-        let entry = cache.entry(paint);
-        if entry.paint != paint {
-            let mark = paint.tile().and_then(|tile| layer.index_of(&Mark::Painted(tile)));
-            *entry = CacheEntry { paint, mark: mark.unwrap_or(EMPTY) };
-        }
-        cells[index] = entry.mark;
     }
 }

@@ -37,13 +37,12 @@ pub struct Tiler {
 impl Tiler {
     /// Tiles a whole level. The rules must be valid.
     pub fn new(input: Input) -> Result<Self> {
-        let mut layers = Vec::new();
-        for target in &input.targets {
-            let mut layer = TiledLayer::new(target.size());
-            intern_painted(&mut layer, target.painted.filled().map(|(_, paint)| paint))?;
-            intern_imported(&mut layer, target.imported.iter().map(|(_, stack)| stack))?;
-            layers.push(layer);
-        }
+        let is_large = input.area().size().area() >= CELLS_WORTH_THREADS;
+        let mut layers = if is_large && input.targets.iter().any(|target| !target.painted.is_blank()) {
+            input.targets.par_iter().map(layer_with_own_marks).collect::<Result<Vec<_>>>()?
+        } else {
+            input.targets.iter().map(layer_with_own_marks).collect::<Result<_>>()?
+        };
         let program = Arc::new(compile(&input, &mut layers)?);
         let everything = Changes {
             terrains: vec![Vec::new(); input.terrains.len()],
@@ -207,6 +206,14 @@ impl Tiler {
         self.retiled.extend(pieces);
         Ok(())
     }
+}
+
+/// A blank layer that has the marks of a target's painted and imported tiles.
+fn layer_with_own_marks(target: &Target) -> Result<TiledLayer> {
+    let mut layer = TiledLayer::new(target.size());
+    intern_painted(&mut layer, target.painted.chunks().iter().flat_map(|(_, paints)| paints).copied())?;
+    intern_imported(&mut layer, target.imported.iter().map(|(_, stack)| stack))?;
+    Ok(layer)
 }
 
 /// For each terrain layer, the areas in which two inputs of the same shape differ.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::audio::Recorder;
 use crate::editor::model::Gamepad;
-use crate::editor::services::{FileAnswer, FileRequest, Host, SpeakerOpener};
+use crate::editor::services::{FileAnswer, FileChoice, FileRequest, Host, SpeakerOpener};
 use crate::error::ensure;
 use crate::play::Sound;
 
@@ -15,6 +15,7 @@ pub struct FakeDesktop {
     /// What the next file dialogs return. Once these run out, a dialog is cancelled.
     pub chosen_files: VecDeque<PathBuf>,
     pub sounds_played: Vec<Sound>,
+    pub has_no_file_dialog: bool,
     pub has_no_speakers: bool,
     pub gamepad: Gamepad,
     pub data_folder: PathBuf,
@@ -24,8 +25,13 @@ pub type SharedDesktop = Arc<Mutex<FakeDesktop>>;
 
 impl Host for SharedDesktop {
     fn ask_for_file(&mut self, _: FileRequest) -> FileAnswer {
-        let file = self.lock().unwrap().chosen_files.pop_front();
-        Box::new(|| file)
+        let mut desktop = self.lock().unwrap();
+        let choice = match desktop.chosen_files.pop_front() {
+            Some(file) => FileChoice::Chosen(file),
+            None if desktop.has_no_file_dialog => FileChoice::NoDialog,
+            None => FileChoice::Cancelled,
+        };
+        Box::new(|| choice)
     }
 
     fn data_folder(&self) -> PathBuf {

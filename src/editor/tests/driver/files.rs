@@ -99,6 +99,10 @@ impl Window {
         self.desktop.lock().unwrap().data_folder.clone()
     }
 
+    pub fn remove_file_dialog(&self) {
+        self.desktop.lock().unwrap().has_no_file_dialog = true;
+    }
+
     pub fn unplug_speakers(&self) {
         self.desktop.lock().unwrap().has_no_speakers = true;
     }

@@ -133,6 +133,10 @@ impl Window {
         self.editor().may_close()
     }
 
+    pub fn lose_device(&self) {
+        self.editor().lose_device();
+    }
+
     pub fn is_generating(&self) -> bool {
         self.editor().is_generating()
     }

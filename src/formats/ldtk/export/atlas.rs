@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
 use image::RgbaImage;
 use serde_json::Value;
@@ -40,7 +41,7 @@ pub struct Atlas<'a> {
 /// One of LDtk's tilesets. Two sheets whose pixels are in one file have two entries with one uid.
 pub struct Entry<'a> {
     pub uid: u32,
-    pub image: ExportedImage,
+    pub image: Arc<ExportedImage>,
     pub metadata: Option<&'a Members>,
 }
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::formats::ldtk::layout::Layout;
 use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::version::Version;
-use crate::formats::shared::{Bundle, Report, folder_of};
+use crate::formats::shared::{Bundle, Contents, Report, folder_of};
 use crate::project::Project;
 use crate::tileset::Sheets;
 
@@ -62,14 +62,14 @@ impl LevelFileNames {
     }
 }
 
-/// Returns the bytes of the file that will lie at `path`, and adds the other files that it needs to `bundle`.
+/// Returns the contents of the file that will lie at `path`, and adds the other files that it needs to `bundle`.
 pub fn write(
     project: &Project,
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
     report: &mut Report,
-) -> Result<Vec<u8>> {
+) -> Result<Contents> {
     let metadata = Metadata::of(project);
     let folder = folder_of(path)?;
     let atlas = Atlas::for_export(sheets, &folder, bundle);
@@ -91,9 +91,9 @@ pub fn write(
         bundle.add_folder(folder.join(name));
     }
     for (reference, level_text) in level_files {
-        bundle.add(folder.join(reference), level_text.into_bytes());
+        bundle.add(folder.join(reference), level_text);
     }
-    Ok(text.into_bytes())
+    Ok(text)
 }
 
 struct FileWriter<'a> {
@@ -103,11 +103,11 @@ struct FileWriter<'a> {
     /// The folder for the levels, if they have files of their own.
     level_folder: Option<String>,
     /// The path of each such file, from the project's folder, with its text.
-    level_files: Vec<(String, String)>,
+    level_files: Vec<(String, Contents)>,
 }
 
 impl FileWriter<'_> {
-    fn project_text(&mut self) -> Result<String> {
+    fn project_text(&mut self) -> Result<Contents> {
         let member_indentation = self.layout.deeper("");
         let world_indentation = self.layout.deeper(&member_indentation);
         let levels = self.levels_text(0, &member_indentation)?;
@@ -122,7 +122,7 @@ impl FileWriter<'_> {
         Ok(self.layout.object(&self.description.root(), written, ""))
     }
 
-    fn levels_text(&mut self, world: usize, indentation: &str) -> Result<String> {
+    fn levels_text(&mut self, world: usize, indentation: &str) -> Result<Contents> {
         let inner = self.layout.deeper(indentation);
         let mut texts = Vec::new();
         for index in self.description.levels_of_world(world) {
@@ -131,7 +131,7 @@ impl FileWriter<'_> {
                 continue;
             };
             let reference = self.names.unused(folder, index, self.description.level_identifier(index));
-            texts.push(self.description.stub_text(index, &reference, &self.layout, &inner)?);
+            texts.push(self.description.stub_text(index, &reference, &self.layout, &inner)?.into());
             let header = self.description.header();
             self.level_files
                 .push((reference, self.description.level_text(index, Some(header), &self.layout, "")?));

@@ -1,5 +1,7 @@
 //! What a level has on an imported layer definition. Tiles that the definition cannot hold go on further layers.
 
+use std::sync::Arc;
+
 use super::exporter::Exporter;
 use super::stack::{Definition, Part, Stack, Tiles, grid_tiles};
 use crate::error::Result;
@@ -57,7 +59,7 @@ impl Exporter<'_> {
             terrain: terrain.map(|terrain| terrain.cells().clone()),
             entry,
             rules: None,
-            tiles: Vec::new(),
+            tiles: Arc::default(),
             entities: layer.entities().clone(),
         }
     }
@@ -80,13 +82,13 @@ impl Exporter<'_> {
             }
             LayerType::Tiles => loose.extend(tiled.tiler().placements(&view.layer.name)),
             LayerType::IntGrid | LayerType::AutoLayer => {
-                own.tiles = self.auto_tiles(tiled, view.layer, def, own.entry, &mut loose)?;
+                own.tiles = self.auto_tiles(tiled, view.layer, def, own.entry, &mut loose)?.into();
             }
         }
         let mut parts = Vec::new();
         for (sheet, number) in self.split_by_sheet(loose, view)?.into_iter().zip(1..) {
             let mut part =
-                Part { entry: Some(sheet.entry), tiles: sheet.tiles, ..self.blank_part(level, view) };
+                Part { entry: Some(sheet.entry), tiles: sheet.tiles.into(), ..self.blank_part(level, view) };
             part.key.number = number;
             parts.push(part);
         }

@@ -2,18 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::atlas::ExportedImage;
 use super::defaults::into_members;
 use super::description::Description;
-use super::rule::opacity;
 use super::stack::{Definition, Part};
-use crate::formats::ldtk::schema::{self, LayerType};
+use super::tile_list::TileList;
+use crate::formats::ldtk::schema::LayerType;
 use crate::formats::ldtk::version::Version;
 use crate::formats::shared::Members;
-use crate::grid::{Cell, CellSize, Pixel, PixelOffset, PixelRect, PixelSize, Rect, Size};
+use crate::grid::{CellSize, Pixel, PixelOffset, PixelRect, PixelSize, Rect, Size};
 use crate::id::LayerId;
 use crate::project::Entities;
-use crate::rules::Placement;
+use crate::rules::TerrainCode;
 
 /// One layer of one level.
 #[derive(Clone, Copy)]
@@ -31,7 +30,8 @@ pub struct Cells {
     pub values: Vec<i32>,
     /// The member that the tiles belong in.
     pub tiles_key: &'static str,
-    pub tiles: Vec<schema::Tile>,
+    /// A layer with no tileset has none.
+    pub tiles: Option<TileList>,
 }
 
 impl Description<'_> {
@@ -128,25 +128,25 @@ impl Description<'_> {
         let def = &self.stack.defs[slot.def];
         let area = self.cells_of(slot);
         let part = self.part(slot);
-        let mut tiles = Vec::new();
-        let mut is_cropped = false;
-        if let Some(part) = part {
-            if let Some(entry) = part.entry.or(def.entry) {
-                let image = &self.exporter.atlas.entries[entry].image;
-                for (anchor, placement) in part.tiles.iter().filter(|(anchor, _)| area.contains(*anchor)) {
-                    tiles.push(self.tile(*anchor, placement, image, def, area));
-                }
-            }
+        let is_by_hand = def.key.kind == LayerType::Tiles;
+        let tiles = part.and_then(|part| {
+            Some(TileList {
+                tiles: part.tiles.clone(),
+                area,
+                cell_size: PixelSize::splat(def.key.grid),
+                image: self.exporter.atlas.entries[part.entry.or(def.entry)?].image.clone(),
+                is_by_hand,
+                opacities: def.rules.as_ref().map(|rules| rules.opacities.clone()).unwrap_or_default(),
+                states_every_opacity: self.exporter.version >= Version::TILE_OPACITY,
+            })
+        });
+        let is_cropped = part.is_some_and(|part| {
             let loses_terrain = part.terrain.as_ref().is_some_and(|codes| {
                 !codes.size().fits_in(area.size()) && codes.filled().any(|(cell, _)| !area.contains(cell))
             });
-            is_cropped = loses_terrain || tiles.len() < part.tiles.len();
-        }
+            loses_terrain || part.tiles.iter().any(|(anchor, _)| tiles.is_none() || !area.contains(*anchor))
+        });
         let values = self.int_grid_values(def, part, area);
-        let is_by_hand = def.key.kind == LayerType::Tiles;
-        if is_by_hand {
-            tiles.sort_by_key(|tile| tile.origin[0]);
-        }
         if is_cropped {
             let name = &def.key.name;
             self.exporter
@@ -157,34 +157,18 @@ impl Description<'_> {
         Cells { columns: area.max.x as usize, values, tiles_key, tiles }
     }
 
-    /// A placement's rule is the uid that the rule is written with.
-    fn tile(
-        &self,
-        anchor: Cell,
-        placement: &Placement,
-        image: &ExportedImage,
-        def: &Definition,
-        area: Rect,
-    ) -> schema::Tile {
-        let cell_index = (anchor.y * area.max.x + anchor.x) as u32;
-        let stated = placement.rule.and_then(|rule| def.rules.as_ref()?.opacities.get(&rule.0).copied());
-        schema::Tile {
-            px: (PixelSize::splat(def.key.grid).corner_of(anchor) + placement.shift).to_array(),
-            src: Some(image.pixels_of(placement.tile).min.to_array()),
-            flips: placement.tile.flips.bits(),
-            id: image.tile_id(placement.tile),
-            origin: placement.rule.map(|rule| rule.0).into_iter().chain([cell_index]).collect(),
-            opacity: (self.exporter.version >= Version::TILE_OPACITY || placement.alpha != u8::MAX)
-                .then(|| opacity(placement.alpha, stated)),
-        }
-    }
-
     fn int_grid_values(&self, def: &Definition, part: Option<&Part>, area: Rect) -> Vec<i32> {
         let Some(int_grid) = def.terrain.as_ref().and_then(|name| self.stack.int_grids.get(name)) else {
             return Vec::new();
         };
-        let codes = part.and_then(|part| part.terrain.as_ref());
-        area.cells().map(|cell| codes.map_or(0, |codes| int_grid.number(codes.get(cell)))).collect()
+        let mut values = vec![0; area.size().area()];
+        if let Some(codes) = part.and_then(|part| part.terrain.as_ref()) {
+            let numbers: Vec<_> = (0..=TerrainCode::MAX).map(|code| int_grid.number(code)).collect();
+            for (value, cell) in values.iter_mut().zip(area.cells()) {
+                *value = numbers[usize::from(codes.get(cell))];
+            }
+        }
+        values
     }
 }
 

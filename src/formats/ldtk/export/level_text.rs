@@ -6,7 +6,7 @@ use super::description::Description;
 use super::instance::{Slot, old_int_grid};
 use crate::error::Result;
 use crate::formats::ldtk::layout::Layout;
-use crate::formats::shared::Members;
+use crate::formats::shared::{Contents, Members};
 
 impl Description<'_> {
     /// A level that has a file of its own starts with a `header`.
@@ -16,7 +16,7 @@ impl Description<'_> {
         header: Option<Value>,
         layout: &Layout,
         indentation: &str,
-    ) -> Result<String> {
+    ) -> Result<Contents> {
         let mut members: Members = header.into_iter().map(|header| ("__header__".into(), header)).collect();
         members.extend(self.level_head(index)?);
         let list_indentation = layout.deeper(indentation);
@@ -44,7 +44,7 @@ impl Description<'_> {
         Ok(layout.object(&members, Vec::new(), indentation))
     }
 
-    pub fn instance_text(&mut self, slot: Slot, layout: &Layout, indentation: &str) -> Result<String> {
+    pub fn instance_text(&mut self, slot: Slot, layout: &Layout, indentation: &str) -> Result<Contents> {
         let inner = layout.deeper(indentation);
         let mut head = self.instance_head(slot);
         let cells = self.cells(slot);
@@ -55,10 +55,14 @@ impl Description<'_> {
         for entity in self.entities(slot).iter() {
             entities.push(layout.value("", &self.entity_instance(slot, entity)?, &layout.deeper(&inner)));
         }
+        let tiles = match cells.tiles {
+            Some(tiles) => tiles.into_text(layout, &inner),
+            None => layout.tiles(&[], &inner).into(),
+        };
         let written = vec![
-            ("intGridCsv", layout.int_grid(&cells.values, cells.columns, &inner)),
-            (cells.tiles_key, layout.tiles(&cells.tiles, &inner)),
-            ("entityInstances", layout.list(entities, &inner)),
+            ("intGridCsv", layout.int_grid(&cells.values, cells.columns, &inner).into()),
+            (cells.tiles_key, tiles),
+            ("entityInstances", layout.list(entities, &inner).into()),
         ];
         Ok(layout.object(&head, written, indentation))
     }

@@ -31,6 +31,7 @@ mod references;
 mod root;
 mod rule;
 mod stack;
+mod tile_list;
 mod tiles;
 mod tileset_defs;
 mod translate;

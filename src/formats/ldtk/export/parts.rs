@@ -1,10 +1,13 @@
 //! Cutting a level's layers into parts that each fit one of LDtk's layers, and placing them in the stack.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::exporter::Exporter;
 use super::layer_rules::LayerRules;
-use super::stack::{Part, Stack, Tiles, grid_tiles, plain_placement};
+use super::stack::{Part, Stack, Tiles, grid_tiles};
 use super::uids::uid_in;
 use crate::error::Result;
 use crate::formats::ldtk::metadata::GroupMetadata;
@@ -100,12 +103,17 @@ impl<'a> Exporter<'a> {
                     let own_grid = if hosts_source { parts.pop() } else { None };
                     let part = own_grid.unwrap_or_else(|| blank.of_type(LayerType::AutoLayer));
                     let (by_rule, by_hand) = self.tiles_by_origin(tiled, view.layer, content, &rules)?;
-                    parts.push(Part { entry: Some(rules.entry), rules: Some(rules), tiles: by_rule, ..part });
+                    parts.push(Part {
+                        entry: Some(rules.entry),
+                        rules: Some(rules),
+                        tiles: by_rule.into(),
+                        ..part
+                    });
                     by_hand
                 }
             };
             for SheetTiles { entry, tiles } in self.split_by_sheet(other_tiles, view)? {
-                parts.push(Part { entry: Some(entry), tiles, ..blank.clone() });
+                parts.push(Part { entry: Some(entry), tiles: tiles.into(), ..blank.clone() });
             }
             if parts.is_empty() {
                 parts.push(blank);
@@ -254,7 +262,7 @@ impl<'a> Exporter<'a> {
         }
         let mut by_hand: Tiles = painted
             .filled()
-            .filter_map(|(cell, paint)| Some((cell, plain_placement(paint.tile()?))))
+            .filter_map(|(cell, paint)| Some((cell, Placement::plain(paint.tile()?))))
             .collect();
         by_hand.extend(stacked);
         Ok((by_rule, by_hand))
@@ -269,21 +277,25 @@ impl<'a> Exporter<'a> {
 
     /// Spreads tiles over as few layers of one tileset each as keep every cell's order. Each tile's anchor becomes
     /// the cell that it is on.
-    pub fn split_by_sheet(&mut self, tiles: Tiles, view: &LayerView) -> Result<Vec<SheetTiles>> {
+    pub fn split_by_sheet(&mut self, mut tiles: Tiles, view: &LayerView) -> Result<Vec<SheetTiles>> {
         let size = view.grid().size();
         let mut layers = Vec::<SheetTiles>::new();
         // The index of the highest of those layers that has a tile on each cell.
         let mut top_layers = Grid::<u16>::new(size);
-        for (anchor, placement) in tiles {
-            let Some(located) = self.locate(placement.tile)? else { continue };
+        let mut known_places = FxHashMap::default();
+        // The first layer mostly gets all tiles, so its own stay where they are, at the front of `tiles`.
+        let mut first_layer_length = 0;
+        let mut has_uneven_tiles = false;
+        for position in 0..tiles.len() {
+            let (anchor, placement) = tiles[position];
+            let place = match known_places.entry(placement.tile) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.locate(placement.tile)?),
+            };
+            let Some(located) = place else { continue };
             let cell = placement.cell(anchor, view.projection.cell_size, size.rect());
             let shift = placement.shift - view.projection.cell_size.offset_of(cell - anchor);
-            if shift != PixelOffset::zero() || placement.alpha != u8::MAX {
-                self.report.note(format!(
-                    "layer \"{}\" has shifted or faded tiles, which games get as they are but LDtk's editor evens out",
-                    view.layer.name
-                ));
-            }
+            has_uneven_tiles |= shift != PixelOffset::zero() || placement.alpha != u8::MAX;
             let mut high_enough = usize::from(top_layers.get(cell))..layers.len();
             let index =
                 high_enough.find(|&index| layers[index].entry == located.entry).unwrap_or(layers.len());
@@ -291,8 +303,24 @@ impl<'a> Exporter<'a> {
                 layers.push(SheetTiles { entry: located.entry, tiles: Vec::new() });
             }
             let tile = Tile { flips: located.flips, ..placement.tile };
-            layers[index].tiles.push((cell, Placement { rule: None, tile, shift, alpha: placement.alpha }));
-            top_layers.set(cell, index as u16);
+            let placed = (cell, Placement { rule: None, tile, shift, alpha: placement.alpha });
+            if index == 0 {
+                tiles[first_layer_length] = placed;
+                first_layer_length += 1;
+            } else {
+                layers[index].tiles.push(placed);
+                top_layers.set(cell, index as u16);
+            }
+        }
+        tiles.truncate(first_layer_length);
+        if let Some(first) = layers.first_mut() {
+            first.tiles = tiles;
+        }
+        if has_uneven_tiles {
+            self.report.note(format!(
+                "layer \"{}\" has shifted or faded tiles, which games get as they are but LDtk's editor evens out",
+                view.layer.name
+            ));
         }
         Ok(layers)
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::atlas::Atlas;
 use super::int_grid::IntGrid;
@@ -14,7 +15,6 @@ use crate::id::{LayerId, LevelId};
 use crate::project::{Entities, Layer, Level, Style};
 use crate::rules::{Placement, TerrainCode};
 use crate::scene::LayerView;
-use crate::tileset::Tile;
 
 /// Tiles with their anchors, in drawing order.
 pub type Tiles = Vec<(Cell, Placement)>;
@@ -68,7 +68,7 @@ pub struct Part {
     pub entry: Option<usize>,
     /// The rules that placed its tiles.
     pub rules: Option<Rc<LayerRules>>,
-    pub tiles: Tiles,
+    pub tiles: Arc<Tiles>,
     pub entities: Entities,
 }
 
@@ -82,7 +82,7 @@ impl Part {
             terrain: None,
             entry: None,
             rules: None,
-            tiles: Vec::new(),
+            tiles: Arc::default(),
             entities: Entities::default(),
         }
     }
@@ -185,10 +185,8 @@ impl Definition {
 /// The tiles that a layer shows on its grid, without the stacked and shifted ones.
 pub fn grid_tiles(view: &LayerView) -> Tiles {
     let palette = view.palette();
-    let on_grid = |(cell, index): (Cell, u16)| Some((cell, plain_placement(palette[usize::from(index)]?)));
-    view.grid().filled().filter_map(on_grid).collect()
-}
-
-pub fn plain_placement(tile: Tile) -> Placement {
-    Placement { rule: None, tile, shift: PixelOffset::zero(), alpha: u8::MAX }
+    let on_grid = |(cell, index): (Cell, u16)| Some((cell, Placement::plain(palette[usize::from(index)]?)));
+    let mut tiles = Vec::with_capacity(view.grid().filled().count());
+    tiles.extend(view.grid().filled().filter_map(on_grid));
+    tiles
 }

@@ -1,5 +1,7 @@
 //! Finding the LDtk tileset that has a tile, and adding it to the export on first use.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::atlas::{Entry, square_layout};
@@ -43,7 +45,7 @@ impl Exporter<'_> {
         let uid = self.uids.of(format!("tileset {}", tileset.id), Some(metadata));
         let opaque_tiles = self.metadata.opaque_tiles.get(&uid).cloned().unwrap_or_default();
         let Some(image) = self.atlas.stated(tileset, metadata, opaque_tiles) else { return false };
-        self.atlas.entries.push(Entry { uid, image, metadata: Some(metadata) });
+        self.atlas.entries.push(Entry { uid, image: Arc::new(image), metadata: Some(metadata) });
         true
     }
 
@@ -113,7 +115,7 @@ impl Exporter<'_> {
         }
         let key = format!("tileset {} {:?} {:?}", sheet.id.tileset, sheet.id.picture, baked.map(Flips::bits));
         let uid = self.uids.of(key, metadata);
-        self.atlas.entries.push(Entry { uid, image, metadata });
+        self.atlas.entries.push(Entry { uid, image: Arc::new(image), metadata });
         Ok(self.atlas.entries.len() - 1)
     }
 

@@ -8,7 +8,7 @@ use crate::error::{Context, Result};
 use crate::formats::ldtk::conventions::BUILTIN_TAG;
 use crate::formats::ldtk::metadata::{Metadata, add_field_id};
 use crate::formats::ldtk::schema::{Definitions, EntityDef, LayerType};
-use crate::formats::shared::Members;
+use crate::formats::shared::{Members, json};
 use crate::grid::PixelSize;
 use crate::id::{KindId, LayerId};
 use crate::tileset::{BUILTIN_TILE, ensure_tile_size};
@@ -33,8 +33,8 @@ pub fn remove_nulls(value: &mut Value) {
 
 /// `raw` has had its nulls removed.
 pub fn parse_definitions(raw: &Value) -> Result<Definitions> {
-    let defs =
-        Definitions::deserialize(raw).within(|| faulty_definition(raw).unwrap_or("\"defs\"".into()))?;
+    let defs = json::from_value::<Definitions>(raw)
+        .within(|| faulty_definition(raw).unwrap_or("\"defs\"".into()))?;
     for def in &defs.layers {
         let what = format!("the grid of layer \"{}\"", def.identifier);
         ensure_tile_size(&what, PixelSize::splat(def.grid_size))?;

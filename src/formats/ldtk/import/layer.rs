@@ -1,7 +1,8 @@
 //! One layer of an LDtk level: its entities, or its terrain and tiles.
 
 use super::importer::Importer;
-use super::stored_tiles::{Stacks, paint_stacks, read_stacks};
+use super::stored_tiles::{Placements, paint_tiles, read_placements};
+use super::tile_text;
 use crate::error::{Result, ensure};
 use crate::formats::ldtk::conventions::pivot_shift;
 use crate::formats::ldtk::metadata::LevelMetadata;
@@ -21,7 +22,7 @@ impl<'a> Importer<'a> {
         level_fields: &[FieldInstance],
         level: &mut Level,
         metadata: &mut LevelMetadata,
-    ) -> Result<Option<Stacks>> {
+    ) -> Result<Option<Placements>> {
         let name = &def.identifier;
         let id = level.unused_layer_id(name);
         metadata.set_layer(id, instance.iid.clone(), [instance.px_offset_x, instance.px_offset_y]);
@@ -64,13 +65,15 @@ impl<'a> Importer<'a> {
         let sheet = self.tilesets.use_sheet(tileset_uid, &mut self.report)?;
         let cell_size = PixelSize::splat(def.grid_size);
         style.offset += pivot_shift(def.tile_pivot(), def.grid_size, sheet.layout.tile_size);
-        paint_stacks(&mut tiles, read_stacks(&instance.grid_tiles, &sheet, cell_size, size)?);
+        if let Some(list) = instance.grid_tiles {
+            paint_tiles(&mut tiles, list, &sheet, cell_size)?;
+        }
         level.layers.push(Layer { style, ..Layer::new(id, name, LayerContent::Tiles(tiles)) });
 
         self.add_rules(def, instance, tileset_uid, level_fields, level)?;
-        match &instance.auto_layer_tiles {
+        match instance.auto_layer_tiles {
             Some(stored) if def.kind != LayerType::Tiles => {
-                Ok(Some(read_stacks(stored, &sheet, cell_size, size)?))
+                Ok(Some(read_placements(stored, &sheet, cell_size, size)?))
             }
             _ => Ok(None),
         }
@@ -138,5 +141,5 @@ fn grid_of(def: &LayerDef, instance: &LayerInstance, size: Size, level: &Level) 
 
 fn shows_tiles(def: &LayerDef, instance: &LayerInstance) -> bool {
     let has_rules = def.kind != LayerType::Tiles && !def.auto_rule_groups.is_empty();
-    has_rules || !instance.grid_tiles.is_empty()
+    has_rules || instance.grid_tiles.is_some_and(|list| !tile_text::is_empty(list))
 }

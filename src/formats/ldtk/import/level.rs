@@ -48,11 +48,11 @@ impl Importer<'_> {
         for instance in file.layer_instances.unwrap_or_default().into_iter().rev() {
             let uid = instance.layer_def_uid;
             let def = self.layer_def(Some(uid)).ok_or_else(|| error!("there is no layer with uid {uid}"))?;
-            let stacks = self
+            let stored = self
                 .add_layer(def, &instance, &file.field_instances, &mut level, &mut metadata)
                 .within(|| format!("layer \"{}\"", def.identifier))?;
-            if let Some(stacks) = stacks {
-                rule_tiles.push((def.identifier.clone(), stacks));
+            if let Some(stored) = stored {
+                rule_tiles.push((def.identifier.clone(), stored));
             }
             level.validate_count()?;
         }

@@ -11,6 +11,7 @@ mod project;
 mod rule;
 mod stored_tiles;
 mod terrains;
+mod tile_text;
 mod tilesets;
 
 pub use fields::{FieldReader, limits_of};

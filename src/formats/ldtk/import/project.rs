@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::definitions::{metadata_of, parse_definitions, remove_nulls, uid_after, usual_grid};
@@ -19,7 +19,7 @@ use crate::formats::ldtk::metadata::{LevelOrigin, Metadata, WorldMetadata};
 use crate::formats::ldtk::schema::{self, Definitions, File, World};
 use crate::formats::ldtk::version::Version;
 use crate::formats::native::builtin_kinds;
-use crate::formats::shared::{Imported, Report, folder_of, resolve};
+use crate::formats::shared::{Imported, Report, folder_of, json, resolve};
 use crate::grid::{Pixel, PixelSize, Size};
 use crate::names::unused;
 use crate::project::{EntityKind, Level, Project, ground_terrains};
@@ -30,7 +30,7 @@ use crate::rules::{LdtkVersion, RuleSet};
 const GAP: i32 = 4;
 
 /// Gives the text of a file.
-type Reader<'a> = dyn FnMut(&Path) -> Result<Arc<str>> + 'a;
+type Reader<'a> = dyn FnMut(&Path) -> Result<Arc<String>> + 'a;
 
 pub struct ReadProject {
     pub imported: Imported,
@@ -54,11 +54,11 @@ pub fn read_project(path: &Path, text: &str, reader: &mut Reader) -> Result<Read
     import_file(file, &folder_of(path)?, reader).in_file(path)
 }
 
-fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+fn parse_json<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T> {
     if text.trim().is_empty() {
         return Err(error!("the file is empty")).in_file(path);
     }
-    serde_json::from_str(text).within(|| "not as LDtk writes it".into()).in_file(path)
+    json::from_text_as("as LDtk writes it", text).in_file(path)
 }
 
 fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<ReadProject> {
@@ -134,10 +134,10 @@ fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<Rea
     })
 }
 
-fn read_level_file(path: &Path, reader: &mut Reader) -> Result<schema::Level> {
+fn read_level_file(path: &Path, reader: &mut Reader) -> Result<Arc<String>> {
     let text = reader(path);
     ensure!(text.is_ok() || read::exists(path), "its file {} is missing", path.display());
-    parse_json(path, &text?)
+    text
 }
 
 fn note_dropped_features(file: &File, defs: &Definitions, report: &mut Report) {
@@ -224,8 +224,12 @@ impl Importer<'_> {
             let has_neighbours = stub.rest.get("__neighbours").is_some_and(|list| list.get(0).is_some());
             self.metadata.has_linear_neighbours |= has_neighbours && layout.name.starts_with("Linear");
             let path = self.own_file_of(&stub).within(|| place.clone())?;
+            let text;
             let file = match &path {
-                Some(path) => read_level_file(path, reader).within(|| place.clone())?,
+                Some(path) => {
+                    text = read_level_file(path, reader).within(|| place.clone())?;
+                    parse_json(path, &text).within(|| place.clone())?
+                }
                 None => stub,
             };
             self.count_past(

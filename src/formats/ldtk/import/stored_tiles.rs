@@ -4,51 +4,50 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde_json::value::RawValue;
 
+use super::tile_text::read_in_blocks;
 use super::tilesets::NumberedSheet;
 use crate::error::{Result, ensure};
 use crate::formats::ldtk::conventions::MIRROR_BITS;
+use crate::formats::ldtk::origin::Origin;
 use crate::formats::ldtk::schema;
 use crate::formats::shared::Report;
-use crate::grid::{Cell, CellSize, Grid, Pixel, PixelOffset, PixelRect, PixelSize, Size, pixel_text};
+use crate::grid::{
+    Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Size, chunk_of, index_in_chunk, pixel_text,
+};
 use crate::id::RuleId;
 use crate::project::{Layer, LazyLevel, Level, TileLayer, TileStrata};
 use crate::rules::{Placement, RuleList, RuleSet, Tiler};
-use crate::tileset::Flips;
+use crate::tileset::{Flips, Paint};
 
 /// How far a tile may be from its anchor, in pixels: as far as a project file can store.
 const MAX_SHIFT: i32 = i16::MAX as i32;
 
-/// The tiles that are placed from each anchor, the bottom one first.
-pub type Stacks = BTreeMap<Cell, Vec<Placement>>;
+/// Tiles with their anchors. Of those from one anchor, the bottom one comes first.
+pub type Placements = Vec<(Cell, Placement)>;
+type Stacks = BTreeMap<Cell, Vec<Placement>>;
 
 pub struct ImportedLevel {
     pub level: Level,
     /// The tiles that LDtk's rules had placed, with the name of their layer.
-    pub rule_tiles: Vec<(String, Stacks)>,
-}
-
-fn stacks_of(placements: Vec<(Cell, Placement)>) -> Stacks {
-    let mut stacks = Stacks::new();
-    for (anchor, placement) in placements {
-        stacks.entry(anchor).or_default().push(placement);
-    }
-    stacks
+    pub rule_tiles: Vec<(String, Placements)>,
 }
 
 /// `cell_size` and `size` are the layer's.
-pub fn read_stacks(
-    tiles: &[schema::Tile],
+pub fn read_placements(
+    list: &RawValue,
     sheet: &NumberedSheet,
     cell_size: PixelSize,
     size: Size,
-) -> Result<Stacks> {
-    let mut stacks = Stacks::new();
-    for stored in tiles {
-        let (anchor, placement) = read_placement(stored, sheet, cell_size, size)?;
-        stacks.entry(anchor).or_default().push(placement);
-    }
-    Ok(stacks)
+) -> Result<Placements> {
+    let mut placements = Vec::new();
+    read_in_blocks(
+        list,
+        |tile| read_placement(tile, sheet, cell_size, size),
+        |block| placements.extend(block),
+    )?;
+    Ok(placements)
 }
 
 /// A tile's anchor is the cell that its rule matched or, with no rule, the cell that it is on.
@@ -61,9 +60,9 @@ fn read_placement(
     let pixel = Pixel::from(stored.px);
     let mut rule = None;
     let mut anchor = cell_size.cell_at(pixel);
-    if let [rule_uid, cell_index] = stored.origin[..] {
+    if let Origin::Rule { uid, cell: cell_index } = stored.origin {
         let columns = size.width as u32;
-        rule = Some(RuleId(rule_uid));
+        rule = Some(RuleId(uid));
         anchor =
             Cell::new((cell_index % columns) as i32, (cell_index / columns).min(size.height as u32) as i32);
     }
@@ -78,25 +77,42 @@ fn read_placement(
 
 /// Puts hand-placed tiles on a blank layer. A plain tile is painted. A stack, or a tile that is shifted or faded,
 /// stays as it is until it is painted over.
-pub fn paint_stacks(layer: &mut TileLayer, stacks: Stacks) {
+pub fn paint_tiles(
+    layer: &mut TileLayer,
+    list: &RawValue,
+    sheet: &NumberedSheet,
+    cell_size: PixelSize,
+) -> Result<()> {
     let size = layer.strata.size();
     let mut painted = Grid::new(size);
-    let mut others = Vec::new();
-    for (cell, mut stack) in stacks {
-        if let [only] = stack[..]
-            && only.shift == PixelOffset::zero()
-            && only.alpha == u8::MAX
-        {
-            painted.set(cell, only.tile.into());
-            continue;
-        }
-        for placement in &mut stack {
-            placement.rule = None;
-        }
-        others.push((cell, stack));
-    }
+    let mut stacks = Stacks::new();
+    let read = |tile: &schema::Tile| read_placement(tile, sheet, cell_size, size);
+    read_in_blocks(list, read, |block| paint_or_stack(&block, &mut painted, &mut stacks))?;
+    let stacked: Vec<_> = stacks.keys().copied().collect();
+    painted.update(&stacked, |_, _| Paint::UNTOUCHED);
+    painted.drop_blank_chunks();
     layer.strata = TileStrata::new(Grid::new(size), painted);
-    layer.imported = others.into_iter().collect();
+    layer.imported = stacks.into_iter().collect();
+    Ok(())
+}
+
+/// A cell that has a stack is marked as erased meanwhile.
+fn paint_or_stack(placements: &[(Cell, Placement)], painted: &mut Grid<Paint>, stacks: &mut Stacks) {
+    for run in placements.chunk_by(|(first, _), (second, _)| chunk_of(*first) == chunk_of(*second)) {
+        let paints = painted.chunk_mut(chunk_of(run[0].0));
+        for &(cell, placement) in run {
+            let placement = Placement { rule: None, ..placement };
+            let paint = &mut paints[index_in_chunk(cell)];
+            if *paint == Paint::UNTOUCHED && placement == Placement::plain(placement.tile) {
+                *paint = placement.tile.into();
+            } else {
+                let stack = stacks.entry(cell).or_default();
+                stack.extend(paint.tile().map(Placement::plain));
+                stack.push(placement);
+                *paint = Paint::ERASED;
+            }
+        }
+    }
 }
 
 /// Runs the rules in each level, and makes it show the file's tiles wherever they differ.
@@ -130,10 +146,20 @@ pub fn preserve_stored_tiles(
 impl ImportedLevel {
     /// Returns how many anchors differ on each layer.
     fn preserve_differences(&mut self, rules: &Arc<RuleSet>) -> Result<Vec<(String, usize)>> {
-        let tiler = Tiler::new(self.level.rule_input(rules))?;
+        let mut input = self.level.rule_input(rules);
+        // Hand work on a layer that the rules know nothing of has no effect on them.
+        let written = rules.written_layers();
+        let read = rules.read_sources();
+        input.targets.retain(|target| {
+            let has_stored_tiles = self.rule_tiles.iter().any(|(name, _)| *name == target.name);
+            has_stored_tiles
+                || written.contains(target.name.as_str())
+                || read.iter().any(|source| source.name() == target.name)
+        });
+        let tiler = Tiler::new(input)?;
         let mut counts = Vec::new();
         for (name, stored) in std::mem::take(&mut self.rule_tiles) {
-            let differing = differences(stored, &stacks_of(tiler.placements(&name)));
+            let differing = differences(stored, tiler.placements(&name));
             let count = differing.len();
             let layer = self.level.layers.iter_mut().find(|layer| layer.name == name);
             if let Some(tiles) = layer.and_then(Layer::tiles_mut) {
@@ -146,10 +172,23 @@ impl ImportedLevel {
 }
 
 /// The stored stack, which may be empty, of each anchor where the computed one differs.
-fn differences(mut stored: Stacks, computed: &Stacks) -> Stacks {
+fn differences(stored: Placements, computed: Placements) -> Stacks {
+    if stored == computed {
+        return Stacks::new();
+    }
+    let mut stored = stacks_of(stored);
+    let computed = stacks_of(computed);
     for &anchor in computed.keys() {
         stored.entry(anchor).or_default();
     }
     stored.retain(|anchor, stack| computed.get(anchor) != Some(stack));
     stored
+}
+
+fn stacks_of(placements: Placements) -> Stacks {
+    let mut stacks = Stacks::new();
+    for (anchor, placement) in placements {
+        stacks.entry(anchor).or_default().push(placement);
+    }
+    stacks
 }

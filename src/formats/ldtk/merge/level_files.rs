@@ -8,14 +8,16 @@ use super::parts::{levels, update};
 use super::uids::follow_identifiers;
 use crate::error::{Context, Error, Result, ensure, error};
 use crate::formats::ldtk::save::{Patcher, import_with};
-use crate::formats::shared::{JsonText, SourceFile, absolute, folder_of, has_extension, read_text, resolve};
+use crate::formats::shared::{
+    JsonText, SourceFile, absolute, folder_of, has_extension, json, read_text, resolve,
+};
 use crate::project::Project;
 use crate::read;
 
 /// `key` is a member that such a file must have.
 pub fn parse(text: &str, key: &str) -> Result<Value> {
     ensure!(!text.trim().is_empty(), "the file is empty");
-    let tree: Value = serde_json::from_str(text).within(|| "not valid JSON".into())?;
+    let tree: Value = json::from_text(text)?;
     ensure!(tree.get(key).is_some(), "not as LDtk writes it: it has no \"{key}\"");
     Ok(tree)
 }

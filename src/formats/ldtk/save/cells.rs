@@ -7,6 +7,7 @@ use super::patcher::Patcher;
 use crate::error::Result;
 use crate::formats::ldtk::export::old_int_grid;
 use crate::formats::ldtk::layout::Layout;
+use crate::formats::ldtk::origin::Origin;
 use crate::formats::ldtk::schema::Tile;
 use crate::formats::shared::{Container, JsonText};
 
@@ -116,6 +117,6 @@ fn is_stored_as(tile: &Tile, stored: &Tile) -> bool {
     let alpha = |tile: &Tile| (tile.opacity.unwrap_or(1.0) * 255.0).round() as u8;
     (tile.px, tile.id, tile.flips) == (stored.px, stored.id, stored.flips)
         && (stored.src.is_none() || tile.src == stored.src)
-        && (stored.origin.is_empty() || tile.origin == stored.origin)
+        && (stored.origin == Origin::Unknown || tile.origin == stored.origin)
         && alpha(tile) == alpha(stored)
 }

@@ -42,7 +42,8 @@ impl Saver<'_, '_> {
                 }
                 // The file lacks the instance, and the level still lacks the layer.
                 (Some(_), None) if !self.after.has_layer(new) => {}
-                _ => list.add(self.after.instance_text(new, &patcher.layout, &list.item_indentation())?),
+                _ => list
+                    .add(self.after.instance_text(new, &patcher.layout, &list.item_indentation())?.text()?),
             }
         }
         list.finish(level);
@@ -63,7 +64,8 @@ impl Saver<'_, '_> {
             let cells = self.after.cells(slots.new);
             let is_reordered = self.differences.reordered_rules.contains(&slots.new.uid.into());
             save_values(instance, &cells.values, cells.columns, patcher)?;
-            save_tiles(instance, cells.tiles_key, &cells.tiles, is_reordered, &patcher.layout)?;
+            let tiles = cells.tiles.map(|tiles| tiles.to_vec()).unwrap_or_default();
+            save_tiles(instance, cells.tiles_key, &tiles, is_reordered, &patcher.layout)?;
         }
         if is_changed(instance) {
             // The cells have been written for the size that is described, whatever the file stated.

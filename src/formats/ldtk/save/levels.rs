@@ -72,9 +72,9 @@ impl Saver<'_, '_> {
     fn new_level(&mut self, index: usize, indentation: &str, output: &mut Output) -> Result<String> {
         let layout = &output.patcher.layout;
         let Some(path) = output.files.new_path(index).map(String::from) else {
-            return self.after.level_text(index, None, layout, indentation);
+            return self.after.level_text(index, None, layout, indentation)?.text();
         };
-        let text = self.after.level_text(index, output.header.clone(), layout, "")?;
+        let text = self.after.level_text(index, output.header.clone(), layout, "")?.text()?;
         output.files.write(&path, &text, &self.opening.file, self, output.changes)?;
         self.after.stub_text(index, &path, layout, indentation)
     }

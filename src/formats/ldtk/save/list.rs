@@ -61,7 +61,7 @@ impl<'a> List<'a> {
                 container.entries = self.entries;
                 container.finish()
             }
-            _ => self.layout.list(self.entries.iter().map(|entry| &entry.text), &self.indentation),
+            _ => self.layout.list(self.entries.iter().map(|entry| entry.text.to_string()), &self.indentation),
         };
         object.set(self.key, text);
     }

@@ -33,10 +33,10 @@ impl Source {
                 Some(FileChange::Edited(bytes) | FileChange::Created(bytes)) => {
                     encoding_rs::UTF_8.decode(bytes).0
                 }
-                _ if opened.contains_key(path) => Cow::Borrowed(&*opened[path].text),
+                _ if opened.contains_key(path) => Cow::Borrowed(opened[path].text.as_str()),
                 _ => return SourceFile::read(path),
             };
-            file.text = text.into();
+            file.text = text.into_owned().into();
             Ok(file)
         };
         let (mut imported, source) = import_with(own_path, read)?;

@@ -56,7 +56,7 @@ impl Source {
         let mut levels = Vec::new();
         for index in 0..project.levels.len() {
             levels.push(if to_tile.contains(&index) {
-                JsonText::root(&description.level_text(index, None, &Layout::for_export(true), "")?)
+                JsonText::root(&description.level_text(index, None, &Layout::for_export(true), "")?.text()?)
                     .parse()?
             } else {
                 Value::Object(description.level_head(index)?)
@@ -121,7 +121,7 @@ impl Source {
             images: self.memory.images.clone(),
             layer_uids,
         };
-        add_images(&images, &mut memory, changes);
+        add_images(&images, &mut memory, changes)?;
         Ok(Attempt::Saved(memory))
     }
 }
@@ -151,12 +151,13 @@ impl Saver<'_, '_> {
 }
 
 /// Creates the images that are needed and were not there at the opening.
-fn add_images(images: &Bundle, memory: &mut Memory, changes: &mut Changes) {
-    for (path, bytes) in images.files() {
-        memory.images.insert(path.into(), bytes.into());
+fn add_images(images: &Bundle, memory: &mut Memory, changes: &mut Changes) -> Result<()> {
+    for (path, contents) in images.files() {
+        memory.images.insert(path.into(), contents.bytes()?.into());
     }
     let is_needed = |path: &Path| images.has_shared(path);
     for (path, bytes) in memory.images.iter().filter(|(path, _)| is_needed(path)) {
         changes.create(path.clone(), bytes.clone());
     }
+    Ok(())
 }

@@ -31,8 +31,8 @@ fn exported(project: &Project) -> Value {
     let reopened =
         parse_project(&write_project(project, &path).unwrap(), &folder_of(&path).unwrap()).unwrap();
     let sheets = Sheets::load(&reopened.tilesets);
-    let bytes = write(&reopened, &sheets, &path, &mut Bundle::default(), &mut Report::default()).unwrap();
-    serde_json::from_slice(&bytes).unwrap()
+    let contents = write(&reopened, &sheets, &path, &mut Bundle::default(), &mut Report::default()).unwrap();
+    serde_json::from_slice(&contents.bytes().unwrap()).unwrap()
 }
 
 fn def_named<'a>(defs: &'a Value, name: &str) -> &'a Value {

@@ -128,9 +128,12 @@ impl Workspace {
         let mut bundle = Bundle::default();
         let sheets = Sheets::load(&self.project.tilesets);
         let mut report = Report::default();
-        put(&self.path, &write(&self.project, &sheets, &self.path, &mut bundle, &mut report).unwrap());
-        for (path, bytes) in bundle.files() {
-            put(path, bytes);
+        put(
+            &self.path,
+            &write(&self.project, &sheets, &self.path, &mut bundle, &mut report).unwrap().bytes().unwrap(),
+        );
+        for (path, contents) in bundle.files() {
+            put(path, &contents.bytes().unwrap());
         }
         Self { warnings: report.into_lines(), ..self.reopened() }
     }

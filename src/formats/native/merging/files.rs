@@ -12,7 +12,7 @@ use crate::error::{Context, Error, Result, ensure};
 use crate::formats::merge::{Merger, References, Sides, items};
 use crate::formats::native::level_file::{LEVEL_FORMAT, OwnLevelFile, level_text, project_of_level};
 use crate::formats::native::project::{
-    json_naming_files, parse_project, parse_with_level_files, project_json, read_project_lazily,
+    ReadProject, json_naming_files, parse_project, parse_with_level_files, project_json, read_project_lazily,
 };
 use crate::formats::shared::{SourceFile, absolute, folder_of, has_extension, json, line_end_of, read_text};
 use crate::grid::Size;
@@ -48,7 +48,8 @@ fn merge_project_files(name: &Path, files: Sides<&SourceFile>, merger: &mut Merg
     let folder = folder_of(name)?;
     let mut paths = HashMap::<_, PathBuf>::new();
     let projects = files.try_map(|file| {
-        let (mut project, level_files) = parse_with_level_files(&file.text, &folder).in_file(&file.path)?;
+        let ReadProject { mut project, level_files, .. } =
+            parse_with_level_files(&file.text, &folder).in_file(&file.path)?;
         // Git merges each level's own file by itself.
         for level in &mut project.levels {
             if let Some(path) = level_files.path_of(level.outline().id) {
@@ -112,7 +113,7 @@ fn merge_projects(name: &Path, mut projects: Sides<Project>, merger: &mut Merger
 }
 
 fn merge_companions(files: Sides<&SourceFile>, merger: &mut Merger) -> Result<Outcome> {
-    let trees = files.try_map(|file| serde_json::from_str::<Value>(&file.text).in_file(&file.path))?;
+    let trees = files.try_map(|file| json::from_text::<Value>(&file.text).in_file(&file.path))?;
     let merged = merger.object(&WarrenSchema { definitions: None }, "companion", trees.as_ref());
     Ok(merged.and_then(|merged| {
         let mut codes = HashSet::new();
@@ -137,7 +138,7 @@ pub fn open_level_file(path: &Path, other: &Path) -> Result<Option<Project>> {
     }
     let owner_of = |level: &Path| read_project_lazily(&project_of_level(&absolute(level).ok()?)?).ok();
     let mut definitions =
-        owner_of(path).or_else(|| owner_of(other)).map_or_else(bare_project, |(project, _)| project);
+        owner_of(path).or_else(|| owner_of(other)).map_or_else(bare_project, |read| read.project);
     let file = OwnLevelFile::parse(&text, &folder_of(path)?).in_file(path)?;
     file.add_definitions_to(&mut definitions).in_file(path)?;
     with_level(&definitions, file).map(Some).in_file(path)

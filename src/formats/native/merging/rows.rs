@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::merge::{Merger, Sides};
 use crate::formats::native::tile::TileReader;
 use crate::formats::native::tile_rows::{
     SparseRows, filled_rows, read_imported, read_tiles, write_imported, write_tiles,
 };
+use crate::formats::shared::json;
 use crate::grid::{Cell, Grid, MAX_SIDE, Size};
 use crate::rules::ImportedTiles;
 
@@ -21,7 +22,7 @@ const NOTHING: char = '#';
 const UNTOUCHED: char = ' ';
 
 fn parse<T: DeserializeOwned + Default>(rows: &Value) -> Result<T> {
-    if rows.is_null() { Ok(T::default()) } else { T::deserialize(rows).map_err(Error::new) }
+    if rows.is_null() { Ok(T::default()) } else { json::from_value(rows) }
 }
 
 pub fn merge_tiles(sides: Sides<&Value>, merger: &mut Merger) -> Result<Value> {

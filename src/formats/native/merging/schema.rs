@@ -15,6 +15,7 @@ use crate::formats::native::level::LevelFile;
 use crate::formats::native::reader::Reader;
 use crate::formats::native::terrain_rows::Legend;
 use crate::formats::native::tile::TileReader;
+use crate::formats::shared::json;
 use crate::grid::{Cell, Pixel, Point, Rect, Size};
 use crate::project::{Level, Project};
 
@@ -116,7 +117,7 @@ impl WarrenSchema {
     fn read(&self, level: &Value) -> Result<Level> {
         let project = self.definitions.as_ref().ok_or_else(|| Error::new("it has no definitions"))?;
         let mut reader = Reader::new(TileReader::default(), project.kinds.to_vec());
-        let file = LevelFile::deserialize(level).map_err(Error::new)?;
+        let file = json::from_value::<LevelFile>(level)?;
         file.into_model(Pixel::zero(), &Legend::of(&project.rules), &mut reader)
     }
 }

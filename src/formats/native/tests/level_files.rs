@@ -32,7 +32,8 @@ impl Game {
         let path = folder.path().join("game.warren");
         save_project(made.project(), &path, &Sources::default()).unwrap();
         assert_eq!(read_project(&path).unwrap(), *made.project());
-        let (project, files) = read_project_lazily(&path).unwrap();
+        let crate::formats::native::ReadProject { project, level_files: files, .. } =
+            read_project_lazily(&path).unwrap();
         Self { _folder: folder, path, project, files }
     }
 

@@ -1,20 +1,16 @@
-//! Parses Tiled's JSON. Lists of tiles become CSV text, since a JSON value would take 72 bytes for each cell.
+//! Parses Tiled's JSON. Lists of tiles stay text, since a JSON value would take 72 bytes for each cell.
 
-use std::fmt::{self, Write};
-
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::{Deserializer, Error};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use crate::error::{Result, error};
+use crate::error::Result;
+use crate::formats::shared::json;
 use crate::formats::tiled::node::Node;
 
 pub fn parse(text: &str) -> Result<Node> {
-    match serde_json::from_str::<Container>(text) {
-        Ok(container) => Ok(container.into_node()),
-        Err(cause) if cause.is_data() => Err(error!("not as Tiled writes it: {cause}")),
-        Err(cause) => Err(error!("not valid JSON: {cause}")),
-    }
+    Ok(json::from_text_as::<Container>("as Tiled writes it", text)?.into_node())
 }
 
 /// Anything that may have tile data within it: a map, a layer or a chunk.
@@ -58,28 +54,13 @@ impl Container {
 
 impl<'de> Deserialize<'de> for TileData {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(TileDataVisitor)
-    }
-}
-
-struct TileDataVisitor;
-
-impl<'de> Visitor<'de> for TileDataVisitor {
-    type Value = TileData;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a list of tile ids, or base64")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<TileData, E> {
-        Ok(TileData::Base64(text.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<TileData, A::Error> {
-        let mut text = String::new();
-        while let Some(gid) = items.next_element::<u32>()? {
-            write!(text, "{gid},").map_err(de::Error::custom)?;
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        if let Some(items) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            return Ok(Self::Csv(items.into()));
         }
-        Ok(TileData::Csv(text))
+        let base64 = serde_json::from_str(text);
+        base64
+            .map(Self::Base64)
+            .map_err(|_| D::Error::custom("\"data\" must be a list of tile ids, or base64"))
     }
 }

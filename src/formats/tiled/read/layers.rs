@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::objects::ObjectReader;
@@ -19,7 +19,7 @@ use crate::formats::tiled::notes;
 use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::schema::{is_drawn_by_y, parse_colour};
-use crate::grid::{Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::grid::{Cell, Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::id::LayerId;
 use crate::names::unused;
 use crate::project::{
@@ -48,17 +48,20 @@ pub struct DecodedLayer {
 impl DecodedLayer {
     /// Takes the layers of a map or a group.
     pub fn take_all(parent: &mut Node, extent: MapExtent) -> Result<Vec<Self>> {
-        let mut layers = Vec::new();
-        for mut node in parent.take_or_default::<Vec<Node>>("layers")? {
-            let mut blocks = Vec::new();
-            if has_text(&node, "type", "tilelayer") {
-                let name = node.get("name").cloned().unwrap_or(Value::from(""));
-                blocks = take_blocks(&mut node, extent).within(|| format!("layer {name}"))?;
-            }
-            let members = Self::take_all(&mut node, extent)?;
-            layers.push(Self { node, blocks, members });
+        let nodes = parent.take_or_default::<Vec<Node>>("layers")?;
+        // Of several faults, the first in the file is told, whichever thread finds one first.
+        let layers: Vec<_> = nodes.into_par_iter().map(|node| Self::decode(node, extent)).collect();
+        layers.into_iter().collect()
+    }
+
+    fn decode(mut node: Node, extent: MapExtent) -> Result<Self> {
+        let mut blocks = Vec::new();
+        if has_text(&node, "type", "tilelayer") {
+            let name = node.get("name").cloned().unwrap_or(Value::from(""));
+            blocks = take_blocks(&mut node, extent).within(|| format!("layer {name}"))?;
         }
-        Ok(layers)
+        let members = Self::take_all(&mut node, extent)?;
+        Ok(Self { node, blocks, members })
     }
 
     /// The rectangle round all of its tiles, and those of its members.
@@ -199,7 +202,7 @@ impl LayerReader<'_> {
         })
     }
 
-    /// Fills the grid a whole chunk at a time, which is much quicker than cell by cell.
+    /// Fills the grid a row of a chunk at a time, which is much quicker than cell by cell.
     fn paint(&mut self, blocks: &[Block]) -> Grid<Paint> {
         let origin = map_origin(self.level);
         let mut grid = Grid::new(self.level.size);
@@ -207,18 +210,22 @@ impl LayerReader<'_> {
             let placed = block.area.moved(-origin);
             let shown = placed.intersection(self.level.size.rect());
             for chunk in chunks_over(shown).cells() {
-                let area = chunk_area(chunk);
-                let mut paints = grid.chunks().get(chunk).map(|known| known.to_vec());
-                for cell in area.intersection(shown).cells() {
-                    let within = cell - placed.min;
-                    let gid = block.gids[(within.y * placed.size().width + within.x) as usize];
-                    if gid::without_flips(gid) == 0 {
+                let part = chunk_area(chunk).intersection(shown);
+                for y in part.min.y..part.max.y {
+                    let first = Cell::new(part.min.x, y);
+                    let within = first - placed.min;
+                    let start = (within.y * placed.size().width + within.x) as usize;
+                    let gids = &block.gids[start..][..part.size().width as usize];
+                    if gid::without_flips(gids.iter().fold(0, |all, gid| all | gid)) == 0 {
                         continue;
                     }
-                    let paints = paints.get_or_insert_with(|| vec![Paint::UNTOUCHED; area.size().area()]);
-                    paints[index_in_chunk(cell)] = self.tiles.paint(gid, self.level.lattice, self.resources);
+                    let paints = &mut grid.chunk_mut(chunk)[index_in_chunk(first)..];
+                    for (paint, &gid) in paints.iter_mut().zip(gids) {
+                        if gid::without_flips(gid) != 0 {
+                            *paint = self.tiles.paint(gid, self.level.lattice, self.resources);
+                        }
+                    }
                 }
-                grid.put_chunk(chunk, paints.and_then(|paints| Arc::<[Paint]>::from(paints).try_into().ok()));
             }
         }
         grid

@@ -25,7 +25,8 @@ use crate::id::{EntityId, LevelId};
 use crate::project::Level;
 use crate::tileset::ensure_tile_size;
 
-/// Eight layers of 4096×4096, which is half a gibibyte when decoded.
+/// Eight layers of 4096×4096, which is half a gibibyte when decoded. Only compressed data counts, since the limit on a
+/// file's size bounds any other.
 const MAX_CELLS: u64 = 1 << 27;
 /// The limit for all the maps of a world or a project together.
 const MAX_CELLS_OF_ALL_MAPS: u64 = 1 << 29;
@@ -41,7 +42,7 @@ impl CellCount {
     pub fn ensure_within_limit(&self) -> Result<()> {
         ensure!(
             self.0.load(Ordering::Relaxed) <= MAX_CELLS_OF_ALL_MAPS,
-            "its maps have more cells in all than the limit of {MAX_CELLS_OF_ALL_MAPS}"
+            "its maps have more compressed cells in all than the limit of {MAX_CELLS_OF_ALL_MAPS}"
         );
         Ok(())
     }
@@ -79,8 +80,7 @@ impl DecodedMap {
         if extent == MapExtent::Fixed {
             ensure_level_size(stated_size)?;
         }
-        let cells = stated_cells(&map);
-        ensure!(cells <= MAX_CELLS, "its layers have more cells in all than the limit of {MAX_CELLS}");
+        let cells = compressed_cells(&map)?;
         count.0.fetch_add(cells, Ordering::Relaxed);
         count.ensure_within_limit()?;
 
@@ -158,11 +158,14 @@ pub fn ensure_is_map(map: &Node) -> Result<()> {
     if !is_infinite(map) {
         ensure_level_size(Size::new(side("width"), side("height")))?;
     }
-    ensure!(
-        stated_cells(map) <= MAX_CELLS,
-        "its layers have more cells in all than the limit of {MAX_CELLS}"
-    );
-    Ok(())
+    compressed_cells(map).map(drop)
+}
+
+/// The cells that a map claims to have beyond those that its text spells out. It is checked before any are decoded.
+fn compressed_cells(map: &Node) -> Result<u64> {
+    let cells = cells_beyond_text(map);
+    ensure!(cells <= MAX_CELLS, "its layers have more compressed cells in all than the limit of {MAX_CELLS}");
+    Ok(cells)
 }
 
 /// Returns the ids that are not those of the entities' objects.
@@ -173,12 +176,12 @@ fn make_ids_unique(level: &mut Level) -> BTreeSet<EntityId> {
     pairs.filter(|&(id, stated)| id != stated || id == EntityId(0)).map(|(id, _)| id).collect()
 }
 
-/// The cells that all the layers and chunks within a node claim to have. It is checked before any are decoded.
-fn stated_cells(node: &Node) -> u64 {
+fn cells_beyond_text(node: &Node) -> u64 {
     let side = |key: &str| node.get(key).and_then(Value::as_u64).unwrap_or(0);
-    let own = if node.contains_key("data") { side("width").saturating_mul(side("height")) } else { 0 };
+    let stated = if node.contains_key("data") { side("width").saturating_mul(side("height")) } else { 0 };
+    let own = if text_of(node, "data").len() as u64 >= stated { 0 } else { stated };
     let parts = items(node, "layers").iter().chain(items(node, "chunks"));
-    parts.filter_map(Value::as_object).map(stated_cells).fold(own, u64::saturating_add)
+    parts.filter_map(Value::as_object).map(cells_beyond_text).fold(own, u64::saturating_add)
 }
 
 /// As in Tiled, an infinite map covers the chunks that hold any tile.

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Context, Result};
+use crate::formats::shared::json;
 use crate::formats::tiled::node::{Node, Take};
 use crate::grid::{Outline, PixelPoint, PixelUnit, PixelVector, Shape};
 
@@ -19,7 +20,7 @@ pub fn take_outline(object: &mut Node) -> Result<Outline<PixelUnit>> {
     let size = PixelVector::new(object.take_or_default("width")?, object.take_or_default("height")?);
     let lines = [("polygon", Shape::Polygon(Vec::new())), ("polyline", Shape::Path(Vec::new()))];
     for (key, shape) in lines {
-        let vertices: Vec<Vertex> = Option::deserialize(object.get(key).unwrap_or(&Value::Null))
+        let vertices: Vec<Vertex> = json::from_value::<Option<_>>(object.get(key).unwrap_or(&Value::Null))
             .within(|| format!("\"{key}\""))?
             .unwrap_or_default();
         if !vertices.is_empty() {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Result, ensure};
-use crate::formats::shared::{SourceFile, folder_of, has_extension, resolve};
+use crate::formats::shared::{SourceFile, folder_of, has_extension, json, resolve};
 use crate::formats::tiled::node::{Node, Take};
 use crate::formats::tiled::properties::{PropertyReader, PropertyTypes};
 use crate::read::{self, Storage};
@@ -31,7 +31,7 @@ impl ProjectFile {
 
     fn parse(file: SourceFile) -> Result<Self> {
         ensure!(!file.text.trim().is_empty(), "the file is empty");
-        let mut node: Node = serde_json::from_str(&file.text).within(|| "not a Tiled project".into())?;
+        let mut node: Node = json::from_text_as("a Tiled project", &file.text)?;
         let own_folder = folder_of(&file.path)?;
         let mut folders = Vec::new();
         for folder in node.take_or_default::<Vec<String>>("folders")? {

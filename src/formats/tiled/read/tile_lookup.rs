@@ -27,7 +27,15 @@ impl<'a> TileLookup<'a> {
         Self { ids, cache: Vec::new(), strays: BTreeSet::new(), has_unknown_tiles: false }
     }
 
+    #[inline]
     pub fn paint(&mut self, gid: u32, lattice: Lattice, resources: &Resources) -> Paint {
+        match self.cache.get(gid as usize) {
+            Some(&paint) if paint != Paint::UNTOUCHED => paint,
+            _ => self.new_or_flipped_paint(gid, lattice, resources),
+        }
+    }
+
+    fn new_or_flipped_paint(&mut self, gid: u32, lattice: Lattice, resources: &Resources) -> Paint {
         let id = gid::without_flips(gid);
         let index = id as usize;
         let mut paint = self.cache.get(index).copied().unwrap_or_default();

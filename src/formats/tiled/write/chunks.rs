@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::map::Layer;
+use crate::formats::shared::NumberGrid;
 use crate::formats::tiled::node::node;
 use crate::formats::tiled::schema::{cells_of_chunks, chunks_under};
 use crate::grid::{Cell, Rect};
@@ -21,23 +22,16 @@ pub fn cut_into_chunks(layers: &mut [Layer], area: Rect) {
 }
 
 /// An empty chunk is not written.
-fn cut_chunk(data: &[u32], area: Rect, chunk: Cell) -> Option<Layer> {
+fn cut_chunk(data: &NumberGrid, area: Rect, chunk: Cell) -> Option<Layer> {
     let cells = cells_of_chunks(Rect::of(chunk));
-    if cells.cells().all(|cell| gid_at(data, area, cell) == 0) {
+    let data = data.with_area(cells.moved(-area.min));
+    if data.is_all_zero() {
         return None;
     }
     let size = cells.size();
     Some(Layer {
         head: node(json!({"x": cells.min.x, "y": cells.min.y, "width": size.width, "height": size.height})),
-        data: Some(cells.cells().map(|cell| gid_at(data, area, cell)).collect()),
+        data: Some(data),
         ..Layer::default()
     })
-}
-
-fn gid_at(data: &[u32], area: Rect, cell: Cell) -> u32 {
-    if !area.contains(cell) {
-        return 0;
-    }
-    let within = cell - area.min;
-    data[(within.y * area.size().width + within.x) as usize]
 }

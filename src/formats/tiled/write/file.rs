@@ -1,11 +1,11 @@
-//! The steps from a flattened level to the bytes of a map file.
+//! The steps from a flattened level to a map file.
 
 use std::path::Path;
 
 use super::build::build_map;
 use super::{chunks, collision, json, templates, xml};
 use crate::error::Result;
-use crate::formats::shared::{Bundle, folder_of};
+use crate::formats::shared::{Bundle, Contents, NumberGrid, folder_of};
 use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::schema::was_infinite;
 use crate::grid::Rect;
@@ -19,7 +19,7 @@ pub enum Syntax {
     Json,
 }
 
-/// Returns the bytes of a `.tmx` or a `.tmj`, and adds the files that it needs to `bundle`.
+/// Returns the contents of a `.tmx` or a `.tmj`, and adds the files that it needs to `bundle`.
 pub fn write(
     syntax: Syntax,
     tiled: &TiledLevel,
@@ -27,7 +27,7 @@ pub fn write(
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
-) -> Result<Vec<u8>> {
+) -> Result<Contents> {
     let folder = folder_of(path)?;
     let mut map = build_map(tiled, flat, sheets, &folder, bundle)?;
     collision::add_layer(&mut map, tiled, flat.size, &folder, bundle)?;
@@ -60,6 +60,6 @@ pub fn tile_layers(
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
-) -> Result<Vec<Vec<u32>>> {
+) -> Result<Vec<NumberGrid>> {
     Ok(build_map(tiled, flat, sheets, &folder_of(path)?, bundle)?.into_tile_layers())
 }

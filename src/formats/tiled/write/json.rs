@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::map::{Layer, Map};
-use crate::formats::shared::comma_rows;
+use crate::formats::shared::Contents;
 use crate::formats::tiled::node::Node;
 
 const INDENT: &str = " ";
 
-pub fn map_file(map: Map) -> Vec<u8> {
+pub fn map_file(map: Map) -> Contents {
     let mut json = Writer::default();
     json.open('{');
     json.members(map.head);
@@ -23,11 +23,14 @@ pub fn map_file(map: Map) -> Vec<u8> {
     json.layers("layers", map.layers);
     json.close('}');
     json.text.push('\n');
-    json.text.into_bytes()
+    json.earlier.append(json.text);
+    json.earlier
 }
 
 #[derive(Default)]
 struct Writer {
+    /// All up to the end of the last tile data. `text` follows it.
+    earlier: Contents,
     text: String,
     /// How many objects and lists are open.
     depth: usize,
@@ -44,14 +47,13 @@ impl Writer {
     }
 
     fn layer(&mut self, layer: Layer) {
-        let width = layer.width();
         self.open('{');
         self.members(layer.head);
         if let Some(data) = layer.data {
             self.open_list("data");
             self.start_item();
             let row_separator = format!(",\n{}", INDENT.repeat(self.depth));
-            self.text.push_str(comma_rows(&data, width, &row_separator).trim_end());
+            self.earlier.extend([std::mem::take(&mut self.text).into(), data.rows(&row_separator)]);
             self.close(']');
         }
         if let Some(chunks) = layer.chunks {

@@ -9,7 +9,7 @@ use super::node_writer::NodeWriter;
 use super::numbering::MapIds;
 use super::tilesets::exported_image;
 use crate::error::Result;
-use crate::formats::shared::{Bundle, Named, colour_text, members_of};
+use crate::formats::shared::{Bundle, Named, NumberGrid, colour_text, members_of};
 use crate::formats::tiled::node::{Node, node, number};
 use crate::formats::tiled::notes::stated_name;
 use crate::formats::tiled::schema::is_drawn_by_y;
@@ -89,10 +89,9 @@ impl PlaneWriter<'_> {
         Ok(Layer { head, data, ..Layer::default() })
     }
 
-    fn gids(&self, grid: &Grid<u16>, palette: &[Option<Tile>]) -> Vec<u32> {
+    fn gids(&self, grid: &Grid<u16>, palette: &[Option<Tile>]) -> NumberGrid {
         let gid_of = |tile: &Option<Tile>| tile.and_then(|tile| self.ids.tiles.gid(tile)).unwrap_or(0);
-        let gids: Vec<_> = palette.iter().map(gid_of).collect();
-        self.size.rect().cells().map(|cell| gids[usize::from(grid.get(cell))]).collect()
+        NumberGrid::new(grid.clone(), palette.iter().map(gid_of), self.size.rect())
     }
 
     /// `objects` are in drawing order. Where Tiled will sort them by itself, they go back in the order of their list.

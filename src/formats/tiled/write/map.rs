@@ -1,7 +1,6 @@
-//! A map that is about to be written. Its tile data stays plain numbers, which take far less room than JSON values.
+//! A map that is about to be written. Its tile data stays in grids, and becomes text only on its way to the disk.
 
-use serde_json::Value;
-
+use crate::formats::shared::NumberGrid;
 use crate::formats::tiled::node::{Node, children_mut};
 
 pub struct Map {
@@ -19,28 +18,21 @@ pub struct Layer {
     /// Every member but those below.
     pub head: Node,
     /// The global tile ids of a tile layer.
-    pub data: Option<Vec<u32>>,
+    pub data: Option<NumberGrid>,
     /// An infinite map has these in place of `data`.
     pub chunks: Option<Vec<Layer>>,
     /// The members of a group.
     pub members: Option<Vec<Layer>>,
 }
 
-impl Layer {
-    /// How many of `data` make a row.
-    pub fn width(&self) -> i32 {
-        self.head.get("width").and_then(Value::as_i64).unwrap_or(1) as i32
-    }
-}
-
 impl Map {
     /// The global tile ids of each tile layer, from the bottom up.
-    pub fn into_tile_layers(self) -> Vec<Vec<u32>> {
+    pub fn into_tile_layers(self) -> Vec<NumberGrid> {
         tile_layers_in(self.layers)
     }
 }
 
-fn tile_layers_in(layers: Vec<Layer>) -> Vec<Vec<u32>> {
+fn tile_layers_in(layers: Vec<Layer>) -> Vec<NumberGrid> {
     let mut found = Vec::new();
     for layer in layers {
         found.extend(layer.data);

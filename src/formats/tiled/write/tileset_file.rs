@@ -15,7 +15,10 @@ pub fn add(tileset: &Tileset, members: &Node, folder: &Path, bundle: &mut Bundle
     let comment = format!("<!-- Warren exports tileset {} ({width}x{height}) to this file. -->", tileset.id);
     let is_free = |name: &String| {
         let path = folder.join(name);
-        let pending = bundle.files().find(|&(other, _)| other == path).map(|(_, bytes)| bytes.to_vec());
+        let pending = bundle
+            .files()
+            .find(|&(other, _)| other == path)
+            .and_then(|(_, contents)| Some(contents.bytes().ok()?.into_owned()));
         let present = pending.or_else(|| crate::read::bytes(&path).ok());
         present.map_or(!path.exists(), |bytes| String::from_utf8_lossy(&bytes).contains(&comment))
     };

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::map::{Layer, Map};
 use super::tiled_form::{as_tiled_writes, is_implied};
-use crate::formats::shared::comma_rows;
+use crate::formats::shared::{Contents, NumberGrid};
 use crate::formats::tiled::node::{Node, node};
 use crate::formats::tiled::schema::{IMAGE_MEMBERS, LISTS, List, MARKERS, property_type};
 
@@ -31,22 +31,29 @@ enum Form {
 }
 
 /// Tile data is CSV, which every loader reads.
-pub fn map_file(map: &Map) -> Vec<u8> {
+pub fn map_file(map: &Map) -> Contents {
     let mut xml = Writer::for_file();
     xml.map(map);
-    xml.finish_file()
+    xml.earlier.append(xml.text + "\n");
+    xml.earlier
 }
 
 /// A file of one element: a tileset or a template.
 pub fn file(tag: &str, members: &Node) -> Vec<u8> {
     let mut xml = Writer::for_file();
     xml.element(tag, members);
-    xml.finish_file()
+    (xml.text + "\n").into_bytes()
 }
 
 /// One element as Tiled writes it, with nothing before its `<` or after its `>`.
 pub fn element_text(tag: &str, members: &Node, style: &XmlStyle) -> String {
-    let mut xml = Writer { text: String::new(), style: *style, form: Form::Tiled, depth: 0 };
+    let mut xml = Writer {
+        earlier: Contents::default(),
+        text: String::new(),
+        style: *style,
+        form: Form::Tiled,
+        depth: 0,
+    };
     xml.element(tag, members);
     xml.text
 }
@@ -112,6 +119,8 @@ impl Form {
 }
 
 struct Writer<'a> {
+    /// All up to the end of the last tile data. `text` follows it.
+    earlier: Contents,
     text: String,
     style: XmlStyle<'a>,
     form: Form,
@@ -122,12 +131,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn for_file() -> Self {
         let style = XmlStyle { indent: " ", margin: "", line_end: "\n" };
-        Self { text: DECLARATION.into(), style, form: Form::Export, depth: 0 }
-    }
-
-    fn finish_file(mut self) -> Vec<u8> {
-        self.text.push('\n');
-        self.text.into_bytes()
+        Self { earlier: Contents::default(), text: DECLARATION.into(), style, form: Form::Export, depth: 0 }
     }
 
     fn map(&mut self, map: &Map) {
@@ -148,11 +152,13 @@ impl Writer<'_> {
         if let Some(chunks) = &layer.chunks {
             self.open("data", &encoding);
             for chunk in chunks {
-                self.element_with_text("chunk", &chunk.head, &rows_of(chunk));
+                if let Some(data) = &chunk.data {
+                    self.element_with_tiles("chunk", &chunk.head, data);
+                }
             }
             self.close("data");
-        } else if layer.data.is_some() {
-            self.element_with_text("data", &encoding, &rows_of(layer));
+        } else if let Some(data) = &layer.data {
+            self.element_with_tiles("data", &encoding, data);
         }
         for member in layer.members.iter().flatten() {
             self.layer(member);
@@ -178,6 +184,13 @@ impl Writer<'_> {
     fn element_with_text(&mut self, tag: &str, members: &Node, escaped: &str) {
         self.start_tag(tag, members);
         self.text.extend([">", &escaped.replace('\n', self.line_break()), "</", tag, ">"]);
+    }
+
+    fn element_with_tiles(&mut self, tag: &str, members: &Node, gids: &NumberGrid) {
+        self.start_tag(tag, members);
+        self.text.push_str(">\n");
+        self.earlier.extend([std::mem::take(&mut self.text).into(), gids.rows(",\n")]);
+        self.text.extend(["\n</", tag, ">"]);
     }
 
     /// The line end within an element's text, which even a file of one line needs.
@@ -256,12 +269,6 @@ impl Writer<'_> {
             self.element(tag, item);
         }
     }
-}
-
-fn rows_of(layer: &Layer) -> String {
-    let mut text = comma_rows(layer.data.as_deref().unwrap_or_default(), layer.width(), ",\n");
-    text.insert(0, '\n');
-    text
 }
 
 fn objects_of(list: &Value) -> impl Iterator<Item = &Node> {
