@@ -64,7 +64,7 @@ pub fn dense_levels() {
     }
     for file in ["a.tmx", "a.tmj", "a.ldtk"] {
         time_conversion("2048.txt", file, folder);
-        time_conversion(file, "back.warren", folder);
+        time_conversion(file, "back.txt", folder);
     }
     time_conversion("810.txt", "a.png", folder);
 }

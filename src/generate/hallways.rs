@@ -76,6 +76,12 @@ impl Draft<'_> {
         legs
     }
 
+    /// Whether a hallway could start outside a doorway, as far as the level's margin goes.
+    pub fn has_space_outside(&self, doorway: Doorway) -> bool {
+        let Mouth { square, .. } = Mouth::outside(doorway, self.setting(&HALLWAY_WIDTH));
+        square.intersection(self.canvas.inner) == square
+    }
+
     /// Where the two ends share enough columns or rows, both mouths move there, and the hallway is straight.
     fn lined_up_mouths(&self, first: End, second: End, width: i32) -> [Mouth; 2] {
         let from = self.mouth_towards(first, second.bounds.centre(), width);

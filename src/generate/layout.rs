@@ -25,6 +25,8 @@ impl Room {
 
 #[derive(Default)]
 pub struct Layout {
+    /// The algorithm has seen that the level cannot be sound, and has carved nothing.
+    pub is_given_up: bool,
     /// Only the layout of a selection may have no room.
     pub rooms: Vec<Room>,
     pub links: Vec<Link>,

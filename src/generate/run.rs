@@ -75,6 +75,9 @@ impl Job<'_> {
         for attempt in 0..attempts {
             let mut draft = Draft::new(self, generator.footprint, &settings, &preserved, attempt)?;
             let layout = (generator.carve)(&mut draft)?;
+            if layout.is_given_up {
+                continue;
+            }
             let candidate = match &layout.surfaces {
                 Some(surfaces) => prove(draft, &layout, surfaces)?,
                 None => finish(draft, &layout)?,

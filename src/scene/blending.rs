@@ -77,7 +77,11 @@ impl Blend {
     }
 
     /// Lays `over` on `under`. Qt premultiplies a tile in 8 bits, and blends in 16.
-    #[inline]
+    #[expect(
+        clippy::inline_always,
+        reason = "a call for each pixel would take a quarter of a picture's time"
+    )]
+    #[inline(always)]
     pub fn apply(self, under: Rgba, over: Rgba, backdrop: Backdrop) -> Rgba {
         if self.mode != BlendMode::Normal {
             return mixed(self.mode, under, over, f64::from(self.opacity) / 255.0);

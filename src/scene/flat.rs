@@ -1,5 +1,7 @@
 //! A level as plain planes, with one tile a cell and one opacity a plane: the most that map formats hold.
 
+use rayon::prelude::*;
+
 use super::layer_view::{LayerView, everywhere, layers};
 use super::plane::{Content, Object, Plane};
 use super::plane_stack::{Part, PlaneStack};
@@ -56,16 +58,13 @@ impl Flat {
 
     /// Each tile that is used, perhaps more than once.
     pub fn tiles(&self) -> Vec<Tile> {
-        let mut tiles = Vec::new();
-        for plane in &self.planes {
-            match &plane.content {
-                Content::Tiles { grid, palette } => tiles.extend(tiles_in_use(grid, palette)),
-                Content::Objects(objects) => tiles.extend(objects.iter().filter_map(|object| object.tile)),
-                Content::Picture(picture) => tiles.extend(picture),
-                Content::Group => {}
-            }
-        }
-        tiles
+        let tiles_of = |plane: &Plane| match &plane.content {
+            Content::Tiles { grid, palette } => tiles_in_use(grid, palette).collect(),
+            Content::Objects(objects) => objects.iter().filter_map(|object| object.tile).collect(),
+            Content::Picture(picture) => picture.iter().copied().collect(),
+            Content::Group => Vec::new(),
+        };
+        self.planes.par_iter().flat_map_iter(tiles_of).collect()
     }
 
     fn add_planes(&mut self, level: &Level, view: &LayerView<'_>, sheets: &Sheets) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::plane::{Content, Object};
 use super::sprite::{Sprite, box_on};
@@ -37,15 +38,26 @@ pub struct PlaneStack {
     projection: Projection,
     /// From the bottom to the top. The first holds opaque tiles.
     planes: Vec<OpenPlane>,
-    /// For each cell, the number of planes up to and including the last one that draws over it.
-    heights: Grid<u16>,
-    palette: IndexSet<Option<Tile>>,
+    size: Size,
+    /// For each cell in reading order, the number of planes up to and including the last one that draws over it.
+    heights: Vec<u16>,
+    palette: IndexSet<Option<Tile>, FxBuildHasher>,
 }
 
 impl PlaneStack {
     pub fn new(size: Size, projection: Projection) -> Self {
         let bottom = OpenPlane { alpha: u8::MAX, items: Items::Tiles(Grid::new(size)) };
-        Self { projection, planes: vec![bottom], heights: Grid::new(size), palette: [None].into() }
+        Self {
+            projection,
+            planes: vec![bottom],
+            size,
+            heights: vec![0; size.area()],
+            palette: IndexSet::from_iter([None]),
+        }
+    }
+
+    fn height_mut(&mut self, cell: Cell) -> &mut u16 {
+        &mut self.heights[(cell.y * self.size.width + cell.x) as usize]
     }
 
     /// Puts the tiles of the layer's own grid on the bottom plane. Returns those that lie beyond the map.
@@ -53,9 +65,9 @@ impl PlaneStack {
         let mut beyond = Vec::new();
         for (cell, index) in grid.filled() {
             let Some(tile) = palette[usize::from(index)] else { continue };
-            if self.heights.size().rect().contains(cell) {
+            if self.size.rect().contains(cell) {
                 self.put(0, cell, tile);
-                self.heights.set(cell, 1);
+                *self.height_mut(cell) = 1;
             } else {
                 beyond.push((cell, tile));
             }
@@ -70,7 +82,7 @@ impl PlaneStack {
         let stretch = sprite.stretch.map(|size| PixelSize::from(size.map(|pixels| pixels as i32)));
         let size = stretch.unwrap_or(sprite.tile.flips.turn_pixel_size(tile_size));
         let touched = self.cells_under(foot, size);
-        let map = self.heights.size().rect();
+        let map = self.size.rect();
         let foot_cell = Cell::new(touched.min.x, touched.max.y - 1);
         // A tile that takes its cell's size would take the map's on a plane of tiles, and not its layer's.
         let keeps_size =
@@ -79,7 +91,7 @@ impl PlaneStack {
 
         // A cell beyond the map counts as the nearest one on its edge.
         let covered = Rect::spanning(map.nearest(touched.min), map.nearest(touched.max - Cell::new(1, 1)));
-        let height = covered.cells().map(|cell| usize::from(self.heights.get(cell))).max().unwrap_or(0);
+        let height = covered.cells().map(|cell| usize::from(*self.height_mut(cell))).max().unwrap_or(0);
         let plane = if is_on_grid {
             self.tile_plane(height, sprite.alpha)
         } else {
@@ -91,7 +103,7 @@ impl PlaneStack {
             Items::Objects(objects) => objects.push(Object::of_tile(sprite.tile, foot, stretch)),
         }
         for cell in covered.cells() {
-            self.heights.set(cell, plane as u16 + 1);
+            *self.height_mut(cell) = plane as u16 + 1;
         }
     }
 
@@ -107,7 +119,7 @@ impl PlaneStack {
     /// The first plane of tiles with this alpha from `lowest` up. It is added if there is none.
     fn tile_plane(&mut self, lowest: usize, alpha: u8) -> usize {
         let found = self.find(lowest, alpha, |items| matches!(items, Items::Tiles(_)));
-        found.unwrap_or_else(|| self.push(alpha, Items::Tiles(Grid::new(self.heights.size()))))
+        found.unwrap_or_else(|| self.push(alpha, Items::Tiles(Grid::new(self.size))))
     }
 
     /// Like [`Self::tile_plane`], for objects.

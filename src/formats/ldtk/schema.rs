@@ -1,6 +1,6 @@
 //! The parts of an LDtk file that Warren reads. A member that an older version lacks gets LDtk's own default.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -79,11 +79,10 @@ pub struct LayerInstance<'a> {
     pub optional_rules: Vec<u32>,
     pub int_grid_csv: Option<Vec<i32>>,
     pub int_grid: Option<Vec<OldValue>>,
-    /// These two lists of [`Tile`] stay text until their layer is made, since they are most of a file.
     #[serde(borrow)]
-    pub auto_layer_tiles: Option<&'a RawValue>,
+    pub auto_layer_tiles: Option<TileText<'a>>,
     #[serde(borrow)]
-    pub grid_tiles: Option<&'a RawValue>,
+    pub grid_tiles: Option<TileText<'a>>,
     #[serde(default)]
     pub entity_instances: Vec<EntityInstance>,
 }
@@ -96,7 +95,17 @@ pub struct OldValue {
     pub v: u16,
 }
 
-#[derive(Deserialize)]
+/// A list of [`Tile`]. It stays text until its layer is made, since such lists are most of a file.
+#[derive(Clone, Copy)]
+pub struct TileText<'a>(pub &'a str);
+
+impl<'de: 'a, 'a> Deserialize<'de> for TileText<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(<&RawValue>::deserialize(deserializer)?.get()))
+    }
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct Tile {
     /// The tile's top-left pixel on the layer.
     pub px: [i32; 2],

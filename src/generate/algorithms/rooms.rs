@@ -83,6 +83,9 @@ enum Furnishing {
 
 fn carve(draft: &mut Draft) -> Result<Layout> {
     let Placement { rooms, mut packing } = place_main_rooms(draft)?;
+    if has_sealed_template(draft, &rooms) {
+        return Ok(Layout { is_given_up: true, ..Layout::default() });
+    }
     let mains: Vec<_> = rooms.iter().map(|room| room.bounds).collect();
     let mut scattered: Vec<_> = rooms.iter().map(|room| room.scattered).collect();
     // There is one small room for each main one. Only those that a hallway crosses are dug.
@@ -129,6 +132,17 @@ fn carve(draft: &mut Draft) -> Result<Layout> {
     ];
     layout.links = [links.tree, links.loops].concat();
     Ok(layout)
+}
+
+/// Whether a template has all its doorways against the margin, so that the attempt is sure to be thrown away. That
+/// happens in most attempts at a very large level. With anything preserved, even a faulty attempt may be the one kept.
+fn has_sealed_template(draft: &Draft, rooms: &[MainRoom]) -> bool {
+    let is_sealed = |room: &MainRoom| {
+        let Some(template) = &room.template else { return false };
+        !Doorway::all(template, room.bounds.min).into_iter().any(|doorway| draft.has_space_outside(doorway))
+    };
+    let is_all_new = draft.preserved.is_empty() && !draft.is_selection();
+    is_all_new && draft.job.catalogue.own_templates.is_empty() && rooms.iter().any(is_sealed)
 }
 
 /// Carves or stamps a room, adds it to the layout, and returns its doorways.

@@ -121,16 +121,33 @@ pub(super) fn sort_in_chunk(extras: &mut [Extra]) {
     if extras.is_sorted() {
         return;
     }
-    // Sorting by one number is several times as quick, and leaves only ties for the full comparison.
+    // They mostly come by rule and then by part, so putting each rule's in the order of their anchors leaves
+    // the full comparison nothing to do. Counting is several times as quick as comparing.
     let origin = chunk_area(chunk_of(extras[0].cell)).grown(CHUNK).min;
-    extras.sort_by_cached_key(|extra| {
-        let Cell { x, y } = extra.anchor - origin;
-        u64::from(extra.rank.0) << 32
-            | u64::from(y as u8) << 24
-            | u64::from(x as u8) << 16
-            | u64::from(extra.part)
-    });
+    let mut by_column = extras.to_vec();
+    for of_rule in extras.chunk_by_mut(|first, second| first.rank == second.rank) {
+        let by_column = &mut by_column[..of_rule.len()];
+        counting_sort(of_rule, by_column, |extra| (extra.anchor.x - origin.x) as u8);
+        counting_sort(by_column, of_rule, |extra| (extra.anchor.y - origin.y) as u8);
+    }
     extras.sort();
+}
+
+/// Extras with the same key keep their order.
+fn counting_sort(extras: &[Extra], sorted: &mut [Extra], key: impl Fn(&Extra) -> u8) {
+    let mut starts = [0_u32; 1 << u8::BITS];
+    for extra in extras {
+        starts[usize::from(key(extra))] += 1;
+    }
+    let mut total = 0;
+    for start in &mut starts {
+        total += std::mem::replace(start, total);
+    }
+    for extra in extras {
+        let next = &mut starts[usize::from(key(extra))];
+        sorted[*next as usize] = *extra;
+        *next += 1;
+    }
 }
 
 impl Ord for Extra {

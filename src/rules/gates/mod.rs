@@ -31,6 +31,11 @@ impl Default for Gates {
 pub trait Anchors {
     /// Asks about each anchor in reading order, and drops those that do not pass.
     fn retain(&mut self, passes: impl FnMut(Cell) -> bool);
+
+    /// Keeps the anchors on every `period`th column. `column_in_row` gives one such column for a row, if it has any.
+    fn retain_columns(&mut self, period: i32, column_in_row: impl Fn(i32) -> Option<i32>) {
+        self.retain(|cell| column_in_row(cell.y).is_some_and(|column| (cell.x - column) % period == 0));
+    }
 }
 
 impl Anchors for Option<Cell> {
@@ -59,6 +64,11 @@ impl Gate {
     fn apply(self, dice: &Dice, anchors: &mut impl Anchors) {
         match self {
             Self::Modulo(modulo) if dice.ldtk.is_some() => anchors.retain(|cell| modulo.passes_in_ldtk(cell)),
+            Self::Modulo(modulo) if modulo.checker == Checker::None => {
+                let Cell { x, y: first_row } = modulo.offset - dice.origin;
+                let every = modulo.every;
+                anchors.retain_columns(every.width, |y| ((y - first_row) % every.height == 0).then_some(x));
+            }
             Self::Modulo(modulo) => anchors.retain(|cell| modulo.passes(cell + dice.origin)),
             Self::Chance(chance) => {
                 let odds = dice.odds(chance);

@@ -1,5 +1,7 @@
 //! A project made ready to be written: its definitions are settled, and each level is cut into parts.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::enums::ExportedEnums;
@@ -93,7 +95,11 @@ fn cut_levels(
     for indices in to_tile.chunks(LEVELS_AT_ONCE) {
         let switches: Vec<_> =
             indices.iter().map(|&index| exporter.biome_switches(&running.levels[index], stack)).collect();
+        let known = exporter.tiled.filter(|tiled| has_same_input(tiled, running));
         let tile = |(&index, switches): (&usize, &Option<_>)| {
+            if let Some(tiled) = known.filter(|tiled| tiled.level_index() == index && switches.is_none()) {
+                return Ok(tiled.clone());
+            }
             let project = switches.as_ref().map_or_else(|| Ok(running.clone()), |edit| running.edited(edit));
             TiledLevel::new(project?, index).within(|| place_of(&running.levels[index]))
         };
@@ -105,6 +111,12 @@ fn cut_levels(
     }
     let levels = running.levels.iter().zip(parts);
     Ok(levels.map(|(level, cut)| cut.unwrap_or_else(|| exporter.untiled_parts(level, stack))).collect())
+}
+
+fn has_same_input(tiled: &TiledLevel, project: &Project) -> bool {
+    let index = tiled.level_index();
+    Arc::ptr_eq(&tiled.project().rules, &project.rules)
+        && Arc::ptr_eq(&tiled.project().levels[index], &project.levels[index])
 }
 
 fn ensure_square_cells(level: &Level) -> Result<()> {

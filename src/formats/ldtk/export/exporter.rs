@@ -8,7 +8,7 @@ use crate::formats::ldtk::identifier::{IdentifierStyle, Name};
 use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::version::Version;
 use crate::formats::shared::{Members, Report};
-use crate::project::{Level, Project};
+use crate::project::{Level, Project, TiledLevel};
 
 pub struct Exporter<'a> {
     pub project: &'a Project,
@@ -19,6 +19,8 @@ pub struct Exporter<'a> {
     pub uids: Uids,
     pub atlas: Atlas<'a>,
     pub report: Report,
+    /// A level that the caller has tiled already.
+    pub tiled: Option<&'a TiledLevel>,
     has_changed_a_name: bool,
 }
 
@@ -33,7 +35,17 @@ impl<'a> Exporter<'a> {
         uids.avoid_rules_of(project);
         let defaults = Defaults::load()?;
         let report = Report::default();
-        Ok(Self { project, metadata, version, defaults, uids, atlas, report, has_changed_a_name: false })
+        Ok(Self {
+            project,
+            metadata,
+            version,
+            defaults,
+            uids,
+            atlas,
+            report,
+            tiled: None,
+            has_changed_a_name: false,
+        })
     }
 
     /// Whether the project is described for the file that it was read from.

@@ -14,7 +14,7 @@ use crate::formats::ldtk::layout::Layout;
 use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::version::Version;
 use crate::formats::shared::{Bundle, Contents, Report, folder_of};
-use crate::project::Project;
+use crate::project::TiledLevel;
 use crate::tileset::Sheets;
 
 /// The names that LDtk gives the files of levels.
@@ -63,17 +63,20 @@ impl LevelFileNames {
 }
 
 /// Returns the contents of the file that will lie at `path`, and adds the other files that it needs to `bundle`.
+/// It has all levels of the project that `tiled` is one of.
 pub fn write(
-    project: &Project,
+    tiled: &TiledLevel,
     sheets: &Sheets,
     path: &Path,
     bundle: &mut Bundle,
     report: &mut Report,
 ) -> Result<Contents> {
+    let project = tiled.project();
     let metadata = Metadata::of(project);
     let folder = folder_of(path)?;
     let atlas = Atlas::for_export(sheets, &folder, bundle);
-    let exporter = Exporter::new(project, &metadata, Version::CURRENT, Uids::new(&metadata), atlas)?;
+    let mut exporter = Exporter::new(project, &metadata, Version::CURRENT, Uids::new(&metadata), atlas)?;
+    exporter.tiled = Some(tiled);
     let every_level: Vec<_> = (0..project.levels.len()).collect();
     let mut writer = FileWriter {
         description: Description::new(exporter, &every_level)?,

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::definitions::{metadata_of, parse_definitions, remove_nulls, uid_after, usual_grid};
 use super::fields::{FieldReader, enums_of};
 use super::importer::Importer;
+use super::skeleton::Skeleton;
 use super::stored_tiles::{ImportedLevel, preserve_stored_tiles};
 use super::terrains::TerrainCodes;
 use super::tilesets::Tilesets;
@@ -19,7 +19,7 @@ use crate::formats::ldtk::metadata::{LevelOrigin, Metadata, WorldMetadata};
 use crate::formats::ldtk::schema::{self, Definitions, File, World};
 use crate::formats::ldtk::version::Version;
 use crate::formats::native::builtin_kinds;
-use crate::formats::shared::{Imported, Report, folder_of, json, resolve};
+use crate::formats::shared::{Imported, Report, folder_of, resolve};
 use crate::grid::{Pixel, PixelSize, Size};
 use crate::names::unused;
 use crate::project::{EntityKind, Level, Project, ground_terrains};
@@ -50,15 +50,9 @@ struct Levels {
 
 /// `text` is that of the project's own file, and `reader` gives those of its levels.
 pub fn read_project(path: &Path, text: &str, reader: &mut Reader) -> Result<ReadProject> {
-    let file = parse_json(path, text)?;
+    let skeleton = Skeleton::of(text);
+    let file = skeleton.parse().in_file(path)?;
     import_file(file, &folder_of(path)?, reader).in_file(path)
-}
-
-fn parse_json<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T> {
-    if text.trim().is_empty() {
-        return Err(error!("the file is empty")).in_file(path);
-    }
-    json::from_text_as("as LDtk writes it", text).in_file(path)
 }
 
 fn import_file(mut file: File, folder: &Path, reader: &mut Reader) -> Result<ReadProject> {
@@ -225,10 +219,12 @@ impl Importer<'_> {
             self.metadata.has_linear_neighbours |= has_neighbours && layout.name.starts_with("Linear");
             let path = self.own_file_of(&stub).within(|| place.clone())?;
             let text;
+            let skeleton;
             let file = match &path {
                 Some(path) => {
                     text = read_level_file(path, reader).within(|| place.clone())?;
-                    parse_json(path, &text).within(|| place.clone())?
+                    skeleton = Skeleton::of(&text);
+                    skeleton.parse().in_file(path).within(|| place.clone())?
                 }
                 None => stub,
             };

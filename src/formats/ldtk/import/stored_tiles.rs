@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde_json::value::RawValue;
 
 use super::tile_text::read_in_blocks;
 use super::tilesets::NumberedSheet;
 use crate::error::{Result, ensure};
 use crate::formats::ldtk::conventions::MIRROR_BITS;
 use crate::formats::ldtk::origin::Origin;
-use crate::formats::ldtk::schema;
+use crate::formats::ldtk::schema::{self, TileText};
 use crate::formats::shared::Report;
 use crate::grid::{
     Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Size, chunk_of, index_in_chunk, pixel_text,
@@ -36,7 +35,7 @@ pub struct ImportedLevel {
 
 /// `cell_size` and `size` are the layer's.
 pub fn read_placements(
-    list: &RawValue,
+    list: TileText,
     sheet: &NumberedSheet,
     cell_size: PixelSize,
     size: Size,
@@ -79,7 +78,7 @@ fn read_placement(
 /// stays as it is until it is painted over.
 pub fn paint_tiles(
     layer: &mut TileLayer,
-    list: &RawValue,
+    list: TileText,
     sheet: &NumberedSheet,
     cell_size: PixelSize,
 ) -> Result<()> {

@@ -1,35 +1,31 @@
 //! Parses a list of stored tiles, on all threads and a part at a time. It may have millions.
 
 use rayon::prelude::*;
-use serde_json::value::RawValue;
 
+use super::plain_tile::plain_tiles;
 use crate::error::{Result, error};
-use crate::formats::ldtk::schema::Tile;
+use crate::formats::ldtk::schema::{Tile, TileText};
 use crate::formats::shared::json;
 
 const BLOCK_BYTES: usize = 1 << 17;
 const BLOCKS_AT_ONCE: usize = 32;
 
 /// The text between the brackets.
-fn items_of(list: &RawValue) -> Option<&str> {
-    Some(list.get().strip_prefix('[')?.strip_suffix(']')?.trim_ascii())
+fn items_of(TileText(list): TileText<'_>) -> Option<&str> {
+    Some(list.strip_prefix('[')?.strip_suffix(']')?.trim_ascii())
 }
 
-pub fn is_empty(list: &RawValue) -> bool {
+pub fn is_empty(list: TileText) -> bool {
     items_of(list) == Some("")
 }
 
 /// Converts each tile, and hands them to `take` in blocks, in the order of the list.
 pub fn read_in_blocks<T: Send>(
-    list: &RawValue,
+    list: TileText,
     convert: impl Fn(&Tile) -> Result<T> + Sync,
     mut take: impl FnMut(Vec<T>),
 ) -> Result<()> {
-    let read = |items: &str| -> Result<Vec<T>> {
-        let tiles: Vec<Tile> = serde_json::from_str(&format!("[{items}]"))
-            .map_err(|cause| error!("a tile is not as LDtk writes it: {}", json::in_plain_words(&cause)))?;
-        tiles.iter().map(&convert).collect()
-    };
+    let read = |items: &str| -> Result<Vec<T>> { parse(items)?.iter().map(&convert).collect() };
     let mut rest = items_of(list).ok_or_else(|| error!("its tiles are not a list"))?;
     while !rest.is_empty() {
         let (blocks, after) = first_blocks(rest);
@@ -42,6 +38,14 @@ pub fn read_in_blocks<T: Send>(
         rest = after;
     }
     Ok(())
+}
+
+fn parse(items: &str) -> Result<Vec<Tile>> {
+    if let Some(tiles) = plain_tiles(items) {
+        return Ok(tiles);
+    }
+    serde_json::from_str(&format!("[{items}]"))
+        .map_err(|cause| error!("a tile is not as LDtk writes it: {}", json::in_plain_words(&cause)))
 }
 
 /// Cuts blocks off the front of a list's items, each after what looks like the end of a tile. Also returns what is left.
@@ -65,9 +69,9 @@ mod tests {
     use super::*;
 
     fn ids_in(tiles: impl Iterator<Item = String>) -> Result<Vec<u32>> {
-        let list = RawValue::from_string(format!("[{}]", tiles.collect::<Vec<_>>().join(",\n"))).unwrap();
+        let list = format!("[{}]", tiles.collect::<Vec<_>>().join(",\n"));
         let mut ids = Vec::new();
-        read_in_blocks(&list, |tile| Ok(tile.id), |block| ids.extend(block))?;
+        read_in_blocks(TileText(&list), |tile| Ok(tile.id), |block| ids.extend(block))?;
         Ok(ids)
     }
 

@@ -11,6 +11,7 @@ use crate::formats::native::{parse_project, read_project, write_project};
 use crate::formats::shared::{Bundle, Report, folder_of, members_of};
 use crate::grid::Cell;
 use crate::id::{EntityId, KindId};
+use crate::project::TiledLevel;
 use crate::project::{Edit, EntityKind, Level, LevelEdit, Owner, Project};
 use crate::rules::RuleEdit;
 use crate::tileset::Sheets;
@@ -31,7 +32,14 @@ fn exported(project: &Project) -> Value {
     let reopened =
         parse_project(&write_project(project, &path).unwrap(), &folder_of(&path).unwrap()).unwrap();
     let sheets = Sheets::load(&reopened.tilesets);
-    let contents = write(&reopened, &sheets, &path, &mut Bundle::default(), &mut Report::default()).unwrap();
+    let contents = write(
+        &TiledLevel::new(reopened, 0).unwrap(),
+        &sheets,
+        &path,
+        &mut Bundle::default(),
+        &mut Report::default(),
+    )
+    .unwrap();
     serde_json::from_slice(&contents.bytes().unwrap()).unwrap()
 }
 

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::random;
 use crate::formats::ldtk::{Source, import, write};
 use crate::formats::shared::{Bundle, Changes, FileChange, Report, SourceFile};
-use crate::project::{Edit, Project};
+use crate::project::{Edit, Project, TiledLevel};
 use crate::tileset::Sheets;
 
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -130,7 +130,16 @@ impl Workspace {
         let mut report = Report::default();
         put(
             &self.path,
-            &write(&self.project, &sheets, &self.path, &mut bundle, &mut report).unwrap().bytes().unwrap(),
+            &write(
+                &TiledLevel::new(self.project.clone(), 0).unwrap(),
+                &sheets,
+                &self.path,
+                &mut bundle,
+                &mut report,
+            )
+            .unwrap()
+            .bytes()
+            .unwrap(),
         );
         for (path, contents) in bundle.files() {
             put(path, &contents.bytes().unwrap());
