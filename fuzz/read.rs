@@ -1,4 +1,4 @@
-//! Feeds one of Warren's readers, and exports whatever it accepts.
+//! Feeds one of Warren's readers, exports whatever it accepts, and saves an edit of it in place.
 //!
 //! `WARREN_FUZZ` picks the reader: `rules`, `preset`, `dot`, `replay`, `aseprite` or the extension of a level.
 //! `merge.EXT` merges the input with `ours.EXT`, and `automap.txt` and `automap.tmx` run it as rules. The images that the
@@ -12,6 +12,8 @@ use warren::{Error, Layout, Map, Preset, Rules};
 /// Larger levels only slow the search down.
 const MAX_CELLS: i32 = 4096;
 const OUTPUT_EXTENSIONS: [&str; 7] = ["warren", "tmx", "tmj", "ldtk", "tscn", "csv", "txt"];
+#[cfg(fuzzing)]
+const SAVED_IN_PLACE: [&str; 3] = ["tmx", "tmj", "ldtk"];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| read_and_export(data));
 
@@ -49,6 +51,12 @@ fn read_and_export(data: &[u8]) {
     let is_saved = map.save(&output).is_ok();
     if is_saved && extension == "warren" {
         Map::open(output).expect("what was saved opens");
+    }
+    #[cfg(fuzzing)]
+    if SAVED_IN_PLACE.contains(&reader.as_str()) && warren::edit_and_save(&input).is_ok() {
+        Map::open(&input).expect("what was saved in place opens");
+        // The next input must not meet this one's companion.
+        drop(std::fs::remove_file(input.with_added_extension("warren")));
     }
 }
 

@@ -107,6 +107,32 @@ pub fn merge([base, ours, theirs]: [&std::path::Path; 3]) -> Result<(), Error> {
     formats::merge_files(base, files.as_ref(), &formats::merge::Choices::new()).map(drop)
 }
 
+/// Makes some edits to each layer of another editor's file and saves it in place, for the fuzz target.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn edit_and_save(path: &std::path::Path) -> Result<(), Error> {
+    use project::LevelEdit;
+    let opened = formats::open_with_report(path, None)?;
+    let level = &opened.project.levels[0];
+    let cells = vec![grid::Cell::ZERO, grid::Cell::new(1, 1)];
+    let mut edits =
+        vec![LevelEdit::RemoveEntities(level.entities().take(1).map(|entity| entity.id).collect())];
+    for terrain in &level.terrains {
+        edits.push(LevelEdit::PaintTerrain { layer: terrain.name.clone(), cells: cells.clone(), terrain: 0 });
+    }
+    for layer in &level.layers {
+        let painted = layer.tiles().and_then(|tiles| tiles.strata.painted().filled().last());
+        if let Some((_, paint)) = painted {
+            edits.push(LevelEdit::PaintTiles { layer: layer.id, cells: cells.clone(), paint });
+        }
+    }
+    let mut project = opened.project.clone();
+    for edit in edits {
+        project = project.edited(&edit.in_level(level.id)).unwrap_or(project);
+    }
+    opened.save(&project).map(drop)
+}
+
 /// Runs a rules file or a rule map on a map, for the fuzz target.
 #[cfg(fuzzing)]
 #[doc(hidden)]

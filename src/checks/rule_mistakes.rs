@@ -10,8 +10,8 @@ use crate::project::Project;
 use crate::rules::{BIOME_TERRAIN, MAIN_TERRAIN, Rule, Source, Value};
 use crate::tileset::Sheets;
 
-/// More would be no more help.
-const MAX_LISTED: usize = 100;
+/// More would be no more help, and suggesting a name for each is slow.
+const MAX_NOTES: usize = 100;
 
 /// Each with its place. The tiles of a tileset that is not among `sheets` are not checked.
 pub fn rule_mistakes(project: &Project, sheets: &Sheets) -> Vec<String> {
@@ -36,6 +36,8 @@ struct Checker<'a> {
     /// Where this is false, a layer may be in a level that has not been read yet.
     knows_all_levels: bool,
     found: IndexSet<String>,
+    /// It counts repeated ones too.
+    note_count: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -56,12 +58,13 @@ impl<'a> Checker<'a> {
             terrain_layers,
             knows_all_levels: project.levels_in_memory().count() == project.levels.len(),
             found: IndexSet::new(),
+            note_count: 0,
         }
     }
 
-    /// The message is made only while there is room for it, since suggesting a name is slow.
     fn note(&mut self, place: &str, message: impl FnOnce(&Self) -> String) {
-        if self.found.len() < MAX_LISTED {
+        self.note_count += 1;
+        if self.note_count <= MAX_NOTES {
             let message = message(self);
             self.found.insert(format!("{place}: {message}"));
         }

@@ -51,9 +51,7 @@ fn read(path: &Path) -> Result<(Project, Sources)> {
     } else {
         let ReadProject { project, slips, .. } = native::read_project_lazily(path)?;
         project.ensure_readable()?;
-        for mistake in
-            slips.into_iter().chain(formats::mistakes(&project, &formats::sheets_of_rules(&project)))
-        {
+        for mistake in slips.into_iter().chain(formats::mistakes(&project)) {
             warn_about(path, mistake);
         }
         Ok((project, Sources::of_file(path)))

@@ -47,9 +47,11 @@ pub fn warn_about(file: &Path, warning: impl Display) {
     pending().warnings.entry(warning.to_string()).or_default().push(Some(file.into()));
 }
 
-/// Prints each warning once, and fails if anything could not be written to standard output.
-pub fn finish() -> Result<()> {
-    let Pending { warnings, failed_write } = std::mem::take(&mut *pending());
+/// Prints each warning once, unless the command's `failure` will say the same. It fails if anything could not be
+/// written to standard output.
+pub fn finish(failure: Option<&Error>) -> Result<()> {
+    let Pending { mut warnings, failed_write } = std::mem::take(&mut *pending());
+    warnings.retain(|warning, _| failure.is_none_or(|failure| !warning.ends_with(failure.cause())));
     for (warning, mut files) in warnings {
         // Files are written on several threads, and the first by name is the same in every run.
         files.sort();

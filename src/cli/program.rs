@@ -94,7 +94,7 @@ pub fn main() -> ExitCode {
         Some(command) => run_with_progress(command, &timings),
         None => edit(arguments.file).map(|()| ExitCode::SUCCESS),
     };
-    let printed = output::finish();
+    let printed = output::finish(result.as_ref().err());
     let result = result.and_then(|status| printed.map(|()| status));
     if arguments.timings {
         timings.print();

@@ -24,10 +24,7 @@ impl Map {
         project.ensure_readable()?;
         if source.is_none() {
             warnings.extend(slips);
-            warnings.extend(formats::mistakes(
-                &project,
-                &Storage::Disk.run(|| formats::sheets_of_rules(&project)),
-            ));
+            warnings.extend(Storage::Disk.run(|| formats::mistakes(&project)));
         }
         let mut map = Self::new(TiledLevel::new(project, 0).in_file(path)?, ImageFiles::default());
         map.sources = Some(sources);

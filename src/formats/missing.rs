@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::in_place::Source;
-use super::mistakes::{mistakes, sheets_of_rules};
+use super::mistakes::mistakes;
 use super::open::Opened;
 use super::shared::{FileRole, folder_of, image_files};
 use crate::checks::{Problem, Severity};
@@ -48,7 +48,7 @@ pub fn missing_files(
 pub fn project_problems(opened: &Opened) -> Vec<Problem> {
     let Opened { project, warnings, slips, sources, source, .. } = opened;
     let mut problems = missing_files(project, source.as_ref(), sources.origin.as_deref());
-    let found = slips.iter().cloned().chain(mistakes(project, &sheets_of_rules(project)));
+    let found = slips.iter().cloned().chain(mistakes(project));
     problems.extend(found.map(Problem::mistake));
     let absent = absent_files(project, source.as_ref());
     let damaged = source.iter().flat_map(Source::damaged_maps).filter_map(Error::file);

@@ -40,7 +40,7 @@ pub use generating::{Added, Generation, Request, Staged, Target, add_level, gene
 pub use ldtk::repaired_level_files;
 pub use merging_files::{MERGED, merge_files, open_for_comparing};
 pub use missing::{missing_files, project_problems};
-pub use mistakes::{mistakes, mistakes_in_look, mistakes_in_rules, sheets_of_rules};
+pub use mistakes::{mistakes, mistakes_in_look, mistakes_in_rules, mistakes_with_sheets};
 pub use new_project::{empty_project, new_project, project_from_preset, project_like};
 pub use open::{OPENED, Opened, backdrop, open, open_read_only, open_with_report};
 pub use own_things::{guess_content, outlasting_content};
@@ -50,7 +50,7 @@ pub use project_files::save_project;
 pub use project_files::{ProjectSave, save_project_over};
 pub use save::{prepare, save};
 pub use shared::{
-    Bundle, Guard, Named, SourceFile, Sources, absolute, colour_text, encode_png, ensure_extension,
+    Bundle, Contents, Guard, Named, SourceFile, Sources, absolute, colour_text, encode_png, ensure_extension,
     file_name_from, folder_of, has_extension, imported_kind, is_same_file, line_end_of, members_of,
     parse_colour, read_text, related_path, resolved_path, tileset_for_image, time_of_change,
 };

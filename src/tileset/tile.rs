@@ -233,8 +233,10 @@ impl Paint {
     /// A number for caches. The 16×16 tiles of any square of a sheet all get different ones.
     #[inline]
     pub fn short_hash(self) -> u8 {
-        let Self(packed) = self;
-        ((packed >> 18) + (packed >> 4 << 4) + 37 * (packed & 15)) as u8
+        let column = (self.0 >> 18) & 15;
+        let row = (self.0 >> 4) & 15;
+        let flips = self.0 & 15;
+        (column + 16 * row + 37 * flips) as u8
     }
 
     #[inline]

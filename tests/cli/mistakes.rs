@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{EXAMPLE, Folder};
+use crate::Folder;
 
 const CLASSIC: &str = include_str!("../../presets/rules/classic.json");
 
@@ -10,7 +10,7 @@ fn with_rules(from: &str, to: &str) -> Folder {
     assert!(CLASSIC.contains(from), "{from}");
     let folder = Folder::new();
     folder.write("r.json", CLASSIC.replacen(from, to, 1));
-    folder.write("t.txt", EXAMPLE);
+    folder.write("t.txt", "@..>");
     folder
 }
 

@@ -11,27 +11,19 @@ use crate::formats::folder_of;
 
 impl Editor {
     pub(super) fn run_on_changes(&mut self, command: ChangesCommand) -> Result<()> {
-        if command == ChangesCommand::CompareWithFile {
-            self.choose_file(FilePurpose::Compare);
-            return Ok(());
-        }
-        let file = self
-            .open
-            .file
-            .path
-            .clone()
-            .ok_or_else(|| error!("save the project in a git repository first"))?;
-        let folder = folder_of(&file)?;
+        let file =
+            self.open.file.path.clone().ok_or_else(|| error!("save the project in a git repository first"));
+        let folder = || folder_of(&file.clone()?);
         match command {
-            ChangesCommand::CompareWithFile | ChangesCommand::CompareWithCommit => {
-                self.compare_with(OtherVersion::LastCommit(file));
-            }
+            ChangesCommand::CompareWithFile => self.choose_file(FilePurpose::Compare),
+            ChangesCommand::CompareWithCommit => self.compare_with(OtherVersion::LastCommit(file?)),
             ChangesCommand::FindConflicts => {
                 let own_files = self.open.file.own_files.clone();
                 let map = self.project_map();
-                self.open.services.comparer.find_conflicts(&self.workers, folder, own_files, map);
+                self.open.services.comparer.find_conflicts(&self.workers, folder()?, own_files, map);
             }
             ChangesCommand::MarkResolved => {
+                let folder = folder()?;
                 self.ensure_saved()?;
                 let conflicted =
                     self.open.results.conflicts.take().into_iter().flat_map(|conflicts| conflicts.files);
@@ -39,7 +31,7 @@ impl Editor {
                 self.open.services.comparer.mark_resolved(&self.workers, folder, files);
             }
             ChangesCommand::SetUpRepository => {
-                self.open.services.comparer.set_up_repository(&self.workers, folder)
+                self.open.services.comparer.set_up_repository(&self.workers, folder()?)
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use eframe::egui;
 use super::editor::{Closing, Editor};
 use super::open_project::ProjectFile;
 use crate::editor::model::{Action, Session};
-use crate::editor::services::{FileAnswer, FileChoice, FileRequest, Host, SpeakerOpener};
+use crate::editor::services::{FileAnswer, FileChoice, FileRequest, Host, Rescue, SpeakerOpener};
 use crate::editor::tools::{ActiveGesture, ToolInput};
 use crate::editor::viewport::MapView;
 use crate::error::error;
@@ -104,8 +104,8 @@ impl Editor {
         self.window.closing == Closing::Allowed
     }
 
-    pub fn lose_device(&self) {
-        self.window.device_loss.get_or_init(|| "on purpose".into());
+    pub fn rescue(&self) -> Rescue {
+        self.files.autosave.rescue()
     }
 
     pub fn is_generating(&self) -> bool {

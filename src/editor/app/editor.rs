@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
 use eframe::egui;
 
@@ -90,9 +89,6 @@ pub struct FileServices {
     pub preferences: PreferenceStore,
 }
 
-/// Why the graphics device was lost, once it has been. Any thread may set it.
-pub type DeviceLoss = Arc<OnceLock<String>>;
-
 #[derive(Default)]
 pub struct WindowState {
     pub title: String,
@@ -103,7 +99,6 @@ pub struct WindowState {
     pub closing: Closing,
     /// That there is no sound device is said only once.
     pub told_of_silence: bool,
-    pub device_loss: DeviceLoss,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -13,12 +13,6 @@ const HUD_HEIGHT: f32 = 44.0;
 impl eframe::App for Editor {
     /// While the window is minimised or covered, only this runs. It can still be closed, and saving must go on.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if self.window.device_loss.get().is_some() {
-            // Nothing can be drawn, so nothing can be asked. Dropping the editor writes the work that is stored here.
-            self.follow_autosave();
-            context.send_viewport_cmd(ViewportCommand::Close);
-            return;
-        }
         let is_asked_to_close = context.input(|input| input.viewport().close_requested());
         if is_asked_to_close && self.window.closing != Closing::Allowed {
             context.send_viewport_cmd(ViewportCommand::CancelClose);

@@ -1,52 +1,28 @@
 //! Opens the window, or says in plain words why it cannot be opened or has had to close.
 
-use std::io::IsTerminal;
-use std::panic::{self, AssertUnwindSafe};
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use eframe::{egui, wgpu};
 
-use super::editor::{DeviceLoss, Editor};
+use super::editor::Editor;
 use super::platform::{close_own_console, leave_quitting_to_the_editor};
-use crate::editor::services::Desktop;
+use crate::editor::services::{Desktop, Rescue};
 use crate::editor::ui::widgets::capitalised;
 use crate::error::{Error, Result, error};
 
 pub fn run(file: Option<PathBuf>) -> Result<()> {
     let has_closed_console = close_own_console();
-    let device_loss = DeviceLoss::default();
-    let outcome = run_until_device_is_lost(file, &device_loss);
-    // Whoever started the editor from the desktop sees no standard error.
-    let is_unseen = has_closed_console || device_loss.get().is_some() && !std::io::stderr().is_terminal();
+    let outcome = show_window(file);
     if let Err(failure) = &outcome
-        && is_unseen
+        && has_closed_console
     {
-        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Warren");
-        dialog.set_description(capitalised(&failure.to_string())).show();
+        show_message_box(&failure.to_string());
     }
     outcome
 }
 
-/// `egui_wgpu` panics when it draws on a lost device. Unwinding drops the editor, which writes its unsaved work.
-fn run_until_device_is_lost(file: Option<PathBuf>, device_loss: &DeviceLoss) -> Result<()> {
-    let usual_hook = panic::take_hook();
-    let watched = device_loss.clone();
-    panic::set_hook(Box::new(move |report| {
-        if watched.get().is_none() {
-            usual_hook(report);
-        }
-    }));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| show_window(file, device_loss)));
-    match device_loss.get() {
-        Some(reason) => Err(error!(
-            "the graphics device was lost ({reason}), as happens when its driver is reset. Start Warren again, and it \
-             will offer to recover any unsaved work"
-        )),
-        None => outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)),
-    }
-}
-
-fn show_window(file: Option<PathBuf>, device_loss: &DeviceLoss) -> Result<()> {
+fn show_window(file: Option<PathBuf>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Warren")
         .with_app_id("warren")
@@ -59,11 +35,15 @@ fn show_window(file: Option<PathBuf>, device_loss: &DeviceLoss) -> Result<()> {
         ..Default::default()
     };
     let create: eframe::AppCreator = Box::new(|creation| {
+        let editor = Editor::new(creation, Box::new(Desktop::default()), file)?;
         if let Some(state) = &creation.wgpu_render_state {
-            watch_device(&state.device, device_loss.clone(), creation.egui_ctx.clone());
+            let rescue = editor.files.autosave.rescue();
+            state.device.set_device_lost_callback(move |reason, cause| {
+                if reason != wgpu::DeviceLostReason::Destroyed {
+                    end_with_lost_device(&cause, &rescue);
+                }
+            });
         }
-        let mut editor = Editor::new(creation, Box::new(Desktop::default()), file)?;
-        editor.window.device_loss = device_loss.clone();
         Ok(Box::new(editor))
     });
     eframe::run_native("Warren", options, create).map_err(|cause| {
@@ -74,13 +54,25 @@ fn show_window(file: Option<PathBuf>, device_loss: &DeviceLoss) -> Result<()> {
     })
 }
 
-fn watch_device(device: &wgpu::Device, device_loss: DeviceLoss, context: egui::Context) {
-    device.set_device_lost_callback(move |reason, message| {
-        if reason != wgpu::DeviceLostReason::Destroyed {
-            device_loss.get_or_init(|| message);
-            context.request_repaint();
-        }
-    });
+/// The process ends here, since `wgpu` panics on a lost device and then aborts it while unwinding.
+fn end_with_lost_device(cause: &str, rescue: &Rescue) -> ! {
+    let advice = match rescue.write_now() {
+        Ok(()) => "Start Warren again, and it will offer to recover any unsaved work".into(),
+        Err(failure) => format!("Your latest changes could not be stored: {failure}"),
+    };
+    let message =
+        format!("the graphics device was lost ({cause}), as happens when its driver is reset. {advice}");
+    let is_printed = writeln!(std::io::stderr(), "error: {message}").is_ok();
+    // Whoever started the editor from the desktop sees no standard error.
+    if !is_printed || !std::io::stderr().is_terminal() {
+        show_message_box(&message);
+    }
+    std::process::exit(1)
+}
+
+fn show_message_box(message: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Warren");
+    dialog.set_description(capitalised(message)).show();
 }
 
 fn what_is_missing(cause: &eframe::Error) -> String {

@@ -110,7 +110,7 @@ impl Editor {
         if self.open.file.source().is_some() {
             self.preferences.reveal(Pane::Levels);
         }
-        self.open.report_covers_images = !report.is_empty();
+        self.open.report_covers_images = !report.is_empty() && self.open.file.source().is_some();
         self.report_new_warnings("Opened, with warnings", report);
         Ok(())
     }

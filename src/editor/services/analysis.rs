@@ -78,9 +78,9 @@ impl Analyser {
         self.job.start(workers, "Checking the level", move |_| {
             let mut analysis = analyse(&base, &request);
             analysis.problems.extend(formats::missing_files(&base.project, source.as_ref(), file.as_deref()));
-            analysis
-                .problems
-                .extend(formats::mistakes(&base.project, &sheets).into_iter().map(Problem::mistake));
+            analysis.problems.extend(
+                formats::mistakes_with_sheets(&base.project, &sheets).into_iter().map(Problem::mistake),
+            );
             analysis.problems.sort_by_key(|problem| !problem.is_error());
             Ok(analysis)
         });

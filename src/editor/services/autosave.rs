@@ -22,8 +22,21 @@ enum Message {
     Clear,
     /// Carries on in the folder that work was recovered from, so that the work is never without a copy.
     TakeOver(Recovery),
+    /// Writes what is still waiting, and answers how that went.
+    WriteNow(Sender<Result<()>>),
     /// Writes what is still waiting, and ends the thread.
     Stop,
+}
+
+/// Lets any thread have the unsaved work written at once, before it ends the process.
+pub struct Rescue(Sender<Message>);
+
+impl Rescue {
+    pub fn write_now(&self) -> Result<()> {
+        let (answer, outcome) = channel();
+        self.0.send(Message::WriteNow(answer)).map_err(Error::new)?;
+        outcome.recv().map_err(Error::new)?
+    }
 }
 
 /// Dropping it writes what is still waiting, as when the editor panics.
@@ -70,6 +83,10 @@ impl Autosave {
 
     pub fn take_over(&mut self, recovery: Recovery) {
         self.send(Message::TakeOver(recovery));
+    }
+
+    pub fn rescue(&self) -> Rescue {
+        Rescue(self.messages.clone())
     }
 
     pub fn failure(&self) -> Option<Error> {
@@ -127,6 +144,11 @@ impl Writer {
                 Ok(Message::Clear) => self.attempt(|writer| writer.replace_recovery(None)),
                 Ok(Message::TakeOver(recovery)) => {
                     self.attempt(|writer| writer.replace_recovery(Some(recovery)))
+                }
+                Ok(Message::WriteNow(answer)) => {
+                    if answer.send(catch_panic("Autosave", || self.write())).is_err() {
+                        log::debug!("nobody waited for the autosave");
+                    }
                 }
                 Err(RecvTimeoutError::Timeout) => self.attempt(Self::write),
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.attempt(Self::write),

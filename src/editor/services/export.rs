@@ -7,8 +7,8 @@ use super::fingerprint::{fingerprint, fingerprint_of};
 use super::job::{Job, Workers};
 use crate::editor::model::{Exported, Preferences};
 use crate::error::Result;
-use crate::formats::Guard;
 use crate::formats::exports::{self, Prepared};
+use crate::formats::{Contents, Guard};
 use crate::project::{Export, Project};
 use crate::tileset::Sheets;
 
@@ -43,32 +43,32 @@ impl ExportRequest {
         self.sheets.follow(&self.project.tilesets);
         let Prepared { bundle, warnings, .. } =
             exports::prepare_all(&self.project, &self.exports, &self.sheets, &self.guard)?;
-        let mut fingerprints = Vec::new();
+        let mut at_risk = Vec::new();
         for (file, contents) in bundle.files() {
-            fingerprints.push((file.to_owned(), fingerprint_of(&contents.bytes()?)));
+            if self.would_lose_changes(file, contents, earlier.get(file))? {
+                at_risk.push(file.to_owned());
+            }
         }
-        let at_risk: Vec<_> = fingerprints
-            .iter()
-            .filter(|(file, new)| self.would_lose_changes(file, *new, earlier.get(file)))
-            .map(|(file, _)| file.clone())
-            .collect();
         if !at_risk.is_empty() {
             return Ok(ExportOutcome::WouldReplace(at_risk));
         }
+        let files: Vec<_> = bundle.files().map(|(file, _)| file.to_owned()).collect();
         bundle.write(&self.guard)?;
+        let fingerprints =
+            files.into_iter().filter_map(|file| Some((file.clone(), fingerprint(&file)?))).collect();
         Ok(ExportOutcome::Written(Written { warnings, fingerprints }))
     }
 
     /// Whether `file` holds neither the new contents nor what this project last wrote there.
-    fn would_lose_changes(&self, file: &Path, new: u64, last: Option<&Exported>) -> bool {
+    fn would_lose_changes(&self, file: &Path, new: &Contents, last: Option<&Exported>) -> Result<bool> {
         if self.agreed.iter().any(|agreed| agreed == file) {
-            return false;
+            return Ok(false);
         }
-        let Some(found) = fingerprint(file) else { return false };
+        let Some(found) = fingerprint(file) else { return Ok(false) };
         let is_ours = last.is_some_and(|last| {
             last.fingerprint == found && (last.project.is_none() || last.project == self.project_file)
         });
-        found != new && !is_ours
+        Ok(!is_ours && found != fingerprint_of(&new.bytes()?))
     }
 }
 

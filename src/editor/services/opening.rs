@@ -46,7 +46,7 @@ fn read_file(path: PathBuf) -> Result<Opened> {
     let tiles = TiledLevel::new(project, 0).in_file(&path)?;
     if source.is_none() {
         warnings.extend(slips);
-        warnings.extend(formats::mistakes(tiles.project(), &formats::sheets_of_rules(tiles.project())));
+        warnings.extend(formats::mistakes(tiles.project()));
     }
     let version = source.map_or(FileVersion { level_files, ..version_before }, FileVersion::of_source);
     Ok(Opened { source: OpenSource::File(path), tiles, file: Some(file), version, sources, report: warnings })

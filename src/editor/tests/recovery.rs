@@ -21,17 +21,13 @@ fn autosave_count(data_folder: &Path) -> usize {
 }
 
 #[test]
-fn a_lost_graphics_device_closes_the_window_unasked_and_the_work_is_offered() {
+fn work_is_written_at_once_when_the_graphics_device_is_lost() {
     let mut window = Window::with_example();
     window.click("Hide wall");
-    let work = window.project().clone();
-    window.lose_device();
-    window.click_close_button();
-    assert_eq!(window.question(), None);
-
-    let mut window = window.restarted();
-    window.click("Recover");
-    assert_eq!(*window.project(), work);
+    window.rescue_work();
+    let stored = std::fs::read_dir(window.data_folder().join("autosave")).unwrap().next().unwrap().unwrap();
+    let stored = crate::formats::open(&stored.path().join("project.warren"), None).unwrap();
+    assert_eq!(stored, *window.project());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::conflict::{Choices, Conflict, Place};
 use super::members::items;
 use super::order::merge_order;
 use super::sides::{Side, Sides};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A value is cut short after this many characters in a message.
 const MAX_SHOWN_LENGTH: usize = 60;
@@ -96,6 +96,12 @@ impl<'a> Merger<'a> {
         let side = if self.choices.contains(&conflict.to_string()) { Side::Theirs } else { Side::Ours };
         self.conflicts.push(conflict);
         side
+    }
+
+    /// Puts one conflict of the whole file in place of all others, and returns the side that wins it.
+    pub fn give_up(&mut self, misfit: &Error) -> Side {
+        self.conflicts.clear();
+        self.choose(format!("the two sides' changes do not fit together, so none are merged: {misfit}"))
     }
 
     /// Notes a conflict that has only one outcome.

@@ -133,8 +133,8 @@ impl Window {
         self.editor().may_close()
     }
 
-    pub fn lose_device(&self) {
-        self.editor().lose_device();
+    pub fn rescue_work(&self) {
+        self.editor().rescue().write_now().unwrap();
     }
 
     pub fn is_generating(&self) -> bool {

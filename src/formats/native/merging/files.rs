@@ -32,12 +32,7 @@ pub fn merge(name: &Path, files: Sides<&SourceFile>, merger: &mut Merger) -> Res
     };
     Ok(match outcome {
         Ok(text) => text.replace('\n', line_end_of(&files.ours.text)),
-        Err(misfit) => {
-            merger.conflicts.clear();
-            let side = merger
-                .choose(format!("the two sides' changes do not fit together, so none are merged: {misfit}"));
-            files.of(side).text.to_string()
-        }
+        Err(misfit) => files.of(merger.give_up(&misfit)).text.to_string(),
     })
 }
 

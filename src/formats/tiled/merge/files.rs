@@ -31,12 +31,7 @@ pub fn merge(name: &Path, files: Sides<&SourceFile>, merger: &mut Merger) -> Res
         merger.place.level = name.file_stem().map(|stem| stem.to_string_lossy().into());
         merge_maps(name, &schema, &stored, files, merger)
     };
-    Ok(outcome.unwrap_or_else(|misfit| {
-        merger.conflicts.clear();
-        let side = merger
-            .choose(format!("the two sides' changes do not fit together, so none are merged: {misfit}"));
-        files.of(side).text.to_string()
-    }))
+    Ok(outcome.unwrap_or_else(|misfit| files.of(merger.give_up(&misfit)).text.to_string()))
 }
 
 fn merge_maps(
