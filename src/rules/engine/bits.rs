@@ -160,12 +160,11 @@ impl Anchors for AnchorRows<'_> {
     }
 
     #[inline]
-    fn retain_columns(&mut self, period: i32, column_in_row: impl Fn(i32) -> Option<i32>) {
-        let from_first_column =
-            (0..SIDE).step_by(period as usize).fold(0, |bits: Row, column| bits | 1 << column);
-        for (row, y) in self.rows.iter_mut().zip(self.origin.y..).filter(|(row, _)| **row != 0) {
-            let first = column_in_row(y).map(|column| (column - self.origin.x).rem_euclid(period) as u32);
-            *row &= first.and_then(|first| from_first_column.checked_shl(first)).unwrap_or(0);
+    fn retain_rows(&mut self, mut passing: impl FnMut(Cell, Row) -> Row) {
+        for (row, y) in self.rows.iter_mut().zip(self.origin.y..) {
+            if *row != 0 {
+                *row &= passing(Cell::new(self.origin.x, y), *row);
+            }
         }
     }
 }

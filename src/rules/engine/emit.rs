@@ -191,8 +191,10 @@ impl<'a> Emitter<'a> {
 
     #[inline]
     fn write_cells(&mut self, write: &Write, rows: &[WrittenRow]) {
-        let dice = &self.tiling.program.case_of(write).dice;
+        // Copies stay in registers, where the compiler cannot tell that writing cells leaves the originals alone.
+        let dice = self.tiling.program.case_of(write).dice;
         let origin = chunk_area(self.chunk).min;
+        let first_anchor = origin - write.at;
         let only_mark = write.marks.only();
         let (cells, _) = allocated(&mut self.cells).as_chunks_mut::<CHUNK_SIDE>();
         for &WrittenRow { y, columns } in rows {
@@ -200,8 +202,8 @@ impl<'a> Emitter<'a> {
             match only_mark {
                 Some(mark) => for_each_bit_of_word(columns, |column| row[column] = mark),
                 None => for_each_bit_of_word(columns, |column| {
-                    let anchor = Cell::new(origin.x + column as i32, y) - write.at;
-                    row[column] = write.marks.choose(dice, anchor);
+                    let anchor = first_anchor + Cell::new(column as i32, y - origin.y);
+                    row[column] = write.marks.choose(&dice, anchor);
                 }),
             }
         }

@@ -54,8 +54,9 @@ pub fn placements(tiling: &Tiling, target_index: usize) -> Vec<(Cell, Placement)
     let tiles: Vec<_> = layer.marks.iter().map(|mark| mark.tile(rules)).collect();
     // The old tiles of a preview may be from rules that are gone.
     let id_at = |place: RulePlace| Some(rules.lists.get(place.list)?.rules.get(place.rule)?.id);
-    let mut placements = Vec::new();
-    for extra in layer.extras_in(target.size().rect()) {
+    let extras = layer.extras_in(target.size().rect());
+    let mut placements = Vec::with_capacity(extras.len());
+    for extra in extras {
         let Some(tile) = tiles[usize::from(extra.mark)] else { continue };
         let rule = extra.rank.rule().and_then(id_at);
         let shift = target.cell_size.offset_of(extra.cell - extra.anchor) + extra.offset;

@@ -217,8 +217,8 @@ impl TiledLayer {
     pub fn extras_in(&self, area: Rect) -> Vec<Extra> {
         let area = area.intersection(self.cells.size().rect());
         let chunks = chunks_over(area).cells().filter_map(|chunk| self.extras.get(chunk));
-        let mut extras: Vec<_> =
-            chunks.flatten().filter(|extra| area.contains(extra.cell)).copied().collect();
+        let mut extras = Vec::with_capacity(chunks.clone().map(Vec::len).sum());
+        extras.extend(chunks.flatten().filter(|extra| area.contains(extra.cell)));
         extras.sort();
         extras
     }

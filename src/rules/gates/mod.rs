@@ -32,15 +32,18 @@ pub trait Anchors {
     /// Asks about each anchor in reading order, and drops those that do not pass.
     fn retain(&mut self, passes: impl FnMut(Cell) -> bool);
 
-    /// Keeps the anchors on every `period`th column. `column_in_row` gives one such column for a row, if it has any.
-    fn retain_columns(&mut self, period: i32, column_in_row: impl Fn(i32) -> Option<i32>) {
-        self.retain(|cell| column_in_row(cell.y).is_some_and(|column| (cell.x - column) % period == 0));
-    }
+    /// Like [`Self::retain`], a row at a time. `passing` gets the cell of the lowest bit, which has the same column in
+    /// every row, and a bit for each anchor. It returns a bit for each cell that passes.
+    fn retain_rows(&mut self, passing: impl FnMut(Cell, u128) -> u128);
 }
 
 impl Anchors for Option<Cell> {
     fn retain(&mut self, mut passes: impl FnMut(Cell) -> bool) {
         *self = self.filter(|&anchor| passes(anchor));
+    }
+
+    fn retain_rows(&mut self, mut passing: impl FnMut(Cell, u128) -> u128) {
+        self.retain(|anchor| passing(anchor, 1) & 1 == 1);
     }
 }
 
@@ -65,18 +68,19 @@ impl Gate {
         match self {
             Self::Modulo(modulo) if dice.ldtk.is_some() => anchors.retain(|cell| modulo.passes_in_ldtk(cell)),
             Self::Modulo(modulo) if modulo.checker == Checker::None => {
-                let Cell { x, y: first_row } = modulo.offset - dice.origin;
-                let every = modulo.every;
-                anchors.retain_columns(every.width, |y| ((y - first_row) % every.height == 0).then_some(x));
+                let passing = modulo.passing_in_rows();
+                anchors.retain_rows(|first, _| passing(first + dice.origin));
             }
             Self::Modulo(modulo) => anchors.retain(|cell| modulo.passes(cell + dice.origin)),
             Self::Chance(chance) => {
                 let odds = dice.odds(chance);
-                anchors.retain(|cell| dice.beats(odds, cell));
+                // A copy stays in registers, and lets the compiler take the choice of dice out of the loop.
+                let dice = *dice;
+                anchors.retain(move |cell| dice.beats(odds, cell));
             }
             Self::Noise(noise) => {
                 let mut field = noise.field(dice.level_seed);
-                anchors.retain(|cell| f64::from(field.height(cell + dice.origin)) >= noise.above);
+                anchors.retain_rows(|first, asked| field.high_cells(first + dice.origin, asked));
             }
         }
     }

@@ -35,6 +35,19 @@ impl Modulo {
         x % width == 0 && y % height == 0
     }
 
+    /// For a modulo with no checker, a function that gives a bit for each passing cell from its cell rightwards.
+    #[inline]
+    pub(super) fn passing_in_rows(self) -> impl Fn(Cell) -> u128 {
+        let Size { width, height } = self.every;
+        let columns =
+            (0..u128::BITS).step_by(width as usize).fold(0, |bits: u128, column| bits | 1 << column);
+        move |first| {
+            let to_lattice = self.offset - first;
+            let shifted = || columns.checked_shl(to_lattice.x.rem_euclid(width) as u32).unwrap_or(0);
+            if to_lattice.y % height == 0 { shifted() } else { 0 }
+        }
+    }
+
     /// In LDtk a checker shifts by one cell, and takes the place of the offset on its axis.
     #[inline]
     pub(super) fn passes_in_ldtk(self, cell: Cell) -> bool {

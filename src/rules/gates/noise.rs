@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::f32x4;
+
 use crate::error::{Result, ensure};
 use crate::grid::Cell;
 use crate::hash;
@@ -9,6 +11,9 @@ use crate::rules::limits::MAX_PERIOD;
 
 /// A random height has 24 bits, which an `f32` holds exactly.
 const HEIGHTS: f32 = 16_777_216.0;
+const ROW_LENGTH: usize = u128::BITS as usize;
+/// The cells that are worked out at once.
+const LANES: usize = 4;
 
 /// Smooth value noise. Rules with the same seed and scale see the same field.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,10 +27,15 @@ pub struct Noise {
 
 impl Noise {
     pub(super) fn field(self, level_seed: u64) -> NoiseField {
+        let nearest = self.above as f32;
         NoiseField {
             scale: self.scale,
             key: hash::combine(level_seed, self.seed.into()),
-            span: Span::default(),
+            least_open_height: if f64::from(nearest) < self.above { nearest.next_up() } else { nearest },
+            band: None,
+            ready: 0..0,
+            corners: [[0.0; ROW_LENGTH]; 4],
+            across: [0.0; ROW_LENGTH],
         }
     }
 
@@ -36,56 +46,75 @@ impl Noise {
     }
 }
 
-/// The cells of one row between two columns of random heights.
-#[derive(Default)]
-struct Span {
-    y: i32,
-    /// It is empty until a cell has been asked for.
-    xs: Range<i32>,
-    /// The column and the row of the random height at its top left.
-    corner: Cell,
-    /// How far `y` is towards the next row of random heights, smoothed.
-    down: f32,
-    left_height: f32,
-    right_height: f32,
-}
-
+/// The field along rows that all start at one column. A band is the rows between two rows of random heights.
 pub struct NoiseField {
     scale: i32,
     key: u64,
-    /// Cells are read in reading order, so the next one is mostly in the same span as the last, or in the one after it.
-    span: Span,
+    least_open_height: f32,
+    /// The band of the last row that was asked for.
+    band: Option<i32>,
+    /// The cells of a row for which the next two members are right in that band.
+    ready: Range<usize>,
+    /// For each cell, the random heights at its top left, bottom left, top right and bottom right.
+    corners: [[f32; ROW_LENGTH]; 4],
+    /// For each cell, how far it is from the left ones to the right ones, smoothed.
+    across: [f32; ROW_LENGTH],
 }
 
 impl NoiseField {
-    /// From 0 to 1.
+    /// A bit for each cell from `first` rightwards at which the gate is open. Only the bits of `asked` are sure to be right.
     #[inline]
-    pub fn height(&mut self, cell: Cell) -> f32 {
-        if cell.y != self.span.y || !self.span.xs.contains(&cell.x) {
-            self.move_to(cell);
+    pub fn high_cells(&mut self, first: Cell, asked: u128) -> u128 {
+        let groups = asked.trailing_zeros() as usize / LANES..asked.ilog2() as usize / LANES + 1;
+        self.prepare(first, groups.start * LANES..groups.end * LANES);
+        let down = f32x4::splat(self.smoothed(first.y.rem_euclid(self.scale)));
+        let least = f32x4::splat(self.least_open_height);
+        let mut high = 0;
+        for group in groups.rev() {
+            let lanes = |values: &[f32; ROW_LENGTH]| f32x4::from_array(values.as_chunks().0[group]);
+            let [top_left, bottom_left, top_right, bottom_right] = &self.corners;
+            let left = blend(lanes(top_left), lanes(bottom_left), down);
+            let right = blend(lanes(top_right), lanes(bottom_right), down);
+            high = high << LANES
+                | u128::from(blend(left, right, lanes(&self.across)).simd_ge(least).to_bitmask());
         }
-        blend(self.span.left_height, self.span.right_height, self.smoothed(cell.x - self.span.xs.start))
+        high << (asked.trailing_zeros() as usize / LANES * LANES)
     }
 
-    fn move_to(&mut self, cell: Cell) {
-        let is_in_row = cell.y == self.span.y && !self.span.xs.is_empty();
-        if !is_in_row {
-            self.span.y = cell.y;
-            self.span.corner.y = cell.y.div_euclid(self.scale);
-            self.span.down = self.smoothed(cell.y.rem_euclid(self.scale));
+    fn prepare(&mut self, first: Cell, cells: Range<usize>) {
+        let band = first.y.div_euclid(self.scale);
+        if self.band != Some(band) {
+            self.band = Some(band);
+            self.ready = cells.start..cells.start;
         }
-        let column = cell.x.div_euclid(self.scale);
-        let is_next = is_in_row && column == self.span.corner.x + 1;
-        self.span.left_height = if is_next { self.span.right_height } else { self.height_in_column(column) };
-        self.span.right_height = self.height_in_column(column + 1);
-        self.span.corner.x = column;
-        self.span.xs = column * self.scale..(column + 1) * self.scale;
+        self.fill(first.x, band, cells.start..self.ready.start);
+        self.fill(first.x, band, self.ready.end..cells.end);
+        self.ready = self.ready.start.min(cells.start)..self.ready.end.max(cells.end);
     }
 
-    #[inline]
-    fn height_in_column(&self, column: i32) -> f32 {
-        let random_height = |row| (hash::roll(self.key, column, row) >> 8) as f32 / HEIGHTS;
-        blend(random_height(self.span.corner.y), random_height(self.span.corner.y + 1), self.span.down)
+    fn fill(&mut self, first_x: i32, band: i32, cells: Range<usize>) {
+        if cells.is_empty() {
+            return;
+        }
+        let key = self.key;
+        let heights_in =
+            |column| [band, band + 1].map(|row| (hash::roll(key, column, row) >> 8) as f32 / HEIGHTS);
+        let x = first_x + cells.start as i32;
+        let mut column = x.div_euclid(self.scale);
+        let mut cells_along = x.rem_euclid(self.scale);
+        let mut sides = [heights_in(column), heights_in(column + 1)];
+        for index in cells {
+            for (corner, &height) in self.corners.iter_mut().zip(sides.as_flattened()) {
+                corner[index] = height;
+            }
+            self.across[index] = self.smoothed(cells_along);
+            cells_along += 1;
+            if cells_along == self.scale {
+                cells_along = 0;
+                column += 1;
+                sides = [sides[1], heights_in(column + 1)];
+            }
+        }
     }
 
     /// A smoothstep. It uses only IEEE arithmetic, which is the same on every platform.
@@ -97,6 +126,41 @@ impl NoiseField {
 }
 
 #[inline]
-fn blend(from: f32, to: f32, share: f32) -> f32 {
+fn blend(from: f32x4, to: f32x4, share: f32x4) -> f32x4 {
     from + (to - from) * share
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The definition, one cell at a time.
+    fn height(key: u64, scale: i32, cell: Cell) -> f32 {
+        let blend = |from: f32, to: f32, place: i32| {
+            let along = place.rem_euclid(scale) as f32 / scale as f32;
+            from + (to - from) * (along * along * (3.0 - 2.0 * along))
+        };
+        let random = |column, row| (hash::roll(key, column, row) >> 8) as f32 / HEIGHTS;
+        let [column, row] = [cell.x, cell.y].map(|place| place.div_euclid(scale));
+        let in_column = |column| blend(random(column, row), random(column, row + 1), cell.y);
+        blend(in_column(column), in_column(column + 1), cell.x)
+    }
+
+    #[test]
+    fn a_row_is_open_just_where_the_height_is_enough() {
+        for scale in [1, 5, 200] {
+            let cell_of_threshold = Cell::new(-30, -9);
+            let key = hash::combine(7, 1);
+            let above = height(key, scale, cell_of_threshold).into();
+            let mut field = Noise { scale, seed: 1, above }.field(7);
+            for y in -9..40 {
+                let asked = u128::MAX >> (hash::roll(1, 0, y) % 128) << (hash::roll(1, 1, y) % 64) | 1 << 2;
+                let high = field.high_cells(Cell::new(-32, y), asked);
+                for bit in (0..128).filter(|bit| asked >> bit & 1 == 1) {
+                    let is_high = f64::from(height(key, scale, Cell::new(bit - 32, y))) >= above;
+                    assert_eq!(high >> bit & 1 == 1, is_high, "scale {scale}, row {y}, bit {bit}");
+                }
+            }
+        }
+    }
 }

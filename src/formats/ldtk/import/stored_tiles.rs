@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::tile_text::read_in_blocks;
+use super::tile_text::{most_tiles_in, read_in_blocks};
 use super::tilesets::NumberedSheet;
 use crate::error::{Result, ensure};
 use crate::formats::ldtk::conventions::MIRROR_BITS;
@@ -40,7 +40,7 @@ pub fn read_placements(
     cell_size: PixelSize,
     size: Size,
 ) -> Result<Placements> {
-    let mut placements = Vec::new();
+    let mut placements = Vec::with_capacity(most_tiles_in(list));
     read_in_blocks(
         list,
         |tile| read_placement(tile, sheet, cell_size, size),

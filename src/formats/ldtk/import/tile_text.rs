@@ -19,6 +19,11 @@ pub fn is_empty(list: TileText) -> bool {
     items_of(list) == Some("")
 }
 
+pub fn most_tiles_in(TileText(list): TileText) -> usize {
+    const SHORTEST_TILE: &str = r#"{"px":[0,0],"t":0}"#;
+    memchr::memchr_iter(b'}', list.as_bytes()).count().min(list.len() / SHORTEST_TILE.len())
+}
+
 /// Converts each tile, and hands them to `take` in blocks, in the order of the list.
 pub fn read_in_blocks<T: Send>(
     list: TileText,

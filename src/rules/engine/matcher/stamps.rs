@@ -1,7 +1,5 @@
 //! Settles which stamps fire where they would overlap. A stamp is a firing of a rule that reserves its cells.
 
-use std::ops::Range;
-
 use super::candidates::Candidates;
 use crate::grid::{Cell, Rect};
 use crate::rules::engine::bits::{Frame, Rows, SIDE, filtered, for_each_bit, shifted};
@@ -30,12 +28,16 @@ impl Claim {
 pub struct Claims {
     /// In reading order.
     best: Vec<Claim>,
+    /// The indices that have a claim. They are few, so clearing only them is much quicker than clearing all.
+    claimed: Vec<usize>,
 }
 
 impl Claims {
-    pub fn clear(&mut self, rows: Range<usize>) {
+    pub fn clear(&mut self) {
         self.best.resize(SIDE * SIDE, Claim::NONE);
-        self.best[rows.start * SIDE..rows.end * SIDE].fill(Claim::NONE);
+        for index in self.claimed.drain(..) {
+            self.best[index] = Claim::NONE;
+        }
     }
 
     /// Keeps those of a rule's candidates that outbid every candidate that they overlap, of this rule or an
@@ -70,6 +72,9 @@ impl Claims {
                 for_each_bit(matched[row], |column| {
                     let claim = Claim::new(case, orientation, frame.cell(column, row));
                     for index in footprint_indices(case, claim.anchor, frame, anchors) {
+                        if self.best[index] == Claim::NONE {
+                            self.claimed.push(index);
+                        }
                         self.best[index] = self.best[index].min(claim);
                     }
                 });

@@ -139,13 +139,14 @@ impl Write {
     /// What the write places from one anchor. `dice` are those of its case.
     #[inline]
     pub fn extra(&self, dice: &Dice, anchor: Cell) -> Extra {
+        let has_jitter = self.jitter != PixelOffset::zero();
         Extra {
             rank: self.rank,
             anchor,
             part: self.part,
             cell: anchor + self.at,
-            mark: self.marks.choose(dice, anchor),
-            offset: self.offset + dice.jitter(self.jitter, anchor),
+            mark: self.marks.only().unwrap_or_else(|| self.marks.choose(dice, anchor)),
+            offset: if has_jitter { self.offset + dice.jitter(self.jitter, anchor) } else { self.offset },
             alpha: self.alpha,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::model::{List, Stage, StageLayer, Write};
 use crate::error::Result;
+use crate::rules::Role;
 use crate::rules::dependencies::layer_depths;
 use crate::rules::engine::input::{Input, SourceIndex};
 
@@ -13,8 +14,13 @@ pub fn plan_stages(input: &Input, lists: &[List], writes: Vec<Vec<Write>>) -> Re
     let depths = layer_depths(&input.rules)?;
     let mut by_depth = BTreeMap::<usize, Stage>::new();
     for (index, (target, mut writes)) in input.targets.iter().zip(writes).enumerate() {
-        // The greater anchor wins a cell, and it is the one that reaches the cell by the smaller offset.
-        writes.sort_by_key(|write| (write.list, Reverse(write.at), Reverse(write.case), write.part));
+        if target.role == Role::Replace {
+            // The greater anchor wins a cell, and it is the one that reaches the cell by the smaller offset.
+            writes.sort_by_key(|write| (write.list, Reverse(write.at), Reverse(write.case), write.part));
+        } else {
+            // All that is written stays, and is quickest to sort if it comes in this order.
+            writes.sort_by_key(|write| (write.rank, write.part));
+        }
         let depth = depths.get(target.name.as_str()).copied().unwrap_or(0);
         let stage = by_depth.entry(depth).or_default();
         stage.size = stage.size.max(target.size());
