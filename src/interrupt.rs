@@ -23,11 +23,12 @@ pub fn watch_signals() -> std::io::Result<()> {
 }
 
 /// Ends the program by the signal that was put off, if there is one. A shell then ends its own loop too.
-#[cfg(not(target_family = "wasm"))]
-pub fn end_if_interrupted() -> std::io::Result<()> {
-    match SIGNAL.load(SeqCst) {
-        0 => Ok(()),
-        signal => signal_hook::low_level::emulate_default_handler(signal as i32),
+fn end_if_interrupted() {
+    #[cfg(not(target_family = "wasm"))]
+    if let signal @ 1.. = SIGNAL.load(SeqCst)
+        && let Err(cause) = signal_hook::low_level::emulate_default_handler(signal as i32)
+    {
+        log::error!("the program could not be ended: {cause}");
     }
 }
 
@@ -36,7 +37,7 @@ pub fn ensure_not_interrupted() -> Result<()> {
     Ok(())
 }
 
-/// Signals are put off for as long as one of these lives.
+/// Signals are put off for as long as any of these lives.
 pub struct Writing(());
 
 impl Writing {
@@ -58,4 +59,7 @@ fn count_writers(change: isize) {
     let mut count = WRITER_COUNT.lock().unwrap_or_else(PoisonError::into_inner);
     *count = count.saturating_add_signed(change);
     MAY_END_AT_ONCE.store(*count == 0, SeqCst);
+    if *count == 0 {
+        end_if_interrupted();
+    }
 }

@@ -32,7 +32,7 @@ pub fn warn_of_mistakes(opened: &Opened, file: &Path, rule_file: Option<&Path>) 
     for mistake in opened.slips.iter().chain(&field_mistakes(&opened.project)) {
         warn_about(file, mistake);
     }
-    // Another editor's rules were checked as they were read.
+    // The import of another editor's project has warned of its images already.
     if opened.source.is_none() || rule_file.is_some() {
         warn_of_mistakes_in_rules(&opened.project, rule_file.unwrap_or(file));
     }

@@ -120,7 +120,6 @@ fn run_with_progress(command: Command, timings: &Timings) -> Result<ExitCode> {
     progress::start();
     let result = run(command, timings);
     progress::finish();
-    interrupt::end_if_interrupted().map_err(Error::new)?;
     result
 }
 

@@ -100,6 +100,13 @@ pub fn parse(text: &str) -> Result<Generated> {
     Ok(Generated { other_terrains, ..Generated::plain(Grid::from_rows(size, &cells), entities) })
 }
 
+/// A warning if the level is larger only because of spaces that nobody sees.
+pub fn note_on_trailing_spaces(text: &str) -> Option<String> {
+    let is_wider = text.lines().map(str::len).max() > text.lines().map(|line| line.trim_end().len()).max();
+    let is_taller = text.trim_end_matches(['\r', '\n']).lines().count() > text.trim_end().lines().count();
+    (is_wider || is_taller).then(|| "spaces at the ends of its lines are rock, and make the level larger".into())
+}
+
 fn size_of(text: &str) -> Result<Size> {
     let width = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
     let height = text.lines().count();

@@ -131,3 +131,12 @@ fn a_comment_in_any_json_file_is_called_one() {
         folder.refused(&format!("convert {file} -o b.txt"), &[file, "comments", "line 2"]);
     }
 }
+
+#[test]
+fn spaces_that_make_a_text_terrain_larger_are_told() {
+    let folder = Folder::new();
+    for (text, is_told) in [("@.> \n...", true), ("@.>\n \n", true), (" @.>\n..  \n\n", false)] {
+        folder.write("t.txt", text);
+        assert_eq!(folder.run("convert t.txt -o a.warren").errors.contains("spaces"), is_told, "{text:?}");
+    }
+}

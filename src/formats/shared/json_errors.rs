@@ -28,7 +28,11 @@ fn syntax_fault(cause: &serde_json::Error, text: &str) -> String {
         }
         [b'<', b'<', b'<', ..] => "it has git's conflict markers",
         [b'\'', ..] => "text needs double quotes",
-        _ => return message_of(cause).replace("key must be a string", "a key needs double quotes"),
+        _ => match message_of(cause).as_str() {
+            "key must be a string" => "a key needs double quotes",
+            "expected ident" | "expected value" => "expected a number, text in quotes, a list, an object, true, false or null",
+            other => return other.into(),
+        },
     };
     fault.into()
 }
