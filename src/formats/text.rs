@@ -104,7 +104,8 @@ pub fn parse(text: &str) -> Result<Generated> {
 pub fn note_on_trailing_spaces(text: &str) -> Option<String> {
     let is_wider = text.lines().map(str::len).max() > text.lines().map(|line| line.trim_end().len()).max();
     let is_taller = text.trim_end_matches(['\r', '\n']).lines().count() > text.trim_end().lines().count();
-    (is_wider || is_taller).then(|| "spaces at the ends of its lines are rock, and make the level larger".into())
+    (is_wider || is_taller)
+        .then(|| "spaces at the ends of its lines are rock, and make the level larger".into())
 }
 
 fn size_of(text: &str) -> Result<Size> {

@@ -30,7 +30,9 @@ fn syntax_fault(cause: &serde_json::Error, text: &str) -> String {
         [b'\'', ..] => "text needs double quotes",
         _ => match message_of(cause).as_str() {
             "key must be a string" => "a key needs double quotes",
-            "expected ident" | "expected value" => "expected a number, text in quotes, a list, an object, true, false or null",
+            "expected ident" | "expected value" => {
+                "expected a number, text in quotes, a list, an object, true, false or null"
+            }
             other => return other.into(),
         },
     };
