@@ -86,6 +86,7 @@ impl<'a> Canvas<'a> {
         let shown = self.area.intersection(marks.size().rect());
         for chunk in chunks_over(shown).cells() {
             let Some(cells) = marks.chunks().get(chunk) else { continue };
+            let cells = cells.values();
             let part = chunk_area(chunk).intersection(shown);
             for first in (part.min.y..part.max.y).map(|y| Cell::new(part.min.x, y)) {
                 let row = &cells[index_in_chunk(first)..][..part.size().width as usize];

@@ -68,6 +68,8 @@ pub fn run(arguments: &Arguments, timings: &Timings) -> Result<()> {
     if is_save_in_place(arguments, &opened) {
         save_in_place(arguments, &opened, timings)
     } else {
+        // The text of the files that were read is needed only to save in them, and may be of gigabytes.
+        opened.source = None;
         export(arguments, &opened, timings)
     }
 }

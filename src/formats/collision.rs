@@ -1,17 +1,18 @@
 //! Play's collision as a layer of tiles, for engines to collide with.
 
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
-use crate::grid::{Cell, Grid, Outline, PixelPoint, PixelUnit, Projection, Shape};
+use crate::grid::{CHUNK, Cell, Grid, Outline, PixelPoint, PixelUnit, Projection, Shape};
 use crate::project::{Collision, TiledLevel};
 
 pub const NAME: &str = "collision";
 /// The tiles of the sheet, in order. `blocked` is ground on which a door or another entity stands in the way.
 pub const TILES: [&str; 2] = ["solid", "blocked"];
 
-const OPEN: u16 = 0;
-const SOLID: u16 = 1;
-const BLOCKED: u16 = 2;
+const OPEN: u8 = 0;
+const SOLID: u8 = 1;
+const BLOCKED: u8 = 2;
 
 /// The tiles are translucent, so that the layer can be shown over the map.
 const COLOURS: [Rgba<u8>; 2] = [Rgba([220, 60, 60, 128]), Rgba([230, 170, 50, 128])];
@@ -23,17 +24,17 @@ pub fn cells(level: &TiledLevel) -> Grid<u16> {
     if collision.is_all_open() {
         return Grid::new(size);
     }
-    Grid::from_fn(size, |cell| tile_at(&collision, cell))
-}
-
-fn tile_at(collision: &Collision, cell: Cell) -> u16 {
-    if !collision.is_ground(cell) {
-        SOLID
-    } else if collision.is_solid(cell) {
-        BLOCKED
-    } else {
-        OPEN
+    let width = size.width as usize;
+    let mut tiles = vec![OPEN; size.area()];
+    tiles.par_chunks_mut(width).enumerate().with_min_len(CHUNK as usize).for_each(|(y, row)| {
+        for (tile, surface) in row.iter_mut().zip(collision.row(y as i32)) {
+            *tile = if surface.is_some() { OPEN } else { SOLID };
+        }
+    });
+    for cell in collision.blocked_cells().filter(|&cell| collision.is_ground(cell)) {
+        tiles[cell.y as usize * width + cell.x as usize] = BLOCKED;
     }
+    Grid::packed_from_rows(size, &tiles).map(u16::from)
 }
 
 /// The sheet, with its tiles side by side.

@@ -201,14 +201,13 @@ pub fn write(tiled: &TiledLevel, warnings: &mut Vec<String>) -> String {
     // This returns whether the line has a terrain that text cannot hold.
     let write_line = |(y, line): (usize, &mut [u8])| {
         let mut has_other_terrains = false;
-        for (x, character) in (0..level.size.width).zip(line) {
-            let cell = Cell::new(x, y as i32);
-            let terrain = ground.get(cell);
-            let surface = collision.surface(cell);
-            let surface = SURFACES.iter().find(|&&(_, own, ..)| own == surface);
-            has_other_terrains |= terrain > HALLWAY && surface.is_none();
-            *character = match surface {
-                _ if !collision.is_ground(cell) => b'#',
+        let mut terrains = vec![0; line_length];
+        ground.copy_row(Cell::new(0, y as i32), &mut terrains);
+        for ((surface, terrain), character) in collision.row(y as i32).into_iter().zip(terrains).zip(line) {
+            let special = SURFACES.iter().find(|&&(_, own, ..)| Some(own) == surface);
+            has_other_terrains |= terrain > HALLWAY && special.is_none();
+            *character = match special {
+                _ if surface.is_none() => b'#',
                 Some(&(symbol, ..)) => symbol as u8,
                 None if terrain == HALLWAY => b',',
                 None => b'.',
@@ -234,5 +233,5 @@ pub fn write(tiled: &TiledLevel, warnings: &mut Vec<String>) -> String {
     for (symbol, cell) in symbols {
         text[index_of(cell)] = symbol.character as u8;
     }
-    text.into_iter().map(char::from).collect()
+    String::from_utf8_lossy(&text).into_owned()
 }

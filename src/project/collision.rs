@@ -162,6 +162,51 @@ impl Collision {
         is_walkable && !self.tiles.iter().any(|tiles| tiles.covers(self.centre_of(cell)))
     }
 
+    /// The surface of each cell of a row that is ground. It is many times as quick as asking about each.
+    pub fn row(&self, y: i32) -> Vec<Option<Surface>> {
+        let is_aligned = |terrain: &TerrainGrid| {
+            terrain.layer_cells.is_none_or(|cells| cells.are_those_of(self.projection))
+        };
+        let can_be_read_by_rows = self.terrains.iter().all(is_aligned)
+            && self.tiles.iter().all(|tiles| tiles.can_be_read_by_rows(self.projection));
+        if !can_be_read_by_rows {
+            let cells = (0..self.area.max.x).map(|x| Cell::new(x, y));
+            return cells.map(|cell| self.is_ground(cell).then(|| self.surface(cell))).collect();
+        }
+        let mut row = self.row_of_terrain(y);
+        for tiles in &self.tiles {
+            tiles.lay_over_row(y, &mut row);
+        }
+        row
+    }
+
+    fn row_of_terrain(&self, y: i32) -> Vec<Option<Surface>> {
+        let width = self.area.max.x as usize;
+        let mut is_ground = vec![self.open_ground; width];
+        let mut surfaces = vec![Surface::Plain; width];
+        let mut codes = vec![0; width];
+        for terrain in &self.terrains {
+            terrain.codes.copy_row(Cell::new(0, y), &mut codes);
+            for ((is_ground, surface), &code) in is_ground.iter_mut().zip(&mut surfaces).zip(&codes) {
+                let is_walkable = self.is_walkable[usize::from(code)];
+                if self.open_ground {
+                    *is_ground &= code == 0 || is_walkable;
+                } else {
+                    *is_ground |= is_walkable;
+                }
+                if *surface == Surface::Plain {
+                    *surface = self.surfaces[usize::from(code)];
+                }
+            }
+        }
+        is_ground.into_iter().zip(surfaces).map(|(is_ground, surface)| is_ground.then_some(surface)).collect()
+    }
+
+    /// The cells on which a blocking entity stands, in no order.
+    pub fn blocked_cells(&self) -> impl Iterator<Item = Cell> {
+        self.blockers.iter().filter(|&(_, &count)| count > 0).map(|(&cell, _)| cell)
+    }
+
     /// A quick test for a level with nothing in the way. It may say no for such a level, but never a wrong yes.
     pub fn is_all_open(&self) -> bool {
         self.open_ground

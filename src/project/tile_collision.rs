@@ -26,6 +26,13 @@ impl LayerCells {
     pub fn cell_at(self, pixel: Pixel) -> Cell {
         self.projection.cell_at((pixel - self.offset).to_f64())
     }
+
+    /// Whether each of them is sure to be the level's cell of the same column and row.
+    pub fn are_those_of(self, level: Projection) -> bool {
+        level.lattice.is_orthogonal()
+            && self.projection.cell_size == level.cell_size
+            && self.offset == PixelOffset::zero()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,6 +135,24 @@ impl LayerCollision {
             _ => None,
         });
         surfaces.next().unwrap_or_default()
+    }
+
+    /// Whether [`Self::lay_over_row`] can stand in for asking about each cell.
+    pub fn can_be_read_by_rows(&self, level: Projection) -> bool {
+        self.buried.is_empty() && self.layer_cells.are_those_of(level)
+    }
+
+    /// `row` has the surface of each cell that is ground so far.
+    pub fn lay_over_row(&self, y: i32, row: &mut [Option<Surface>]) {
+        let mut marks = vec![0; row.len()];
+        self.cells.copy_row(Cell::new(0, y), &mut marks);
+        for (cell, mark) in row.iter_mut().zip(marks) {
+            match self.by_mark[usize::from(mark)] {
+                TileCollision::Solid => *cell = None,
+                TileCollision::Fills(surface) if surface != Surface::Plain => *cell = cell.and(Some(surface)),
+                _ => {}
+            }
+        }
     }
 
     pub fn has_solid_tiles(&self) -> bool {

@@ -13,6 +13,7 @@ pub const NO_TINT: Rgba = [u8::MAX; 4];
 const FULL: u32 = u16::MAX as u32;
 /// Qt reads this many pixels of a row at a time.
 const RUN_LENGTH: usize = 8;
+const RUN_CHANNELS: usize = RUN_LENGTH * size_of::<Rgba>();
 
 /// How the pixels of one tile are laid over the picture.
 #[derive(Clone, Copy)]
@@ -71,8 +72,35 @@ impl Blend {
 
     fn apply_to_run(self, under: &mut [Rgba], over: &[Rgba]) {
         let backdrop = Backdrop::of(under);
+        if backdrop == Backdrop::OpaqueRun
+            && self.mode == BlendMode::Normal
+            && let (Ok(under), Ok(over)) =
+                (under.as_flattened_mut().try_into(), over.as_flattened().try_into())
+        {
+            return self.apply_to_opaque_run(under, over);
+        }
         for (under, &over) in under.iter_mut().zip(over) {
             *under = self.apply(*under, over, backdrop);
+        }
+    }
+
+    /// Does what [`Self::apply`] would, but with no branch and a channel at a time, so that it compiles to vector
+    /// instructions. Shadows and lights are mostly such runs.
+    fn apply_to_opaque_run(self, under: &mut [u8; RUN_CHANNELS], over: &[u8; RUN_CHANNELS]) {
+        let opacity = widened(self.opacity) as u16;
+        let loss = self.filter_loss as u16;
+        let faded = |channel: u8, alpha: u8| {
+            let premultiplied = widened(times::<8>(channel.into(), alpha.into())) as u16;
+            times::<16>(premultiplied.saturating_sub(loss).into(), opacity.into()) as u16
+        };
+        let alphas: [u8; RUN_CHANNELS] = std::array::from_fn(|index| over[index | ALPHA]);
+        for ((under, &over), alpha) in under.iter_mut().zip(over).zip(alphas) {
+            let showing_through = u16::MAX - faded(u8::MAX, alpha);
+            let beneath = times::<16>(widened((*under).into()), showing_through.into());
+            *under = narrowed(u32::from(faded(over, alpha)) + beneath);
+        }
+        for pixel in under.as_chunks_mut::<4>().0 {
+            pixel[ALPHA] = u8::MAX;
         }
     }
 
@@ -185,4 +213,29 @@ fn narrowed(channel: u32) -> u8 {
 fn times<const BITS: u32>(first: u32, second: u32) -> u32 {
     let product = first * second;
     (product + (product >> BITS) + (1 << (BITS - 1))) >> BITS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::roll;
+
+    #[test]
+    fn an_opaque_run_is_blended_as_its_pixels_would_be_one_by_one() {
+        for index in 0..60_000 {
+            let random = |which: usize| roll(5, index, which as i32).to_le_bytes();
+            let [opacity, choice, ..] = random(99);
+            let opacity = if choice & 1 == 0 { 255 } else { opacity.into() };
+            let blend = Blend { opacity, filter_loss: u32::from(choice & 2), mode: BlendMode::Normal };
+            let over: [Rgba; RUN_LENGTH] = std::array::from_fn(random);
+            let mut under: [Rgba; RUN_LENGTH] = std::array::from_fn(|pixel| random(pixel + RUN_LENGTH));
+            for pixel in &mut under {
+                pixel[ALPHA] = u8::MAX;
+            }
+            let expected =
+                std::array::from_fn(|pixel| blend.apply(under[pixel], over[pixel], Backdrop::OpaqueRun));
+            blend.apply_to_run(&mut under, &over);
+            assert_eq!(under, expected, "{over:?} at {opacity}");
+        }
+    }
 }

@@ -103,10 +103,9 @@ impl Flat {
     fn split_tiles(&self, view: &LayerView<'_>, sheets: &Sheets) -> Vec<Part> {
         let grid = view.grid();
         let palette = view.palette();
-        let sprites = view.sprites_on(everywhere());
         let is_on_map_grid =
             view.projection.cell_size == self.projection.cell_size && grid.size().fits_in(self.size);
-        if is_on_map_grid && sprites.is_empty() {
+        if is_on_map_grid && !view.has_tile_sprites() {
             return vec![Part::opaque(Content::Tiles { grid: grid.clone(), palette })];
         }
         let mut stack = PlaneStack::new(self.size, self.projection);
@@ -123,9 +122,7 @@ impl Flat {
                 }
             }
         }
-        for sprite in &sprites {
-            stack.add_sprite(sprite, sheets);
-        }
+        view.visit_tile_sprites(everywhere(), |sprite| stack.add_sprite(&sprite, sheets));
         stack.finish()
     }
 }
@@ -138,7 +135,7 @@ fn tiles_in_use(grid: &Grid<u16>, palette: &[Option<Tile>]) -> impl Iterator<Ite
     let mut is_used = vec![false; palette.len()];
     for (_, indices) in grid.chunks().iter() {
         // Most layers are mostly empty, and a run of cells is found to be so in one step.
-        for run in indices.as_chunks::<8>().0.iter().filter(|&run| *run != [0; 8]) {
+        for run in indices.values_in_use().chunks(8).filter(|&run| *run != [0; 8]) {
             for &index in run {
                 is_used[usize::from(index)] = true;
             }

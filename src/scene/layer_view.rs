@@ -86,7 +86,12 @@ impl LayerView<'_> {
 
     /// The sprites that belong to `cells`, in drawing order.
     pub fn sprites_on(&self, cells: Rect) -> Vec<Sprite> {
-        if self.layer.holds_entities() { self.entity_sprites(cells) } else { self.tile_sprites(cells) }
+        if self.layer.holds_entities() {
+            return self.entity_sprites(cells);
+        }
+        let mut sprites = Vec::new();
+        self.visit_tile_sprites(cells, |sprite| sprites.push(sprite));
+        sprites
     }
 
     fn entity_sprites(&self, cells: Rect) -> Vec<Sprite> {
@@ -96,24 +101,32 @@ impl LayerView<'_> {
         entities.into_iter().filter_map(|entity| self.sprite_of(entity)).collect()
     }
 
-    fn tile_sprites(&self, cells: Rect) -> Vec<Sprite> {
-        let mut extras = self.tiled.extras_in(cells);
-        if extras.is_empty() {
-            return Vec::new();
-        }
-        let lattice = self.projection.lattice;
-        if !lattice.is_orthogonal() {
-            // Tiles stand behind each other on such a grid, whichever rules placed them.
-            extras.sort_by_key(|extra| lattice.place_of(extra.cell));
+    /// Like [`Self::sprites_on`] for a layer of tiles, which may have millions.
+    pub fn visit_tile_sprites(&self, cells: Rect, mut visit: impl FnMut(Sprite)) {
+        let mut extras = self.tiled.each_extra_in(cells).peekable();
+        if extras.peek().is_none() {
+            return;
         }
         let tiles = self.topmost_palette();
-        let mut sprites = Vec::with_capacity(extras.len());
-        for extra in extras {
+        let visit_extra = |extra: Extra| {
             if let Some(tile) = tiles[usize::from(extra.mark)] {
-                sprites.push(self.extra_sprite(tile, &extra));
+                visit(self.extra_sprite(tile, &extra));
             }
+        };
+        let lattice = self.projection.lattice;
+        if lattice.is_orthogonal() {
+            return extras.for_each(visit_extra);
         }
-        sprites
+        // Tiles stand behind each other on such a grid, whichever rules placed them.
+        let mut extras: Vec<_> = extras.collect();
+        extras.sort_by_key(|extra| lattice.place_of(extra.cell));
+        extras.into_iter().for_each(visit_extra);
+    }
+
+    /// Whether a layer of tiles has any that is stacked, shifted or faded.
+    pub fn has_tile_sprites(&self) -> bool {
+        let mut extras = self.tiled.extras.iter().flat_map(|(_, extras)| extras);
+        extras.any(|extra| self.tiled.marks[usize::from(extra.mark)].tile(&self.project.rules).is_some())
     }
 
     /// A stacked, shifted or faded tile as it shows. `tile` is that of the extra's mark.

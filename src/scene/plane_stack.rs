@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::plane::{Content, Object};
 use super::sprite::{Sprite, box_on};
-use crate::grid::{Cell, Grid, Pixel, PixelSize, PixelVector, Projection, Rect, Size};
+use crate::grid::{Cell, Grid, GridBuilder, Pixel, PixelSize, PixelVector, Projection, Rect, Size};
 use crate::tileset::{Sheet, Sheets, Tile};
 
 /// The content of one plane, and the opacity that all of its tiles share.
@@ -30,7 +30,7 @@ struct OpenPlane {
 
 enum Items {
     /// Indices into the stack's palette.
-    Tiles(Grid<u16>),
+    Tiles(GridBuilder<u16>),
     Objects(Vec<Object>),
 }
 
@@ -46,7 +46,7 @@ pub struct PlaneStack {
 
 impl PlaneStack {
     pub fn new(size: Size, projection: Projection) -> Self {
-        let bottom = OpenPlane { alpha: u8::MAX, items: Items::Tiles(Grid::new(size)) };
+        let bottom = OpenPlane { alpha: u8::MAX, items: Items::Tiles(GridBuilder::new(size)) };
         Self {
             projection,
             planes: vec![bottom],
@@ -119,7 +119,7 @@ impl PlaneStack {
     /// The first plane of tiles with this alpha from `lowest` up. It is added if there is none.
     fn tile_plane(&mut self, lowest: usize, alpha: u8) -> usize {
         let found = self.find(lowest, alpha, |items| matches!(items, Items::Tiles(_)));
-        found.unwrap_or_else(|| self.push(alpha, Items::Tiles(Grid::new(self.size))))
+        found.unwrap_or_else(|| self.push(alpha, Items::Tiles(GridBuilder::new(self.size))))
     }
 
     /// Like [`Self::tile_plane`], for objects.
@@ -141,7 +141,7 @@ impl PlaneStack {
     fn put(&mut self, plane: usize, cell: Cell, tile: Tile) {
         let (index, _) = self.palette.insert_full(Some(tile));
         if let Items::Tiles(grid) = &mut self.planes[plane].items {
-            grid.set(cell, index as u16);
+            *grid.at(cell) = index as u16;
         }
     }
 
@@ -151,7 +151,7 @@ impl PlaneStack {
         let mut parts = Vec::new();
         for OpenPlane { alpha, items } in self.planes {
             let content = match items {
-                Items::Tiles(grid) => Content::Tiles { grid, palette: palette.clone() },
+                Items::Tiles(grid) => Content::Tiles { grid: grid.finish(), palette: palette.clone() },
                 Items::Objects(objects) => Content::Objects(objects),
             };
             parts.push(Part { alpha, content });

@@ -211,7 +211,7 @@ impl Tile {
 
 /// What was painted by hand on one cell of a tile layer. From the highest bit down, it packs the tileset's id
 /// (32 bits), the column (14), the row (14) and the flips (4), and counts on from the two values that are no tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Paint(u64);
 
 impl Paint {

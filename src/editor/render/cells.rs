@@ -75,7 +75,7 @@ fn read_run<T: Copy + Default + PartialEq>(
     let mut texels = vec![0; row_length * SIDE];
     for (position, chunk) in run.cells().enumerate() {
         let Some(values) = grid.chunks().get(chunk) else { continue };
-        for (texel_row, value_row) in texels.chunks_mut(row_length).zip(values.chunks(SIDE)) {
+        for (texel_row, value_row) in texels.chunks_mut(row_length).zip(values.values().chunks(SIDE)) {
             for (texel, &value) in texel_row[position * SIDE..].iter_mut().zip(value_row) {
                 *texel = texel_of(value);
             }

@@ -171,7 +171,7 @@ mod tests {
     /// A grid with a mark on every cell. `size` is a whole number of chunks.
     fn filled(size: Size, mark: u16) -> Grid<u16> {
         let mut grid = Grid::new(size);
-        let values = Arc::new([mark; _]);
+        let values = Arc::new(crate::grid::Chunk::packed(&[mark; _]));
         for chunk in chunks_over(size.rect()).cells() {
             grid.put_chunk(chunk, Some(values.clone()));
         }

@@ -188,7 +188,7 @@ impl<'a> LayerTiles<'a> {
         let mut found = Vec::new();
         for (chunk, values) in chunks {
             for cell in chunk_area(chunk).intersection(cells).cells() {
-                if let Some(tile) = wanted[usize::from(values[index_in_chunk(cell)])] {
+                if let Some(tile) = wanted[usize::from(values.get(index_in_chunk(cell)))] {
                     found.push((cell, tile));
                 }
             }

@@ -11,6 +11,7 @@ use super::file::TilesetKey;
 use super::host::are_alike;
 use crate::field::{self, Field, FieldDefs, Fields};
 use crate::formats::shared::reference;
+use crate::grid::Chunk;
 use crate::id::{KindId, TilesetId};
 use crate::project::{
     Entity, EntityKind, EntitySprite, LayerContent, LazyLevel, Level, Project, Stamp, TileLayer, TileStrata,
@@ -181,7 +182,7 @@ impl Renaming {
         for grid in &mut grids {
             for (chunk, paints) in grid.clone().chunks().iter() {
                 let renamed = self.paints(paints);
-                if renamed != *paints {
+                if renamed.values_in_use() != paints.values_in_use() {
                     grid.put_chunk(chunk, Some(Arc::new(renamed)));
                 }
             }
@@ -194,7 +195,7 @@ impl Renaming {
         tiles.imported = stacks.collect();
     }
 
-    fn paints<const COUNT: usize>(&self, paints: &[Paint; COUNT]) -> [Paint; COUNT] {
+    fn paints(&self, paints: &Chunk<Paint>) -> Chunk<Paint> {
         // Neighbouring tiles are mostly of one tileset, and looking each up would be slow on a large level.
         let mut last = None;
         paints.map(|paint| {

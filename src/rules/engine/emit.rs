@@ -8,10 +8,10 @@ use super::imported::overlay_imported;
 use super::input::Target;
 use super::matcher::Matcher;
 use super::output::{EMPTY, Extra, Rank, TiledLayer, sort_in_chunk};
-use super::painted::overlay_painted;
+use super::painted::{overlay_painted, painted_marks};
 use super::program::{Stage, StageLayer, Write};
 use super::tiling::Tiling;
-use crate::grid::{CHUNK, Cell, CellSize, Chunk, Rect, chunk_area, chunk_of, index_in_chunk};
+use crate::grid::{CHUNK, Cell, CellSize, Chunk, Rect, Values, chunk_area, chunk_of, index_in_chunk};
 use crate::rules::Role;
 use crate::tileset::Paint;
 
@@ -21,7 +21,7 @@ const CHUNK_SIDE: usize = CHUNK as usize;
 pub struct NewChunk {
     target: usize,
     chunk: Cell,
-    cells: Option<Arc<Chunk<u16>>>,
+    cells: Option<Chunk<u16>>,
     extras: Vec<Extra>,
 }
 
@@ -29,7 +29,7 @@ impl NewChunk {
     pub fn store(self, layers: &mut [TiledLayer]) {
         let layer = &mut layers[self.target];
         let extras = if self.extras.is_empty() { None } else { Some(Arc::new(self.extras)) };
-        layer.cells.put_chunk(self.chunk, self.cells);
+        layer.cells.put_chunk(self.chunk, self.cells.map(Arc::new));
         layer.extras.put(self.chunk, extras);
     }
 }
@@ -60,14 +60,19 @@ pub fn tile_piece(
         };
         let old_extras = old.extras.get(new.chunk).map_or(0, Vec::len);
         let freed = bytes_of(old.cells.chunks().get(new.chunk), old_extras);
-        budget.exchange(freed, bytes_of(new.cells.as_deref(), new.extras.len()));
+        budget.exchange(freed, bytes_of(new.cells.as_ref(), new.extras.len()));
         new_chunks.push(new);
     }
     new_chunks
 }
 
 /// What the rules alone leave on top of each cell of a piece, which may lie beyond the level. The matcher has run on it.
-pub fn topmost_marks(tiling: &Tiling, matcher: &Matcher, layer: &StageLayer, piece: Rect) -> Arc<Chunk<u16>> {
+pub fn topmost_marks(
+    tiling: &Tiling,
+    matcher: &Matcher,
+    layer: &StageLayer,
+    piece: Rect,
+) -> Arc<Values<u16>> {
     let mut emitter = Emitter::new(tiling, matcher, layer, piece);
     for write in &layer.writes {
         if let Some(fired) = matcher.fired(write.list, write.case) {
@@ -77,17 +82,17 @@ pub fn topmost_marks(tiling: &Tiling, matcher: &Matcher, layer: &StageLayer, pie
     if emitter.target.role != Role::Replace {
         emitter.mark_topmost_extras();
     }
-    emitter.cells.unwrap_or_else(|| Arc::new([EMPTY; _]))
+    Arc::new(*allocated(&mut emitter.cells))
 }
 
 fn bytes_of(cells: Option<&Chunk<u16>>, extras: usize) -> usize {
-    cells.map_or(0, size_of_val) + extras * size_of::<Extra>()
+    cells.map_or(0, Chunk::bytes) + extras * size_of::<Extra>()
 }
 
 /// The cells of a chunk, which are allocated only when the first is written.
 #[inline]
-fn allocated(cells: &mut Option<Arc<Chunk<u16>>>) -> &mut Chunk<u16> {
-    Arc::make_mut(cells.get_or_insert_with(|| Arc::new([EMPTY; _])))
+fn allocated(cells: &mut Option<Chunk<u16>>) -> &mut Values<u16> {
+    cells.get_or_insert_with(Chunk::blank).values_mut()
 }
 
 /// The cells of one row of a chunk that a write reaches.
@@ -105,7 +110,7 @@ struct Emitter<'a> {
     target: &'a Target,
     piece: Rect,
     chunk: Cell,
-    cells: Option<Arc<Chunk<u16>>>,
+    cells: Option<Chunk<u16>>,
     extras: Vec<Extra>,
 }
 
@@ -137,8 +142,12 @@ impl<'a> Emitter<'a> {
             self.mark_topmost_extras();
         }
         if let Some(painted) = self.target.painted.chunks().get(self.chunk) {
-            overlay_painted(old, painted, self.piece, allocated(&mut self.cells));
-            self.extras.retain(|extra| painted[index_in_chunk(extra.cell)] == Paint::UNTOUCHED);
+            if self.cells.is_none() && self.is_whole_chunk() {
+                self.cells = Some(painted_marks(old, painted));
+            } else {
+                overlay_painted(old, painted, self.piece, allocated(&mut self.cells));
+            }
+            self.extras.retain(|extra| painted.get(index_in_chunk(extra.cell)) == Paint::UNTOUCHED);
         }
         if let Some(old_extras) = old.extras.get(self.chunk) {
             self.extras.extend(old_extras.iter().filter(|extra| !self.piece.contains(extra.cell)));
@@ -153,12 +162,16 @@ impl<'a> Emitter<'a> {
         })
     }
 
+    fn is_whole_chunk(&self) -> bool {
+        self.piece == chunk_area(self.chunk).intersection(self.target.size().rect())
+    }
+
     fn keep_cells_outside_piece(&mut self, old: &TiledLayer) {
         let Some(old_cells) = old.cells.chunks().get(self.chunk) else { return };
-        if self.piece == chunk_area(self.chunk) {
+        if self.is_whole_chunk() {
             return;
         }
-        self.cells = Some(Arc::new(*old_cells));
+        self.cells = Some(old_cells.clone());
         let size = self.piece.size();
         let rows = allocated(&mut self.cells)[index_in_chunk(self.piece.min)..].chunks_mut(CHUNK_SIDE);
         for row in rows.take(size.height as usize) {
@@ -263,7 +276,7 @@ impl<'a> Emitter<'a> {
         self.extras.reverse();
         self.extras.sort_by_key(|extra| extra.cell);
         self.extras.dedup_by_key(|extra| extra.cell);
-        self.extras.retain(|extra| cells[index_in_chunk(extra.cell)] == extra.mark);
+        self.extras.retain(|extra| cells.get(index_in_chunk(extra.cell)) == extra.mark);
     }
 
     /// Later rules read the topmost tile of a stack from the grid.

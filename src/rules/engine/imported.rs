@@ -54,9 +54,8 @@ pub fn placements(tiling: &Tiling, target_index: usize) -> Vec<(Cell, Placement)
     let tiles: Vec<_> = layer.marks.iter().map(|mark| mark.tile(rules)).collect();
     // The old tiles of a preview may be from rules that are gone.
     let id_at = |place: RulePlace| Some(rules.lists.get(place.list)?.rules.get(place.rule)?.id);
-    let extras = layer.extras_in(target.size().rect());
-    let mut placements = Vec::with_capacity(extras.len());
-    for extra in extras {
+    let mut placements = Vec::with_capacity(layer.extras.iter().map(|(_, extras)| extras.len()).sum());
+    for extra in layer.each_extra_in(target.size().rect()) {
         let Some(tile) = tiles[usize::from(extra.mark)] else { continue };
         let rule = extra.rank.rule().and_then(id_at);
         let shift = target.cell_size.offset_of(extra.cell - extra.anchor) + extra.offset;

@@ -12,7 +12,7 @@ use super::output::{EMPTY, Mark};
 use super::program::{Stage, StageLayer};
 use super::tiling::Tiling;
 use crate::error::Result;
-use crate::grid::{Cell, Chunk, Rect, chunk_area, chunk_of, chunks_over, index_in_chunk};
+use crate::grid::{Cell, Rect, Values, chunk_area, chunk_of, chunks_over, index_in_chunk};
 use crate::tileset::Paint;
 
 impl Tiling {
@@ -65,7 +65,7 @@ impl Tiling {
         Ok(changed)
     }
 
-    fn overlay_hand_work(&mut self, layer: &StageLayer, piece: Rect, marks: &mut Chunk<u16>) -> Result<()> {
+    fn overlay_hand_work(&mut self, layer: &StageLayer, piece: Rect, marks: &mut Values<u16>) -> Result<()> {
         let target = layer.target;
         let known_marks = self.layers[target].marks.len();
         for cell in piece.cells() {

@@ -11,6 +11,7 @@
 mod bits;
 mod borders;
 mod budget;
+mod drawing_order;
 mod emit;
 mod explain;
 mod firings;

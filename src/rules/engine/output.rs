@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, error};
-use crate::grid::{CHUNK, Cell, Chunks, Grid, PixelOffset, Rect, Size, chunk_area, chunk_of, chunks_over};
+use crate::grid::{CHUNK, Cell, Chunks, Grid, PixelOffset, Size, chunk_area, chunk_of};
 use crate::id::SlotId;
 use crate::rules::{RulePlace, RuleSet, Value};
 use crate::tileset::{Flips, Tile};
@@ -211,15 +211,5 @@ impl TiledLayer {
     /// The topmost mark on a cell.
     pub fn mark_at(&self, cell: Cell) -> &Mark {
         &self.marks[usize::from(self.cells.get(cell))]
-    }
-
-    /// The extras on the cells of `area`, in drawing order.
-    pub fn extras_in(&self, area: Rect) -> Vec<Extra> {
-        let area = area.intersection(self.cells.size().rect());
-        let chunks = chunks_over(area).cells().filter_map(|chunk| self.extras.get(chunk));
-        let mut extras = Vec::with_capacity(chunks.clone().map(Vec::len).sum());
-        extras.extend(chunks.flatten().filter(|extra| area.contains(extra.cell)));
-        extras.sort();
-        extras
     }
 }

@@ -2,7 +2,7 @@
 
 use super::output::{EMPTY, Mark, TiledLayer};
 use crate::error::Result;
-use crate::grid::{Cell, Chunk, Rect, index_in_chunk};
+use crate::grid::{Cell, Chunk, Rect, Values, index_in_chunk};
 use crate::tileset::Paint;
 
 const CACHE_SIZE: usize = 1 << u8::BITS;
@@ -26,6 +26,17 @@ impl PaintCache {
     fn entry(&mut self, paint: Paint) -> &mut CacheEntry {
         &mut self.0[usize::from(paint.short_hash())]
     }
+
+    /// The paint must be interned.
+    #[inline]
+    fn mark_of(&mut self, paint: Paint, layer: &TiledLayer) -> u16 {
+        let entry = self.entry(paint);
+        if entry.paint != paint {
+            let mark = paint.tile().and_then(|tile| layer.index_of(&Mark::Painted(tile)));
+            *entry = CacheEntry { paint, mark: mark.unwrap_or(EMPTY) };
+        }
+        entry.mark
+    }
 }
 
 /// Gives a layer a mark for the tile of each paint.
@@ -41,22 +52,22 @@ pub fn intern_painted(layer: &mut TiledLayer, paints: impl Iterator<Item = Paint
     Ok(())
 }
 
+/// The marks of a chunk on which rules place nothing. The paints must be interned.
+pub fn painted_marks(layer: &TiledLayer, painted: &Chunk<Paint>) -> Chunk<u16> {
+    let mut cache = PaintCache::new();
+    painted.map(|paint| cache.mark_of(paint, layer))
+}
+
 /// Writes the marks of what is painted on `piece` into the cells of its chunk. The paints must be interned.
-pub fn overlay_painted(layer: &TiledLayer, painted: &Chunk<Paint>, piece: Rect, cells: &mut Chunk<u16>) {
+pub fn overlay_painted(layer: &TiledLayer, painted: &Chunk<Paint>, piece: Rect, cells: &mut Values<u16>) {
     let mut cache = PaintCache::new();
     for y in piece.min.y..piece.max.y {
         let start = index_in_chunk(Cell::new(piece.min.x, y));
-        let row = start..start + piece.size().width as usize;
-        for (cell, &paint) in cells[row.clone()].iter_mut().zip(&painted[row]) {
-            if paint == Paint::UNTOUCHED {
-                continue;
+        for (cell, index) in cells[start..][..piece.size().width as usize].iter_mut().zip(start..) {
+            let paint = painted.get(index);
+            if paint != Paint::UNTOUCHED {
+                *cell = cache.mark_of(paint, layer);
             }
-            let entry = cache.entry(paint);
-            if entry.paint != paint {
-                let mark = paint.tile().and_then(|tile| layer.index_of(&Mark::Painted(tile)));
-                *entry = CacheEntry { paint, mark: mark.unwrap_or(EMPTY) };
-            }
-            *cell = entry.mark;
         }
     }
 }

@@ -92,7 +92,7 @@ fn intern_hand_work(tiling: &mut Tiling, stage: usize, area: Rect) -> Result<()>
         let marks_before = layer.marks.len();
         for piece in pieces_over([area]) {
             if let Some(painted) = target.painted.chunks().get(chunk_of(piece.min)) {
-                intern_painted(layer, piece.cells().map(|cell| painted[index_in_chunk(cell)]))?;
+                intern_painted(layer, piece.cells().map(|cell| painted.get(index_in_chunk(cell))))?;
             }
         }
         let stacks = target.imported.within(area.grown(MAX_OUTPUT_REACH)).map(|(_, stack)| stack);

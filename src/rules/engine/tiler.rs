@@ -211,7 +211,7 @@ impl Tiler {
 /// A blank layer that has the marks of a target's painted and imported tiles.
 fn layer_with_own_marks(target: &Target) -> Result<TiledLayer> {
     let mut layer = TiledLayer::new(target.size());
-    intern_painted(&mut layer, target.painted.chunks().iter().flat_map(|(_, paints)| paints).copied())?;
+    intern_painted(&mut layer, target.painted.values_in_use())?;
     intern_imported(&mut layer, target.imported.iter().map(|(_, stack)| stack))?;
     Ok(layer)
 }

@@ -1,6 +1,6 @@
 //! The state that the matcher and the emitter read while they work on a piece.
 
-use crate::grid::{Cell, Chunk};
+use crate::grid::{Cell, Values};
 use std::sync::Arc;
 
 use super::input::Input;
@@ -9,7 +9,7 @@ use super::program::Program;
 use std::collections::BTreeMap;
 
 /// One layer's marks, by chunk. Only those beyond the level count.
-pub type Margin = Arc<BTreeMap<Cell, Arc<Chunk<u16>>>>;
+pub type Margin = Arc<BTreeMap<Cell, Arc<Values<u16>>>>;
 
 #[derive(Clone, Debug)]
 pub struct Tiling {

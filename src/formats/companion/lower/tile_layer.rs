@@ -43,11 +43,7 @@ pub fn deal(view: &LayerView, map: Projection, art: &mut Art) -> Vec<Part> {
 /// A plane's tiles as painted ones. `grid` has indices into `palette`.
 pub fn paints(grid: &Grid<u16>, palette: &[Option<Tile>]) -> Grid<Paint> {
     let palette: Vec<_> = palette.iter().map(|tile| tile.map_or(Paint::UNTOUCHED, Paint::from)).collect();
-    let mut paints = Grid::new(grid.size());
-    for (chunk, indices) in grid.chunks().iter() {
-        paints.put_chunk(chunk, Some(Arc::new(indices.map(|index| palette[usize::from(index)]))));
-    }
-    paints
+    grid.map(|index| palette[usize::from(index)])
 }
 
 /// A plain layer of a map of `size` cells.

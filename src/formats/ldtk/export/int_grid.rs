@@ -212,10 +212,8 @@ impl<'a> IntGrid<'a> {
 fn used_codes(project: &Project, layer: &str) -> [bool; 256] {
     let mut is_used = [false; 256];
     for terrain_layer in project.levels.iter().filter_map(|level| level.terrain(layer)) {
-        for (_, codes) in terrain_layer.cells().chunks().iter() {
-            for &code in codes {
-                is_used[usize::from(code)] = true;
-            }
+        for code in terrain_layer.cells().values_in_use() {
+            is_used[usize::from(code)] = true;
         }
     }
     is_used

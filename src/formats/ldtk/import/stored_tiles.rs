@@ -12,9 +12,7 @@ use crate::formats::ldtk::conventions::MIRROR_BITS;
 use crate::formats::ldtk::origin::Origin;
 use crate::formats::ldtk::schema::{self, TileText};
 use crate::formats::shared::Report;
-use crate::grid::{
-    Cell, CellSize, Grid, Pixel, PixelRect, PixelSize, Size, chunk_of, index_in_chunk, pixel_text,
-};
+use crate::grid::{Cell, CellSize, Grid, GridBuilder, Pixel, PixelRect, PixelSize, Size, pixel_text};
 use crate::id::RuleId;
 use crate::project::{Layer, LazyLevel, Level, TileLayer, TileStrata};
 use crate::rules::{Placement, RuleList, RuleSet, Tiler};
@@ -83,33 +81,32 @@ pub fn paint_tiles(
     cell_size: PixelSize,
 ) -> Result<()> {
     let size = layer.strata.size();
-    let mut painted = Grid::new(size);
+    let mut painted = GridBuilder::new(size);
     let mut stacks = Stacks::new();
     let read = |tile: &schema::Tile| read_placement(tile, sheet, cell_size, size);
     read_in_blocks(list, read, |block| paint_or_stack(&block, &mut painted, &mut stacks))?;
-    let stacked: Vec<_> = stacks.keys().copied().collect();
-    painted.update(&stacked, |_, _| Paint::UNTOUCHED);
-    painted.drop_blank_chunks();
+    for &cell in stacks.keys() {
+        *painted.at(cell) = Paint::UNTOUCHED;
+    }
+    let mut painted = painted.finish();
+    painted.pack();
     layer.strata = TileStrata::new(Grid::new(size), painted);
     layer.imported = stacks.into_iter().collect();
     Ok(())
 }
 
 /// A cell that has a stack is marked as erased meanwhile.
-fn paint_or_stack(placements: &[(Cell, Placement)], painted: &mut Grid<Paint>, stacks: &mut Stacks) {
-    for run in placements.chunk_by(|(first, _), (second, _)| chunk_of(*first) == chunk_of(*second)) {
-        let paints = painted.chunk_mut(chunk_of(run[0].0));
-        for &(cell, placement) in run {
-            let placement = Placement { rule: None, ..placement };
-            let paint = &mut paints[index_in_chunk(cell)];
-            if *paint == Paint::UNTOUCHED && placement == Placement::plain(placement.tile) {
-                *paint = placement.tile.into();
-            } else {
-                let stack = stacks.entry(cell).or_default();
-                stack.extend(paint.tile().map(Placement::plain));
-                stack.push(placement);
-                *paint = Paint::ERASED;
-            }
+fn paint_or_stack(placements: &[(Cell, Placement)], painted: &mut GridBuilder<Paint>, stacks: &mut Stacks) {
+    for &(cell, placement) in placements {
+        let placement = Placement { rule: None, ..placement };
+        let paint = painted.at(cell);
+        if *paint == Paint::UNTOUCHED && placement == Placement::plain(placement.tile) {
+            *paint = placement.tile.into();
+        } else {
+            let stack = stacks.entry(cell).or_default();
+            stack.extend(paint.tile().map(Placement::plain));
+            stack.push(placement);
+            *paint = Paint::ERASED;
         }
     }
 }

@@ -112,7 +112,7 @@ impl LayerReader<'_> {
                 let setting = |key| layer.get(key).and_then(Value::as_str).unwrap_or_default();
                 let encoding = format!("{} {}", setting("encoding"), setting("compression"));
                 let name = layer.get("name").cloned().unwrap_or_default();
-                let blocks = take_blocks(&mut layer, self.extent).within(|| format!("layer {name}"))?;
+                let blocks = take_blocks(&mut layer, self.extent, "").within(|| format!("layer {name}"))?;
                 let plain = |&gid: &u32| plainest(gid, self.is_hexagonal);
                 let cells =
                     blocks.iter().flat_map(|block| block.area.cells().zip(block.gids.iter().map(plain)));

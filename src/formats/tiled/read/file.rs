@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::skeleton::Skeleton;
 use super::{json, xml};
 use crate::error::{Context, Result, error};
 use crate::formats::shared::{SourceFile, has_extension};
@@ -20,4 +21,14 @@ pub fn parse(file: &SourceFile) -> Result<Node> {
         Syntax::Json => json::parse(&file.text),
     };
     parsed.in_file(&file.path)
+}
+
+/// Like [`parse`], but a long list of tiles stays in the file's text, and its layer only says where.
+pub fn parse_map(file: &SourceFile) -> Result<Node> {
+    let without_lists = Skeleton::of(&file.text, syntax_of(&file.path)).and_then(|skeleton| {
+        let map = parse(&SourceFile::new(&file.path, &skeleton.text)).ok()?;
+        skeleton.with_lists(map)
+    });
+    // Parsing the whole text also gives any fault its true place.
+    without_lists.map_or_else(|| parse(file), Ok)
 }

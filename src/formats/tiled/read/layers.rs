@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::objects::ObjectReader;
 use super::resources::Resources;
-use super::tile_data::{Block, MapExtent, take_blocks};
+use super::tile_data::{Block, MapExtent, lay_out, take_blocks};
 use super::tile_lookup::TileLookup;
 use crate::error::{Context, Result, error};
 use crate::foreign::Foreign;
@@ -19,7 +19,7 @@ use crate::formats::tiled::notes;
 use crate::formats::tiled::notes::map_origin;
 use crate::formats::tiled::numbering::GlobalIds;
 use crate::formats::tiled::schema::{is_drawn_by_y, parse_colour};
-use crate::grid::{Cell, Grid, PixelOffset, PixelVector, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::grid::{Grid, PixelOffset, PixelVector, Rect, Size};
 use crate::id::LayerId;
 use crate::names::unused;
 use crate::project::{
@@ -41,32 +41,47 @@ const BLEND_MODES_ONLY_IN_PICTURES: [BlendMode; 6] = [
 /// A layer whose tile data is decoded. That comes first, since the size of an infinite map depends on it.
 pub struct DecodedLayer {
     node: Node,
-    blocks: Vec<Block>,
+    gids: Gids,
     members: Vec<DecodedLayer>,
 }
 
+enum Gids {
+    /// Those of an infinite map wait until its bounds are known.
+    InBlocks(Vec<Block>),
+    LaidOut(Grid<u32>),
+}
+
 impl DecodedLayer {
-    /// Takes the layers of a map or a group.
-    pub fn take_all(parent: &mut Node, extent: MapExtent) -> Result<Vec<Self>> {
+    /// Takes the layers of a map or a group. `size` is the one that the map states.
+    pub fn take_all(parent: &mut Node, extent: MapExtent, size: Size, file_text: &str) -> Result<Vec<Self>> {
         let nodes = parent.take_or_default::<Vec<Node>>("layers")?;
         // Of several faults, the first in the file is told, whichever thread finds one first.
-        let layers: Vec<_> = nodes.into_par_iter().map(|node| Self::decode(node, extent)).collect();
+        let layers: Vec<_> = nodes
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|node| Self::decode(node, extent, size, file_text))
+            .collect();
         layers.into_iter().collect()
     }
 
-    fn decode(mut node: Node, extent: MapExtent) -> Result<Self> {
-        let mut blocks = Vec::new();
+    fn decode(mut node: Node, extent: MapExtent, size: Size, file_text: &str) -> Result<Self> {
+        let mut gids = Gids::InBlocks(Vec::new());
         if has_text(&node, "type", "tilelayer") {
             let name = node.get("name").cloned().unwrap_or(Value::from(""));
-            blocks = take_blocks(&mut node, extent).within(|| format!("layer {name}"))?;
+            let blocks = take_blocks(&mut node, extent, file_text).within(|| format!("layer {name}"))?;
+            gids = match extent {
+                MapExtent::Fixed => Gids::LaidOut(lay_out(&blocks, size.rect())),
+                MapExtent::Infinite => Gids::InBlocks(blocks),
+            };
         }
-        let members = Self::take_all(&mut node, extent)?;
-        Ok(Self { node, blocks, members })
+        let members = Self::take_all(&mut node, extent, size, file_text)?;
+        Ok(Self { node, gids, members })
     }
 
-    /// The rectangle round all of its tiles, and those of its members.
+    /// In an infinite map, the rectangle round all of its tiles, and those of its members.
     pub fn bounds(&self) -> Option<Rect> {
-        let own = self.blocks.iter().flat_map(Block::filled_cells).map(Rect::of);
+        let Gids::InBlocks(blocks) = &self.gids else { return None };
+        let own = blocks.iter().flat_map(Block::filled_cells).map(Rect::of);
         own.chain(self.members.iter().filter_map(Self::bounds)).reduce(Rect::union)
     }
 
@@ -109,7 +124,7 @@ struct LayerReader<'a> {
 impl LayerReader<'_> {
     /// Adds a layer, with its members, on top of the level.
     fn add(&mut self, decoded: DecodedLayer, parent: Option<LayerId>) -> Result<()> {
-        let DecodedLayer { mut node, blocks, members } = decoded;
+        let DecodedLayer { mut node, gids, members } = decoded;
         let stated_name: String = node.take_or_default("name")?;
         let layer_type: String = node.take_or_default("type")?;
         let name = self.unused_name(&stated_name);
@@ -121,7 +136,7 @@ impl LayerReader<'_> {
             let warning = format!("the editor shows layer \"{name}\" without its blend mode; a .png has it");
             self.resources.warnings.push(warning);
         }
-        self.take_content(&mut node, &layer_type, &blocks, &mut layer).within(place)?;
+        self.take_content(&mut node, &layer_type, gids, &mut layer).within(place)?;
         node.discard(&["x", "y", "width", "height"]);
         resolve_file_properties(&mut node, &folder_of(self.file)?);
         if name != stated_name {
@@ -151,13 +166,13 @@ impl LayerReader<'_> {
         &mut self,
         node: &mut Node,
         layer_type: &str,
-        blocks: &[Block],
+        gids: Gids,
         layer: &mut Layer,
     ) -> Result<()> {
         layer.content = match layer_type {
             "tilelayer" => {
                 let size = self.level.size;
-                let strata = TileStrata::new(Grid::new(size), self.paint(blocks));
+                let strata = TileStrata::new(Grid::new(size), self.paint(gids));
                 LayerContent::Tiles(TileLayer {
                     strata,
                     ..TileLayer::blank(LayerGrid::default(), Overlap::Replace, size)
@@ -202,33 +217,15 @@ impl LayerReader<'_> {
         })
     }
 
-    /// Fills the grid a row of a chunk at a time, which is much quicker than cell by cell.
-    fn paint(&mut self, blocks: &[Block]) -> Grid<Paint> {
-        let origin = map_origin(self.level);
-        let mut grid = Grid::new(self.level.size);
-        for block in blocks.iter().filter(|block| !block.gids.is_empty()) {
-            let placed = block.area.moved(-origin);
-            let shown = placed.intersection(self.level.size.rect());
-            for chunk in chunks_over(shown).cells() {
-                let part = chunk_area(chunk).intersection(shown);
-                for y in part.min.y..part.max.y {
-                    let first = Cell::new(part.min.x, y);
-                    let within = first - placed.min;
-                    let start = (within.y * placed.size().width + within.x) as usize;
-                    let gids = &block.gids[start..][..part.size().width as usize];
-                    if gid::without_flips(gids.iter().fold(0, |all, gid| all | gid)) == 0 {
-                        continue;
-                    }
-                    let paints = &mut grid.chunk_mut(chunk)[index_in_chunk(first)..];
-                    for (paint, &gid) in paints.iter_mut().zip(gids) {
-                        if gid::without_flips(gid) != 0 {
-                            *paint = self.tiles.paint(gid, self.level.lattice, self.resources);
-                        }
-                    }
-                }
-            }
-        }
-        grid
+    fn paint(&mut self, gids: Gids) -> Grid<Paint> {
+        let gids = match gids {
+            Gids::InBlocks(blocks) => lay_out(&blocks, Rect::at(map_origin(self.level), self.level.size)),
+            Gids::LaidOut(gids) => gids,
+        };
+        gids.map(|gid| match gid::without_flips(gid) {
+            0 => Paint::UNTOUCHED,
+            _ => self.tiles.paint(gid, self.level.lattice, self.resources),
+        })
     }
 }
 

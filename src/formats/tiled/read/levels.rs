@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::file::parse;
+use super::file::parse_map;
 use super::images::file_name;
 use super::map::{CellCount, DecodedMap};
 use super::resources::Resources;
@@ -159,7 +159,7 @@ fn decode(map: &WantedMap, count: &CellCount) -> Result<Found> {
         return Ok(Found::NoMap);
     }
     let file = file?;
-    let node = parse(&file)?;
+    let node = parse_map(&file)?;
     if may_be_no_map && !["orientation", "tilewidth"].iter().all(|&key| node.contains_key(key)) {
         return Ok(Found::NoMap);
     }

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
-use super::file::parse;
+use super::file::parse_map;
 use super::layers::{DecodedLayer, read_layers};
 use super::resources::Resources;
+use super::skeleton::length_of_data;
 use super::tile_data::MapExtent;
 use super::tileset_list::read_tilesets;
 use crate::error::{Context, Result, ensure};
@@ -61,7 +62,7 @@ pub struct DecodedMap {
 impl DecodedMap {
     pub fn read(path: &Path, count: &CellCount) -> Result<Self> {
         let file = SourceFile::read(path)?;
-        let node = parse(&file)?;
+        let node = parse_map(&file)?;
         Self::decode(file, node, count).in_file(path)
     }
 
@@ -84,7 +85,7 @@ impl DecodedMap {
         count.0.fetch_add(cells, Ordering::Relaxed);
         count.ensure_within_limit()?;
 
-        let layers = DecodedLayer::take_all(&mut map, extent)?;
+        let layers = DecodedLayer::take_all(&mut map, extent, stated_size, &file.text)?;
         let bounds = match extent {
             MapExtent::Fixed => stated_size.rect(),
             MapExtent::Infinite => infinite_bounds(&layers),
@@ -179,7 +180,8 @@ fn make_ids_unique(level: &mut Level) -> BTreeSet<EntityId> {
 fn cells_beyond_text(node: &Node) -> u64 {
     let side = |key: &str| node.get(key).and_then(Value::as_u64).unwrap_or(0);
     let stated = if node.contains_key("data") { side("width").saturating_mul(side("height")) } else { 0 };
-    let own = if text_of(node, "data").len() as u64 >= stated { 0 } else { stated };
+    let spelt_out = node.get("data").map_or(0, length_of_data);
+    let own = if spelt_out as u64 >= stated { 0 } else { stated };
     let parts = items(node, "layers").iter().chain(items(node, "chunks"));
     parts.filter_map(Value::as_object).map(cells_beyond_text).fold(own, u64::saturating_add)
 }

@@ -2,7 +2,7 @@
 
 use wide::{u8x16, u16x8};
 
-use crate::grid::{CHUNK, Cell, Chunk, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
+use crate::grid::{CHUNK, Cell, Grid, Rect, chunk_area, chunks_over, index_in_chunk};
 use crate::rules::engine::bits::{Frame, Row, Rows};
 use crate::rules::engine::input::Beyond;
 
@@ -32,11 +32,12 @@ impl Slicer {
         let mut may_have_bits = false;
         for chunk in chunks_over(inside).cells() {
             let Some(cells) = grid.chunks().get(chunk) else { continue };
+            let cells = cells.values();
             let part = chunk_area(chunk).intersection(inside);
             let (low_byte, high_byte) = slices.split_at_mut(slices.len().min(8));
-            self.read_chunk(cells, part, low_byte, |number| number.into() as u8);
+            self.read_chunk(&cells, part, low_byte, |number| number.into() as u8);
             if !high_byte.is_empty() {
-                self.read_chunk(cells, part, high_byte, |number| (number.into() >> 8) as u8);
+                self.read_chunk(&cells, part, high_byte, |number| (number.into() >> 8) as u8);
             }
             may_have_bits = true;
         }
@@ -52,13 +53,7 @@ impl Slicer {
 
     /// Reads one byte of each cell in `part` of a chunk, a run at a time. A run may reach past the map's edge,
     /// where cells hold zero.
-    fn read_chunk<T: Number>(
-        &self,
-        cells: &Chunk<T>,
-        part: Rect,
-        slices: &mut [Rows],
-        byte_of: impl Fn(T) -> u8,
-    ) {
+    fn read_chunk<T: Number>(&self, cells: &[T], part: Rect, slices: &mut [Rows], byte_of: impl Fn(T) -> u8) {
         let first_x = part.min.x & !(RUN as i32 - 1);
         for x in (first_x..part.max.x).step_by(RUN) {
             // The runs that start at `x`, one for each row of the part.

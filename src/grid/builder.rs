@@ -1,0 +1,38 @@
+//! Makes a grid cell by cell. Nothing is shared yet, so a write costs far less than one to a [`Grid`].
+
+use std::sync::Arc;
+
+use super::cell::{Cell, Size};
+use super::chunk::{Chunk, Values, index_in_chunk};
+use super::chunks::{chunk_of, chunks_over};
+use super::values::Grid;
+
+pub struct GridBuilder<T> {
+    size: Size,
+    chunks_in_row: i32,
+    /// In reading order.
+    chunks: Vec<Option<Box<Values<T>>>>,
+}
+
+impl<T: Copy + Default + PartialEq> GridBuilder<T> {
+    pub fn new(size: Size) -> Self {
+        let chunks = chunks_over(size.rect()).size();
+        Self { size, chunks_in_row: chunks.width, chunks: vec![None; chunks.area()] }
+    }
+
+    /// The cell must be within the grid.
+    #[inline]
+    pub fn at(&mut self, cell: Cell) -> &mut T {
+        let chunk = chunk_of(cell);
+        let entry = &mut self.chunks[(chunk.y * self.chunks_in_row + chunk.x) as usize];
+        &mut entry.get_or_insert_with(|| Box::new([T::default(); _]))[index_in_chunk(cell)]
+    }
+
+    pub fn finish(self) -> Grid<T> {
+        let mut grid = Grid::new(self.size);
+        for (chunk, values) in chunks_over(self.size.rect()).cells().zip(self.chunks) {
+            grid.put_chunk(chunk, values.map(|values| Arc::new(Chunk::Plain(values))));
+        }
+        grid
+    }
+}

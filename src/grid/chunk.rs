@@ -1,0 +1,194 @@
+//! The values of one chunk, stored plainly or as places in a short list.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cell::Cell;
+use super::chunks::CHUNK;
+
+pub(super) const SIDE: usize = CHUNK as usize;
+
+/// The values of one chunk, in reading order.
+pub type Values<T> = [T; SIDE * SIDE];
+
+#[inline]
+pub fn index_in_chunk(cell: Cell) -> usize {
+    (cell.y & (CHUNK - 1)) as usize * SIDE + (cell.x & (CHUNK - 1)) as usize
+}
+
+/// The arrays are boxed because, beside a reference count, they would fall in the allocator's next size class, which
+/// is a quarter larger.
+#[derive(Clone, Debug)]
+pub enum Chunk<T> {
+    Plain(Box<Values<T>>),
+    /// A byte for each cell. Files are read into this form, and a write turns it into the plain one.
+    Listed {
+        /// The values that the cells have, in the order in which they first come.
+        list: Vec<T>,
+        places: Arc<Places>,
+    },
+}
+
+/// For each cell, where its value is in a list.
+#[derive(Debug)]
+pub struct Places(Box<Values<u8>>);
+
+impl<T: Copy + Default + PartialEq> Chunk<T> {
+    pub fn blank() -> Self {
+        Self::Plain(Box::new([T::default(); _]))
+    }
+
+    /// The smaller form, unless there are more different values than a byte can number.
+    pub fn packed(values: &Values<T>) -> Self
+    where
+        T: Eq + Hash,
+    {
+        Self::listed(values).unwrap_or_else(|| Self::Plain(Box::new(*values)))
+    }
+
+    fn listed(values: &Values<T>) -> Option<Self>
+    where
+        T: Eq + Hash,
+    {
+        const RUN: usize = 8;
+        let mut list = Vec::new();
+        let mut known = FxHashMap::default();
+        let mut place_of = |value: T| {
+            if let Some(&place) = known.get(&value) {
+                return Some(place);
+            }
+            let place = u8::try_from(list.len()).ok()?;
+            list.push(value);
+            known.insert(value, place);
+            Some(place)
+        };
+        let mut places: Box<Values<u8>> = Box::new([0; _]);
+        for (places, run) in places.as_chunks_mut::<RUN>().0.iter_mut().zip(values.as_chunks::<RUN>().0) {
+            // Most layers are mostly empty.
+            if *run == [run[0]; RUN] {
+                *places = [place_of(run[0])?; RUN];
+                continue;
+            }
+            for (place, &value) in places.iter_mut().zip(run) {
+                *place = place_of(value)?;
+            }
+        }
+        Some(Self::Listed { list, places: Arc::new(Places(places)) })
+    }
+
+    /// `index` is that of [`index_in_chunk`].
+    #[inline]
+    pub fn get(&self, index: usize) -> T {
+        match self {
+            Self::Plain(values) => values[index],
+            Self::Listed { list, places } => list[usize::from(places.0[index])],
+        }
+    }
+
+    /// Fills `row` with the values from `index` on.
+    #[inline]
+    pub fn copy_to(&self, index: usize, row: &mut [T]) {
+        match self {
+            Self::Plain(values) => row.copy_from_slice(&values[index..index + row.len()]),
+            Self::Listed { list, places } => {
+                for (value, &place) in row.iter_mut().zip(&places.0[index..]) {
+                    *value = list[usize::from(place)];
+                }
+            }
+        }
+    }
+
+    /// All the values, in reading order.
+    pub fn values(&self) -> Cow<'_, [T]> {
+        match self {
+            Self::Plain(values) => Cow::Borrowed(&values[..]),
+            Self::Listed { list, places } => places.0.iter().map(|&place| list[usize::from(place)]).collect(),
+        }
+    }
+
+    /// Each value that a cell has, perhaps more than once.
+    pub fn values_in_use(&self) -> &[T] {
+        match self {
+            Self::Plain(values) => &values[..],
+            Self::Listed { list, .. } => list,
+        }
+    }
+
+    #[inline]
+    pub fn values_mut(&mut self) -> &mut Values<T> {
+        if let Self::Listed { .. } = self {
+            self.unpack();
+        }
+        match self {
+            Self::Plain(values) => values,
+            Self::Listed { .. } => unreachable!("the chunk was just unpacked"),
+        }
+    }
+
+    fn unpack(&mut self) {
+        let mut values = Box::new([T::default(); _]);
+        self.copy_to(0, &mut values[..]);
+        *self = Self::Plain(values);
+    }
+
+    /// Whether every cell holds the default.
+    pub fn is_blank(&self) -> bool {
+        self.values_in_use().iter().all(|&value| value == T::default())
+    }
+
+    /// A listed chunk converts only its list, and shares its places with the result.
+    pub fn map<U: Copy + Default>(&self, mut convert: impl FnMut(T) -> U) -> Chunk<U> {
+        match self {
+            Self::Plain(values) => Chunk::Plain(Box::new(values.map(convert))),
+            Self::Listed { list, places } => Chunk::Listed {
+                list: list.iter().map(|&value| convert(value)).collect(),
+                places: places.clone(),
+            },
+        }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Plain(_) => size_of::<Values<T>>(),
+            Self::Listed { list, .. } => size_of_val(&list[..]) + size_of::<Values<u8>>(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs of one value, and then values that change from cell to cell.
+    fn values_with(count: u32) -> Values<u32> {
+        std::array::from_fn(|index| if index < 100 { 0 } else { index as u32 % count * 1000 })
+    }
+
+    #[test]
+    fn a_packed_chunk_has_the_same_values_and_is_smaller_if_a_byte_can_number_them() {
+        for count in [1, 2, 256, 257, 4000] {
+            let values = values_with(count);
+            let chunk = Chunk::packed(&values);
+            assert_eq!(*chunk.values(), values);
+            assert_eq!(chunk.get(4095), values[4095]);
+            assert_eq!(*chunk.map(|value| value / 7).values(), values.map(|value| value / 7));
+            assert_eq!(chunk.bytes() < size_of_val(&values), count <= 256, "{count}");
+            assert_eq!(chunk.is_blank(), count == 1);
+        }
+    }
+
+    #[test]
+    fn a_write_leaves_the_chunks_that_shared_its_places_alone() {
+        let mut values = values_with(5);
+        let original = Chunk::packed(&values);
+        let mut changed = original.map(|value| value);
+        changed.values_mut()[200] = 7;
+        assert_eq!(*original.values(), values);
+        values[200] = 7;
+        assert_eq!(*changed.values(), values);
+    }
+}
