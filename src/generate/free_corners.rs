@@ -45,22 +45,25 @@ impl FreeCorners {
 
     /// How far the first free corner is from `from`, rightwards if `direction` is positive and else leftwards.
     /// It looks no further than `reach` cells. `from` must be an allowed corner.
+    #[inline]
     pub fn distance_to_free(&self, from: Cell, direction: i32, reach: i32) -> Option<i32> {
         let Cell { x, y } = from - self.allowed.min;
         let row = &self.blocked[y as usize * self.words_in_row..];
         let end = (x + direction * reach).clamp(0, self.allowed.size().width - 1);
         let mut word = x / WORD;
-        loop {
-            let free = !row[word as usize] & bits_between(x.min(end), x.max(end), word);
-            if free != 0 {
-                let bit = if direction > 0 { free.trailing_zeros() } else { free.ilog2() };
-                return Some((word * WORD + bit as i32 - x).abs());
-            }
-            if word == end / WORD {
+        let last_word = end / WORD;
+        let from_x = if direction > 0 { u64::MAX << (x % WORD) } else { u64::MAX >> (WORD - 1 - x % WORD) };
+        let mut free = !row[word as usize] & from_x;
+        while free == 0 {
+            if word == last_word {
                 return None;
             }
             word += direction;
+            free = !row[word as usize];
         }
+        let bit = if direction > 0 { free.trailing_zeros() } else { free.ilog2() };
+        let distance = (word * WORD + bit as i32 - x).abs();
+        (distance <= (end - x).abs()).then_some(distance)
     }
 }
 

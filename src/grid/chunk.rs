@@ -1,10 +1,10 @@
 //! The values of one chunk, stored plainly or as places in a short list.
 
 use std::borrow::Cow;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::cell::Cell;
 use super::chunks::CHUNK;
@@ -36,6 +36,38 @@ pub enum Chunk<T> {
 #[derive(Debug)]
 pub struct Places(Box<Values<u8>>);
 
+/// The different values of a chunk, while they are being found.
+struct List<T> {
+    values: Vec<T>,
+    /// By a value's hash, the place that was last found for it. This is several times as quick as a hash map.
+    likely_places: [u8; 1 << 10],
+}
+
+impl<T: Copy + Eq + Hash> List<T> {
+    fn new() -> Self {
+        Self { values: Vec::new(), likely_places: [0; _] }
+    }
+
+    /// A new value is added, unless the list is full.
+    #[inline]
+    fn place_of(&mut self, value: T) -> Option<u8> {
+        let slot = FxBuildHasher.hash_one(value) as usize % self.likely_places.len();
+        if self.values.get(usize::from(self.likely_places[slot])) != Some(&value) {
+            self.likely_places[slot] = self.find_or_add(value)?;
+        }
+        Some(self.likely_places[slot])
+    }
+
+    #[cold]
+    fn find_or_add(&mut self, value: T) -> Option<u8> {
+        let place = self.values.iter().position(|&known| known == value).unwrap_or(self.values.len());
+        if place == self.values.len() {
+            self.values.push(value);
+        }
+        place.try_into().ok()
+    }
+}
+
 impl<T: Copy + Default + PartialEq> Chunk<T> {
     pub fn blank() -> Self {
         Self::Plain(Box::new([T::default(); _]))
@@ -54,29 +86,19 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
         T: Eq + Hash,
     {
         const RUN: usize = 8;
-        let mut list = Vec::new();
-        let mut known = FxHashMap::default();
-        let mut place_of = |value: T| {
-            if let Some(&place) = known.get(&value) {
-                return Some(place);
-            }
-            let place = u8::try_from(list.len()).ok()?;
-            list.push(value);
-            known.insert(value, place);
-            Some(place)
-        };
+        let mut list = List::new();
         let mut places: Box<Values<u8>> = Box::new([0; _]);
         for (places, run) in places.as_chunks_mut::<RUN>().0.iter_mut().zip(values.as_chunks::<RUN>().0) {
             // Most layers are mostly empty.
             if *run == [run[0]; RUN] {
-                *places = [place_of(run[0])?; RUN];
+                *places = [list.place_of(run[0])?; RUN];
                 continue;
             }
             for (place, &value) in places.iter_mut().zip(run) {
-                *place = place_of(value)?;
+                *place = list.place_of(value)?;
             }
         }
-        Some(Self::Listed { list, places: Arc::new(Places(places)) })
+        Some(Self::Listed { list: list.values, places: Arc::new(Places(places)) })
     }
 
     /// `index` is that of [`index_in_chunk`].

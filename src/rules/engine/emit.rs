@@ -95,11 +95,22 @@ fn allocated(cells: &mut Option<Chunk<u16>>) -> &mut Values<u16> {
     cells.get_or_insert_with(Chunk::blank).values_mut()
 }
 
-/// The cells of one row of a chunk that a write reaches.
-#[derive(Clone, Copy)]
-struct WrittenRow {
-    y: i32,
-    columns: u64,
+/// The cells of a chunk that a write reaches.
+struct Written {
+    /// A bit for each row that has any. Going by these spares the processor a branch a row that it cannot predict.
+    rows: u64,
+    /// For each row, a bit for each of them.
+    columns: [u64; CHUNK_SIDE],
+}
+
+impl Written {
+    /// Calls `visit` with the column and row of each, in reading order.
+    #[inline]
+    fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
+        for_each_bit_of_word(self.rows, |row| {
+            for_each_bit_of_word(self.columns[row], |column| visit(column, row));
+        });
+    }
 }
 
 /// Works on one piece of one layer.
@@ -153,12 +164,12 @@ impl<'a> Emitter<'a> {
             self.extras.extend(old_extras.iter().filter(|extra| !self.piece.contains(extra.cell)));
         }
         sort_in_chunk(&mut self.extras);
-        self.extras.shrink_to_fit();
         Some(NewChunk {
             target: self.layer.target,
             chunk: self.chunk,
             cells: self.cells,
-            extras: self.extras,
+            // The allocator would ignore `shrink_to_fit` for a list that is over half full.
+            extras: self.extras.clone(),
         })
     }
 
@@ -184,62 +195,54 @@ impl<'a> Emitter<'a> {
         let frame = self.matcher.frame();
         let piece_columns = in_chunk(frame.columns(self.piece), 0);
         let anchor_rows = &fired[frame.rows(self.piece.moved(-write.at))];
-        // The rows that have any bits are gathered with no branch, since the processor cannot predict them.
-        let mut rows = [WrittenRow { y: 0, columns: 0 }; CHUNK_SIDE + 1];
-        let mut count = 0;
-        for (&anchors, y) in anchor_rows.iter().zip(self.piece.min.y..) {
-            let columns = in_chunk(anchors, write.at.x) & piece_columns;
-            rows[count] = WrittenRow { y, columns };
-            count += usize::from(columns != 0);
+        let first_row = (self.piece.min.y - chunk_area(self.chunk).min.y) as usize;
+        let mut written = Written { rows: 0, columns: [0; CHUNK_SIDE] };
+        for (columns, &anchors) in written.columns[first_row..].iter_mut().zip(anchor_rows).rev() {
+            *columns = in_chunk(anchors, write.at.x) & piece_columns;
+            written.rows = written.rows * 2 + u64::from(*columns != 0);
         }
-        if count == 0 {
+        written.rows <<= first_row;
+        if written.rows == 0 {
             return;
         }
         if write.floating {
-            self.write_extras(write, &rows[..count]);
+            self.write_extras(write, &written);
         } else {
-            self.write_cells(write, &rows[..count]);
+            self.write_cells(write, &written);
         }
     }
 
     #[inline]
-    fn write_cells(&mut self, write: &Write, rows: &[WrittenRow]) {
+    fn write_cells(&mut self, write: &Write, written: &Written) {
         // Copies stay in registers, where the compiler cannot tell that writing cells leaves the originals alone.
         let dice = self.tiling.program.case_of(write).dice;
-        let origin = chunk_area(self.chunk).min;
-        let first_anchor = origin - write.at;
-        let only_mark = write.marks.only();
+        let first_anchor = chunk_area(self.chunk).min - write.at;
         let (cells, _) = allocated(&mut self.cells).as_chunks_mut::<CHUNK_SIDE>();
-        for &WrittenRow { y, columns } in rows {
-            let row = &mut cells[(y - origin.y) as usize];
-            match only_mark {
-                Some(mark) => for_each_bit_of_word(columns, |column| row[column] = mark),
-                None => for_each_bit_of_word(columns, |column| {
-                    let anchor = first_anchor + Cell::new(column as i32, y - origin.y);
-                    row[column] = write.marks.choose(&dice, anchor);
-                }),
-            }
+        match write.marks.only() {
+            Some(mark) => written.for_each(|column, row| cells[row][column] = mark),
+            None => written.for_each(|column, row| {
+                let anchor = first_anchor + Cell::new(column as i32, row as i32);
+                cells[row][column] = write.marks.choose(&dice, anchor);
+            }),
         }
     }
 
-    fn write_extras(&mut self, write: &Write, rows: &[WrittenRow]) {
+    fn write_extras(&mut self, write: &Write, written: &Written) {
         let dice = &self.tiling.program.case_of(write).dice;
         let origin = chunk_area(self.chunk).min;
         let role = self.target.role;
-        for &WrittenRow { y, columns } in rows {
-            for_each_bit_of_word(columns, |column| {
-                let cell = Cell::new(origin.x + column as i32, y);
-                let mut extra = write.extra(dice, cell - write.at);
-                if role == Role::Replace {
-                    allocated(&mut self.cells)[index_in_chunk(cell)] = extra.mark;
-                    // With one tile a cell, the drawing order is that of the cells.
-                    extra = Extra { rank: Rank::NO_RULE, anchor: cell, part: 0, ..extra };
-                }
-                if extra.mark != EMPTY {
-                    self.extras.push(extra);
-                }
-            });
-        }
+        written.for_each(|column, row| {
+            let cell = origin + Cell::new(column as i32, row as i32);
+            let mut extra = write.extra(dice, cell - write.at);
+            if role == Role::Replace {
+                allocated(&mut self.cells)[index_in_chunk(cell)] = extra.mark;
+                // With one tile a cell, the drawing order is that of the cells.
+                extra = Extra { rank: Rank::NO_RULE, anchor: cell, part: 0, ..extra };
+            }
+            if extra.mark != EMPTY {
+                self.extras.push(extra);
+            }
+        });
     }
 
     /// LDtk draws the parts of a stamp that land beyond the layer.

@@ -53,7 +53,7 @@ pub struct NoiseField {
     least_open_height: f32,
     /// The band of the last row that was asked for.
     band: Option<i32>,
-    /// The cells of a row for which the next two members are right in that band.
+    /// The cells of a row for which `corners` is right in that band.
     ready: Range<usize>,
     /// For each cell, the random heights at its top left, bottom left, top right and bottom right.
     corners: [[f32; ROW_LENGTH]; 4],
@@ -83,6 +83,9 @@ impl NoiseField {
 
     fn prepare(&mut self, first: Cell, cells: Range<usize>) {
         let band = first.y.div_euclid(self.scale);
+        if self.band.is_none() {
+            self.fill_across(first.x);
+        }
         if self.band != Some(band) {
             self.band = Some(band);
             self.ready = cells.start..cells.start;
@@ -90,6 +93,16 @@ impl NoiseField {
         self.fill(first.x, band, cells.start..self.ready.start);
         self.fill(first.x, band, self.ready.end..cells.end);
         self.ready = self.ready.start.min(cells.start)..self.ready.end.max(cells.end);
+    }
+
+    fn fill_across(&mut self, first_x: i32) {
+        let period = self.scale as usize;
+        for index in 0..ROW_LENGTH {
+            self.across[index] = match index.checked_sub(period) {
+                Some(earlier) => self.across[earlier],
+                None => self.smoothed((first_x + index as i32).rem_euclid(self.scale)),
+            };
+        }
     }
 
     fn fill(&mut self, first_x: i32, band: i32, cells: Range<usize>) {
@@ -101,19 +114,18 @@ impl NoiseField {
             |column| [band, band + 1].map(|row| (hash::roll(key, column, row) >> 8) as f32 / HEIGHTS);
         let x = first_x + cells.start as i32;
         let mut column = x.div_euclid(self.scale);
-        let mut cells_along = x.rem_euclid(self.scale);
-        let mut sides = [heights_in(column), heights_in(column + 1)];
-        for index in cells {
-            for (corner, &height) in self.corners.iter_mut().zip(sides.as_flattened()) {
-                corner[index] = height;
+        let mut left = heights_in(column);
+        let mut start = cells.start;
+        let mut end = start + (self.scale - x.rem_euclid(self.scale)) as usize;
+        while start < cells.end {
+            column += 1;
+            let right = heights_in(column);
+            for (corner, &height) in self.corners.iter_mut().zip([left, right].as_flattened()) {
+                corner[start..end.min(cells.end)].fill(height);
             }
-            self.across[index] = self.smoothed(cells_along);
-            cells_along += 1;
-            if cells_along == self.scale {
-                cells_along = 0;
-                column += 1;
-                sides = [sides[1], heights_in(column + 1)];
-            }
+            left = right;
+            start = end;
+            end += self.scale as usize;
         }
     }
 

@@ -241,7 +241,7 @@ impl<'a> Exporter<'a> {
         rules: &LayerRules,
     ) -> Result<(Tiles, Tiles)> {
         let name = &layer.name;
-        let placed = if rules.is_rewritten {
+        let mut by_rule = if rules.is_rewritten {
             let mut input = tiled.level().rule_input(&rules.rules);
             // Only a layer that stacks remembers which rule placed each tile.
             for target in input.targets.iter_mut().filter(|target| target.name == *name) {
@@ -255,8 +255,7 @@ impl<'a> Exporter<'a> {
         if painted.filled().any(|(_, paint)| paint == Paint::ERASED) {
             self.note_erased_cells(layer);
         }
-        let (mut by_rule, stacked): (Tiles, Tiles) =
-            placed.into_iter().partition(|(_, placement)| placement.rule.is_some());
+        let stacked: Tiles = by_rule.extract_if(.., |(_, placement)| placement.rule.is_none()).collect();
         for (_, placement) in &mut by_rule {
             placement.rule = placement.rule.map(|id| RuleId(LdtkDice::uid(id)));
         }
@@ -369,6 +368,10 @@ fn place_terrain_alone(level: &Level, terrain: &TerrainLayer, stack: &mut Stack)
 /// Every tile that a layer shows: those on its grid, and then the stacked and shifted ones.
 fn all_tiles(tiled: &TiledLevel, view: &LayerView) -> Tiles {
     let mut tiles = grid_tiles(view);
-    tiles.extend(tiled.tiler().placements(&view.layer.name));
+    let mut stacked = tiled.tiler().placements(&view.layer.name);
+    if tiles.is_empty() {
+        return stacked;
+    }
+    tiles.append(&mut stacked);
     tiles
 }

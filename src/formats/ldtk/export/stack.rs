@@ -10,7 +10,7 @@ use super::layer_rules::LayerRules;
 use crate::formats::ldtk::iid::hashed_iid;
 use crate::formats::ldtk::metadata::Metadata;
 use crate::formats::ldtk::schema::{LayerDef, LayerType};
-use crate::grid::{Cell, Grid, PixelOffset};
+use crate::grid::{Cell, Chunk, Grid, PixelOffset};
 use crate::id::{LayerId, LevelId};
 use crate::project::{Entities, Layer, Level, Style};
 use crate::rules::{Placement, TerrainCode};
@@ -182,11 +182,23 @@ impl Definition {
     }
 }
 
-/// The tiles that a layer shows on its grid, without the stacked and shifted ones.
+/// The tiles that a layer shows on its grid, without the stacked and shifted ones. They are in reading order, as in the file.
 pub fn grid_tiles(view: &LayerView) -> Tiles {
     let palette = view.palette();
-    let on_grid = |(cell, index): (Cell, u16)| Some((cell, Placement::plain(palette[usize::from(index)]?)));
-    let mut tiles = Vec::with_capacity(view.grid().filled().count());
-    tiles.extend(view.grid().filled().filter_map(on_grid));
+    if palette.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let grid = view.grid();
+    let filled_count = |chunk: &Chunk<u16>| chunk.values().iter().filter(|&&index| index != 0).count();
+    let mut tiles = Vec::with_capacity(grid.chunks().iter().map(|(_, chunk)| filled_count(chunk)).sum());
+    let mut row = vec![0; grid.size().width as usize];
+    for y in 0..grid.size().height {
+        grid.copy_row(Cell::new(0, y), &mut row);
+        for (&index, x) in row.iter().zip(0..) {
+            if let Some(tile) = palette[usize::from(index)] {
+                tiles.push((Cell::new(x, y), Placement::plain(tile)));
+            }
+        }
+    }
     tiles
 }

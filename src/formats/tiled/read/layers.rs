@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::objects::ObjectReader;
 use super::resources::Resources;
-use super::tile_data::{Block, MapExtent, lay_out, take_blocks};
+use super::tile_data::{Block, MapExtent, lay_out, take_blocks, take_grid};
 use super::tile_lookup::TileLookup;
 use crate::error::{Context, Result, error};
 use crate::foreign::Foreign;
@@ -68,11 +68,11 @@ impl DecodedLayer {
         let mut gids = Gids::InBlocks(Vec::new());
         if has_text(&node, "type", "tilelayer") {
             let name = node.get("name").cloned().unwrap_or(Value::from(""));
-            let blocks = take_blocks(&mut node, extent, file_text).within(|| format!("layer {name}"))?;
-            gids = match extent {
-                MapExtent::Fixed => Gids::LaidOut(lay_out(&blocks, size.rect())),
-                MapExtent::Infinite => Gids::InBlocks(blocks),
+            let decoded = match extent {
+                MapExtent::Fixed => take_grid(&mut node, size, file_text).map(Gids::LaidOut),
+                MapExtent::Infinite => take_blocks(&mut node, extent, file_text).map(Gids::InBlocks),
             };
+            gids = decoded.within(|| format!("layer {name}"))?;
         }
         let members = Self::take_all(&mut node, extent, size, file_text)?;
         Ok(Self { node, gids, members })

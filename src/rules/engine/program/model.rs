@@ -137,7 +137,11 @@ pub struct Write {
 
 impl Write {
     /// What the write places from one anchor. `dice` are those of its case.
-    #[inline]
+    #[expect(
+        clippy::inline_always,
+        reason = "a call returns the extra through memory, which stalls its copy"
+    )]
+    #[inline(always)]
     pub fn extra(&self, dice: &Dice, anchor: Cell) -> Extra {
         let has_jitter = self.jitter != PixelOffset::zero();
         Extra {
