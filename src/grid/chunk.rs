@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
@@ -10,6 +10,8 @@ use super::cell::Cell;
 use super::chunks::CHUNK;
 
 pub(super) const SIDE: usize = CHUNK as usize;
+/// Most layers are mostly empty, so this many cells are checked for being the same in one step.
+const RUN: usize = 8;
 
 /// The values of one chunk, in reading order.
 pub type Values<T> = [T; SIDE * SIDE];
@@ -24,9 +26,8 @@ pub fn index_in_chunk(cell: Cell) -> usize {
 #[derive(Clone, Debug)]
 pub enum Chunk<T> {
     Plain(Box<Values<T>>),
-    /// A byte for each cell. Files are read into this form, and a write turns it into the plain one.
+    /// A byte for each cell. Files are read and levels are tiled into this form, and a write turns it into the plain one.
     Listed {
-        /// The values that the cells have, in the order in which they first come.
         list: Vec<T>,
         places: Arc<Places>,
     },
@@ -34,7 +35,28 @@ pub enum Chunk<T> {
 
 /// For each cell, where its value is in a list.
 #[derive(Debug)]
-pub struct Places(Box<Values<u8>>);
+pub struct Places {
+    bytes: Box<Values<u8>>,
+    /// The places that any cell has, from the lowest.
+    in_use: OnceLock<Vec<u8>>,
+}
+
+impl Places {
+    fn in_use(&self) -> &[u8] {
+        self.in_use.get_or_init(|| {
+            let mut is_in_use = [false; 1 << u8::BITS];
+            for run in self.bytes.as_chunks::<RUN>().0 {
+                is_in_use[usize::from(run[0])] = true;
+                if *run != [run[0]; RUN] {
+                    for &place in run {
+                        is_in_use[usize::from(place)] = true;
+                    }
+                }
+            }
+            (0..=u8::MAX).filter(|&place| is_in_use[usize::from(place)]).collect()
+        })
+    }
+}
 
 /// The different values of a chunk, while they are being found.
 struct List<T> {
@@ -85,11 +107,9 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
     where
         T: Eq + Hash,
     {
-        const RUN: usize = 8;
         let mut list = List::new();
         let mut places: Box<Values<u8>> = Box::new([0; _]);
         for (places, run) in places.as_chunks_mut::<RUN>().0.iter_mut().zip(values.as_chunks::<RUN>().0) {
-            // Most layers are mostly empty.
             if *run == [run[0]; RUN] {
                 *places = [list.place_of(run[0])?; RUN];
                 continue;
@@ -98,7 +118,9 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
                 *place = list.place_of(value)?;
             }
         }
-        Some(Self::Listed { list: list.values, places: Arc::new(Places(places)) })
+        let in_use: Vec<_> = (0..=u8::MAX).take(list.values.len()).collect();
+        let places = Arc::new(Places { bytes: places, in_use: in_use.into() });
+        Some(Self::Listed { list: list.values, places })
     }
 
     /// `index` is that of [`index_in_chunk`].
@@ -106,7 +128,7 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
     pub fn get(&self, index: usize) -> T {
         match self {
             Self::Plain(values) => values[index],
-            Self::Listed { list, places } => list[usize::from(places.0[index])],
+            Self::Listed { list, places } => list[usize::from(places.bytes[index])],
         }
     }
 
@@ -116,7 +138,7 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
         match self {
             Self::Plain(values) => row.copy_from_slice(&values[index..index + row.len()]),
             Self::Listed { list, places } => {
-                for (value, &place) in row.iter_mut().zip(&places.0[index..]) {
+                for (value, &place) in row.iter_mut().zip(&places.bytes[index..]) {
                     *value = list[usize::from(place)];
                 }
             }
@@ -127,15 +149,19 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
     pub fn values(&self) -> Cow<'_, [T]> {
         match self {
             Self::Plain(values) => Cow::Borrowed(&values[..]),
-            Self::Listed { list, places } => places.0.iter().map(|&place| list[usize::from(place)]).collect(),
+            Self::Listed { list, places } => {
+                places.bytes.iter().map(|&place| list[usize::from(place)]).collect()
+            }
         }
     }
 
     /// Each value that a cell has, perhaps more than once.
-    pub fn values_in_use(&self) -> &[T] {
+    pub fn values_in_use(&self) -> Cow<'_, [T]> {
         match self {
-            Self::Plain(values) => &values[..],
-            Self::Listed { list, .. } => list,
+            Self::Plain(values) => Cow::Borrowed(&values[..]),
+            Self::Listed { list, places } => {
+                places.in_use().iter().map(|&place| list[usize::from(place)]).collect()
+            }
         }
     }
 
@@ -172,6 +198,17 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
         }
     }
 
+    /// The bytes of a listed chunk, if each is the number that its cell holds.
+    pub fn numbers_as_bytes(&self) -> Option<&Values<u8>>
+    where
+        T: Into<u16>,
+    {
+        let Self::Listed { list, places } = self else { return None };
+        let differences =
+            list.iter().zip(0_u16..).fold(0, |all, (&number, place)| all | (number.into() ^ place));
+        (differences == 0).then_some(&places.bytes)
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         match self {
@@ -181,8 +218,26 @@ impl<T: Copy + Default + PartialEq> Chunk<T> {
     }
 }
 
+impl Chunk<u16> {
+    /// Like [`Self::packed`] and far quicker, for numbers that are all below `limit`.
+    pub fn narrowed(self, limit: usize) -> Self {
+        let Self::Plain(numbers) = &self else { return self };
+        if limit > 1 << u8::BITS {
+            return self;
+        }
+        let mut bytes: Box<Values<u8>> = Box::new([0; _]);
+        for (byte, &number) in bytes.iter_mut().zip(numbers.iter()) {
+            *byte = number as u8;
+        }
+        let places = Arc::new(Places { bytes, in_use: OnceLock::new() });
+        Self::Listed { list: (0..limit as u16).collect(), places }
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     /// Runs of one value, and then values that change from cell to cell.
@@ -200,6 +255,21 @@ mod tests {
             assert_eq!(*chunk.map(|value| value / 7).values(), values.map(|value| value / 7));
             assert_eq!(chunk.bytes() < size_of_val(&values), count <= 256, "{count}");
             assert_eq!(chunk.is_blank(), count == 1);
+        }
+    }
+
+    #[test]
+    fn a_narrowed_chunk_has_the_same_numbers_and_knows_which_are_in_use() {
+        for limit in [256, 257] {
+            let mut numbers = [3; _];
+            numbers[9] = 0;
+            numbers[4095] = limit - 1;
+            let chunk = Chunk::Plain(Box::new(numbers)).narrowed(limit.into());
+            assert_eq!(*chunk.values(), numbers);
+            let in_use: BTreeSet<_> = chunk.values_in_use().iter().copied().collect();
+            assert_eq!(in_use, [0, 3, limit - 1].into());
+            assert_eq!(chunk.numbers_as_bytes().map(|bytes| bytes[4095]), (limit == 256).then_some(255));
+            assert_eq!(chunk.map(|number| number + 1).numbers_as_bytes(), None);
         }
     }
 

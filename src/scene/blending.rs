@@ -84,20 +84,19 @@ impl Blend {
         }
     }
 
-    /// Does what [`Self::apply`] would, but with no branch and a channel at a time, so that it compiles to vector
+    /// Does what [`Self::apply`] would, but with no branch and within 16 bits, so that it compiles to vector
     /// instructions. Shadows and lights are mostly such runs.
     fn apply_to_opaque_run(self, under: &mut [u8; RUN_CHANNELS], over: &[u8; RUN_CHANNELS]) {
         let opacity = widened(self.opacity) as u16;
         let loss = self.filter_loss as u16;
-        let faded = |channel: u8, alpha: u8| {
-            let premultiplied = widened(times::<8>(channel.into(), alpha.into())) as u16;
-            times::<16>(premultiplied.saturating_sub(loss).into(), opacity.into()) as u16
-        };
+        let faded = |channel: u16| short_product((channel * 257).saturating_sub(loss), opacity);
         let alphas: [u8; RUN_CHANNELS] = std::array::from_fn(|index| over[index | ALPHA]);
         for ((under, &over), alpha) in under.iter_mut().zip(over).zip(alphas) {
-            let showing_through = u16::MAX - faded(u8::MAX, alpha);
-            let beneath = times::<16>(widened((*under).into()), showing_through.into());
-            *under = narrowed(u32::from(faded(over, alpha)) + beneath);
+            let product = u16::from(over) * u16::from(alpha);
+            let premultiplied = (product + (product >> 8) + 128) >> 8;
+            let beneath = short_product(u16::from(*under) * 257, u16::MAX - faded(alpha.into()));
+            let rounded = faded(premultiplied).saturating_add(beneath).saturating_add(128);
+            *under = ((rounded - (rounded >> 8)) >> 8) as u8;
         }
         for pixel in under.as_chunks_mut::<4>().0 {
             pixel[ALPHA] = u8::MAX;
@@ -213,6 +212,15 @@ fn narrowed(channel: u32) -> u8 {
 fn times<const BITS: u32>(first: u32, second: u32) -> u32 {
     let product = first * second;
     (product + (product >> BITS) + (1 << (BITS - 1))) >> BITS
+}
+
+/// The same as `times::<16>`, with no sum that needs more than 16 bits.
+#[inline]
+fn short_product(first: u16, second: u16) -> u16 {
+    let high = ((u32::from(first) * u32::from(second)) >> 16) as u16;
+    let low = first.wrapping_mul(second);
+    let mean = (high & low) + ((high ^ low) >> 1);
+    high + (((mean >> 14) + 1) >> 1)
 }
 
 #[cfg(test)]

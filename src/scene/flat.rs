@@ -133,18 +133,8 @@ fn faded(style: Style, alpha: u8) -> Style {
 
 fn tiles_in_use(grid: &Grid<u16>, palette: &[Option<Tile>]) -> impl Iterator<Item = Tile> {
     let mut is_used = vec![false; palette.len()];
-    let mut note_all = |indices: &[u16]| {
-        for &index in indices {
-            is_used[usize::from(index)] = true;
-        }
-    };
-    for (_, indices) in grid.chunks().iter() {
-        let (runs, rest) = indices.values_in_use().as_chunks::<16>();
-        // Most layers are mostly empty, and a run of cells is found to be so in one step.
-        for run in runs.iter().filter(|&run| *run != [0; 16]) {
-            note_all(run);
-        }
-        note_all(rest);
+    for index in grid.values_in_use() {
+        is_used[usize::from(index)] = true;
     }
     palette.iter().zip(is_used).filter_map(|(&tile, is_used)| if is_used { tile } else { None })
 }

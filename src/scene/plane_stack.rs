@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::plane::{Content, Object};
 use super::sprite::{Sprite, box_on};
 use crate::grid::{Cell, Grid, GridBuilder, Pixel, PixelSize, PixelVector, Projection, Rect, Size};
-use crate::tileset::{Sheet, Sheets, Tile};
+use crate::tileset::{Paint, Sheet, Sheets, Tile};
 
 /// The content of one plane, and the opacity that all of its tiles share.
 pub struct Part {
@@ -41,7 +41,8 @@ pub struct PlaneStack {
     size: Size,
     /// For each cell in reading order, the number of planes up to and including the last one that draws over it.
     heights: Vec<u16>,
-    palette: IndexSet<Option<Tile>, FxBuildHasher>,
+    /// A tile is quicker to hash as a paint.
+    palette: IndexSet<Paint, FxBuildHasher>,
 }
 
 impl PlaneStack {
@@ -52,7 +53,7 @@ impl PlaneStack {
             planes: vec![bottom],
             size,
             heights: vec![0; size.area()],
-            palette: IndexSet::from_iter([None]),
+            palette: IndexSet::from_iter([Paint::UNTOUCHED]),
         }
     }
 
@@ -139,7 +140,7 @@ impl PlaneStack {
     }
 
     fn put(&mut self, plane: usize, cell: Cell, tile: Tile) {
-        let (index, _) = self.palette.insert_full(Some(tile));
+        let (index, _) = self.palette.insert_full(tile.into());
         if let Items::Tiles(grid) = &mut self.planes[plane].items {
             *grid.at(cell) = index as u16;
         }
@@ -147,7 +148,7 @@ impl PlaneStack {
 
     /// The planes, from the bottom to the top.
     pub fn finish(self) -> Vec<Part> {
-        let palette: Arc<[_]> = self.palette.into_iter().collect();
+        let palette: Arc<[_]> = self.palette.into_iter().map(Paint::tile).collect();
         let mut parts = Vec::new();
         for OpenPlane { alpha, items } in self.planes {
             let content = match items {

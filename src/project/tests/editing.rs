@@ -10,10 +10,10 @@ use crate::formats::text;
 use crate::grid::{Cell, Extent, Pixel, Point, Rect, Size};
 use crate::id::{EntityId, KindId, LevelId};
 use crate::project::{
-    Collision, Edit, Entity, HALLWAY, LevelEdit, ROOM, Stamp, TileCache, TiledLevel, copies,
+    Collision, Edit, Entity, HALLWAY, Level, LevelEdit, ROOM, Stamp, TileCache, TiledLevel, copies,
 };
 use crate::testing::{EXAMPLE, classic, look, paint};
-use crate::tileset::{Paint, TileInfo};
+use crate::tileset::{Paint, Surface, TileInfo};
 
 #[test]
 fn painting_a_cell_changes_a_line_or_two_and_painting_it_back_none() {
@@ -113,6 +113,39 @@ fn solid_tiles_and_large_blockers_are_in_the_way_for_checks_too() {
         [1, 2, 3, 4, 5].map(|x| collision.is_solid(Cell::new(x, 0))),
         [false, true, true, true, false]
     );
+}
+
+#[test]
+fn collision_by_rows_is_that_of_each_cell() {
+    let mut open = classic("@.=|^#.,\n#./\\..=>");
+    let assert_rows_agree = |tiled: &TiledLevel| {
+        let collision = Collision::of_tiled(tiled);
+        for cell in collision.area().cells() {
+            let expected = collision.is_ground(cell).then(|| collision.surface(cell));
+            assert_eq!(collision.row(cell.y)[cell.x as usize], expected, "{cell}");
+        }
+    };
+    assert_rows_agree(&open);
+
+    let skull = open.project().rules.slot_tile("skull").unwrap();
+    let layer = open.level().layers[0].clone();
+    let cells = (0..6).map(|x| Cell::new(x, 0)).collect();
+    open.step_level(LevelEdit::PaintTiles { layer: layer.id, cells, paint: skull.into() });
+    let mut ladder = TileInfo::default();
+    ladder.set_surface(Surface::Ladder);
+    for info in [ladder, TileInfo { solid: true, ..TileInfo::default() }] {
+        open.step(&Edit::SetTile(skull, Box::new(info)));
+        assert_rows_agree(&open);
+    }
+
+    let mut project = open.project().clone();
+    let mut level = Level::clone(&project.levels[0]);
+    level.open_ground = true;
+    for offset in [0, 20] {
+        level.layers[0].style.offset.x = offset;
+        project.levels[0] = level.clone().shared();
+        assert_rows_agree(&TiledLevel::new(project.clone(), 0).unwrap());
+    }
 }
 
 #[test]

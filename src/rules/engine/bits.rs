@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use crate::grid::{CHUNK, Cell, Parity, Rect, Stagger, StaggerAxis, chunk_area, chunk_of};
 use crate::rules::gates::Anchors;
 
@@ -58,6 +60,20 @@ pub fn shifted_bits(stagger: Stagger) -> [Row; 2] {
 pub fn in_chunk(row: Row, dx: i32) -> u64 {
     // The mask tells the compiler that the shift is short.
     (row >> ((HALO - dx) & 63)) as u64
+}
+
+/// A bit for each of at most 64 rows, which says whether it has any of `columns`.
+#[inline]
+pub fn rows_with_any(rows: &[Row], columns: Row) -> u64 {
+    let mut has_any = [0_u8; u64::BITS as usize];
+    for (has_any, row) in has_any.iter_mut().zip(rows) {
+        *has_any = u8::from(row & columns != 0);
+    }
+    let mut bits = 0;
+    for &bytes in has_any.as_chunks().0.iter().rev() {
+        bits = bits << 16 | u64::from(u8x16::from_array(bytes).simd_eq(u8x16::splat(1)).to_bitmask());
+    }
+    bits
 }
 
 /// Moves each bit `by` cells to the right.

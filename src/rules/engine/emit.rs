@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bits::{Rows, for_each_bit, for_each_bit_of_word, in_chunk};
+use super::bits::{Row, Rows, for_each_bit, for_each_bit_of_word, in_chunk, rows_with_any};
 use super::budget::{Budget, MAX_CHUNK_BYTES};
 use super::imported::overlay_imported;
 use super::input::Target;
@@ -96,19 +96,25 @@ fn allocated(cells: &mut Option<Chunk<u16>>) -> &mut Values<u16> {
 }
 
 /// The cells of a chunk that a write reaches.
-struct Written {
-    /// A bit for each row that has any. Going by these spares the processor a branch a row that it cannot predict.
-    rows: u64,
-    /// For each row, a bit for each of them.
-    columns: [u64; CHUNK_SIDE],
+struct Written<'a> {
+    /// The anchors that write to each row, from `first_row` down.
+    anchor_rows: &'a [Row],
+    first_row: usize,
+    /// The columns of the anchors that count.
+    anchor_columns: Row,
+    /// How far to the right of its anchor a cell is.
+    dx: i32,
+    /// A bit for each of `anchor_rows` that has any. Going by these spares the processor a branch that it cannot predict.
+    filled_rows: u64,
 }
 
-impl Written {
+impl Written<'_> {
     /// Calls `visit` with the column and row of each, in reading order.
     #[inline]
     fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
-        for_each_bit_of_word(self.rows, |row| {
-            for_each_bit_of_word(self.columns[row], |column| visit(column, row));
+        for_each_bit_of_word(self.filled_rows, |index| {
+            let columns = in_chunk(self.anchor_rows[index] & self.anchor_columns, self.dx);
+            for_each_bit_of_word(columns, |column| visit(column, self.first_row + index));
         });
     }
 }
@@ -162,8 +168,12 @@ impl<'a> Emitter<'a> {
         }
         if let Some(old_extras) = old.extras.get(self.chunk) {
             self.extras.extend(old_extras.iter().filter(|extra| !self.piece.contains(extra.cell)));
+            sort_in_chunk(&mut self.extras);
         }
-        sort_in_chunk(&mut self.extras);
+        // A chunk that is being edited stays plain, since the next edit would only unpack it again.
+        if self.is_whole_chunk() {
+            self.cells = self.cells.map(|cells| cells.narrowed(old.marks.len()));
+        }
         Some(NewChunk {
             target: self.layer.target,
             chunk: self.chunk,
@@ -193,18 +203,15 @@ impl<'a> Emitter<'a> {
     /// Applies `write` for each anchor in `fired` whose output cell is in the piece.
     fn apply(&mut self, write: &Write, fired: &Rows) {
         let frame = self.matcher.frame();
-        let piece_columns = in_chunk(frame.columns(self.piece), 0);
-        let anchor_rows = &fired[frame.rows(self.piece.moved(-write.at))];
-        let first_row = (self.piece.min.y - chunk_area(self.chunk).min.y) as usize;
-        let mut written = Written { rows: 0, columns: [0; CHUNK_SIDE] };
-        for (columns, &anchors) in written.columns[first_row..].iter_mut().zip(anchor_rows).rev() {
-            *columns = in_chunk(anchors, write.at.x) & piece_columns;
-            written.rows = written.rows * 2 + u64::from(*columns != 0);
-        }
-        written.rows <<= first_row;
-        if written.rows == 0 {
+        let anchors = self.piece.moved(-write.at);
+        let anchor_rows = &fired[frame.rows(anchors)];
+        let anchor_columns = frame.columns(anchors);
+        let filled_rows = rows_with_any(anchor_rows, anchor_columns);
+        if filled_rows == 0 {
             return;
         }
+        let first_row = (self.piece.min.y - chunk_area(self.chunk).min.y) as usize;
+        let written = Written { anchor_rows, first_row, anchor_columns, dx: write.at.x, filled_rows };
         if write.floating {
             self.write_extras(write, &written);
         } else {
@@ -274,6 +281,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Of the floating tiles written to a cell only the last counts, and only if no plain tile followed it.
+    /// Those that stay are put in drawing order.
     fn drop_replaced_extras(&mut self) {
         let Some(cells) = &self.cells else { return };
         self.extras.reverse();
@@ -282,7 +290,7 @@ impl<'a> Emitter<'a> {
         self.extras.retain(|extra| cells.get(index_in_chunk(extra.cell)) == extra.mark);
     }
 
-    /// Later rules read the topmost tile of a stack from the grid.
+    /// Puts the extras in drawing order. Later rules read the topmost tile of a stack from the grid.
     fn mark_topmost_extras(&mut self) {
         if self.extras.is_empty() {
             return;

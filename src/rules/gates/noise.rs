@@ -120,8 +120,10 @@ impl NoiseField {
         while start < cells.end {
             column += 1;
             let right = heights_in(column);
-            for (corner, &height) in self.corners.iter_mut().zip([left, right].as_flattened()) {
-                corner[start..end.min(cells.end)].fill(height);
+            for index in start..end.min(cells.end) {
+                for (corner, &height) in self.corners.iter_mut().zip([left, right].as_flattened()) {
+                    corner[index] = height;
+                }
             }
             left = right;
             start = end;

@@ -287,7 +287,7 @@ impl<'a> Exporter<'a> {
         let mut has_uneven_tiles = false;
         for position in 0..tiles.len() {
             let (anchor, placement) = tiles[position];
-            let place = match known_places.entry(placement.tile) {
+            let place = match known_places.entry(Paint::from(placement.tile)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => *new.insert(self.locate(placement.tile)?),
             };

@@ -32,12 +32,10 @@ impl Slicer {
         let mut may_have_bits = false;
         for chunk in chunks_over(inside).cells() {
             let Some(cells) = grid.chunks().get(chunk) else { continue };
-            let cells = cells.values();
             let part = chunk_area(chunk).intersection(inside);
-            let (low_byte, high_byte) = slices.split_at_mut(slices.len().min(8));
-            self.read_chunk(&cells, part, low_byte, |number| number.into() as u8);
-            if !high_byte.is_empty() {
-                self.read_chunk(&cells, part, high_byte, |number| (number.into() >> 8) as u8);
+            match cells.numbers_as_bytes() {
+                Some(bytes) => self.read_numbers(bytes, part, slices),
+                None => self.read_numbers(&cells.values(), part, slices),
             }
             may_have_bits = true;
         }
@@ -49,6 +47,14 @@ impl Slicer {
             may_have_bits = true;
         }
         may_have_bits
+    }
+
+    fn read_numbers<T: Number>(&self, cells: &[T], part: Rect, slices: &mut [Rows]) {
+        let (low_byte, high_byte) = slices.split_at_mut(slices.len().min(8));
+        self.read_chunk(cells, part, low_byte, |number| number.into() as u8);
+        if !high_byte.is_empty() {
+            self.read_chunk(cells, part, high_byte, |number| (number.into() >> 8) as u8);
+        }
     }
 
     /// Reads one byte of each cell in `part` of a chunk, a run at a time. A run may reach past the map's edge,
