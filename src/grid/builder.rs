@@ -1,5 +1,6 @@
 //! Makes a grid cell by cell. Nothing is shared yet, so a write costs far less than one to a [`Grid`].
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::cell::{Cell, Size};
@@ -20,6 +21,10 @@ impl<T: Copy + Default + PartialEq> GridBuilder<T> {
         Self { size, chunks_in_row: chunks.width, chunks: vec![None; chunks.area()] }
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
     /// The cell must be within the grid.
     #[inline]
     pub fn at(&mut self, cell: Cell) -> &mut T {
@@ -33,6 +38,16 @@ impl<T: Copy + Default + PartialEq> GridBuilder<T> {
         for (chunk, values) in chunks_over(self.size.rect()).cells().zip(self.chunks) {
             grid.put_chunk(chunk, values.map(|values| Arc::new(Chunk::Plain(values))));
         }
+        grid
+    }
+
+    /// Like [`Self::finish`], in as little memory as it can.
+    pub fn packed(self) -> Grid<T>
+    where
+        T: Eq + Hash + Send + Sync,
+    {
+        let mut grid = self.finish();
+        grid.pack();
         grid
     }
 }

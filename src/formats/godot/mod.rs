@@ -1,6 +1,7 @@
 //! Writes a level as a Godot 4.3 scene, with one tile set that all levels share.
 
 mod adaptations;
+mod cells;
 mod grid;
 mod layer_style;
 mod node_paths;

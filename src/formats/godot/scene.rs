@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use base64::Engine;
-
+use super::cells::tile_map_data;
 use super::grid::GodotGrid;
 use super::layer_style::{additive_material, is_additive, set_additive, set_draw_order, set_style};
 use super::node_paths::{NodeClass, NodePaths, ROOT, node, plain_node, root_node};
@@ -15,7 +14,7 @@ use super::values::ValueWriter;
 use crate::error::Result;
 use crate::field::{Fields, classes};
 use crate::formats::collision;
-use crate::formats::shared::{Bundle, Report, bring_image, folder_of, name_hash};
+use crate::formats::shared::{Bundle, Contents, Report, bring_image, folder_of, name_hash};
 use crate::grid::{Grid, Outline, PixelPoint, PixelRect, PixelSize, PixelUnit, PixelVector, Shape, rotated};
 use crate::names::unused;
 use crate::project::{Entity, Style, TiledLevel};
@@ -34,7 +33,7 @@ pub fn write(
     path: &Path,
     bundle: &mut Bundle,
     report: &mut Report,
-) -> Result<Vec<u8>> {
+) -> Result<Contents> {
     let folder = folder_of(path)?;
     let tile_set = tileset::write(tiled.project(), flat, sheets, &folder, bundle, report)?;
     let paths = NodePaths::new(tiled, flat);
@@ -105,7 +104,8 @@ impl Scene<'_> {
     fn add_collision(&mut self) {
         let mut layer = plain_node(&self.paths.unused_path(ROOT, collision::NAME), "TileMapLayer");
         set_style(&mut layer, Style { visible: false, ..Style::PLAIN }, self.grid().shift());
-        set_cells(&mut layer, &collision::cells(self.tiled), AtlasCell::of_collision);
+        let tiles = (0..=collision::TILES.len() as u16).map(AtlasCell::of_collision).collect();
+        set_cells(&mut layer, collision::cells(self.tiled), tiles);
         self.nodes.push(layer);
     }
 
@@ -177,8 +177,8 @@ impl Scene<'_> {
             set_additive(&mut layer);
         }
         if let Content::Tiles { grid, palette } = &plane.content {
-            let cells: Vec<_> = palette.iter().map(|tile| self.tile_set.cell((*tile)?)).collect();
-            set_cells(&mut layer, grid, |index| cells[usize::from(index)]);
+            let cells = palette.iter().map(|tile| self.tile_set.cell((*tile)?)).collect();
+            set_cells(&mut layer, grid.clone(), cells);
         }
         layer.set("metadata/name", quoted(&plane.name));
         let parallax = plane.own_style.parallax;
@@ -334,15 +334,8 @@ fn set_shape(node: &mut Section, outline: &Outline<PixelUnit>, fields: &Fields) 
     }
 }
 
-/// The data is 16-bit little-endian numbers: a version of 0, and then six for each cell.
-fn set_cells(node: &mut Section, grid: &Grid<u16>, atlas_cell: impl Fn(u16) -> Option<AtlasCell>) {
-    let mut bytes = 0_u16.to_le_bytes().to_vec();
-    for (cell, index) in grid.filled() {
-        let Some(AtlasCell { source, column, row, flags }) = atlas_cell(index) else { continue };
-        let numbers = [cell.x as u16, cell.y as u16, source, column, row, flags];
-        bytes.extend_from_slice(numbers.map(u16::to_le_bytes).as_flattened());
-    }
-    let base64 = base64::engine::general_purpose::STANDARD.encode(bytes);
-    node.set("tile_map_data", format_args!("PackedByteArray(\"{base64}\")"));
+/// `grid` has indices into `tiles`.
+fn set_cells(node: &mut Section, grid: Grid<u16>, tiles: Vec<Option<AtlasCell>>) {
+    node.set_streamed("tile_map_data", tile_map_data(grid, tiles));
     node.set("tile_set", format_args!("ExtResource(\"{TILE_SET_ID}\")"));
 }

@@ -1,7 +1,8 @@
 //! The syntax of Godot's text files: strings, names, built-in types and sections.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
+use crate::formats::shared::Contents;
 use crate::grid::PixelVector;
 
 pub fn quoted(text: &str) -> String {
@@ -72,11 +73,11 @@ pub fn channel(value: u8) -> f64 {
 }
 
 /// One heading in brackets, with its properties.
-pub struct Section(String);
+pub struct Section(Contents);
 
 impl Section {
     pub fn new(heading: impl Display) -> Self {
-        Self(format!("\n[{heading}]\n"))
+        Self(format!("\n[{heading}]\n").into())
     }
 
     /// A resource that is in another file.
@@ -85,15 +86,18 @@ impl Section {
     }
 
     pub fn set(&mut self, key: impl Display, value: impl Display) {
-        // Writing to a string cannot fail.
-        let _ = writeln!(self.0, "{key} = {value}");
+        self.0.push_str(&format!("{key} = {value}\n"));
+    }
+
+    pub fn set_streamed(&mut self, key: &str, value: Contents) {
+        self.0.extend([key, " = "]);
+        self.0.append(value);
+        self.0.push_str("\n");
     }
 }
 
-pub fn file(heading: &str, sections: impl IntoIterator<Item = Section>) -> Vec<u8> {
-    let mut text = format!("[{heading}]\n");
-    for Section(section) in sections {
-        text.push_str(&section);
-    }
-    text.into_bytes()
+pub fn file(heading: &str, sections: impl IntoIterator<Item = Section>) -> Contents {
+    let mut contents = Contents::from(format!("[{heading}]\n"));
+    contents.extend(sections.into_iter().map(|Section(section)| section));
+    contents
 }

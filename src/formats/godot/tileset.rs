@@ -110,7 +110,7 @@ pub fn write(
         }
         writer.add_sheet(sheet)?;
     }
-    Ok(writer.finish())
+    writer.finish()
 }
 
 struct Writer<'a> {
@@ -250,7 +250,7 @@ impl Writer<'_> {
         Ok(atlas)
     }
 
-    fn finish(self) -> TileSetFile {
+    fn finish(self) -> Result<TileSetFile> {
         let mut resource = Section::new("resource");
         self.grid.declare(&mut resource);
         resource.set("physics_layer_0/collision_layer", 1);
@@ -268,15 +268,15 @@ impl Writer<'_> {
 
         // Scenes refer to sources by number, so another set of sources gets another file and older scenes stay whole.
         let name = format!("tileset-{}.tres", name_hash(&self.name_parts.join(" ")));
-        let bytes = syntax::file("gd_resource type=\"TileSet\" format=3", sections);
+        let bytes = syntax::file("gd_resource type=\"TileSet\" format=3", sections).bytes()?.into_owned();
         self.bundle.add_shared(self.folder.join(&name), bytes);
-        TileSetFile {
+        Ok(TileSetFile {
             name,
             sheets: self.sheets.clone(),
             sheet_sources: self.sheet_sources,
             animation_sources: self.animation_sources,
             adaptations: self.adaptations,
-        }
+        })
     }
 }
 

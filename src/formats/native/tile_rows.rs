@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::tile::{TileReader, push_place, tile_text};
 use crate::error::{Context, Result, ensure, error};
-use crate::grid::{CHUNK, Cell, Grid, PixelOffset, Size};
+use crate::grid::{CHUNK, Cell, Grid, GridBuilder, PixelOffset, Size};
 use crate::id::{RuleId, TilesetId};
 use crate::rules::{ImportedTiles, Placement};
 use crate::tileset::Paint;
@@ -69,14 +69,17 @@ fn push_word(text: &mut String, word: &str) {
 }
 
 pub fn read_tiles(rows: &SparseRows, size: Size, tiles: &TileReader) -> Result<Grid<Paint>> {
-    let mut grid = Grid::new(size);
+    if rows.is_empty() {
+        return Ok(Grid::new(size));
+    }
+    let mut grid = GridBuilder::new(size);
     for (&y, row) in rows {
         read_tile_row(row, y, &mut grid, tiles).within(|| format!("painted row {y}"))?;
     }
-    Ok(grid)
+    Ok(grid.packed())
 }
 
-fn read_tile_row(row: &str, y: i32, grid: &mut Grid<Paint>, tiles: &TileReader) -> Result<()> {
+fn read_tile_row(row: &str, y: i32, grid: &mut GridBuilder<Paint>, tiles: &TileReader) -> Result<()> {
     let size = grid.size();
     let mut x = 0;
     let mut tileset = None;
@@ -94,7 +97,7 @@ fn read_tile_row(row: &str, y: i32, grid: &mut Grid<Paint>, tiles: &TileReader) 
             } else {
                 tileset.and_then(|tileset| tiles.parse_place(word, tileset)).ok_or_else(unreadable)?.into()
             };
-            grid.set(cell, paint);
+            *grid.at(cell) = paint;
             x += 1;
         }
     }

@@ -1,7 +1,6 @@
 //! Bakes what a tile layer shows into plain layers of painted tiles.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::art::Art;
 use crate::grid::{Cell, Grid, Projection, Size};

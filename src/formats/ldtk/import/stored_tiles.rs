@@ -88,9 +88,7 @@ pub fn paint_tiles(
     for &cell in stacks.keys() {
         *painted.at(cell) = Paint::UNTOUCHED;
     }
-    let mut painted = painted.finish();
-    painted.pack();
-    layer.strata = TileStrata::new(Grid::new(size), painted);
+    layer.strata = TileStrata::new(Grid::new(size), painted.packed());
     layer.imported = stacks.into_iter().collect();
     Ok(())
 }

@@ -10,8 +10,8 @@ use crate::formats::tiled::node::{Node, children_mut, text_of};
 use crate::formats::tiled::write::Syntax;
 
 const PLACEHOLDER: &str = "\"Warren's list ";
-/// A shorter list, in bytes, is not worth cutting out.
-const LONG_LIST: usize = 1 << 12;
+/// A shorter list, in bytes, is not worth cutting out. The fuzzer's files are all short.
+const LONG_LIST: usize = if cfg!(fuzzing) { 1 } else { 1 << 12 };
 
 pub struct Skeleton {
     /// The file, with a numbered placeholder for each list.
