@@ -15,6 +15,8 @@ use crate::error::Result;
 use crate::scene::{BAND_HEIGHT, Flat, draw_band, picture_size};
 use crate::tileset::Sheets;
 
+const BYTES_A_PIXEL: usize = 4;
+/// Each row of a PNG begins with a byte that names its filter.
 const NO_FILTER: u8 = 0;
 const FASTEST_LEVEL: i32 = 1;
 const WINDOW_BITS: u8 = 15;
@@ -38,9 +40,9 @@ pub fn write(flat: Flat, sheets: Sheets) -> Result<Contents> {
 
 /// Some rows as PNG has them before they are compressed.
 fn scanlines(flat: &Flat, sheets: &Sheets, rows: Range<usize>) -> Vec<u8> {
-    let row_bytes = flat.canvas.width() as usize * 4;
+    let row_bytes = flat.canvas.width() as usize * BYTES_A_PIXEL;
     let mut bytes = vec![0; rows.len() * (1 + row_bytes)];
-    // The pixels are drawn at the end, and each row then moves up to just behind its filter.
+    // The pixels are drawn at the end of the buffer. Each row then moves forward, to follow its filter byte.
     draw_band(flat, sheets, rows.start, bytes[rows.len()..].as_chunks_mut().0);
     for row in 0..rows.len() {
         let drawn_at = rows.len() + row * row_bytes;

@@ -3,10 +3,14 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::cell::{Cell, Size};
 use super::chunk::{Chunk, Values, index_in_chunk};
 use super::chunks::{chunk_of, chunks_over};
 use super::values::Grid;
+
+const CHUNKS_WORTH_A_THREAD: usize = 4;
 
 pub struct GridBuilder<T> {
     size: Size,
@@ -34,11 +38,7 @@ impl<T: Copy + Default + PartialEq> GridBuilder<T> {
     }
 
     pub fn finish(self) -> Grid<T> {
-        let mut grid = Grid::new(self.size);
-        for (chunk, values) in chunks_over(self.size.rect()).cells().zip(self.chunks) {
-            grid.put_chunk(chunk, values.map(|values| Arc::new(Chunk::Plain(values))));
-        }
-        grid
+        grid_of(self.size, self.chunks.into_iter().map(|values| values.map(Chunk::Plain)))
     }
 
     /// Like [`Self::finish`], in as little memory as it can.
@@ -46,8 +46,24 @@ impl<T: Copy + Default + PartialEq> GridBuilder<T> {
     where
         T: Eq + Hash + Send + Sync,
     {
-        let mut grid = self.finish();
-        grid.pack();
-        grid
+        let pack = |values: Option<Box<Values<T>>>| {
+            let chunk = Chunk::packed(&*values?);
+            (!chunk.is_blank()).then_some(chunk)
+        };
+        let chunks: Vec<_> =
+            self.chunks.into_par_iter().with_min_len(CHUNKS_WORTH_A_THREAD).map(pack).collect();
+        grid_of(self.size, chunks)
     }
+}
+
+/// `chunks` are in reading order.
+fn grid_of<T: Copy + Default + PartialEq>(
+    size: Size,
+    chunks: impl IntoIterator<Item = Option<Chunk<T>>>,
+) -> Grid<T> {
+    let mut grid = Grid::new(size);
+    for (position, chunk) in chunks_over(size.rect()).cells().zip(chunks) {
+        grid.put_chunk(position, chunk.map(Arc::new));
+    }
+    grid
 }

@@ -162,10 +162,10 @@ impl Collision {
         is_walkable && !self.tiles.iter().any(|tiles| tiles.covers(self.centre_of(cell)))
     }
 
-    /// The surface of each cell of a row that is ground. It is many times as quick as asking about each.
+    /// For each cell of a row, its surface, or `None` if it is not ground. This is far quicker than asking cell by cell.
     pub fn row(&self, y: i32) -> Vec<Option<Surface>> {
         let is_aligned = |terrain: &TerrainGrid| {
-            terrain.layer_cells.is_none_or(|cells| cells.are_those_of(self.projection))
+            terrain.layer_cells.is_none_or(|cells| cells.line_up_with(self.projection))
         };
         let can_be_read_by_rows = self.terrains.iter().all(is_aligned)
             && self.tiles.iter().all(|tiles| tiles.can_be_read_by_rows(self.projection));

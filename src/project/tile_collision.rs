@@ -27,8 +27,8 @@ impl LayerCells {
         self.projection.cell_at((pixel - self.offset).to_f64())
     }
 
-    /// Whether each of them is sure to be the level's cell of the same column and row.
-    pub fn are_those_of(self, level: Projection) -> bool {
+    /// Whether each cell of the layer is sure to lie on the level's cell of the same column and row.
+    pub fn line_up_with(self, level: Projection) -> bool {
         level.lattice.is_orthogonal()
             && self.projection.cell_size == level.cell_size
             && self.offset == PixelOffset::zero()
@@ -139,10 +139,10 @@ impl LayerCollision {
 
     /// Whether [`Self::lay_over_row`] can stand in for asking about each cell.
     pub fn can_be_read_by_rows(&self, level: Projection) -> bool {
-        self.buried.is_empty() && self.layer_cells.are_those_of(level)
+        self.buried.is_empty() && self.layer_cells.line_up_with(level)
     }
 
-    /// `row` has the surface of each cell that is ground so far.
+    /// Adds the layer's solid tiles and surfaces to a row, in which `None` is a cell that is not ground.
     pub fn lay_over_row(&self, y: i32, row: &mut [Option<Surface>]) {
         let mut marks = vec![0; row.len()];
         self.cells.copy_row(Cell::new(0, y), &mut marks);

@@ -89,12 +89,12 @@ impl Blend {
     fn apply_to_opaque_run(self, under: &mut [u8; RUN_CHANNELS], over: &[u8; RUN_CHANNELS]) {
         let opacity = widened(self.opacity) as u16;
         let loss = self.filter_loss as u16;
-        let faded = |channel: u16| short_product((channel * 257).saturating_sub(loss), opacity);
+        let faded = |channel: u16| times_within_16_bits((channel * 257).saturating_sub(loss), opacity);
         let alphas: [u8; RUN_CHANNELS] = std::array::from_fn(|index| over[index | ALPHA]);
         for ((under, &over), alpha) in under.iter_mut().zip(over).zip(alphas) {
             let product = u16::from(over) * u16::from(alpha);
             let premultiplied = (product + (product >> 8) + 128) >> 8;
-            let beneath = short_product(u16::from(*under) * 257, u16::MAX - faded(alpha.into()));
+            let beneath = times_within_16_bits(u16::from(*under) * 257, u16::MAX - faded(alpha.into()));
             let rounded = faded(premultiplied).saturating_add(beneath).saturating_add(128);
             *under = ((rounded - (rounded >> 8)) >> 8) as u8;
         }
@@ -216,7 +216,7 @@ fn times<const BITS: u32>(first: u32, second: u32) -> u32 {
 
 /// The same as `times::<16>`, with no sum that needs more than 16 bits.
 #[inline]
-fn short_product(first: u16, second: u16) -> u16 {
+fn times_within_16_bits(first: u16, second: u16) -> u16 {
     let high = ((u32::from(first) * u32::from(second)) >> 16) as u16;
     let low = first.wrapping_mul(second);
     let mean = (high & low) + ((high ^ low) >> 1);

@@ -104,12 +104,12 @@ struct Written<'a> {
     anchor_columns: Row,
     /// How far to the right of its anchor a cell is.
     dx: i32,
-    /// A bit for each of `anchor_rows` that has any. Going by these spares the processor a branch that it cannot predict.
+    /// A bit for each of `anchor_rows` that has an anchor in those columns. Testing each row in turn would be slower.
     filled_rows: u64,
 }
 
 impl Written<'_> {
-    /// Calls `visit` with the column and row of each, in reading order.
+    /// Calls `visit` with the column and row of each cell, in reading order.
     #[inline]
     fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
         for_each_bit_of_word(self.filled_rows, |index| {

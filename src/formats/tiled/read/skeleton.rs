@@ -41,7 +41,7 @@ impl Skeleton {
     /// so this gives nothing unless each turns out to be the data of one layer.
     pub fn with_lists(self, mut map: Node) -> Option<Node> {
         let mut lists: Vec<_> = self.lists.into_iter().map(Some).collect();
-        put_back(&mut map, &mut lists)?;
+        replace_placeholders(&mut map, &mut lists)?;
         lists.iter().all(Option::is_none).then_some(map)
     }
 }
@@ -51,24 +51,25 @@ pub fn list_in<'a>(whole: &'a str, data: &Value) -> Option<&'a str> {
     whole.get(place_of(data)?)
 }
 
-/// The bytes of a layer's `data`, whether or not it was cut out.
+/// The length in bytes of a layer's `data`, whether or not it was cut out.
 pub fn length_of_data(data: &Value) -> usize {
     place_of(data).map_or(data.as_str().map_or(0, str::len), |place| place.len())
 }
 
+/// A list that was cut out is stored as `[start, end]`, its byte offsets in the file.
 fn place_of(data: &Value) -> Option<Range<usize>> {
     let offset = |index: usize| usize::try_from(data.get(index)?.as_u64()?).ok();
     Some(offset(0)?..offset(1)?)
 }
 
-fn put_back(parent: &mut Node, lists: &mut [Option<Range<usize>>]) -> Option<()> {
+fn replace_placeholders(parent: &mut Node, lists: &mut [Option<Range<usize>>]) -> Option<()> {
     for layer in children_mut(parent, "layers") {
         let is_tiles = text_of(layer, "type") == "tilelayer" && !layer.contains_key("chunks");
         if is_tiles && let Some(index) = text_of(layer, "data").strip_prefix(PLACEHOLDER) {
             let list = lists.get_mut(index.strip_suffix('"')?.parse::<usize>().ok()?)?.take()?;
             layer.insert("data".into(), json!([list.start, list.end]));
         }
-        put_back(layer, lists)?;
+        replace_placeholders(layer, lists)?;
     }
     Some(())
 }
