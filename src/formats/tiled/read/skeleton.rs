@@ -106,6 +106,24 @@ fn is_plain(list: &str) -> bool {
     };
     list.trim_ascii_end().ends_with(|last: char| last.is_ascii_digit())
         && list.as_bytes().par_chunks(BLOCK).all(is_plain_block)
+        && !has_leading_zero(list.as_bytes())
+}
+
+/// JSON forbids a number such as `07`, which `tile_data` would accept.
+#[expect(
+    clippy::needless_bitwise_bool,
+    reason = "with `&&` the loop is not vectorised, and is 30 times as slow"
+)]
+fn has_leading_zero(list: &[u8]) -> bool {
+    let is_in_first_number = matches!(list, [b'0', b'0'..=b'9', ..]);
+    let from = |start: usize| list.get(start..).unwrap_or_default();
+    let triples = list.iter().zip(from(1)).zip(from(2));
+    triples.fold(is_in_first_number, |is_found, ((before, &first), second)| {
+        let starts_number = !before.is_ascii_digit();
+        let is_zero = first == b'0';
+        let number_goes_on = second.is_ascii_digit();
+        is_found | (starts_number & is_zero & number_goes_on)
+    })
 }
 
 #[cfg(test)]
@@ -155,6 +173,8 @@ mod tests {
             format!(r#"{{"own": {layer}, "layers": [{layer}]}}"#),
             format!(r#"{{"layers": [{}]}}"#, layer.replace("tilelayer", "group")),
             format!(r#"{{"layers": [{}]}}"#, layer.replace("LIST", "LIST,")),
+            format!(r#"{{"layers": [{}]}}"#, layer.replace("LIST", "07,LIST")),
+            format!(r#"{{"layers": [{}]}}"#, layer.replace("LIST", "LIST,00")),
             format!(r#"{{"layers": [{layer}] broken}}"#),
         ] {
             assert!(!is_cut("a.tmj", &other), "{other}");
